@@ -1,0 +1,111 @@
+"""Cards, their notation, and the bit sets in which the engine holds them.
+
+A bit set is one int64. Each rank has four bits, one a suit, and the Jokers are a count on top, so that
+cards are moved by plain addition and subtraction:
+
+    bits   61-60   59-56  55-52  51-48  ...  11-8  7-4  3-0
+          Jokers     +      2      A          4     3    -
+
+The ranks "-" and "+" hold no card. Under UECda's rules a Joker may stand there in a straight.
+"""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+RANK_LETTERS = "-3456789TJQKA2+"
+SUIT_LETTERS = "SHDC"
+SUIT_SYMBOLS = "♠♥♦♣"
+SUIT_NAMES = ("spades", "hearts", "diamonds", "clubs")
+
+BELOW_THREE, THREE, FOUR, FIVE, SIX, SEVEN, EIGHT, NINE, TEN, JACK, QUEEN, KING, ACE, TWO, ABOVE_TWO = range(
+    15
+)
+SPADES, HEARTS, DIAMONDS, CLUBS = range(4)
+
+ALL_SUITS = 0b1111
+REAL_CARDS = ((1 << 52) - 1) << 4
+ALL_SPADES = sum(1 << 4 * rank for rank in range(len(RANK_LETTERS)))
+JOKER_SHIFT = 60
+ONE_JOKER = 1 << JOKER_SHIFT
+SPADE_THREE = 1 << 4 * THREE + SPADES
+DIAMOND_THREE = 1 << 4 * THREE + DIAMONDS
+
+
+@dataclass(frozen=True, order=True, slots=True)
+class Card:
+    """Cards sort from weak to strong in the normal order, Jokers last."""
+
+    rank: int
+    suit: int
+
+    @property
+    def is_joker(self) -> bool:
+        return self.rank > ABOVE_TWO
+
+    @property
+    def bit(self) -> int:
+        return 1 << 4 * self.rank + self.suit
+
+    def __str__(self) -> str:
+        return "JK" if self.is_joker else RANK_LETTERS[self.rank] + SUIT_LETTERS[self.suit]
+
+    def __repr__(self) -> str:
+        return f"<Card {self}>"
+
+
+JOKER = Card(JOKER_SHIFT // 4, 0)
+DECK = tuple(Card(rank, suit) for rank in range(THREE, TWO + 1) for suit in range(4))
+
+# The rank may come before or after the suit.
+_SPELLINGS = {"JK": JOKER, "JOKER": JOKER} | {
+    spelling: Card(rank, suit)
+    for rank, letter in [*enumerate(RANK_LETTERS), (TEN, "10")]
+    for suit, marks in enumerate(zip(SUIT_LETTERS, SUIT_SYMBOLS, "♤♡♢♧", strict=True))
+    for mark in marks
+    for spelling in (letter + mark, mark + letter)
+}
+
+
+def split_words(text: str) -> list[str]:
+    return re.sub(r"\s*=\s*", "=", text.replace("\ufe0f", "").replace(",", " ")).upper().split()
+
+
+def parse_card(word: str, *, imaginary: bool = False) -> Card:
+    """`imaginary` also admits the places below 3 and above 2, which only a Joker can name."""
+    card = _SPELLINGS.get(word.upper())
+    if card is None or (card.rank in (BELOW_THREE, ABOVE_TWO) and not imaginary):
+        raise ValueError(f"{word[:20]!r} is not a card: write a rank and a suit, such as 7H or TS, or JK")
+    return card
+
+
+def parse_cards(text: str) -> tuple[Card, ...]:
+    return tuple(parse_card(word) for word in split_words(text))
+
+
+def write_cards(cards: Iterable[Card]) -> str:
+    return " ".join(map(str, cards))
+
+
+def to_bits(cards: Iterable[Card]) -> int:
+    bits = 0
+    for card in cards:
+        if card.is_joker and bits >> JOKER_SHIFT == 2:
+            raise ValueError("there are more than two Jokers")
+        if not card.is_joker and bits & card.bit:
+            raise ValueError(f"{card} is there twice")
+        bits += card.bit
+    return bits
+
+
+def from_bits(bits: int) -> tuple[Card, ...]:
+    cards = []
+    real = bits & REAL_CARDS
+    while real:
+        cards.append(DECK[(real & -real).bit_length() - 1 - 4 * THREE])
+        real &= real - 1
+    return (*cards, *[JOKER] * (bits >> JOKER_SHIFT))
+
+
+def suit_names(suits: int) -> tuple[str, ...]:
+    return tuple(name for suit, name in enumerate(SUIT_NAMES) if suits >> suit & 1)
