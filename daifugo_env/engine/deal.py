@@ -1,0 +1,140 @@
+"""The start of a round: the deal, the tribute and the returns."""
+
+from ..cards import ALL_SUITS, DIAMOND_THREE, JOKER_SHIFT, ONE_JOKER, REAL_CARDS, THREE
+from ..compiling import compiled
+from ..rules import MAX_PLAYERS
+from .bits import common, count_cards, draw, highest_bit, lowest_bit, mix
+from .pile import clear_pile
+from .state import EXCHANGE, NO_PLACE, NOBODY, PILE_SHAPES, PLAY, State, seat_with_title
+
+# Each lot of a round has its own index in the round's stream. The cards take those below these.
+STARTING_SEAT_LOT, STALEMATE_LOT = 64, 65
+
+
+@compiled
+def round_key(state: State) -> int:
+    """Lots depend on the seed and the round alone, so play cannot disturb later deals."""
+    return mix(mix(state.seed, 0), state.round)
+
+
+@compiled
+def has_titles(state: State) -> bool:
+    return bool(state.titles[0] != NO_PLACE)
+
+
+@compiled
+def starting_seat(state: State) -> int:
+    if not has_titles(state):
+        return draw(round_key(state), STARTING_SEAT_LOT, state.rule_players)
+    return seat_with_title(state, 0 if state.rule_uecda else state.rule_players - 1)
+
+
+@compiled
+def usual_leader(state: State) -> int:
+    return NOBODY if state.rule_diamond_three_leads else starting_seat(state)
+
+
+@compiled
+def shuffle_out(state: State) -> None:
+    """Each card takes one of the free places in the hands by lot, which is as fair as a shuffle."""
+    players, deck = state.rule_players, 52 + state.rule_jokers
+    start, key, room = starting_seat(state), round_key(state), state.sizes
+    for seat in range(MAX_PLAYERS):
+        state.hands[seat] = room[seat] = 0
+    for step in range(players):
+        room[(start + step) % players] = deck // players + (step < deck % players)
+    for card in range(deck):
+        place, seat = draw(key, card, deck - card), 0
+        for other in range(MAX_PLAYERS - 1):
+            place -= room[other]
+            seat += place >= 0
+        room[seat] -= 1
+        state.hands[seat] += 1 << card + 4 * THREE if card < 52 else ONE_JOKER
+
+
+@compiled
+def hand_over(state: State, giver: int, receiver: int, card: int) -> None:
+    state.hands[giver] -= card
+    state.hands[receiver] += card
+    state.sizes[giver] -= 1
+    state.sizes[receiver] += 1
+    if state.handed[giver, receiver] + card < 3 * ONE_JOKER:  # a Joker can come round unseen, but two are all
+        state.handed[giver, receiver] += card - (state.handed[giver, receiver] & card & REAL_CARDS)
+    for other in range(MAX_PLAYERS):
+        state.handed[receiver, other] -= common(state.handed[receiver, other], card)
+
+
+@compiled
+def strongest_card(hand: int) -> int:
+    if hand >> JOKER_SHIFT:
+        return ONE_JOKER
+    return 1 << lowest_bit(hand & ALL_SUITS << (highest_bit(hand) & ~3))
+
+
+@compiled
+def tribute_due(state: State, place: int) -> int:
+    """How many cards the player in this place gets from the one as far from the bottom."""
+    return max((1 if state.rule_players == 3 else 2) - place, 0)
+
+
+@compiled
+def await_returns(state: State, place: int) -> None:
+    """Ask this place for its returns or, if it owes none, start the first trick."""
+    state.picks_left = tribute_due(state, place)
+    if state.picks_left:
+        state.phase = EXCHANGE
+        state.turn = state.owner = seat_with_title(state, place)
+        state.receiver = seat_with_title(state, state.rule_players - 1 - place)
+        return
+    leader = state.leader
+    if leader == NOBODY:
+        for seat in range(state.rule_players):
+            if state.hands[seat] & DIAMOND_THREE:
+                leader = seat
+    state.phase = PLAY
+    state.turn = state.owner = leader
+    state.receiver = NOBODY
+
+
+@compiled
+def begin_round(state: State, exchange: bool) -> None:
+    """Start from `hands`, `gone` and `leader`."""
+    clear_pile(state)
+    state.revolution = state.passes = state.fouling = state.finishers = state.foulers = 0
+    state.direction, state.exchanged = 1, exchange
+    state.dethroned = NOBODY
+    state.in_round = (1 << state.rule_players) - 1
+    for seat in range(MAX_PLAYERS):
+        state.dealt[seat] = state.hands[seat]
+        state.sizes[seat] = state.dealt_sizes[seat] = count_cards(state.hands[seat])
+        state.places[seat] = NO_PLACE
+        state.played[seat] = state.tributes[seat] = 0
+        for other in range(MAX_PLAYERS):
+            state.handed[seat, other] = 0
+        for shape in range(PILE_SHAPES):
+            state.declined[seat, 0, shape] = state.declined[seat, 1, shape] = 0
+    for place in range(2 if exchange else 0):
+        payer = seat_with_title(state, state.rule_players - 1 - place)
+        for _ in range(tribute_due(state, place)):
+            card = strongest_card(state.hands[payer])
+            state.tributes[payer] += card
+            hand_over(state, payer, seat_with_title(state, place), card)
+    await_returns(state, 0 if exchange else MAX_PLAYERS)
+
+
+@compiled
+def deal(state: State) -> None:
+    for seat in range(MAX_PLAYERS):
+        state.titles[seat] = state.results[seat]
+    shuffle_out(state)
+    state.gone = 0
+    state.leader = usual_leader(state)
+    begin_round(state, has_titles(state))
+
+
+@compiled
+def begin_match(state: State, seed: int) -> None:
+    state.seed, state.round = seed, 0
+    for seat in range(MAX_PLAYERS):
+        state.scores[seat], state.results[seat] = 0, NO_PLACE
+    deal(state)

@@ -1,0 +1,200 @@
+"""Which moves are legal: all of them at once, or why one is not.
+
+The `add_` functions write actions into `out` from index `n` on, and return the next free index.
+"""
+
+from ..actions import (
+    CARDS,
+    FIRST_PICK,
+    FIRST_SINGLE,
+    JOKER_PAIR,
+    JOKER_PICK,
+    JOKERS,
+    KIND,
+    LONE_JOKER,
+    LONGEST_STRAIGHT,
+    NAMED_JOKER,
+    NO_PLAY,
+    NOT_UECDA,
+    ONLY_UECDA,
+    PASS,
+    PICK,
+    RANK,
+    RULES,
+    SET_ACTION,
+    SHORTEST_STRAIGHT,
+    SIZE,
+    STRAIGHT,
+    STRAIGHT_ACTION,
+    SUITS,
+)
+from ..cards import ALL_SPADES, ALL_SUITS, JOKER_SHIFT, REAL_CARDS, SPADE_THREE, THREE
+from ..compiling import Ints, compiled
+from .bits import count_bits, holds, lowest_bit, ranks_held, suits_at
+from .pile import beating_ranks, can_counter, fits_lock
+from .state import EXCHANGE, OVER, PLAY, State
+
+(
+    LEGAL,
+    GAME_OVER,
+    MUST_PICK,
+    MUST_PLAY,
+    MUST_LEAD,
+    NOT_IN_RULES,
+    NOT_HELD,
+    WRONG_SHAPE,
+    TOO_WEAK,
+    LOCKED_OUT,
+) = range(10)
+
+
+@compiled
+def may_pass(state: State) -> bool:
+    return state.phase != EXCHANGE and (state.pile != PASS or state.rule_uecda != 0)
+
+
+@compiled
+def objection(state: State, action: int) -> int:
+    """Why the mover may not make this move, or LEGAL. The action must be a row of the table."""
+    kind = KIND[action]
+    if state.phase == OVER:
+        return GAME_OVER
+    if RULES[action] == (NOT_UECDA if state.rule_uecda else ONLY_UECDA):
+        return NOT_IN_RULES
+    if kind == STRAIGHT and not state.rule_straights:
+        return NOT_IN_RULES
+    if action == PASS and may_pass(state):
+        return LEGAL
+    if (kind == PICK) == (state.phase == PLAY):
+        return MUST_PLAY if kind == PICK else MUST_PICK
+    if action == PASS:
+        return MUST_LEAD
+    if not holds(state.hands[state.turn], CARDS[action]):
+        return NOT_HELD
+    if kind == PICK or state.pile == PASS or (CARDS[action] == SPADE_THREE and can_counter(state)):
+        return LEGAL
+    if SIZE[action] != state.pile_size or (kind == STRAIGHT) != (state.pile_kind == STRAIGHT):
+        return WRONG_SHAPE
+    if kind == JOKERS:
+        return TOO_WEAK if state.pile_kind == JOKERS else LEGAL
+    if not beating_ranks(state) >> 4 * int(RANK[action]) & 1:
+        return TOO_WEAK
+    return LEGAL if fits_lock(state, int(SUITS[action])) else LOCKED_OUT
+
+
+@compiled
+def add_cards(cards: int, first: int, out: Ints, n: int) -> int:
+    """One action for each real card, from a run of ids that starts with the 3 of spades."""
+    while cards:
+        out[n] = first + lowest_bit(cards) - 4 * THREE
+        n += 1
+        cards &= cards - 1
+    return n
+
+
+@compiled
+def add_sets(state: State, real: int, jokers: int, out: Ints, n: int) -> int:
+    """Sets of two or more cards."""
+    size = state.pile_size
+    # Without a Joker, only ranks that are left when each has lost its lowest card.
+    ranks = ranks_held(real if jokers else real & ((real | ALL_SPADES << 3) - ALL_SPADES))
+    while ranks:
+        rank = lowest_bit(ranks) >> 2
+        ranks &= ranks - 1
+        held = suits = suits_at(real, rank)
+        while suits:
+            count = count_bits(suits)
+            for wild in range(jokers + 1):
+                if count + wild < 2 or (size and count + wild != size):
+                    continue
+                if wild and state.rule_uecda:
+                    first = SET_ACTION[rank, suits, NAMED_JOKER]
+                    for action in range(first, first + max(4 - count, 1)):
+                        out[n] = action
+                        n += fits_lock(state, int(SUITS[action]))
+                elif count + wild <= 4:
+                    out[n] = SET_ACTION[rank, suits, wild]
+                    n += 1
+            suits = (suits - 1) & held
+    return n
+
+
+@compiled
+def add_placings(start: int, size: int, gaps: int, jokers: int, out: Ints, n: int) -> int:
+    """Each way to put Jokers in one straight so that they fill its `gaps`, which has one bit a place."""
+    if gaps == 0:
+        out[n] = STRAIGHT_ACTION[start, size, 0]
+        n += 1
+    pair = STRAIGHT_ACTION[start, size, 2] + 0
+    for place in range(size if jokers else 0):
+        out[n] = STRAIGHT_ACTION[start, size, 1] + place
+        n += gaps & ~(1 << place) == 0
+        for other in range(place + 1, size if jokers == 2 else 0):
+            out[n] = pair
+            n += gaps & ~(1 << place | 1 << other) == 0
+            pair += 1
+    return n
+
+
+@compiled
+def add_straights(state: State, real: int, jokers: int, out: Ints, n: int) -> int:
+    first, second, third = real, real >> 4, real >> 8
+    if jokers == 0:
+        starts = first & second & third
+    elif jokers == 1:
+        starts = first & second | first & third | second & third
+    else:
+        starts = first | second | third
+    places = (1 << JOKER_SHIFT) - 1 if state.rule_uecda else REAL_CARDS
+    starts &= places & beating_ranks(state)
+    while starts:
+        start = lowest_bit(starts)
+        starts &= starts - 1
+        gaps = 0
+        for size in range(1, (state.pile_size or LONGEST_STRAIGHT) + 1):
+            top = 1 << start + 4 * (size - 1)
+            gaps |= (real & top == 0) << size - 1
+            if not places & top or count_bits(gaps) > jokers:
+                break
+            if size >= max(SHORTEST_STRAIGHT, state.pile_size):
+                n = add_placings(start, size, gaps, jokers, out, n)
+    return n
+
+
+@compiled
+def add_plays(state: State, hand: int, out: Ints, n: int) -> int:
+    """Every play from `hand` that the pile allows."""
+    if state.pile_kind == JOKERS:
+        out[n] = FIRST_SINGLE
+        return n + (can_counter(state) and hand & SPADE_THREE != 0)
+    jokers = hand >> JOKER_SHIFT
+    real = hand & REAL_CARDS & (state.lock or ALL_SUITS) * ALL_SPADES
+    leads = state.pile_kind == NO_PLAY
+    if state.pile_kind != STRAIGHT:
+        beating = real & beating_ranks(state)
+        if state.pile_size <= 1:
+            n = add_cards(beating, FIRST_SINGLE, out, n)
+            out[n] = LONE_JOKER
+            n += jokers > 0
+        if state.pile_size != 1:
+            n = add_sets(state, beating, jokers, out, n)
+            out[n] = JOKER_PAIR
+            n += jokers == 2 and state.pile_size <= 2
+    if state.pile_kind == STRAIGHT or (leads and state.rule_straights):
+        n = add_straights(state, real, jokers, out, n)
+    return n
+
+
+@compiled
+def add_legal(state: State, out: Ints, n: int) -> int:
+    """The mover's legal actions. `out` needs room for the whole table."""
+    if state.phase == OVER:
+        return n
+    out[n] = PASS
+    n += may_pass(state)
+    hand = state.hands[state.turn]
+    if state.phase == PLAY:
+        return add_plays(state, hand, out, n)
+    n = add_cards(hand & REAL_CARDS, FIRST_PICK, out, n)
+    out[n] = JOKER_PICK
+    return n + (hand >> JOKER_SHIFT > 0)
