@@ -1,0 +1,42 @@
+"""Every hand laid open, for a critic: the one input that holds hidden cards."""
+
+import numpy as np
+
+from ..compiling import Floats, Ints, entry
+from ..engine.legal import add_plays
+from ..engine.pile import clear_pile
+from ..engine.state import STATE_SIZE, as_state
+from ..rules import MAX_PLAYERS
+from .observation import PLANE, as_observation, recall, write_plane
+from .outlook import OUTLOOK_SIZE, as_outlook, new_desk, sit_down, weigh
+
+# For each seat from the mover on: [ its cards | their outlook | whether it can answer the pile ]
+HAND_SIZE = PLANE + OUTLOOK_SIZE + 1
+STATE_FEATURES = MAX_PLAYERS * HAND_SIZE
+
+
+@entry
+def _describe(observations: Floats, hands: Ints, rows: Ints, space: Ints, out: Floats) -> None:
+    now, trial = as_state(rows[0]), as_state(rows[1])
+    for game in range(len(observations)):
+        recall(as_observation(observations[game]), now)
+        for word in range(STATE_SIZE):
+            rows[1, word] = rows[0, word]
+        clear_pile(trial)
+        held = 0
+        for seat in range(MAX_PLAYERS):
+            held += hands[game, seat]
+        for seat in range(MAX_PLAYERS):
+            hand = hands[game, seat]
+            if hand:
+                numbers, desk = out[game, seat], sit_down(space, seat, held - hand)
+                write_plane(hand, numbers)
+                weigh(trial, desk, hand, as_outlook(numbers[PLANE:]))
+                numbers[HAND_SIZE - 1] = add_plays(now, hand, desk.plays, 0) > 0
+
+
+def state_features(observations: Floats, hands: Ints) -> Floats:
+    """`hands` has a row for each observation: its five bit sets, from the observer on."""
+    out = np.zeros((len(hands), MAX_PLAYERS, HAND_SIZE), np.float32)
+    _describe(observations, hands, np.zeros((2, STATE_SIZE), np.int64), new_desk(), out)
+    return out.reshape(len(hands), STATE_FEATURES)

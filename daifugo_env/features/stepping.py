@@ -1,0 +1,85 @@
+"""The compiled loops over many games."""
+
+import numpy as np
+
+from ..actions import ALL_ACTIONS
+from ..compiling import Floats, Ints, compiled, entry
+from ..engine.bits import mix
+from ..engine.deal import begin_match
+from ..engine.legal import add_legal, objection
+from ..engine.pile import MATCH_OVER
+from ..engine.rewards import add_rewards
+from ..engine.state import State, as_state
+from ..engine.turns import make_move
+from ..rules import MAX_PLAYERS
+from .observation import observe
+
+NO_MOVE = -1
+SKIP_FORCED, RESTART, BY_MATCH = 1, 2, 4
+
+
+@compiled
+def next_seed(state: State) -> int:
+    return mix(state.seed, 1)
+
+
+@entry
+def start_matches(rows: Ints, games: Ints, seeds: Ints) -> None:
+    for index in range(len(games)):
+        begin_match(as_state(rows[games[index]]), seeds[index])
+
+
+@entry
+def first_illegal(rows: Ints, games: Ints, actions: Ints) -> int:
+    for index in range(len(games)):
+        if not 0 <= actions[index] < ALL_ACTIONS or objection(as_state(rows[games[index]]), actions[index]):
+            return index
+    return -1
+
+
+@entry
+def advance(
+    rows: Ints,
+    games: Ints,
+    actions: Ints,
+    options: int,
+    start: int,
+    stop: int,
+    observations: Floats,
+    seats: Ints,
+    rewards: Floats,
+    done: np.typing.NDArray[np.bool_],
+    hands: Ints,
+    legal: Ints,
+    ends: Ints,
+) -> int:
+    """Make the moves from `start` to `stop`, and describe each game for its next mover.
+
+    Legal actions fill `legal` from its beginning, and `ends` says how far each game's reach. Returns the
+    index at which it stopped, which is early if `legal` might not hold another game's.
+    """
+    used = 0
+    for index in range(start, stop):
+        if used + ALL_ACTIONS + 1 > len(legal):
+            return index
+        state, action = as_state(rows[games[index]]), actions[index]
+        while True:
+            if action != NO_MOVE:
+                effects = make_move(state, action)
+                add_rewards(state, effects, options & BY_MATCH != 0, rewards[index])
+                if effects & MATCH_OVER:
+                    done[index] = True
+                    if options & RESTART:
+                        begin_match(state, next_seed(state))
+            end = add_legal(state, legal, used)
+            if end != used + 1 or not options & SKIP_FORCED:
+                break
+            action = legal[used]
+        ends[index] = used = end
+        seats[index] = state.turn
+        seat, players = max(state.turn, 0), state.rule_players
+        observe(state, seat, observations[index])
+        for step in range(MAX_PLAYERS):
+            other = seat + step - players * (seat + step >= players)
+            hands[index, step] = state.hands[other] if step < players else 0
+    return stop

@@ -1,0 +1,129 @@
+"""Many games advanced in one call, and what comes back."""
+
+import os
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from functools import cache, cached_property
+from typing import Any
+
+import numpy as np
+
+from .actions import ALL_ACTIONS
+from .compiling import Floats, Ints
+from .features.hands import state_features
+from .features.moves import move_features
+from .features.observation import OBSERVATION_SIZE
+from .features.stepping import advance
+from .rules import MAX_PLAYERS
+
+USUAL_MOVES = 12  # room for a game's legal actions, on average; a buffer that fills up is followed by another
+
+
+@dataclass(frozen=True, eq=False)
+class Decisions:
+    """Positions as their movers see them: all that a policy may use."""
+
+    observation: Floats  # [N, size]
+    legal: Ints  # position i's actions are legal[offsets[i]:offsets[i + 1]]
+    offsets: Ints  # [N + 1]
+
+    @cached_property
+    def move_features(self) -> Floats:
+        """A row for each entry of `legal`."""
+        return move_features(self.observation, self.legal, self.offsets)
+
+    @cached_property
+    def owners(self) -> Ints:
+        """For each entry of `legal`, the position that it belongs to."""
+        return np.repeat(np.arange(len(self.observation)), self.offsets[1:] - self.offsets[:-1])
+
+    def select(self, chosen: np.typing.NDArray[np.bool_]) -> "Decisions":
+        """The positions where `chosen` is true."""
+        offsets = np.concatenate([[0], np.cumsum(np.diff(self.offsets)[chosen])])
+        return Decisions(self.observation[chosen], self.legal[chosen[self.owners]], offsets)
+
+    def best(self, scores: np.typing.NDArray[Any]) -> Ints:
+        """For each position, the index into `legal` of its highest score; the first, if they tie."""
+        starts = self.offsets[:-1]
+        tops = np.flatnonzero(scores >= np.maximum.reduceat(scores, starts)[self.owners])
+        return tops[np.searchsorted(tops, starts)]
+
+
+@dataclass(frozen=True, eq=False)
+class Step(Decisions):
+    """The arrays are the caller's to keep: no later step writes to them."""
+
+    seat: Ints  # [N], the mover
+    rewards: Floats  # [N, players], by seat, for the moves just made
+    done: np.typing.NDArray[np.bool_]  # [N]: a match has just ended
+    _hands: Ints = field(repr=False)
+    _num_actions: int = field(repr=False)
+
+    @cached_property
+    def action_mask(self) -> np.typing.NDArray[np.int8]:
+        """[N, num_actions]"""
+        mask = np.zeros((len(self.seat), self._num_actions), np.int8)
+        mask[self.owners, self.legal] = 1
+        return mask
+
+    @cached_property
+    def state(self) -> Floats:
+        """A row for each game, with every hand from the mover's on: for a critic, never for a policy."""
+        return state_features(self.observation, self._hands)
+
+
+def step_games(
+    rows: Ints,
+    games: Ints,
+    actions: Ints,
+    options: int,
+    *,
+    players: int = MAX_PLAYERS,
+    num_actions: int = ALL_ACTIONS,
+    threads: int = 1,
+) -> Step:
+    """Make a move in each of `rows[games]`. Each action must be legal, or `NO_MOVE`."""
+    count = len(games)
+    observation, seat = np.empty((count, OBSERVATION_SIZE), np.float32), np.empty(count, np.int64)
+    rewards, done = np.zeros((count, players), np.float32), np.zeros(count, np.bool_)
+    hands, offsets = np.empty((count, MAX_PLAYERS), np.int64), np.zeros(count + 1, np.int64)
+    ends = offsets[1:]
+
+    def run(start: int, stop: int) -> list[tuple[Ints, Ints]]:
+        pieces = []
+        while start < stop:
+            legal = np.empty(USUAL_MOVES * (stop - start) + ALL_ACTIONS + 1, np.int64)
+            reached = advance(
+                rows,
+                games,
+                actions,
+                options,
+                start,
+                stop,
+                observation,
+                seat,
+                rewards,
+                done,
+                hands,
+                legal,
+                ends,
+            )
+            pieces.append((ends[start:reached], legal[: ends[reached - 1]]))
+            start = reached
+        return pieces
+
+    bounds = [count * part // threads for part in range(threads + 1)]
+    others = [_workers(os.getpid(), threads - 1).submit(run, *bounds[i : i + 2]) for i in range(1, threads)]
+    pieces = run(0, bounds[1]) + [piece for other in others for piece in other.result()]
+    used = 0
+    for piece_ends, piece_legal in pieces:
+        piece_ends += used
+        used += len(piece_legal)
+    legal = np.concatenate([piece_legal for _, piece_legal in pieces] or [np.empty(0, np.int64)])
+    return Step(observation, legal, offsets, seat, rewards, done, hands, num_actions)
+
+
+@cache
+def _workers(process: int, count: int) -> ThreadPoolExecutor:
+    """Keyed by the process too, since threads do not survive a fork."""
+    return ThreadPoolExecutor(count)
