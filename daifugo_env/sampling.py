@@ -1,0 +1,169 @@
+"""Imagining a whole game that fits what one seat saw.
+
+The other hands start as blank slots. Going through the round, each card that shows up fills a slot in the
+hand that it came from, and each unseen gift moves a slot, chosen by lot and again if it leads to a
+contradiction. The unseen cards fill what is left, and the engine replays the round from that deal.
+"""
+
+import random
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import takewhile
+
+from .actions import FIRST_PICK
+from .cards import DECK, DIAMOND_THREE, JOKER, Card, from_bits, to_bits
+from .game import Game
+from .opening import Opening
+from .position import Turn
+from .rules import Rules
+
+_PICKS = {card: action for action, card in enumerate((*DECK, JOKER), FIRST_PICK)}
+
+
+@dataclass(frozen=True)
+class Sight:
+    """One round, as far as one seat has seen it."""
+
+    rules: Rules
+    seat: int
+    hand: Sequence[Card]  # as dealt, before any tribute
+    sizes: Sequence[int]  # as dealt
+    turns: Sequence[Turn]  # the returns too
+    previous: Sequence[int] | None = None
+    exchange: bool = False
+    tribute: Sequence[Card] = ()  # that the seat paid or was paid
+    leader: int | None = None  # of the first trick; None for the holder of the 3 of diamonds
+    diamond_holder: int | None = None  # after the exchange, where leading has shown it
+    absent: Sequence[Card] = ()  # dealt to nobody
+    orders: Sequence[Sequence[int]] = ()  # of the earlier rounds
+
+
+@dataclass
+class _Guess:
+    pool: list[Card]  # not placed yet
+    cards: list[Card | None]  # by slot
+    hands: list[list[int]]  # the slots that each seat holds now
+    capped: frozenset[int] = frozenset()  # slots that stayed behind when tribute was paid
+    cap: Card = JOKER  # the weakest card of that tribute
+    gifts: list[int] = field(default_factory=list)  # the slot of each unseen gift
+
+    def fits(self, slot: int, card: Card) -> bool:
+        return slot not in self.capped or (card.rank, -card.suit) <= (self.cap.rank, -self.cap.suit)
+
+    def fill(self, slot: int, card: Card) -> None:
+        self.pool.remove(card)
+        self.cards[slot] = card
+
+    def show(self, seat: int, card: Card, to: int | None) -> bool:
+        """Move a card out of a hand, if that hand can hold it."""
+        slots = [slot for slot in self.hands[seat] if self.cards[slot] == card]
+        if not slots and card in self.pool:
+            slots = [slot for slot in self.hands[seat] if not self.cards[slot] and self.fits(slot, card)]
+            slots.sort(key=lambda slot: slot not in self.capped)  # the others can take any card later
+            if slots:
+                self.fill(slots[0], card)
+        if slots:
+            self.move(seat, slots[0], to)
+        return bool(slots)
+
+    def move(self, seat: int, slot: int, to: int | None) -> None:
+        self.hands[seat].remove(slot)
+        if to is not None:
+            self.hands[to].append(slot)
+
+    def after_gift(self, turn: Turn, slot: int) -> "_Guess":
+        hands = [hand.copy() for hand in self.hands]
+        guess = _Guess(self.pool.copy(), self.cards.copy(), hands, self.capped, self.cap, [*self.gifts, slot])
+        guess.move(turn.seat, slot, turn.to)
+        return guess
+
+
+def imagine_game(sight: Sight, seed: int) -> Game:
+    """Raises ValueError if no deal fits."""
+    lots, rules = random.Random(seed), sight.rules
+    returns = list(takewhile(lambda turn: turn.to is not None, sight.turns))
+    start = _dealt(sight)
+    slots = [hand.copy() for hand in start.hands]
+    guess = _follow(start, sight.turns[len(returns) :], lots) if _exchanged(start, sight, returns) else None
+    if guess is None:
+        raise ValueError("no deal fits what this seat has seen")
+    free = {slot for slot, card in enumerate(guess.cards) if card is None}
+    cards = _filled(guess, lots)
+    hands = tuple(to_bits(cards[slot] for slot in hand) for hand in slots)
+    previous = None if sight.previous is None else tuple(sight.previous)
+    opening = Opening(hands, sight.leader, previous, sight.exchange, tuple(map(tuple, sight.orders)))
+    game = Game._opened(rules, lots.getrandbits(48), opening)
+
+    tributes = [list(from_bits(tribute)) for tribute in game._read_each("tributes")]
+    gifts = iter(guess.gifts)
+    for index, (seat, move, to) in enumerate(sight.turns):
+        if game.turn != seat:
+            raise ValueError(f"seat {seat} moved out of turn")
+        if move is not None:
+            game._advance(move.action)
+        elif to is not None and index < len(returns):
+            # The payer's slots must end up as guessed. Tribute that never showed there can stay away.
+            paid = tributes[to].pop()
+            back = next(slot for slot in slots[to] if cards[slot] == paid)
+            spare = [slot for slot in slots[seat] if slot in free]
+            if back in free and spare:
+                other = lots.choice(spare)
+                cards[back], cards[other] = cards[other], cards[back]
+                free -= {back, other}
+            slots[to].remove(back)
+            game._advance(_PICKS[cards[back]])
+        else:
+            game._advance(_PICKS[cards[next(gifts)]])
+    return game
+
+
+def _dealt(sight: Sight) -> _Guess:
+    deck = to_bits((*DECK, *[JOKER] * sight.rules.jokers))
+    pool = list(from_bits(deck - to_bits((*sight.hand, *sight.absent))))
+    if len(pool) + len(sight.hand) != sum(sight.sizes) or len(sight.hand) != sight.sizes[sight.seat]:
+        raise ValueError("the sizes of the hands do not fit the deck")
+    guess = _Guess(pool, [], [])
+    for seat, size in enumerate(sight.sizes):
+        guess.hands.append(list(range(len(guess.cards), len(guess.cards) + size)))
+        guess.cards += sight.hand if seat == sight.seat else [None] * size
+    return guess
+
+
+def _exchanged(guess: _Guess, sight: Sight, returns: Sequence[Turn]) -> bool:
+    """Follow the seat's own part in the exchange. The others' hands are guessed as they stand after it."""
+    moves: list[tuple[int, Card, int | None]] = []
+    if sight.tribute and sight.previous:
+        place = list(sight.previous).index(sight.seat)
+        partner = sight.previous[-1 - place]
+        payer, receiver = (partner, sight.seat) if 2 * place < len(sight.previous) else (sight.seat, partner)
+        if not all(guess.show(payer, card, receiver) for card in sight.tribute):
+            return False
+        guess.capped = frozenset(guess.hands[payer])
+        guess.cap = min(sight.tribute, key=lambda card: (card.rank, -card.suit))
+        moves = [(seat, move.cards[0], to) for seat, move, to in returns if move is not None]
+    if sight.diamond_holder is not None:
+        moves.append((sight.diamond_holder, from_bits(DIAMOND_THREE)[0], sight.diamond_holder))
+    return all(guess.show(*move) for move in moves)
+
+
+def _follow(guess: _Guess, turns: Sequence[Turn], lots: random.Random) -> _Guess | None:
+    for index, turn in enumerate(turns):
+        if turn.move is None:
+            hand = lots.sample(guess.hands[turn.seat], len(guess.hands[turn.seat]))
+            unalike = {(guess.cards[slot], slot in guess.capped): slot for slot in hand}
+            tries = (
+                _follow(guess.after_gift(turn, slot), turns[index + 1 :], lots) for slot in unalike.values()
+            )
+            return next(filter(None, tries), None)
+        if not all(guess.show(turn.seat, card, turn.to) for card in turn.move.cards):
+            return None
+    blanks = [slot for slot in guess.capped if guess.cards[slot] is None]
+    enough = not blanks or sum(guess.fits(blanks[0], card) for card in guess.pool) >= len(blanks)
+    return guess if enough else None
+
+
+def _filled(guess: _Guess, lots: random.Random) -> list[Card]:
+    blanks = [slot for slot, card in enumerate(guess.cards) if card is None]
+    for slot in sorted(blanks, key=lambda slot: slot not in guess.capped):
+        guess.fill(slot, lots.choice([card for card in guess.pool if guess.fits(slot, card)]))
+    return [card for card in guess.cards if card]
