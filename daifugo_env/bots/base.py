@@ -1,0 +1,63 @@
+"""What a bot is."""
+
+from abc import ABC, abstractmethod
+from typing import Any, Protocol, runtime_checkable
+
+import numpy as np
+
+from ..compiling import Floats, Ints
+from ..features.moves import MOVE_SLICES
+from ..features.observation import OBSERVATION_SLICES
+from ..moves import Move, move_of
+from ..seeds import as_seed
+from ..step import Decisions
+from ..view import View
+
+
+@runtime_checkable
+class Bot(Protocol):
+    """One bot may serve any seats and games, so its memory is the view."""
+
+    def act(self, view: View) -> Move: ...
+
+
+class BatchBot(ABC):
+    """A bot that scores moves from the observation alone, and so can decide many games in one call."""
+
+    def __init__(self, seed: int | None = 0) -> None:
+        self.rng = np.random.default_rng(as_seed(seed))
+
+    @abstractmethod
+    def score(self, decisions: Decisions) -> np.typing.NDArray[Any]:
+        """A number for each entry of `decisions.legal`. The highest is played."""
+
+    def act_batch(self, decisions: Decisions) -> Ints:
+        """An action for each position of a `Step`, or of a selection from one."""
+        return decisions.legal[decisions.best(self.score(decisions))]
+
+    def act(self, view: View) -> Move:
+        legal = choices(view)
+        return move_of(int(legal[0] if len(legal) == 1 else self.act_batch(view.decision())[0]))
+
+
+def choices(view: View) -> Ints:
+    if not len(legal := view.legal_actions()):
+        raise ValueError(f"it is not the turn of seat {view.seat}")
+    return legal
+
+
+class Facts:
+    """Move features and the observation by name, with a row for each legal move."""
+
+    def __init__(self, decisions: Decisions) -> None:
+        self.decisions = decisions
+
+    def move(self, name: str, part: int = 0) -> Floats:
+        return self.decisions.move_features[:, MOVE_SLICES[name].start + part]
+
+    def seen(self, name: str, part: int = 0) -> Floats:
+        return self.decisions.observation[self.decisions.owners, OBSERVATION_SLICES[name].start + part]
+
+    def anywhere(self, condition: np.typing.NDArray[np.bool_]) -> np.typing.NDArray[np.bool_]:
+        """Whether it holds for any move of the same position."""
+        return np.logical_or.reduceat(condition, self.decisions.offsets[:-1])[self.decisions.owners]

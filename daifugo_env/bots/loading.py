@@ -1,0 +1,101 @@
+"""From a name, a weights file or `module:factory` to a bot."""
+
+import importlib
+import inspect
+import os
+import re
+from collections.abc import Callable
+from operator import attrgetter
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from ..files import StrPath
+from ..seeds import as_seed
+from .base import Bot
+from .neural import NeuralBot
+from .scripted import HeuristicBot, RandomBot
+from .weights import read_weights
+
+if TYPE_CHECKING:
+    from .modules import Policy
+
+TIERS = ("easy", "normal", "hard", "expert")
+
+# A wheel holds the weights inside the package; a clone holds them beside it.
+_PACKAGE = Path(__file__).parent.parent
+_POLICIES = _PACKAGE / "policies" if (_PACKAGE / "policies").is_dir() else _PACKAGE.parent / "policies"
+
+
+class _Shipped(NamedTuple):
+    make: Callable[[list[Path], int], Bot]
+    weights: tuple[str, ...] = ()  # the everyday network, then any for UECda
+
+
+# A released entry never changes. A better bot gets the next version, and with it the bare name.
+_SHIPPED = {
+    "random-v0": _Shipped(lambda _, seed: RandomBot(seed)),
+    "heuristic-v0": _Shipped(lambda _, seed: HeuristicBot(seed)),
+}
+_LATEST = {name.rpartition("-v")[0]: name for name in _SHIPPED}
+
+
+def bot_names() -> list[str]:
+    """The bare names. Each means the latest of its versions, such as `hard-v0`."""
+    return list(_LATEST)
+
+
+def load_bot(name: StrPath, seed: int | None = 0) -> Bot:
+    """A shipped bot, a `.safetensors` file, or `module:factory`, which gets `seed` if it takes one."""
+    seed, files = as_seed(seed), weights_files(name)
+    if shipped := _shipped(name):
+        return shipped.make(files, seed)
+    return NeuralBot(files, seed) if files else _from_factory(str(name), seed)
+
+
+def load_policy(name: StrPath) -> "Policy":
+    """A bot's everyday network as a Torch module: `policy(observation, action_mask)` gives logits."""
+    if not (files := weights_files(name)):
+        networks = [bare for bare in _LATEST if weights_files(bare)]
+        raise ValueError(f"{name} has no network; choose from {', '.join(networks)}, or a .safetensors file")
+    from .modules import Policy
+
+    return Policy.from_tensors(read_weights(files[0])).eval()
+
+
+def weights_files(name: StrPath) -> list[Path]:
+    """The files that a bot plays from, if any."""
+    if shipped := _shipped(name):
+        return [_POLICIES / f"{file}.safetensors" for file in shipped.weights]
+    if isinstance(name, os.PathLike) or (isinstance(name, str) and name.endswith(".safetensors")):
+        if not (path := Path(name).expanduser()).is_file():
+            raise ValueError(f"there is no weights file {path}")
+        return [path]
+    if isinstance(name, str) and re.fullmatch(r"\w[\w.]*:[\w.]+", name):
+        return []
+    raise ValueError(
+        f"unknown bot {name!r}; choose from {', '.join(_LATEST)}, a .safetensors file or module:factory"
+    )
+
+
+def _shipped(name: StrPath) -> _Shipped | None:
+    return _SHIPPED.get(_LATEST.get(name, name)) if isinstance(name, str) else None
+
+
+def _from_factory(name: str, seed: int) -> Bot:
+    module, _, attribute = name.partition(":")
+    try:
+        factory = attrgetter(attribute)(importlib.import_module(module))
+        bot = factory(seed=seed) if _takes_seed(factory) else factory()
+    except Exception as error:  # the user's code, which may raise anything
+        raise ValueError(f"cannot make the bot {name}: {type(error).__name__}: {error}") from error
+    if not isinstance(bot, Bot):
+        raise ValueError(f"{name} returned a {type(bot).__name__}, which has no act(view) method")
+    return bot
+
+
+def _takes_seed(factory: Callable[..., object]) -> bool:
+    try:
+        inspect.signature(factory).bind_partial(seed=0)
+    except (TypeError, ValueError):
+        return False
+    return True

@@ -1,0 +1,54 @@
+"""The `daifugo` command. Each subcommand is a module here, imported only when it runs."""
+
+import importlib
+import os
+import sys
+from collections.abc import Callable, Sequence
+
+from .. import __version__
+
+COMMANDS = {
+    "play": "take a seat against the bots, in a window or a terminal",
+    "arena": "score one bot against a table of another",
+    "round-robin": "rate any number of bots against each other",
+    "benchmark": "score a bot on the fixed suite",
+    "replay": "go through a saved game",
+    "uecda": "seat a bot at a UECda server",
+}
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    command, *rest = (sys.argv[1:] if argv is None else argv) or ["--help"]
+    if command in ("-h", "--help"):
+        print("usage: daifugo COMMAND [--help]\n")
+        print("\n".join(f"  {name:<13}{summary}" for name, summary in COMMANDS.items()))
+        return 0
+    if command == "--version":
+        print(f"daifugo-env {__version__}")
+        return 0
+    if command not in COMMANDS:
+        print(f"daifugo: unknown command {command!r}; choose from {', '.join(COMMANDS)}", file=sys.stderr)
+        return 2
+    if os.getcwd() not in sys.path:
+        sys.path.append(os.getcwd())  # so that `module:factory` finds the user's module
+    module = f"{__name__}.{command.replace('-', '_')}"
+    return run_politely(f"daifugo {command}", lambda: importlib.import_module(module).main(rest))
+
+
+def run_politely(program: str, work: Callable[[], object]) -> int:
+    """The exit status, with bad input told in one line in place of a traceback."""
+    try:
+        work()
+        sys.stdout.flush()
+    except BrokenPipeError:  # the reader, such as `head`, has seen enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except (ValueError, OSError, ImportError, MemoryError) as error:
+        about_a_file = isinstance(error, OSError) and error.filename and error.strerror
+        cause = (
+            f"{error.filename}: {error.strerror}" if isinstance(error, OSError) and about_a_file else error
+        )
+        print(f"{program}: {cause}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 130
+    return 0
