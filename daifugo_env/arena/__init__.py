@@ -1,0 +1,28 @@
+"""Score bots against each other, with intervals, and publish the results."""
+
+from .contests import arena, round_robin
+from .estimates import Estimate
+from .exports import load_json, save_csv, save_json
+from .plots import save_plot
+from .results import ArenaResult, BenchmarkResult, Result, RoundRobinResult
+from .runner import BotError, Interrupted
+from .suite import benchmark
+from .tables import print_result
+
+__all__ = [
+    "ArenaResult",
+    "BenchmarkResult",
+    "BotError",
+    "Estimate",
+    "Interrupted",
+    "Result",
+    "RoundRobinResult",
+    "arena",
+    "benchmark",
+    "load_json",
+    "print_result",
+    "round_robin",
+    "save_csv",
+    "save_json",
+    "save_plot",
+]

@@ -1,0 +1,72 @@
+"""Fresh copies of a bot, each with its own luck.
+
+Every match is played by new copies. So no result depends on which worker played what before, and no bot can
+remember a deal that it has seen from another seat.
+"""
+
+import io
+import pickle
+import random
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from typing import Any
+
+import cloudpickle
+import numpy as np
+
+from ..bots import Bot
+
+RandomStream = np.random.BitGenerator | random.Random
+
+
+def derive_seed(*keys: int) -> int:
+    """A seed that is unrelated to those of other keys, and small enough for any JSON reader."""
+    return int(np.random.SeedSequence([len(keys), *keys]).generate_state(1, np.uint64)[0]) >> 11
+
+
+class _StreamFinder(cloudpickle.Pickler):  # type: ignore[misc]
+    """A pickler that notes the random generators it meets."""
+
+    def __init__(self, file: io.BytesIO) -> None:
+        super().__init__(file)
+        self.streams: list[RandomStream] = []
+
+    def reducer_override(self, value: object) -> Any:
+        if isinstance(value, RandomStream):
+            self.streams.append(value)
+        return super().reducer_override(value)
+
+
+def freeze(bot: Bot) -> bytes:
+    """The bot as it is now, closures included. These bytes go to workers and are never stored."""
+    file = io.BytesIO()
+    pickler = _StreamFinder(file)
+    pickler.dump((bot, pickler.streams))  # The list is full by the time that the pickler reaches it.
+    return file.getvalue()
+
+
+def thaw(frozen: bytes, seed: int) -> Bot:
+    """A copy with its generators reseeded: the same draws in every match would never average out."""
+    bot: Bot
+    bot, streams = pickle.loads(frozen)
+    for stream in streams:
+        if isinstance(stream, random.Random):
+            stream.seed(derive_seed(seed, stream.getrandbits(64)))
+        else:
+            stream.state = type(stream)(derive_seed(seed, stream.random_raw())).state
+    return bot
+
+
+@contextmanager
+def global_generators_seeded(seed: int) -> Iterator[None]:
+    """Make bots that call `random`, `np.random` or Torch repeatable, then give the caller its states back."""
+    with ExitStack() as restore:
+        restore.callback(random.setstate, random.getstate())
+        random.seed(seed)
+        restore.callback(np.random.set_state, np.random.get_state())
+        np.random.seed(seed % 2**32)
+        if torch := sys.modules.get("torch"):
+            restore.callback(torch.set_rng_state, torch.get_rng_state())
+            torch.default_generator.manual_seed(seed)
+        yield

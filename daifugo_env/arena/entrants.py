@@ -1,0 +1,90 @@
+"""Whatever a user may seat at the arena's table, in one form."""
+
+import hashlib
+import operator
+import os
+import pickle
+import reprlib
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, SupportsIndex
+
+from numpy.typing import NDArray
+
+from ..bots import Bot, load_bot, weights_files
+from ..files import StrPath
+from ..moves import Move
+from ..view import View
+from .copies import freeze, thaw
+from .results import Identity
+
+Policy = Callable[[NDArray[Any], NDArray[Any]], SupportsIndex]
+Player = StrPath | Bot | Policy
+
+
+@dataclass(frozen=True)
+class Entrant:
+    """A named source of bots. `spawn(seed)` gives the one that plays a match."""
+
+    identity: Identity
+    spawn: Callable[[int], Bot]
+    portable: bool = True  # whether other workers can have their own
+
+
+@dataclass(frozen=True)
+class PolicyBot:
+    """Seats a function from observation and action mask to action id."""
+
+    policy: Policy
+
+    def act(self, view: View) -> Move:
+        answer = self.policy(view.observation(), view.action_mask().astype(bool))
+        try:
+            action = operator.index(answer)
+        except TypeError:
+            raise TypeError(f"expected one action id, but got {reprlib.repr(answer)}") from None
+        return view.check(action)
+
+
+def enter(player: Player, name: str | None = None) -> Entrant:
+    """Load or copy a player once, so that a weights file which changes during the run changes nothing."""
+    if isinstance(player, str | os.PathLike):
+        return _enter_by_name(os.fspath(player), name)
+    bot = _as_bot(player)
+    identity = Identity(name or _name_of(player))
+    try:
+        return Entrant(identity, partial(thaw, freeze(bot)))
+    except _UNPICKLABLE:
+        return Entrant(identity, lambda seed: bot, portable=False)
+
+
+_UNPICKLABLE = (pickle.PicklingError, TypeError, ValueError, RuntimeError)
+
+
+def _enter_by_name(source: str, name: str | None) -> Entrant:
+    bot = load_bot(source, seed=0)
+    hashes = {path.name: hashlib.sha256(path.read_bytes()).hexdigest() for path in weights_files(source)}
+    identity = Identity(name or source, hashes)
+    try:
+        return Entrant(identity, partial(thaw, freeze(bot)))
+    except _UNPICKLABLE:
+        return Entrant(identity, partial(load_bot, source))
+
+
+def _as_bot(player: Any) -> Bot:
+    if isinstance(player, type):
+        raise TypeError(f"{player.__name__} is a class; seat an instance of it")
+    if hasattr(player, "act"):
+        bot: Bot = player
+        return bot
+    if callable(player):
+        return PolicyBot(player)
+    raise TypeError(
+        f"{reprlib.repr(player)} cannot play: give a bot's name, a weights file, an object with act(view), "
+        "or a function from observation and action mask to action id"
+    )
+
+
+def _name_of(player: object) -> str:
+    return str(getattr(player, "name", None) or getattr(player, "__name__", type(player).__name__))

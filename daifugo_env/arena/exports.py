@@ -1,0 +1,162 @@
+"""Results as files: JSON that holds every deal and can be read back, and CSV with a row for each figure."""
+
+import csv
+import io
+import json
+import math
+import re
+from collections.abc import Iterator
+from dataclasses import asdict
+from typing import Any
+
+from ..files import BadFileError, StrPath, read_json, write_atomically, write_json
+from ..rules import Rules
+from .estimates import Estimate
+from .results import (
+    ArenaResult,
+    BenchmarkResult,
+    Identity,
+    Result,
+    RoundRobinResult,
+    is_complete,
+)
+
+FORMAT = "daifugo-results"
+VERSION = 1
+
+# A spreadsheet reads other text as a formula (=1+1), a number (007, 1e5), a truth value or a date (MAR1).
+_STARTS_AS_TEXT = re.compile(r"[^\W\d]|\.{0,2}/")
+_READS_AS_VALUE = re.compile(
+    r"true|false|(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*[\W_]*\d[\W\d]*", re.IGNORECASE
+)
+
+
+def save_json(result: Result, path: StrPath) -> None:
+    data = {"format": FORMAT, "version": VERSION, **_summary(result), "complete": is_complete(result)}
+    write_json(path, {**data, "arenas": [_arena_to_dict(arena) for arena in result.arenas]})
+
+
+def load_json(path: StrPath) -> Result:
+    """Read what `save_json` wrote. The figures are worked out anew from the deals."""
+    data = read_json(path, FORMAT, VERSION)
+    try:
+        arenas = tuple(_arena_from_dict(arena) for arena in data["arenas"])
+        match data["contest"], arenas:
+            case "arena", [only]:
+                return only
+            case "round robin", [_, _, *_]:
+                return RoundRobinResult(arenas)
+            case "benchmark", [_, *_]:
+                return BenchmarkResult(data["suite"], arenas)
+        raise ValueError(f"no contest {data['contest']!r} has {len(arenas)} arenas")
+    except KeyError as error:
+        raise BadFileError(path, f"the field {error} is missing") from None
+    except (TypeError, ValueError) as error:
+        raise BadFileError(path, f"the results are damaged: {error}") from None
+
+
+def save_csv(result: Result, path: StrPath) -> None:
+    rows = list(_rows(result))
+    text = io.StringIO()
+    writer = csv.DictWriter(text, fieldnames=list(rows[-1]))  # The last row is an arena's, with every column.
+    writer.writeheader()
+    writer.writerows(rows)
+    content = text.getvalue()
+    # Excel takes a file for UTF-8 only if it has the byte-order mark, which other readers may not expect.
+    write_atomically(path, content.encode("ascii" if content.isascii() else "utf-8-sig"))
+
+
+def _summary(result: Result) -> dict[str, Any]:
+    match result:
+        case ArenaResult():
+            return {"contest": "arena"}
+        case RoundRobinResult():
+            return {"contest": "round robin", "ratings": _each_to_dict(result.ratings)}
+        case BenchmarkResult():
+            parts = {label: points for group in result.parts for label, points in group.items()}
+            score = _estimate_to_dict(result.score)
+            return {
+                "contest": "benchmark",
+                "suite": result.suite,
+                "score": score,
+                "parts": _each_to_dict(parts),
+            }
+
+
+def _arena_to_dict(arena: ArenaResult) -> dict[str, Any]:
+    return {
+        "bot": asdict(arena.bot),
+        "opponent": asdict(arena.opponent),
+        "rules": arena.rules.to_dict(),
+        "seed": arena.seed,
+        "versions": arena.versions,
+        "planned_deals": arena.planned_deals,
+        "deals": arena.deals,
+        "matches": arena.matches,
+        "points": _estimate_to_dict(arena.points),
+        "titles": _each_to_dict(arena.titles),
+        "places": arena.places,
+    }
+
+
+def _arena_from_dict(data: dict[str, Any]) -> ArenaResult:
+    rules = Rules.from_dict(data["rules"])
+    places = tuple(tuple(counts) for counts in data["places"])
+    for deal, counts in enumerate(places):
+        if len(counts) != rules.players or min(counts) < 0 or sum(counts) != rules.players * rules.rounds:
+            raise ValueError(f"the places of deal {deal} do not fit the rules")
+    bot, opponent = Identity(**data["bot"]), Identity(**data["opponent"])
+    seed, planned_deals = int(data["seed"]), int(data["planned_deals"])
+    return ArenaResult(bot, opponent, rules, seed, planned_deals, places, dict(data["versions"]))
+
+
+def _each_to_dict(estimates: dict[str, Estimate]) -> dict[str, dict[str, float | None]]:
+    return {name: _estimate_to_dict(estimate) for name, estimate in estimates.items()}
+
+
+def _estimate_to_dict(estimate: Estimate) -> dict[str, float | None]:
+    figures = {"mean": estimate.mean, "low": estimate.low, "high": estimate.high}
+    return {name: round(figure, 6) if math.isfinite(figure) else None for name, figure in figures.items()}
+
+
+def _rows(result: Result) -> Iterator[dict[str, Any]]:
+    match result:
+        case RoundRobinResult():
+            for name, rating in result.ratings.items():
+                yield _row("rating", name, rating)
+        case BenchmarkResult():
+            yield _row(f"score {result.suite}", result.bot.name, result.score)
+            for group in result.parts:
+                for label, points in group.items():
+                    yield _row(f"score {result.suite}, {label}", result.bot.name, points)
+    for arena in result.arenas:
+        conditions = _conditions(arena)
+        yield _row("points", arena.bot.name, arena.points) | conditions
+        for title, share in arena.titles.items():
+            yield _row(f"share {title}", arena.bot.name, share) | conditions
+
+
+def _row(measure: str, bot: str, estimate: Estimate) -> dict[str, Any]:
+    figures = _estimate_to_dict(estimate)
+    return {"measure": measure, "bot": _as_text(bot), "opponent": "", **figures, "format_version": VERSION}
+
+
+def _conditions(arena: ArenaResult) -> dict[str, Any]:
+    return {
+        "opponent": _as_text(arena.opponent.name),
+        "preset": arena.rules.name,
+        "players": arena.rules.players,
+        "seed": arena.seed,
+        "planned_deals": arena.planned_deals,
+        "deals": arena.deals,
+        "matches": arena.matches,
+        "rules": json.dumps(arena.rules.to_dict()),
+        "bot_weights": json.dumps(arena.bot.weights),
+        "opponent_weights": json.dumps(arena.opponent.weights),
+        "versions": json.dumps(arena.versions),
+    }
+
+
+def _as_text(name: str) -> str:
+    """Put an apostrophe before a name that a spreadsheet would take for anything but text."""
+    return name if _STARTS_AS_TEXT.match(name) and not _READS_AS_VALUE.fullmatch(name) else f"'{name}"

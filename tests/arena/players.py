@@ -1,0 +1,74 @@
+"""Small bots with known habits, in a module that worker processes and `module:factory` can import."""
+
+import os
+import random
+import threading
+
+import numpy as np
+
+from daifugo_env import Move
+
+
+def first_legal(observation, mask):
+    """Passes whenever it may, so it loses to anybody who plays."""
+    return np.flatnonzero(mask)[0]
+
+
+def draws_from_globals(observation, mask):
+    return random.choice([np.random.choice(np.flatnonzero(mask)) for _ in range(2)])
+
+
+class Eager:
+    """Plays its lowest move, and passes only when it must."""
+
+    def act(self, view):
+        moves = view.legal_moves()
+        return next((move for move in moves if move.kind != "pass"), moves[0])
+
+
+class Moody:
+    """Its play depends on its own generators and on all that it has done before."""
+
+    def __init__(self, seed=0):
+        self.numpy, self.python, self.turns = np.random.default_rng(seed), random.Random(seed), 0
+
+    def act(self, view):
+        self.turns += 1
+        moves = view.legal_moves()
+        return moves[(self.turns + self.numpy.integers(2) + self.python.randrange(2)) % len(moves)]
+
+
+class Locked(Eager):
+    """Cannot be pickled."""
+
+    def __init__(self):
+        self.lock = threading.Lock()
+
+
+class AlwaysPasses:
+    def act(self, view):
+        return Move(0)
+
+
+class FearsFullHands(Eager):
+    """Raises when it holds all four 2s, which takes several deals to happen."""
+
+    def act(self, view):
+        if sum(str(card).startswith("2") for card in view.hand) == 4:
+            raise ZeroDivisionError("too many 2s")
+        return super().act(view)
+
+
+class Impatient(Eager):
+    """Presses Ctrl-C where `FearsFullHands` would raise."""
+
+    def act(self, view):
+        try:
+            return FearsFullHands().act(view)
+        except ZeroDivisionError:
+            raise KeyboardInterrupt from None
+
+
+class Crashes:
+    def act(self, view):
+        os._exit(1)

@@ -1,0 +1,76 @@
+import random
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+
+from daifugo_env import Rules
+from daifugo_env.arena import BotError, arena, round_robin
+from daifugo_env.arena.copies import freeze, thaw
+from tests.arena import players
+
+QUICK = Rules.preset("standard", rounds=1)
+
+
+def test_results_do_not_depend_on_the_workers_whatever_state_the_bots_keep():
+    generator = np.random.default_rng(0)
+    bots = {
+        "named": "random",
+        "object": players.Moody(),
+        "closure": lambda observation, mask: generator.choice(np.flatnonzero(mask)),
+        "globals": players.draws_from_globals,
+    }
+    assert round_robin(bots, QUICK, matches=8, workers=2) == round_robin(bots, QUICK, matches=8)
+
+
+def test_an_executor_gives_the_same_result_and_is_left_open():
+    with ThreadPoolExecutor(3) as executor:
+        result = arena(players.Moody(), "random", QUICK, matches=24, executor=executor)
+        assert executor.submit(abs, -1).result() == 1
+    assert result == arena(players.Moody(), "random", QUICK, matches=24)
+
+
+def test_a_failure_cancels_what_an_executor_has_not_begun(tmp_path):
+    class Counting(ThreadPoolExecutor):
+        def submit(self, task):
+            futures.append(super().submit(task))
+            return futures[-1]
+
+    futures = []
+    with Counting(1) as executor, pytest.raises(BotError, match="AlwaysPasses"):
+        arena(players.AlwaysPasses(), "random", QUICK, executor=executor, records=tmp_path)
+    assert futures[-1].cancelled()
+
+
+def test_a_worker_that_dies_is_reported():
+    with pytest.raises(ChildProcessError, match="worker process died"):
+        arena(players.Crashes(), "random", QUICK, matches=4, workers=2)
+
+
+def test_the_caller_s_bot_and_generators_are_left_as_they_were():
+    bot = players.Moody()
+    random.seed(1)
+    np.random.seed(1)
+    arena(bot, players.draws_from_globals, QUICK, matches=4)
+    assert bot.turns == 0
+    assert (random.random(), np.random.rand()) == (random.Random(1).random(), np.random.RandomState(1).rand())
+
+
+def test_a_bot_that_samples_with_torch_is_repeatable():
+    torch = pytest.importorskip("torch")
+
+    def samples(observation, mask):
+        return torch.multinomial(torch.as_tensor(mask).float(), 1)
+
+    first = arena(samples, "random", QUICK, matches=12)
+    torch.rand(1)
+    assert arena(samples, "random", QUICK, matches=12) == first
+
+
+def test_each_copy_of_a_bot_has_luck_of_its_own():
+    def draws(bot_seed, match_seed):
+        bot = thaw(freeze(players.Moody(bot_seed)), match_seed)
+        return bot.numpy.random(), bot.python.random()
+
+    assert draws(0, 0) == draws(0, 0)
+    assert len({*draws(0, 0), *draws(0, 1), *draws(1, 0)}) == 6
