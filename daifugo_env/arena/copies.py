@@ -10,7 +10,7 @@ import random
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from typing import Any
+from typing import Any, cast
 
 import cloudpickle
 import numpy as np
@@ -48,14 +48,13 @@ def freeze(bot: Bot) -> bytes:
 
 def thaw(frozen: bytes, seed: int) -> Bot:
     """A copy with its generators reseeded: the same draws in every match would never average out."""
-    bot: Bot
     bot, streams = pickle.loads(frozen)
     for stream in streams:
         if isinstance(stream, random.Random):
             stream.seed(derive_seed(seed, stream.getrandbits(64)))
         else:
             stream.state = type(stream)(derive_seed(seed, stream.random_raw())).state
-    return bot
+    return cast(Bot, bot)
 
 
 @contextmanager

@@ -22,6 +22,8 @@ from .results import Identity
 Policy = Callable[[NDArray[Any], NDArray[Any]], SupportsIndex]
 Player = StrPath | Bot | Policy
 
+_UNPICKLABLE = (pickle.PicklingError, TypeError, ValueError, RuntimeError)
+
 
 @dataclass(frozen=True)
 class Entrant:
@@ -59,9 +61,6 @@ def enter(player: Player, name: str | None = None) -> Entrant:
         return Entrant(identity, lambda seed: bot, portable=False)
 
 
-_UNPICKLABLE = (pickle.PicklingError, TypeError, ValueError, RuntimeError)
-
-
 def _enter_by_name(source: str, name: str | None) -> Entrant:
     bot = load_bot(source, seed=0)
     hashes = {path.name: hashlib.sha256(path.read_bytes()).hexdigest() for path in weights_files(source)}
@@ -72,12 +71,11 @@ def _enter_by_name(source: str, name: str | None) -> Entrant:
         return Entrant(identity, partial(load_bot, source))
 
 
-def _as_bot(player: Any) -> Bot:
+def _as_bot(player: object) -> Bot:
     if isinstance(player, type):
         raise TypeError(f"{player.__name__} is a class; seat an instance of it")
-    if hasattr(player, "act"):
-        bot: Bot = player
-        return bot
+    if isinstance(player, Bot):
+        return player
     if callable(player):
         return PolicyBot(player)
     raise TypeError(

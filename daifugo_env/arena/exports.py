@@ -7,6 +7,7 @@ import math
 import re
 from collections.abc import Iterator
 from dataclasses import asdict
+from itertools import permutations
 from typing import Any
 
 from ..files import BadFileError, StrPath, read_json, write_atomically, write_json
@@ -44,11 +45,11 @@ def load_json(path: StrPath) -> Result:
         match data["contest"], arenas:
             case "arena", [only]:
                 return only
-            case "round robin", [_, _, *_]:
+            case "round robin", [_, *_] if _has_every_pair(arenas):
                 return RoundRobinResult(arenas)
             case "benchmark", [_, *_]:
                 return BenchmarkResult(data["suite"], arenas)
-        raise ValueError(f"no contest {data['contest']!r} has {len(arenas)} arenas")
+        raise ValueError(f"its arenas do not make a contest of the kind {data['contest']!r}")
     except KeyError as error:
         raise BadFileError(path, f"the field {error} is missing") from None
     except (TypeError, ValueError) as error:
@@ -108,6 +109,11 @@ def _arena_from_dict(data: dict[str, Any]) -> ArenaResult:
     bot, opponent = Identity(**data["bot"]), Identity(**data["opponent"])
     seed, planned_deals = int(data["seed"]), int(data["planned_deals"])
     return ArenaResult(bot, opponent, rules, seed, planned_deals, places, dict(data["versions"]))
+
+
+def _has_every_pair(arenas: tuple[ArenaResult, ...]) -> bool:
+    pairs = sorted((arena.bot.name, arena.opponent.name) for arena in arenas)
+    return pairs == list(permutations(sorted({bot for bot, _ in pairs}), 2))
 
 
 def _each_to_dict(estimates: dict[str, Estimate]) -> dict[str, dict[str, float | None]]:

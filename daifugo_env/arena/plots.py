@@ -27,6 +27,9 @@ STYLE = {
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.titlesize": "medium",
+    "axes.titleweight": "bold",
+    "axes.titlelocation": "left",
+    "figure.constrained_layout.h_pad": 0.1,
     "figure.constrained_layout.use": True,
 }
 
@@ -44,7 +47,8 @@ def save_plot(result: Result, path: StrPath) -> None:
     check_plot_path(path)
     with require("matplotlib").rc_context(STYLE):
         figure = require("matplotlib.figure").Figure()
-        figure.suptitle(f"{heading(result)}\n{conditions(result)}; 95% intervals", fontsize="medium")
+        title = f"{heading(result)}\n{conditions(result)}; 95% intervals"
+        figure.suptitle(title, x=0.01, ha="left", fontsize="medium")
         match result:
             case ArenaResult():
                 _draw_arena(figure, result)
@@ -65,7 +69,8 @@ def _draw_arena(figure: Figure, result: ArenaResult) -> None:
     bars = axes.bar(list(shares), means, yerr=margins, color=BLUE, width=0.6, capsize=4)
     axes.bar_label(bars, fmt="{:.1%}", padding=3)
     axes.axhline(1 / len(shares), color=GREY, linestyle="--", linewidth=1, label="level")
-    axes.set(title=f"{POINTS}: {result.points}", ylabel="Share of rounds", ylim=(0, None), ymargin=0.15)
+    axes.set(title=f"{POINTS}: {result.points}", ylabel="Share of rounds", ymargin=0.15)
+    axes.set_ylim(bottom=0)
     axes.yaxis.set_major_formatter("{x:.0%}")
     axes.legend(frameon=False)
 

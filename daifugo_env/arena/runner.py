@@ -33,7 +33,7 @@ class Interrupted(KeyboardInterrupt):
         self.result = result
 
 
-class BotError(RuntimeError):
+class BotError(ValueError):
     """A bot raised or moved illegally. `game`, saved at `path`, stops at its turn."""
 
     def __init__(self, failure: Failure, path: Path, result: Result) -> None:

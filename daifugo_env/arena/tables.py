@@ -6,7 +6,7 @@ from rich import box
 from rich.console import Console
 from rich.table import Table
 
-from ..rules import Rules
+from ..rules import PRESETS, Rules
 from .results import ArenaResult, BenchmarkResult, Result, RoundRobinResult, is_complete
 
 
@@ -45,18 +45,34 @@ def conditions(result: Result) -> str:
         deals = f"stopped after {deals} of {sum(arena.planned_deals for arena in arenas):,}"
     matches, rounds = sum(arena.matches for arena in arenas), sum(arena.rounds for arena in arenas)
     amount = f"{deals} deals, {matches:,} matches, {rounds:,} rounds"
+    if len(arenas) > 1:
+        amount += f" in {len(arenas)} arenas"
     if isinstance(result, BenchmarkResult):
-        return f"{len(arenas)} arenas: {amount}"
+        return amount
     return f"{_describe(first.rules)}, seed {first.seed}: {amount}"
 
 
 def _describe(rules: Rules) -> str:
-    return f"{rules.name} rules, {rules.players} players"
+    """The nearest preset, and how these rules differ from it."""
+
+    def changes(preset: str) -> list[str]:
+        usual = PRESETS[preset].to_dict() | {"players": rules.players, "rounds": rules.rounds}
+        return [_change(field, value) for field, value in rules.to_dict().items() if value != usual[field]]
+
+    nearest = min(PRESETS, key=lambda preset: len(changes(preset)))
+    return f"{nearest} rules {', '.join(changes(nearest))}".rstrip() + f", {rules.players} players"
+
+
+def _change(field: str, value: int) -> str:
+    if isinstance(value, bool):
+        return f"with {field}" if value else f"without {field}"
+    return f"with {field}={value}"
 
 
 def _arena(result: ArenaResult) -> Iterator[str | Table]:
     points = result.points
-    yield f"Points a round above level: {points} (95% interval {points.low:+.3f} to {points.high:+.3f})"
+    interval = f"{points.low:+.3f} to {points.high:+.3f}" if result.deals > 1 else "unknown below two deals"
+    yield f"Points a round above level: {points} (95% interval {interval})"
     table = _table("Title", "Share of rounds")
     for title, share in result.titles.items():
         table.add_row(title, f"{share:.1%}")

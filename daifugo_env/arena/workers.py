@@ -5,7 +5,7 @@ import os
 import signal
 import threading
 from collections.abc import Callable, Generator, Iterator, Sequence
-from concurrent.futures import Executor, ProcessPoolExecutor
+from concurrent.futures import Executor, Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
 from multiprocessing.connection import Connection
@@ -27,7 +27,7 @@ def results_in_order(
 
 
 def _on_executor(tasks: Sequence[Callable[[], T]], executor: Executor) -> Iterator[T]:
-    futures = []
+    futures: list[Future[T]] = []
     try:
         futures.extend(executor.submit(task) for task in tasks)
         yield from (future.result() for future in futures)

@@ -9,8 +9,6 @@ from pathlib import Path
 from ..arena import BotError, Interrupted, Result, print_result, save_csv, save_json, save_plot
 from ..arena.plots import check_plot_path
 
-INTERRUPTED = 130  # the shell's status for Ctrl-C
-
 
 @dataclass(frozen=True, kw_only=True)
 class RunFlags:
@@ -35,13 +33,11 @@ def run(contest: Callable[..., Result], flags: RunFlags) -> None:
     for _, path in outputs:
         _prepare(path)
 
-    status: int | str = 0
+    stop: Interrupted | BotError | None = None
     try:
         result = contest(workers=flags.workers, records=flags.records, progress=True)
-    except Interrupted as stop:
-        result, status = stop.result, INTERRUPTED
-    except BotError as error:
-        result, status = error.result, f"daifugo: {error}"
+    except (Interrupted, BotError) as error:
+        result, stop = error.result, error
 
     if any(arena.deals for arena in result.arenas):
         print_result(result)
@@ -49,8 +45,8 @@ def run(contest: Callable[..., Result], flags: RunFlags) -> None:
             save(result, path)
     else:
         print("Stopped before any deal had finished.", file=sys.stderr)
-    if status:
-        sys.exit(status)
+    if stop is not None:
+        raise stop
 
 
 def _prepare(path: Path) -> None:

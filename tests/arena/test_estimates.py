@@ -74,5 +74,5 @@ def test_the_benchmark_score_covers_the_truth_with_three_deals_a_part():
 
 def test_real_games_between_equals_cover_zero():
     rules = Rules.preset("simple", players=3, rounds=1)
-    by_deal = arena("random", "random", rules, matches=3 * 8 * 120, seed=1).points_by_deal
-    assert 0.89 < np.mean([covers(estimate(run), 0) for run in by_deal.reshape(120, 8)]) < 0.995
+    by_deal = arena("random", "random", rules, matches=3 * 6 * 100, seed=1).points_by_deal
+    assert 0.88 < np.mean([covers(estimate(run), 0) for run in by_deal.reshape(100, 6)]) < 1

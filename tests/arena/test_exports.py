@@ -1,0 +1,135 @@
+import csv
+import json
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+from daifugo_env import BadFileError, Rules, __version__
+from daifugo_env.arena import (
+    BenchmarkResult,
+    load_json,
+    print_result,
+    round_robin,
+    save_csv,
+    save_json,
+    save_plot,
+)
+from daifugo_env.arena.results import Identity
+
+SAMPLES = Path(__file__).parent.parent / "samples"
+SAMPLE = SAMPLES / "results-v1.json"
+
+
+def read_csv(path):
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+@pytest.fixture(params=["arena", "round robin", "benchmark", "cut short"])
+def result(request):
+    league = load_json(SAMPLE)
+    first, second = league.arenas
+    return {
+        "arena": first,
+        "round robin": league,
+        "benchmark": BenchmarkResult("v0", (first,)),
+        "cut short": replace(
+            league, arenas=(replace(first, places=first.places[:1]), replace(second, places=()))
+        ),
+    }[request.param]
+
+
+def test_a_published_result_can_be_played_again_from_its_file():
+    published = load_json(SAMPLE)
+    first = published.arenas[0]
+    again = round_robin(
+        [first.bot.name, first.opponent.name], first.rules, matches=first.matches, seed=first.seed
+    )
+    assert [arena.places for arena in again.arenas] == [arena.places for arena in published.arenas]
+    assert again.arenas[0].versions["daifugo-env"] == __version__
+
+
+def test_the_formats_are_those_of_the_samples(tmp_path):
+    save_json(load_json(SAMPLE), tmp_path / "a.json")
+    save_csv(load_json(SAMPLE), tmp_path / "a.csv")
+    assert json.loads((tmp_path / "a.json").read_text()) == json.loads(SAMPLE.read_text())
+    assert read_csv(tmp_path / "a.csv") == read_csv(SAMPLES / "results-v1.csv")
+
+
+def test_json_is_strict_and_reads_back(result, tmp_path):
+    save_json(result, tmp_path / "a.json")
+    json.loads((tmp_path / "a.json").read_text(), parse_constant=pytest.fail)
+    assert load_json(tmp_path / "a.json") == result
+
+
+def test_csv_says_how_each_arena_was_played(result, tmp_path):
+    save_csv(result, tmp_path / "a.csv")
+    row, first = (
+        next(row for row in read_csv(tmp_path / "a.csv") if row["measure"] == "points"),
+        result.arenas[0],
+    )
+    assert float(row["mean"]) == pytest.approx(first.points.mean, abs=1e-6)
+    assert (Rules.from_dict(json.loads(row["rules"])), int(row["seed"])) == (first.rules, first.seed)
+    assert json.loads(row["versions"]) == first.versions
+
+
+@pytest.mark.parametrize(
+    ("name", "cell"),
+    [
+        (name, f"'{name}")
+        for name in ["=1+1", "+x", "-x", "@x", "\t=x", "007", "1e5", "3/4", "TRUE", "Mar-1", "'a"]
+    ]
+    + [
+        (name, name)
+        for name in ["hard", "runs/a.safetensors", "./a.safetensors", "大富豪", 'a,"b"\nc', "mayhem"]
+    ],
+)
+def test_a_name_stays_text_in_a_spreadsheet(name, cell, tmp_path):
+    named = Identity(name, {"a.safetensors": "0123"})
+    save_csv(replace(load_json(SAMPLE).arenas[0], bot=named, opponent=named), tmp_path / "a.csv")
+    row = read_csv(tmp_path / "a.csv")[0]
+    assert (row["bot"], row["opponent"], json.loads(row["bot_weights"])) == (cell, cell, named.weights)
+
+
+@pytest.mark.parametrize(
+    ("damage", "cause"),
+    [
+        (lambda data: data.update(version=2), "newer"),
+        (lambda data: data.pop("arenas"), "'arenas' is missing"),
+        (lambda data: data.update(arenas=3), "damaged"),
+        (lambda data: data["arenas"].pop(), "damaged"),
+        (lambda data: data["arenas"][0]["bot"].update(name="other"), "damaged"),
+        (lambda data: data["arenas"][0]["places"][1].append(1), "places of deal 1"),
+    ],
+)
+def test_a_damaged_file_is_named_with_the_cause(damage, cause, tmp_path):
+    data = json.loads(SAMPLE.read_text())
+    damage(data)
+    (tmp_path / "bad.json").write_text(json.dumps(data))
+    with pytest.raises(BadFileError, match=rf"bad\.json.*{cause}"):
+        load_json(tmp_path / "bad.json")
+
+
+def test_tables_and_plots_name_the_bots(result, tmp_path, capsys):
+    print_result(result)
+    save_plot(result, tmp_path / "a.svg")
+    for text in capsys.readouterr().out, (tmp_path / "a.svg").read_text():
+        assert "heuristic-v0" in text
+        assert "random-v0" in text
+
+
+def test_a_name_is_not_markup(tmp_path, capsys):
+    name = r"[/bold] $\x$ :cat:"
+    result = replace(load_json(SAMPLE).arenas[0], bot=Identity(name))
+    print_result(result)
+    save_plot(result, tmp_path / "a.png")
+    assert name in capsys.readouterr().out
+    assert (tmp_path / "a.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_a_plot_without_matplotlib_gives_the_install_command(tmp_path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "matplotlib", None)
+    with pytest.raises(ImportError, match=r"pip install.*train"):
+        save_plot(load_json(SAMPLE), tmp_path / "a.png")
