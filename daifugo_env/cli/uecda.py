@@ -1,0 +1,28 @@
+from dataclasses import dataclass
+from pathlib import Path
+
+import tyro
+
+from ..bots import load_bot
+from ..uecda import DEFAULT_HOST, DEFAULT_PORT, play_on_server
+from .flags import parse
+
+
+@dataclass
+class Settings:
+    """Seat a bot at a UECda server, and play until the server's last game."""
+
+    bot: tyro.conf.Positional[str]
+    """A bot's name, a weights file or module:factory."""
+    host: str = DEFAULT_HOST
+    """Where the server runs."""
+    port: int = DEFAULT_PORT
+    """The server's port."""
+    seed: int = 0
+    """For the bot's own choices. The server deals."""
+
+
+def main(argv: list[str]) -> None:
+    settings = parse(Settings, argv, "uecda")
+    bot = load_bot(settings.bot, seed=settings.seed)
+    print(play_on_server(bot, settings.host, settings.port, name=Path(settings.bot).stem))
