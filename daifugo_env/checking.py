@@ -11,9 +11,9 @@ from .moves import AmbiguousMoveError, IllegalMoveError, Move, MoveLike, move_of
 
 
 def legal_actions(row: Ints) -> Ints:
-    """In ascending order."""
+    """In the engine's order, as a batch lists them."""
     out = np.empty(ALL_ACTIONS + 1, np.int64)
-    return np.sort(out[: calls.list_legal(row, out)])
+    return out[: calls.list_legal(row, out)].copy()
 
 
 def check_move(row: Ints, move: MoveLike) -> Move:

@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
+
 from . import records
-from .actions import PASS
+from .actions import ALL_ACTIONS, PASS
 from .cards import Card, from_bits
 from .checking import check_move, legal_actions
 from .engine import calls
@@ -77,13 +79,22 @@ class Game(Position):
         return from_bits(self._read_each("hands")[as_seat(self._rules, seat)])
 
     def legal_moves(self) -> list[Move]:
-        return [move_of(action) for action in legal_actions(self._row).tolist()]
+        return [move_of(action) for action in sorted(legal_actions(self._row).tolist())]
 
     def play(self, move: MoveLike) -> list[Event]:
         """Make a move, given as text, a `Move` or an action id. A bad one raises IllegalMoveError."""
-        checked, before = check_move(self._row, move), self._row.copy()
-        effects = self._advance(checked.action)
-        return move_events(fields_of(before), checked, effects, fields_of(self._row))
+        return self._play(move)[0]
+
+    def _play(self, move: MoveLike) -> tuple[list[Event], int]:
+        action, before = self._action_of(move), self._row.copy()
+        effects = self._advance(action)
+        return move_events(fields_of(before), move_of(action), effects, fields_of(self._row)), effects
+
+    def _action_of(self, move: Any) -> int:
+        """A row of the action table. Plain ids skip the checks, which `_advance` makes anyway."""
+        if type(move) in (int, np.int64) and 0 <= move < ALL_ACTIONS:
+            return int(move)
+        return check_move(self._row, move).action
 
     def _advance(self, action: int) -> int:
         """`play` without the events, for a row of the action table. Returns the engine's effects."""
@@ -153,7 +164,7 @@ class Game(Position):
                 try:
                     if game.round + 1 != number:
                         raise IllegalMoveError("the round is already over")
-                    game._advance(check_move(game._row, move).action)
+                    game._advance(game._action_of(move))
                 except IllegalMoveError as error:
                     raise ValueError(f"round {number}, move {count}: {error}") from None
         return game

@@ -60,11 +60,11 @@ class View(Position):
         return from_bits(sum(self._read_each("tributes")))
 
     def legal_actions(self) -> Ints:
-        """In ascending order; none unless this seat is to move."""
+        """None unless this seat is to move."""
         return legal_actions(self._row) if self.turn == self._seat else np.empty(0, np.int64)
 
     def legal_moves(self) -> list[Move]:
-        return [move_of(action) for action in self.legal_actions().tolist()]
+        return [move_of(action) for action in sorted(self.legal_actions().tolist())]
 
     def check(self, move: MoveLike) -> Move:
         """The legal move that the input means. Raises IllegalMoveError as `Game.play` would."""

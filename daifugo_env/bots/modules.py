@@ -72,8 +72,8 @@ class Policy(_Layers):
         return logits
 
     def beliefs(self, encoded: Tensor) -> Tensor:
-        """[N, rank, opponent]: logits for who holds an unseen card of that rank."""
-        beliefs: Tensor = self.belief(encoded).view(-1, RANKS, OPPONENTS)
+        """[N, opponent, rank]: logits for who holds an unseen card of that rank."""
+        beliefs: Tensor = self.belief(encoded).view(-1, OPPONENTS, RANKS)
         return beliefs
 
 
@@ -102,12 +102,12 @@ class Critic(_Layers):
 
 
 def hidden_ranks(state: Tensor) -> Tensor:
-    """[N, rank, opponent]: how many cards of each rank each opponent holds. `Policy.beliefs` predicts it."""
+    """[N, opponent, rank]: how many cards of each rank each opponent holds. `Policy.beliefs` predicts it."""
     cards = state.view(-1, MAX_PLAYERS, HAND_SIZE)[:, 1:, :PLANE]
     rank_of = torch.arange(PLANE, device=state.device)[:, None] // 4 == torch.arange(
         RANKS, device=state.device
     )
-    return (cards @ rank_of.to(state.dtype)).transpose(1, 2)
+    return (cards.reshape(-1, PLANE) @ rank_of.to(state.dtype)).view(-1, OPPONENTS, RANKS)
 
 
 def tensors_of(policy: Policy, critic: Critic | None = None) -> Tensors:

@@ -20,8 +20,8 @@ class Network:
         return self._linear("policy.score", self._hidden("policy.judge", _relu(moves)))[:, 0]
 
     def beliefs(self, observation: Floats) -> Floats:
-        """[N, rank, opponent]: logits for who holds an unseen card of that rank."""
-        return self._linear("policy.belief", self._encode(observation)).reshape(-1, RANKS, OPPONENTS)
+        """[N, opponent, rank]: logits for who holds an unseen card of that rank."""
+        return self._linear("policy.belief", self._encode(observation)).reshape(-1, OPPONENTS, RANKS)
 
     def values(self, step: Step) -> Floats:
         """[N, 5]: the reward that each seat, from the mover on, can expect of this round."""
