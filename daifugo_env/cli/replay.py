@@ -1,0 +1,60 @@
+"""`daifugo replay`"""
+
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+
+from tyro.conf import Positional
+
+from ..game import Game
+from ..table.errors import NoDisplayError
+from ..table.scene import Seat
+from ..table.storage import open_game
+from ..table.words import tell
+from .flags import parse
+
+
+@dataclass(frozen=True)
+class Replay:
+    """Go through a saved game, with all hands open."""
+
+    file: Positional[Path | None] = None
+    """From Game.save, or a match.json of `daifugo play`. By default, your latest match."""
+    window: bool = False
+    """Step forward and back at the table, in place of printing."""
+
+
+def main(argv: list[str]) -> None:
+    flags = parse(Replay, argv, "replay")
+    game, seats = open_game(flags.file)
+    if flags.window:
+        _show(game, seats)
+    else:
+        _print(game, [seat.name for seat in seats])
+
+
+def _print(game: Game, names: list[str]) -> None:
+    rules = game.rules
+    print(f"{rules.name.capitalize()} rules, {rules.players} players, seed {game.seed}")
+    round, moves = game.at(0).round, 0
+    for event in game.events():
+        if event.kind == "deal" and event.seat == 0:
+            round += 1
+            print(f"\nRound {round} of {rules.rounds}")
+        moves += event.move is not None
+        print(f"{'' if event.move is None else moves:>5}  {tell(event, names)}")
+    print("\nScores:", ", ".join(f"{name} {score}" for name, score in zip(names, game.scores, strict=True)))
+    if game.turn is not None:
+        print(f"The match is unfinished. To move: {names[game.turn]}")
+
+
+def _show(game: Game, seats: tuple[Seat, ...]) -> None:
+    from ..table.screens.replay import ReplayScreen  # and with it pygame
+    from ..table.window import Window, require_display
+
+    try:
+        require_display()
+    except NoDisplayError as error:
+        raise NoDisplayError(f"{error}; without --window the game is printed") from None
+    with closing(Window()) as window:
+        window.run(ReplayScreen(game, seats))

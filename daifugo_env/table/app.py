@@ -1,0 +1,91 @@
+"""`daifugo play` in a window: the menus round the match."""
+
+from collections.abc import Callable
+from contextlib import suppress
+
+from ..game import Game
+from .errors import MatchLeft
+from .frame import Frame
+from .match import HUMAN_SEAT, Match, Result
+from .paint import theme
+from .screens.dialog import Dialog
+from .screens.help import Help
+from .screens.setup import Setup
+from .screens.title import Title
+from .storage import DataFolder
+from .table import Table
+from .window import Screen, Window
+
+
+class Shuffling(Screen):
+    """Shown while bots load and, on the very first run, while the engine compiles."""
+
+    def draw(self, frame: Frame) -> None:
+        frame.felt()
+        x, y = frame.area.center
+        for angle in (-12, 0, 12):
+            frame.card(None, (x + 2 * angle, y - 40 + abs(angle) / 3), 80, angle=angle)
+        frame.text("Shuffling…", (x, y + 52), 20, theme.GOLD, "center", bold=True)
+        frame.text("The very first time, this takes some seconds.", (x, y + 80), 12, theme.MUTED, "center")
+
+
+class App:
+    def __init__(self, window: Window, folder: DataFolder, seed: int | None = None) -> None:
+        self.window, self.folder = window, folder
+        self._seed = seed  # for the first new match
+        self._match: Match | None = None
+
+    def run(self, warnings: list[str], *, set_up: bool = False) -> None:
+        """`warnings` gathers what the folder has to say until the title is up. `set_up` goes past it."""
+        self._match = self._wait_for(self.folder.load_match)
+        self.folder.warn = self.window.notify
+        self.window.draw(self._title())
+        for warning in warnings:
+            Dialog("Trouble with a file", warning, ["OK"]).ask(self.window)
+        answer = "New match" if set_up else self._title().ask(self.window)
+        while answer != "Quit":
+            if answer == "How to play":
+                self.window.run(Help(self.window.settings.rules))
+            elif answer == "Continue" and self._match:
+                self._play(self._match)
+            elif Setup(self.window).ask(self.window) == "Deal" and self._may_replace():
+                self._play(self._deal())
+            answer = self._title().ask(self.window)
+
+    def _title(self) -> Title:
+        answers = ["New match", "How to play", "Quit"]
+        if self._match and self._match.unfinished:
+            return Title(f"Saved: {self._match.summary}.", ["Continue", *answers])
+        return Title("New to the game? Read How to play, then start with the Simple rules.", answers)
+
+    def _may_replace(self) -> bool:
+        if not (self._match and self._match.unfinished):
+            return True
+        question = f"A new match replaces the one that you have not finished: {self._match.summary}."
+        return (
+            Dialog("Replace your match?", question, ["Keep it", "Replace it"]).ask(self.window)
+            == "Replace it"
+        )
+
+    def _deal(self) -> Match:
+        settings, seed, self._seed = self.window.settings, self._seed, None
+        return Match(self._wait_for(lambda: Game(settings.rules, seed)), settings.opponents)
+
+    def _play(self, match: Match) -> None:
+        """This match and, for as long as the person asks for them, more."""
+        with suppress(MatchLeft):
+            while True:
+                try:
+                    bots = self._wait_for(match.prepare)
+                except (ValueError, OSError, ImportError) as error:
+                    Dialog("An opponent is missing", str(error), ["OK"]).ask(self.window)
+                    return
+                match.play(bots, Table("human", HUMAN_SEAT, self.window), self._save)
+                match = self._deal()
+
+    def _save(self, match: Match) -> None:
+        self._match = match
+        self.folder.save_match(match)
+
+    def _wait_for(self, work: Callable[[], Result]) -> Result:
+        return self.window.wait_for(work, Shuffling())

@@ -1,0 +1,185 @@
+"""The table itself: the felt, the seats, the pile, and the panels on either side."""
+
+from pygame import FRect
+
+from ...cards import SUIT_NAMES, SUIT_SYMBOLS
+from ..frame import Frame
+from ..glossary import HOUSE_RULES
+from ..motion import Motion, ease
+from ..paint import theme
+from ..scene import Scene, Seat
+from ..words import YOU, ordinal, plural, pretty
+from . import cards
+from .banners import banner
+from .cards import HandLook
+from .layout import Layout
+
+BANNER_SECONDS = 0.25
+RANKS = ["3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A", "2"]
+
+
+class Board:
+    def __init__(self) -> None:
+        self._motion = Motion()
+        self._scene: Scene | None = None
+        self._since = 0.0  # when that scene was first drawn
+
+    @staticmethod
+    def layout(frame: Frame, scene: Scene) -> Layout:
+        return Layout(frame.area, scene.rules.players, scene.viewer or 0)
+
+    def draw(self, frame: Frame, scene: Scene, pace: float = 1, look: HandLook | None = None) -> None:
+        layout = self.layout(frame, scene)
+        frame.felt(theme.RED_FELT if scene.revolution else theme.GREEN_FELT, layout.oval)
+        _draw_heading(frame, scene, layout.bar)
+        _draw_log(frame, scene, layout.log)
+        _draw_facts(frame, scene, layout.facts)
+        _draw_oval(frame, scene, layout)
+        for seat, plate in layout.plates.items():
+            _draw_plate(frame, scene, seat, plate)
+        sprites = cards.sprites(scene, layout, look or HandLook())
+        self._motion.draw(frame, sprites, cards.source(scene, layout), pace)
+        if scene is not self._scene:
+            self._scene, self._since = scene, frame.now or 0
+        if words := banner(scene):
+            drop = 26 * (1 - ease(frame.progress(self._since, BANNER_SECONDS)))
+            _draw_banner(frame, *words, layout.oval.move(0, -drop))
+
+
+def draw_status(frame: Frame, box: FRect, headline: str, detail: str = "", colour: str = theme.MUTED) -> None:
+    headline, detail = pretty(headline), pretty(detail)
+    height = frame.height(detail, 12, box.width)
+    top = box.centery - (20 + height) / 2
+    frame.text(headline, (box.centerx, top + 9), 15, anchor="center", bold=True, room=box.width)
+    frame.paragraph(detail, box.move_to(top=top + 20), 12, colour, centred=True)
+
+
+def draw_avatar(frame: Frame, scene: Scene, seat: int, box: FRect) -> None:
+    """A disc in the seat's colour, with the name's initial or a nameless player's number."""
+    frame.plate(box, theme.SEAT_COLOURS[seat], radius=box.width / 2)
+    frame.text(scene.names[seat].split()[-1][0], box.center, box.width / 2, theme.INK, "center", bold=True)
+
+
+def _draw_heading(frame: Frame, scene: Scene, bar: FRect) -> None:
+    width = frame.text(f"Round {scene.round + 1} of {scene.rules.rounds}", bar.midleft, 15, bold=True)
+    rules = f"{scene.rules.name.capitalize()} rules"
+    frame.text(rules, (bar.left + width + 10, bar.centery + 1), 12, theme.MUTED)
+
+
+def _draw_plate(frame: Frame, scene: Scene, index: int, box: FRect) -> None:
+    seat, to_move = scene.seats[index], scene.turn == index
+    if to_move:
+        frame.plate(box.inflate(9, 9), theme.GOLD + "38", radius=30)
+    frame.plate(box, "#071a18c8", theme.GOLD if to_move else theme.EDGE, radius=24, line=2 if to_move else 1)
+    draw_avatar(frame, scene, index, FRect(box.left + 7, box.top + 7, 34, 34))
+    if seat.title == scene.rules.titles[0]:
+        frame.icon("crown", (box.left + 13, box.top + 2), 18, theme.BRIGHT_GOLD, angle=-25)
+    left = box.left + 48
+    width = frame.text(seat.name, (left, box.top + 16), 13.5, bold=True)
+    frame.text(seat.level, (left + width + 5, box.top + 17), 10.5, theme.MUTED, room=88 - width)
+    standing = " · ".join(filter(None, [seat.title, plural(seat.score, "pt")]))
+    if frame.measure(standing, 11) > 100:
+        standing = standing.rpartition(" ")[0]
+    frame.text(standing, (left, box.top + 33), 11, theme.GOLD)
+    frame.text(str(len(seat.hand)), (box.right - 23, box.top + 19), 16, anchor="center", bold=True)
+    frame.text(
+        "card" + "s" * (len(seat.hand) != 1), (box.right - 23, box.top + 33), 8.5, theme.MUTED, "center"
+    )
+    if tag := _tag(seat):
+        frame.tag(tag[0], (box.centerx, box.top - 3), tag[1], size=10.5)
+
+
+def _tag(seat: Seat) -> tuple[str, str] | None:
+    if seat.exit == "out":
+        return ("Out" if seat.place is None else f"Out {ordinal(seat.place + 1)}"), theme.MINT
+    if seat.exit:
+        return seat.exit.capitalize(), theme.CORAL
+    return ("Passed", theme.WHITE) if seat.passed else None
+
+
+def _draw_oval(frame: Frame, scene: Scene, layout: Layout) -> None:
+    oval = layout.oval
+    # Seats follow each other clockwise.
+    for point, angle in ((oval.midtop, 0), (oval.midright, 90), (oval.midbottom, 180), (oval.midleft, 270)):
+        frame.icon("chevron", point, 15, theme.GOLD + "c0", angle + (0 if scene.direction > 0 else 180))
+    if scene.trick:
+        seat, move = scene.trick[-1]
+        caption = f"{scene.names[seat]} · {move.name}"
+        frame.text(caption, (oval.centerx, oval.centery + 64), 13, anchor="center", bold=True)
+    elif scene.exchange:
+        for event, box in cards.handovers(scene, layout):
+            assert event.seat is not None
+            assert event.to is not None
+            kind = "Tribute" if event.kind == "tribute" else "Returned"
+            frame.text(kind, (box.centerx, box.centery + 48), 13, anchor="center", bold=True)
+            route = f"{scene.names[event.seat]} → {scene.names[event.to]}"
+            frame.text(route, (box.centerx, box.centery + 65), 11.5, theme.MUTED, "center")
+    elif scene.event is None and scene.turn is not None and scene.phase == "play":
+        name = scene.names[scene.turn]
+        lead = "Your lead" if name == YOU else f"{name} leads"
+        frame.text(lead, oval.center, 20, "#ffffff50", "center", bold=True)
+
+
+def _draw_panel(frame: Frame, box: FRect, heading: str) -> FRect:
+    frame.plate(box, "#00000038", radius=12)
+    frame.text(heading, (box.left + 12, box.top + 17), 10, theme.FAINT, bold=True)
+    return FRect(box.left + 12, box.top + 30, box.width - 24, box.height - 38)
+
+
+def _draw_log(frame: Frame, scene: Scene, box: FRect) -> None:
+    inside = _draw_panel(frame, box, "LAST MOVES")
+    shown: list[str] = []
+    room = inside.height
+    for line in map(pretty, reversed(scene.log)):
+        room -= frame.height(line, 11, inside.width) + 3
+        if room < -3:
+            break
+        shown.insert(0, line)
+    for number, line in enumerate(shown, 1):
+        inside.top += (
+            frame.paragraph(line, inside, 11, theme.WHITE if number == len(shown) else theme.MUTED) + 3
+        )
+
+
+def _draw_facts(frame: Frame, scene: Scene, box: FRect) -> None:
+    inside = _draw_panel(frame, box, "WEAK → STRONG")
+    ranks = RANKS[::-1] if scene.reversed else RANKS
+    order = [*ranks, "★"] if scene.rules.jokers else ranks
+    size, colour = min(inside.width / 14.5, 13), theme.GOLD if scene.reversed else theme.WHITE
+    gap = (inside.width - sum(frame.measure(rank, size, bold=True) for rank in order)) / (len(order) - 1)
+    x = inside.left
+    for rank in order:
+        x += frame.text(rank, (x, inside.top + 7), size, colour, bold=True) + gap
+
+    rules = scene.rules
+    suits = " ".join(SUIT_SYMBOLS[SUIT_NAMES.index(suit)] for suit in scene.locked_suits)
+    lamps = [
+        ("revolution", rules.revolution or rules.straight_revolution, "On" * scene.revolution, theme.CORAL),
+        ("jack_back", rules.jack_back, "On" * scene.jack_back, theme.LILAC),
+        ("suit_lock", rules.suit_lock, suits, theme.SKY),
+    ]
+    row = FRect(inside.left, inside.top + 25, inside.width, 32)
+    way = "Clockwise" if scene.direction > 0 else "Anticlockwise"
+    _draw_fact(frame, row, "Direction", way, theme.GOLD if scene.direction < 0 else None)
+    for field, in_rules, state, colour in lamps:
+        if in_rules:
+            row.top += row.height + 1
+            _draw_fact(frame, row, HOUSE_RULES[field].name, state or "Off", colour if state else None)
+
+
+def _draw_fact(frame: Frame, row: FRect, name: str, state: str, lit: str | None) -> None:
+    frame.plate(row.move_to(height=1), theme.GLASS)
+    frame.text(name, row.midleft, 12, theme.WHITE if lit else theme.MUTED, bold=bool(lit))
+    if lit:
+        frame.tag(state, row.midright, lit, "midright", size=11.5)
+    else:
+        frame.text(state, row.midright, 12, theme.FAINT, "midright")
+
+
+def _draw_banner(frame: Frame, headline: str, detail: str, oval: FRect) -> None:
+    width = max(frame.measure(headline, 22, bold=True), frame.measure(detail, 12)) + 56
+    box = FRect(0, 0, width, 58).move_to(midbottom=(oval.centerx, oval.centery - 72))
+    frame.plate(box.inflate(8, 8), theme.SHADE, radius=18)
+    frame.plate(box, theme.GOLD, theme.BRIGHT_GOLD, radius=14, line=2)
+    frame.text(headline, (box.centerx, box.top + 21), 22, theme.INK, "center", bold=True)
+    frame.text(detail, (box.centerx, box.top + 44), 12, theme.INK, "center")

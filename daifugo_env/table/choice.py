@@ -1,0 +1,96 @@
+"""From the cards that a person selected to the moves that they mean. The engine is asked what is legal."""
+
+from collections.abc import Sequence
+
+from ..cards import Card, write_cards
+from ..moves import IllegalMoveError, MalformedMoveError, Move
+from ..view import View
+from .words import plural
+
+# The moves of one decision: a play, a pass, or all the picks of a return, a gift or a discard.
+Plan = tuple[Move, ...]
+VERBS = {"play": "Play", "exchange": "Return", "give": "Give", "discard": "Discard"}
+SHAPES = {1: "card", 2: "pair"}
+
+
+class Choice:
+    def __init__(self, view: View, names: Sequence[str]) -> None:
+        self.view = view
+        self._names = names
+        self._legal = view.legal_moves()
+        self.playable = {card for move in self._legal for card in move.cards}
+        self.passing: Plan = tuple(move for move in self._legal if move.kind == "pass")
+        self.picking = view.phase != "play"
+        self.verb = VERBS[view.phase]
+
+    @property
+    def prompt(self) -> str:
+        view = self.view
+        cards = plural(view.picks_left, "card")
+        receiver = "" if view.receiver is None else self._names[view.receiver]
+        if view.phase == "exchange":
+            return f"Return {cards} to {receiver}"
+        if view.phase == "give":
+            return f"Give up to {cards} to {receiver}"
+        if view.phase == "discard":
+            return f"Discard up to {cards}"
+        if view.pile is None:
+            return "Your lead"
+        return "Your turn" if self.playable else "You cannot beat the pile"
+
+    @property
+    def guidance(self) -> str:
+        """What to do, for as long as nothing is selected."""
+        view = self.view
+        if self.picking:
+            return "Select any that you can spare" + ", or keep them all" * bool(self.passing)
+        if view.pile is None:
+            return "Select a card, several of a rank" + ", or a straight" * view.rules.straights
+        if not self.playable:
+            return "Pass, and wait for it to clear"
+        size, way = len(view.pile.cards), "lower" if view.reversed else "higher"
+        shape = f"straight of {size}" if view.pile.kind == "straight" else SHAPES.get(size, f"set of {size}")
+        return (
+            "Counter the Joker, or pass" if view.pile.kind == "jokers" else f"Select a {way} {shape}, or pass"
+        )
+
+    def plans(self, cards: Sequence[Card]) -> list[Plan]:
+        """Each thing that the cards can mean. With none, raises IllegalMoveError to say why."""
+        if self.picking:
+            return [self._picks(cards)]
+        plays = [move for move in self._legal if sorted(move.cards) == sorted(cards)]
+        try:
+            return [(play,) for play in plays or [self.view.check(write_cards(cards))]]
+        except IllegalMoveError as error:
+            reason = str(error).partition(": ")[2]
+            if isinstance(error, MalformedMoveError) and not self.view.rules.straights:
+                reason = "cards played together must be of one rank"
+            raise IllegalMoveError(reason[:1].upper() + reason[1:]) from None
+
+    def _picks(self, cards: Sequence[Card]) -> Plan:
+        wanted = min(self.view.picks_left, len(self.view.hand))
+        if len(cards) > wanted:
+            raise IllegalMoveError(f"That is too many: choose {plural(wanted, 'card')}")
+        if len(cards) < wanted and not self.passing:
+            raise IllegalMoveError(f"Choose {wanted - len(cards)} more")
+        picks = tuple(self.view.check(f"pick {card}") for card in cards)
+        return picks + (self.passing if len(cards) < wanted else ())
+
+    def name(self, plan: Plan) -> str:
+        if not self.picking:
+            return plan[0].name
+        cards = cards_of(plan)
+        return f"{self.verb} {write_cards(cards)}" if cards else "Keep your cards"
+
+    def fouls(self, plan: Plan) -> bool:
+        view = self.view
+        if len(plan) > 1:  # only the last pick can empty the hand
+            game = view.sample_game(seed=0)
+            for move in plan[:-1]:
+                game.play(move)
+            view = game.view(view.seat)
+        return view.would_foul(plan[-1])
+
+
+def cards_of(plan: Plan) -> list[Card]:
+    return [card for move in plan for card in move.cards]

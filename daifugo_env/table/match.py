@@ -1,0 +1,86 @@
+"""A person's match against bots, played through the PettingZoo environment."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any, Protocol, TypeVar
+
+from ..bots import Bot, load_bot
+from ..envs.aec import env
+from ..game import Game
+from ..moves import IllegalMoveError
+from ..rules import Rules
+from ..seeds import spread
+from .scene import Seat
+from .settings import bot_list
+from .words import NAMES, level_name
+
+HUMAN_SEAT = 0
+Result = TypeVar("Result")
+
+
+class Host(Protocol):
+    """What a match needs of the window's table or the terminal's, besides what the environment calls."""
+
+    seats: tuple[Seat, ...]
+    on_move: Callable[[Game], None]
+
+    def wait_for(self, work: Callable[[], Result]) -> Result: ...
+
+
+@dataclass(frozen=True)
+class Match:
+    game: Game
+    opponents: tuple[str, ...]
+
+    @property
+    def unfinished(self) -> bool:
+        return self.game.turn is not None
+
+    @property
+    def seats(self) -> tuple[Seat, ...]:
+        return tuple(map(Seat, NAMES, ["", *map(level_name, self.opponents)]))
+
+    @property
+    def summary(self) -> str:
+        rules = self.game.rules
+        levels = ", ".join(map(level_name, self.opponents))
+        progress = f"round {self.game.round + 1} of {rules.rounds}"
+        return f"{progress}, {rules.name.capitalize()} rules, against {levels}"
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"opponents": list(self.opponents), "game": self.game.to_dict()}
+
+    @classmethod
+    def from_dict(cls, data: dict[str, Any]) -> "Match":
+        game = Game.from_dict(data.get("game", {}))
+        return cls(game, bot_list(data, "opponents", game.rules.players - 1))
+
+    def prepare(self) -> dict[int, Bot]:
+        """Do all that may be slow before the first move, and return the bots by seat."""
+        _rehearse(self.game.rules)
+        seeds = spread(self.game.seed, self.game.rules.players).tolist()  # its own would give the deals away
+        return {seat: load_bot(name, seed=seeds[seat]) for seat, name in enumerate(self.opponents, 1)}
+
+    def play(self, bots: dict[int, Bot], table: Host, save: Callable[["Match"], None]) -> None:
+        table.seats = self.seats
+        table.on_move = lambda game: save(replace(self, game=game))
+        aec = env(rules=self.game.rules, render_mode="human", human_seat=HUMAN_SEAT)
+        aec.unwrapped.table = table
+        aec.reset(options={"game": self.game})
+        game = aec.unwrapped.game
+        while game.turn is not None:
+            seat = game.turn
+            try:
+                aec.step(table.wait_for(partial(bots[seat].act, game.view(seat))))
+            except IllegalMoveError as error:
+                raise ValueError(f"the bot {self.opponents[seat - 1]} broke the rules: {error}") from None
+
+
+def _rehearse(rules: Rules) -> None:
+    """Make each call that the table makes of the engine, which compiles them if they are not cached."""
+    game = Game(rules, seed=0)
+    view, move = game.view(game.turn or 0), game.legal_moves()[-1]
+    view.would_foul(move)
+    game.play(move)
+    game.view(view.seat).sample_game(seed=0)

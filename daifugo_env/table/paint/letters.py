@@ -1,0 +1,76 @@
+"""Text in the font that ships with the table. The font has no suits, so they are drawn into the line."""
+
+import re
+from functools import lru_cache
+from pathlib import Path
+
+import pygame
+
+from . import svg, theme
+
+FONTS = Path(__file__).parent / "fonts"
+SUIT = re.compile("([♠♥♦♣★])")
+SUIT_SIZE = 0.86  # of the font's size
+
+
+@lru_cache(maxsize=64)
+def _font(size: int, bold: bool) -> pygame.Font:
+    pygame.font.init()
+    pygame.register_quit(_font.cache_clear)  # pygame.quit() invalidates every font
+    return pygame.Font(FONTS / ("Inter-Bold.otf" if bold else "Inter-Medium.otf"), size)
+
+
+@lru_cache(maxsize=4096)
+def width(text: str, size: int, bold: bool) -> int:
+    return sum(
+        round(size * SUIT_SIZE) if SUIT.match(part) else _font(size, bold).size(part)[0]
+        for part in SUIT.split(text)
+    )
+
+
+@lru_cache(maxsize=512)
+def line(text: str, size: int, colour: str, bold: bool) -> pygame.Surface:
+    font = _font(size, bold)
+    surface = pygame.Surface((width(text, size, bold), font.get_height()), pygame.SRCALPHA)
+    x = 0
+    for part in filter(None, SUIT.split(text)):
+        if SUIT.match(part):
+            suit = svg.icon(part, round(size * SUIT_SIZE), _suit_colour(part, colour))
+            surface.blit(suit, suit.get_rect(left=x, bottom=font.get_ascent() + round(size * 0.06)))
+        else:
+            surface.blit(font.render(part, True, colour[:7]), (x, 0))
+        x += width(part, size, bold)
+    surface.set_alpha(pygame.Color(colour).a)
+    return surface
+
+
+def _suit_colour(suit: str, text_colour: str) -> str:
+    if suit not in "♥♦":
+        return text_colour[:7]
+    return theme.CARD_RED if text_colour == theme.INK else theme.CORAL
+
+
+@lru_cache(maxsize=512)
+def shorten(text: str, size: int, bold: bool, room: int) -> str:
+    """The text, ending in an ellipsis if it is wider than `room`."""
+    if width(text, size, bold) <= room:
+        return text
+    while text and width(text + "…", size, bold) > room:
+        text = text[:-1]
+    return text.rstrip() + "…"
+
+
+@lru_cache(maxsize=512)
+def wrap(text: str, size: int, bold: bool, room: int) -> tuple[str, ...]:
+    """Break the text into lines: at spaces, and inside a word (a path, say) that fills a line alone."""
+    lines = [""]
+    for word in text.split():
+        if width(longer := f"{lines[-1]} {word}".lstrip(), size, bold) <= room:
+            lines[-1] = longer
+            continue
+        lines.append("")
+        for letter in word:
+            if width(lines[-1] + letter, size, bold) > room:
+                lines.append("")
+            lines[-1] += letter
+    return tuple(filter(None, lines))

@@ -1,0 +1,30 @@
+"""The table's colours, as #rrggbb or #rrggbbaa."""
+
+WHITE = "#f7f4ea"
+MUTED = "#b4cdc4"
+FAINT = "#ffffff80"
+INK = "#1d2433"
+GOLD = "#f0c660"
+BRIGHT_GOLD = "#ffdc85"
+OLD_GOLD = "#c4932f"
+CORAL = "#ff9c8a"
+SKY = "#8fd3ff"
+MINT = "#86e3b0"
+LILAC = "#cdb4ff"
+
+PAPER = "#fffdf6"
+CARD_RED = "#cf2438"
+CARD_BLUE = "#22386b"
+JOKER_PURPLE = "#6b3fb5"
+
+NONE = "#00000000"
+SHADE = "#00000047"
+VEIL = "#03100ec0"
+PANEL = "#0c2623"
+GLASS = "#ffffff14"
+BRIGHT_GLASS = "#ffffff2e"
+EDGE = "#ffffff26"
+
+GREEN_FELT = ("#1f8063", "#0a352e")  # middle, rim
+RED_FELT = ("#96303f", "#380f1b")
+SEAT_COLOURS = (GOLD, CORAL, SKY, LILAC, MINT)

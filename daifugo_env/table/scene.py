@@ -1,0 +1,170 @@
+"""What the table shows at one moment.
+
+The engine goes from a move straight to the next decision, past a cleared pile or even a new deal. A scene
+follows the events between, one at a time. It is given only public facts and the events as its viewer saw
+them, so no picture of it can show a hidden card.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from ..cards import Card
+from ..events import Event
+from ..game import Game
+from ..moves import Move
+from ..position import Position
+from ..rules import Rules
+from .words import YOU, tell
+
+LOG_LENGTH = 16
+Cards = tuple[Card | None, ...]  # None for each hidden one
+
+
+@dataclass(frozen=True)
+class Seat:
+    name: str
+    level: str = ""
+    hand: Cards = ()
+    title: str | None = None
+    score: int = 0
+    passed: bool = False
+    exit: str | None = None  # "out", "foul" or "dethroned"
+    place: int | None = None  # in this round, from 0
+
+
+@dataclass(frozen=True)
+class Scene:
+    rules: Rules
+    seats: tuple[Seat, ...]
+    viewer: int | None  # None sees every hand
+    event: Event | None = None  # what has just happened; None while the table waits for a move
+    round: int = 0
+    turn: int | None = None
+    phase: str = "play"
+    direction: int = 1
+    revolution: bool = False
+    jack_back: bool = False
+    reversed: bool = False
+    locked_suits: tuple[str, ...] = ()
+    trick: tuple[tuple[int, Move], ...] = ()  # (seat, play), the pile last
+    swept: tuple[tuple[int, Move], ...] = ()  # the trick that has just cleared
+    discards: Cards = ()  # in this trick
+    exchange: tuple[Event, ...] = ()  # the tribute and returns seen, until the first play
+    received: Cards = ()  # by the viewer, since their last play
+    log: tuple[str, ...] = ()
+
+    @property
+    def names(self) -> list[str]:
+        return [seat.name for seat in self.seats]
+
+    @property
+    def headline(self) -> str:
+        if self.event is not None:
+            return self.log[-1] if self.log else "The deal"
+        if self.turn is None:
+            return "The match is over"
+        return "Your turn" if self.names[self.turn] == YOU else f"{self.names[self.turn]}'s turn"
+
+    def hand(self, seat: int) -> list[Card | None]:
+        """From weak to strong, as things stand."""
+        sign = -1 if self.reversed else 1
+        return sorted(
+            self.seats[seat].hand,
+            key=lambda card: (card.is_joker, sign * card.rank, card.suit) if card else (),
+        )
+
+    def unfold(self, events: Sequence[Event], now: Position) -> Iterator["Scene"]:
+        """The scene after each of a move's events, and last the scene that waits for the next move."""
+        scene = self
+        for index, event in enumerate(events):
+            seen = event if self.viewer is None else event.seen_by(self.viewer)
+            scene = _after(replace(scene, event=seen, turn=seen.seat, swept=()), seen, now)
+            ahead = {later.kind for later in events[index + 1 :]}
+            # `now` lies beyond any clear or deal, so its facts are not yet true before one.
+            if not ahead & {"clear", "round_over"}:
+                scene = scene._with_facts(now)
+            if not (event.kind == "deal" and "deal" in ahead):
+                yield scene
+        yield replace(scene, event=None, turn=now.turn)
+
+    def _with_facts(self, now: Position) -> "Scene":
+        if self.event and self.event.kind in ("round_over", "match_over"):
+            return self
+        facts = ("round", "phase", "direction", "revolution", "jack_back", "reversed", "locked_suits")
+        seats = tuple(
+            replace(seat, title=title, score=score, passed=passed, place=place)
+            for seat, title, score, passed, place in zip(
+                self.seats, now.titles, now.scores, now.passed, now.places, strict=True
+            )
+        )
+        return replace(self, seats=seats, **{fact: getattr(now, fact) for fact in facts})
+
+
+def seats_for(players: int, human_seat: int | None = None) -> tuple[Seat, ...]:
+    return tuple(Seat(YOU if seat == human_seat else f"Player {seat}") for seat in range(players))
+
+
+def story(game: Game, seats: tuple[Seat, ...], viewer: int | None) -> Iterator[Scene]:
+    """Every scene from the first deal to the present."""
+    replay = game.at(0)
+    scene, events = Scene(game.rules, seats, viewer), replay.events()
+    for move in [*game.moves, None]:
+        for scene in scene.unfold(events, replay):  # noqa: B020 - each move starts from the last scene
+            yield scene
+        if move is not None:
+            events = replay.play(move)
+
+
+def _after(scene: Scene, event: Event, now: Position) -> Scene:
+    if event.kind == "deal":
+        assert event.seat is not None
+        scene = replace(scene, turn=None, trick=(), discards=(), exchange=(), received=(), log=())
+        return _change_seat(scene, event.seat, hand=event.cards, exit=None)
+    line = tell(event, scene.names)
+    if event.kind == "pass" and scene.phase != "play":
+        line = line.replace(" passed", " kept the rest")
+    scene = replace(scene, log=(*scene.log, line)[-LOG_LENGTH:])
+    if event.kind == "round_over":
+        for place, seat in enumerate(event.order):
+            title = scene.rules.titles[place]
+            scene = _change_seat(scene, seat, place=place, title=title, score=now.scores[seat], passed=False)
+    return scene if event.seat is None else _after_deed(scene, event, event.seat)
+
+
+def _after_deed(scene: Scene, event: Event, seat: int) -> Scene:
+    scene = _change_seat(scene, seat, hand=_without(scene.seats[seat].hand, event.cards))
+    if event.to is not None:
+        shown = scene.viewer in (None, event.to)
+        gained = event.cards if shown else (None,) * len(event.cards)
+        scene = _change_seat(scene, event.to, hand=scene.seats[event.to].hand + gained)
+        if event.to == scene.viewer:
+            scene = replace(scene, received=scene.received + event.cards)
+    match event.kind:
+        case "play" if event.move is not None:
+            received = () if seat == scene.viewer else scene.received
+            return replace(scene, trick=(*scene.trick, (seat, event.move)), exchange=(), received=received)
+        case "pass" if scene.phase == "play":
+            return _change_seat(scene, seat, passed=True)
+        case "tribute" | "return" if all(event.cards):
+            return replace(scene, exchange=(*scene.exchange, event))
+        case "discard":
+            return replace(scene, discards=scene.discards + event.cards)
+        case "clear":
+            return replace(scene, trick=(), swept=scene.trick, discards=())
+        case "out" | "foul" | "dethroned":
+            return _change_seat(scene, seat, hand=(), exit=event.kind)
+    return scene
+
+
+def _change_seat(scene: Scene, seat: int, **changes: Any) -> Scene:
+    seats = list(scene.seats)
+    seats[seat] = replace(seats[seat], **changes)
+    return replace(scene, seats=tuple(seats))
+
+
+def _without(hand: Cards, cards: Iterable[Card | None]) -> Cards:
+    rest = list(hand)
+    for card in cards:
+        rest.remove(card if card in rest else None)
+    return tuple(rest)

@@ -1,0 +1,1 @@
+"""What the window can show: a module for each screen."""

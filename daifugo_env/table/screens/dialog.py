@@ -1,0 +1,47 @@
+from collections.abc import Sequence
+from functools import partial
+
+from pygame import FRect
+
+from ..frame import ESCAPE, Frame, footer
+from ..paint import theme
+from ..window import Screen, Window
+
+WIDTH = 520
+
+
+class Question(Screen):
+    """A screen that ends with one of its answers. The first has the focus."""
+
+    def __init__(self, answers: Sequence[str]) -> None:
+        self.answers = answers
+        self.focus = self._answer = answers[0]
+
+    def ask(self, window: Window) -> str:
+        window.run(self)
+        return self._answer
+
+    def draw_answer(self, frame: Frame, answer: str, box: FRect, keys: Sequence[int] = ()) -> None:
+        frame.button(answer, box, partial(self._give, answer), keys, primary=answer == self.answers[0])
+
+    def _give(self, answer: str) -> None:
+        self._answer = answer
+        self.finish()
+
+
+class Dialog(Question):
+    """A message with buttons. The first must be the safe answer, since Escape gives it too."""
+
+    overlay = True
+
+    def __init__(self, title: str, message: str, answers: Sequence[str]) -> None:
+        super().__init__(answers)
+        self.title, self.message = title, message
+
+    def draw(self, frame: Frame) -> None:
+        inside = frame.sheet(WIDTH, 144 + frame.height(self.message, 14, WIDTH - 48))
+        frame.text(self.title, (inside.centerx, inside.top + 16), 21, theme.GOLD, "center", bold=True)
+        frame.paragraph(self.message, inside.move(0, 42), 14, theme.WHITE, centred=True)
+        frame.bind(ESCAPE, self.finish)
+        for answer, box in zip(self.answers, footer(inside, len(self.answers)), strict=True):
+            self.draw_answer(frame, answer, box)

@@ -1,0 +1,195 @@
+"""The table during a match, with the controls of whoever sits at it or watches."""
+
+from collections.abc import Sequence
+from concurrent.futures import Future
+from functools import partial
+
+import pygame
+from pygame import FRect
+
+from ...cards import Card
+from ...moves import IllegalMoveError
+from ..board import Board, HandLook, Layout
+from ..board.board import draw_status
+from ..board.layout import LIFT
+from ..choice import Choice, Plan, cards_of
+from ..coach import COACH_NAME, Coach
+from ..errors import MatchLeft
+from ..frame import ENTER, ESCAPE, HELP, Frame
+from ..paint import theme
+from ..scene import Scene
+from ..window import Screen, Window
+from .dialog import Dialog
+from .help import Help
+from .readings import Readings
+
+
+class MatchScreen(Screen):
+    def __init__(self, window: Window, scene: Scene, coach: Coach, parting: str) -> None:
+        self.window, self.scene, self.coach = window, scene, coach
+        self.parting = parting  # what becomes of the match if the person leaves
+        self.skipping = False
+        self.choice: Choice | None = None
+        self.cursor = 0
+        self._board = Board()
+        self._selected: list[tuple[Card, int]] = []
+        self._plan: Plan = ()
+        self._hint: Future[Plan] | None = None
+        self._advice: Plan = ()
+
+    def ask(self, choice: Choice) -> Plan:
+        self.choice, self._plan, self._advice = choice, (), ()
+        self.window.run(self, until=lambda: bool(self._plan))
+        self.choice, self._hint, self._selected = None, None, []
+        return self._plan
+
+    @property
+    def hand(self) -> list[tuple[Card, int]]:
+        """The person's cards from left to right, each numbered among its like, since Jokers are."""
+        cards = [] if self.scene.viewer is None else list(filter(None, self.scene.hand(self.scene.viewer)))
+        return [(card, cards[:index].count(card)) for index, card in enumerate(cards)]
+
+    @property
+    def selection(self) -> list[Card]:
+        return [held[0] for held in self.hand if held in self._selected]
+
+    def select(self, cards: Sequence[Card]) -> None:
+        self._selected = [(card, copy) for card, copy in self.hand if copy < cards.count(card)]
+
+    def changed(self) -> bool:
+        if self._hint is None or not self._hint.done():
+            return False
+        self._advice, self._hint = self._hint.result(), None
+        self.select(cards_of(self._advice))
+        return True
+
+    def draw(self, frame: Frame) -> None:
+        layout = Board.layout(frame, self.scene)
+        self._board.draw(frame, self.scene, self.window.settings.pace, self._offer_hand(frame, layout))
+        self._draw_bar(frame, layout.bar)
+        if frame.typing and self.hand:
+            box = layout.hand_boxes(len(self.hand))[self.cursor]
+            frame.plate(FRect(box.left + 2, box.bottom + 3, 24, 6), theme.BRIGHT_GOLD, radius=3)
+        if self.choice:
+            self._draw_turn(frame, layout, self.choice)
+        else:
+            self._draw_waiting(frame, layout)
+
+    def _offer_hand(self, frame: Frame, layout: Layout) -> HandLook:
+        hand, hovered = self.hand, None
+        if not hand:
+            self._selected = []
+            return HandLook()
+        self.cursor = min(self.cursor, len(hand) - 1)
+        selected = [index for index, held in enumerate(hand) if held in self._selected]
+        for index, box in enumerate(layout.hand_boxes(len(hand))):
+            reach = box.union(box.move(0, -LIFT)) if index in selected else box
+            if frame.control(f"card {index}", reach, partial(self._toggle, index)):
+                hovered = index
+        frame.bind([pygame.K_LEFT], lambda: setattr(self, "cursor", (self.cursor - 1) % len(hand)))
+        frame.bind([pygame.K_RIGHT], lambda: setattr(self, "cursor", (self.cursor + 1) % len(hand)))
+        frame.bind([pygame.K_SPACE], partial(self._toggle, self.cursor))
+        frame.bind([pygame.K_BACKSPACE], self._selected.clear)
+        dimmed = [
+            index for index, held in enumerate(hand) if self.choice and held[0] not in self.choice.playable
+        ]
+        return HandLook(selected, dimmed, self.cursor if frame.typing else hovered)
+
+    def _toggle(self, index: int) -> None:
+        held, self.cursor, self._advice = self.hand[index], index, ()
+        if held in self._selected:
+            self._selected.remove(held)
+        else:
+            self._selected.append(held)
+        self.window.sound("select")
+
+    def _draw_bar(self, frame: Frame, bar: FRect) -> None:
+        window, settings = self.window, self.window.settings
+        button = partial(frame.button, size=11.5)
+        button("Leave", FRect(bar.right - 62, bar.top, 62, bar.height), self._leave, ESCAPE)
+        show_help = partial(window.run, Help(self.scene.rules))
+        button("Help", FRect(bar.right - 124, bar.top, 56, bar.height), show_help, HELP)
+        audible = settings.sound and not window.speaker.missing
+        label = "Sound on" if audible else "No audio" if settings.sound else "Sound off"
+        box = FRect(bar.right - 230, bar.top, 100, bar.height)
+        button(
+            label, box, self._switch_sound, [pygame.K_m], icon="sound" if audible else "mute", name="Sound"
+        )
+        box = FRect(bar.right - 322, bar.top, 86, bar.height)
+        button(
+            settings.speed.capitalize(), box, settings.next_speed, [pygame.K_f], icon="speed", name="Speed"
+        )
+
+    def _draw_turn(self, frame: Frame, layout: Layout, choice: Choice) -> None:
+        plans, detail, colour = self._read_selection(choice)
+        draw_status(frame, layout.status, choice.prompt, detail, colour)
+        hint, decline, commit = _turn_buttons(layout.buttons)
+        frame.button("Hint", hint, partial(self._ask_coach, choice), [pygame.K_h], caption="H")
+        passing = partial(self._commit, choice, [choice.passing]) if choice.passing else None
+        label = "Keep" if choice.picking else "Pass"
+        frame.button(label, decline, passing, [pygame.K_p], primary=not choice.playable, caption="P")
+        playing = partial(self._commit, choice, plans) if plans else None
+        frame.button(choice.verb, commit, playing, ENTER, primary=True, caption="Enter")
+
+    def _read_selection(self, choice: Choice) -> tuple[list[Plan], str, str]:
+        """What the selected cards can mean, and the status line with its colour."""
+        try:
+            plans = choice.plans(self.selection) if self.selection else []
+        except IllegalMoveError as error:
+            return [], str(error), theme.CORAL
+        if self._hint:
+            return plans, f"{COACH_NAME} is thinking…", theme.SKY
+        if self._advice:
+            return plans, f"{COACH_NAME}'s choice: {choice.name(self._advice)}", theme.SKY
+        if len(plans) > 1:
+            return plans, f"The Joker can be read in {len(plans)} ways: play to choose", theme.GOLD
+        if plans and choice.fouls(plans[0]):
+            return plans, f"{choice.name(plans[0])}: a forbidden finish", theme.CORAL
+        return (plans, choice.name(plans[0]), theme.GOLD) if plans else ([], choice.guidance, theme.MUTED)
+
+    def _draw_waiting(self, frame: Frame, layout: Layout) -> None:
+        scene = self.scene
+        draw_status(frame, layout.status, scene.headline)
+        if scene.viewer is None:
+            return
+        if scene.seats[scene.viewer].exit:
+            skip = None if self.skipping else partial(setattr, self, "skipping", True)
+            frame.button(
+                "Skip to the round's end", layout.buttons, skip, [pygame.K_s], primary=True, caption="S"
+            )
+            return
+        for box, label, key in zip(
+            _turn_buttons(layout.buttons), ("Hint", "Pass", "Play"), ("H", "P", "Enter"), strict=True
+        ):
+            frame.button(label, box, None, caption=key)
+
+    def _ask_coach(self, choice: Choice) -> None:
+        self._hint = self._hint or self.window.worker.submit(self.coach.hint, choice.view)
+
+    def _commit(self, choice: Choice, plans: list[Plan]) -> None:
+        plan = plans[0]
+        if len(plans) > 1:
+            readings = Readings(plans, self._advice)
+            self.window.run(readings)
+            plan = readings.chosen
+        if plan and choice.fouls(plan):
+            warning = "Going out like this is a foul, and would put you below everybody who has not fouled."
+            if Dialog("Forbidden finish", warning, ["Go back", "Play anyway"]).ask(self.window) == "Go back":
+                return
+        self._plan = plan
+
+    def _switch_sound(self) -> None:
+        self.window.settings.update(sound=not self.window.settings.sound)
+        self.window.sound("turn")
+
+    def _leave(self) -> None:
+        if Dialog("Leave the table?", self.parting, ["Stay", "Leave"]).ask(self.window) == "Leave":
+            raise MatchLeft
+
+
+def _turn_buttons(row: FRect) -> tuple[FRect, FRect, FRect]:
+    return (
+        row.move_to(width=56),
+        row.move_to(x=row.left + 62, width=74),
+        row.move_to(x=row.left + 142, width=90),
+    )

@@ -1,0 +1,45 @@
+from functools import partial
+
+from pygame import FRect
+
+from ..board.layout import spread
+from ..choice import Plan
+from ..frame import ESCAPE, Frame, columns, footer
+from ..paint import theme
+from ..window import Screen
+from ..words import faces
+
+
+class Readings(Screen):
+    """A button for each thing that a Joker could stand for."""
+
+    overlay = True
+
+    def __init__(self, plans: list[Plan], advice: Plan) -> None:
+        self.plans = plans
+        self.chosen: Plan = ()
+        self.focus = str((advice if advice in plans else plans[0])[0])
+
+    def draw(self, frame: Frame) -> None:
+        across = len(self.plans) if len(self.plans) <= 3 else (len(self.plans) + 1) // 2
+        rows = -(-len(self.plans) // across)
+        inside = frame.sheet(min(48 + 260 * across, 780), 144 + 146 * rows)
+        frame.text(
+            "What is the Joker?", (inside.centerx, inside.top + 16), 21, theme.GOLD, "center", bold=True
+        )
+        for index, plan in enumerate(self.plans):
+            row = FRect(inside.left, inside.top + 48 + 146 * (index // across), inside.width, 136)
+            box, move = columns(row, across, gap=10)[index % across], plan[0]
+            frame.button("", box, partial(self._choose, plan), name=str(move))
+            for face, x in zip(
+                faces(move), spread(len(move.cards), box.centerx, box.width - 20, 62, 34), strict=True
+            ):
+                frame.card(face, (x, box.top + 56), 62)
+            frame.text(
+                move.name, (box.centerx, box.bottom - 19), 12, anchor="center", bold=True, room=box.width - 8
+            )
+        frame.button("Go back", footer(inside, 1)[0], self.finish, ESCAPE)
+
+    def _choose(self, plan: Plan) -> None:
+        self.chosen = plan
+        self.finish()

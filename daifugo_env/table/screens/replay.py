@@ -1,0 +1,71 @@
+"""A saved game, one event at a time, with all hands open."""
+
+from collections.abc import Callable
+from functools import partial
+from itertools import islice
+
+import pygame
+from pygame import FRect
+
+from ...game import Game
+from ..board import Board
+from ..board.board import draw_status
+from ..frame import ESCAPE, Frame, columns
+from ..scene import Scene, Seat, story
+from ..window import Screen
+
+
+class ReplayScreen(Screen):
+    def __init__(self, game: Game, seats: tuple[Seat, ...]) -> None:
+        # A long match is unfolded only as far as it is looked at.
+        self._rest = (scene for scene in story(game, seats, viewer=None) if scene.event)
+        self._scenes: list[Scene] = []
+        self._board = Board()
+        self.step = 0
+
+    @property
+    def scene(self) -> Scene:
+        self._exists(self.step)
+        return self._scenes[self.step]
+
+    def draw(self, frame: Frame) -> None:
+        scene = self.scene
+        layout = Board.layout(frame, scene)
+        self._board.draw(frame, scene)
+        draw_status(frame, layout.status, scene.headline, f"Step {self.step + 1}")
+        back, forward = columns(layout.buttons, 2, gap=6)
+        self._button(frame, "Back", back, -1, lambda _: True, pygame.K_LEFT, caption="←")
+        self._button(frame, "Forward", forward, 1, lambda _: True, pygame.K_RIGHT, caption="→")
+        bar = columns(FRect(layout.bar.right - 460, layout.bar.top, 460, layout.bar.height), 5, gap=6)
+        self._button(frame, "Start", bar[0], -1, lambda _: False, pygame.K_HOME)
+        self._button(frame, "↑ Round", bar[1], -1, _is_deal, pygame.K_UP)
+        self._button(frame, "↓ Round", bar[2], 1, _is_deal, pygame.K_DOWN)
+        self._button(frame, "End", bar[3], 1, lambda _: False, pygame.K_END)
+        frame.button("Close", bar[4], self.finish, ESCAPE, size=11.5)
+
+    def _button(
+        self,
+        frame: Frame,
+        label: str,
+        box: FRect,
+        way: int,
+        stop: Callable[[Scene], bool],
+        key: int,
+        caption: str = "",
+    ) -> None:
+        act = partial(self._go, way, stop) if self._exists(self.step + way) else None
+        frame.button(label, box, act, [key], caption=caption, size=14 if caption else 11.5)
+
+    def _go(self, way: int, stop: Callable[[Scene], bool]) -> None:
+        while self._exists(self.step + way):
+            self.step += way
+            if stop(self.scene):
+                break
+
+    def _exists(self, step: int) -> bool:
+        self._scenes += islice(self._rest, max(step + 1 - len(self._scenes), 0))
+        return 0 <= step < len(self._scenes)
+
+
+def _is_deal(scene: Scene) -> bool:
+    return scene.event is not None and scene.event.kind == "deal"

@@ -1,0 +1,81 @@
+from pygame import FRect
+
+from ...moves import Move
+from ...view import View
+from ..board.layout import spread
+from ..choice import VERBS
+from ..coach import COACH_NAME, Coach, Remark, agreement, weightiest
+from ..frame import ESCAPE, Frame, columns, footer
+from ..paint import theme
+from ..window import Screen, Window
+from ..words import faces, pretty
+
+CARD = 32
+
+
+class Review(Screen):
+    """The decisions of a round in which the strongest tier would most have differed."""
+
+    overlay = True
+    focus = "Close"
+
+    def __init__(self, window: Window, coach: Coach, decisions: list[tuple[View, Move]]) -> None:
+        self._jobs = [window.worker.submit(coach.judge, view, move) for view, move in decisions]
+        self._judged = 0
+
+    def changed(self) -> bool:
+        before, self._judged = self._judged, sum(job.done() for job in self._jobs)
+        return before != self._judged
+
+    def finish(self) -> None:
+        for job in self._jobs:
+            job.cancel()
+        super().finish()
+
+    def draw(self, frame: Frame) -> None:
+        total = len(self._jobs)
+        ready = self._judged == total
+        verdicts = [job.result() for job in self._jobs] if ready else []
+        remarks = weightiest(verdicts)
+        inside = frame.sheet(770, 168 + max(100 * len(remarks), 30))
+        frame.text("Review", (inside.centerx, inside.top + 14), 22, theme.GOLD, "center", bold=True)
+        if ready:
+            summary = agreement(verdicts) + " These mattered most." * bool(remarks)
+        else:
+            summary = f"{COACH_NAME} is going over your decisions…"
+            bar = FRect(0, 0, 300, 8).move_to(center=(inside.centerx, inside.top + 76))
+            frame.plate(bar, theme.GLASS)
+            frame.plate(bar.move_to(width=8 + 292 * self._judged / total), theme.GOLD)
+        frame.text(summary, (inside.centerx, inside.top + 43), 13, theme.MUTED, "center")
+        for index, remark in enumerate(remarks):
+            _draw_remark(frame, remark, FRect(inside.left, inside.top + 68 + 100 * index, inside.width, 94))
+        frame.button("Close", footer(inside, 1)[0], self.finish, ESCAPE)
+
+
+def _draw_remark(frame: Frame, remark: Remark, box: FRect) -> None:
+    view = remark.view
+    frame.plate(box, "#ffffff0c")
+    hand = FRect(box.left + 12, box.top, 300, box.height)
+    held = f"YOUR HAND AT MOVE {len(view.history) + 1}" + " · LOW CARDS WIN" * view.reversed
+    _draw_cards(frame, hand, held, theme.FAINT, [pretty(card) for card in view.hand])
+    pile, played, better = columns(
+        FRect(hand.right + 14, box.top, box.right - hand.right - 24, box.height), 3, 10
+    )
+    if view.phase != "play":
+        _draw_cards(frame, pile, "TASK", theme.FAINT, [], VERBS[view.phase])
+    else:
+        _draw_cards(frame, pile, "PILE", theme.FAINT, faces(view.pile) if view.pile else [], "Your lead")
+    _draw_cards(frame, played, "YOU", theme.CORAL, faces(remark.played), "Pass")
+    _draw_cards(frame, better, COACH_NAME.upper(), theme.MINT, faces(remark.better), "Pass")
+    frame.text(remark.stake, (better.right, better.top + 18), 10, theme.MINT, "midright", bold=True)
+
+
+def _draw_cards(
+    frame: Frame, box: FRect, heading: str, colour: str, cards: list[str], instead: str = ""
+) -> None:
+    frame.text(heading, (box.left, box.top + 18), 10, colour, bold=True)
+    xs = spread(len(cards), 0, box.width, CARD, step=19)
+    for face, x in zip(cards, xs, strict=True):
+        frame.card(face, (box.left + CARD / 2 + x - xs[0], box.top + 57), CARD)
+    if not cards:
+        frame.text(instead, (box.left, box.top + 57), 14, bold=True)

@@ -1,0 +1,30 @@
+from collections.abc import Sequence
+
+from pygame import FRect, Vector2
+
+from ..frame import Frame
+from ..paint import theme
+from .dialog import Question
+
+FAN = ("3♠", "8♥", "J♣", "K♦", "A♠", "2♥", "★")
+
+
+class Title(Question):
+    def __init__(self, note: str, answers: Sequence[str]) -> None:
+        super().__init__(answers)
+        self.note = note
+
+    def draw(self, frame: Frame) -> None:
+        frame.felt()
+        middle, top = frame.area.centerx, frame.area.centery - 300
+        for index, face in enumerate(FAN):
+            angle = 7 * (index - len(FAN) // 2)
+            offset = Vector2(0, -340).rotate(angle)
+            frame.card(face, (middle + offset.x, top + 450 + offset.y), 92, angle=angle)
+        frame.text("Daifugō", (middle, top + 255), 62, theme.GOLD, "center", bold=True)
+        frame.text("Shed your cards. Rise from Pauper to Tycoon.", (middle, top + 309), 15, anchor="center")
+        box = FRect(middle - 120, top + 346, 240, 42)
+        for answer in self.answers:
+            self.draw_answer(frame, answer, box)
+            box.top += 51
+        frame.text(self.note, (middle, box.top + 14), 12, theme.MUTED, "center", room=760)

@@ -1,0 +1,187 @@
+"""The table as the environment drives it."""
+
+from collections import deque
+from collections.abc import Callable, Sequence
+from typing import TypeVar
+
+import numpy as np
+import pygame
+from numpy.typing import NDArray
+
+from ..events import Event
+from ..game import Game
+from ..moves import Move
+from . import standings
+from .board import Board
+from .board.banners import banner
+from .board.board import draw_status
+from .choice import Choice
+from .coach import Coach, decisions
+from .errors import MatchLeft
+from .frame import Action, Frame
+from .scene import Scene, Seat, seats_for, story
+from .screens.match import MatchScreen
+from .screens.results import Results
+from .screens.review import Review
+from .window import SIZE, Screen, Window, require_display
+
+Result = TypeVar("Result")
+
+# For each kind of event: its sound, and how many seconds it is left to be seen at normal speed.
+BEATS = {
+    "deal": ("deal", 1.1),
+    "tribute": ("card", 1.3),
+    "return": ("card", 0.9),
+    "play": ("card", 0.85),
+    "pass": ("pass", 0.5),
+    "give": ("card", 0.7),
+    "discard": ("card", 0.7),
+    "clear": ("sweep", 0.55),
+    "out": ("cheer", 1.3),
+    "foul": ("groan", 1.3),
+    "dethroned": ("groan", 1.3),
+    "round_over": ("rule", 3),
+    "match_over": ("cheer", 3),
+}
+BANNER_BEAT = ("rule", 1.3)
+BRIEF_SECONDS = 0.3
+
+
+class Table:
+    """With `human_seat` it shows only what that seat knows, and without it every hand.
+
+    It opens a window of its own in "human" mode, unless `daifugo play` lends it one.
+    """
+
+    def __init__(self, render_mode: str, human_seat: int | None = None, window: Window | None = None) -> None:
+        self.render_mode, self.human_seat = render_mode, human_seat
+        self.seats: tuple[Seat, ...] = ()  # by default "You", "Player 1" and so on
+        self.size = SIZE  # of "rgb_array" frames
+        self.on_move: Callable[[Game], None] = lambda _: None
+        self._window, self._lent = window, window is not None
+        self._coach = Coach()
+        self._scene: Scene | None = None
+        self._screen: MatchScreen | None = None
+        self._picks: deque[Move] = deque()
+
+    def reset(self, game: Game) -> None:
+        self.on_move(game)
+        self._screen, self._picks = None, deque()
+        scenes = story(game, self.seats or seats_for(game.rules.players, self.human_seat), self.human_seat)
+        # A match that is under way is taken up where it stands.
+        for scene in deque(scenes, maxlen=1) if game.moves else scenes:
+            self._present(scene, game)
+
+    def show(self, game: Game, events: Sequence[Event]) -> None:
+        self.on_move(game)
+        *beats, waiting = self._scene_of(game).unfold(events, game)
+        for scene in beats:
+            # The person need not wait to look at a play that they are about to answer.
+            self._present(scene, game, brief=scene is beats[-1] and game.turn == self.human_seat)
+        self._present(waiting, game)
+
+    def render(self, game: Game) -> NDArray[np.uint8] | None:
+        scene = self._scene_of(game)
+        if self.render_mode == "human":
+            self.window.run(self._screen_for(scene), until=lambda: True)
+            return None
+        frame = Frame(pygame.Surface(self.size, depth=32))
+        Board().draw(frame, scene)
+        draw_status(frame, Board.layout(frame, scene).status, scene.headline)
+        if game.turn is None:
+            Results(scene, standings.after_match(scene, game.orders)).draw(frame)
+        return frame.pixels()
+
+    def ask(self, game: Game) -> Move:
+        """The person's move. They choose all the cards of a return, a gift or a discard at once."""
+        assert self.human_seat is not None
+        if not self._picks:
+            scene = self._scene_of(game)
+            self.window.sound("turn")
+            self._picks += self._screen_for(scene).ask(Choice(game.view(self.human_seat), scene.names))
+        return self._picks.popleft()
+
+    def wait_for(self, work: Callable[[], Result]) -> Result:
+        """Do slow work, such as an agent's thinking, in a thread while the window stays alive."""
+        if self._screen is None:
+            return work()
+        return self.window.wait_for(work, self._screen)
+
+    def close(self) -> None:
+        if self._window and not self._lent:
+            self._window.close()
+            self._window = None
+        self._screen = None
+
+    @property
+    def window(self) -> Window:
+        if self._window is None:
+            if self.human_seat is not None:  # who could otherwise be waited for without end
+                require_display()
+            self._window = Window()
+        return self._window
+
+    def _scene_of(self, game: Game) -> Scene:
+        if self._scene is None:
+            self.reset(game)
+        assert self._scene is not None
+        return self._scene
+
+    def _screen_for(self, scene: Scene) -> MatchScreen:
+        if self._screen is None:
+            parting = (
+                "The match is saved: choose Continue to go on with it."
+                if self._lent
+                else "This ends the match."
+            )
+            self._screen = MatchScreen(self.window, scene, self._coach, parting)
+        self._screen.scene = scene
+        return self._screen
+
+    def _present(self, scene: Scene, game: Game, brief: bool = False) -> None:
+        self._scene = scene
+        if self.render_mode != "human":
+            return
+        screen, event = self._screen_for(scene), scene.event
+        if event is None:
+            self.window.draw(screen)
+            return
+        sound, seconds = BEATS.get(event.kind, BANNER_BEAT)
+        if event.kind in ("round_over", "match_over"):
+            screen.skipping = False
+            self.window.draw(screen)
+            self.window.sound(sound)
+            results = self._results(scene, event, game)
+            self._linger(results, float("inf") if results.buttons else seconds)
+        elif not screen.skipping:
+            self.window.sound(sound)
+            self._linger(screen, BANNER_BEAT[1] if banner(scene) else BRIEF_SECONDS if brief else seconds)
+
+    def _linger(self, screen: Screen, seconds: float) -> None:
+        window, start = self.window, self.window.now
+
+        def seen() -> bool:
+            skipping = self._screen is not None and self._screen.skipping
+            return skipping or window.now - start >= seconds * window.settings.pace
+
+        window.run(screen, until=seen)
+
+    def _results(self, scene: Scene, event: Event, game: Game) -> Results:
+        seat = self.human_seat
+        others: dict[str, Action] = {}
+        if event.kind == "match_over":
+            table, onward = standings.after_match(scene, game.orders), "Play again" if self._lent else "Done"
+            others = {"Menu": _leave} if self._lent else {}
+        else:
+            table = standings.after_round(scene, event.order)
+            onward = "Final standings" if game.turn is None else "Next round"
+            if seat is not None:
+                others = {"Review": lambda: self._review(game, seat, scene.round)}
+        return Results(scene, table, "" if seat is None else onward, others)
+
+    def _review(self, game: Game, seat: int, round: int) -> None:
+        self.window.run(Review(self.window, self._coach, list(decisions(game, seat, round))))
+
+
+def _leave() -> None:
+    raise MatchLeft

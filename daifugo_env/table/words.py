@@ -1,0 +1,47 @@
+"""The engine's notation, put the way that a player would see or say it."""
+
+import re
+from collections.abc import Sequence
+from pathlib import PurePath
+
+from ..cards import SUIT_LETTERS, SUIT_SYMBOLS
+from ..events import Event
+from ..moves import Move
+
+YOU = "You"
+NAMES = (YOU, "Aiko", "Botan", "Chiyo", "Daiki")
+
+_CARD = re.compile(r"(?<![A-Za-z0-9])([2-9TJQKA+-])([SHDC])\b")
+_SYMBOLS = dict(zip(SUIT_LETTERS, SUIT_SYMBOLS, strict=True))
+
+
+def pretty(notation: object) -> str:
+    """Turns TH JK=JH into 10♥ ★=J♥."""
+    text = _CARD.sub(lambda card: card[1].replace("T", "10") + _SYMBOLS[card[2]], str(notation))
+    return re.sub(r"\bJK\b", "★", text)
+
+
+def faces(move: Move) -> list[str]:
+    return pretty(move).removeprefix("pick ").split() if move.cards else []
+
+
+def tell(event: Event, names: Sequence[str]) -> str:
+    return re.sub(rf"(?<= ){YOU}\b", YOU.lower(), event.describe(names))
+
+
+def listed(names: Sequence[str]) -> str:
+    names = [names[0], *(name.lower() if name == YOU else name for name in names[1:])]
+    return f"{', '.join(names[:-1])} and {names[-1]}" if len(names) > 1 else names[0]
+
+
+def ordinal(place: int) -> str:
+    return ("1st", "2nd", "3rd", "4th", "5th")[place - 1]
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count} {noun}" if count == 1 else f"{count} {noun}s"
+
+
+def level_name(bot: str) -> str:
+    """A tier's name, or the telling part of a path or of "module:factory"."""
+    return bot.capitalize() if bot.isalpha() else PurePath(bot).name.removesuffix(".safetensors")

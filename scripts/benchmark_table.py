@@ -1,0 +1,63 @@
+"""The table's cost in processor time: a frame at 1280x800, and the share of a core that it takes when idle.
+
+It uses the display if there is one.
+"""
+
+import time
+from collections import defaultdict
+
+import numpy as np
+
+from daifugo_env import Game, Rules, load_bot
+from daifugo_env.table.coach import Coach
+from daifugo_env.table.match import Match
+from daifugo_env.table.scene import story
+from daifugo_env.table.screens.help import Help
+from daifugo_env.table.screens.match import MatchScreen
+from daifugo_env.table.window import FRAMES_A_SECOND, SIZE, Screen, Window
+
+FRAMES_AN_EVENT = 20  # enough for its cards to land
+IDLE_SECONDS = 10
+
+
+def frame_times(window: Window, screen: Screen) -> list[float]:
+    times = []
+    for _ in range(FRAMES_AN_EVENT):
+        window.now += 1 / FRAMES_A_SECOND
+        start = time.process_time()
+        window.draw(screen)
+        times.append(1000 * (time.process_time() - start))
+    return times
+
+
+def main() -> None:
+    game, bot = Game(Rules.preset("all-in", players=5, rounds=1), seed=0), load_bot("heuristic", seed=0)
+    while game.turn is not None:
+        game.play(bot.act(game.view(game.turn)))
+    scenes = [scene for scene in story(game, Match(game, ("hard",) * 4).seats, viewer=0) if scene.event]
+
+    window = Window()
+    window.native.size = SIZE
+    table = MatchScreen(window, scenes[0], Coach(), parting="")
+    times: dict[str, list[float]] = defaultdict(list)
+    for table.scene in scenes:
+        times["a round of five"] += frame_times(window, table)
+    table.scene = scenes[0]
+    for _ in range(5):
+        times["help over the table"] += frame_times(window, Help(game.rules))
+    for name, each in times.items():
+        median, slow = np.percentile(each, [50, 99])
+        over = sum(one >= 16 for one in each)
+        print(
+            f"{name}: median {median:.1f} ms, 99th percentile {slow:.1f} ms, {over} of {len(each)} over 16 ms"
+        )
+
+    window.run(table, until=lambda: not window.frame.moving)
+    start, processor = time.monotonic(), time.process_time()
+    window.run(table, until=lambda: time.monotonic() > start + IDLE_SECONDS)
+    print(f"idle: {(time.process_time() - processor) / (time.monotonic() - start):.1%} of a core")
+    window.close()
+
+
+if __name__ == "__main__":
+    main()

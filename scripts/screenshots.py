@@ -1,0 +1,136 @@
+"""Draw docs/images/table.png or, with --all FOLDER, every screen at each table size and two window sizes."""
+
+import os
+from collections.abc import Iterator
+from concurrent.futures import wait
+from dataclasses import replace
+from itertools import count
+from pathlib import Path
+
+import pygame
+import tyro
+
+from daifugo_env import Game, Rules, load_bot
+from daifugo_env.cards import parse_cards, write_cards
+from daifugo_env.table import standings
+from daifugo_env.table.choice import Choice
+from daifugo_env.table.coach import Coach, decisions
+from daifugo_env.table.match import Match
+from daifugo_env.table.scene import Scene, story
+from daifugo_env.table.screens.dialog import Dialog
+from daifugo_env.table.screens.help import Help
+from daifugo_env.table.screens.match import MatchScreen
+from daifugo_env.table.screens.readings import Readings
+from daifugo_env.table.screens.replay import ReplayScreen
+from daifugo_env.table.screens.results import Results
+from daifugo_env.table.screens.review import Review
+from daifugo_env.table.screens.setup import Setup
+from daifugo_env.table.screens.title import Title
+from daifugo_env.table.window import SIZE, Screen, Window
+
+README_IMAGE = Path(__file__).parents[1] / "docs/images/table.png"
+LEVELS = ("normal", "hard", "expert", "easy")
+BIG_HAND = "3S 3C 4D 4C 5S 5D 6S 7H 7C 8H 8D 9S 9D TS TD TC JS JC QD KS KH AD AC 2H JK"
+
+
+def scenes(game: Game) -> list[Scene]:
+    return list(story(game, Match(game, LEVELS[: game.rules.players - 1]).seats, viewer=0))
+
+
+def at_table(window: Window, game: Game, selected: str = "", scene: Scene | None = None) -> MatchScreen:
+    screen = MatchScreen(window, scene or scenes(game)[-1], Coach(), parting="")
+    if scene is None and game.turn == 0:
+        screen.choice = Choice(game.view(0), screen.scene.names)
+    screen.select(parse_cards(selected))
+    return screen
+
+
+def after(game: Game, moves: str) -> Game:
+    game = game.copy()
+    for move in moves.split(", "):
+        game.play(move)
+    return game
+
+
+def showpiece(window: Window) -> MatchScreen:
+    """The first position, in a match's second round, where a Joker would make a straight to beat the pile."""
+    for seed in count():
+        game, bot = Game(Rules(), seed), load_bot("heuristic-v0", seed=0)
+        while game.round < 2 and game.turn is not None:
+            straights = [move for move in game.legal_moves() if any(move.stands_for)]
+            if game.round and game.turn == 0 and game.pile and straights and len(game.hand(0)) > 10:
+                return at_table(window, game, write_cards(straights[0].cards))
+            game.play(bot.act(game.view(game.turn)))
+    raise AssertionError
+
+
+def every_screen(window: Window, players: int) -> Iterator[tuple[str, Screen]]:
+    rules = Rules.preset("all-in", players=players, rounds=2)
+    window.settings.rules = rules
+    yield "title", Title("Saved: round 2 of 4.", ["Continue", "New match", "How to play", "Quit"])
+    yield "setup", Setup(window)
+
+    others = ["4H 5H 6H JH JD QS", "6D 6C 9H QH AS", "3D 7S KD 2S", "4S 8S KC 2D"][: players - 1]
+    game = Game.from_hands(rules, [BIG_HAND, *others], leader=0)
+    yield "big-hand", at_table(window, game, "7H 8H JK")
+    yield "readings", Readings(Choice(game.view(0), ()).plans(parse_cards("7H 8H JK")), advice=())
+    yield "illegal", at_table(window, game, "3S 4D")
+    yield "straight", at_table(window, after(game, "9S TS JS JK=QS KS"))
+    yield "gift", at_table(window, after(game, "7H 7C"), "3C")
+    revolt = after(game, "TS TD TC JK, pick 3C, pick 4D")
+    yield "discard", at_table(window, revolt, "5S")
+    yield "banner", at_table(window, revolt, scene=scenes(revolt)[2])
+    yield "dialog", Dialog("Leave the table?", "The match is saved.", ["Stay", "Leave"])
+    for page in Help(rules).pages:
+        pages = Help(replace(rules, straight_revolution=4, diamond_three_leads=True))
+        pages.open = page
+        yield f"help-{page.lower().replace(' ', '-')}", pages
+    crowded = Game.from_hands(rules, [others[0], BIG_HAND, *others[1:]], leader=0)
+    yield "replay-big-hand", ReplayScreen(crowded, scenes(crowded)[0].seats)
+
+    exchange = Game.from_hands(rules, [BIG_HAND, *others], previous=range(players), exchange=True)
+    yield "exchange", at_table(window, exchange, "3C")
+
+    game, bot = Game(rules, seed=3), load_bot("random", seed=0)
+    while game.turn is not None:
+        game.play(bot.act(game.view(game.turn)))
+    told = scenes(game)
+    yield "middle", at_table(window, game, scene=told[40])
+    end = told[-3]
+    yield (
+        "round",
+        Results(end, standings.after_round(end, tuple(game.orders[-1])), "Next round", {"Review": print}),
+    )
+    yield "match", Results(end, standings.after_match(end, game.orders), "Play again", {"Menu": print})
+    review = Review(window, Coach(), list(decisions(game, 0, round=0)))
+    wait([window.worker.submit(review.changed)])  # which follows the review's own work
+    yield "review", review
+    replay = ReplayScreen(game, end.seats)
+    replay.step = 12
+    yield "replay", replay
+
+
+def capture(window: Window, screen: Screen, path: Path) -> None:
+    for _ in range(2):  # the second time, every card has arrived
+        window.draw(screen)
+        window.now += 10
+    path.parent.mkdir(parents=True, exist_ok=True)
+    pygame.image.save(window.frame.surface, path)
+
+
+def main(all: Path | None = None) -> None:
+    os.environ["SDL_VIDEODRIVER"] = "dummy"
+    window = Window()
+    if all is None:
+        window.native.size = SIZE
+        capture(window, showpiece(window), README_IMAGE)
+        return
+    for size in ((800, 600), (1920, 1080)):
+        window.native.size = size
+        for players in (3, 4, 5):
+            for name, screen in every_screen(window, players):
+                capture(window, screen, all / f"{size[0]}-{players}-{name}.png")
+
+
+if __name__ == "__main__":
+    tyro.cli(main, description=__doc__)
