@@ -1,5 +1,6 @@
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Annotated
 
 import tyro
 
@@ -12,7 +13,7 @@ from .flags import parse
 class Settings:
     """Seat a bot at a UECda server, and play until the server's last game."""
 
-    bot: tyro.conf.Positional[str]
+    bot: Annotated[tyro.conf.Positional[str], tyro.conf.arg(metavar="BOT")]
     """A bot's name, a weights file or module:factory."""
     host: str = DEFAULT_HOST
     """Where the server runs."""
