@@ -39,7 +39,7 @@ class Policy(_Layers):
     judge: nn.Linear
     score: nn.Linear
 
-    def __init__(self, width: int = 256, head: int = 128) -> None:
+    def __init__(self, width: int = 192, head: int = 128) -> None:
         super().__init__(policy_layers(width, head))
 
     @classmethod
@@ -85,7 +85,7 @@ class Critic(_Layers):
     deeper: nn.Linear
     values: nn.Linear
 
-    def __init__(self, width: int = 256, head: int = 64) -> None:
+    def __init__(self, width: int = 192, head: int = 64) -> None:
         super().__init__(critic_layers(width, head))
 
     @classmethod

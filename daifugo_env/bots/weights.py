@@ -5,6 +5,7 @@ import zlib
 from collections.abc import Mapping
 from functools import lru_cache
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import safetensors.numpy
@@ -72,7 +73,7 @@ def write_tensors(
 
 def read_tensors(
     path: StrPath, format: str = FORMAT, version: int = VERSION
-) -> tuple[Tensors, dict[str, object]]:
+) -> tuple[Tensors, dict[str, Any]]:
     content = read_bytes(path, largest=2**30)
     try:
         tensors = safetensors.numpy.load(content)

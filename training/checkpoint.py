@@ -1,0 +1,80 @@
+"""A run's folder: the checkpoint that `--resume` goes on from, and the weights beside it."""
+
+import json
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+from daifugo_env import BadFileError
+from daifugo_env.bots.weights import Tensors, read_tensors, write_tensors
+
+from .settings import Settings, flag
+
+FORMAT, VERSION = "daifugo-checkpoint", 1
+CHECKPOINT, POLICY, CURVE, LOGS = "checkpoint.safetensors", "policy.safetensors", "curve.png", "tensorboard"
+# These say where and how a run goes on, not what it learns.
+_FREE_TO_CHANGE = ("out", "resume", "overwrite", "checkpoint_seconds", "device", "precision", "threads")
+
+
+@dataclass
+class Progress:
+    seconds: float = 0
+    core_seconds: float = 0  # CPU time, over all ranks
+    decisions: int = 0
+    curve: list[list[float]] = field(default_factory=list)  # core-minutes, decisions, points above level
+
+
+def save(settings: Settings, progress: Progress, tensors: Tensors) -> None:
+    """The weights first: after a kill between the two, they are ahead of the checkpoint, never behind."""
+    weights = {name: tensor for name, tensor in tensors.items() if name.startswith(("policy.", "critic."))}
+    write_tensors(settings.out / POLICY, weights)
+    notes = {"settings": _defining(settings), "progress": asdict(progress)}
+    write_tensors(settings.out / CHECKPOINT, tensors, FORMAT, VERSION, **notes)
+
+
+def load(settings: Settings) -> tuple[Progress, Tensors]:
+    path = settings.out / CHECKPOINT
+    if not path.is_file():
+        raise ValueError(f"there is no checkpoint in {settings.out} to resume")
+    tensors, about = read_tensors(path, FORMAT, VERSION)
+    try:
+        # A setting that is newer than the checkpoint had its default then.
+        before = _defining(Settings(out=settings.out)) | about["settings"]
+        progress = Progress(**about["progress"])
+    except (KeyError, TypeError):
+        raise BadFileError(path, "it is damaged: its settings or progress are missing") from None
+    changes = [
+        f"{flag(name)} was {_shown(before[name])} and is now {_shown(now)}"
+        for name, now in _defining(settings).items()
+        if now != before[name]
+    ]
+    if changes:
+        raise ValueError(f"cannot resume {settings.out} with other settings: {'; '.join(changes)}")
+    return progress, tensors
+
+
+def refuse_to_overwrite(settings: Settings) -> None:
+    if not settings.overwrite and any((settings.out / name).exists() for name in (CHECKPOINT, POLICY)):
+        raise ValueError(
+            f"{settings.out} holds a run: add --resume to go on with it, or --overwrite to replace it"
+        )
+
+
+def claim_folder(settings: Settings) -> None:
+    """Clear away what a new run's first checkpoint would not replace."""
+    settings.out.mkdir(parents=True, exist_ok=True)
+    for path in [settings.out / CURVE, *(settings.out / LOGS).glob("events.out.tfevents.*")]:
+        path.unlink(missing_ok=True)
+
+
+def with_prefix(tensors: Tensors, prefix: str) -> Tensors:
+    return {name.removeprefix(prefix): tensor for name, tensor in tensors.items() if name.startswith(prefix)}
+
+
+def _defining(settings: Settings) -> dict[str, Any]:
+    values = {name: value for name, value in asdict(settings).items() if name not in _FREE_TO_CHANGE}
+    as_stored: dict[str, Any] = json.loads(json.dumps(values))
+    return as_stored
+
+
+def _shown(value: object) -> str:
+    return (" ".join(map(str, value)) or "empty") if isinstance(value, list) else str(value)

@@ -1,0 +1,62 @@
+"""What a run shows: a progress bar, TensorBoard logs and a learning curve."""
+
+import io
+from collections.abc import Mapping
+
+from matplotlib.figure import Figure
+from rich import progress as bars
+from torch.utils.tensorboard import SummaryWriter
+
+from daifugo_env.files import write_atomically
+
+from .checkpoint import CURVE, LOGS, Progress
+from .settings import Settings
+
+
+class Report:
+    def __init__(self, settings: Settings, progress: Progress) -> None:
+        self.settings, self.progress = settings, progress
+        self.logs = SummaryWriter(settings.out / LOGS, purge_step=progress.decisions + 1)
+        self.bar = bars.Progress(
+            bars.BarColumn(),
+            bars.TaskProgressColumn(),
+            bars.TextColumn("{task.description}"),
+            refresh_per_second=2,
+        )
+        self.task = self.bar.add_task(
+            "starting", total=settings.minutes * 60, completed=int(progress.seconds)
+        )
+        self.bar.start()
+
+    def learned(self, losses: Mapping[str, float]) -> None:
+        progress = self.progress
+        speed, left = (
+            progress.decisions / progress.seconds,
+            max(self.settings.minutes - progress.seconds / 60, 0),
+        )
+        for name, value in losses.items():
+            self.logs.add_scalar(f"loss/{name}", value, progress.decisions)
+        self.logs.add_scalar("speed/decisions_a_second", speed, progress.decisions)
+        summary = f"{progress.decisions:,} decisions, {speed:,.0f} a second, {left:.1f} min left"
+        self.bar.update(self.task, completed=progress.seconds, description=summary)
+
+    def scored(self) -> None:
+        minutes, decisions, points = zip(*self.progress.curve, strict=True)
+        rival = self.settings.yardstick
+        self.logs.add_scalar("score/points_above_level", points[-1], decisions[-1])
+        self.logs.flush()
+        line = f"{minutes[-1]:6.1f} core-min {decisions[-1]:>13,} decisions {points[-1]:+.2f} points against {rival}"
+        self.bar.console.print(line, markup=False, highlight=False, soft_wrap=True)
+
+        figure, image = Figure(figsize=(6.4, 3.6), layout="constrained"), io.BytesIO()
+        axes = figure.subplots()
+        axes.axhline(0, color="grey", linewidth=0.8)
+        axes.plot(minutes, points, marker=".")
+        axes.set(xlabel="core-minutes of training", ylabel="points a round above level")
+        axes.set_title(f"Against a table of {rival}", parse_math=False)
+        figure.savefig(image, dpi=120)
+        write_atomically(self.settings.out / CURVE, image.getvalue())
+
+    def close(self) -> None:
+        self.bar.stop()
+        self.logs.close()

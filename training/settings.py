@@ -1,0 +1,122 @@
+"""Every setting of a training run. Each is a flag."""
+
+import random
+from dataclasses import dataclass, fields
+from pathlib import Path
+from typing import Literal
+
+from daifugo_env import Rules
+
+EVERYDAY = ("simple", "standard", "tournament", "all-in")
+CUSTOM_MIXES = 96
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    """Train a policy by PPO self-play. It ends up in OUT/policy.safetensors."""
+
+    out: Path
+    """The run's folder, for weights, the checkpoint, TensorBoard logs and the learning curve."""
+    rules: tuple[str, ...] = ("standard",)
+    """Presets, which share the games equally. Also: everyday (its four presets), custom (random mixes)."""
+    players: tuple[int, ...] = ()
+    """Table sizes. By default, each preset's own."""
+    minutes: float = 10
+    """The time budget. The learning rate and the entropy bonus fall over it."""
+    seed: int = 0
+    """For the deals, the first weights and the sampled moves."""
+    resume: bool = False
+    """Go on from the checkpoint in OUT."""
+    overwrite: bool = False
+    """Replace the run in OUT."""
+
+    start_from: str | None = None
+    """A shipped bot or a weights file to begin with, in place of random weights. It sets the sizes."""
+    opponents: tuple[str, ...] = ()
+    """Fixed bots that do not search, or past (earlier versions of the learner), to mix in."""
+    opponent_share: float = 0.25
+    """The share of games in which the learner has one seat and one of the opponents has the rest."""
+    yardstick: str = "heuristic"
+    """The bot that the periodic scores are against."""
+    checkpoint_seconds: float = 40
+    """The time between checkpoints, each with a score."""
+
+    width: int = 192
+    """Of the layers that encode a position, in the policy and the critic."""
+    head: int = 128
+    """Of the layer that scores each move."""
+    games: int = 2048
+    """Played at once on each rank. One decision from each makes a minibatch."""
+    steps: int = 16
+    """Decisions in each game between two rounds of learning."""
+    learning_rate: float = 4e-3
+    """At the start. It falls to 0."""
+    entropy: float = 0.1
+    """The weight of the entropy bonus at the start."""
+    final_entropy: float = 0.02
+    """And at the end."""
+    clip: float = 0.2
+    """PPO's limit on the change in a move's probability."""
+    gae_lambda: float = 0.7
+    """For each decision at the table, whoever makes it. There is no discount within a round."""
+    policy_share: float = 0.25
+    """The share of decisions that the policy learns from, drawn by how much each can teach."""
+    belief_weight: float = 0.5
+    """Of the loss for predicting who holds the unseen cards."""
+
+    device: str = "cpu"
+    """Such as cuda. The games themselves always run on the CPU."""
+    precision: Literal["auto", "bfloat16", "float32"] = "auto"
+    """auto takes bfloat16 where the hardware has it."""
+    threads: int = 1
+    """For each rank. More ranks use cores better than more threads do."""
+
+    def __post_init__(self) -> None:
+        for name in (
+            "minutes",
+            "checkpoint_seconds",
+            "width",
+            "games",
+            "steps",
+            "learning_rate",
+            "clip",
+            "threads",
+        ):
+            if not 0 < getattr(self, name) < float("inf"):
+                raise ValueError(f"{flag(name)} must be above 0, not {getattr(self, name)}")
+        for name in ("opponent_share", "gae_lambda", "policy_share", "entropy", "final_entropy"):
+            if not 0 <= getattr(self, name) <= 1:
+                raise ValueError(f"{flag(name)} must be from 0 to 1, not {getattr(self, name)}")
+        for name, least in (("seed", 0), ("belief_weight", 0), ("head", 2)):
+            if not getattr(self, name) >= least:
+                raise ValueError(f"{flag(name)} must be {least} or more, not {getattr(self, name)}")
+        if self.resume and self.overwrite:
+            raise ValueError("--resume and --overwrite exclude each other")
+        self.tables()
+
+    def tables(self) -> list[Rules]:
+        """The rules of the games, as `BatchEnv` takes a mix."""
+        names = [each for name in self.rules for each in (EVERYDAY if name == "everyday" else [name])]
+        if not names:
+            raise ValueError("--rules needs at least one preset")
+        lots, tables = random.Random(self.seed), []
+        for index in range(CUSTOM_MIXES):
+            for name in names:
+                rules = _custom(lots) if name == "custom" else Rules.preset(name)
+                if self.players and not rules.uecda:
+                    rules = rules.replace(players=self.players[index % len(self.players)])
+                tables.append(rules)
+        return tables
+
+
+def flag(name: str) -> str:
+    return "--" + name.replace("_", "-")
+
+
+def _custom(lots: random.Random) -> Rules:
+    switches = [field.name for field in fields(Rules) if field.type is bool and field.name != "uecda"]
+    return Rules().replace(
+        jokers=lots.choice((0, 1, 2, 2)),
+        straight_revolution=lots.choice((0, 4, 5)),
+        **{name: lots.random() < 0.6 for name in switches},
+    )
