@@ -10,7 +10,7 @@ from ..game import Game
 from ..table.errors import NoDisplayError
 from ..table.scene import Seat
 from ..table.storage import open_game
-from ..table.words import tell
+from ..table.words import rules_name, tell
 from .flags import parse
 
 
@@ -35,7 +35,7 @@ def main(argv: list[str]) -> None:
 
 def _print(game: Game, names: list[str]) -> None:
     rules = game.rules
-    print(f"{rules.name.capitalize()} rules, {rules.players} players, seed {game.seed}")
+    print(f"{rules_name(rules)}, {rules.players} players, seed {game.seed}")
     round, moves = game.at(0).round, 0
     for event in game.events():
         if event.kind == "deal" and event.seat == 0:

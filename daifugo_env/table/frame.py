@@ -54,7 +54,7 @@ class Frame(Canvas):
         self, name: str, box: FRect, act: Action, keys: Sequence[int] = (), radius: float = 10
     ) -> bool:
         """Make the box answer to clicks and keys. Returns whether the pointer is on it."""
-        self.controls.append(Control(name, box, act, keys, focusable=self.focus is not None))
+        self.controls.append(Control(name, box.copy(), act, keys, focusable=self.focus is not None))
         if self.typing and name == self.focus:
             self.plate(box.inflate(7, 7), theme.NONE, theme.WHITE, radius + 3.5, line=2)
         return box.collidepoint(self.pointer)

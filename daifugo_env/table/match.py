@@ -13,7 +13,7 @@ from ..rules import Rules
 from ..seeds import spread
 from .scene import Seat
 from .settings import bot_list
-from .words import NAMES, level_name
+from .words import NAMES, level_name, rules_name
 
 HUMAN_SEAT = 0
 Result = TypeVar("Result")
@@ -46,7 +46,7 @@ class Match:
         rules = self.game.rules
         levels = ", ".join(map(level_name, self.opponents))
         progress = f"round {self.game.round + 1} of {rules.rounds}"
-        return f"{progress}, {rules.name.capitalize()} rules, against {levels}"
+        return f"{progress}, {rules_name(rules)}, against {levels}"
 
     def to_dict(self) -> dict[str, Any]:
         return {"opponents": list(self.opponents), "game": self.game.to_dict()}

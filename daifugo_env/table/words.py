@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from pathlib import PurePath
 
 from ..cards import SUIT_LETTERS, SUIT_SYMBOLS
 from ..events import Event
 from ..moves import Move
+from ..rules import Rules
 
 YOU = "You"
 NAMES = (YOU, "Aiko", "Botan", "Chiyo", "Daiki")
@@ -40,6 +42,11 @@ def ordinal(place: int) -> str:
 
 def plural(count: int, noun: str) -> str:
     return f"{count} {noun}" if count == 1 else f"{count} {noun}s"
+
+
+@lru_cache(maxsize=8)  # it is asked for in every frame
+def rules_name(rules: Rules) -> str:
+    return f"{'UECda' if rules.uecda else rules.name.capitalize()} rules"
 
 
 def level_name(bot: str) -> str:

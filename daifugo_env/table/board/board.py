@@ -8,7 +8,7 @@ from ..glossary import HOUSE_RULES
 from ..motion import Motion, ease
 from ..paint import theme
 from ..scene import Scene, Seat
-from ..words import YOU, ordinal, plural, pretty
+from ..words import YOU, ordinal, plural, pretty, rules_name
 from . import cards
 from .banners import banner
 from .cards import HandLook
@@ -62,8 +62,7 @@ def draw_avatar(frame: Frame, scene: Scene, seat: int, box: FRect) -> None:
 
 def _draw_heading(frame: Frame, scene: Scene, bar: FRect) -> None:
     width = frame.text(f"Round {scene.round + 1} of {scene.rules.rounds}", bar.midleft, 15, bold=True)
-    rules = f"{scene.rules.name.capitalize()} rules"
-    frame.text(rules, (bar.left + width + 10, bar.centery + 1), 12, theme.MUTED)
+    frame.text(rules_name(scene.rules), (bar.left + width + 10, bar.centery + 1), 12, theme.MUTED)
 
 
 def _draw_plate(frame: Frame, scene: Scene, index: int, box: FRect) -> None:

@@ -1,0 +1,102 @@
+import json
+
+import pygame
+import pytest
+from table.person import Clicker, Typist
+
+from daifugo_env import Game, load_bot
+from daifugo_env.cli import play
+from daifugo_env.table import TableClosed, coach, window
+from daifugo_env.table.match import Match
+from daifugo_env.table.paint import letters
+from daifugo_env.table.storage import DataFolder
+
+
+class Thrifty:
+    """A quick coach with plain tastes: the earlier a move comes in the action table, the better."""
+
+    def act(self, view):
+        return max(self.values(view).items(), key=lambda item: item[1])[0]
+
+    def values(self, view):
+        return {move: -move.action / 100 if move.cards else -100 for move in view.legal_moves()}
+
+
+@pytest.fixture(autouse=True)
+def no_devices(monkeypatch):
+    monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
+    monkeypatch.setenv("SDL_AUDIODRIVER", "dummy")
+
+
+@pytest.fixture
+def quick_coach(monkeypatch):
+    monkeypatch.setattr(coach, "load_bot", lambda name, seed: Thrifty())
+
+
+@pytest.fixture
+def seated(monkeypatch):
+    """Puts a person in front of every window that opens."""
+
+    def seat(person):
+        opened = window.Window.__init__
+
+        def open_before_them(self, *arguments):
+            opened(self, *arguments)
+            pygame.event.clear()
+            person.window = self
+
+        monkeypatch.setattr(window.Window, "__init__", open_before_them)
+        monkeypatch.setattr(window, "SIZE", (800, 600))
+        monkeypatch.setattr(window, "LONGEST_STEP", 10)
+        monkeypatch.setattr(pygame, "Clock", lambda: person)
+        return person
+
+    return seat
+
+
+@pytest.fixture(params=[Clicker, Typist])
+def person(request, seated):
+    return seated(request.param())
+
+
+@pytest.fixture
+def clicker(seated):
+    return seated(Clicker())
+
+
+@pytest.fixture
+def written(monkeypatch):
+    """Every line of text that is drawn."""
+    lines, draw = [], letters.line
+    monkeypatch.setattr(letters, "line", lambda text, *look: lines.append(text) or draw(text, *look))
+    return lines
+
+
+class Home:
+    """A data folder, and `daifugo play` run on it."""
+
+    def __init__(self, path):
+        self.path = path
+
+    def play(self, person, script, *flags):
+        person.script = script
+        with pytest.raises(TableClosed):
+            play.main(["--folder", str(self.path), *flags])
+        assert script.gi_frame is None, "the window closed before the script's end"
+
+    def save(self, game):
+        DataFolder(self.path, pytest.fail).save_match(Match(game, ("heuristic",) * (game.rules.players - 1)))
+
+    @property
+    def game(self):
+        return Game.from_dict(json.loads((self.path / "match.json").read_text())["game"])
+
+
+@pytest.fixture
+def home(tmp_path):
+    return Home(tmp_path / "data")
+
+
+@pytest.fixture
+def bot():
+    return load_bot("heuristic", seed=0)

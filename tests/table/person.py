@@ -1,0 +1,121 @@
+"""People for the tests, who use the window through real mouse and key events alone.
+
+Each deed is a generator that yields once a frame, so that a test reads as a script.
+"""
+
+import time
+
+import pygame
+
+from daifugo_env.table.screens.dialog import Dialog
+from daifugo_env.table.screens.match import MatchScreen
+from daifugo_env.table.screens.readings import Readings
+from daifugo_env.table.screens.results import Results
+
+PATIENCE = 60_000  # frames
+
+
+class Person:
+    def __init__(self):
+        self.window = None
+        self.script = iter(())
+        self.met = set()  # phases, and names of screens
+
+    @property
+    def screen(self):
+        return self.window.screen
+
+    @property
+    def controls(self):
+        return {control.name: control for control in self.window.frame.controls}
+
+    def tick(self, _frames_a_second):
+        """Stands in for the window's clock. Every animation and pause ends within a frame."""
+        if next(self.script, "finished") == "finished":
+            pygame.event.post(pygame.event.Event(pygame.QUIT))
+        return 10_000
+
+    def wait(self, condition):
+        for _ in range(PATIENCE):
+            if condition():
+                return
+            time.sleep(0.001)  # for the bots' thread
+            yield
+        raise AssertionError(f"still on {self.screen}, with {list(self.controls)}")
+
+    def wait_for_turn(self):
+        yield from self.wait(lambda: isinstance(self.screen, MatchScreen) and self.screen.choice)
+
+    def press(self, key):
+        for kind in (pygame.KEYDOWN, pygame.KEYUP):
+            pygame.event.post(pygame.event.Event(kind, key=key, mod=0))
+        yield
+
+    def select(self, cards):
+        for index, (card, copy) in enumerate(self.screen.hand):
+            if copy < list(cards).count(card):
+                yield from self.toggle(index)
+
+    def make(self, move):
+        choice = self.screen.choice
+        self.met.add(choice.view.phase)
+        if move.kind == "pass":
+            yield from self.use("Keep" if choice.picking else "Pass")
+            return
+        cards = list(move.cards)
+        if choice.view.phase == "exchange":
+            cards = list(choice.view.hand[: choice.view.picks_left])
+        yield from self.select(cards)
+        yield from self.use(choice.verb)
+        if isinstance(self.screen, Readings):
+            yield from self.use(str(move))
+        if isinstance(self.screen, Dialog):
+            yield from self.use("Play anyway")
+
+    def play_on(self, bot, until):
+        """Make the bot's moves and go past the standings of rounds, until the condition holds."""
+
+        def wanted():
+            return {"Hint", "Next round", "Final standings", "Skip to the round's end"} & set(self.controls)
+
+        while True:
+            yield from self.wait(lambda: until() or wanted())
+            if until():
+                return
+            if isinstance(self.screen, Results) or not self.screen.choice:
+                self.met |= wanted()
+                yield from self.use(wanted().pop())
+            else:
+                yield from self.make(bot.act(self.screen.choice.view))
+
+
+class Clicker(Person):
+    def use(self, name):
+        yield from self.wait(lambda: name in self.controls)
+        box, scale = self.controls[name].box, self.window.frame.scale
+        where = (box.left + 12) * scale, box.centery * scale  # the part of a card that its neighbour leaves
+        pygame.event.post(pygame.event.Event(pygame.MOUSEMOTION, pos=where))
+        for kind in (pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP):
+            pygame.event.post(pygame.event.Event(kind, pos=where, button=pygame.BUTTON_LEFT))
+        yield
+
+    def toggle(self, index):
+        yield from self.use(f"card {index}")
+
+
+class Typist(Person):
+    def use(self, name):
+        yield from self.wait(lambda: name in self.controls)
+        if keys := self.controls[name].keys:
+            yield from self.press(keys[0])
+            return
+        for _ in self.controls:
+            if self.screen.focus != name:
+                yield from self.press(pygame.K_TAB)
+        assert self.screen.focus == name
+        yield from self.press(pygame.K_RETURN)
+
+    def toggle(self, index):
+        while self.screen.cursor != index:
+            yield from self.press(pygame.K_RIGHT if self.screen.cursor < index else pygame.K_LEFT)
+        yield from self.press(pygame.K_SPACE)

@@ -1,0 +1,257 @@
+"""`daifugo play` in a window, by mouse alone and by keyboard alone."""
+
+import threading
+
+import pygame
+import pytest
+
+from daifugo_env import Game, Rules
+from daifugo_env.cards import parse_cards
+from daifugo_env.table import coach
+from daifugo_env.table.screens.help import Help
+from daifugo_env.table.screens.readings import Readings
+from daifugo_env.table.storage import DataFolder
+
+OTHERS = ["4S 5S 6D 9C QS KD", "4D 5C 6C 9D QH AD"]
+
+
+def position(hand, preset="all-in", **options):
+    options = options or {"leader": 0}
+    return Game.from_hands(Rules.preset(preset, players=3, rounds=2), [hand, *OTHERS], **options)
+
+
+def sit_down(person):
+    yield from person.use("Continue")
+    yield from person.wait_for_turn()
+
+
+def play(person, cards, button="Play"):
+    yield from person.wait_for_turn()
+    yield from person.select(parse_cards(cards))
+    yield from person.use(button)
+
+
+def first_moves(home, count):
+    return [str(move) for move in home.game.moves[:count]]
+
+
+@pytest.mark.parametrize(
+    ("preset", "players"), [("simple", 3), ("standard", 4), ("tournament", 5), ("all-in", 4)]
+)
+def test_a_whole_match_with_a_quit_and_continue(person, home, bot, preset, players):
+    def first_sitting():
+        yield from person.use(preset.capitalize())
+        yield from person.use("Deal")
+        yield from person.play_on(bot, until=lambda: "Hint" in person.controls and person.screen.scene.round)
+        seen.append(person.screen.choice.view)
+
+    def second_sitting():
+        yield from sit_down(person)
+        assert person.screen.choice.view == seen[0]
+        yield from person.play_on(bot, until=lambda: "Play again" in person.controls)
+        finished.append(home.game)
+        yield from person.use("Play again")
+        yield from person.wait_for_turn()
+
+    seen, finished = [], []
+    flags = "--opponents", "random", "--players", str(players), "--rounds", "2", "--seed", "1"
+    home.play(person, first_sitting(), *flags)
+    home.play(person, second_sitting())
+    assert finished[0].phase == "over"
+    assert finished[0].rules == home.game.rules == Rules.preset(preset, players=players, rounds=2)
+    assert {"exchange", "Next round", "Final standings", "Skip to the round's end"} <= person.met
+    assert (home.game.round, home.game.seed == 1) == (0, False)
+
+
+@pytest.mark.parametrize("reading", ["JK=6H 7H 8H", "7H 8H JK=9H"])
+def test_each_reading_of_a_joker_has_a_button(person, home, reading):
+    def script():
+        yield from sit_down(person)
+        yield from play(person, "7H 8H JK")
+        assert isinstance(person.screen, Readings)
+        yield from person.use(reading)
+
+    home.save(position("3C 7H 8H JK"))
+    home.play(person, script())
+    assert first_moves(home, 1) == [reading]
+
+
+@pytest.mark.parametrize(
+    ("pair", "button", "prompt"),
+    [("7S 7H", "Give", "Give up to 2 cards to Aiko"), ("TS TH", "Discard", "Discard up to 2 cards")],
+)
+@pytest.mark.parametrize(
+    ("cards", "picks"), [("3C KS", ["pick 3C", "pick KS"]), ("3C", ["pick 3C", "pass"]), ("", ["pass"])]
+)
+def test_gifts_and_discards_survive_a_quit(person, home, written, pair, button, prompt, cards, picks):
+    def before():
+        yield from sit_down(person)
+        yield from play(person, pair)
+
+    def after():
+        yield from sit_down(person)
+        yield from play(person, cards, button if cards else "Keep")
+        yield from person.wait_for_turn()
+
+    home.save(position(f"3C 3D KS {pair}"))
+    home.play(person, before())
+    home.play(person, after())
+    assert first_moves(home, 1 + len(picks)) == [pair, *picks]
+    assert prompt in written
+
+
+def test_tribute_is_shown_and_any_card_goes_back(person, home, written):
+    def script():
+        yield from sit_down(person)
+        assert {"Return 1 card to Botan", "Tribute", "Botan → You", "new"} <= set(written)
+        assert "Keep" not in person.controls
+        yield from play(person, "AD", "Return")
+
+    home.save(position("3C 3D KS", previous=[0, 1, 2], exchange=True))
+    home.play(person, script())
+    assert first_moves(home, 1) == ["pick AD"]
+
+
+def test_a_forbidden_finish_warns_first(person, home, written):
+    def script():
+        yield from sit_down(person)
+        yield from play(person, "2S")
+        yield from person.use("Go back")
+        assert home.game.moves == []
+        yield from person.use("Play")
+        yield from person.use("Play anyway")
+        yield from person.wait(lambda: "Next round" in person.controls)
+
+    home.save(position("2S", "tournament"))
+    home.play(person, script())
+    assert home.game.orders[0][-1] == 0
+    assert any(line.startswith("You went out on a forbidden card") for line in written)
+
+
+def test_the_status_line_names_the_selection_or_the_fault(person, home, written):
+    def script():
+        yield from sit_down(person)
+        yield from person.select(parse_cards("3C 3D"))
+        assert "Pair of 3s" in written
+        yield from person.select(parse_cards("KS"))
+        assert "These cards are neither a set nor a straight" in written
+        assert not {"Play", "Pass"} & set(person.controls)
+
+    home.save(position("3C 3D KS"))
+    home.play(person, script())
+
+
+def test_a_hint_selects_the_move_and_a_review_follows_the_round(person, home, bot, written, quick_coach):
+    def script():
+        yield from sit_down(person)
+        yield from person.use("Hint")
+        yield from person.wait(lambda: person.screen.selection)
+        assert person.screen.selection == list(parse_cards("3C"))
+        assert "Expert's choice: Single 3" in written
+        yield from play(person, "3C 2S")  # puts the 3 back
+        yield from person.play_on(bot, until=lambda: "Review" in person.controls)
+        yield from person.use("Review")
+        yield from person.wait(lambda: "YOUR HAND AT MOVE 1" in written)
+        yield from person.use("Close")
+        assert "Next round" in person.controls
+
+    home.save(position("3C KS 2S", "simple"))
+    home.play(person, script())
+
+
+def test_the_window_answers_while_a_bot_thinks(clicker, home, monkeypatch):
+    class Ponderer:
+        def act(self, view):
+            assert released.wait(60)
+            return view.legal_moves()[0]
+
+    def script():
+        yield from sit_down(clicker)
+        yield from clicker.use("Hint")
+        yield from clicker.use("Help")
+        assert isinstance(clicker.screen, Help)
+        yield from clicker.use("Close")
+        assert not clicker.screen.selection
+        released.set()
+        yield from clicker.wait(lambda: clicker.screen.selection)
+
+    released = threading.Event()
+    monkeypatch.setattr(coach, "load_bot", lambda name, seed: Ponderer())
+    home.save(position("3C KS"))
+    home.play(clicker, script())
+
+
+def test_a_new_match_asks_before_it_replaces_one(person, home):
+    def script():
+        yield from sit_down(person)
+        for button in ("Leave", "Leave", "New match", "Deal", "Keep it"):
+            yield from person.use(button)
+        assert home.game.to_dict() == game.to_dict()
+        for button in ("New match", "Deal", "Replace it"):
+            yield from person.use(button)
+        yield from person.wait_for_turn()
+
+    home.save(game := position("3C KS"))
+    DataFolder(home.path, pytest.fail).load_settings().update(levels=("random",) * 4)
+    home.play(person, script())
+    assert home.game.rules == Rules()
+
+
+def test_every_choice_is_remembered(person, home):
+    def script():
+        yield from sit_down(person)
+        for button in ("Speed", "Sound", "Leave", "Leave", "New match", "Simple", "5-skip", "Jokers"):
+            yield from person.use(button)
+        for button in ("opponents up", "rounds down", "Daiki up", "Tournament", "Custom"):
+            yield from person.use(button)
+
+    home.save(position("3C KS"))
+    home.play(person, script())
+    settings = DataFolder(home.path, pytest.fail).load_settings()
+    assert settings.rules == Rules.preset("simple", five_skip=True, jokers=2, players=5, rounds=3)
+    assert (settings.opponents[-1], settings.speed, settings.sound) == ("expert", "fast", True)
+
+
+def test_the_arrows_reach_every_choice(clicker, home):
+    def script():
+        yield from clicker.use("New match")
+        reached, unexplored = {"Deal"}, ["Deal"]
+        while unexplored:
+            start = unexplored.pop()
+            for key in (pygame.K_LEFT, pygame.K_RIGHT, pygame.K_UP, pygame.K_DOWN):
+                clicker.screen.focus = start
+                yield from clicker.press(key)
+                unexplored += {clicker.screen.focus} - reached
+                reached.add(clicker.screen.focus)
+        assert reached == set(clicker.controls)
+
+    home.play(clicker, script())
+
+
+def test_a_missing_opponent_is_named_and_the_match_kept(clicker, home, written):
+    def script():
+        yield from clicker.use("Continue")
+        yield from clicker.use("OK")
+        assert "Continue" in clicker.controls
+
+    home.save(position("3C KS"))
+    saved = home.path / "match.json"
+    saved.write_text(content := saved.read_text().replace("heuristic", "gone.safetensors"))
+    home.play(clicker, script())
+    assert "there is no weights file gone.safetensors" in written
+    assert saved.read_text() == content
+
+
+def test_no_audio_device_is_no_error(clicker, home, written, monkeypatch):
+    def script():
+        yield from sit_down(clicker)
+        assert "Sound off" in written
+        yield from clicker.use("Sound")
+        yield from play(clicker, "3C")
+
+    pygame.mixer.quit()
+    monkeypatch.setenv("SDL_AUDIODRIVER", "none-such")
+    home.save(position("3C KS"))
+    home.play(clicker, script())
+    assert "No audio" in written
+    assert first_moves(home, 1) == ["3C"]
