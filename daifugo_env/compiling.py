@@ -78,6 +78,9 @@ event.register("numba:compile", _Notice())
 def record(layout: type, number: type) -> np.dtype[Any]:
     """The dtype for a class of annotations, in which `Annotated[Ints, 5, 2]` is an array of that shape."""
     fields = [(name, number, get_args(kind)[1:]) for name, kind in inspect.get_annotations(layout).items()]
+    assert not any(hasattr(np.record, name) for name, *_ in fields), (
+        "NumPy's attribute would hide it uncompiled"
+    )
     return np.dtype((np.record, fields))
 
 

@@ -48,7 +48,7 @@ class Opening:
     def row(self, rules: Rules, seed: int) -> Ints:
         row = blank_row(rules)
         state = fields_of(row)
-        state.seed, state.round = seed, len(self.orders)
+        state.seed, state.round_index = seed, len(self.orders)
         state.hands[: rules.players] = self.hands
         state.gone = REAL_CARDS + rules.jokers * ONE_JOKER - sum(self.hands)
         state.leader = NOBODY if self.leader is None else self.leader

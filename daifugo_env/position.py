@@ -125,7 +125,7 @@ class Position:
     @property
     def round(self) -> int:
         """From 0. It stays at the last round when the match is over."""
-        return self._read("round")
+        return self._read("round_index")
 
     @property
     def previous(self) -> tuple[int, ...] | None:

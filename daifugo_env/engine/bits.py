@@ -81,6 +81,13 @@ def suits_at(cards: int, rank: int) -> int:
 
 
 @compiled
+def rank_counts(cards: int) -> int:
+    """In place of each rank's four bits, how many of them are set."""
+    pairs = (cards & 5 * ALL_SPADES) + (cards >> 1 & 5 * ALL_SPADES)
+    return (pairs & 3 * ALL_SPADES) + (pairs >> 2 & 3 * ALL_SPADES)
+
+
+@compiled
 def ranks_held(cards: int) -> int:
     """The spade's bit of each rank that has a card."""
     return (cards | cards >> 1 | cards >> 2 | cards >> 3) & ALL_SPADES & REAL_CARDS

@@ -5,7 +5,7 @@ from ..compiling import compiled
 from ..rules import MAX_PLAYERS
 from .bits import common, count_cards, draw, highest_bit, lowest_bit, mix
 from .pile import clear_pile
-from .state import EXCHANGE, NO_PLACE, NOBODY, PILE_SHAPES, PLAY, State, seat_with_title
+from .state import EXCHANGE, NO_PLACE, NOBODY, PLAY, State, seat_with_title
 
 # Each lot of a round has its own index in the round's stream. The cards take those below these.
 STARTING_SEAT_LOT, STALEMATE_LOT = 64, 65
@@ -14,7 +14,7 @@ STARTING_SEAT_LOT, STALEMATE_LOT = 64, 65
 @compiled
 def round_key(state: State) -> int:
     """Lots depend on the seed and the round alone, so play cannot disturb later deals."""
-    return mix(mix(state.seed, 0), state.round)
+    return mix(mix(state.seed, 0), state.round_index)
 
 
 @compiled
@@ -108,11 +108,9 @@ def begin_round(state: State, exchange: bool) -> None:
         state.dealt[seat] = state.hands[seat]
         state.sizes[seat] = state.dealt_sizes[seat] = count_cards(state.hands[seat])
         state.places[seat] = NO_PLACE
-        state.played[seat] = state.tributes[seat] = 0
+        state.played[seat] = state.tributes[seat] = state.declined[seat] = 0
         for other in range(MAX_PLAYERS):
             state.handed[seat, other] = 0
-        for shape in range(PILE_SHAPES):
-            state.declined[seat, 0, shape] = state.declined[seat, 1, shape] = 0
     for place in range(2 if exchange else 0):
         payer = seat_with_title(state, state.rule_players - 1 - place)
         for _ in range(tribute_due(state, place)):
@@ -134,7 +132,7 @@ def deal(state: State) -> None:
 
 @compiled
 def begin_match(state: State, seed: int) -> None:
-    state.seed, state.round = seed, 0
+    state.seed, state.round_index = seed, 0
     for seat in range(MAX_PLAYERS):
         state.scores[seat], state.results[seat] = 0, NO_PLACE
     deal(state)

@@ -70,7 +70,7 @@ class State:
 
     # The match
     seed: int
-    round: int
+    round_index: int
     scores: Annotated[Ints, MAX_PLAYERS]
     results: Annotated[Ints, MAX_PLAYERS]  # the places of the last round that was finished
     titles: Annotated[Ints, MAX_PLAYERS]  # `results` as they stood at this round's deal
@@ -81,7 +81,7 @@ class State:
     played: Annotated[Ints, MAX_PLAYERS]  # discards too
     tributes: Annotated[Ints, MAX_PLAYERS]  # by payer
     handed: Annotated[Ints, MAX_PLAYERS, MAX_PLAYERS]  # [giver, receiver], unless it came back
-    declined: Annotated[Ints, MAX_PLAYERS, 2, PILE_SHAPES]  # [seat, reversed, shape]: weakest pile passed on
+    declined: Annotated[Ints, MAX_PLAYERS]  # the weakest pile passed on: 4 bits for each order and shape
     dealt: Annotated[Ints, MAX_PLAYERS]
     dealt_sizes: Annotated[Ints, MAX_PLAYERS]
 

@@ -115,7 +115,8 @@ def decline(state: State) -> int:
         reverse, shape = is_reversed(state), min(state.pile_size, PILE_SHAPES) - 1
         span = state.pile_size if state.pile_kind == STRAIGHT else 1
         weakness = ABOVE_TWO - strength(state.pile_rank, span, reverse)
-        state.declined[seat, int(reverse), shape] = max(state.declined[seat, int(reverse), shape], weakness)
+        shift = 4 * (PILE_SHAPES * reverse + shape)
+        state.declined[seat] += max(weakness - (state.declined[seat] >> shift & 15), 0) << shift
     return STALEMATE if state.rule_uecda and state.passes == STALEMATE_PASSES else 0
 
 
@@ -189,10 +190,10 @@ def end_round(state: State) -> int:
     for seat in range(state.rule_players):
         state.results[seat] = state.places[seat]
         state.scores[seat] += points_for(state, state.places[seat])
-    if state.round + 1 == state.rule_rounds:
+    if state.round_index + 1 == state.rule_rounds:
         clear_pile(state)
         state.phase, state.turn = OVER, NOBODY
         return ROUND_OVER | MATCH_OVER
-    state.round += 1
+    state.round_index += 1
     deal(state)
     return ROUND_OVER

@@ -102,7 +102,7 @@ class OneSeatVectorEnv(VectorEnv[Any, Any, Any]):
                 try:
                     check_actions(self._rows, game, actions[game])
                 except IllegalMoveError as error:
-                    rounds_left = self.rules.rounds - self._rows[game, FIELDS["round"]].item()
+                    rounds_left = self.rules.rounds - self._rows[game, FIELDS["round_index"]].item()
                     losses[game] = self._scoring.forfeit(error, rounds_left)
         return losses
 

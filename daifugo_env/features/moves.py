@@ -32,7 +32,7 @@ from .outlook import (
 
 class Deed:
     kind: Annotated[Floats, 5]  # as `actions.KIND_NAMES`
-    size: Annotated[Floats, 4]  # 1, 2, 3, more
+    length: Annotated[Floats, 4]  # 1, 2, 3, more
     jokers_spent: float
     rank: Annotated[Floats, 13]  # weakest first, in the order that judges the move
     strength: float
@@ -68,7 +68,7 @@ def copy_trick(now: State, trial: State) -> None:
 
 @compiled
 def describe_cards(now: State, action: int, left: int, deed: Deed) -> None:
-    deed.size[min(int(SIZE[action]), 4) - 1] = 1
+    deed.length[min(int(SIZE[action]), 4) - 1] = 1
     deed.jokers_spent = CARDS[action] >> JOKER_SHIFT
     deed.goes_out = left == 0
     if KIND[action] == PICK:

@@ -4,16 +4,17 @@ from typing import Annotated
 
 import numpy as np
 
-from ..actions import JOKERS, NO_PLAY, SET, STRAIGHT
+from ..actions import JOKERS, SET, STRAIGHT
 from ..cards import ABOVE_TWO, JOKER_SHIFT, ONE_JOKER, REAL_CARDS, THREE
 from ..compiling import Floats, Ints, compiled, entry, record, slices
-from ..engine.bits import count_bits, count_cards, lowest_bit, suits_at
+from ..engine.bits import count_cards, lowest_bit, rank_counts
 from ..engine.knowledge import are_partners, traced_to, unseen_by
 from ..engine.legal import add_legal
 from ..engine.pile import is_reversed
 from ..engine.state import NO_PLACE, OVER, PILE_SHAPES, State, as_state
 from ..engine.turns import STALEMATE_PASSES
 from ..rules import MAX_PLAYERS
+from .spread import spreader
 
 PLANE = 54  # 3S 3H 3D 3C 4S ... 2C, one Joker, a second Joker
 RANKS = 14  # 3 to 2, then Jokers
@@ -84,6 +85,10 @@ OBSERVATION = record(Observation, np.float32)
 OBSERVATION_SIZE = OBSERVATION.itemsize // 4
 OBSERVATION_SLICES = slices(OBSERVATION)
 
+_spread_cards, _spread_places, _spread_seats = spreader(PLANE), spreader(ABOVE_TWO + 1), spreader(MAX_PLAYERS)
+_spread_four, _spread_kinds = spreader(4), spreader(3)
+_spread_ranks, _spread_declined = spreader(RANKS, 4, 1 / 4), spreader(2 * PILE_SHAPES, 4, 1 / ABOVE_TWO)
+
 
 @compiled
 def as_observation(numbers: Floats) -> Observation:
@@ -92,14 +97,7 @@ def as_observation(numbers: Floats) -> Observation:
 
 @compiled
 def write_plane(cards: int, plane: Floats) -> None:
-    # Two halves of 32 bits, which the compiler turns into a few vector instructions.
-    low, high = np.int32(cards >> 4 * THREE & 0xFFFF_FF), np.int32(cards >> 4 * THREE + 24 & 0xFFF_FFFF)
-    for bit in range(24):
-        plane[bit] = np.float32(low & np.int32(1 << bit) != 0)
-    for bit in range(28):
-        plane[24 + bit] = np.float32(high & np.int32(1 << bit) != 0)
-    plane[52] = cards >> JOKER_SHIFT >= 1
-    plane[53] = cards >> JOKER_SHIFT == 2
+    _spread_cards((cards & REAL_CARDS) >> 4 * THREE | (1 << (cards >> JOKER_SHIFT)) - 1 << 52, plane, 0)
 
 
 @compiled
@@ -111,59 +109,61 @@ def read_plane(plane: Floats) -> int:
 
 
 @compiled
-def standing(state: State, place: int) -> float:
-    return 0.0 if place == NO_PLACE else 1 - place / state.rule_players
-
-
-@compiled
 def write_opponent(state: State, seat: int, other: int, index: int, seen: Observation) -> int:
+    """Returns the cards that the seat has traced to this opponent."""
     played = state.played[other]
-    for rank in range(RANKS - 1):
-        seen.opponent_played[index, rank] = count_bits(suits_at(played, THREE + rank)) * np.float32(1 / 4)
-    seen.opponent_played[index, RANKS - 1] = (played >> JOKER_SHIFT) / 4
-    for order in range(2):
-        for shape in range(PILE_SHAPES):
-            seen.opponent_declined[index, order, shape] = state.declined[other, order, shape] * (
-                1 / ABOVE_TWO
-            )
-    if state.tributes[other] and are_partners(state, seat, other):
-        seen.opponent_tribute[index] = 1 - (lowest_bit(state.tributes[other]) >> 2) / 16
-    if not state.handed[seat, other]:
-        return 0
+    _spread_ranks(
+        rank_counts(played) >> 4 * THREE | played >> JOKER_SHIFT << 52, seen.opponent_played, index * RANKS
+    )
+    _spread_declined(state.declined[other], seen.opponent_declined, index * 2 * PILE_SHAPES)
+    paid = state.tributes[other] * are_partners(state, seat, other)
+    seen.opponent_tribute[index] = (16 - (lowest_bit(paid | ONE_JOKER) >> 2)) / 16 * (paid != 0)
     traced = traced_to(state, seat, other)
-    seen.opponent_handed[index] = min(count_cards(traced) / 4, 1)
+    seen.opponent_handed[index] = min(count_cards(traced), 4) / 4
     return traced
 
 
 @compiled
+def from_observer(state: State, seats: int, seat: int) -> int:
+    """A group of seats, turned so that the observer's is the lowest bit."""
+    return (seats >> seat | seats << state.rule_players - seat) & (1 << state.rule_players) - 1
+
+
+@compiled
+def write_groups(state: State, seat: int, seen: Observation) -> None:
+    _spread_seats((1 << state.rule_players) - 1, seen.seated, 0)
+    _spread_seats(from_observer(state, state.in_round, seat), seen.in_round, 0)
+    _spread_seats(from_observer(state, state.passed, seat), seen.passed, 0)
+    _spread_seats(from_observer(state, 1 << state.turn + 1 >> 1, seat), seen.to_move, 0)  # NOBODY has no bit
+    _spread_seats(from_observer(state, 1 << state.owner, seat), seen.owner, 0)
+
+
+@compiled
 def write_seat(state: State, seat: int, index: int, seen: Observation) -> None:
-    size = state.sizes[seat]
-    seen.seated[index] = 1
-    seen.in_round[index] = state.in_round >> seat & 1
-    seen.passed[index] = state.passed >> seat & 1
-    seen.to_move[index] = seat == state.turn
-    seen.owner[index] = seat == state.owner
+    size, title, place, share = (
+        state.sizes[seat],
+        state.titles[seat],
+        state.places[seat],
+        1 / state.rule_players,
+    )
     seen.hand_size[index] = min(size, LARGE_HAND) / LARGE_HAND
-    seen.title[index] = standing(state, state.titles[seat])
-    seen.place[index] = standing(state, state.places[seat])
+    seen.title[index] = (state.rule_players - title) * (title != NO_PLACE) * share
+    seen.place[index] = (state.rule_players - place) * (place != NO_PLACE) * share
     for count in range(LAST_CARDS):
         seen.last_cards[count, index] = size == count + 1
-    seen.score[index] = state.scores[seat] / (state.rule_rounds * state.rule_players)
+    seen.score[index] = state.scores[seat] * (share / state.rule_rounds)
 
 
 @compiled
 def write_trick(state: State, seen: Observation) -> None:
-    if state.phase != OVER:
-        seen.phase[state.phase] = 1
+    _spread_four(1 << state.phase, seen.phase, 0)
     seen.picks_left = state.picks_left / 4
     seen.fouling = state.fouling
-    if state.pile_kind != NO_PLAY:
-        seen.pile_kind[state.pile_kind - SET] = 1
+    _spread_kinds(1 << state.pile_kind >> SET, seen.pile_kind, 0)
     seen.pile_size = state.pile_size / 16
-    for step in range(state.pile_size if state.pile_kind == STRAIGHT else int(state.pile_kind == SET)):
-        seen.pile_ranks[state.pile_rank + step] = 1
-    for suit in range(4):
-        seen.pile_suits[suit] = (state.lock | state.pile_suits) >> suit & 1
+    span = state.pile_size if state.pile_kind == STRAIGHT else int(state.pile_kind == SET)
+    _spread_places((1 << span) - 1 << state.pile_rank, seen.pile_ranks, 0)
+    _spread_four(state.lock | state.pile_suits, seen.pile_suits, 0)
     seen.pile_jokers = state.pile_jokers / 2
     seen.locked = state.lock != 0
     seen.revolution = state.revolution
@@ -191,12 +191,12 @@ def write_rules(state: State, seen: Observation) -> None:
     seen.rule_ten_discard = state.rule_ten_discard
     seen.rule_diamond_three_leads = state.rule_diamond_three_leads
     seen.rule_uecda = state.rule_uecda
-    seen.progress = state.round / state.rule_rounds
+    seen.progress = state.round_index / state.rule_rounds
 
 
 @compiled
 def observe(state: State, seat: int, numbers: Floats) -> None:
-    for index in range(OBSERVATION_SIZE):
+    for index in range(3 * PLANE, OBSERVATION_SIZE):  # the planes are written whole
         numbers[index] = 0
     seen = as_observation(numbers)
     handed = jokers = 0
@@ -209,6 +209,7 @@ def observe(state: State, seat: int, numbers: Floats) -> None:
     write_plane(state.hands[seat], seen.hand)
     write_plane(unseen_by(state, seat), seen.unseen)
     write_plane(handed + min(jokers, 2) * ONE_JOKER, seen.handed)
+    write_groups(state, seat, seen)
     write_trick(state, seen)
     write_rules(state, seen)
 
