@@ -5,9 +5,7 @@ from typing import Any, Protocol, runtime_checkable
 
 import numpy as np
 
-from ..compiling import Floats, Ints
-from ..features.moves import MOVE_SLICES
-from ..features.observation import OBSERVATION_SLICES
+from ..compiling import Ints
 from ..moves import Move, move_of
 from ..seeds import as_seed
 from ..step import Decisions
@@ -44,20 +42,3 @@ def choices(view: View) -> Ints:
     if not len(legal := view.legal_actions()):
         raise ValueError(f"it is not the turn of seat {view.seat}")
     return legal
-
-
-class Facts:
-    """Move features and the observation by name, with a row for each legal move."""
-
-    def __init__(self, decisions: Decisions) -> None:
-        self.decisions = decisions
-
-    def move(self, name: str, part: int = 0) -> Floats:
-        return self.decisions.move_features[:, MOVE_SLICES[name].start + part]
-
-    def seen(self, name: str, part: int = 0) -> Floats:
-        return self.decisions.observation[self.decisions.owners, OBSERVATION_SLICES[name].start + part]
-
-    def anywhere(self, condition: np.typing.NDArray[np.bool_]) -> np.typing.NDArray[np.bool_]:
-        """Whether it holds for any move of the same position."""
-        return np.logical_or.reduceat(condition, self.decisions.offsets[:-1])[self.decisions.owners]

@@ -5,15 +5,19 @@ import inspect
 import os
 import re
 from collections.abc import Callable
+from functools import cache, partial
 from operator import attrgetter
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from ..files import StrPath
+from ..game import Game
+from ..rules import Rules
 from ..seeds import as_seed
 from .base import Bot
-from .neural import NeuralBot
+from .neural import Manners, NeuralBot
 from .scripted import HeuristicBot, RandomBot
+from .search import Search, SearchBot
 from .weights import read_weights
 
 if TYPE_CHECKING:
@@ -31,10 +35,21 @@ class _Shipped(NamedTuple):
     weights: tuple[str, ...] = ()  # the everyday network, then any for UECda
 
 
+_SELFPLAY = ("selfplay-v0", "selfplay-uecda-v0")
+_SHALLOW = Search(moves=3, least_chance=0.05, deals=12, depth=2, effort=1, trust=0.02, memory=0.6)
+_DEEP = Search(
+    moves=5, least_chance=0.01, deals=32, depth=12, effort=20_000, trust=0.01, ending_nodes=200_000
+)
+
 # A released entry never changes. A better bot gets the next version, and with it the bare name.
 _SHIPPED = {
     "random-v0": _Shipped(lambda _, seed: RandomBot(seed)),
     "heuristic-v0": _Shipped(lambda _, seed: HeuristicBot(seed)),
+    "selfplay-v0": _Shipped(NeuralBot, _SELFPLAY),
+    "easy-v0": _Shipped(partial(NeuralBot, manners=Manners(always_answers=True)), ("easy-v0",)),
+    "normal-v0": _Shipped(partial(NeuralBot, manners=Manners()), ("normal-v0",)),
+    "hard-v0": _Shipped(partial(SearchBot, search=_SHALLOW), ("hard-v0",)),
+    "expert-v0": _Shipped(partial(SearchBot, search=_DEEP), _SELFPLAY),
 }
 _LATEST = {name.rpartition("-v")[0]: name for name in _SHIPPED}
 
@@ -48,6 +63,7 @@ def load_bot(name: StrPath, seed: int | None = 0) -> Bot:
     """A shipped bot, a `.safetensors` file, or `module:factory`, which gets `seed` if it takes one."""
     seed, files = as_seed(seed), weights_files(name)
     if shipped := _shipped(name):
+        _rehearse(shipped, tuple(files))
         return shipped.make(files, seed)
     return NeuralBot(files, seed) if files else _from_factory(str(name), seed)
 
@@ -75,6 +91,17 @@ def weights_files(name: StrPath) -> list[Path]:
     raise ValueError(
         f"unknown bot {name!r}; choose from {', '.join(_LATEST)}, a .safetensors file or module:factory"
     )
+
+
+@cache
+def _rehearse(shipped: _Shipped, files: tuple[Path, ...]) -> None:
+    """A spare bot plays a little, so that compiled code loads now and not in the middle of a game."""
+    bot = shipped.make(list(files), 0)
+    game = Game.from_hands(Rules(players=3, rounds=1), ["3S", "4S 4H 6D 7C 9S", "3H 5C 6S 9H JD"], leader=0)
+    if isinstance(bot, SearchBot):
+        bot.values(game.view(0))
+    while game.turn is not None:
+        game.play(bot.act(game.view(game.turn)))
 
 
 def _shipped(name: StrPath) -> _Shipped | None:

@@ -1,0 +1,63 @@
+"""Teach a small policy to play as a script does: `python -m training.imitate greedy --out FILE`."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+import numpy as np
+import torch
+import tyro
+from rich.progress import track
+
+from daifugo_env import BatchEnv
+from daifugo_env.bots.modules import Policy, save_policy
+
+from .learner import move_log_probabilities
+from .muon import Muon
+from .settings import Settings
+from .teachers import Greedy, Orderly
+
+
+@dataclass(frozen=True)
+class Lesson:
+    teacher: tyro.conf.Positional[Literal["greedy", "orderly"]]
+    """The teacher of easy, or of normal."""
+    out: Path
+    """The weights file to write."""
+    steps: int = 1200
+    """Updates, each on one decision from each of 512 games under all kinds of rules."""
+    seed: int = 0
+
+
+def imitate(lesson: Lesson) -> float:
+    """Returns how often the policy agreed with its teacher in the last tenth of the steps."""
+    torch.set_num_threads(1)
+    torch.manual_seed(lesson.seed)
+    teacher, policy = {"greedy": Greedy, "orderly": Orderly}[lesson.teacher](), Policy(width=32, head=64)
+    parameters = [parameter for name, parameter in policy.named_parameters() if not name.startswith("belief")]
+    optimizer, rng = Muon(parameters, torch.float32), np.random.default_rng(lesson.seed)
+    tables = Settings(out=lesson.out, rules=("everyday", "custom", "uecda"), players=(3, 4, 5)).tables()
+    env = BatchEnv(tables, 512, lesson.seed, skip_forced=True)
+    step, agreed = env.reset(), []
+    for count in track(range(lesson.steps), description=f"learning from {lesson.teacher}"):
+        scores = teacher.score(step)
+        right = scores >= scores[step.best(scores)][step.owners] - 1e-4  # equal moves are all right
+        observation, features, owners = map(
+            torch.from_numpy, (step.observation, step.move_features, step.owners)
+        )
+        log_probabilities = move_log_probabilities(policy, policy.encode(observation), features, owners)
+        chances = torch.zeros(len(observation)).index_add(
+            0, owners, log_probabilities.exp() * torch.from_numpy(right)
+        )
+        loss = -(chances + 1e-8).log().mean()
+        optimizer.step(torch.autograd.grad(loss, parameters), 0.02 * (1 - count / lesson.steps))
+        # The pupil makes the moves, so that it is also taught where its own mistakes lead.
+        own = log_probabilities.detach().numpy()
+        agreed.append(right[step.best(own)].mean())
+        step = env.step(step.legal[step.best(own + rng.gumbel(size=len(own)))])
+    save_policy(lesson.out, policy)
+    return float(np.mean(agreed[-max(lesson.steps // 10, 1) :]))
+
+
+if __name__ == "__main__":
+    print(f"It agrees with its teacher on {imitate(tyro.cli(Lesson)):.1%} of decisions.")
