@@ -2,6 +2,7 @@
 
 import random
 from dataclasses import fields
+from itertools import islice
 
 from daifugo_env import PRESETS, Game, Rules
 
@@ -34,10 +35,7 @@ def positions(rules, seed):
 
 def played(rules, seed, moves=None):
     """The game after so many random moves, or at its end."""
-    for count, game in enumerate(positions(rules, seed)):
-        if count == moves:
-            break
-    return game
+    return list(islice(positions(rules, seed), None if moves is None else moves + 1))[-1]
 
 
 def same_game(game, other):

@@ -1,0 +1,93 @@
+"""The package as users get it: from a wheel, without Torch, in any kind of process."""
+
+import multiprocessing
+import os
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+import pytest
+
+from daifugo_env import BatchEnv
+from daifugo_env.cli import main
+
+ROOT = Path(__file__).parent.parent
+WITHOUT_EXTRA = "import sys; sys.modules.update(torch=None, matplotlib=None, tensorboard=None); "
+
+
+def python(code, folder, **variables):
+    environment = os.environ | {name: str(value) for name, value in variables.items()}
+    return subprocess.run(
+        [sys.executable, "-c", code], cwd=folder, env=environment, capture_output=True, text=True
+    )
+
+
+def test_a_wheel_adds_one_name_and_plays_without_torch(tmp_path):
+    subprocess.run(
+        [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path], cwd=ROOT, check=True
+    )
+    with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
+        assert {name.split("/")[0] for name in wheel.namelist() if "dist-info" not in name} == {"daifugo_env"}
+        wheel.extractall(tmp_path)
+    code = "import daifugo_env.cli as cli; print(cli.__file__); cli.main('arena selfplay random --matches 8'.split())"
+    run = python(WITHOUT_EXTRA + code, tmp_path)
+    assert str(tmp_path) in run.stdout
+    assert "above level: +1." in run.stdout
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "import daifugo_env; daifugo_env.load_policy('easy')",
+        "import runpy; sys.argv = ['training', '--out', 'x']; runpy.run_module('training', run_name='__main__')",
+    ],
+)
+def test_a_missing_extra_gives_the_command_that_installs_it(code):
+    assert 'pip install ".[train]"' in python(WITHOUT_EXTRA + code, ROOT).stderr.splitlines()[-1]
+
+
+def test_help_compiles_nothing_and_a_first_run_says_that_it_does(tmp_path):
+    commands = "from daifugo_env.cli import *\nfor name in COMMANDS:\n try: main([name, '--help'])\n except SystemExit: pass"
+    run = python(commands, ROOT, NUMBA_CACHE_DIR=tmp_path)
+    assert run.stdout.count("usage:") == 6
+    assert not run.stderr
+    assert not list(tmp_path.rglob("*.nbi"))
+    deal = "import daifugo_env; daifugo_env.Game()"
+    assert "compiling" in python(deal, ROOT, NUMBA_CACHE_DIR=tmp_path).stderr
+    assert not python(deal, ROOT, NUMBA_CACHE_DIR=tmp_path).stderr
+
+
+def test_it_runs_where_no_cache_can_be_written(tmp_path):
+    (tmp_path / "file").touch()
+    run = python(
+        "import daifugo_env; print(daifugo_env.Game().phase)", ROOT, NUMBA_CACHE_DIR=tmp_path / "file"
+    )
+    assert run.stdout == "play\n"
+    assert "no folder is writable" in run.stderr
+
+
+@pytest.mark.filterwarnings("ignore:.*fork")
+@pytest.mark.parametrize("method", sorted({"fork", "spawn"} & set(multiprocessing.get_all_start_methods())))
+def test_a_threaded_batch_goes_on_in_a_worker(method):
+    batch = BatchEnv(num_envs=8, threads=2)
+    step = batch.reset()
+    actions = step.legal[step.offsets[:-1]]
+    with multiprocessing.get_context(method).Pool(1) as pool:
+        there = pool.apply_async(batch.step, [actions]).get(timeout=300)
+    assert there.observation.tobytes() == batch.step(actions).observation.tobytes()
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        ("deal", "unknown command 'deal'; choose from play"),
+        ("arena easy nobody", "unknown bot 'nobody'"),
+        ("arena easy easy --players 9", "players must be 3, 4 or 5"),
+        ("replay missing.json", "missing.json: No such file"),
+    ],
+)
+def test_bad_input_at_the_command_line_takes_one_line(words, message, capsys):
+    assert main(words.split()) > 0
+    (line,) = capsys.readouterr().err.splitlines()
+    assert message in line

@@ -1,0 +1,85 @@
+"""Nothing that a seat cannot know may reach it."""
+
+import pickle
+
+import numpy as np
+import pytest
+from helpers import positions, random_rules
+
+from daifugo_env import Game, Rules, env, load_bot
+from daifugo_env.bots import bot_names
+
+
+def hands(game):
+    return [game.hand(seat) for seat in range(game.rules.players)]
+
+
+def through_the_env(game, seat):
+    aec = env(game.rules)
+    aec.reset(options={"game": game})
+    seen = aec.observe(f"player_{seat}")
+    return seen["observation"].tobytes(), seen["action_mask"].tobytes(), aec.infos[f"player_{seat}"]
+
+
+def test_other_hidden_cards_give_the_same_view_in_every_phase():
+    phases, changed, tried = set(), 0, 0
+    for seed in range(14):
+        for count, game in enumerate(positions(random_rules(seed), seed)):
+            if game.phase == "play" and count % 7:
+                continue
+            seat = (seed + count) % game.rules.players
+            view = game.view(seat)
+            other = view.sample_game(count)
+            assert pickle.dumps(other.view(seat)._row) == pickle.dumps(view._row)
+            assert other.view(seat) == view
+            assert other.seed != game.seed
+            if game.turn is not None and count % 3 == 0:
+                assert through_the_env(other, seat) == through_the_env(game, seat)
+            phases.add(game.phase)
+            changed, tried = changed + (hands(other) != hands(game)), tried + 1
+    assert phases == {"exchange", "play", "give", "discard", "over"}
+    assert changed > tried * 0.7
+
+
+def test_hidden_picks_and_hands_do_not_show():
+    rules, games = Rules.preset("all-in"), []
+    for others, returned, gift in (
+        (["7H 4D 5D 9C", "6C KC KD"], "pick 9C", "pick 4D"),
+        (["7H KC 6C 5D", "9C 4D KD"], "pick 5D", "pick 6C"),
+    ):
+        dealt = ["3S 4S 5S", *others, "2S 2H 3H 6H"]
+        game = Game.from_hands(rules, dealt, leader=1, previous=[0, 1, 2, 3], exchange=True, seed=len(games))
+        for move in ("pick 3S", "pick 4S", returned, "7H", gift):
+            game.play(move)
+        games.append(game)
+    assert games[0].view(1) != games[1].view(1)
+    for seat in (0, 3):
+        assert pickle.dumps(games[0].view(seat)) == pickle.dumps(games[1].view(seat))
+        assert through_the_env(games[0], seat) == through_the_env(games[1], seat)
+
+
+def test_samples_keep_what_the_exchange_showed():
+    game = Game(Rules(), 4)
+    while game.round == 0 or game.phase == "exchange":
+        game.play(game.legal_moves()[0])
+    first, last = game.previous[0], game.previous[-1]
+    view = game.view(first)
+    returned = {turn.move.cards[0] for turn in view.history if turn.seat == first}
+    samples = [set(view.sample_game(seed).hand(last)) for seed in range(30)]
+    assert all(returned <= hand and max(hand - returned).rank <= min(view.tribute).rank for hand in samples)
+    assert len(set(map(frozenset, samples))) == 30
+    assert hands(view.sample_game(3)) == hands(view.sample_game(3))
+
+
+@pytest.mark.parametrize("name", bot_names())
+def test_a_seeded_bot_cannot_tell_hidden_cards_apart(name):
+    bots = load_bot(name, seed=1), load_bot(name, seed=1)
+    for count, game in enumerate(positions(Rules.preset("all-in", rounds=2), 2)):
+        if game.turn is not None and (game.phase != "play" or count % 9 == 0):
+            other = game.view(game.turn).sample_game(count)
+            assert bots[0].act(game.view(game.turn)) == bots[1].act(other.view(game.turn))
+
+
+def test_the_observation_changes_with_what_the_seat_does_know():
+    seen = [Game(Rules(), seed).view(0).observation() for seed in (0, 1)]
+    assert not np.array_equal(*seen)
