@@ -8,8 +8,9 @@ import io
 import pickle
 import random
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from typing import Any, cast
 
 import cloudpickle
@@ -25,6 +26,16 @@ def derive_seed(*keys: int) -> int:
     return int(np.random.SeedSequence([len(keys), *keys]).generate_state(1, np.uint64)[0]) >> 11
 
 
+def copier(bot: Bot) -> Callable[[int], Bot] | None:
+    """A function from a seed to a copy of the bot as it is now, or None if it cannot be pickled."""
+    try:
+        copy = partial(_thaw, _freeze(bot))
+        copy(0)
+    except Exception:  # pickling runs the user's code, which may raise anything
+        return None
+    return copy
+
+
 class _StreamFinder(cloudpickle.Pickler):  # type: ignore[misc]
     """A pickler that notes the random generators it meets."""
 
@@ -38,15 +49,15 @@ class _StreamFinder(cloudpickle.Pickler):  # type: ignore[misc]
         return super().reducer_override(value)
 
 
-def freeze(bot: Bot) -> bytes:
-    """The bot as it is now, closures included. These bytes go to workers and are never stored."""
+def _freeze(bot: Bot) -> bytes:
+    """These bytes go to workers and are never stored."""
     file = io.BytesIO()
     pickler = _StreamFinder(file)
     pickler.dump((bot, pickler.streams))  # The list is full by the time that the pickler reaches it.
     return file.getvalue()
 
 
-def thaw(frozen: bytes, seed: int) -> Bot:
+def _thaw(frozen: bytes, seed: int) -> Bot:
     """A copy with its generators reseeded: the same draws in every match would never average out."""
     bot, streams = pickle.loads(frozen)
     for stream in streams:

@@ -3,7 +3,6 @@
 import hashlib
 import operator
 import os
-import pickle
 import reprlib
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -16,13 +15,11 @@ from ..bots import Bot, load_bot, weights_files
 from ..files import StrPath
 from ..moves import Move
 from ..view import View
-from .copies import freeze, thaw
+from .copies import copier
 from .results import Identity
 
 Policy = Callable[[NDArray[Any], NDArray[Any]], SupportsIndex]
 Player = StrPath | Bot | Policy
-
-_UNPICKLABLE = (pickle.PicklingError, TypeError, ValueError, RuntimeError)
 
 
 @dataclass(frozen=True)
@@ -55,20 +52,15 @@ def enter(player: Player, name: str | None = None) -> Entrant:
         return _enter_by_name(os.fspath(player), name)
     bot = _as_bot(player)
     identity = Identity(name or _name_of(player))
-    try:
-        return Entrant(identity, partial(thaw, freeze(bot)))
-    except _UNPICKLABLE:
-        return Entrant(identity, lambda seed: bot, portable=False)
+    if spawn := copier(bot):
+        return Entrant(identity, spawn)
+    return Entrant(identity, lambda seed: bot, portable=False)
 
 
 def _enter_by_name(source: str, name: str | None) -> Entrant:
     bot = load_bot(source, seed=0)
     hashes = {path.name: hashlib.sha256(path.read_bytes()).hexdigest() for path in weights_files(source)}
-    identity = Identity(name or source, hashes)
-    try:
-        return Entrant(identity, partial(thaw, freeze(bot)))
-    except _UNPICKLABLE:
-        return Entrant(identity, partial(load_bot, source))
+    return Entrant(Identity(name or source, hashes), copier(bot) or partial(load_bot, source))
 
 
 def _as_bot(player: object) -> Bot:

@@ -62,7 +62,7 @@ def test_a_function_gets_the_observation_and_a_boolean_mask():
 
 def test_a_weights_file_plays_as_its_bot_does_and_is_hashed(tmp_path):
     path = tmp_path / "mine.safetensors"
-    shutil.copy(*weights_files("selfplay"), path)
+    shutil.copy(weights_files("selfplay")[0], path)
     result = arena(path, "random", QUICK, matches=12)
     assert result.places == arena("selfplay", "random", QUICK, matches=12).places
     assert result.bot.weights == {"mine.safetensors": hashlib.sha256(path.read_bytes()).hexdigest()}

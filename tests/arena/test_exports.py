@@ -116,7 +116,7 @@ def test_tables_and_plots_name_the_bots(result, tmp_path, capsys):
     print_result(result)
     save_plot(result, tmp_path / "a.svg")
     for text in capsys.readouterr().out, (tmp_path / "a.svg").read_text():
-        assert "heuristic-v0" in text
+        assert "players:Eager" in text
         assert "random-v0" in text
 
 

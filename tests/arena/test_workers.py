@@ -6,7 +6,7 @@ import pytest
 
 from daifugo_env import Rules
 from daifugo_env.arena import BotError, arena, round_robin
-from daifugo_env.arena.copies import freeze, thaw
+from daifugo_env.arena.copies import copier
 from tests.arena import players
 
 QUICK = Rules.preset("standard", rounds=1)
@@ -69,7 +69,7 @@ def test_a_bot_that_samples_with_torch_is_repeatable():
 
 def test_each_copy_of_a_bot_has_luck_of_its_own():
     def draws(bot_seed, match_seed):
-        bot = thaw(freeze(players.Moody(bot_seed)), match_seed)
+        bot = copier(players.Moody(bot_seed))(match_seed)
         return bot.numpy.random(), bot.python.random()
 
     assert draws(0, 0) == draws(0, 0)
