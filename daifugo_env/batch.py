@@ -89,7 +89,7 @@ def as_actions(actions: Any, count: int) -> Ints:
     array = np.asarray(actions)
     if array.shape != (count,) or array.dtype.kind not in "iu":
         raise MalformedMoveError(
-            f"actions must be {count} whole numbers, one for each game, not {array.dtype} of shape {array.shape}"
+            f"actions must be {count} whole numbers, one a game, not {array.dtype} of shape {array.shape}"
         )
     return array.astype(np.int64)  # a copy, which no other thread can change once it is checked
 
@@ -112,7 +112,7 @@ def blank_rows(rules: Sequence[Rules], count: int) -> Ints:
 
 
 def _memory() -> int | None:
-    """The machine's, or the container's if that is less. Windows does not overcommit, and refuses by itself."""
+    """The machine's, or the container's if less. Windows does not overcommit, and refuses by itself."""
     limits = []
     with suppress(AttributeError, ValueError):
         limits.append(os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE"))

@@ -57,7 +57,7 @@ def _cache_folder() -> Path | None:
     return folder
 
 
-class _Notice(event.Listener):
+class _Notice(event.Listener):  # type: ignore[misc]
     """Explains the wait, once, when there is nothing in the cache."""
 
     said = threading.Event()

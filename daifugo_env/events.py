@@ -8,6 +8,7 @@ from .cards import Card, from_bits, write_cards
 from .engine import pile
 from .engine.state import EXCHANGE, NOBODY, PHASE_NAMES, PLAY, State
 from .moves import Move
+from .rules import MAX_PLAYERS
 
 _TEXTS = {
     "deal": "{seat} got {cards}",
@@ -32,6 +33,7 @@ _TEXTS = {
     "round_over": "The round is over: {order}",
     "match_over": "The match is over",
 }
+_NAMES = tuple(f"Player {seat}" for seat in range(MAX_PLAYERS))
 _PRIVATE = ("deal", "tribute", "return", "give")
 _BY_THE_MOVER = {
     pile.REVOLUTION: "revolution",
@@ -63,7 +65,7 @@ class Event:
             return self
         return replace(self, move=None, cards=(None,) * len(self.cards))
 
-    def describe(self, names: Sequence[str] = tuple(f"Player {seat}" for seat in range(5))) -> str:
+    def describe(self, names: Sequence[str] = _NAMES) -> str:
         shown = write_cards(card for card in self.cards if card)
         return _TEXTS[self.kind].format(
             seat="" if self.seat is None else names[self.seat],

@@ -42,7 +42,8 @@ def occasions(facts: Facts) -> dict[str, tuple[Flags, Flags]]:
 
 def measure(bot: Bot, matches: int, seed: int) -> dict[str, list[bool]]:
     """For each habit, whether the bot showed it on each occasion."""
-    others, shown = load_bot("heuristic"), defaultdict(list)
+    others = load_bot("heuristic")
+    shown: dict[str, list[bool]] = defaultdict(list)
     for game in (
         Game(Rules.preset(name), seed + n) for name in ("standard", "tournament") for n in range(matches)
     ):

@@ -30,7 +30,8 @@ def test_a_wheel_adds_one_name_and_plays_without_torch(tmp_path):
     with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
         assert {name.split("/")[0] for name in wheel.namelist() if "dist-info" not in name} == {"daifugo_env"}
         wheel.extractall(tmp_path)
-    code = "import daifugo_env.cli as cli; print(cli.__file__); cli.main('arena selfplay random --matches 8'.split())"
+    code = "import daifugo_env.cli as cli; print(cli.__file__); "
+    code += "cli.main('arena selfplay random --matches 8'.split())"
     run = python(WITHOUT_EXTRA + code, tmp_path)
     assert str(tmp_path) in run.stdout
     assert "above level: +1." in run.stdout
@@ -40,7 +41,7 @@ def test_a_wheel_adds_one_name_and_plays_without_torch(tmp_path):
     "code",
     [
         "import daifugo_env; daifugo_env.load_policy('easy')",
-        "import runpy; sys.argv = ['training', '--out', 'x']; runpy.run_module('training', run_name='__main__')",
+        "import runpy; sys.argv += ['--out', 'x']; runpy.run_module('training', run_name='__main__')",
     ],
 )
 def test_a_missing_extra_gives_the_command_that_installs_it(code):
@@ -48,7 +49,8 @@ def test_a_missing_extra_gives_the_command_that_installs_it(code):
 
 
 def test_help_compiles_nothing_and_a_first_run_says_that_it_does(tmp_path):
-    commands = "from daifugo_env.cli import *\nfor name in COMMANDS:\n try: main([name, '--help'])\n except SystemExit: pass"
+    commands = "from daifugo_env.cli import *\nfor name in COMMANDS:\n"
+    commands += " try: main([name, '--help'])\n except SystemExit: pass"
     run = python(commands, ROOT, NUMBA_CACHE_DIR=tmp_path)
     assert run.stdout.count("usage:") == 6
     assert not run.stderr

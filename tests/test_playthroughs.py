@@ -47,7 +47,8 @@ def test_nothing_has_changed(name):
 
 def test_the_engine_gives_the_same_uncompiled():
     """Plain Python checks every index, which compiled code does not."""
-    code = "from test_playthroughs import *; print(json.dumps({name: playthrough(name, 120) for name in ('uecda', 'two Jokers')}))"
+    code = "from test_playthroughs import *; names = 'uecda', 'two Jokers'; "
+    code += "print(json.dumps({name: playthrough(name, 120) for name in names}))"
     environment = os.environ | {"NUMBA_DISABLE_JIT": "1"}
     output = subprocess.check_output([sys.executable, "-c", code], cwd=STORED.parent.parent, env=environment)
     for name, digests in json.loads(output).items():

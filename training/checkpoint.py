@@ -72,8 +72,7 @@ def with_prefix(tensors: Tensors, prefix: str) -> Tensors:
 
 def _defining(settings: Settings) -> dict[str, Any]:
     values = {name: value for name, value in asdict(settings).items() if name not in _FREE_TO_CHANGE}
-    as_stored: dict[str, Any] = json.loads(json.dumps(values))
-    return as_stored
+    return json.loads(json.dumps(values))
 
 
 def _shown(value: object) -> str:

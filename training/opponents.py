@@ -79,8 +79,7 @@ class Opponents:
         movers = np.where(step.seat == 0, -1, self.seating)
         for index, bot in enumerate(self.bots):
             actions[movers == index] = bot.act_batch(step.select(movers == index))
-        learns: NDArray[np.bool_] = movers == -1
-        return learns
+        return movers == -1
 
 
 def batch_bot(name: str, seed: int) -> BatchBot:

@@ -45,7 +45,8 @@ class Report:
         rival = self.settings.yardstick
         self.logs.add_scalar("score/points_above_level", points[-1], decisions[-1])
         self.logs.flush()
-        line = f"{minutes[-1]:6.1f} core-min {decisions[-1]:>13,} decisions {points[-1]:+.2f} points against {rival}"
+        line = f"{minutes[-1]:6.1f} core-min {decisions[-1]:>13,} decisions"
+        line += f" {points[-1]:+.2f} points against {rival}"
         self.bar.console.print(line, markup=False, highlight=False, soft_wrap=True)
 
         figure, image = Figure(figsize=(6.4, 3.6), layout="constrained"), io.BytesIO()

@@ -16,7 +16,7 @@ class Greedy(BatchBot):
         pile = facts.move("strength") - facts.move("margin")
         grabs = facts.answers & facts.tops & ((pile > 2.5 / 14) | (facts.move("jokers_spent") > 0))
         size = 1 + facts.move("length", 1) + 2 * facts.move("length", 2) + 3 * facts.move("length", 3)
-        score: Floats = (
+        return (
             -10 * facts.passes
             + 2 * grabs
             - 1.5 * facts.move("strength")
@@ -24,7 +24,6 @@ class Greedy(BatchBot):
             + facts.picks * (4 * facts.move("mean_strength") + facts.move("jokers"))
             + 5 * facts.move("goes_out")
         )
-        return score
 
 
 class Orderly(BatchBot):
@@ -36,10 +35,10 @@ class Orderly(BatchBot):
     def score(self, decisions: Decisions) -> Floats:
         facts = Facts(decisions)
         near_the_end = facts.move("plays") * 8 <= 2
-        last_card = decisions.observation[:, OBSERVATION_SLICES["last_cards"]][:, 1:5].any(axis=1)
+        last_card = decisions.observation[:, OBSERVATION_SLICES["last_cards"]][:, 1:5].max(axis=1) > 0
         panics = facts.answers & facts.tops & last_card[decisions.owners]
         broken = np.maximum(1 - facts.move("plays_saved"), 0) * ~facts.passes
-        score: Floats = (
+        return (
             20 * facts.move("goes_out")
             - 1.2 * facts.passes
             - facts.move("strength")
@@ -51,4 +50,3 @@ class Orderly(BatchBot):
             - 2.0 * facts.move("effects", 0) * (facts.move("goes_out") == 0)
             + facts.picks * (2 * facts.move("mean_strength") + facts.move("jokers") - 1)
         )
-        return score

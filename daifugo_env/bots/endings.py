@@ -40,7 +40,7 @@ def _open_hands(row: Ints) -> bool:
 
 @entry
 def _wins(path: Ints, action: int, moves: Ints, marks: Ints, nodes: int) -> bool:
-    """Depth first, without recursion. The moves left at each depth are `moves[marks[depth, 0]:marks[depth, 1]]`."""
+    """Depth first, without recursion. `marks[depth]` bounds the part of `moves` left to try there."""
     root = as_state(path[0])
     me, other = root.turn, lowest_bit(root.in_round & ~(1 << root.turn))
     moves[0], marks[0, 0], marks[0, 1], depth = action, 0, 1, 0

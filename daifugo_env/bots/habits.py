@@ -71,8 +71,7 @@ class Facts:
         """Spends a Joker or a 2; or a 3, while the order is reversed."""
         cards = CARDS[self.decisions.legal]
         top = cards >> 4 * np.where(self.seen("reversed") > 0, THREE, TWO) & ALL_SUITS
-        spends: Flags = (top > 0) | (cards >> JOKER_SHIFT > 0)
-        return spends
+        return (top > 0) | (cards >> JOKER_SHIFT > 0)
 
     @property
     def could_answer_cheaply(self) -> Flags:

@@ -38,7 +38,7 @@ class _Shipped(NamedTuple):
 _SELFPLAY = ("selfplay-v0", "selfplay-uecda-v0")
 _SHALLOW = Search(moves=3, least_chance=0.05, deals=12, depth=2, effort=1, trust=0.02, memory=0.6)
 _DEEP = Search(
-    moves=5, least_chance=0.01, deals=32, depth=12, effort=20_000, trust=0.01, ending_nodes=200_000
+    moves=5, least_chance=0.002, deals=32, depth=30, effort=36_000, trust=0.006, ending_nodes=200_000
 )
 
 # A released entry never changes. A better bot gets the next version, and with it the bare name.

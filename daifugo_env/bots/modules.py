@@ -68,13 +68,11 @@ class Policy(_Layers):
     def logits(self, encoded: Tensor, move_features: Tensor, owners: Tensor) -> Tensor:
         """One for each legal move, from a batch's `move_features` and `owners`."""
         moves = torch.relu_(self.move(move_features) + self.context(encoded).index_select(0, owners))
-        logits: Tensor = self.score(torch.relu_(self.judge(moves))).squeeze(1)
-        return logits
+        return self.score(torch.relu_(self.judge(moves))).squeeze(1)
 
     def beliefs(self, encoded: Tensor) -> Tensor:
         """[N, opponent, rank]: logits for who holds an unseen card of that rank."""
-        beliefs: Tensor = self.belief(encoded).view(-1, OPPONENTS, RANKS)
-        return beliefs
+        return self.belief(encoded).view(-1, OPPONENTS, RANKS)
 
 
 class Critic(_Layers):
@@ -97,8 +95,7 @@ class Critic(_Layers):
     def forward(self, observation: Tensor, state: Tensor) -> Tensor:
         hands = torch.relu_(self.hand(state.view(-1, HAND_SIZE))).view(len(state), -1)
         table = torch.relu_(self.table(torch.cat([hands, observation[:, TABLE]], dim=1)))
-        values: Tensor = self.values(torch.relu_(self.deeper(table)))
-        return values
+        return self.values(torch.relu_(self.deeper(table)))
 
 
 def hidden_ranks(state: Tensor) -> Tensor:

@@ -28,8 +28,7 @@ class Manners:
         facts = Facts(decisions)
         passes = facts.passes & (facts.seen("phase", PLAY) > 0)
         offence = 4 * facts.fouls + facts.strands + (2 * passes if self.always_answers else facts.idles)
-        penalties: Floats = np.float32(OUT_OF_THE_QUESTION) * offence.astype(np.float32)
-        return penalties
+        return np.float32(OUT_OF_THE_QUESTION) * offence.astype(np.float32)
 
 
 class NeuralBot(BatchBot):

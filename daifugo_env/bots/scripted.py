@@ -42,5 +42,4 @@ class HeuristicBot(BatchBot):
         )
         # The lead is worth more when it can be used to go out, and a pass costs more when another is close.
         lead = takes_lead * (0.7 * ~facts.leading + 0.7 * facts.move("few_plays", 1) + facts.move("runs_out"))
-        score: Floats = certain + hand + lead + 0.2 * facts.move("follow_safety") - facts.passes / shortest
-        return score
+        return certain + hand + lead + 0.2 * facts.move("follow_safety") - facts.passes / shortest

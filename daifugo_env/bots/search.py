@@ -1,4 +1,4 @@
-"""Bots that look ahead: each likely move is played out in many guessed deals, and a critic judges the ends."""
+"""Bots that look ahead: likely moves are played out in many guessed deals, and a critic judges the ends."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -22,7 +22,7 @@ from .guessing import Guesser
 from .network import Network
 from .neural import Manners, NeuralBot
 
-LEAST_EFFORT = 10_000  # moves that a batch may score before it is cut short, however little effort is left
+LEAST_EFFORT = 20_000  # moves that a batch may score before it is cut short, however little effort is left
 LARGEST_HAND = 26  # beyond it there are so many plays that the network's choice has to do
 
 

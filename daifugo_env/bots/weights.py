@@ -112,7 +112,7 @@ def read_weights(path: StrPath) -> Tensors:
 @lru_cache(maxsize=16)
 def _read_weights(path: Path, stamp: object) -> Tensors:
     tensors = {name: array.astype(np.float32) for name, array in read_tensors(path)[0].items()}
-    expected = {}
+    expected: dict[str, tuple[int, ...]] = {}
     try:
         for part, layers in [("policy", policy_layers), ("critic", critic_layers)][: 1 + has_critic(tensors)]:
             for name, (inputs, outputs) in layers(*sizes_of(tensors, part)).items():

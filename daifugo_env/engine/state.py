@@ -93,7 +93,7 @@ FIELDS = slices(STATE)
 
 @compiled
 def as_state(row: Ints) -> State:
-    return row.view(STATE)[0]  # type: ignore[no-any-return]
+    return row.view(STATE)[0]
 
 
 def fields_of(row: Ints) -> State:

@@ -1,4 +1,4 @@
-"""The PettingZoo environment. It makes the standard wrappers' checks itself, since they cost more than a step."""
+"""The PettingZoo environment. It makes the usual wrappers' checks itself: they cost more than a step."""
 
 import random
 import warnings

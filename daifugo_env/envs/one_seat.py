@@ -88,8 +88,7 @@ class OneSeatEnv(gymnasium.Env[Floats, Any]):
         return observation, reward, terminated, truncated, info
 
     def action_masks(self) -> np.typing.NDArray[np.bool_]:
-        mask: np.typing.NDArray[np.bool_] = self._observe()[1]["action_mask"].view(np.bool_)
-        return mask
+        return self._observe()[1]["action_mask"].view(np.bool_)
 
     def render(self) -> Any:
         return self.aec.render()

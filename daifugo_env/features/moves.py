@@ -142,8 +142,8 @@ def _describe(observations: Floats, legal: Ints, offsets: Ints, rows: Ints, spac
 
 def move_features(observations: Floats, legal: Ints, offsets: Ints) -> Floats:
     """A row for each of `legal`, whose entries `offsets[i]:offsets[i + 1]` belong to `observations[i]`."""
-    observations = np.require(observations, np.float32, "CW")
-    legal, offsets = np.require(legal, np.int64, "CW"), np.require(offsets, np.int64, "CW")
+    observations = np.require(observations, np.float32, ["C", "W"])
+    legal, offsets = np.require(legal, np.int64, ["C", "W"]), np.require(offsets, np.int64, ["C", "W"])
     if observations.ndim != 2 or observations.shape[1] != OBSERVATION_SIZE:
         raise ValueError(
             f"observations must have shape [N, {OBSERVATION_SIZE}], not {list(observations.shape)}"

@@ -92,7 +92,7 @@ _spread_ranks, _spread_declined = spreader(RANKS, 4, 1 / 4), spreader(2 * PILE_S
 
 @compiled
 def as_observation(numbers: Floats) -> Observation:
-    return numbers.view(OBSERVATION)[0]  # type: ignore[no-any-return]
+    return numbers.view(OBSERVATION)[0]
 
 
 @compiled
@@ -255,7 +255,7 @@ def recall(seen: Observation, state: State) -> None:
 def observe_with_mask(
     row: Ints, seat: int, numbers: Floats, mask: np.typing.NDArray[np.int8], spare: Ints
 ) -> None:
-    """`mask` comes in as zeros, and stays so unless the seat is to move. `spare` has room for every action."""
+    """`mask` comes as zeros, and stays so unless the seat is to move. `spare` has room for all actions."""
     state = as_state(row)
     observe(state, seat, numbers)
     if seat == state.turn:

@@ -62,7 +62,7 @@ def new_desk() -> Ints:
 
 @compiled
 def as_outlook(numbers: Floats) -> Outlook:
-    return numbers[:OUTLOOK_SIZE].view(OUTLOOK)[0]  # type: ignore[no-any-return]
+    return numbers[:OUTLOOK_SIZE].view(OUTLOOK)[0]
 
 
 @compiled

@@ -17,7 +17,7 @@ _INT = ir.IntType(32)
 
 
 def spreader(count: int, width: int = 1, scale: float = 1.0) -> Callable[[int, Floats, int], None]:
-    """`spread(packed, out, start)` writes `count` groups of `width` bits, scaled, from `out.flat[start]` on."""
+    """`spread(packed, out, start)` writes `count` groups of `width` bits, scaled, to `out.flat[start:]`."""
 
     def plain(packed: int, out: Floats, start: int) -> None:
         out.flat[start : start + count] = [
