@@ -9,7 +9,6 @@ from collections import defaultdict
 import numpy as np
 
 from daifugo_env import Game, Rules, load_bot
-from daifugo_env.table.coach import Coach
 from daifugo_env.table.match import Match
 from daifugo_env.table.scene import story
 from daifugo_env.table.screens.help import Help
@@ -38,7 +37,7 @@ def main() -> None:
 
     window = Window()
     window.native.size = SIZE
-    table = MatchScreen(window, scenes[0], Coach(), parting="")
+    table = MatchScreen(window, scenes[0], parting="")
     times: dict[str, list[float]] = defaultdict(list)
     for table.scene in scenes:
         times["a round of five"] += frame_times(window, table)

@@ -14,7 +14,7 @@ from daifugo_env import Game, Rules, load_bot
 from daifugo_env.cards import parse_cards, write_cards
 from daifugo_env.table import standings
 from daifugo_env.table.choice import Choice
-from daifugo_env.table.coach import Coach, decisions
+from daifugo_env.table.coach import decisions
 from daifugo_env.table.match import Match
 from daifugo_env.table.scene import Scene, story
 from daifugo_env.table.screens.dialog import Dialog
@@ -38,7 +38,7 @@ def scenes(game: Game) -> list[Scene]:
 
 
 def at_table(window: Window, game: Game, selected: str = "", scene: Scene | None = None) -> MatchScreen:
-    screen = MatchScreen(window, scene or scenes(game)[-1], Coach(), parting="")
+    screen = MatchScreen(window, scene or scenes(game)[-1], parting="")
     if scene is None and game.turn == 0:
         screen.choice = Choice(game.view(0), screen.scene.names)
     screen.select(parse_cards(selected))
@@ -102,7 +102,7 @@ def every_screen(window: Window, players: int) -> Iterator[tuple[str, Screen]]:
         Results(end, standings.after_round(end, tuple(game.orders[-1])), "Next round", {"Review": print}),
     )
     yield "match", Results(end, standings.after_match(end, game.orders), "Play again", {"Menu": print})
-    review = Review(window, Coach(), list(decisions(game, 0, round=0)))
+    review = Review(window, list(decisions(game, 0, round=0)))
     wait([window.worker.submit(review.changed)])  # which follows the review's own work
     yield "review", review
     replay = ReplayScreen(game, end.seats)

@@ -78,10 +78,11 @@ class App:
                 try:
                     bots = self._wait_for(match.prepare)
                 except (ValueError, OSError, ImportError) as error:
+                    self.window.draw(self._title())
                     Dialog("An opponent is missing", str(error), ["OK"]).ask(self.window)
                     return
                 match.play(bots, Table("human", HUMAN_SEAT, self.window), self._save)
-                match = self._deal()
+                match = match.again()
 
     def _save(self, match: Match) -> None:
         self._match = match

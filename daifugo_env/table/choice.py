@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from ..cards import Card, write_cards
 from ..moves import IllegalMoveError, MalformedMoveError, Move
 from ..view import View
-from .words import plural
+from .words import listed, plural
 
 # The moves of one decision: a play, a pass, or all the picks of a return, a gift or a discard.
 Plan = tuple[Move, ...]
@@ -48,11 +48,12 @@ class Choice:
             return "Select a card, several of a rank" + ", or a straight" * view.rules.straights
         if not self.playable:
             return "Pass, and wait for it to clear"
+        if view.pile.kind == "jokers":
+            return "Counter the Joker, or pass"
         size, way = len(view.pile.cards), "lower" if view.reversed else "higher"
         shape = f"straight of {size}" if view.pile.kind == "straight" else SHAPES.get(size, f"set of {size}")
-        return (
-            "Counter the Joker, or pass" if view.pile.kind == "jokers" else f"Select a {way} {shape}, or pass"
-        )
+        suits = f" in {listed(view.locked_suits)}" if view.locked else ""
+        return f"Select a {way} {shape}{suits}, or pass"
 
     def plans(self, cards: Sequence[Card]) -> list[Plan]:
         """Each thing that the cards can mean. With none, raises IllegalMoveError to say why."""

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Protocol, cast
 
 from ..bots import TIERS, Bot, load_bot
@@ -34,28 +33,27 @@ class Remark:
         return f"+{self.loss:.2f} pts"
 
 
-class Coach:
-    @cached_property
-    def _bot(self) -> Judge:
-        return cast(Judge, load_bot(COACH, seed=0))
+def hint(view: View) -> Plan:
+    plan = [_coach().act(view)]
+    if view.picks_left > 1:
+        game = view.sample_game(seed=0)
+        while plan[-1].kind == "pick" and len(plan) < min(view.picks_left, len(view.hand)):
+            game.play(plan[-1])
+            plan.append(_coach().act(game.view(view.seat)))
+    return tuple(plan)
 
-    def hint(self, view: View) -> Plan:
-        plan = [self._bot.act(view)]
-        if view.picks_left > 1:
-            game = view.sample_game(seed=0)
-            for _ in range(min(view.picks_left, len(view.hand)) - 1):
-                if plan[-1].kind == "pass":
-                    break
-                game.play(plan[-1])
-                plan.append(self._bot.act(game.view(view.seat)))
-        return tuple(plan)
 
-    def judge(self, view: View, played: Move) -> Remark | None:
-        """None if the coach has nothing better."""
-        values = self._bot.values(view)
-        better = max(values, key=values.__getitem__)
-        loss = values[better] - values[played]
-        return Remark(view, played, better, loss) if loss >= NEGLIGIBLE else None
+def judge(view: View, played: Move) -> Remark | None:
+    """None if the coach has nothing better."""
+    values = _coach().values(view)
+    better = max(values, key=values.__getitem__)
+    loss = values[better] - values[played]
+    return Remark(view, played, better, loss) if loss >= NEGLIGIBLE else None
+
+
+def _coach() -> Judge:
+    """A fresh one for each question, so that it gives a position the same answer in a hint and a review."""
+    return cast(Judge, load_bot(COACH, seed=0))
 
 
 def decisions(game: Game, seat: int, round: int) -> Iterator[tuple[View, Move]]:
@@ -68,7 +66,8 @@ def decisions(game: Game, seat: int, round: int) -> Iterator[tuple[View, Move]]:
 
 
 def agreement(verdicts: list[Remark | None]) -> str:
-    return f"{COACH_NAME} agrees with {verdicts.count(None)} of your {plural(len(verdicts), 'decision')}."
+    total = plural(len(verdicts), "decision")
+    return f"{COACH_NAME} finds nothing better in {verdicts.count(None)} of your {total}."
 
 
 def weightiest(remarks: Iterable[Remark | None]) -> list[Remark]:

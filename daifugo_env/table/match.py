@@ -48,6 +48,9 @@ class Match:
         progress = f"round {self.game.round + 1} of {rules.rounds}"
         return f"{progress}, {rules_name(rules)}, against {levels}"
 
+    def again(self) -> "Match":
+        return Match(Game(self.game.rules), self.opponents)
+
     def to_dict(self) -> dict[str, Any]:
         return {"opponents": list(self.opponents), "game": self.game.to_dict()}
 

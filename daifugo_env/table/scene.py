@@ -67,12 +67,7 @@ class Scene:
         return "Your turn" if self.names[self.turn] == YOU else f"{self.names[self.turn]}'s turn"
 
     def hand(self, seat: int) -> list[Card | None]:
-        """From weak to strong, as things stand."""
-        sign = -1 if self.reversed else 1
-        return sorted(
-            self.seats[seat].hand,
-            key=lambda card: (card.is_joker, sign * card.rank, card.suit) if card else (),
-        )
+        return by_strength(self.seats[seat].hand, self.reversed)
 
     def unfold(self, events: Sequence[Event], now: Position) -> Iterator["Scene"]:
         """The scene after each of a move's events, and last the scene that waits for the next move."""
@@ -99,6 +94,12 @@ class Scene:
             )
         )
         return replace(self, seats=seats, **{fact: getattr(now, fact) for fact in facts})
+
+
+def by_strength(hand: Cards, low_wins: bool) -> list[Card | None]:
+    """From weak to strong."""
+    sign = -1 if low_wins else 1
+    return sorted(hand, key=lambda card: (card.is_joker, sign * card.rank, card.suit) if card else ())
 
 
 def seats_for(players: int, human_seat: int | None = None) -> tuple[Seat, ...]:

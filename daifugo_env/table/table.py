@@ -16,7 +16,7 @@ from .board import Board
 from .board.banners import banner
 from .board.board import draw_status
 from .choice import Choice
-from .coach import Coach, decisions
+from .coach import decisions
 from .errors import MatchLeft
 from .frame import Action, Frame
 from .scene import Scene, Seat, seats_for, story
@@ -59,7 +59,6 @@ class Table:
         self.size = SIZE  # of "rgb_array" frames
         self.on_move: Callable[[Game], None] = lambda _: None
         self._window, self._lent = window, window is not None
-        self._coach = Coach()
         self._scene: Scene | None = None
         self._screen: MatchScreen | None = None
         self._picks: deque[Move] = deque()
@@ -105,7 +104,11 @@ class Table:
         """Do slow work, such as an agent's thinking, in a thread while the window stays alive."""
         if self._screen is None:
             return work()
-        return self.window.wait_for(work, self._screen)
+        self._screen.thinking_since = self.window.now
+        try:
+            return self.window.wait_for(work, self._screen)
+        finally:
+            self._screen.thinking_since = None
 
     def close(self) -> None:
         if self._window and not self._lent:
@@ -134,7 +137,7 @@ class Table:
                 if self._lent
                 else "This ends the match."
             )
-            self._screen = MatchScreen(self.window, scene, self._coach, parting)
+            self._screen = MatchScreen(self.window, scene, parting)
         self._screen.scene = scene
         return self._screen
 
@@ -180,7 +183,7 @@ class Table:
         return Results(scene, table, "" if seat is None else onward, others)
 
     def _review(self, game: Game, seat: int, round: int) -> None:
-        self.window.run(Review(self.window, self._coach, list(decisions(game, seat, round))))
+        self.window.run(Review(self.window, list(decisions(game, seat, round))))
 
 
 def _leave() -> None:

@@ -10,7 +10,7 @@ from ..game import Game
 from ..moves import Move
 from . import lessons, standings
 from .choice import Choice, Plan
-from .coach import COACH_NAME, Coach, agreement, decisions, weightiest
+from .coach import COACH_NAME, agreement, decisions, hint, judge, weightiest
 from .errors import TableClosed
 from .match import HUMAN_SEAT, Match, Result
 from .scene import Scene, Seat, story
@@ -28,7 +28,6 @@ class TextTable:
     def __init__(self) -> None:
         self.seats: tuple[Seat, ...] = ()
         self.on_move: Callable[[Game], None] = lambda _: None
-        self._coach = Coach()
         self._picks: deque[Move] = deque()
 
     def reset(self, game: Game) -> None:
@@ -68,7 +67,7 @@ class TextTable:
         if line == "moves":
             print(_wrapped(", ".join(map(str, choice.view.legal_moves()))))
         elif line == "hint":
-            print(f"{COACH_NAME}'s choice: {', '.join(map(str, self._coach.hint(choice.view)))}")
+            print(f"{COACH_NAME}'s choice: {', '.join(map(str, hint(choice.view)))}")
         elif line in ("help", "?"):
             for title, page in lessons.pages(choice.view.rules).items():
                 print(
@@ -90,7 +89,7 @@ class TextTable:
         return ()
 
     def _review(self, game: Game, round: int) -> None:
-        verdicts = [self._coach.judge(view, move) for view, move in decisions(game, HUMAN_SEAT, round)]
+        verdicts = [judge(view, move) for view, move in decisions(game, HUMAN_SEAT, round)]
         print(agreement(verdicts))
         for remark in weightiest(verdicts):
             view = remark.view
@@ -108,12 +107,12 @@ def play_in_terminal(folder: DataFolder, settings: Settings, seed: int | None, *
             if not _agrees("Replace it with a new one?"):
                 return
             match = None
+    match = match or Match(Game(settings.rules, seed), settings.opponents)
     while True:
-        match = match or Match(Game(settings.rules, seed), settings.opponents)
         match.play(match.prepare(), TextTable(), folder.save_match)
         if not _agrees("Play again?"):
             return
-        match = seed = None
+        match = match.again()
 
 
 def _plan(line: str, choice: Choice) -> Plan:

@@ -8,7 +8,7 @@ from daifugo_env import Game, IllegalMoveError, Rules
 from daifugo_env.cards import parse_cards
 from daifugo_env.table import standings
 from daifugo_env.table.choice import Choice
-from daifugo_env.table.coach import Coach, decisions, weightiest
+from daifugo_env.table.coach import decisions, hint, judge, weightiest
 from daifugo_env.table.glossary import HOUSE_RULES
 from daifugo_env.table.scene import seats_for, story
 from daifugo_env.table.words import NAMES
@@ -52,14 +52,21 @@ def test_a_gift_that_completes_a_foul_is_foreseen():
 
 def test_a_hint_covers_the_whole_gift(quick_coach):
     game = played(["7H 7S 3C 4C KD", "4S", "3D"], ["7S 7H"])
-    assert list(map(str, Coach().hint(game.view(0)))) == ["pick 3C", "pick 4C"]
+    assert list(map(str, hint(game.view(0)))) == ["pick 3C", "pick 4C"]
+
+
+def test_the_expert_stands_by_its_hint_and_faults_a_blunder():
+    view = played(["4C 2S", "5S KS", "6D QD"], [], "tournament").view(0)
+    assert [str(move) for move in hint(view)] == ["2S"]
+    assert judge(view, view.check("2S")) is None
+    assert judge(view, view.check("4C")).loss > 1
 
 
 def test_the_review_puts_the_greatest_loss_first(quick_coach):
     game = played(
         ["3C 4C 6C AC", "3S 4S", "3D 4D"], ["6C", "pass", "pass", "AC", "pass", "pass", "3C"], "simple"
     )
-    verdicts = [Coach().judge(view, move) for view, move in decisions(game, seat=0, round=0)]
+    verdicts = [judge(view, move) for view, move in decisions(game, seat=0, round=0)]
     assert verdicts[-1] is None
     assert [(str(each.played), str(each.better)) for each in weightiest(verdicts)] == [
         ("AC", "3C"),

@@ -45,7 +45,7 @@ def test_a_whole_match_in_the_terminal(home, bot, monkeypatch, capsys, quick_coa
     assert main(["play", "--text", "--folder", str(home.path), *flags]) == 0
     out = capsys.readouterr().out
     assert home.game.phase == "over"
-    assert out.count("Expert agrees with") == 2
+    assert out.count("Expert finds nothing better") == 2
     assert " the match\n" in out
 
 
@@ -65,6 +65,20 @@ def test_the_terminal_warns_of_a_foul_and_asks_before_replacing(home, type_in):
     assert "forbidden finish" in type_in(["y", "2S", "n"])
     assert "Replace it" in type_in(["n"])
     assert home.game.to_dict() == game.to_dict()
+
+
+class Cheat:
+    def act(self, view):
+        return "2S 2H 2D 2C"
+
+
+def test_a_bot_that_breaks_the_rules_is_named_and_the_match_kept(home, monkeypatch, capsys):
+    monkeypatch.setattr("daifugo_env.table.match.load_bot", lambda name, seed: Cheat())
+    monkeypatch.setattr(sys, "stdin", io.StringIO("y\n3C\n"))
+    home.save(position("3C KS"))
+    assert main(["play", "--text", "--folder", str(home.path)]) == 1
+    assert "the bot heuristic broke the rules" in capsys.readouterr().err
+    assert list(map(str, home.game.moves)) == ["3C"]
 
 
 def test_flags_are_remembered(home, type_in):

@@ -159,7 +159,7 @@ def test_a_hint_selects_the_move_and_a_review_follows_the_round(person, home, bo
     home.play(person, script())
 
 
-def test_the_window_answers_while_a_bot_thinks(clicker, home, monkeypatch):
+def test_the_window_answers_while_a_bot_thinks(clicker, home, written, monkeypatch):
     class Ponderer:
         def act(self, view):
             assert released.wait(60)
@@ -172,6 +172,7 @@ def test_the_window_answers_while_a_bot_thinks(clicker, home, monkeypatch):
         assert isinstance(clicker.screen, Help)
         yield from clicker.use("Close")
         assert not clicker.screen.selection
+        yield from clicker.wait(lambda: any(line.startswith("Still thinking") for line in written))
         released.set()
         yield from clicker.wait(lambda: clicker.screen.selection)
 

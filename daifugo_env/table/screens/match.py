@@ -13,7 +13,7 @@ from ..board import Board, HandLook, Layout
 from ..board.board import draw_status
 from ..board.layout import LIFT
 from ..choice import Choice, Plan, cards_of
-from ..coach import COACH_NAME, Coach
+from ..coach import COACH_NAME, hint
 from ..errors import MatchLeft
 from ..frame import ENTER, ESCAPE, HELP, Frame
 from ..paint import theme
@@ -23,10 +23,13 @@ from .dialog import Dialog
 from .help import Help
 from .readings import Readings
 
+PATIENCE_SECONDS = 4
+STILL_THINKING = "Still thinking… A bot is slow on its very first run."
+
 
 class MatchScreen(Screen):
-    def __init__(self, window: Window, scene: Scene, coach: Coach, parting: str) -> None:
-        self.window, self.scene, self.coach = window, scene, coach
+    def __init__(self, window: Window, scene: Scene, parting: str) -> None:
+        self.window, self.scene = window, scene
         self.parting = parting  # what becomes of the match if the person leaves
         self.skipping = False
         self.choice: Choice | None = None
@@ -36,11 +39,13 @@ class MatchScreen(Screen):
         self._plan: Plan = ()
         self._hint: Future[Plan] | None = None
         self._advice: Plan = ()
+        self.thinking_since: float | None = None  # a bot, or the coach
+        self._slow = False
 
     def ask(self, choice: Choice) -> Plan:
         self.choice, self._plan, self._advice = choice, (), ()
         self.window.run(self, until=lambda: bool(self._plan))
-        self.choice, self._hint, self._selected = None, None, []
+        self.choice, self._hint, self.thinking_since, self._selected = None, None, None, []
         return self._plan
 
     @property
@@ -57,9 +62,11 @@ class MatchScreen(Screen):
         self._selected = [(card, copy) for card, copy in self.hand if copy < cards.count(card)]
 
     def changed(self) -> bool:
+        was_slow, since = self._slow, self.thinking_since
+        self._slow = since is not None and self.window.now > since + PATIENCE_SECONDS
         if self._hint is None or not self._hint.done():
-            return False
-        self._advice, self._hint = self._hint.result(), None
+            return self._slow != was_slow
+        self._advice, self._hint, self.thinking_since = self._hint.result(), None, None
         self.select(cards_of(self._advice))
         return True
 
@@ -123,8 +130,8 @@ class MatchScreen(Screen):
     def _draw_turn(self, frame: Frame, layout: Layout, choice: Choice) -> None:
         plans, detail, colour = self._read_selection(choice)
         draw_status(frame, layout.status, choice.prompt, detail, colour)
-        hint, decline, commit = _turn_buttons(layout.buttons)
-        frame.button("Hint", hint, partial(self._ask_coach, choice), [pygame.K_h], caption="H")
+        advise, decline, commit = _turn_buttons(layout.buttons)
+        frame.button("Hint", advise, partial(self._ask_coach, choice), [pygame.K_h], caption="H")
         passing = partial(self._commit, choice, [choice.passing]) if choice.passing else None
         label = "Keep" if choice.picking else "Pass"
         frame.button(label, decline, passing, [pygame.K_p], primary=not choice.playable, caption="P")
@@ -138,7 +145,7 @@ class MatchScreen(Screen):
         except IllegalMoveError as error:
             return [], str(error), theme.CORAL
         if self._hint:
-            return plans, f"{COACH_NAME} is thinking…", theme.SKY
+            return plans, STILL_THINKING if self._slow else f"{COACH_NAME} is thinking…", theme.SKY
         if self._advice:
             return plans, f"{COACH_NAME}'s choice: {choice.name(self._advice)}", theme.SKY
         if len(plans) > 1:
@@ -149,8 +156,8 @@ class MatchScreen(Screen):
 
     def _draw_waiting(self, frame: Frame, layout: Layout) -> None:
         scene = self.scene
-        draw_status(frame, layout.status, scene.headline)
-        if scene.viewer is None:
+        draw_status(frame, layout.status, scene.headline, STILL_THINKING * self._slow)
+        if scene.viewer is None or all(seat.place is not None for seat in scene.seats):
             return
         if scene.seats[scene.viewer].exit:
             skip = None if self.skipping else partial(setattr, self, "skipping", True)
@@ -164,7 +171,8 @@ class MatchScreen(Screen):
             frame.button(label, box, None, caption=key)
 
     def _ask_coach(self, choice: Choice) -> None:
-        self._hint = self._hint or self.window.worker.submit(self.coach.hint, choice.view)
+        if self._hint is None:
+            self._hint, self.thinking_since = self.window.worker.submit(hint, choice.view), self.window.now
 
     def _commit(self, choice: Choice, plans: list[Plan]) -> None:
         plan = plans[0]

@@ -4,9 +4,10 @@ from ...moves import Move
 from ...view import View
 from ..board.layout import spread
 from ..choice import VERBS
-from ..coach import COACH_NAME, Coach, Remark, agreement, weightiest
+from ..coach import COACH_NAME, Remark, agreement, judge, weightiest
 from ..frame import ESCAPE, Frame, columns, footer
 from ..paint import theme
+from ..scene import by_strength
 from ..window import Screen, Window
 from ..words import faces, pretty
 
@@ -19,8 +20,8 @@ class Review(Screen):
     overlay = True
     focus = "Close"
 
-    def __init__(self, window: Window, coach: Coach, decisions: list[tuple[View, Move]]) -> None:
-        self._jobs = [window.worker.submit(coach.judge, view, move) for view, move in decisions]
+    def __init__(self, window: Window, decisions: list[tuple[View, Move]]) -> None:
+        self._jobs = [window.worker.submit(judge, view, move) for view, move in decisions]
         self._judged = 0
 
     def changed(self) -> bool:
@@ -40,7 +41,7 @@ class Review(Screen):
         inside = frame.sheet(770, 168 + max(100 * len(remarks), 30))
         frame.text("Review", (inside.centerx, inside.top + 14), 22, theme.GOLD, "center", bold=True)
         if ready:
-            summary = agreement(verdicts) + " These mattered most." * bool(remarks)
+            summary = agreement(verdicts) + " It differs most here:" * bool(remarks)
         else:
             summary = f"{COACH_NAME} is going over your decisions…"
             bar = FRect(0, 0, 300, 8).move_to(center=(inside.centerx, inside.top + 76))
@@ -57,7 +58,9 @@ def _draw_remark(frame: Frame, remark: Remark, box: FRect) -> None:
     frame.plate(box, "#ffffff0c")
     hand = FRect(box.left + 12, box.top, 300, box.height)
     held = f"YOUR HAND AT MOVE {len(view.history) + 1}" + " · LOW CARDS WIN" * view.reversed
-    _draw_cards(frame, hand, held, theme.FAINT, [pretty(card) for card in view.hand])
+    _draw_cards(
+        frame, hand, held, theme.FAINT, [pretty(card) for card in by_strength(view.hand, view.reversed)]
+    )
     pile, played, better = columns(
         FRect(hand.right + 14, box.top, box.right - hand.right - 24, box.height), 3, 10
     )
