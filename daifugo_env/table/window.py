@@ -56,6 +56,10 @@ def require_display() -> None:
 class Window:
     def __init__(self, settings: Settings | None = None) -> None:
         pygame.display.init()
+        if (
+            pygame.display.get_driver() == "x11"
+        ):  # which takes the picture faster as it is than through OpenGL
+            os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
         self.settings = settings or Settings()
         self.speaker = Speaker()
         # One thread, so that no bot is ever asked two things at once.

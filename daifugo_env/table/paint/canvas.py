@@ -123,9 +123,10 @@ class Canvas:
 def _turned(
     face: str | None, width: int, small: bool, dimmed: bool, glow: str | None, angle: int
 ) -> pygame.Surface:
-    """Turned at twice the size and then halved, which keeps it sharp."""
-    large = pygame.transform.rotozoom(deck.picture(face, 2 * width, small, dimmed, glow), -angle, 1)
-    return pygame.transform.smoothscale_by(large, 0.5)
+    """Turned at twice the size and then halved, which keeps it sharp. A dimmed card is not worth the time."""
+    size = 1 if dimmed else 2
+    turned = pygame.transform.rotozoom(deck.picture(face, size * width, small, dimmed, glow), -angle, 1)
+    return pygame.transform.smoothscale_by(turned, 1 / size)
 
 
 @lru_cache(maxsize=1)
