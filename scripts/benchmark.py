@@ -19,6 +19,7 @@ import tyro
 from open_spiel.python.observation import make_observation
 from pettingzoo.classic.rlcard_envs import texas_holdem
 from random_play import Play, batch_steps, median_rates, pick_each, play_aec, play_batch
+from training_speed import maskable_ppo, our_trainer
 
 from daifugo_env import env
 from daifugo_env.extras import require
@@ -27,6 +28,7 @@ AEC, BATCH, VECTOR = "AEC env", "`BatchEnv`, 1,024 games", "Vector env, 1,024 ga
 TWO_THREADS, ONE_THREAD = "`BatchEnv`, 4,096 games, two threads", "the same on one thread"
 RLCARD, OPENSPIEL = "RLCard `doudizhu`", "OpenSpiel `dou_dizhu`"
 HOLDEM, RAW_HOLDEM = "PettingZoo `texas_holdem`", "PettingZoo `texas_holdem`, no wrappers"
+TRAINER, TWO_RANKS, MASKABLE = "Our trainer", "Our trainer, two ranks", "MaskablePPO on the one-seat env"
 PAIRS = [
     (AEC, RLCARD),
     (AEC, HOLDEM),
@@ -34,6 +36,8 @@ PAIRS = [
     (BATCH, OPENSPIEL),
     (TWO_THREADS, ONE_THREAD),
     (VECTOR, HOLDEM),
+    (TRAINER, MASKABLE),
+    (TWO_RANKS, TRAINER),
 ]
 
 
@@ -45,6 +49,8 @@ class Settings:
     """The length of one run."""
     runs: int = 5
     """Runs for each path."""
+    training: float = 30
+    """Seconds for each run of the trainer, which needs the train extra and sb3-contrib; 0 leaves it out."""
     plot: Path | None = None
     """Also save a bar chart to this file."""
 
@@ -61,9 +67,8 @@ def play_rlcard() -> Play:
 
 def play_openspiel() -> Play:
     game = pyspiel.load_game("dou_dizhu")
-    observation = make_observation(
-        game
-    )  # fills one array; `observation_tensor()` builds a list, and is slower
+    # It fills one array; `observation_tensor()` builds a list, and is slower.
+    observation = make_observation(game)
     terminal = int(pyspiel.PlayerId.TERMINAL)
     while True:
         state, steps = game.new_initial_state(), 0
@@ -109,18 +114,22 @@ def measure(settings: Settings) -> dict[str, float]:
         ONE_THREAD: play_batch(4096),
         VECTOR: play_vector(1024),
     }
-    return median_rates(plays, settings.seconds, settings.runs)
+    rates = median_rates(plays, settings.seconds, settings.runs)
+    if settings.training:
+        rates[MASKABLE] = maskable_ppo()
+        rates[TRAINER], rates[TWO_RANKS] = (our_trainer(ranks, settings.training) for ranks in (1, 2))
+    return rates
 
 
 def print_table(rates: dict[str, float]) -> None:
     print("| Path | Steps/s | Beside | Steps/s | Ratio |\n|---|--:|---|--:|--:|")
-    for ours, peer in PAIRS:
+    for ours, peer in (pair for pair in PAIRS if pair[0] in rates):
         ratio = rates[ours] / rates[peer]
         print(f"| {ours} | {rates[ours]:,.0f} | {peer} | {rates[peer]:,.0f} | {ratio:.1f}× |")
 
 
 def save_plot(rates: dict[str, float], path: Path) -> None:
-    names = sorted(rates.keys() - {ONE_THREAD}, key=rates.__getitem__)
+    names = sorted(rates.keys() - {ONE_THREAD, TRAINER, TWO_RANKS, MASKABLE}, key=rates.__getitem__)
     ours = {path for path, _ in PAIRS}
     figure = require("matplotlib.figure").Figure(figsize=(8, 3.4), layout="constrained")
     axes = figure.subplots()

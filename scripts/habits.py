@@ -17,7 +17,7 @@ EIGHT_CUT, REVOLUTION = 1, 0  # among the "effects" of the move features
 class Settings:
     bots: tuple[str, ...] = TIERS
     """Each has one seat, with `heuristic` in the others."""
-    matches: int = 150
+    matches: int = 60
     """For each bot, under each of standard and tournament."""
     seed: int = 5000
 

@@ -10,6 +10,21 @@ from daifugo_env import Rules
 from daifugo_env.arena import ArenaResult, arena, print_result
 
 
+def new_model(rules: Rules, opponent: str, seed: int, verbose: int = 1) -> MaskablePPO:
+    env = gymnasium.make("daifugo_env:Daifugo-v0", rules=rules, opponents=opponent)
+    return MaskablePPO(
+        "MlpPolicy",
+        env,
+        gamma=1,
+        n_steps=1024,
+        batch_size=256,
+        n_epochs=4,
+        learning_rate=1e-3,
+        seed=seed,
+        verbose=verbose,
+    )
+
+
 def main(steps: int = 119_808, opponent: str = "random", matches: int = 2000, seed: int = 0) -> ArenaResult:
     """Train against a table of one bot, then score the model in the arena.
 
@@ -20,18 +35,7 @@ def main(steps: int = 119_808, opponent: str = "random", matches: int = 2000, se
         seed: For the network and the training deals.
     """
     rules = Rules.preset("standard", rounds=1)
-    env = gymnasium.make("daifugo_env:Daifugo-v0", rules=rules, opponents=opponent)
-    model = MaskablePPO(
-        "MlpPolicy",
-        env,
-        gamma=1,
-        n_steps=1024,
-        batch_size=256,
-        n_epochs=4,
-        learning_rate=1e-3,
-        seed=seed,
-        verbose=1,
-    )
+    model = new_model(rules, opponent, seed)
     model.learn(steps, log_interval=10)
 
     policy = model.policy  # The arena copies what a function refers to, so leave the env and buffers out.

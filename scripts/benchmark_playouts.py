@@ -1,0 +1,33 @@
+"""Turns a second in whole random playouts under UECda, deals included, without leaving compiled code."""
+
+from itertools import count
+
+import numpy as np
+from random_play import median_rates
+
+from daifugo_env import Rules
+from daifugo_env.actions import ALL_ACTIONS, PASS
+from daifugo_env.compiling import Ints, entry
+from daifugo_env.engine.bits import draw
+from daifugo_env.engine.deal import begin_match
+from daifugo_env.engine.legal import add_legal
+from daifugo_env.engine.state import OVER, as_state, blank_row
+from daifugo_env.engine.turns import make_move
+
+
+@entry
+def play_match(row: Ints, legal: Ints, seed: int) -> int:
+    state, turns = as_state(row), 0
+    begin_match(state, seed)
+    while state.phase != OVER:
+        end = add_legal(state, legal, 0)
+        first = int(state.pile == PASS and legal[0] == PASS)  # as in other engines' playouts, a leader plays
+        make_move(state, legal[first + draw(seed, turns, end - first)])
+        turns += 1
+    return turns
+
+
+if __name__ == "__main__":
+    row, legal = blank_row(Rules.preset("uecda")), np.empty(ALL_ACTIONS + 1, np.int64)
+    matches = (play_match(row, legal, seed) for seed in count())
+    print(f"{median_rates({'ours': matches}, 0.6, 5)['ours']:,.0f} turns a second")
