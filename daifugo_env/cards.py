@@ -68,6 +68,8 @@ _SPELLINGS = {"JK": JOKER, "JOKER": JOKER} | {
 
 
 def split_words(text: str) -> list[str]:
+    if len(text) > 1000:
+        raise ValueError("the text is far longer than the whole deck's")
     return re.sub(r"\s*=\s*", "=", text.replace("\ufe0f", "").replace(",", " ")).upper().split()
 
 

@@ -53,6 +53,7 @@ def first_round(**changes):
         (lambda: edited(rounds=[]), "must list from 1"),
         (lambda: edited(opening={"exchange": False, "orders": [], "leader": 9}), "leader must be"),
         (lambda: first_round(moves=["pass"]), "round 1, move 1: pass is illegal"),
+        (lambda: first_round(moves=[" " * 10**6]), "far longer"),
         (lambda: first_round(moves=[3]), "must be text"),
     ],
 )

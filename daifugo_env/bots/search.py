@@ -34,7 +34,7 @@ class Search:
     least_chance: float  # that the network must give a move
     deals: int  # in a batch; after each, moves that are clearly worse drop out
     depth: int  # decisions played after the move, before the critic judges
-    effort: int  # legal moves scored, in all
+    effort: int  # legal moves scored, after which no further batch starts
     trust: float  # reward for each unit of the network's log-probability
     memory: float = 1.0  # the chance of remembering each card that the others have played
     ending_nodes: int = 0
