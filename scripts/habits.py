@@ -25,6 +25,7 @@ class Settings:
 def occasions(facts: Facts) -> dict[str, tuple[Flags, Flags]]:
     """For each habit: the moves that make a position an occasion for it, and the moves that show it."""
     cuts, revolts = facts.move("effects", EIGHT_CUT) > 0, facts.move("effects", REVOLUTION) > 0
+    wins = facts.move("wins") > 0
     natural = revolts & (facts.move("jokers_spent") == 0)
     return {
         "Answers with a top card where a cheaper one would do": (
@@ -34,7 +35,7 @@ def occasions(facts: Facts) -> dict[str, tuple[Flags, Flags]]:
         "Splits a pair or more, where it could": (facts.splits, facts.splits),
         "Passes although it has a play that is no foul": (facts.answers & ~facts.fouls, facts.passes),
         "Passes and gains nothing by it": (facts.answers & ~facts.fouls, facts.idles),
-        "Leaves an 8-cut unused when answering": (facts.answers & cuts, ~cuts),
+        "Misses an 8-cut after which its hand runs out": (facts.answers & cuts & wins, ~wins),
         "Leaves a revolution unused when leading": (facts.leading & natural, ~revolts),
         "Fouls although it has another move": (facts.fouls & facts.anywhere(~facts.fouls), facts.fouls),
     }
