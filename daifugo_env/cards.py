@@ -10,6 +10,7 @@ The ranks "-" and "+" hold no card. Under UECda's rules a Joker may stand there 
 """
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -70,7 +71,9 @@ _SPELLINGS = {"JK": JOKER, "JOKER": JOKER} | {
 def split_words(text: str) -> list[str]:
     if len(text) > 1000:
         raise ValueError("the text is far longer than the whole deck's")
-    return re.sub(r"\s*=\s*", "=", text.replace("\ufe0f", "").replace(",", " ")).upper().split()
+    # A Japanese keyboard types full-width letters, and a phone adds a selector to make a suit an emoji.
+    plain = unicodedata.normalize("NFKC", text).replace("\ufe0f", "").replace(",", " ")
+    return re.sub(r"\s*=\s*", "=", plain).upper().split()
 
 
 def parse_card(word: str, *, imaginary: bool = False) -> Card:

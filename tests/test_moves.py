@@ -31,6 +31,7 @@ def test_every_move_reads_back_from_its_own_text():
     [
         ("7h, 7s", "7S 7H", "Pair of 7s"),
         ("♥7 7♠️", "7S 7H", "Pair of 7s"),
+        ("\uff17\uff48", "7H", "Single 7"),
         ("10h", "TH", "Single 10"),
         ("joker 7s 7h", "7S 7H JK", "Three 7s"),
         ("8H jk = 9h 7H", "7H 8H JK=9H", "Straight in hearts, 7 to 9"),
