@@ -13,7 +13,16 @@ from daifugo_env import BatchEnv
 from daifugo_env.cli import main
 
 ROOT = Path(__file__).parent.parent
-WITHOUT_EXTRA = "import sys; sys.modules.update(torch=None, matplotlib=None, tensorboard=None); "
+WITHOUT_EXTRA = """
+import sys
+
+class NotInstalled:
+    def find_spec(self, name, path, target=None):
+        if name in ("torch", "matplotlib", "tensorboard"):
+            raise ModuleNotFoundError(f"No module named {name!r}", name=name)
+
+sys.meta_path.insert(0, NotInstalled())
+"""
 
 
 def python(code, folder, **variables):
