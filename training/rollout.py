@@ -40,6 +40,7 @@ class SelfPlay:
             self.step.observation[:, OBSERVATION_SLICES["seated"]].sum(1, keepdims=True).astype(int)
         )
         self.rng = np.random.default_rng(seed)
+        _ = self.step.move_features, self.step.state  # so that any compiling is over before the clock starts
 
     @torch.no_grad()
     def play(self) -> list[Minibatch]:
