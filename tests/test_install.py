@@ -9,7 +9,6 @@ from pathlib import Path
 
 import pytest
 
-from daifugo_env import BatchEnv
 from daifugo_env.cli import main
 
 ROOT = Path(__file__).parent.parent
@@ -78,15 +77,23 @@ def test_it_runs_where_no_cache_can_be_written(tmp_path):
     assert "no folder is writable" in run.stderr
 
 
-@pytest.mark.filterwarnings("ignore:.*fork")
+IN_A_WORKER = """
+import multiprocessing
+from daifugo_env import BatchEnv
+
+batch = BatchEnv(num_envs=8, threads=2)
+step = batch.reset()
+actions = step.legal[step.offsets[:-1]]
+with multiprocessing.get_context({method!r}).Pool(1) as pool:
+    there = pool.apply_async(batch.step, [actions]).get(timeout=120)
+print(there.observation.tobytes() == batch.step(actions).observation.tobytes())
+"""
+
+
 @pytest.mark.parametrize("method", sorted({"fork", "spawn"} & set(multiprocessing.get_all_start_methods())))
 def test_a_threaded_batch_goes_on_in_a_worker(method):
-    batch = BatchEnv(num_envs=8, threads=2)
-    step = batch.reset()
-    actions = step.legal[step.offsets[:-1]]
-    with multiprocessing.get_context(method).Pool(1) as pool:
-        there = pool.apply_async(batch.step, [actions]).get(timeout=300)
-    assert there.observation.tobytes() == batch.step(actions).observation.tobytes()
+    # In a new interpreter: a fork of this one could inherit SDL's SIGTERM handler, and outlive its pool.
+    assert python(IN_A_WORKER.format(method=method), ROOT).stdout == "True\n"
 
 
 @pytest.mark.parametrize(
