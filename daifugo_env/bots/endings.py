@@ -8,7 +8,7 @@ from ..engine.bits import count_bits, count_cards, lowest_bit
 from ..engine.knowledge import unseen_by
 from ..engine.legal import add_legal
 from ..engine.pile import ROUND_OVER
-from ..engine.state import STATE_SIZE, as_state
+from ..engine.state import STATE_SIZE, as_state, copy_row
 from ..engine.turns import make_move
 
 MOST_CARDS = 16
@@ -45,8 +45,7 @@ def _wins(path: Ints, action: int, moves: Ints, marks: Ints, nodes: int) -> bool
     me, other = root.turn, lowest_bit(root.in_round & ~(1 << root.turn))
     moves[0], marks[0, 0], marks[0, 1], depth = action, 0, 1, 0
     for _ in range(nodes):
-        for word in range(STATE_SIZE):
-            path[depth + 1, word] = path[depth, word]
+        copy_row(path[depth], path[depth + 1])
         state, end = as_state(path[depth + 1]), marks[depth, 1]
         marks[depth, 1] -= 1
         if not make_move(state, moves[end - 1]) & ROUND_OVER:

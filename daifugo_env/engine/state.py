@@ -1,12 +1,14 @@
 """A whole match as one row of int64, which compiled code reads through named fields."""
 
+from dataclasses import fields
 from functools import lru_cache
-from typing import Annotated, cast
+from typing import Annotated, Any, cast
 
 import numpy as np
 
 from ..compiling import Ints, compiled, record, slices
 from ..rules import MAX_PLAYERS, Rules
+from .bits import highest_bit, lowest_bit
 
 PHASE_NAMES = ("exchange", "play", "give", "discard", "over")
 EXCHANGE, PLAY, GIVE, DISCARD, OVER = range(len(PHASE_NAMES))
@@ -67,6 +69,7 @@ class State:
     rule_straight_revolution: int
     rule_diamond_three_leads: int
     rule_uecda: int
+    switches: int  # those that are on or off, a bit each, for the observation
 
     # The match
     seed: int
@@ -89,11 +92,19 @@ class State:
 STATE = record(State, np.int64)
 STATE_SIZE = STATE.itemsize // 8
 FIELDS = slices(STATE)
+SWITCHES = tuple(field.name for field in fields(Rules) if field.type is bool)
 
 
 @compiled
 def as_state(row: Ints) -> State:
     return row.view(STATE)[0]
+
+
+@compiled
+def copy_row(source: np.typing.NDArray[Any], target: np.typing.NDArray[Any]) -> None:
+    """Assigning a slice would allocate, in case the two overlap."""
+    for word in range(len(source)):
+        target[word] = source[word]
 
 
 def fields_of(row: Ints) -> State:
@@ -111,6 +122,7 @@ def _blank_row(rules: Rules) -> Ints:
     row = np.zeros(STATE_SIZE, np.int64)
     for name, value in rules.to_dict().items():
         row[FIELDS[f"rule_{name}"]] = value
+    row[FIELDS["switches"]] = sum(getattr(rules, name) << bit for bit, name in enumerate(SWITCHES))
     row[FIELDS["titles"]] = row[FIELDS["results"]] = NO_PLACE
     return row
 
@@ -124,17 +136,13 @@ def seat_with_title(state: State, place: int) -> int:
 
 
 @compiled
-def seat_after(state: State, seat: int) -> int:
-    """The neighbour in the direction of play, in the round or not."""
-    seat += state.direction
-    if seat == state.rule_players:
-        return 0
-    return state.rule_players - 1 if seat < 0 else seat
+def next_among(state: State, seats: int, seat: int) -> int:
+    """The first of a group that comes after this seat in the direction of play, once round at most."""
+    if state.direction > 0:
+        return lowest_bit(seats & -2 << seat or seats)
+    return highest_bit(seats & (1 << seat) - 1 or seats)
 
 
 @compiled
 def next_in_round(state: State, seat: int) -> int:
-    seat = seat_after(state, seat)
-    while not state.in_round >> seat & 1:
-        seat = seat_after(state, seat)
-    return seat
+    return next_among(state, state.in_round, seat)

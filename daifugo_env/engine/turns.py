@@ -32,8 +32,8 @@ from .state import (
     PILE_SHAPES,
     PLAY,
     State,
+    next_among,
     next_in_round,
-    seat_after,
     seat_with_title,
 )
 
@@ -111,12 +111,12 @@ def decline(state: State) -> int:
     state.passed |= 1 << seat
     state.passes += 1
     # A pass on one's own play, under a lock or on Jokers tells the others little.
-    if state.pile_suits and not state.lock and seat != state.owner:
-        reverse, shape = is_reversed(state), min(state.pile_size, PILE_SHAPES) - 1
-        span = state.pile_size if state.pile_kind == STRAIGHT else 1
-        weakness = ABOVE_TWO - strength(state.pile_rank, span, reverse)
-        shift = 4 * (PILE_SHAPES * reverse + shape)
-        state.declined[seat] += max(weakness - (state.declined[seat] >> shift & 15), 0) << shift
+    telling = (state.pile_suits != 0) & (state.lock == 0) & (seat != state.owner)
+    reverse, shape = is_reversed(state), min(max(state.pile_size, 1), PILE_SHAPES) - 1
+    span = state.pile_size if state.pile_kind == STRAIGHT else 1
+    weakness = (ABOVE_TWO - strength(state.pile_rank, span, reverse)) & -int(telling)
+    shift = 4 * (PILE_SHAPES * reverse + shape)
+    state.declined[seat] += max(weakness - (state.declined[seat] >> shift & 15), 0) << shift
     return STALEMATE if state.rule_uecda and state.passes == STALEMATE_PASSES else 0
 
 
@@ -148,15 +148,14 @@ def go_out(state: State) -> int:
 @compiled
 def next_to_answer(state: State, skips: int) -> int:
     """NOBODY if the pile clears first."""
-    in_trick = state.in_round & ~state.passed
-    seat = seat_after(state, state.turn)
-    while in_trick and (seat != state.owner or state.rule_uecda):
-        if in_trick >> seat & 1:
-            if skips == 0:
-                return seat
-            skips -= 1
-        seat = seat_after(state, seat)
-    return NOBODY
+    in_trick, seat = state.in_round & ~state.passed, state.turn
+    if state.rule_uecda:
+        return next_among(state, in_trick, seat) if in_trick else NOBODY
+    for _ in range(skips + 1):
+        seat = next_among(state, in_trick | 1 << state.owner, seat)
+        if seat == state.owner:
+            return NOBODY
+    return seat
 
 
 @compiled

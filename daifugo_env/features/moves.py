@@ -13,7 +13,7 @@ from ..compiling import Floats, Ints, compiled, entry, record, slices
 from ..engine.bits import count_bits, highest_bit, holds, lowest_bit, suits_at
 from ..engine.legal import add_plays
 from ..engine.pile import CUTS, beating_ranks, clear_pile, fouls, is_reversed, lay
-from ..engine.state import PLAY, STATE_SIZE, State, as_state
+from ..engine.state import PLAY, STATE_SIZE, State, as_state, copy_row
 from .observation import OBSERVATION_SIZE, as_observation, read_plane, recall
 from .outlook import (
     OUTLOOK,
@@ -115,8 +115,7 @@ def _describe(observations: Floats, legal: Ints, offsets: Ints, rows: Ints, spac
     for game in range(len(observations)):
         seen = as_observation(observations[game])
         recall(seen, now)
-        for word in range(STATE_SIZE):
-            rows[1, word] = rows[0, word]
+        copy_row(rows[0], rows[1])
         hand, desk = read_plane(seen.hand), sit_down(space, 0, read_plane(seen.unseen))
         # One call site of `weigh` serves the whole hand, in the spare last row, and then each move.
         for index in range(offsets[game] - 1, offsets[game + 1]):

@@ -11,7 +11,7 @@ from ..engine.bits import count_cards, lowest_bit, rank_counts
 from ..engine.knowledge import are_partners, traced_to, unseen_by
 from ..engine.legal import add_legal
 from ..engine.pile import is_reversed
-from ..engine.state import NO_PLACE, OVER, PILE_SHAPES, State, as_state
+from ..engine.state import OVER, PILE_SHAPES, SWITCHES, State, as_state
 from ..engine.turns import STALEMATE_PASSES
 from ..rules import MAX_PLAYERS
 from .spread import spreader
@@ -85,14 +85,34 @@ OBSERVATION = record(Observation, np.float32)
 OBSERVATION_SIZE = OBSERVATION.itemsize // 4
 OBSERVATION_SLICES = slices(OBSERVATION)
 
-_spread_cards, _spread_places, _spread_seats = spreader(PLANE), spreader(ABOVE_TWO + 1), spreader(MAX_PLAYERS)
-_spread_four, _spread_kinds = spreader(4), spreader(3)
+# Runs of ones and zeros are gathered as bits, and unpacked together. These are their places in each run.
+_GROUPS, _TRICK = OBSERVATION_SLICES["seated"].start, OBSERVATION_SLICES["phase"].start
+_FOULING, _KIND, _RANKS, _SUITS, _LOCKED, _SWITCHES = (
+    OBSERVATION_SLICES[name].start - _TRICK
+    for name in ("fouling", "pile_kind", "pile_ranks", "pile_suits", "locked", "rule_straights")
+)
+_spread_cards, _spread_groups = spreader(PLANE), spreader(5 * MAX_PLAYERS)
+_spread_last_cards, _spread_trick = spreader(LAST_CARDS * MAX_PLAYERS), spreader(_SWITCHES + len(SWITCHES))
 _spread_ranks, _spread_declined = spreader(RANKS, 4, 1 / 4), spreader(2 * PILE_SHAPES, 4, 1 / ABOVE_TWO)
+# [players, place + 1]: from 1 for first down, and 0 for NO_PLACE.
+_STANDING = np.array(
+    [
+        [0, *((players - np.arange(MAX_PLAYERS)) * (1 / max(players, 1)))]
+        for players in range(MAX_PLAYERS + 1)
+    ],
+    np.float32,
+)
 
 
 @compiled
 def as_observation(numbers: Floats) -> Observation:
     return numbers.view(OBSERVATION)[0]
+
+
+@compiled
+def scaled(count: int, by: float) -> np.float32:
+    """In single precision throughout, which saves a conversion."""
+    return np.float32(count) * np.float32(by)
 
 
 @compiled
@@ -109,109 +129,93 @@ def read_plane(plane: Floats) -> int:
 
 
 @compiled
-def write_opponent(state: State, seat: int, other: int, index: int, seen: Observation) -> int:
-    """Returns the cards that the seat has traced to this opponent."""
-    played = state.played[other]
-    _spread_ranks(
-        rank_counts(played) >> 4 * THREE | played >> JOKER_SHIFT << 52, seen.opponent_played, index * RANKS
+def write_opponent(seen: Observation, index: int, played: int, declined: int, traced: int, paid: int) -> None:
+    counts = rank_counts(played) >> 4 * THREE | played >> JOKER_SHIFT << 52
+    _spread_ranks(counts, seen.opponent_played, index * RANKS)
+    _spread_declined(declined, seen.opponent_declined, index * 2 * PILE_SHAPES)
+    seen.opponent_handed[index] = scaled(min(count_cards(traced), 4), 1 / 4)
+    seen.opponent_tribute[index] = scaled(16 - (lowest_bit(paid | ONE_JOKER) >> 2) if paid else 0, 1 / 16)
+
+
+@compiled
+def write_seats(state: State, seat: int, seen: Observation) -> int:
+    """Returns the cards that the seat has traced to its opponents."""
+    players, handed, jokers, last_cards = state.rule_players, 0, 0, 0
+    standing, point = _STANDING[players & 7], 1 / players / state.rule_rounds
+    for index in range(MAX_PLAYERS):
+        if index >= players:
+            seen.hand_size[index] = seen.title[index] = seen.place[index] = seen.score[index] = 0
+            write_opponent(seen, max(index - 1, 0), 0, 0, 0, 0)
+            continue
+        # The masks tell the compiler that no index is negative.
+        other = seat + index - players * (seat + index >= players) & 7
+        size = state.sizes[other]
+        seen.hand_size[index] = scaled(min(size, LARGE_HAND), 1 / LARGE_HAND)
+        seen.title[index], seen.place[index] = (
+            standing[state.titles[other] + 1 & 7],
+            standing[state.places[other] + 1 & 7],
+        )
+        seen.score[index] = state.scores[other] * point
+        last_cards |= 1 << MAX_PLAYERS * min(size, LAST_CARDS + 1) + index >> MAX_PLAYERS
+        if index:
+            traced, paid = (
+                traced_to(state, seat, other),
+                state.tributes[other] & -int(are_partners(state, seat, other)),
+            )
+            write_opponent(seen, index - 1, state.played[other], state.declined[other], traced, paid)
+            handed, jokers = handed | traced & REAL_CARDS, jokers + (traced >> JOKER_SHIFT)
+    _spread_last_cards(last_cards, seen.last_cards, 0)
+    return handed + min(jokers, 2) * ONE_JOKER
+
+
+@compiled
+def write_groups(state: State, seat: int, numbers: Floats) -> None:
+    """From `seated` to `owner`, each turned so that the observer comes first."""
+    bits, everybody = 0, (1 << state.rule_players) - 1
+    for group in (
+        1 << state.owner,
+        1 << state.turn + 1 >> 1,
+        state.passed,
+        state.in_round,
+    ):  # NOBODY has no bit
+        bits = (bits | (group | group << state.rule_players) >> seat & everybody) << MAX_PLAYERS
+    _spread_groups(bits | everybody, numbers, _GROUPS)
+
+
+@compiled
+def write_trick_and_rules(state: State, numbers: Floats, seen: Observation) -> None:
+    span = state.pile_size * int(state.pile_kind == STRAIGHT) + int(state.pile_kind == SET)
+    order = (
+        state.revolution | state.jack_back << 1 | int(is_reversed(state)) << 2 | int(state.direction < 0) << 3
     )
-    _spread_declined(state.declined[other], seen.opponent_declined, index * 2 * PILE_SHAPES)
-    paid = state.tributes[other] * are_partners(state, seat, other)
-    seen.opponent_tribute[index] = (16 - (lowest_bit(paid | ONE_JOKER) >> 2)) / 16 * (paid != 0)
-    traced = traced_to(state, seat, other)
-    seen.opponent_handed[index] = min(count_cards(traced), 4) / 4
-    return traced
-
-
-@compiled
-def from_observer(state: State, seats: int, seat: int) -> int:
-    """A group of seats, turned so that the observer's is the lowest bit."""
-    return (seats >> seat | seats << state.rule_players - seat) & (1 << state.rule_players) - 1
-
-
-@compiled
-def write_groups(state: State, seat: int, seen: Observation) -> None:
-    _spread_seats((1 << state.rule_players) - 1, seen.seated, 0)
-    _spread_seats(from_observer(state, state.in_round, seat), seen.in_round, 0)
-    _spread_seats(from_observer(state, state.passed, seat), seen.passed, 0)
-    _spread_seats(from_observer(state, 1 << state.turn + 1 >> 1, seat), seen.to_move, 0)  # NOBODY has no bit
-    _spread_seats(from_observer(state, 1 << state.owner, seat), seen.owner, 0)
-
-
-@compiled
-def write_seat(state: State, seat: int, index: int, seen: Observation) -> None:
-    size, title, place, share = (
-        state.sizes[seat],
-        state.titles[seat],
-        state.places[seat],
-        1 / state.rule_players,
+    bits = (
+        1 << state.phase & 15
+        | state.fouling << _FOULING
+        | 1 << state.pile_kind >> SET << _KIND
+        | (1 << span) - 1 << state.pile_rank + _RANKS
+        | (state.lock | state.pile_suits) << _SUITS
+        | (int(state.lock != 0) | order << 1) << _LOCKED
+        | state.switches << _SWITCHES
     )
-    seen.hand_size[index] = min(size, LARGE_HAND) / LARGE_HAND
-    seen.title[index] = (state.rule_players - title) * (title != NO_PLACE) * share
-    seen.place[index] = (state.rule_players - place) * (place != NO_PLACE) * share
-    for count in range(LAST_CARDS):
-        seen.last_cards[count, index] = size == count + 1
-    seen.score[index] = state.scores[seat] * (share / state.rule_rounds)
-
-
-@compiled
-def write_trick(state: State, seen: Observation) -> None:
-    _spread_four(1 << state.phase, seen.phase, 0)
-    seen.picks_left = state.picks_left / 4
-    seen.fouling = state.fouling
-    _spread_kinds(1 << state.pile_kind >> SET, seen.pile_kind, 0)
-    seen.pile_size = state.pile_size / 16
-    span = state.pile_size if state.pile_kind == STRAIGHT else int(state.pile_kind == SET)
-    _spread_places((1 << span) - 1 << state.pile_rank, seen.pile_ranks, 0)
-    _spread_four(state.lock | state.pile_suits, seen.pile_suits, 0)
-    seen.pile_jokers = state.pile_jokers / 2
-    seen.locked = state.lock != 0
-    seen.revolution = state.revolution
-    seen.jack_back = state.jack_back
-    seen.reversed = is_reversed(state)
-    seen.backwards = state.direction < 0
+    _spread_trick(bits, numbers, _TRICK)
+    seen.picks_left = scaled(state.picks_left, 1 / 4)
+    seen.pile_size = scaled(state.pile_size, 1 / 16)
+    seen.pile_jokers = scaled(state.pile_jokers, 1 / 2)
     seen.passes = state.passes * (1 / STALEMATE_PASSES)
-
-
-@compiled
-def write_rules(state: State, seen: Observation) -> None:
-    seen.rule_jokers = state.rule_jokers / 2
-    seen.rule_straight_revolution = state.rule_straight_revolution / 8
-    seen.rule_straights = state.rule_straights
-    seen.rule_revolution = state.rule_revolution
-    seen.rule_eight_cut = state.rule_eight_cut
-    seen.rule_suit_lock = state.rule_suit_lock
-    seen.rule_spade_three = state.rule_spade_three
-    seen.rule_jack_back = state.rule_jack_back
-    seen.rule_dethroning = state.rule_dethroning
-    seen.rule_forbidden_finish = state.rule_forbidden_finish
-    seen.rule_five_skip = state.rule_five_skip
-    seen.rule_seven_give = state.rule_seven_give
-    seen.rule_nine_reverse = state.rule_nine_reverse
-    seen.rule_ten_discard = state.rule_ten_discard
-    seen.rule_diamond_three_leads = state.rule_diamond_three_leads
-    seen.rule_uecda = state.rule_uecda
+    seen.rule_jokers = scaled(state.rule_jokers, 1 / 2)
+    seen.rule_straight_revolution = scaled(state.rule_straight_revolution, 1 / 8)
     seen.progress = state.round_index / state.rule_rounds
 
 
 @compiled
 def observe(state: State, seat: int, numbers: Floats) -> None:
-    for index in range(3 * PLANE, OBSERVATION_SIZE):  # the planes are written whole
-        numbers[index] = 0
-    seen = as_observation(numbers)
-    handed = jokers = 0
-    for index in range(state.rule_players):
-        other = seat + index - state.rule_players * (seat + index >= state.rule_players)
-        write_seat(state, other, index, seen)
-        if index:
-            traced = write_opponent(state, seat, other, index - 1, seen)
-            handed, jokers = handed | traced & REAL_CARDS, jokers + (traced >> JOKER_SHIFT)
+    """Writes every number, so `numbers` need not be cleared."""
+    seen, seat = as_observation(numbers), seat & 7
     write_plane(state.hands[seat], seen.hand)
     write_plane(unseen_by(state, seat), seen.unseen)
-    write_plane(handed + min(jokers, 2) * ONE_JOKER, seen.handed)
-    write_groups(state, seat, seen)
-    write_trick(state, seen)
-    write_rules(state, seen)
+    write_plane(write_seats(state, seat, seen), seen.handed)
+    write_groups(state, seat, numbers)
+    write_trick_and_rules(state, numbers, seen)
 
 
 @compiled
