@@ -14,7 +14,15 @@ from .compiling import Ints
 from .engine.rewards import pays_by_match
 from .engine.state import STATE_SIZE, blank_row
 from .features.observation import OBSERVATION_SIZE
-from .features.stepping import BY_MATCH, NO_MOVE, RESTART, SKIP_FORCED, first_illegal, start_matches
+from .features.stepping import (
+    BY_MATCH,
+    NO_MOVE,
+    RESTART,
+    SKIP_FORCED,
+    all_listed,
+    first_illegal,
+    start_matches,
+)
 from .moves import IllegalMoveError, MalformedMoveError
 from .rules import Rules, as_rules
 from .seeds import as_seed, spread
@@ -22,6 +30,7 @@ from .step import USUAL_MOVES, Step, step_games
 
 # A game's state, and two steps: the caller still holds the last while the next is made.
 _BYTES_A_GAME = 8 * STATE_SIZE + 2 * (4 * OBSERVATION_SIZE + 8 * (2 * USUAL_MOVES + 12))
+_NOTHING_LISTED = np.empty(0, np.int64), np.empty(0, np.int64)
 
 
 class BatchEnv:
@@ -64,11 +73,13 @@ class BatchEnv:
         if not self._started:
             raise RuntimeError("call reset() before step()")
         actions = as_actions(actions, self.num_envs)
-        check_actions(self._rows, self._games, actions)
+        if not all_listed(*self._legal, actions):
+            check_actions(self._rows, self._games, actions)
         return self._advance(actions)
 
     def _advance(self, actions: Ints) -> Step:
-        return step_games(
+        self._legal = _NOTHING_LISTED  # or an interrupted step would leave the last one's list
+        step = step_games(
             self._rows,
             self._games,
             actions,
@@ -77,6 +88,8 @@ class BatchEnv:
             num_actions=self.num_actions,
             threads=self.threads,
         )
+        self._legal = step.legal.copy(), step.offsets.copy()  # the caller may write to the step's
+        return step
 
 
 def as_count(value: Any, name: str) -> int:

@@ -17,6 +17,7 @@ from .features.stepping import advance
 from .rules import MAX_PLAYERS
 
 USUAL_MOVES = 12  # room for a game's legal actions, on average; a buffer that fills up is followed by another
+HEAD_START = 256  # games that are stepped in the time that another thread takes to wake
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,7 +70,7 @@ class Step(Decisions):
     @cached_property
     def state(self) -> Floats:
         """A row for each game, with every hand from the mover's on: for a critic, never for a policy."""
-        return state_features(self.observation, self._hands)
+        return state_features(self.observation, self._hands, self.seat)
 
 
 def step_games(
@@ -87,39 +88,29 @@ def step_games(
     observation, seat = np.empty((count, OBSERVATION_SIZE), np.float32), np.empty(count, np.int64)
     rewards, done = np.zeros((count, players), np.float32), np.zeros(count, np.bool_)
     hands, offsets = np.empty((count, MAX_PLAYERS), np.int64), np.zeros(count + 1, np.int64)
-    ends = offsets[1:]
+    results = observation, seat, rewards, done, hands
 
-    def run(start: int, stop: int) -> list[tuple[Ints, Ints]]:
+    def run(start: int, stop: int) -> list[tuple[int, int, Ints]]:
         pieces = []
         while start < stop:
             legal = np.empty(USUAL_MOVES * (stop - start) + ALL_ACTIONS + 1, np.int64)
-            reached = advance(
-                rows,
-                games,
-                actions,
-                options,
-                start,
-                stop,
-                observation,
-                seat,
-                rewards,
-                done,
-                hands,
-                legal,
-                ends,
-            )
-            pieces.append((ends[start:reached], legal[: ends[reached - 1]]))
+            reached = advance(rows, games, actions, options, start, stop, *results, legal, offsets)
+            pieces.append((start, reached, legal[: offsets.item(reached)]))
             start = reached
         return pieces
 
-    bounds = [count * part // threads for part in range(threads + 1)]
-    others = [_workers(os.getpid(), threads - 1).submit(run, *bounds[i : i + 2]) for i in range(1, threads)]
-    pieces = run(0, bounds[1]) + [piece for other in others for piece in other.result()]
-    used = 0
-    for piece_ends, piece_legal in pieces:
-        piece_ends += used
-        used += len(piece_legal)
-    legal = np.concatenate([piece_legal for _, piece_legal in pieces] or [np.empty(0, np.int64)])
+    # The calling thread starts first, and has to be woken if it finishes first: so it takes more.
+    share = max(count - HEAD_START, 0) // threads
+    starts = [count - share * part for part in range(1, threads)] if share else []
+    others = [
+        _workers(os.getpid(), threads - 1).submit(run, start, start + share) for start in reversed(starts)
+    ]
+    pieces = run(0, count - share * len(others))
+    for other in others:
+        pieces += other.result()
+    for start, stop, _ in pieces[1:]:
+        offsets[start + 1 : stop + 1] += offsets[start]
+    legal = np.concatenate([piece for _, _, piece in pieces] or [np.empty(0, np.int64)])
     return Step(observation, legal, offsets, seat, rewards, done, hands, num_actions)
 
 

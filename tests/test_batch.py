@@ -70,7 +70,7 @@ def test_threads_change_nothing():
 
 @pytest.mark.parametrize("clone", [copy.deepcopy, lambda batch: pickle.loads(pickle.dumps(batch))])
 def test_a_copy_plays_on_identically(clone):
-    batch = BatchEnv("all-in", 8, threads=2)
+    batch = BatchEnv("all-in", 300, threads=2)
     step = batch.reset()
     assert trace(clone(batch), step) == trace(batch, step)
 
@@ -94,6 +94,14 @@ def test_one_bad_action_names_its_game_and_steps_none(bad):
     with pytest.raises(IllegalMoveError, match="game 3: "):
         batch.step(actions)
     assert trace(batch, step) == trace(other, other.reset())
+
+
+def test_writing_to_a_step_cannot_make_an_action_legal():
+    batch = BatchEnv(num_envs=5)
+    step = batch.reset()
+    step.legal[:] = 2000
+    with pytest.raises(IllegalMoveError, match="game 0: "):
+        batch.step(step.legal[step.offsets[:-1]])
 
 
 def test_bad_arguments():

@@ -81,7 +81,7 @@ IN_A_WORKER = """
 import multiprocessing
 from daifugo_env import BatchEnv
 
-batch = BatchEnv(num_envs=8, threads=2)
+batch = BatchEnv(num_envs=300, threads=2)
 step = batch.reset()
 actions = step.legal[step.offsets[:-1]]
 with multiprocessing.get_context({method!r}).Pool(1) as pool:

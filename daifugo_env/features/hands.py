@@ -5,7 +5,7 @@ import numpy as np
 from ..compiling import Floats, Ints, entry
 from ..engine.legal import add_plays
 from ..engine.pile import clear_pile
-from ..engine.state import STATE_SIZE, as_state
+from ..engine.state import STATE_SIZE, as_state, copy_row
 from ..rules import MAX_PLAYERS
 from .observation import PLANE, as_observation, recall, write_plane
 from .outlook import OUTLOOK_SIZE, as_outlook, new_desk, sit_down, weigh
@@ -16,18 +16,18 @@ STATE_FEATURES = MAX_PLAYERS * HAND_SIZE
 
 
 @entry
-def _describe(observations: Floats, hands: Ints, rows: Ints, space: Ints, out: Floats) -> None:
+def _describe(observations: Floats, hands: Ints, movers: Ints, rows: Ints, space: Ints, out: Floats) -> None:
     now, trial = as_state(rows[0]), as_state(rows[1])
     for game in range(len(observations)):
-        recall(as_observation(observations[game]), now)
-        for word in range(STATE_SIZE):
-            rows[1, word] = rows[0, word]
+        seen = as_observation(observations[game])
+        recall(seen, now)
+        copy_row(rows[0], rows[1])
         clear_pile(trial)
-        held = 0
+        held = players = 0
         for seat in range(MAX_PLAYERS):
-            held += hands[game, seat]
-        for seat in range(MAX_PLAYERS):
-            hand = hands[game, seat]
+            held, players = held + hands[game, seat], players + int(seen.seated[seat] > 0)
+        for seat in range(players):
+            hand = hands[game, (max(movers[game], 0) + seat) % players]
             if hand:
                 numbers, desk = out[game, seat], sit_down(space, seat, held - hand)
                 write_plane(hand, numbers)
@@ -35,8 +35,8 @@ def _describe(observations: Floats, hands: Ints, rows: Ints, space: Ints, out: F
                 numbers[HAND_SIZE - 1] = add_plays(now, hand, desk.plays, 0) > 0
 
 
-def state_features(observations: Floats, hands: Ints) -> Floats:
-    """`hands` has a row for each observation: its five bit sets, from the observer on."""
+def state_features(observations: Floats, hands: Ints, movers: Ints) -> Floats:
+    """`hands` has a row for each observation: five bit sets, by seat."""
     out = np.zeros((len(hands), MAX_PLAYERS, HAND_SIZE), np.float32)
-    _describe(observations, hands, np.zeros((2, STATE_SIZE), np.int64), new_desk(), out)
+    _describe(observations, hands, movers, np.zeros((2, STATE_SIZE), np.int64), new_desk(), out)
     return out.reshape(len(hands), STATE_FEATURES)

@@ -38,6 +38,16 @@ def first_illegal(rows: Ints, games: Ints, actions: Ints) -> int:
 
 
 @entry
+def all_listed(legal: Ints, offsets: Ints, actions: Ints) -> bool:
+    """Quicker than `first_illegal`, and it leaves each game's state in the cache of the thread that steps it."""
+    found = game = 0
+    for index in range(len(legal)):  # one flat loop, with no branch to guess wrongly
+        found += legal[index] == actions[game]
+        game += index + 1 == offsets[game + 1]
+    return found == len(actions)
+
+
+@entry
 def advance(
     rows: Ints,
     games: Ints,
@@ -51,12 +61,12 @@ def advance(
     done: np.typing.NDArray[np.bool_],
     hands: Ints,
     legal: Ints,
-    ends: Ints,
+    offsets: Ints,
 ) -> int:
     """Make the moves from `start` to `stop`, and describe each game for its next mover.
 
-    Legal actions fill `legal` from its beginning, and `ends` says how far each game's reach. Returns the
-    index at which it stopped, which is early if `legal` might not hold another game's.
+    Legal actions fill `legal` from its beginning, and `offsets[index + 1]` says how far a game's reach.
+    Returns the index at which it stopped, which is early if `legal` might not hold another game's.
     """
     used = 0
     for index in range(start, stop):
@@ -75,11 +85,9 @@ def advance(
             if end != used + 1 or not options & SKIP_FORCED:
                 break
             action = legal[used]
-        ends[index] = used = end
+        offsets[index + 1] = used = end
         seats[index] = state.turn
-        seat, players = max(state.turn, 0), state.rule_players
-        observe(state, seat, observations[index])
-        for step in range(MAX_PLAYERS):
-            other = seat + step - players * (seat + step >= players)
-            hands[index, step] = state.hands[other] if step < players else 0
+        observe(state, max(state.turn, 0), observations[index])
+        for seat in range(MAX_PLAYERS):
+            hands[index, seat] = state.hands[seat]
     return stop
