@@ -17,6 +17,7 @@ from numba.core import event
 
 Ints = np.typing.NDArray[np.int64]
 Floats = np.typing.NDArray[np.float32]
+Flags = np.typing.NDArray[np.bool_]
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 _PACKAGE = Path(__file__).parent
@@ -46,7 +47,8 @@ def entry(function: Function) -> Function:
 def _cache_folder() -> Path | None:
     """Numba notices a change to a function's own file, but not to a callee's: so the folder's name does."""
     sources = [_PACKAGE / name for name in ("actions.py", "cards.py", "compiling.py")]
-    sources += sorted([*_PACKAGE.glob("engine/*.py"), *_PACKAGE.glob("features/*.py")])
+    for package in ("engine", "features", "bots/playouts"):
+        sources += sorted(_PACKAGE.glob(f"{package}/*.py"))
     digest = hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()[:16]
     folder = Path(numba.config.CACHE_DIR or platformdirs.user_cache_path("daifugo-env")) / digest
     try:

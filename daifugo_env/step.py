@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from .actions import ALL_ACTIONS
-from .compiling import Floats, Ints
+from .compiling import Flags, Floats, Ints
 from .features.hands import state_features
 from .features.moves import move_features
 from .features.observation import OBSERVATION_SIZE
@@ -38,7 +38,7 @@ class Decisions:
         """For each entry of `legal`, the position that it belongs to."""
         return np.repeat(np.arange(len(self.observation)), self.offsets[1:] - self.offsets[:-1])
 
-    def select(self, chosen: np.typing.NDArray[np.bool_]) -> "Decisions":
+    def select(self, chosen: Flags) -> "Decisions":
         """The positions where `chosen` is true."""
         offsets = np.concatenate([[0], np.cumsum(np.diff(self.offsets)[chosen])])
         return Decisions(self.observation[chosen], self.legal[chosen[self.owners]], offsets)
@@ -56,7 +56,7 @@ class Step(Decisions):
 
     seat: Ints  # [N], the mover
     rewards: Floats  # [N, players], by seat, for the moves just made
-    done: np.typing.NDArray[np.bool_]  # [N]: a match has just ended
+    done: Flags  # [N]: a match has just ended
     _hands: Ints = field(repr=False)
     _num_actions: int = field(repr=False)
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..actions import ALL_ACTIONS, PASS
-from ..compiling import Ints, entry
+from ..compiling import Flags, Ints, entry
 from ..engine.bits import count_bits, count_cards, lowest_bit
 from ..engine.knowledge import unseen_by
 from ..engine.legal import add_legal
@@ -15,7 +15,7 @@ MOST_CARDS = 16
 _DEEPEST = 3 * MOST_CARDS + 4  # each card played, passed on by both, and a little for gifts
 
 
-def winning_moves(row: Ints, legal: Ints, nodes: int) -> np.typing.NDArray[np.bool_]:
+def winning_moves(row: Ints, legal: Ints, nodes: int) -> Flags:
     """Which of the mover's moves are proved, within so many positions, to finish ahead of the other."""
     wins, path = np.zeros(len(legal), np.bool_), np.empty((_DEEPEST + 2, STATE_SIZE), np.int64)
     path[0] = row

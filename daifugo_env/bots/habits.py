@@ -7,13 +7,11 @@ import numpy as np
 
 from ..actions import CARDS, NO_PLAY, PICK, SET
 from ..cards import ACE, ALL_SUITS, FOUR, JOKER_SHIFT, THREE, TWO
-from ..compiling import Floats
+from ..compiling import Flags, Floats
 from ..engine.state import PLAY
 from ..features.moves import MOVE_SLICES
 from ..features.observation import OBSERVATION_SLICES
 from ..step import Decisions
-
-Flags = np.typing.NDArray[np.bool_]
 
 
 class Facts:

@@ -15,6 +15,8 @@ require("torch")
 import torch  # noqa: E402
 from torch import Tensor, nn  # noqa: E402
 
+__all__ = ["Critic", "Policy", "save_policy"]
+
 ILLEGAL = -1e9  # finite, so that entropies and waiting seats give no NaN
 
 

@@ -9,7 +9,7 @@ from gymnasium import spaces
 
 from ..actions import PASS
 from ..bots import BatchBot, Bot, load_bot
-from ..compiling import Floats
+from ..compiling import Flags, Floats
 from ..files import StrPath
 from ..game import Game
 from ..moves import IllegalMoveError
@@ -87,7 +87,7 @@ class OneSeatEnv(gymnasium.Env[Floats, Any]):
         observation, info = self._observe()
         return observation, reward, terminated, truncated, info
 
-    def action_masks(self) -> np.typing.NDArray[np.bool_]:
+    def action_masks(self) -> Flags:
         return self._observe()[1]["action_mask"].view(np.bool_)
 
     def render(self) -> Any:

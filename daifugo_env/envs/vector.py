@@ -10,7 +10,7 @@ from gymnasium.vector.utils import batch_space
 from ..actions import PASS
 from ..batch import as_actions, as_count, blank_rows, check_actions
 from ..bots import BatchBot
-from ..compiling import Floats, Ints
+from ..compiling import Flags, Floats, Ints
 from ..engine.state import FIELDS
 from ..features.observation import OBSERVATION_SIZE
 from ..features.stepping import BY_MATCH, NO_MOVE, start_matches
@@ -18,8 +18,6 @@ from ..moves import IllegalMoveError
 from ..seeds import as_seed
 from ..step import Step, step_games
 from .one_seat import OneSeatEnv, seat_bots
-
-Flags = np.typing.NDArray[np.bool_]
 
 
 def make_vector_env(num_envs: int = 1, **options: Any) -> VectorEnv[Any, Any, Any]:

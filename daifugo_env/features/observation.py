@@ -110,9 +110,9 @@ def as_observation(numbers: Floats) -> Observation:
 
 
 @compiled
-def scaled(count: int, by: float) -> np.float32:
+def scaled(count: int, by: float) -> float:
     """In single precision throughout, which saves a conversion."""
-    return np.float32(count) * np.float32(by)
+    return np.float32(count) * np.float32(by)  # type: ignore[return-value]
 
 
 @compiled

@@ -1,9 +1,7 @@
 """The compiled loops over many games."""
 
-import numpy as np
-
 from ..actions import ALL_ACTIONS
-from ..compiling import Floats, Ints, compiled, entry
+from ..compiling import Flags, Floats, Ints, compiled, entry
 from ..engine.bits import mix
 from ..engine.deal import begin_match
 from ..engine.legal import add_legal, objection
@@ -39,7 +37,7 @@ def first_illegal(rows: Ints, games: Ints, actions: Ints) -> int:
 
 @entry
 def all_listed(legal: Ints, offsets: Ints, actions: Ints) -> bool:
-    """Quicker than `first_illegal`, and it leaves each game's state in the cache of the thread that steps it."""
+    """Quicker than `first_illegal`, and it leaves each game's state in its own thread's cache."""
     found = game = 0
     for index in range(len(legal)):  # one flat loop, with no branch to guess wrongly
         found += legal[index] == actions[game]
@@ -58,7 +56,7 @@ def advance(
     observations: Floats,
     seats: Ints,
     rewards: Floats,
-    done: np.typing.NDArray[np.bool_],
+    done: Flags,
     hands: Ints,
     legal: Ints,
     offsets: Ints,

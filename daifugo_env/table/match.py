@@ -61,7 +61,7 @@ class Match:
 
     def prepare(self) -> dict[int, Bot]:
         """Do all that may be slow before the first move, and return the bots by seat."""
-        _rehearse(self.game.rules)
+        _compile_engine(self.game.rules)
         seeds = spread(self.game.seed, self.game.rules.players).tolist()  # its own would give the deals away
         return {seat: load_bot(name, seed=seeds[seat]) for seat, name in enumerate(self.opponents, 1)}
 
@@ -80,7 +80,7 @@ class Match:
                 raise ValueError(f"the bot {self.opponents[seat - 1]} broke the rules: {error}") from None
 
 
-def _rehearse(rules: Rules) -> None:
+def _compile_engine(rules: Rules) -> None:
     """Make each call that the table makes of the engine, which compiles them if they are not cached."""
     game = Game(rules, seed=0)
     view, move = game.view(game.turn or 0), game.legal_moves()[-1]
