@@ -66,6 +66,16 @@ def test_the_policy_learns_nothing_from_an_opponents_moves(tmp_path):
     assert np.array_equal(games.play()[-1].choices.weight.numpy() > 0, learners_turns)
 
 
+@torch.no_grad()
+def test_place_values_are_the_rewards(tmp_path):
+    settings = Settings(out=tmp_path, players=(5,), place_values=(3, 0, -1), **TINY)
+    games = learner_and_games(settings)[1]
+    while not (rewards := games._move(games.step).rewards).any():
+        pass
+    assert sorted(rewards[rewards.any(axis=1)][0]) == [-1, -0.5, 0, 1.5, 3]
+    assert not rewards.any(axis=1).all()
+
+
 def test_a_run_is_kept_resumed_and_replaced_only_when_asked(tmp_path):
     settings = Settings(out=tmp_path, minutes=0.002, start_from="hard", opponents=("past", "easy"), **TINY)
     train(settings)
@@ -112,6 +122,7 @@ def test_the_first_checkpoint_format_still_resumes(tmp_path):
         ({"rules": ("poker",)}, "unknown preset"),
         ({"players": (2,)}, "players must be"),
         ({"minutes": 0}, "--minutes must be above 0"),
+        ({"place_values": (1,)}, "at least two numbers"),
         ({"device": "abacus"}, "cannot use --device abacus"),
         ({"resume": True}, "no checkpoint"),
         ({"opponents": ("expert",)}, "without search"),
@@ -171,3 +182,16 @@ def test_two_ranks_stop_and_resume(tmp_path):
 
 def test_imitation_learns_its_teacher(tmp_path):
     assert imitate(Lesson("greedy", tmp_path / "easy.safetensors", steps=40)) > 0.75
+
+
+@pytest.mark.parametrize(
+    ("out", "steps", "message"),
+    [
+        ("nowhere/easy.safetensors", 1, "--out must name a file"),
+        (".", 1, "--out"),
+        ("a", 0, "--steps must be 1"),
+    ],
+)
+def test_a_lesson_that_would_be_wasted_is_refused_at_once(out, steps, message, tmp_path):
+    with pytest.raises(ValueError, match=message):
+        imitate(Lesson("greedy", tmp_path / out, steps))

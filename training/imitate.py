@@ -11,10 +11,11 @@ from rich.progress import track
 
 from daifugo_env import BatchEnv
 from daifugo_env.bots.modules import Policy, save_policy
+from daifugo_env.cli import run_politely
 
 from .learner import move_log_probabilities
 from .muon import Muon
-from .settings import Settings
+from .settings import Settings, check_lesson
 from .teachers import Greedy, Orderly
 
 
@@ -31,6 +32,7 @@ class Lesson:
 
 def imitate(lesson: Lesson) -> float:
     """Returns how often the policy agreed with its teacher in the last tenth of the steps."""
+    check_lesson(lesson.out, lesson.steps, lesson.seed)
     torch.set_num_threads(1)
     torch.manual_seed(lesson.seed)
     teacher, policy = {"greedy": Greedy, "orderly": Orderly}[lesson.teacher](), Policy(width=32, head=64)
@@ -59,5 +61,9 @@ def imitate(lesson: Lesson) -> float:
     return float(np.mean(agreed[-max(lesson.steps // 10, 1) :]))
 
 
-if __name__ == "__main__":
+def main() -> None:
     print(f"It agrees with its teacher on {imitate(tyro.cli(Lesson)):.1%} of decisions.")
+
+
+if __name__ == "__main__":
+    raise SystemExit(run_politely("training.imitate", main))

@@ -76,7 +76,7 @@ class SelfPlay:
         actions = step.legal[chosen]
         learns = self.opponents.take_turns(step, actions)
         self.step = self.env.step(actions)
-        rewards = np.pad(self.step.rewards, ((0, 0), (0, len(SEATS) - self.env.players)))
+        rewards = self._rewards(self.step)
         values = self._values(step, observation, state)
         return Played(
             step.seat,
@@ -90,6 +90,12 @@ class SelfPlay:
             values,
             rewards,
         )
+
+    def _rewards(self, step: Step) -> NDArray[np.float32]:
+        even = np.pad(step.rewards, ((0, 0), (0, len(SEATS) - self.env.players)))
+        values = self.settings.place_values
+        rewards = np.interp(-even, np.linspace(-1, 1, len(values)), values).astype(np.float32)
+        return rewards * even.any(axis=1, keepdims=True)
 
     def _instructive(self, played: Played, advantage: NDArray[np.float32]) -> Choices:
         """Most moves are near certain or change nothing, and their gradient is not worth its cost.

@@ -1,5 +1,6 @@
 """Every setting of a training run. Each is a flag."""
 
+import math
 import random
 from dataclasses import dataclass, fields
 from pathlib import Path
@@ -36,6 +37,8 @@ class Settings:
     """Fixed bots that do not search, or past (earlier versions of the learner), to mix in."""
     opponent_share: float = 0.25
     """The share of games in which the learner has one seat and one of the opponents has the rest."""
+    place_values: tuple[float, ...] = (1, -1)
+    """Rewards from first place to last, interpolated for each table. They may count a title's worth."""
     yardstick: str = "heuristic"
     """The bot that the periodic scores are against."""
     checkpoint_seconds: float = 40
@@ -90,6 +93,8 @@ class Settings:
         for name, least in (("seed", 0), ("belief_weight", 0), ("head", 2)):
             if not getattr(self, name) >= least:
                 raise ValueError(f"{flag(name)} must be {least} or more, not {getattr(self, name)}")
+        if len(self.place_values) < 2 or not all(map(math.isfinite, self.place_values)):
+            raise ValueError("--place-values needs at least two numbers, for first place and for last")
         if self.resume and self.overwrite:
             raise ValueError("--resume and --overwrite exclude each other")
         self.tables()
@@ -111,6 +116,15 @@ class Settings:
 
 def flag(name: str) -> str:
     return "--" + name.replace("_", "-")
+
+
+def check_lesson(out: Path, steps: int, seed: int) -> None:
+    """For the programs that write one file at their very end, which is a late time to fail."""
+    for name, number, least in (("steps", steps, 1), ("seed", seed, 0)):
+        if number < least:
+            raise ValueError(f"{flag(name)} must be {least} or more, not {number}")
+    if out.is_dir() or not out.parent.is_dir():
+        raise ValueError(f"--out must name a file in a folder that exists, not {out}")
 
 
 def _custom(lots: random.Random) -> Rules:
