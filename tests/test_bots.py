@@ -85,7 +85,7 @@ def test_guessed_deals_fit_the_view():
         if game.turn is not None and count % 4 == 0:
             view = game.view(game.turn)
             shown = from_bits(int(fields_of(view._row).gone))
-            for row in bot._guesser(view).deal(3, bot.rng):
+            for row in bot._trials(view, title_counts=False).guesser.deal(3, bot.rng):
                 hands = [from_bits(hand) for hand in fields_of(row).hands[:4].tolist()]
                 real = [card for cards in (shown, *hands) for card in cards if not card.is_joker]
                 assert (tuple(map(len, hands)), hands[view.seat]) == (view.hand_sizes, view.hand)

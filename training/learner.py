@@ -47,9 +47,15 @@ def padded(move_features: Tensor, like: Tensor) -> Tensor:
 
 
 def move_log_probabilities(policy: Policy, encoded: Tensor, features: Tensor, owners: Tensor) -> Tensor:
-    """A softmax over each position's own moves. `features` are `padded`."""
-    count, filled = len(encoded), nn.functional.pad(owners, (0, len(features) - len(owners)))
-    logits = policy.logits(encoded, features, filled)[: len(owners)].float()
+    """`features` are `padded`."""
+    filled = nn.functional.pad(owners, (0, len(features) - len(owners)))
+    return log_softmax_by(
+        policy.logits(encoded, features, filled)[: len(owners)].float(), owners, len(encoded)
+    )
+
+
+def log_softmax_by(logits: Tensor, owners: Tensor, count: int) -> Tensor:
+    """A softmax over the moves of each of `count` positions."""
     tops = logits.new_empty(count).scatter_reduce(0, owners, logits.detach(), "amax", include_self=False)
     shifted = logits - tops[owners]
     return shifted - logits.new_zeros(count).index_add(0, owners, shifted.exp()).log().index_select(0, owners)
@@ -62,7 +68,7 @@ def first_weights(settings: Settings) -> Tensors:
         return fresh
     if not (files := weights_files(settings.start_from)):
         raise ValueError(f"--start-from needs a bot with a network, and {settings.start_from} has none")
-    return {**fresh, **read_weights(files[-1 if all(rules.uecda for rules in settings.tables()) else 0])}
+    return {**fresh, **read_weights(files[:2][-1 if all(rules.uecda for rules in settings.tables()) else 0])}
 
 
 class Learner:

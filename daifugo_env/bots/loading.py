@@ -32,13 +32,23 @@ _POLICIES = _PACKAGE / "policies" if (_PACKAGE / "policies").is_dir() else _PACK
 
 class _Shipped(NamedTuple):
     make: Callable[[list[Path], int], Bot]
-    weights: tuple[str, ...] = ()  # the everyday network, then any for UECda
+    weights: tuple[str, ...] = ()  # the everyday network, then any for UECda, then any reflex network
 
 
 _SELFPLAY = ("selfplay-v0", "selfplay-uecda-v0")
 _SHALLOW = Search(moves=3, least_chance=0.05, deals=12, depth=2, effort=1, trust=0.02, memory=0.6)
 _DEEP = Search(
     moves=5, least_chance=0.002, deals=32, depth=30, effort=36_000, trust=0.006, ending_nodes=200_000
+)
+_PLAYOUTS = Search(
+    moves=10,
+    least_chance=1e-6,
+    deals=96,
+    doubt=2.5,
+    depth=None,
+    effort=400_000,
+    trust=0.0035,
+    ending_nodes=200_000,
 )
 
 # A released entry never changes. A better bot gets the next version, and with it the bare name.
@@ -49,7 +59,7 @@ _SHIPPED = {
     "easy-v0": _Shipped(partial(NeuralBot, manners=Manners(always_answers=True)), ("easy-v0",)),
     "normal-v0": _Shipped(partial(NeuralBot, manners=Manners()), ("normal-v0",)),
     "hard-v0": _Shipped(partial(SearchBot, search=_SHALLOW), ("hard-v0",)),
-    "expert-v0": _Shipped(partial(SearchBot, search=_DEEP), _SELFPLAY),
+    "expert-v0": _Shipped(partial(SearchBot, search=_DEEP, uecda=_PLAYOUTS), (*_SELFPLAY, "reflex-uecda-v0")),
 }
 _LATEST = {name.rpartition("-v")[0]: name for name in _SHIPPED}
 
@@ -96,10 +106,11 @@ def weights_files(name: StrPath) -> list[Path]:
 @cache
 def _rehearse(shipped: _Shipped, files: tuple[Path, ...]) -> None:
     """A spare bot plays a little, so that compiled code loads now and not in the middle of a game."""
-    bot = shipped.make(list(files), 0)
-    game = Game.from_hands(Rules(players=3, rounds=1), ["3S", "4S 4H 6D 7C 9S", "3H 5C 6S 9H JD"], leader=0)
+    bot, hands = shipped.make(list(files), 0), ["3S", "4S 4H 6D 7C 9S", "3H 5C 6S 9H JD"]
+    game = Game.from_hands(Rules(players=3, rounds=1), hands, leader=0)
     if isinstance(bot, SearchBot):
         bot.values(game.view(0))
+        bot.values(Game.from_hands(Rules.preset("uecda"), [*hands, "QS", "KS"], leader=0).view(0))
     while game.turn is not None:
         game.play(bot.act(game.view(game.turn)))
 
