@@ -17,7 +17,7 @@ import sys
 
 class NotInstalled:
     def find_spec(self, name, path, target=None):
-        if name in ("torch", "matplotlib", "tensorboard"):
+        if name in ("torch", "matplotlib", "tensorboard", "sb3_contrib"):
             raise ModuleNotFoundError(f"No module named {name!r}", name=name)
 
 sys.meta_path.insert(0, NotInstalled())
@@ -45,15 +45,26 @@ def test_a_wheel_adds_one_name_and_plays_without_torch(tmp_path):
     assert "above level: +1." in run.stdout
 
 
+def test_a_policy_without_torch_gives_the_command_that_installs_it():
+    code = "import daifugo_env; daifugo_env.load_policy('easy')"
+    assert 'pip install ".[train]"' in python(WITHOUT_EXTRA + code, ROOT).stderr.splitlines()[-1]
+
+
 @pytest.mark.parametrize(
-    "code",
+    ("module", "install"),
     [
-        "import daifugo_env; daifugo_env.load_policy('easy')",
-        "import runpy; sys.argv += ['--out', 'x']; runpy.run_module('training', run_name='__main__')",
+        ("training", '".[train]"'),
+        ("training.imitate", '".[train]"'),
+        ("training.distil", '".[train]"'),
+        ("training.examples.maskable_ppo", "-r training/examples/requirements.txt"),
     ],
 )
-def test_a_missing_extra_gives_the_command_that_installs_it(code):
-    assert 'pip install ".[train]"' in python(WITHOUT_EXTRA + code, ROOT).stderr.splitlines()[-1]
+def test_a_trainer_without_its_library_says_in_one_line_what_to_install(module, install):
+    code = f"import runpy; sys.argv += ['--out', 'x']; runpy.run_module({module!r}, run_name='__main__')"
+    run = python(WITHOUT_EXTRA + code, ROOT)
+    (line,) = run.stderr.splitlines()
+    assert run.returncode == 1
+    assert f"pip install {install}" in line
 
 
 def test_help_compiles_nothing_and_a_first_run_says_that_it_does(tmp_path):

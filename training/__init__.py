@@ -1,1 +1,20 @@
 """The self-play trainer and the recipes of the shipped policies. Run from a clone: `python -m training`."""
+
+import sys
+from types import TracebackType
+
+_EXTRA, _EXAMPLES = '".[train]"', "-r training/examples/requirements.txt"
+_INSTALLS = dict.fromkeys(("torch", "tensorboard", "matplotlib"), _EXTRA)
+_INSTALLS |= dict.fromkeys(("sb3_contrib", "tianshou", "torchrl", "tensordict"), _EXAMPLES)
+_usual_hook = sys.excepthook
+
+
+def _name_the_install(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
+    """The programs here import their libraries before any code of theirs could catch the error."""
+    if isinstance(error, ModuleNotFoundError) and error.name in _INSTALLS:
+        print(f"training: this needs {error.name}: run pip install {_INSTALLS[error.name]}", file=sys.stderr)
+    else:
+        _usual_hook(kind, error, trace)
+
+
+sys.excepthook = _name_the_install
