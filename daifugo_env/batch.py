@@ -24,6 +24,7 @@ from .features.stepping import (
     start_matches,
 )
 from .moves import IllegalMoveError, MalformedMoveError
+from .recycling import Recycler
 from .rules import Rules, as_rules
 from .seeds import as_seed, spread
 from .step import USUAL_MOVES, Step, step_games
@@ -60,6 +61,7 @@ class BatchEnv:
         self._seed, self._started = as_seed(seed), False
         self._rows = blank_rows(self.rules, self.num_envs)
         self._games = np.arange(self.num_envs)
+        self._observations = Recycler(self.num_envs, OBSERVATION_SIZE)
 
     def reset(self, seed: int | None = None) -> Step:
         """New matches in every game. Without a seed, a second reset deals other cards than the first."""
@@ -87,6 +89,7 @@ class BatchEnv:
             players=self.players,
             num_actions=self.num_actions,
             threads=self.threads,
+            observation=self._observations.empty(),
         )
         self._legal = step.legal.copy(), step.offsets.copy()  # the caller may write to the step's
         return step

@@ -82,10 +82,12 @@ def step_games(
     players: int = MAX_PLAYERS,
     num_actions: int = ALL_ACTIONS,
     threads: int = 1,
+    observation: Floats | None = None,
 ) -> Step:
     """Make a move in each of `rows[games]`. Each action must be legal, or `NO_MOVE`."""
-    count = len(games)
-    observation, seat = np.empty((count, OBSERVATION_SIZE), np.float32), np.empty(count, np.int64)
+    count, seat = len(games), np.empty(len(games), np.int64)
+    if observation is None:
+        observation = np.empty((count, OBSERVATION_SIZE), np.float32)
     rewards, done = np.zeros((count, players), np.float32), np.zeros(count, np.bool_)
     hands, offsets = np.empty((count, MAX_PLAYERS), np.int64), np.zeros(count + 1, np.int64)
     results = observation, seat, rewards, done, hands

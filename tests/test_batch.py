@@ -58,6 +58,19 @@ def test_each_game_plays_as_a_single_game_does(skip_forced):
     assert matches >= len(MIX) // 2
 
 
+@pytest.mark.parametrize("part", [lambda seen: seen, lambda seen: seen[3:5].T, lambda seen: seen[2].data])
+def test_no_later_step_writes_to_what_the_caller_kept(part):
+    batch, rng = BatchEnv(num_envs=8), np.random.default_rng(0)
+    step, kept, addresses = batch.reset(), [], set()
+    for count in range(30):
+        if count % 10 == 0:
+            kept.append((part(step.observation), np.array(part(step.observation))))
+        step = batch.step(pick(step, rng))
+        addresses.add(step.observation.ctypes.data)
+    assert all(np.array_equal(now, then) for now, then in kept)
+    assert len(addresses) <= len(kept) + 2
+
+
 def test_threads_change_nothing():
     # With two Jokers and three players, the first leads overflow the usual room for legal actions.
     batches = [

@@ -7,13 +7,16 @@ from ..engine.deal import begin_match
 from ..engine.legal import add_legal, objection
 from ..engine.pile import MATCH_OVER
 from ..engine.rewards import add_rewards
-from ..engine.state import State, as_state
+from ..engine.state import STATE_SIZE, State, as_state
 from ..engine.turns import make_move
 from ..rules import MAX_PLAYERS
-from .observation import observe
+from .observation import OBSERVATION_SIZE, observe
+from .prefetch import prefetcher
 
 NO_MOVE = -1
 SKIP_FORCED, RESTART, BY_MATCH = 1, 2, 4
+
+_prefetch_row, _prefetch_observation = prefetcher(8 * STATE_SIZE), prefetcher(4 * OBSERVATION_SIZE)
 
 
 @compiled
@@ -70,6 +73,7 @@ def advance(
     for index in range(start, stop):
         if used + ALL_ACTIONS + 1 > len(legal):
             return index
+        _prefetch_observation(observations[min(index + 1, stop - 1)])
         state, action = as_state(rows[games[index]]), actions[index]
         while True:
             if action != NO_MOVE:
@@ -85,6 +89,7 @@ def advance(
             action = legal[used]
         offsets[index + 1] = used = end
         seats[index] = state.turn
+        _prefetch_row(rows[games[min(index + 2, stop - 1)]])
         observe(state, max(state.turn, 0), observations[index])
         for seat in range(MAX_PLAYERS):
             hands[index, seat] = state.hands[seat]
