@@ -46,8 +46,8 @@ _PLAYOUTS = Search(
     deals=96,
     doubt=2.5,
     depth=None,
-    effort=400_000,
-    trust=0.0035,
+    effort=600_000,
+    trust=0.004,
     ending_nodes=200_000,
 )
 

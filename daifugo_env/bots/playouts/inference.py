@@ -24,7 +24,7 @@ from .reflex import UNIT, new_space, score_moves
 
 RETURNS = 3  # two by the first player, one by the second
 # Opponents are not the reflex network. Its logits are softened, and any move at all is left some chance.
-SHARPNESS, LAPSES = 0.65, 0.03
+SHARPNESS, LAPSES = 0.45, 0.03
 _FINE = 1 << 30
 Doubles = np.typing.NDArray[np.float64]
 

@@ -13,9 +13,10 @@ from .lanes import Table
 from .reflex import UNIT, new_space, score_moves
 
 _LOTS = 1024
-TEMPERATURE = 0.8
+TEMPERATURES = (1.2, 0.25)  # of the opponents, whose style is unknown, and of the seat that searches
 # Gumbel noise: the highest of the logits plus this is a draw from their softmax.
-_NOISE = (-np.log(-np.log((np.arange(_LOTS) + 0.5) / _LOTS)) * TEMPERATURE * UNIT**2).astype(np.int64)
+_GUMBEL = -np.log(-np.log((np.arange(_LOTS) + 0.5) / _LOTS))
+_NOISE = (np.outer(TEMPERATURES, _GUMBEL) * UNIT**2).astype(np.int64)
 
 
 def play_out(row: Ints, deals: Ints, first: Ints, table: Table, seed: int) -> tuple[Ints, int]:
@@ -25,7 +26,7 @@ def play_out(row: Ints, deals: Ints, first: Ints, table: Table, seed: int) -> tu
 
 
 @compiled
-def choose(state: State, table: Table, space: Ints) -> int:
+def choose(state: State, table: Table, space: Ints, noise: Ints) -> int:
     moves, scores = space[0], space[1]
     count, best = add_legal(state, moves, 0), 0
     if count > 1:
@@ -33,7 +34,7 @@ def choose(state: State, table: Table, space: Ints) -> int:
         # The same choice meets the same luck after every first move, so that it cancels between them.
         key = state.seed ^ state.hands[state.turn]
         for index in range(count):
-            scores[index] += _NOISE[mix(key, state.pile * ALL_ACTIONS + moves[index]) & _LOTS - 1]
+            scores[index] += noise[mix(key, state.pile * ALL_ACTIONS + moves[index]) & _LOTS - 1]
             best = index if scores[index] > scores[best] else best
     return moves[best]
 
@@ -54,6 +55,6 @@ def _play_out(
                 made += 1
                 if state.places[seat] != NO_PLACE:
                     break
-                action = choose(state, table, space)
+                action = choose(state, table, space, _NOISE[int(state.turn == seat)])
             places[deal, index] = state.places[seat]
     return made
