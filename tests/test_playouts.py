@@ -26,7 +26,7 @@ from scripts.titles import long_run_values, transitions
 from training.distil import Lesson, Reflex, distil
 
 UECDA = Rules.preset("uecda", rounds=2)
-TABLE = reflex.read_reflex(weights_files("expert")[-1])
+TABLE = reflex.read_reflex(weights_files("expert-v0")[-1])  # frozen, so also the first format's sample
 
 
 def shares(deals, cards):
