@@ -44,7 +44,7 @@ def conditions(result: Result) -> str:
     if not is_complete(result):
         deals = f"stopped after {deals} of {sum(arena.planned_deals for arena in arenas):,}"
     matches, rounds = sum(arena.matches for arena in arenas), sum(arena.rounds for arena in arenas)
-    amount = f"{deals} deals, {matches:,} matches, {rounds:,} rounds"
+    amount = f"{deals} {'deal' if deals == '1' else 'deals'}, {matches:,} matches, {rounds:,} rounds"
     if len(arenas) > 1:
         amount += f" in {len(arenas)} arenas"
     if isinstance(result, BenchmarkResult):

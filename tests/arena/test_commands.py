@@ -92,3 +92,8 @@ def test_ctrl_c_stops_the_workers_and_reports_what_has_finished(tmp_path):
     assert process.returncode == 130
     assert f"stopped after {load_json(tmp_path / 'a.json').deals} of 5,000 deals" in out
     assert "Traceback" not in err
+
+
+def test_one_deal_is_told_as_one(capsys):
+    assert main(["arena", "random", "random", "--matches", "1"]) == 0
+    assert "1 deal, 4 matches" in capsys.readouterr().out
