@@ -4,9 +4,8 @@ import numpy as np
 
 from daifugo_env import BatchEnv, Rules, load_bot
 from daifugo_env.bots import BatchBot
+from daifugo_env.bots.playouts import EVEN
 from daifugo_env.compiling import Floats
-
-PLACES = np.array([1, 0.5, 0, -0.5, -1])
 
 
 def transitions(bot: BatchBot, games: int = 1024, steps: int = 2000) -> Floats:
@@ -24,7 +23,7 @@ def transitions(bot: BatchBot, games: int = 1024, steps: int = 2000) -> Floats:
 
 def long_run_values(chances: Floats) -> Floats:
     """Solves value = reward + chances @ value, with a mean of 0, and scales the span to 2."""
-    values = np.linalg.solve(np.eye(5) - chances + 1 / 5, PLACES)
+    values = np.linalg.solve(np.eye(5) - chances + 1 / 5, EVEN)
     return 2 * values / (values[0] - values[-1])
 
 

@@ -2,11 +2,12 @@
 
 import math
 import random
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
 from daifugo_env import Rules
+from daifugo_env.engine.state import SWITCHES
 
 EVERYDAY = ("simple", "standard", "tournament", "all-in")
 CUSTOM_MIXES = 96
@@ -128,9 +129,8 @@ def check_lesson(out: Path, steps: int, seed: int) -> None:
 
 
 def _custom(lots: random.Random) -> Rules:
-    switches = [field.name for field in fields(Rules) if field.type is bool and field.name != "uecda"]
     return Rules().replace(
         jokers=lots.choice((0, 1, 2, 2)),
         straight_revolution=lots.choice((0, 4, 5)),
-        **{name: lots.random() < 0.6 for name in switches},
+        **{name: lots.random() < 0.6 for name in SWITCHES if name != "uecda"},
     )
