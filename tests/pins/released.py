@@ -1,0 +1,290 @@
+"""Measures what the pins hold, through the first release's public names alone. See README.md."""
+
+import contextlib
+import hashlib
+import importlib
+import inspect
+import io
+import json
+import os
+import random
+import re
+import runpy
+import subprocess
+import sys
+from pathlib import Path
+from unittest import mock
+
+import gymnasium
+import numpy as np
+
+from daifugo_env import BatchEnv, Game, Rules, env, load_bot
+from daifugo_env.arena import arena
+from daifugo_env.bots import BatchBot
+
+TABLES = {
+    **{
+        name: Rules.preset(name, rounds=3) for name in ("simple", "standard", "tournament", "all-in", "uecda")
+    },
+    "two Jokers": Rules.preset("all-in", rounds=3, players=3, jokers=2, straight_revolution=4),
+    "no Joker": Rules.preset("all-in", rounds=3, players=5, jokers=0, diamond_three_leads=True),
+}
+BOTS = [f"{name}-v0" for name in ("random", "heuristic", "selfplay", "easy", "normal", "hard", "expert")]
+POSITIONS_A_TABLE = 48
+MODULES = ["", ".arena", ".bots", ".bots.modules", ".envs", ".table", ".uecda"]
+COMMANDS = [
+    *(f"daifugo_env {name}" for name in ("play", "arena", "round-robin", "benchmark", "replay", "uecda")),
+    *(f"training{name}" for name in ("", ".imitate", ".distil")),
+    *(f"training.examples.{name}_ppo" for name in ("maskable", "tianshou", "torchrl")),
+]
+
+
+def digest(arrays):
+    total = hashlib.sha256()
+    for array in map(np.asarray, arrays):
+        total.update(f"{array.dtype.kind}{array.itemsize}{array.shape}".encode() + array.tobytes())
+    return total.hexdigest()[:16]
+
+
+def any_legal(mask, lots):
+    legal = np.flatnonzero(mask)
+    return int(legal[int(lots.random() * len(legal))])
+
+
+class Arbitrary(BatchBot):
+    """No luck and no rounding."""
+
+    def score(self, decisions):
+        return decisions.legal * 7919 % 101
+
+
+def aec_arrays(rules):
+    lots = random.Random(0)
+    for reward in ("round", "match"):
+        aec = env(rules, reward=reward)
+        for seed in (1, None):
+            aec.reset(seed=seed)
+            for agent in aec.agent_iter():
+                seen, *outcome, _ = aec.last()
+                yield from (aec.possible_agents.index(agent), *outcome, list(aec.rewards.values()))
+                yield from (aec.observe(each)[part] for each in aec.agents for part in sorted(seen))
+                aec.step(None if outcome[1] else any_legal(seen["action_mask"], lots))
+
+
+def one_seat_arrays(rules):
+    lots = random.Random(0)
+    for opponents in ("random-v0", Arbitrary()):
+        single = gymnasium.make("daifugo_env:Daifugo-v0", rules=rules, opponents=opponents)
+        for seed in (2, None):
+            (seen, info), over = single.reset(seed=seed), False
+            while not over:
+                yield from (seen, info["action_mask"])
+                seen, reward, over, cut, info = single.step(any_legal(info["action_mask"], lots))
+                yield from (seen, info["action_mask"], reward, over, cut)
+
+
+def vector_arrays(rules):
+    lots = random.Random(0)
+    for opponents in ("random-v0", Arbitrary()):
+        many = gymnasium.make_vec("daifugo_env:Daifugo-v0", 4, rules=rules, opponents=opponents)
+        seen, info = many.reset(seed=3)
+        yield seen
+        for _ in range(150):
+            *outcome, info = many.step([any_legal(mask, lots) for mask in info["action_mask"]])
+            yield from (*outcome, info["action_mask"])
+
+
+def batch_steps(rules, games, count, **options):
+    batch, lots = BatchEnv(rules, games, seed=4, **options), random.Random(0)
+    step = batch.reset()
+    for _ in range(count):
+        yield step
+        step = batch.step([any_legal(mask, lots) for mask in step.action_mask])
+
+
+def batch_arrays(rules):
+    for options in ({}, {"skip_forced": True, "reward": "match"}):
+        for step in batch_steps(rules, 8, 400, **options):
+            yield from (step.observation, step.action_mask, step.legal, step.offsets)
+            yield from (step.seat, step.rewards, step.done)
+
+
+def arena_arrays(rules):
+    for bot, opponent in (("heuristic-v0", "random-v0"), (Arbitrary(), "heuristic-v0")):
+        yield arena(bot, opponent, rules, matches=2 * rules.players, seed=5).places
+
+
+PATHS = {
+    "aec": aec_arrays,
+    "one seat": one_seat_arrays,
+    "vector": vector_arrays,
+    "batch": batch_arrays,
+    "arena": arena_arrays,
+}
+
+
+def features(rules):
+    steps = list(batch_steps(rules, 2, 150, skip_forced=True))
+    return {
+        name: np.concatenate([getattr(step, name) for step in steps]) for name in ("move_features", "state")
+    }
+
+
+def natural_game(rules, seed):
+    """Mostly sensible play, so that the positions are those that bots meet."""
+    game, lots, bot = Game(rules, seed), random.Random(seed), load_bot("heuristic-v0")
+    while game.turn is not None:
+        game.play(lots.choice(game.legal_moves()) if lots.random() < 0.15 else bot.act(game.view(game.turn)))
+    return [move.action for move in game.moves]
+
+
+def views(rules, seed, actions):
+    """Positions with a choice, spread over the match, with the first of each phase among them."""
+    game, found = Game(rules, seed), []
+    for action in actions:
+        if len(game.legal_moves()) > 1:
+            found.append(game.view(game.turn))
+        game.play(action)
+    firsts = {view.phase: index for index, view in reversed(list(enumerate(found)))}
+    spread = np.linspace(0, len(found) - 1, POSITIONS_A_TABLE).astype(int).tolist()
+    return [found[index] for index in sorted({*spread, *firsts.values()})]
+
+
+def moves_of(name, positions):
+    return [load_bot(name, seed).act(view).action for seed, view in enumerate(positions)]
+
+
+def tied_moves(name, positions):
+    bot, tied = load_bot(name), [{move} for move in moves_of(name, positions)]
+    if isinstance(bot, BatchBot) and name != "random-v0":
+        for moves, decision in zip(tied, (view.decision() for view in positions), strict=True):
+            scores = bot.score(decision)
+            moves.update(decision.legal[scores >= scores.max() - 1e-4].tolist())
+    return [" ".join(map(str, sorted(moves))) for moves in tied]
+
+
+def arguments(value):
+    """Each as [name, kind, default]; None for what takes none, or Python's own."""
+    try:
+        parameters = inspect.signature(value).parameters.values()
+    except (TypeError, ValueError):
+        return None
+    return [
+        [each.name, each.kind.name, None if each.default is each.empty else repr(each.default)]
+        for each in parameters
+    ]
+
+
+def members(kind):
+    """The public attributes that a class has from this package."""
+    ours = [base for base in kind.__mro__ if base.__module__.startswith("daifugo_env")]
+    names = {name for base in ours for name in [*vars(base), *inspect.get_annotations(base)]}
+    return sorted(name for name in names if not name.startswith("_"))
+
+
+def public_names():
+    found = {}
+    for module in (importlib.import_module(f"daifugo_env{name}") for name in MODULES):
+        for name in module.__all__:
+            value = getattr(module, name)
+            found[f"{module.__name__}:{name}"] = arguments(value)
+            for member in members(value) if isinstance(value, type) else ():
+                found[f"{module.__name__}:{name}.{member}"] = arguments(getattr(value, member, None))
+    return found
+
+
+def constants():
+    import daifugo_env as package
+
+    slices = {
+        name: {field: [part.start, part.stop] for field, part in getattr(package, name).items()}
+        for name in ("OBSERVATION_SLICES", "MOVE_SLICES")
+    }
+    presets = {name: rules.to_dict() for name, rules in package.PRESETS.items()}
+    moves = hashlib.sha256("\n".join(str(package.Move(action)) for action in range(8384)).encode())
+    return slices | {
+        "PRESETS": presets,
+        "OBSERVATION_SIZE": package.OBSERVATION_SIZE,
+        "moves": moves.hexdigest(),
+    }
+
+
+def flags(command):
+    """Each flag that --help lists, with its default."""
+    module, *words = command.split()
+    with (
+        mock.patch.object(sys, "argv", [module, *words, "--help"]),
+        contextlib.redirect_stdout(io.TextIOWrapper(io.BytesIO(), "utf-8")) as shown,
+        contextlib.suppress(SystemExit),
+    ):
+        runpy.run_module(module, run_name="__main__")
+    shown.seek(0)
+    text = re.sub(r"\x1b\[[\d;]*m", "", shown.read()).partition("╭")[2]
+    found = {}
+    for entry in re.split(r"^│ (?=\S)", text, flags=re.MULTILINE):
+        if entry.startswith("-"):
+            words = " ".join(re.sub("[│╭╮╰╯─]", " ", entry).split())
+            default = re.search(r"\(default: (.*?)\)", words)
+            names = re.findall(r"(?:^|, )(--?[\w-]+)", entry.splitlines()[0].split("  ")[0])
+            found |= dict.fromkeys(names, default and default[1])
+    assert "--help" in found
+    return found
+
+
+def bots(games):
+    return {
+        table: {name: tied_moves(name, views(rules, seed, games[table])) for name in BOTS}
+        for seed, (table, rules) in enumerate(TABLES.items())
+    }
+
+
+def write(path, data):
+    """A line for each entry of the second level."""
+    parts = (
+        f' "{key}": {{\n'
+        + ",\n".join(f'  "{name}": {json.dumps(value)}' for name, value in part.items())
+        + "\n }"
+        for key, part in data.items()
+    )
+    path.write_text("{\n" + ",\n".join(parts) + "\n}\n")
+
+
+def main(checkout, out):
+    paths = {
+        path: {table: digest(make(rules)) for table, rules in TABLES.items()} for path, make in PATHS.items()
+    }
+    write(out / "environments.json", paths)
+    arrays = {f"{table} {name}": array for table in TABLES for name, array in features(TABLES[table]).items()}
+    np.savez_compressed(out / "features.npz", **arrays)
+
+    pages = [checkout / "README.md", *checkout.glob("docs/*.md")]
+    code = re.findall(r"```.*?```|`[^`]+`", "".join(page.read_text() for page in pages), re.DOTALL)
+    mentioned = set(re.findall(r"\w+", " ".join(code)))
+    names = {
+        name: value
+        for name, value in public_names().items()
+        if "." not in name.partition(":")[2] or name.rpartition(".")[2] in mentioned
+    }
+    commands = {command: flags(command) for command in COMMANDS}
+    write(out / "interface.json", {"names": names, "constants": constants(), "flags": commands})
+
+    games = {table: natural_game(rules, seed) for seed, (table, rules) in enumerate(TABLES.items())}
+    moves = bots(games)
+    for kernel in ("Sandybridge", "Haswell"):
+        again = subprocess.check_output(
+            [sys.executable, __file__],
+            input=json.dumps(games).encode(),
+            env=os.environ | {"OPENBLAS_CORETYPE": kernel},
+        )
+        for table, by_bot in json.loads(again).items():
+            for name, others in by_bot.items():
+                pairs = zip(moves[table][name], others, strict=True)
+                moves[table][name] = [" ".join(sorted({*a.split(), *b.split()})) for a, b in pairs]
+    write(out / "bots.json", {table: {"game": games[table]} | moves[table] for table in TABLES})
+
+
+if __name__ == "__main__":
+    if sys.argv[1:]:
+        main(*map(Path, sys.argv[1:]))
+    else:
+        print(json.dumps(bots(json.load(sys.stdin))))

@@ -1,0 +1,95 @@
+"""Later code does what the first release did. README.md says how the pins were made."""
+
+import json
+from pathlib import Path
+
+import numpy as np
+import pytest
+from pins import released
+from pins.released import BOTS, COMMANDS, PATHS, TABLES
+
+HERE = Path(__file__).parent
+POSITIONAL = ("POSITIONAL_ONLY", "POSITIONAL_OR_KEYWORD")
+
+
+def stored(name):
+    return json.loads((HERE / f"{name}.json").read_text())
+
+
+@pytest.mark.parametrize("table", TABLES)
+@pytest.mark.parametrize("path", PATHS)
+def test_seeded_games_are_as_released(path, table):
+    assert released.digest(PATHS[path](TABLES[table])) == stored("environments")[path][table]
+
+
+@pytest.mark.parametrize("table", TABLES)
+def test_features_are_as_released(table):
+    with np.load(HERE / "features.npz") as pinned:
+        for name, array in released.features(TABLES[table]).items():
+            np.testing.assert_allclose(array, pinned[f"{table} {name}"], rtol=0, atol=1e-6, strict=True)
+
+
+@pytest.mark.parametrize("table", TABLES)
+@pytest.mark.parametrize("name", BOTS)
+def test_a_released_bot_moves_as_it_did(name, table):
+    pinned = stored("bots")[table]
+    positions = released.views(TABLES[table], list(TABLES).index(table), pinned["game"])
+    moves = zip(released.moves_of(name, positions), pinned[name], strict=True)
+    assert [
+        (index, move, tied) for index, (move, tied) in enumerate(moves) if str(move) not in tied.split()
+    ] == []
+
+
+def takes_every_old_call(old, new):
+    if old is None:
+        return True
+    if new is None:
+        return False
+    now, before = {name: rest for name, *rest in new}, {name for name, *_ in old}
+    old_order, new_order = ([name for name, kind, _ in each if kind in POSITIONAL] for each in (old, new))
+    kept = all(
+        name in now and now[name][0] in (kind, "POSITIONAL_OR_KEYWORD") and default in (None, now[name][1])
+        for name, kind, default in old
+    )
+    optional = all(default or kind.startswith("VAR") for name, kind, default in new if name not in before)
+    return kept and optional and new_order[: len(old_order)] == old_order
+
+
+@pytest.mark.parametrize(
+    ("new", "verdict"),
+    [
+        (lambda a, b=1, c=2, *, d=3: 0, True),
+        (lambda a=0, b=1: 0, True),
+        (lambda a: 0, False),
+        (lambda a, b=2: 0, False),
+        (lambda a, b: 0, False),
+        (lambda a, c=2, b=1: 0, False),
+        (lambda a, *, b=1: 0, False),
+        (lambda a, b=1, *, c: 0, False),
+        (lambda x, b=1: 0, False),
+        (7, False),
+    ],
+)
+def test_the_comparison_of_arguments_tells_a_break_from_an_addition(new, verdict):
+    assert takes_every_old_call(released.arguments(lambda a, b=1: 0), released.arguments(new)) == verdict
+
+
+def test_released_names_take_their_released_arguments():
+    now, pinned = released.public_names(), stored("interface")["names"]
+    assert [
+        name for name, old in pinned.items() if name not in now or not takes_every_old_call(old, now[name])
+    ] == []
+
+
+def test_released_constants_keep_their_values():
+    now, pinned = released.constants(), stored("interface")["constants"]
+    presets, old_presets = now.pop("PRESETS"), pinned.pop("PRESETS")
+    assert now == pinned
+    assert list(presets) == list(old_presets)
+    assert all(old_presets[name].items() <= presets[name].items() for name in presets)
+
+
+@pytest.mark.filterwarnings("ignore:.*found in sys.modules")
+@pytest.mark.parametrize("command", COMMANDS)
+def test_released_flags_keep_their_defaults(command):
+    assert stored("interface")["flags"][command].items() - released.flags(command).items() == set()
