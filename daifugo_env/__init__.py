@@ -1,18 +1,20 @@
 """Daifugo (President) as a reinforcement-learning environment."""
 
-from .batch import BatchEnv
+from ._support.files import BadFileError
+from .batch.env import BatchEnv
+from .batch.step import Step
 from .bots import Bot, load_bot, load_policy
-from .cards import Card
+from .core.cards import Card
+from .core.errors import AmbiguousMoveError, IllegalMoveError, MalformedMoveError
+from .core.moves import Move
+from .core.rules import PRESETS, Rules
+from .encoding.decisions import Decisions
+from .encoding.moves import MOVE_SLICES
+from .encoding.observation import OBSERVATION_SIZE, OBSERVATION_SLICES
 from .envs import env
-from .events import Event
-from .features.moves import MOVE_SLICES
-from .features.observation import OBSERVATION_SIZE, OBSERVATION_SLICES
-from .files import BadFileError
-from .game import Game
-from .moves import AmbiguousMoveError, IllegalMoveError, MalformedMoveError, Move
-from .rules import PRESETS, Rules
-from .step import Decisions, Step
-from .view import View
+from .match.events import Event
+from .match.game import Game
+from .match.view import View
 
 __version__ = "0.1.0"
 __all__ = [

@@ -22,7 +22,7 @@ from random_play import Play, batch_steps, median_rates, pick_each, play_aec, pl
 from training_speed import maskable_ppo, our_trainer
 
 from daifugo_env import env
-from daifugo_env.extras import require
+from daifugo_env._support.extras import require
 
 AEC, BATCH, VECTOR = "AEC env", "`BatchEnv`, 1,024 games", "Vector env, 1,024 games against `random`"
 TWO_THREADS, ONE_THREAD = "`BatchEnv`, 4,096 games, two threads", "the same on one thread"

@@ -6,8 +6,9 @@ import numpy as np
 from random_play import median_rates
 
 from daifugo_env import Rules
-from daifugo_env.actions import ALL_ACTIONS, PASS
-from daifugo_env.compiling import Ints, entry
+from daifugo_env._support.arrays import Ints
+from daifugo_env._support.compiling import entry
+from daifugo_env.core.actions import ALL_ACTIONS, PASS
 from daifugo_env.engine.bits import draw
 from daifugo_env.engine.deal import begin_match
 from daifugo_env.engine.legal import add_legal

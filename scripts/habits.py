@@ -7,9 +7,9 @@ import numpy as np
 import tyro
 
 from daifugo_env import Bot, Game, Rules, load_bot
+from daifugo_env._support.arrays import Flags
 from daifugo_env.bots import TIERS
 from daifugo_env.bots.habits import Facts
-from daifugo_env.compiling import Flags
 
 EIGHT_CUT, REVOLUTION = 1, 0  # among the "effects" of the move features
 

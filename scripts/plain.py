@@ -3,7 +3,7 @@
 from collections import Counter
 
 from daifugo_env import Card, Move, View
-from daifugo_env.cards import THREE, TWO
+from daifugo_env.core.cards import THREE, TWO
 
 
 class Plain:

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from daifugo_env import BatchEnv, Step
-from daifugo_env.compiling import Ints
+from daifugo_env._support.arrays import Ints
 
 Play = Iterator[int]  # plays a little further at each `next`, and gives the steps that it took
 

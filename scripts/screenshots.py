@@ -11,7 +11,7 @@ import pygame
 import tyro
 
 from daifugo_env import Game, Rules, load_bot
-from daifugo_env.cards import parse_cards, write_cards
+from daifugo_env.core.cards import parse_cards, write_cards
 from daifugo_env.table import standings
 from daifugo_env.table.choice import Choice
 from daifugo_env.table.coach import decisions

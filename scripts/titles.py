@@ -3,9 +3,9 @@
 import numpy as np
 
 from daifugo_env import BatchEnv, Rules, load_bot
+from daifugo_env._support.arrays import Floats
 from daifugo_env.bots import BatchBot
-from daifugo_env.bots.playouts import EVEN
-from daifugo_env.compiling import Floats
+from daifugo_env.bots.search.playouts import EVEN
 
 
 def transitions(bot: BatchBot, games: int = 1024, steps: int = 2000) -> Floats:

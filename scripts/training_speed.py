@@ -8,7 +8,7 @@ import time
 from pathlib import Path
 
 from daifugo_env import Rules
-from daifugo_env.extras import require
+from daifugo_env._support.extras import require
 
 ROOT = Path(__file__).parent.parent
 sys.path.append(str(ROOT))  # the trainer is not installed

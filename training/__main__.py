@@ -1,7 +1,7 @@
 import tyro
 
+from daifugo_env._support.extras import require
 from daifugo_env.cli import run_politely
-from daifugo_env.extras import require
 
 from .settings import Settings
 

@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from daifugo_env import BadFileError
-from daifugo_env.bots.weights import Tensors, read_tensors, write_tensors
+from daifugo_env.bots.networks.files import Tensors, read_tensors, write_tensors
 
 from .settings import Settings, flag
 

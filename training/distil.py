@@ -11,8 +11,8 @@ from threadpoolctl import threadpool_limits
 from torch import Tensor, nn
 
 from daifugo_env import BatchEnv, Decisions
-from daifugo_env.bots.playouts.lanes import WIDTH
-from daifugo_env.bots.playouts.reflex import GATE_ROWS, RANK_ROWS, ROWS, rows_for, write_reflex
+from daifugo_env._support.intrinsics.lanes import WIDTH
+from daifugo_env.bots.search.reflex import GATE_ROWS, RANK_ROWS, ROWS, rows_for, write_reflex
 from daifugo_env.cli import run_politely
 
 from .learner import log_softmax_by

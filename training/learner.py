@@ -8,7 +8,7 @@ from torch import Tensor, nn
 from daifugo_env import OBSERVATION_SLICES
 from daifugo_env.bots import weights_files
 from daifugo_env.bots.modules import Critic, Policy, tensors_of
-from daifugo_env.bots.weights import Tensors, read_weights
+from daifugo_env.bots.networks.files import Tensors, read_weights
 
 from .checkpoint import with_prefix
 from .muon import Muon
@@ -125,8 +125,7 @@ class Learner:
 
 def _number_type(precision: str, device: torch.device) -> torch.dtype:
     if precision == "auto":
-        native = (
-            torch.cuda.is_bf16_supported() if device.type == "cuda" else torch.cpu._is_avx512_bf16_supported()
-        )
+        on_cpu = torch.cpu._is_avx512_bf16_supported  # noqa: SLF001
+        native = torch.cuda.is_bf16_supported() if device.type == "cuda" else on_cpu()
         return torch.bfloat16 if native else torch.float32
     return torch.bfloat16 if precision == "bfloat16" else torch.float32

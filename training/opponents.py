@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 
 from daifugo_env import BatchEnv, Decisions, Rules, Step, load_bot
 from daifugo_env.bots import BatchBot
-from daifugo_env.bots.network import Network
-from daifugo_env.bots.weights import Tensors
+from daifugo_env.bots.networks.files import Tensors
+from daifugo_env.bots.networks.inference import Network
 
 from .checkpoint import with_prefix
 from .settings import Settings

@@ -7,7 +7,7 @@ from matplotlib.figure import Figure
 from rich import progress as bars
 from torch.utils.tensorboard import SummaryWriter
 
-from daifugo_env.files import write_atomically
+from daifugo_env._support.files import write_atomically
 
 from .checkpoint import CURVE, LOGS, Progress
 from .settings import Settings

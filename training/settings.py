@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Literal
 
 from daifugo_env import Rules
-from daifugo_env.engine.state import SWITCHES
+from daifugo_env.core.rules import V0_SWITCHES
 
 EVERYDAY = ("simple", "standard", "tournament", "all-in")
 CUSTOM_MIXES = 96
@@ -132,5 +132,5 @@ def _custom(lots: random.Random) -> Rules:
     return Rules().replace(
         jokers=lots.choice((0, 1, 2, 2)),
         straight_revolution=lots.choice((0, 4, 5)),
-        **{name: lots.random() < 0.6 for name in SWITCHES if name != "uecda"},
+        **{name: lots.random() < 0.6 for name in V0_SWITCHES if name != "uecda"},
     )

@@ -3,9 +3,9 @@
 import numpy as np
 
 from daifugo_env import OBSERVATION_SLICES, Decisions
+from daifugo_env._support.arrays import Floats
 from daifugo_env.bots import BatchBot
 from daifugo_env.bots.habits import Facts
-from daifugo_env.compiling import Floats
 
 
 class Greedy(BatchBot):

@@ -11,7 +11,7 @@ import numpy as np
 import torch
 from threadpoolctl import threadpool_limits
 
-from daifugo_env.bots.weights import Tensors
+from daifugo_env.bots.networks.files import Tensors
 
 from . import checkpoint
 from .checkpoint import Progress

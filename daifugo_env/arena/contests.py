@@ -6,9 +6,9 @@ from concurrent.futures import Executor
 from dataclasses import replace
 from itertools import permutations
 
-from ..files import StrPath
-from ..rules import Rules, as_rules
-from ..seeds import as_seed
+from .._support.files import StrPath
+from .._support.seeds import as_seed
+from ..core.rules import Rules, as_rules
 from .deals import Pairing
 from .entrants import Entrant, Player, enter
 from .results import ArenaResult, RoundRobinResult

@@ -4,9 +4,9 @@ import traceback
 from dataclasses import dataclass, field
 
 from ..bots import Bot
-from ..game import Game
-from ..moves import IllegalMoveError
-from ..rules import Rules
+from ..core.errors import IllegalMoveError
+from ..core.rules import Rules
+from ..match.game import Game
 from .copies import derive_seed, global_generators_seeded
 from .entrants import Entrant
 

@@ -11,10 +11,10 @@ from typing import Any, SupportsIndex
 
 from numpy.typing import NDArray
 
+from .._support.files import StrPath
 from ..bots import Bot, load_bot, weights_files
-from ..files import StrPath
-from ..moves import Move
-from ..view import View
+from ..core.moves import Move
+from ..match.view import View
 from .copies import copier
 from .results import Identity
 

@@ -10,8 +10,8 @@ from dataclasses import asdict
 from itertools import permutations
 from typing import Any
 
-from ..files import BadFileError, StrPath, read_json, write_atomically, write_json
-from ..rules import Rules
+from .._support.files import BadFileError, StrPath, read_json, write_atomically, write_json
+from ..core.rules import Rules
 from .estimates import Estimate
 from .results import (
     ArenaResult,

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..extras import require
-from ..files import StrPath, write_atomically
+from .._support.extras import require
+from .._support.files import StrPath, write_atomically
 from .estimates import Estimate
 from .results import ArenaResult, BenchmarkResult, Result, RoundRobinResult
 from .tables import conditions, heading

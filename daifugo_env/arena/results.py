@@ -7,7 +7,7 @@ from typing import TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from ..rules import Rules
+from ..core.rules import Rules
 from .estimates import Estimate, Samples, estimate, estimate_average
 
 Key = TypeVar("Key")

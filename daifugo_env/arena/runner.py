@@ -17,7 +17,7 @@ from typing import TypeVar
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
 
-from ..files import StrPath
+from .._support.files import StrPath
 from .deals import Failure, Pairing, play_deal
 from .results import ArenaResult, Result
 from .workers import results_in_order

@@ -4,8 +4,8 @@ from concurrent.futures import Executor
 from functools import partial
 from itertools import product
 
-from ..files import StrPath
-from ..rules import Rules
+from .._support.files import StrPath
+from ..core.rules import Rules
 from .deals import Pairing
 from .entrants import Player, enter
 from .results import BenchmarkResult

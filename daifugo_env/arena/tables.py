@@ -6,7 +6,7 @@ from rich import box
 from rich.console import Console
 from rich.table import Table
 
-from ..rules import PRESETS, Rules
+from ..core.rules import PRESETS, Rules
 from .results import ArenaResult, BenchmarkResult, Result, RoundRobinResult, is_complete
 
 

@@ -5,11 +5,11 @@ from typing import Any, Protocol, runtime_checkable
 
 import numpy as np
 
-from ..compiling import Ints
-from ..moves import Move, move_of
-from ..seeds import as_seed
-from ..step import Decisions
-from ..view import View
+from .._support.arrays import Ints
+from .._support.seeds import as_seed
+from ..core.moves import Move, move_of
+from ..encoding.decisions import Decisions
+from ..match.view import View
 
 
 @runtime_checkable

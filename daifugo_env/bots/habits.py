@@ -5,13 +5,13 @@ The tiers' manners, their teachers and the table of habits in the docs all go by
 
 import numpy as np
 
-from ..actions import CARDS, NO_PLAY, PICK, SET
-from ..cards import ACE, ALL_SUITS, FOUR, JOKER_SHIFT, THREE, TWO
-from ..compiling import Flags, Floats
+from .._support.arrays import Flags, Floats
+from ..core.actions import CARDS, NO_PLAY, PICK, SET
+from ..core.cards import ACE, ALL_SUITS, FOUR, JOKER_SHIFT, THREE, TWO
+from ..encoding.decisions import Decisions
+from ..encoding.moves import MOVE_SLICES
+from ..encoding.observation import OBSERVATION_SLICES
 from ..engine.state import PLAY
-from ..features.moves import MOVE_SLICES
-from ..features.observation import OBSERVATION_SLICES
-from ..step import Decisions
 
 
 class Facts:

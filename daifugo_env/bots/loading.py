@@ -10,15 +10,15 @@ from operator import attrgetter
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from ..files import StrPath
-from ..game import Game
-from ..rules import Rules
-from ..seeds import as_seed
+from .._support.files import StrPath
+from .._support.seeds import as_seed
+from ..core.rules import Rules
+from ..match.game import Game
 from .base import Bot
-from .neural import Manners, NeuralBot
+from .networks.bot import Manners, NeuralBot
+from .networks.files import read_weights
 from .scripted import HeuristicBot, RandomBot
-from .search import Search, SearchBot
-from .weights import read_weights
+from .search.driver import Search, SearchBot
 
 if TYPE_CHECKING:
     from .modules import Policy

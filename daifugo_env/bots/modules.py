@@ -2,13 +2,22 @@
 
 import numpy as np
 
-from ..extras import require
-from ..features.hands import HAND_SIZE
-from ..features.moves import move_features
-from ..features.observation import OBSERVATION_SIZE, OPPONENTS, PLANE, RANKS
-from ..files import StrPath
-from ..rules import MAX_PLAYERS
-from .weights import ROUND, TABLE, Shapes, Tensors, critic_layers, policy_layers, sizes_of, write_tensors
+from .._support.extras import require
+from .._support.files import StrPath
+from ..core.rules import MAX_PLAYERS
+from ..encoding.critic import HAND_SIZE
+from ..encoding.moves import move_features
+from ..encoding.observation import OBSERVATION_SIZE, OPPONENTS, PLANE, RANKS
+from .networks.files import (
+    ROUND,
+    TABLE,
+    Shapes,
+    Tensors,
+    critic_layers,
+    policy_layers,
+    sizes_of,
+    write_tensors,
+)
 
 require("torch")
 

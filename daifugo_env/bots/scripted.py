@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from ..compiling import Floats
-from ..features.observation import LARGE_HAND, OBSERVATION_SLICES
-from ..features.outlook import PLAYS_SCALE
-from ..moves import Move, move_of
-from ..step import Decisions
-from ..view import View
+from .._support.arrays import Floats
+from ..core.moves import Move, move_of
+from ..encoding.decisions import Decisions
+from ..encoding.observation import LARGE_HAND, OBSERVATION_SLICES
+from ..encoding.outlook import PLAYS_SCALE
+from ..match.view import View
 from .base import BatchBot, choices
 from .habits import Facts
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
+from .._support.seeds import as_seed
 from ..bots import TIERS, load_bot
-from ..rules import Rules
-from ..seeds import as_seed
+from ..core.rules import Rules
 from ..table.errors import NoDisplayError
 from ..table.settings import Settings
 from ..table.storage import DataFolder
@@ -57,7 +57,7 @@ class Play(RuleFlags):
         if count > 4:
             raise ValueError(f"--opponents takes at most 4 bots, not {count}")
         if count > 1 and changes.setdefault("players", count + 1) != count + 1:
-            raise ValueError(f"--players {self.players} does not fit {count} opponents")
+            raise ValueError(f"--players {changes['players']} does not fit {count} opponents")
         if self.rules == "last":
             return settings.rules.replace(**changes)
         rules = settings.custom if self.rules == "custom" else Rules.preset(self.rules)

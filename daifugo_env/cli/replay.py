@@ -6,7 +6,7 @@ from pathlib import Path
 
 from tyro.conf import Positional
 
-from ..game import Game
+from ..match.game import Game
 from ..table.errors import NoDisplayError
 from ..table.scene import Seat
 from ..table.storage import open_game

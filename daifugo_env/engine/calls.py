@@ -1,8 +1,9 @@
 """The engine as Python calls it, for one game. Callers check that seats and actions are in range."""
 
-from ..actions import CARDS, KIND, PASS, PICK
-from ..compiling import Floats, Ints, entry
-from .deal import begin_match, begin_round, tribute_due, usual_leader
+from .._support.arrays import Floats, Ints
+from .._support.compiling import entry
+from ..core.actions import CARDS, KIND, PASS, PICK
+from .deal import begin_match, begin_round, usual_leader
 from .knowledge import hide_from
 from .legal import add_legal, objection
 from .pile import fouls
@@ -23,11 +24,6 @@ def start_from_hands(row: Ints, exchange: bool) -> None:
     if state.leader == NOBODY:
         state.leader = usual_leader(state)
     begin_round(state, exchange)
-
-
-@entry
-def tribute_for(row: Ints, place: int) -> int:
-    return tribute_due(as_state(row), place)
 
 
 @entry

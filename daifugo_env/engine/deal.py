@@ -1,19 +1,21 @@
 """The start of a round: the deal, the tribute and the returns."""
 
-from ..cards import ALL_SUITS, DIAMOND_THREE, JOKER_SHIFT, ONE_JOKER, REAL_CARDS, THREE
-from ..compiling import compiled
-from ..rules import MAX_PLAYERS
-from .bits import common, count_cards, draw, highest_bit, lowest_bit, mix
+from .._support.compiling import compiled
+from .._support.intrinsics.bits import mix
+from ..core.cards import DIAMOND_THREE, ONE_JOKER, REAL_CARDS, THREE
+from ..core.rules import MAX_PLAYERS
+from .bits import bits_below, common, count_cards, draw
 from .pile import clear_pile
 from .state import EXCHANGE, NO_PLACE, NOBODY, PLAY, State, seat_with_title
+from .tribute import first_paid, tribute_due
 
-# Each lot of a round has its own index in the round's stream. The cards take those below these.
-STARTING_SEAT_LOT, STALEMATE_LOT = 64, 65
+# Each random draw of a round has its own index in the round's stream. The cards take those below these.
+STARTING_SEAT_DRAW, STALEMATE_DRAW = 64, 65
 
 
 @compiled
 def round_key(state: State) -> int:
-    """Lots depend on the seed and the round alone, so play cannot disturb later deals."""
+    """Draws depend on the seed and the round alone, so play cannot disturb later deals."""
     return mix(mix(state.seed, 0), state.round_index)
 
 
@@ -25,19 +27,19 @@ def has_titles(state: State) -> bool:
 @compiled
 def starting_seat(state: State) -> int:
     if not has_titles(state):
-        return draw(round_key(state), STARTING_SEAT_LOT, state.rule_players)
-    return seat_with_title(state, 0 if state.rule_uecda else state.rule_players - 1)
+        return draw(round_key(state), STARTING_SEAT_DRAW, state.rules.players)
+    return seat_with_title(state, 0 if state.rules.uecda else state.rules.players - 1)
 
 
 @compiled
 def usual_leader(state: State) -> int:
-    return NOBODY if state.rule_diamond_three_leads else starting_seat(state)
+    return NOBODY if state.rules.diamond_three_leads else starting_seat(state)
 
 
 @compiled
 def shuffle_out(state: State) -> None:
     """Each card takes one of the free places in the hands by lot, which is as fair as a shuffle."""
-    players, deck = state.rule_players, 52 + state.rule_jokers
+    players, deck = state.rules.players, 52 + state.rules.jokers
     start, key, room = starting_seat(state), round_key(state), state.sizes
     for seat in range(MAX_PLAYERS):
         state.hands[seat] = room[seat] = 0
@@ -49,7 +51,7 @@ def shuffle_out(state: State) -> None:
             place -= room[other]
             seat += place >= 0
         room[seat] -= 1
-        state.hands[seat] += 1 << card + 4 * THREE if card < 52 else ONE_JOKER
+        state.hands[seat] += 1 << (card + 4 * THREE) if card < 52 else ONE_JOKER
 
 
 @compiled
@@ -65,30 +67,17 @@ def hand_over(state: State, giver: int, receiver: int, card: int) -> None:
 
 
 @compiled
-def strongest_card(hand: int) -> int:
-    if hand >> JOKER_SHIFT:
-        return ONE_JOKER
-    return 1 << lowest_bit(hand & ALL_SUITS << (highest_bit(hand) & ~3))
-
-
-@compiled
-def tribute_due(state: State, place: int) -> int:
-    """How many cards the player in this place gets from the one as far from the bottom."""
-    return max((1 if state.rule_players == 3 else 2) - place, 0)
-
-
-@compiled
 def await_returns(state: State, place: int) -> None:
     """Ask this place for its returns or, if it owes none, start the first trick."""
     state.picks_left = tribute_due(state, place)
     if state.picks_left:
         state.phase = EXCHANGE
         state.turn = state.owner = seat_with_title(state, place)
-        state.receiver = seat_with_title(state, state.rule_players - 1 - place)
+        state.receiver = seat_with_title(state, state.rules.players - 1 - place)
         return
     leader = state.leader
     if leader == NOBODY:
-        for seat in range(state.rule_players):
+        for seat in range(state.rules.players):
             if state.hands[seat] & DIAMOND_THREE:
                 leader = seat
     state.phase = PLAY
@@ -103,7 +92,7 @@ def begin_round(state: State, exchange: bool) -> None:
     state.revolution = state.passes = state.fouling = state.finishers = state.foulers = 0
     state.direction, state.exchanged = 1, exchange
     state.dethroned = NOBODY
-    state.in_round = (1 << state.rule_players) - 1
+    state.in_round = bits_below(state.rules.players)
     for seat in range(MAX_PLAYERS):
         state.dealt[seat] = state.hands[seat]
         state.sizes[seat] = state.dealt_sizes[seat] = count_cards(state.hands[seat])
@@ -112,9 +101,9 @@ def begin_round(state: State, exchange: bool) -> None:
         for other in range(MAX_PLAYERS):
             state.handed[seat, other] = 0
     for place in range(2 if exchange else 0):
-        payer = seat_with_title(state, state.rule_players - 1 - place)
+        payer = seat_with_title(state, state.rules.players - 1 - place)
         for _ in range(tribute_due(state, place)):
-            card = strongest_card(state.hands[payer])
+            card = first_paid(state.hands[payer])
             state.tributes[payer] += card
             hand_over(state, payer, seat_with_title(state, place), card)
     await_returns(state, 0 if exchange else MAX_PLAYERS)

@@ -1,16 +1,19 @@
 """What a seat knows, and what it must not."""
 
-from ..cards import ONE_JOKER, REAL_CARDS
-from ..compiling import compiled
-from ..rules import MAX_PLAYERS
+from .._support.compiling import compiled
+from ..core.actions import STRAIGHT
+from ..core.cards import ABOVE_TWO
+from ..core.rules import MAX_PLAYERS
 from .bits import common
-from .state import State
+from .pile import is_reversed, strength
+from .state import PILE_SHAPES, State
+from .tribute import are_partners
 
 
 @compiled
 def unseen_by(state: State, seat: int) -> int:
     """The cards that the other players hold, and those of a dethroned one."""
-    return int(REAL_CARDS + state.rule_jokers * ONE_JOKER - state.gone - state.hands[seat])
+    return int(state.deck - state.gone - state.hands[seat])
 
 
 @compiled
@@ -21,9 +24,17 @@ def traced_to(state: State, seat: int, other: int) -> int:
 
 
 @compiled
-def are_partners(state: State, seat: int, other: int) -> bool:
-    """Whether tribute goes between these two."""
-    return bool(state.titles[seat] + state.titles[other] == state.rule_players - 1)
+def remember_pass(state: State) -> None:
+    """Keep the weakest pile that the mover has passed on, for each order and shape."""
+    seat = state.turn
+    # A pass on one's own play, under a lock or on Jokers tells the others little.
+    telling = (state.pile_suits != 0) & (state.lock == 0) & (seat != state.owner)
+    reverse, shape = is_reversed(state), min(max(state.pile_size, 1), PILE_SHAPES) - 1
+    span = state.pile_size if state.pile_kind == STRAIGHT else 1
+    weakness = (ABOVE_TWO - strength(state.pile_rank, span, reverse)) * int(telling)
+    shift = 4 * (PILE_SHAPES * reverse + shape)
+    weakest_yet = (state.declined[seat] >> shift) & 0b1111
+    state.declined[seat] += max(weakness - weakest_yet, 0) << shift
 
 
 @compiled

@@ -1,9 +1,13 @@
 """Which moves are legal: all of them at once, or why one is not.
 
-The `add_` functions write actions into `out` from index `n` on, and return the next free index.
+The `add_` functions write actions into `out` from index `n` on, and return the next free index. To spare a
+branch, they often write an action first and then step past it only if it is legal.
 """
 
-from ..actions import (
+from .._support.arrays import Ints
+from .._support.compiling import compiled
+from .._support.intrinsics.bits import count_bits, lowest_bit
+from ..core.actions import (
     CARDS,
     FIRST_PICK,
     FIRST_SINGLE,
@@ -28,9 +32,8 @@ from ..actions import (
     STRAIGHT_ACTION,
     SUITS,
 )
-from ..cards import ALL_SPADES, ALL_SUITS, JOKER_SHIFT, REAL_CARDS, SPADE_THREE, THREE
-from ..compiling import Ints, compiled
-from .bits import count_bits, holds, lowest_bit, ranks_held, suits_at
+from ..core.cards import ALL_SPADES, ALL_SUITS, CLUBS, JOKER_SHIFT, REAL_CARDS, SPADE_THREE, THREE
+from .bits import bits_below, has_bit, holds, ranks_held, suits_at, without_lowest
 from .pile import beating_ranks, can_counter, fits_lock
 from .state import EXCHANGE, OVER, PLAY, State
 
@@ -50,7 +53,7 @@ from .state import EXCHANGE, OVER, PLAY, State
 
 @compiled
 def may_pass(state: State) -> bool:
-    return state.phase != EXCHANGE and (state.pile != PASS or state.rule_uecda != 0)
+    return state.phase != EXCHANGE and (state.pile != PASS or state.rules.uecda != 0)
 
 
 @compiled
@@ -59,9 +62,9 @@ def objection(state: State, action: int) -> int:
     kind = KIND[action]
     if state.phase == OVER:
         return GAME_OVER
-    if RULES[action] == (NOT_UECDA if state.rule_uecda else ONLY_UECDA):
+    if RULES[action] == (NOT_UECDA if state.rules.uecda else ONLY_UECDA):
         return NOT_IN_RULES
-    if kind == STRAIGHT and not state.rule_straights:
+    if kind == STRAIGHT and not state.rules.straights:
         return NOT_IN_RULES
     if action == PASS and may_pass(state):
         return LEGAL
@@ -77,7 +80,7 @@ def objection(state: State, action: int) -> int:
         return WRONG_SHAPE
     if kind == JOKERS:
         return TOO_WEAK if state.pile_kind == JOKERS else LEGAL
-    if not beating_ranks(state) >> 4 * int(RANK[action]) & 1:
+    if not has_bit(beating_ranks(state), 4 * int(RANK[action])):
         return TOO_WEAK
     return LEGAL if fits_lock(state, int(SUITS[action])) else LOCKED_OUT
 
@@ -88,7 +91,7 @@ def add_cards(cards: int, first: int, out: Ints, n: int) -> int:
     while cards:
         out[n] = first + lowest_bit(cards) - 4 * THREE
         n += 1
-        cards &= cards - 1
+        cards = without_lowest(cards)
     return n
 
 
@@ -96,18 +99,19 @@ def add_cards(cards: int, first: int, out: Ints, n: int) -> int:
 def add_sets(state: State, real: int, jokers: int, out: Ints, n: int) -> int:
     """Sets of two or more cards."""
     size = state.pile_size
-    # Without a Joker, only ranks that are left when each has lost its lowest card.
-    ranks = ranks_held(real if jokers else real & ((real | ALL_SPADES << 3) - ALL_SPADES))
+    # `without_lowest` in every rank at once. The club's bit keeps an empty rank from borrowing.
+    second_cards = real & ((real | (ALL_SPADES << CLUBS)) - ALL_SPADES)
+    ranks = ranks_held(real if jokers else second_cards)
     while ranks:
         rank = lowest_bit(ranks) >> 2
-        ranks &= ranks - 1
+        ranks = without_lowest(ranks)
         held = suits = suits_at(real, rank)
         while suits:
             count = count_bits(suits)
             for wild in range(jokers + 1):
                 if count + wild < 2 or (size and count + wild != size):
                     continue
-                if wild and state.rule_uecda:
+                if wild and state.rules.uecda:
                     first = SET_ACTION[rank, suits, NAMED_JOKER]
                     for action in range(first, first + max(4 - count, 1)):
                         out[n] = action
@@ -115,7 +119,7 @@ def add_sets(state: State, real: int, jokers: int, out: Ints, n: int) -> int:
                 elif count + wild <= 4:
                     out[n] = SET_ACTION[rank, suits, wild]
                     n += 1
-            suits = (suits - 1) & held
+            suits = (suits - 1) & held  # the next subset of those held
     return n
 
 
@@ -131,7 +135,7 @@ def add_placings(start: int, size: int, gaps: int, jokers: int, out: Ints, n: in
         n += gaps & ~(1 << place) == 0
         for other in range(place + 1, size if jokers == 2 else 0):
             out[n] = pair
-            n += gaps & ~(1 << place | 1 << other) == 0
+            n += gaps & ~((1 << place) | (1 << other)) == 0
             pair += 1
     return n
 
@@ -142,18 +146,18 @@ def add_straights(state: State, real: int, jokers: int, out: Ints, n: int) -> in
     if jokers == 0:
         starts = first & second & third
     elif jokers == 1:
-        starts = first & second | first & third | second & third
+        starts = (first & second) | (first & third) | (second & third)
     else:
         starts = first | second | third
-    places = (1 << JOKER_SHIFT) - 1 if state.rule_uecda else REAL_CARDS
+    places = bits_below(JOKER_SHIFT) if state.rules.uecda else REAL_CARDS
     starts &= places & beating_ranks(state)
     while starts:
         start = lowest_bit(starts)
-        starts &= starts - 1
+        starts = without_lowest(starts)
         gaps = 0
         for size in range(1, (state.pile_size or LONGEST_STRAIGHT) + 1):
-            top = 1 << start + 4 * (size - 1)
-            gaps |= (real & top == 0) << size - 1
+            top = 1 << (start + 4 * (size - 1))
+            gaps |= (real & top == 0) << (size - 1)
             if not places & top or count_bits(gaps) > jokers:
                 break
             if size >= max(SHORTEST_STRAIGHT, state.pile_size):
@@ -168,7 +172,7 @@ def add_plays(state: State, hand: int, out: Ints, n: int) -> int:
         out[n] = FIRST_SINGLE
         return n + (can_counter(state) and hand & SPADE_THREE != 0)
     jokers = hand >> JOKER_SHIFT
-    real = hand & REAL_CARDS & (state.lock or ALL_SUITS) * ALL_SPADES
+    real = hand & REAL_CARDS & ((state.lock or ALL_SUITS) * ALL_SPADES)
     leads = state.pile_kind == NO_PLAY
     if state.pile_kind != STRAIGHT:
         beating = real & beating_ranks(state)
@@ -180,7 +184,7 @@ def add_plays(state: State, hand: int, out: Ints, n: int) -> int:
             n = add_sets(state, beating, jokers, out, n)
             out[n] = JOKER_PAIR
             n += jokers == 2 and state.pile_size <= 2
-    if state.pile_kind == STRAIGHT or (leads and state.rule_straights):
+    if state.pile_kind == STRAIGHT or (leads and state.rules.straights):
         n = add_straights(state, real, jokers, out, n)
     return n
 

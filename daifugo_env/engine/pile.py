@@ -1,36 +1,26 @@
 """What beats the pile, and what a play does to it."""
 
-from ..actions import CARDS, JOKERS, KIND, NO_PLAY, PASS, RANK, SET, SIZE, STRAIGHT, SUITS
-from ..cards import ABOVE_TWO, EIGHT, FIVE, JACK, JOKER_SHIFT, NINE, SEVEN, SPADE_THREE, TEN, THREE, TWO
-from ..compiling import compiled
-from .bits import suits_at
-from .state import State
-
-# What a move can bring about, one bit each.
-(
-    REVOLUTION,
+from .._support.compiling import compiled
+from ..core.actions import CARDS, JOKERS, KIND, NO_PLAY, PASS, RANK, SET, SIZE, STRAIGHT, SUITS
+from ..core.cards import ABOVE_TWO, EIGHT, FIVE, JACK, JOKER_SHIFT, NINE, SEVEN, SPADE_THREE, TEN, THREE, TWO
+from .bits import bits_below, suits_at
+from .effects import (
     EIGHT_CUT,
-    JACK_BACK,
-    SUIT_LOCK,
-    SPADE_THREE_COUNTER,
     FIVE_SKIP,
+    JACK_BACK,
     NINE_REVERSE,
+    REVOLUTION,
     SEVEN_GIVE,
+    SPADE_THREE_COUNTER,
+    SUIT_LOCK,
     TEN_DISCARD,
-    WENT_OUT,
-    FOULED,
-    DETHRONED,
-    CLEARED,
-    STALEMATE,
-    ROUND_OVER,
-    MATCH_OVER,
-) = (1 << bit for bit in range(16))
-CUTS = EIGHT_CUT | SPADE_THREE_COUNTER
+)
+from .state import State
 
 
 @compiled
 def is_reversed(state: State) -> bool:
-    return state.revolution != state.jack_back
+    return bool(state.revolution != state.jack_back)
 
 
 @compiled
@@ -46,10 +36,10 @@ def beating_ranks(state: State) -> int:
         return -1
     if state.pile_kind == JOKERS:
         return 0
-    step = state.pile_size if state.rule_uecda and state.pile_kind == STRAIGHT else 1
+    step = state.pile_size if state.rules.uecda and state.pile_kind == STRAIGHT else 1
     if is_reversed(state):
-        return (1 << 4 * max(state.pile_rank - step + 1, 0)) - 1
-    return -1 << 4 * (state.pile_rank + step)
+        return bits_below(4 * max(state.pile_rank - step + 1, 0))
+    return -1 << (4 * (state.pile_rank + step))
 
 
 @compiled
@@ -60,41 +50,41 @@ def fits_lock(state: State, suits: int) -> bool:
 @compiled
 def can_counter(state: State) -> bool:
     """Whether the 3 of spades would beat the pile."""
-    return state.rule_spade_three != 0 and state.pile_kind == JOKERS and state.pile_size == 1
+    return state.rules.spade_three != 0 and state.pile_kind == JOKERS and state.pile_size == 1
 
 
 @compiled
 def cuts(state: State, action: int) -> bool:
     if KIND[action] == STRAIGHT:
-        return state.rule_uecda != 0 and RANK[action] <= EIGHT < RANK[action] + SIZE[action]
-    return state.rule_eight_cut != 0 and RANK[action] == EIGHT
+        return state.rules.uecda != 0 and RANK[action] <= EIGHT < RANK[action] + SIZE[action]
+    return state.rules.eight_cut != 0 and RANK[action] == EIGHT
 
 
 @compiled
 def revolts(state: State, action: int) -> bool:
     if KIND[action] == STRAIGHT:
-        return bool(0 < state.rule_straight_revolution <= SIZE[action])
-    return state.rule_revolution != 0 and SIZE[action] >= 4
+        return bool(0 < state.rules.straight_revolution <= SIZE[action])
+    return state.rules.revolution != 0 and SIZE[action] >= 4
 
 
 @compiled
 def locks(state: State, action: int) -> bool:
-    if not state.rule_suit_lock or state.lock or KIND[action] == JOKERS or SUITS[action] != state.pile_suits:
+    if not state.rules.suit_lock or state.lock or KIND[action] == JOKERS or SUITS[action] != state.pile_suits:
         return False
-    return state.rule_uecda != 0 or state.pile_jokers + (CARDS[action] >> JOKER_SHIFT) == 0
+    return state.rules.uecda != 0 or state.pile_jokers + (CARDS[action] >> JOKER_SHIFT) == 0
 
 
 @compiled
 def fouls(state: State, action: int) -> bool:
     """Whether going out on this play is forbidden."""
-    if not state.rule_forbidden_finish:
+    if not state.rules.forbidden_finish:
         return False
     cards = CARDS[action]
     return bool(
         cards >> JOKER_SHIFT != 0
         or suits_at(cards, THREE if state.revolution else TWO) != 0
         or cuts(state, action)
-        or (state.rule_spade_three != 0 and cards == SPADE_THREE)
+        or (state.rules.spade_three != 0 and cards == SPADE_THREE)
     )
 
 
@@ -107,11 +97,11 @@ def effects_of(state: State, action: int) -> int:
         + EIGHT_CUT * cuts(state, action)
         + SUIT_LOCK * locks(state, action)
         + SPADE_THREE_COUNTER * (state.pile_kind == JOKERS)
-        + JACK_BACK * state.rule_jack_back * (rank == JACK)
-        + FIVE_SKIP * state.rule_five_skip * (rank == FIVE)
-        + NINE_REVERSE * state.rule_nine_reverse * (rank == NINE)
-        + SEVEN_GIVE * state.rule_seven_give * (rank == SEVEN)
-        + TEN_DISCARD * state.rule_ten_discard * (rank == TEN)
+        + JACK_BACK * state.rules.jack_back * (rank == JACK)
+        + FIVE_SKIP * state.rules.five_skip * (rank == FIVE)
+        + NINE_REVERSE * state.rules.nine_reverse * (rank == NINE)
+        + SEVEN_GIVE * state.rules.seven_give * (rank == SEVEN)
+        + TEN_DISCARD * state.rules.ten_discard * (rank == TEN)
     )
 
 

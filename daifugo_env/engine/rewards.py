@@ -1,7 +1,10 @@
 """Rewards, which sum to zero and run from +1 for first to -1 for last."""
 
-from ..compiling import Floats, compiled
-from .pile import MATCH_OVER, ROUND_OVER
+from typing import Any
+
+from .._support.arrays import Floats
+from .._support.compiling import compiled
+from .effects import MATCH_OVER, ROUND_OVER
 from .state import State
 
 
@@ -12,17 +15,25 @@ def pays_by_match(reward: str) -> bool:
 
 
 @compiled
+def place_reward(place: Any, players: int) -> Any:
+    """For a place from 0, or an array of them. Players who tie share the mean of their places."""
+    return (players - 1 - 2 * place) / (players - 1)
+
+
+@compiled
 def add_rewards(state: State, effects: int, by_match: bool, rewards: Floats) -> None:
-    """After a move with these effects: each seat's opponents beaten less those lost to, over all of them."""
+    """What each seat gets for a move with these effects."""
     if not effects & (MATCH_OVER if by_match else ROUND_OVER):
         return
-    for seat in range(state.rule_players):
-        net = 0
-        for other in range(state.rule_players):
-            lead = (
-                state.scores[seat] - state.scores[other]
-                if by_match
-                else state.results[other] - state.results[seat]
-            )
-            net += int(lead > 0) - int(lead < 0)
-        rewards[seat] += net / (state.rule_players - 1)
+    for seat in range(state.rules.players):
+        place = _place_in_match(state, seat) if by_match else float(state.results[seat])
+        rewards[seat] += place_reward(place, state.rules.players)
+
+
+@compiled
+def _place_in_match(state: State, seat: int) -> float:
+    ahead = level = 0
+    for other in range(state.rules.players):
+        ahead += int(state.scores[other] > state.scores[seat])
+        level += int(state.scores[other] == state.scores[seat])
+    return ahead + (level - 1) / 2

@@ -1,14 +1,16 @@
 """A whole match as one row of int64, which compiled code reads through named fields."""
 
-from dataclasses import fields
 from functools import lru_cache
 from typing import Annotated, Any, cast
 
 import numpy as np
 
-from ..compiling import Ints, compiled, record, slices
-from ..rules import MAX_PLAYERS, Rules
-from .bits import highest_bit, lowest_bit
+from .._support.arrays import Ints, record, slices
+from .._support.compiling import compiled
+from .._support.intrinsics.bits import highest_bit, lowest_bit
+from ..core.cards import ONE_JOKER, REAL_CARDS
+from ..core.rules import DECLARATIONS, MAX_PLAYERS, V0_SWITCHES, Rules
+from .bits import bits_below
 
 PHASE_NAMES = ("exchange", "play", "give", "discard", "over")
 EXCHANGE, PLAY, GIVE, DISCARD, OVER = range(len(PHASE_NAMES))
@@ -18,7 +20,7 @@ PILE_SHAPES = 3  # singles, pairs, and all larger plays
 
 
 class State:
-    """Cards are bit sets, as `cards` draws them. A group of seats has one bit a seat. Places count from 0."""
+    """Cards are the bit sets of `core.cards`. A group of seats has one bit a seat. Places count from 0."""
 
     # The trick
     phase: int
@@ -50,30 +52,16 @@ class State:
     foulers: int
     dethroned: int
 
-    # The fields of `Rules`
-    rule_players: int
-    rule_rounds: int
-    rule_jokers: int
-    rule_straights: int
-    rule_revolution: int
-    rule_eight_cut: int
-    rule_suit_lock: int
-    rule_spade_three: int
-    rule_jack_back: int
-    rule_dethroning: int
-    rule_forbidden_finish: int
-    rule_five_skip: int
-    rule_seven_give: int
-    rule_nine_reverse: int
-    rule_ten_discard: int
-    rule_straight_revolution: int
-    rule_diamond_three_leads: int
-    rule_uecda: int
-    switches: int  # those that are on or off, a bit each, for the observation
+    # What follows from the rules
+    rules: Rules  # a slot for each field
+    switches: int  # `V0_SWITCHES`, a bit each
+    deck: int
+    points: Annotated[Ints, MAX_PLAYERS]  # by place
 
     # The match
     seed: int
     round_index: int
+    final_round: int  # a search sets it to this round, to spare the next deal
     scores: Annotated[Ints, MAX_PLAYERS]
     results: Annotated[Ints, MAX_PLAYERS]  # the places of the last round that was finished
     titles: Annotated[Ints, MAX_PLAYERS]  # `results` as they stood at this round's deal
@@ -89,10 +77,12 @@ class State:
     dealt_sizes: Annotated[Ints, MAX_PLAYERS]
 
 
-STATE = record(State, np.int64)
+_RULES = record(Rules, np.int64)
+STATE = record(State, np.int64, {Rules: _RULES})
 STATE_SIZE = STATE.itemsize // 8
-FIELDS = slices(STATE)
-SWITCHES = tuple(field.name for field in fields(Rules) if field.type is bool)
+FIELDS = slices(STATE, np.int64)
+RULE_FIELDS = slices(_RULES, np.int64, FIELDS["rules"].start)
+TRICK_SIZE = FIELDS["direction"].start
 
 
 @compiled
@@ -120,27 +110,44 @@ def blank_row(rules: Rules) -> Ints:
 @lru_cache(maxsize=256)
 def _blank_row(rules: Rules) -> Ints:
     row = np.zeros(STATE_SIZE, np.int64)
-    for name, value in rules.to_dict().items():
-        row[FIELDS[f"rule_{name}"]] = value
-    row[FIELDS["switches"]] = sum(getattr(rules, name) << bit for bit, name in enumerate(SWITCHES))
-    row[FIELDS["titles"]] = row[FIELDS["results"]] = NO_PLACE
+    row[FIELDS["rules"]] = [getattr(rules, name) for name in DECLARATIONS]
+    state = fields_of(row)
+    state.switches = sum(getattr(rules, name) << bit for bit, name in enumerate(V0_SWITCHES))
+    state.deck, state.final_round = REAL_CARDS + rules.jokers * ONE_JOKER, rules.rounds - 1
+    state.points[: rules.players] = rules.points
+    state.titles[:] = state.results[:] = NO_PLACE
     return row
 
 
 @compiled
 def seat_with_title(state: State, place: int) -> int:
-    for seat in range(state.rule_players):
+    for seat in range(state.rules.players):
         if state.titles[seat] == place:
             return seat
     return NOBODY
 
 
 @compiled
+def unsigned(index: int) -> int:
+    """The same number below 8, for which the compiler now leaves out its test for a negative index."""
+    return index & 7
+
+
+@compiled
+def seat_after(seat: int, steps: int, players: int) -> int:
+    """Up the seat numbers, once round at most."""
+    ahead = seat + steps
+    return unsigned(ahead - players * (ahead >= players))
+
+
+@compiled
 def next_among(state: State, seats: int, seat: int) -> int:
     """The first of a group that comes after this seat in the direction of play, once round at most."""
     if state.direction > 0:
-        return lowest_bit(seats & -2 << seat or seats)
-    return highest_bit(seats & (1 << seat) - 1 or seats)
+        later = seats & ~bits_below(seat + 1)
+        return lowest_bit(later or seats)
+    earlier = seats & bits_below(seat)
+    return highest_bit(earlier or seats)
 
 
 @compiled

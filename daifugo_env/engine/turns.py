@@ -1,11 +1,11 @@
 """Making a move: whose turn follows, who goes out, and when the round ends."""
 
-from ..actions import CARDS, PASS, SIZE, STRAIGHT
-from ..cards import ABOVE_TWO
-from ..compiling import compiled
-from .bits import count_bits, draw, lowest_bit
-from .deal import STALEMATE_LOT, await_returns, deal, hand_over, round_key
-from .pile import (
+from .._support.compiling import compiled
+from .._support.intrinsics.bits import count_bits, lowest_bit
+from ..core.actions import CARDS, PASS, SIZE
+from .bits import draw, has_bit, without_lowest
+from .deal import STALEMATE_DRAW, await_returns, deal, hand_over, round_key
+from .effects import (
     CLEARED,
     CUTS,
     DETHRONED,
@@ -17,19 +17,15 @@ from .pile import (
     STALEMATE,
     TEN_DISCARD,
     WENT_OUT,
-    clear_pile,
-    fouls,
-    is_reversed,
-    lay,
-    strength,
 )
+from .knowledge import remember_pass
+from .pile import clear_pile, fouls, lay
 from .state import (
     DISCARD,
     EXCHANGE,
     GIVE,
     NOBODY,
     OVER,
-    PILE_SHAPES,
     PLAY,
     State,
     next_among,
@@ -42,7 +38,7 @@ STALEMATE_PASSES = 20
 
 @compiled
 def make_move(state: State, action: int) -> int:
-    """Make a legal move. Returns the bits of `pile` for all that it brought about."""
+    """Make a legal move. Returns the bits of `effects` for all that it brought about."""
     seat = state.turn
     if state.phase == EXCHANGE:
         return_card(state, CARDS[action])
@@ -51,7 +47,7 @@ def make_move(state: State, action: int) -> int:
     if state.phase != PLAY:
         pick_card(state, action)
     elif action == PASS:
-        effects = decline(state)
+        effects = pass_turn(state)
     else:
         effects = play_cards(state, action)
     if state.picks_left:
@@ -106,18 +102,11 @@ def pick_card(state: State, action: int) -> None:
 
 
 @compiled
-def decline(state: State) -> int:
-    seat = state.turn
-    state.passed |= 1 << seat
+def pass_turn(state: State) -> int:
+    remember_pass(state)
+    state.passed |= 1 << state.turn
     state.passes += 1
-    # A pass on one's own play, under a lock or on Jokers tells the others little.
-    telling = (state.pile_suits != 0) & (state.lock == 0) & (seat != state.owner)
-    reverse, shape = is_reversed(state), min(max(state.pile_size, 1), PILE_SHAPES) - 1
-    span = state.pile_size if state.pile_kind == STRAIGHT else 1
-    weakness = (ABOVE_TWO - strength(state.pile_rank, span, reverse)) & -int(telling)
-    shift = 4 * (PILE_SHAPES * reverse + shape)
-    state.declined[seat] += max(weakness - (state.declined[seat] >> shift & 15), 0) << shift
-    return STALEMATE if state.rule_uecda and state.passes == STALEMATE_PASSES else 0
+    return STALEMATE if state.rules.uecda and state.passes == STALEMATE_PASSES else 0
 
 
 @compiled
@@ -133,11 +122,11 @@ def go_out(state: State) -> int:
     if state.fouling:
         state.in_round &= ~(1 << seat)
         state.foulers += 1
-        state.places[seat] = state.rule_players - state.foulers
+        state.places[seat] = state.rules.players - state.foulers
         return FOULED
     finish(state, seat)
-    champion = seat_with_title(state, 0) if state.rule_dethroning else NOBODY
-    if champion == NOBODY or not state.in_round >> champion & 1:
+    champion = seat_with_title(state, 0) if state.rules.dethroning else NOBODY
+    if champion == NOBODY or not has_bit(state.in_round, champion):
         return WENT_OUT
     state.in_round &= ~(1 << champion)
     state.hands[champion] = state.sizes[champion] = 0
@@ -149,10 +138,10 @@ def go_out(state: State) -> int:
 def next_to_answer(state: State, skips: int) -> int:
     """NOBODY if the pile clears first."""
     in_trick, seat = state.in_round & ~state.passed, state.turn
-    if state.rule_uecda:
+    if state.rules.uecda:
         return next_among(state, in_trick, seat) if in_trick else NOBODY
     for _ in range(skips + 1):
-        seat = next_among(state, in_trick | 1 << state.owner, seat)
+        seat = next_among(state, in_trick | (1 << state.owner), seat)
         if seat == state.owner:
             return NOBODY
     return seat
@@ -165,15 +154,10 @@ def move_on(state: State, effects: int) -> int:
         if state.turn != NOBODY:
             return 0
     clear_pile(state)
-    if not state.in_round >> state.owner & 1:
+    if not has_bit(state.in_round, state.owner):
         state.owner = next_in_round(state, state.owner)
     state.turn = state.owner
     return CLEARED
-
-
-@compiled
-def points_for(state: State, place: int) -> int:
-    return state.rule_players - 1 - place + state.rule_uecda
 
 
 @compiled
@@ -181,15 +165,15 @@ def end_round(state: State) -> int:
     # One player is left, or none; after a stalemate there are more, and the lot orders them.
     while state.in_round:
         seats = state.in_round
-        for _ in range(draw(round_key(state), STALEMATE_LOT + state.finishers, count_bits(seats))):
-            seats &= seats - 1
+        for _ in range(draw(round_key(state), STALEMATE_DRAW + state.finishers, count_bits(seats))):
+            seats = without_lowest(seats)
         finish(state, lowest_bit(seats))
     if state.dethroned != NOBODY:
         finish(state, state.dethroned)
-    for seat in range(state.rule_players):
+    for seat in range(state.rules.players):
         state.results[seat] = state.places[seat]
-        state.scores[seat] += points_for(state, state.places[seat])
-    if state.round_index + 1 == state.rule_rounds:
+        state.scores[seat] += state.points[state.places[seat]]
+    if state.round_index == state.final_round:
         clear_pile(state)
         state.phase, state.turn = OVER, NOBODY
         return ROUND_OVER | MATCH_OVER

@@ -9,16 +9,17 @@ import numpy as np
 from gymnasium import spaces
 from pettingzoo import AECEnv
 
-from ..actions import ALL_ACTIONS
+from .._support.seeds import as_seed
+from ..core.actions import ALL_ACTIONS
+from ..core.errors import IllegalMoveError
+from ..core.rules import Rules, as_rules
+from ..encoding.observation import OBSERVATION_SIZE, observe_with_mask
 from ..engine import calls
-from ..engine.pile import MATCH_OVER, ROUND_OVER
+from ..engine.effects import MATCH_OVER, ROUND_OVER
 from ..engine.state import FIELDS
-from ..features.observation import OBSERVATION_SIZE, observe_with_mask
-from ..game import Game
-from ..moves import IllegalMoveError
-from ..opening import as_seat
-from ..rules import Rules, as_rules
-from ..seeds import as_seed
+from ..match.game import Game
+from ..match.internal import advance, play_with_effects, state_row
+from ..match.opening import as_seat
 from .ansi import draw_table
 from .scoring import Scoring
 
@@ -123,14 +124,14 @@ class DaifugoEnv(AECEnv):  # type: ignore[misc]
         self.truncations = dict.fromkeys(self.agents, False)
         self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
         self._has_paid = self._is_over = False
-        self.agent_selection = self.possible_agents[self._game._read("turn")]
+        self.agent_selection = self.possible_agents[state_row(self._game).item(_TURN)]
         if table:
             table.reset(self._game)
             self._let_the_person_move()
 
     def observe(self, agent: str) -> dict[str, Any]:
         numbers, mask = np.empty(OBSERVATION_SIZE, np.float32), np.zeros(self._num_actions, np.int8)
-        observe_with_mask(self.game._row, self._seats[agent], numbers, mask, self._spare)
+        observe_with_mask(state_row(self.game), self._seats[agent], numbers, mask, self._spare)
         if self._is_over:
             mask[:] = 0  # a forfeit leaves the game itself unfinished
         return {"observation": numbers, "action_mask": mask}
@@ -178,15 +179,15 @@ class DaifugoEnv(AECEnv):  # type: ignore[misc]
 
     def _move(self, game: Game, action: Any) -> int:
         if self._draws:
-            events, effects = game._play(action)
+            events, effects = play_with_effects(game, action)
             self.table.show(game, events)
             return effects
-        return game._advance(game._action_of(action))
+        return advance(game, action)
 
     def _go_on(self, game: Game, effects: int) -> None:
         if effects & ROUND_OVER:
             paid = np.zeros(self.rules.players, np.float32)
-            calls.pay(game._row, effects, self.scoring.by_match, paid)
+            calls.pay(state_row(game), effects, self.scoring.by_match, paid)
             for agent, reward in zip(self.agents, paid.tolist(), strict=True):
                 self.rewards[agent] += reward
                 self._cumulative_rewards[agent] += reward
@@ -194,7 +195,7 @@ class DaifugoEnv(AECEnv):  # type: ignore[misc]
         if effects & MATCH_OVER:
             self._end()
         else:
-            self.agent_selection = self.possible_agents[game._row.item(_TURN)]
+            self.agent_selection = self.possible_agents[state_row(game).item(_TURN)]
 
     def _end(self) -> None:
         self._is_over, self.terminations = True, dict.fromkeys(self.agents, True)

@@ -1,7 +1,7 @@
 """The table as text."""
 
-from ..cards import write_cards
-from ..game import Game
+from ..core.cards import write_cards
+from ..match.game import Game
 
 
 def draw_table(game: Game, seat: int | None) -> str:

@@ -7,13 +7,13 @@ import gymnasium
 import numpy as np
 from gymnasium import spaces
 
-from ..actions import PASS
+from .._support.arrays import Flags, Floats
+from .._support.files import StrPath
 from ..bots import BatchBot, Bot, load_bot
-from ..compiling import Flags, Floats
-from ..files import StrPath
-from ..game import Game
-from ..moves import IllegalMoveError
-from ..rules import Rules
+from ..core.actions import PASS
+from ..core.errors import IllegalMoveError
+from ..core.rules import Rules
+from ..match.game import Game
 from .aec import DaifugoEnv
 
 Opponent = StrPath | Bot
@@ -97,14 +97,13 @@ class OneSeatEnv(gymnasium.Env[Floats, Any]):
         self.aec.close()
 
     def _let_the_bots_move(self) -> None:
-        while self.aec.agent_selection != LEARNER:
-            seat = self.game._read("turn")
+        while self.aec.agent_selection != LEARNER and (seat := self.game.turn):
             view = self.game.view(seat)
             move = self.bots[seat - 1].act(view)
             try:
                 checked = view.check(move)
             except IllegalMoveError as error:  # never a forfeit, which would reward the learner
-                raise type(error)(f"the bot in seat {seat}: {error}") from None
+                raise error.within(f"the bot in seat {seat}") from None
             self.aec.step(checked.action)
 
     def _observe(self) -> tuple[Floats, dict[str, Any]]:

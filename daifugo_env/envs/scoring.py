@@ -3,8 +3,8 @@
 import warnings
 from dataclasses import dataclass
 
+from ..core.errors import IllegalMoveError
 from ..engine.rewards import pays_by_match
-from ..moves import IllegalMoveError
 
 
 @dataclass(frozen=True)

@@ -7,16 +7,16 @@ import numpy as np
 from gymnasium.vector import AutoresetMode, SyncVectorEnv, VectorEnv
 from gymnasium.vector.utils import batch_space
 
-from ..actions import PASS
-from ..batch import as_actions, as_count, blank_rows, check_actions
+from .._support.arrays import Flags, Floats, Ints
+from .._support.seeds import as_seed
+from ..batch.env import as_actions, as_count, blank_rows, check_actions
+from ..batch.loop import BY_MATCH, NO_MOVE, start_matches
+from ..batch.step import Step, step_games
 from ..bots import BatchBot
-from ..compiling import Flags, Floats, Ints
+from ..core.actions import PASS
+from ..core.errors import IllegalMoveError
+from ..encoding.observation import OBSERVATION_SIZE
 from ..engine.state import FIELDS
-from ..features.observation import OBSERVATION_SIZE
-from ..features.stepping import BY_MATCH, NO_MOVE, start_matches
-from ..moves import IllegalMoveError
-from ..seeds import as_seed
-from ..step import Step, step_games
 from .one_seat import OneSeatEnv, seat_bots
 
 

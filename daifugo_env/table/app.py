@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from contextlib import suppress
 
-from ..game import Game
+from ..match.game import Game
 from .errors import MatchLeft
 from .frame import Frame
 from .match import HUMAN_SEAT, Match, Result

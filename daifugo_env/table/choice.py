@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 
-from ..cards import Card, write_cards
-from ..moves import IllegalMoveError, MalformedMoveError, Move
-from ..view import View
+from ..core.cards import Card, write_cards
+from ..core.errors import IllegalMoveError, MalformedMoveError
+from ..core.moves import Move
+from ..match.view import View
 from .words import listed, plural
 
 # The moves of one decision: a play, a pass, or all the picks of a return, a gift or a discard.

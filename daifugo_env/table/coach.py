@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from typing import Protocol, cast
 
 from ..bots import TIERS, Bot, load_bot
-from ..game import Game
-from ..moves import Move
-from ..view import View
+from ..core.moves import Move
+from ..match.game import Game
+from ..match.view import View
 from .choice import Plan
 from .words import plural
 

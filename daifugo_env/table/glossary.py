@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from ..rules import Rules
+from ..core.rules import Rules
 
 
 @dataclass(frozen=True)

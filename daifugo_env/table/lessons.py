@@ -1,6 +1,6 @@
 """The help pages, for the window and the terminal alike: each a list of (heading, text)."""
 
-from ..rules import Rules
+from ..core.rules import Rules
 from .glossary import FINE_PRINT, HOUSE_RULES, TITLES
 from .words import ordinal, plural
 

@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, Protocol, TypeVar
 
+from .._support.seeds import spread
 from ..bots import Bot, load_bot
+from ..core.errors import IllegalMoveError
+from ..core.rules import Rules
 from ..envs.aec import env
-from ..game import Game
-from ..moves import IllegalMoveError
-from ..rules import Rules
-from ..seeds import spread
+from ..match.game import Game
 from .scene import Seat
 from .settings import bot_list
 from .words import NAMES, level_name, rules_name

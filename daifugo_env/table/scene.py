@@ -9,12 +9,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from ..cards import Card
-from ..events import Event
-from ..game import Game
-from ..moves import Move
-from ..position import Position
-from ..rules import Rules
+from ..core.cards import Card
+from ..core.moves import Move
+from ..core.rules import Rules
+from ..match.events import Event
+from ..match.game import Game
+from ..match.position import Position
 from .words import YOU, tell
 
 LOG_LENGTH = 16
@@ -78,12 +78,12 @@ class Scene:
             ahead = {later.kind for later in events[index + 1 :]}
             # `now` lies beyond any clear or deal, so its facts are not yet true before one.
             if not ahead & {"clear", "round_over"}:
-                scene = scene._with_facts(now)
+                scene = scene.with_facts(now)
             if not (event.kind == "deal" and "deal" in ahead):
                 yield scene
         yield replace(scene, event=None, turn=now.turn)
 
-    def _with_facts(self, now: Position) -> "Scene":
+    def with_facts(self, now: Position) -> "Scene":
         if self.event and self.event.kind in ("round_over", "match_over"):
             return self
         facts = ("round", "phase", "direction", "revolution", "jack_back", "reversed", "locked_suits")

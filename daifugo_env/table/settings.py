@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
-from ..rules import MAX_PLAYERS, Rules
+from ..core.rules import MAX_PLAYERS, Rules
 
 PACES = {"slow": 1.7, "normal": 1.0, "fast": 0.45}  # how much each speed stretches time
 

@@ -7,8 +7,8 @@ from typing import Any, TypeVar
 
 import platformdirs
 
-from ..files import BadFileError, read_json, write_json
-from ..game import Game
+from .._support.files import BadFileError, read_json, write_json
+from ..match.game import Game
 from .match import Match
 from .scene import Seat, seats_for
 from .settings import Settings
@@ -79,7 +79,7 @@ def open_game(path: Path | None) -> tuple[Game, tuple[Seat, ...]]:
     try:
         game = Game.load(path)
     except BadFileError as error:
-        if "daifugo-match" not in error.cause:  # which names the format that it found
+        if (error.reason, error.values.get("found")) != ("other_format", "daifugo-match"):
             raise
         match = _read(path, "match", Match.from_dict)
         return match.game, match.seats
@@ -95,4 +95,4 @@ def _read(path: Path, name: str, build: Callable[[dict[str, Any]], Stored]) -> S
     try:
         return build(data)
     except (ValueError, RecursionError) as error:
-        raise BadFileError(path, str(error)) from None
+        raise BadFileError(path, error) from None

@@ -8,9 +8,9 @@ import numpy as np
 import pygame
 from numpy.typing import NDArray
 
-from ..events import Event
-from ..game import Game
-from ..moves import Move
+from ..core.moves import Move
+from ..match.events import Event
+from ..match.game import Game
 from . import standings
 from .board import Board
 from .board.banners import banner

@@ -4,10 +4,10 @@ import textwrap
 from collections import deque
 from collections.abc import Callable, Sequence
 
-from ..cards import parse_cards, write_cards
-from ..events import Event
-from ..game import Game
-from ..moves import Move
+from ..core.cards import parse_cards, write_cards
+from ..core.moves import Move
+from ..match.events import Event
+from ..match.game import Game
 from . import lessons, standings
 from .choice import Choice, Plan
 from .coach import COACH_NAME, agreement, decisions, hint, judge, weightiest

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import PurePath
 
-from ..cards import SUIT_LETTERS, SUIT_SYMBOLS
-from ..events import Event
-from ..moves import Move
-from ..rules import Rules
+from ..core.cards import SUIT_LETTERS, SUIT_SYMBOLS
+from ..core.moves import Move
+from ..core.rules import Rules
+from ..match.events import Event
 
 YOU = "You"
 NAMES = (YOU, "Aiko", "Botan", "Chiyo", "Daiki")

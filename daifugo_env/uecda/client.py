@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from statistics import fmean
 
 from ..bots import Bot
-from ..cards import Card
+from ..core.cards import Card
 from . import tables
 from .connection import Connection, ProtocolError, Table
 from .notes import Notes

@@ -4,13 +4,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 from statistics import fmean
 
-from ..cards import Card, from_bits, to_bits
-from ..game import Game
-from ..moves import readings
-from ..position import Turn
-from ..rules import Rules
-from ..sampling import Sight, imagine_game
-from ..view import View
+from ..core.cards import Card, from_bits, to_bits
+from ..core.moves import readings
+from ..core.rules import Rules
+from ..engine.tribute import in_tribute_order
+from ..match.game import Game
+from ..match.position import Turn
+from ..match.sampling import Sight, imagine_game
+from ..match.view import View
 from . import tables
 from .connection import ProtocolError, Table
 
@@ -32,7 +33,7 @@ class Notes:
             raise ProtocolError(f"a deal of {sizes} cards is uneven")
 
         # The server does not mark tribute. A hand's strongest cards could always have been it.
-        hand = sorted(self._opening_hand, key=lambda card: (card.rank, -card.suit))
+        hand = in_tribute_order(self._opening_hand)[::-1]
         order = tables.read_order(opening)
         self.last_points = RULES.points[order.index(player)] if order else None
         self._sight = Sight(

@@ -11,8 +11,9 @@ A cell of rows 0-4 holds 1 for its own card, or 2 for the Joker.
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
-from ..cards import DECK, JOKER, THREE, Card, parse_card, write_cards
-from ..moves import MalformedMoveError, Move, readings
+from ..core.cards import DECK, JOKER, THREE, Card, parse_card, write_cards
+from ..core.errors import MalformedMoveError
+from ..core.moves import Move, readings
 from .connection import COLUMNS, ROWS, ProtocolError, Table
 
 PLAYERS = range(5)  # a player keeps their number, but not their seat

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from daifugo_env import Game, IllegalMoveError, Rules
-from daifugo_env.cards import parse_cards
+from daifugo_env.core.cards import parse_cards
 from daifugo_env.table import standings
 from daifugo_env.table.choice import Choice
 from daifugo_env.table.coach import decisions, hint, judge, weightiest

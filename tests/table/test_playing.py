@@ -6,7 +6,7 @@ import pygame
 import pytest
 
 from daifugo_env import Game, Rules
-from daifugo_env.cards import parse_cards
+from daifugo_env.core.cards import parse_cards
 from daifugo_env.table import coach
 from daifugo_env.table.screens.help import Help
 from daifugo_env.table.screens.readings import Readings

@@ -2,7 +2,7 @@ import pytest
 from uecda.loopback import to_cells
 
 from daifugo_env import Game, Move, Rules
-from daifugo_env.actions import NOT_UECDA, ROWS
+from daifugo_env.core.actions import NOT_UECDA, ROWS
 from daifugo_env.uecda import ProtocolError, tables
 
 

@@ -2,7 +2,7 @@
 
 from pygame import FRect
 
-from ...cards import SUIT_NAMES, SUIT_SYMBOLS
+from ...core.cards import SUIT_NAMES, SUIT_SYMBOLS
 from ..frame import Frame
 from ..glossary import HOUSE_RULES
 from ..motion import Motion, ease

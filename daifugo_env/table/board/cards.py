@@ -6,9 +6,9 @@ from itertools import groupby
 
 from pygame import FRect
 
-from ...cards import Card
-from ...events import Event
-from ...moves import Move
+from ...core.cards import Card
+from ...core.moves import Move
+from ...match.events import Event
 from ..frame import columns
 from ..motion import Pose, Sprite
 from ..paint import theme

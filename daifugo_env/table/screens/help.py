@@ -3,7 +3,7 @@ from functools import partial
 import pygame
 from pygame import FRect
 
-from ...rules import Rules
+from ...core.rules import Rules
 from .. import lessons
 from ..frame import ENTER, ESCAPE, HELP, Frame, columns, footer
 from ..paint import theme

@@ -7,8 +7,8 @@ from functools import partial
 import pygame
 from pygame import FRect
 
-from ...cards import Card
-from ...moves import IllegalMoveError
+from ...core.cards import Card
+from ...core.errors import IllegalMoveError
 from ..board import Board, HandLook, Layout
 from ..board.board import draw_status
 from ..board.layout import LIFT

@@ -7,7 +7,7 @@ from itertools import islice
 import pygame
 from pygame import FRect
 
-from ...game import Game
+from ...match.game import Game
 from ..board import Board
 from ..board.board import draw_status
 from ..frame import ESCAPE, Frame, columns

@@ -1,7 +1,7 @@
 from pygame import FRect
 
-from ...moves import Move
-from ...view import View
+from ...core.moves import Move
+from ...match.view import View
 from ..board.layout import spread
 from ..choice import VERBS
 from ..coach import COACH_NAME, Remark, agreement, judge, weightiest

@@ -7,7 +7,7 @@ from typing import TypeVar
 from pygame import FRect
 
 from ...bots import TIERS
-from ...rules import Rules
+from ...core.rules import Rules
 from ..frame import ESCAPE, HELP, Action, Frame, columns
 from ..glossary import HOUSE_RULES, PRESET_NOTES, HouseRule
 from ..paint import theme

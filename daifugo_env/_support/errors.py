@@ -1,0 +1,33 @@
+"""Errors that a program can act on without reading their text."""
+
+from collections.abc import Mapping
+from typing import Any, ClassVar, Self
+
+
+class ReasonedError(ValueError):
+    """`reason` is a code from `REASONS`, and `values` are what that code's wording names."""
+
+    REASONS: ClassVar[Mapping[str, str]] = {}
+
+    def __init__(self, *args: object, reason: str = "", values: Mapping[str, Any] = {}) -> None:
+        super().__init__(*args)
+        self.reason, self.values = reason, dict(values)
+
+    @classmethod
+    def because(cls, reason: str, /, **values: Any) -> Self:
+        return cls(cls._worded(reason, values), reason=reason, values=values)
+
+    @property
+    def explanation(self) -> str:
+        """The reason in English, without what it is about."""
+        return self._worded(self.reason, self.values) if self.reason else str(self)
+
+    def within(self, context: str) -> Self:
+        """The same error, with its message placed: "game 3: ..."."""
+        self.args = (f"{context}: {self}",)
+        return self
+
+    @classmethod
+    def _worded(cls, reason: str, values: Mapping[str, Any]) -> str:
+        lists = {name: " and ".join(value) for name, value in values.items() if isinstance(value, tuple)}
+        return cls.REASONS[reason].format_map({**values, **lists})

@@ -1,0 +1,1 @@
+"""Many matches stepped in one call."""

@@ -1,0 +1,1 @@
+"""The networks: their files, their inference without Torch, and their Torch modules."""

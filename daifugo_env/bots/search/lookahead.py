@@ -1,0 +1,50 @@
+"""Trials under any rules: the network plays on in guessed deals, and its critic judges where they get to."""
+
+import numpy as np
+
+from ..._support.arrays import Floats, Ints
+from ...batch.loop import SKIP_FORCED
+from ...batch.step import step_games
+from ...engine.rewards import place_reward
+from ...engine.state import FIELDS, NO_PLACE, fields_of
+from ...match.internal import state_row
+from ...match.view import View
+from ..networks.inference import Network
+from .guessing import Guesser
+
+LEAST_EFFORT = 20_000  # moves that a batch may score before it is cut short, however little effort is left
+
+
+class Lookahead:
+    """Its effort is the number of legal moves scored."""
+
+    def __init__(self, view: View, network: Network, rng: np.random.Generator, depth: int) -> None:
+        self.view, self.network, self.rng, self.depth = view, network, rng, depth
+        row = state_row(view).copy()
+        fields_of(row).final_round = view.round
+        beliefs = network.beliefs(view.observation()[None])[0]
+        self.guesser = Guesser(row, view.seat, view.rules.players, beliefs)
+
+    def run(self, first: Ints, deals: int, effort: int) -> tuple[Floats, int]:
+        seat, players = self.view.seat, self.view.rules.players
+        rows, actions = (
+            np.repeat(self.guesser.deal(deals, self.rng), len(first), axis=0),
+            np.tile(first, deals),
+        )
+        games, rewards, spent = np.arange(len(rows)), np.zeros(len(rows), np.float32), len(rows)
+        for depth in range(self.depth + 1):
+            step = step_games(rows, games, actions, SKIP_FORCED)
+            # Once the seat's place is certain, so is its reward.
+            places = rows[games, FIELDS["places"].start + seat]
+            settled = places != NO_PLACE
+            rewards[games[settled]] = place_reward(places[settled], players)
+            if settled.all():
+                break
+            if depth == self.depth or spent + len(step.legal) > max(effort, LEAST_EFFORT):
+                values = self.network.values(step)[np.arange(len(games)), (seat - step.seat) % players]
+                rewards[games[~settled]] = values[~settled]
+                break
+            going = step.select(~settled) if settled.any() else step
+            games, actions = games[~settled], going.legal[going.best(self.network.logits(going))]
+            spent += len(going.legal)
+        return rewards.reshape(deals, len(first)), spent

@@ -1,0 +1,1 @@
+"""Cards, the action table, moves and rules: values, with no game in progress."""

@@ -1,0 +1,126 @@
+"""The action table: every move that any rules allow, under an id that never changes.
+
+    0            pass
+    1 - 2314     plays with at most one Joker: sets, the lone Joker, straights
+    2315 - 2367  picks
+    2368 - 2840  UECda's own plays
+    2841 - 8383  plays with two Jokers
+
+It grows only at its end, so what a version knows is a prefix.
+The columns and indexes below are constants to compiled code.
+"""
+
+import hashlib
+from collections.abc import Iterator
+from itertools import combinations
+from typing import NamedTuple
+
+import numpy as np
+
+from .cards import ABOVE_TWO, ALL_SUITS, BELOW_THREE, DECK, JOKER, ONE_JOKER, THREE, TWO, Card
+
+KIND_NAMES = ("pass", "set", "straight", "jokers", "pick")
+NO_PLAY, SET, STRAIGHT, JOKERS, PICK = range(len(KIND_NAMES))
+ANY_RULES, NOT_UECDA, ONLY_UECDA = range(3)
+SHORTEST_STRAIGHT, LONGEST_STRAIGHT = 3, 14
+LARGEST_SET = 5
+
+
+class Row(NamedTuple):
+    kind: int
+    cards: int = 0  # what leaves the hand
+    size: int = 0
+    rank: int = 0  # of a set, or the lowest of a straight
+    suits: int = 0  # one bit a suit, with those that Jokers name
+    named: int = 0  # the cards that Jokers stand for
+    rules: int = ANY_RULES
+
+
+_RANKS = range(THREE, TWO + 1)
+
+
+def _sets(jokers: int) -> Iterator[Row]:
+    for size in range(jokers + 1, 5):
+        for rank in _RANKS:
+            for suits in range(1, ALL_SUITS + 1):
+                if suits.bit_count() + jokers == size:
+                    cards = (suits << 4 * rank) + jokers * ONE_JOKER
+                    yield Row(SET, cards, size, rank, suits, rules=NOT_UECDA if jokers else ANY_RULES)
+
+
+def _straight(suit: int, low: int, size: int, places: tuple[int, ...], rules: int = ANY_RULES) -> Row:
+    run = sum(Card(low + place, suit).bit for place in range(size))
+    named = sum(Card(low + place, suit).bit for place in places)
+    return Row(STRAIGHT, run - named + len(places) * ONE_JOKER, size, low, 1 << suit, named, rules)
+
+
+def _straights(jokers: int) -> Iterator[Row]:
+    for size in range(SHORTEST_STRAIGHT, len(_RANKS) + 1):
+        for low in range(THREE, TWO - size + 2):
+            for suit in range(4):
+                for places in combinations(range(size), jokers):
+                    yield _straight(suit, low, size, places)
+
+
+def _uecda_plays() -> Iterator[Row]:
+    for rank in _RANKS:
+        for suits in range(1, ALL_SUITS + 1):
+            cards, size = (suits << 4 * rank) + ONE_JOKER, suits.bit_count() + 1
+            for named in [1 << suit for suit in range(4) if not suits >> suit & 1] or [0]:
+                yield Row(SET, cards, size, rank, suits | named, named << 4 * rank, ONLY_UECDA)
+    for size in range(SHORTEST_STRAIGHT, LONGEST_STRAIGHT + 1):
+        for suit in range(4):
+            yield _straight(suit, BELOW_THREE, size, (0,), ONLY_UECDA)
+            yield _straight(suit, ABOVE_TWO - size + 1, size, (size - 1,), ONLY_UECDA)
+
+
+ROWS = [Row(NO_PLAY), *_sets(0), *_sets(1), Row(JOKERS, ONE_JOKER, 1), *_straights(0), *_straights(1)]
+FIRST_PICK = len(ROWS)
+ROWS += [Row(PICK, card.bit, 1) for card in (*DECK, JOKER)]
+EVERYDAY_ACTIONS = len(ROWS)
+ROWS += _uecda_plays()
+UECDA_ACTIONS = len(ROWS)
+ROWS += [Row(JOKERS, 2 * ONE_JOKER, 2), *_sets(2), *_straights(2)]
+V0_ACTIONS = len(ROWS)
+ALL_ACTIONS = len(ROWS)
+
+PASS = 0
+FIRST_SINGLE = 1
+LONE_JOKER = ROWS.index(Row(JOKERS, ONE_JOKER, 1))
+JOKER_PICK = EVERYDAY_ACTIONS - 1
+JOKER_PAIR = UECDA_ACTIONS
+
+_TABLE = np.array(ROWS, dtype="<i8")
+CARDS = _TABLE[:, 1].astype(np.int64)
+KIND, SIZE, RANK, SUITS, RULES = (_TABLE[:, column].astype(np.int8) for column in (0, 2, 3, 4, 6))
+
+
+def table_hash(length: int) -> str:
+    """Of a prefix of the table, which no later action changes."""
+    return hashlib.sha256(_TABLE[:length].tobytes()).hexdigest()[:16]
+
+
+def _index_sets() -> np.typing.NDArray[np.int16]:
+    index = np.zeros((ABOVE_TWO, ALL_SUITS + 1, 4), np.int16)
+    for action, row in reversed(list(enumerate(ROWS))):
+        if row.kind == SET:
+            way = NAMED_JOKER if row.rules == ONLY_UECDA else row.cards // ONE_JOKER
+            index[row.rank, row.cards >> 4 * row.rank & ALL_SUITS, way] = action
+    return index
+
+
+def _index_straights() -> np.typing.NDArray[np.int16]:
+    index = np.zeros((4 * ABOVE_TWO, LONGEST_STRAIGHT + 1, 3), np.int16)
+    for action, row in reversed(list(enumerate(ROWS))):
+        if row.kind == STRAIGHT:
+            above = row.rank + row.size - 1 == ABOVE_TWO
+            start = 4 * row.rank + row.suits.bit_length() - 1
+            index[start, row.size, row.cards // ONE_JOKER] = action - (row.size - 1) * above
+    return index
+
+
+NAMED_JOKER = 3
+# [rank, real suits, Jokers or NAMED_JOKER]: the first such set. Those that name other suits follow it.
+SET_ACTION = _index_sets()
+# [bit of the lowest card, size, Jokers]: the straight with its Jokers lowest. Other placings follow it.
+STRAIGHT_ACTION = _index_straights()

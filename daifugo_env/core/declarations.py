@@ -1,0 +1,46 @@
+"""What is declared about a rule. Its state slot, flag, setting, help and banner all follow from this."""
+
+import operator
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+Value = TypeVar("Value", bool, int)
+
+
+@dataclass(frozen=True)
+class Declaration:
+    name: str
+    japanese: str
+    romaji: str
+    help: str  # one line, for a newcomer
+    version: int  # the first environment version whose observation shows it
+    group: str = "Special plays"  # its heading in lists of rules
+    values: Sequence[int] = (False, True)
+    fine_print: str = ""  # what the table's help adds
+    banner: str = ""  # the line under its name when it fires
+    event: str = ""  # how a game's story tells of that
+
+    @property
+    def is_switch(self) -> bool:
+        return isinstance(self.values[0], bool)
+
+    @property
+    def choices(self) -> str:
+        if self.is_switch:
+            return "True or False"
+        *most, last = self.values
+        return f"from {most[0]} to {last}" if len(most) > 3 else f"{', '.join(map(str, most))} or {last}"
+
+    def checked(self, name: str, value: Any) -> int:
+        if type(value).__name__ in ("bool", "bool_"):  # NumPy's will do
+            if self.is_switch:
+                return bool(value)
+        elif not self.is_switch and hasattr(value, "__index__") and operator.index(value) in self.values:
+            return operator.index(value)
+        raise ValueError(f"{name} must be {self.choices}, not {value!r:.60}")
+
+
+def rule(default: Value, *names: str, **details: Any) -> Value:
+    """A field of `Rules`. The other arguments are those of `Declaration`."""
+    return field(default=default, metadata={"declaration": Declaration(*names, **details)})

@@ -1,0 +1,66 @@
+"""Why a move is refused: a code for programs, and its wording for people."""
+
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from .._support.errors import ReasonedError
+
+if TYPE_CHECKING:
+    from .moves import Move
+
+
+class IllegalMoveError(ReasonedError):
+    """The move cannot be made. The game is as it was."""
+
+    REASONS: ClassVar[dict[str, str]] = {
+        "match_over": "the match is over",
+        "not_your_turn": "it is the turn of seat {seat}",
+        "must_return": "a card must be returned first, with a pick",
+        "must_give": "pick a card to give, or pass",
+        "must_discard": "pick a card to discard, or pass",
+        "nothing_to_pick": "there is no card to return, give or discard now",
+        "must_lead": "the leader may not pass",
+        "no_straights": "straights are off",
+        "straight_out_of_range": "a straight runs within 3 to 2",
+        "joker_must_name": "a Joker in a set must name a suit",
+        "joker_must_be_bare": "a Joker in a set is bare, and a set has at most 4 cards",
+        "not_held": "the hand does not hold {cards}",
+        "needs_single": "the pile takes a single card",
+        "needs_set": "the pile takes a set of {size}",
+        "needs_straight": "the pile takes a straight of {size}",
+        "only_spade_three": "only the 3 of spades beats a Joker",
+        "unbeatable": "nothing beats {pile}",
+        "too_low": "it must be higher than {pile}",
+        "too_high": "the order is reversed, so it must be lower than {pile}",
+        "not_wholly_higher": "it must be wholly higher than {pile}",
+        "not_wholly_lower": "the order is reversed, so it must be wholly lower than {pile}",
+        "suit_lock": "the pile is locked to {suits}",
+    }
+
+
+class MalformedMoveError(IllegalMoveError):
+    """The input is not a move in any position."""
+
+    REASONS: ClassVar[dict[str, str]] = {
+        "not_a_move": "a move is text, a Move or an action id",
+        "not_an_action": "{action} is not an action id: they run from 0 to {last}",
+        "not_actions": "actions must be {count} whole numbers, one a game, not {dtype} of shape {shape}",
+        "no_cards": "write cards such as 7S 7H, or pass",
+        "too_long": "the text is far longer than the whole deck's",
+        "not_a_card": "{word!r} is not a card: write a rank and a suit, such as 7H or TS, or JK",
+        "card_twice": "{card} is there twice",
+        "third_joker": "there are more than two Jokers",
+        "not_a_joker": "only a Joker can stand for another card",
+        "cannot_stand_for": "the Joker cannot stand for that card here",
+        "pick_one": "pick takes one card",
+        "no_such_play": "these cards are neither a set nor a straight",
+    }
+
+
+class AmbiguousMoveError(IllegalMoveError):
+    """A bare Joker could be read as each of `readings`."""
+
+    REASONS: ClassVar[dict[str, str]] = {"ambiguous": "it can mean {readings}"}
+
+    def __init__(self, message: str, readings: "tuple[Move, ...]" = (), **reasoned: Any) -> None:
+        super().__init__(message, **reasoned)
+        self.readings = readings

@@ -1,0 +1,143 @@
+"""Moves as people read and write them."""
+
+import operator
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import cache
+from typing import SupportsIndex
+
+from .actions import ALL_ACTIONS, JOKERS, KIND_NAMES, NO_PLAY, PICK, ROWS, STRAIGHT
+from .cards import (
+    JOKER,
+    RANK_LETTERS,
+    SUIT_NAMES,
+    Card,
+    from_bits,
+    parse_card,
+    split_words,
+    to_bits,
+)
+from .errors import MalformedMoveError
+
+_RANK_NAMES = {"T": "10", "J": "Jack", "Q": "Queen", "K": "King", "A": "Ace", "-": "below 3", "+": "above 2"}
+_SET_NAMES = {1: "Single {}", 2: "Pair of {}s", 3: "Three {}s", 4: "Four {}s", 5: "Five {}s"}
+
+
+def _rank_name(rank: int) -> str:
+    return _RANK_NAMES.get(RANK_LETTERS[rank], RANK_LETTERS[rank])
+
+
+@dataclass(frozen=True, order=True, slots=True)
+class Move:
+    """A row of the action table. `str(move)` is its notation."""
+
+    action: int
+
+    def __post_init__(self) -> None:
+        if isinstance(self.action, bool) or not 0 <= operator.index(self.action) < ALL_ACTIONS:
+            raise MalformedMoveError.because("not_an_action", action=self.action, last=ALL_ACTIONS - 1)
+        object.__setattr__(self, "action", operator.index(self.action))
+
+    @property
+    def kind(self) -> str:
+        """One of "pass", "set", "straight", "jokers" (with no real card) and "pick"."""
+        return KIND_NAMES[ROWS[self.action].kind]
+
+    @property
+    def cards(self) -> tuple[Card, ...]:
+        """What leaves the hand, in written order."""
+        return tuple(card for card, _ in _places(self.action))
+
+    @property
+    def stands_for(self) -> tuple[str | None, ...]:
+        """For each of `cards`, the card that it names if it is a Joker that names one."""
+        return tuple(named for _, named in _places(self.action))
+
+    @property
+    def name(self) -> str:
+        row = ROWS[self.action]
+        if row.kind == NO_PLAY:
+            return "Pass"
+        if row.kind == JOKERS:
+            return "Joker" if row.size == 1 else "Pair of Jokers"
+        if row.kind == PICK:
+            card = self.cards[0]
+            return "Pick the " + (
+                "Joker" if card.is_joker else f"{_rank_name(card.rank)} of {SUIT_NAMES[card.suit]}"
+            )
+        if row.kind == STRAIGHT:
+            suit = SUIT_NAMES[row.suits.bit_length() - 1]
+            return f"Straight in {suit}, {_rank_name(row.rank)} to {_rank_name(row.rank + row.size - 1)}"
+        return _SET_NAMES[row.size].format(_rank_name(row.rank))
+
+    def __index__(self) -> int:
+        return self.action
+
+    def __str__(self) -> str:
+        words = " ".join(f"JK={named}" if named else str(card) for card, named in _places(self.action))
+        return {NO_PLAY: "pass", PICK: f"pick {words}"}.get(ROWS[self.action].kind, words)
+
+    def __repr__(self) -> str:
+        return f"<Move {self}>"
+
+
+MoveLike = Move | str | SupportsIndex
+move_of = cache(Move)
+
+
+@cache
+def _places(action: int) -> tuple[tuple[Card, str | None], ...]:
+    row = ROWS[action]
+    named = [Card(*divmod(bit, 4)) for bit in range(row.named.bit_length()) if row.named >> bit & 1]
+    if not named:
+        return tuple((card, None) for card in from_bits(row.cards))
+    real = [card for card in from_bits(row.cards) if not card.is_joker]
+    return tuple((JOKER, str(card)) if card in named else (card, None) for card in sorted(real + named))
+
+
+@cache
+def _by_cards() -> dict[tuple[bool, int], list[int]]:
+    index = defaultdict(list)
+    for action, row in enumerate(ROWS):
+        index[row.kind == PICK, row.cards].append(action)
+    return dict(index)
+
+
+def readings(move: MoveLike) -> list[Move]:
+    """Every row of the table that the input could mean, under any rules."""
+    if isinstance(move, Move):
+        return [move]
+    if isinstance(move, str):
+        try:
+            return _read_text(move)
+        except MalformedMoveError as error:
+            raise error.within(f"{move[:60]!r} is malformed") from None
+    try:
+        return [Move(move)]  # type: ignore[arg-type]
+    except TypeError:
+        raise MalformedMoveError.because("not_a_move").within(f"{move!r:.60} is malformed") from None
+
+
+def _read_text(text: str) -> list[Move]:
+    words = split_words(text)
+    if words == ["PASS"]:
+        return [move_of(0)]
+    if not words:
+        raise MalformedMoveError.because("no_cards")
+    is_pick = words[0] == "PICK"
+    cards, named = [], []
+    for word in words[is_pick:]:
+        card, equals, name = word.partition("=")
+        cards.append(parse_card(card))
+        if equals:
+            named.append(parse_card(name, imaginary=True))
+            if not cards[-1].is_joker or named[-1].is_joker:
+                raise MalformedMoveError.because("not_a_joker")
+    actions = _by_cards().get((is_pick, to_bits(cards)))
+    if not actions:
+        raise MalformedMoveError.because("pick_one" if is_pick else "no_such_play")
+    names = to_bits(named)
+    moves = [move_of(action) for action in actions if ROWS[action].named & names == names]
+    if not moves:
+        raise MalformedMoveError.because("cannot_stand_for")
+    return moves

@@ -1,0 +1,218 @@
+"""The settings of a match, and the named presets."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, fields, replace
+from types import MappingProxyType
+from typing import Any
+
+from .actions import EVERYDAY_ACTIONS, UECDA_ACTIONS, V0_ACTIONS
+from .declarations import Declaration, rule
+
+MAX_PLAYERS = 5
+_TITLES = {
+    3: ("Rich", "Commoner", "Poor"),
+    4: ("Tycoon", "Rich", "Poor", "Pauper"),
+    5: ("Tycoon", "Rich", "Commoner", "Poor", "Pauper"),
+}
+_UECDA: dict[str, Any] = {
+    "players": 5,
+    "jack_back": False,
+    "straight_revolution": 5,
+    "diamond_three_leads": True,
+    "uecda": True,
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Rules:
+    """The defaults are the `standard` preset. docs/rules.md explains each field.
+
+    A new field goes last, with a default that leaves the game as it was.
+    """
+
+    # fmt: off
+    players: int = rule(
+        4, "Players", "人数", "ninzū", version=0, group="Match", values=(3, 4, MAX_PLAYERS),
+        help="Seats at the table.",
+    )
+    rounds: int = rule(
+        4, "Rounds", "ゲーム数", "gēmu-sū", version=0, group="Match", values=range(1, 1001),
+        help="Rounds in a match.",
+    )
+    jokers: int = rule(
+        1, "Jokers", "ジョーカー", "jōkā", version=0, group="Deck and deal", values=(0, 1, 2),
+        help="The strongest card alone, and wild among others.",
+        fine_print="It can fill a set or a straight.",
+    )
+    straights: bool = rule(
+        True, "Straights", "階段", "kaidan", version=0, group="Answering",
+        help="Three or more cards in a row, of one suit, are a play.",
+        fine_print="Only a stronger straight of the same length beats one.",
+    )
+    revolution: bool = rule(
+        True, "Revolution", "革命", "kakumei", version=0,
+        help="Four of a kind turns the order over: low cards win.",
+        fine_print="It lasts until the next one, or the round's end.",
+        banner="The order turns over",
+        event="Revolution: the order turns over",
+    )
+    eight_cut: bool = rule(
+        True, "8-cut", "8切り", "hachi-giri", version=0,
+        help="8s clear the pile at once, and their player leads.",
+        banner="The pile clears at once", event="8-cut",
+    )
+    suit_lock: bool = rule(
+        True, "Suit lock", "縛り", "shibari", version=0, group="Answering",
+        help="Matching the pile's suits locks them until it clears.",
+        fine_print="Play hearts on hearts, and only hearts may follow.",
+        banner="These suits only, until the pile clears",
+        event="The suits are locked",
+    )
+    spade_three: bool = rule(
+        True, "3♠ counter", "スペ3返し", "supe-san gaeshi", version=0,
+        help="The 3♠ beats a single Joker and clears the pile.",
+        banner="The Joker is beaten", event="The 3 of spades counters the Joker",
+    )
+    jack_back: bool = rule(
+        True, "Jack back", "イレブンバック", "eleven back", version=0,
+        help="Jacks turn the order over until the pile clears.",
+        banner="The order turns over until the pile clears",
+        event="Jack back: the order turns over for this trick",
+    )
+    dethroning: bool = rule(
+        False, "Dethroning", "都落ち", "miyako-ochi", version=0, group="Finishing",
+        help="Last round's winner must win again or drop to last.",
+    )
+    forbidden_finish: bool = rule(
+        False, "Forbidden finish", "あがり禁止", "agari-kinshi", version=0, group="Finishing",
+        help="Going out on a Joker, a 2 or a cutting card is a foul.",
+        fine_print="It puts you last. 8s and the 3♠ cut; in a revolution, 3s foul in place of 2s.",
+    )
+    five_skip: bool = rule(
+        False, "5-skip", "5飛び", "go-tobi", version=0,
+        help="Each 5 played skips one player.",
+        banner="One player is skipped for each 5", event="5-skip",
+    )
+    seven_give: bool = rule(
+        False, "7-give", "7渡し", "nana-watashi", version=0,
+        help="For each 7, you may give the next player a card.",
+        banner="As many cards may be given away",
+    )
+    nine_reverse: bool = rule(
+        False, "9-reverse", "9リバース", "kyū-ribāsu", version=0,
+        help="9s turn the direction of play round.",
+        banner="Play changes direction", event="9-reverse: play changes direction",
+    )
+    ten_discard: bool = rule(
+        False, "10-discard", "10捨て", "jū-sute", version=0,
+        help="For each 10, you may throw a card away.",
+        banner="As many cards may be thrown away",
+    )
+    straight_revolution: int = rule(
+        0, "Long straights", "階段革命", "kaidan kakumei", version=0, values=(0, 4, 5),
+        help="A straight of at least this length starts a revolution.",
+    )
+    diamond_three_leads: bool = rule(
+        False, "3♦ leads", "ダイヤ3スタート", "daiya-san sutāto", version=0, group="Deck and deal",
+        help="Whoever holds the 3♦ leads each round.",
+    )
+    uecda: bool = rule(
+        False, "UECda", "UECda", "UECda", version=0, group="Match",
+        help="Play as the UECda server does.",
+    )
+    # fmt: on
+
+    def __post_init__(self) -> None:
+        for name, declared in DECLARATIONS.items():
+            object.__setattr__(self, name, declared.checked(name, getattr(self, name)))
+        for name, fixed in (DEFAULTS | _UECDA).items() if self.uecda else ():
+            if name != "rounds" and getattr(self, name) != fixed:
+                raise ValueError(
+                    f"uecda admits no change but rounds: {name} must be {fixed}, not {getattr(self, name)}"
+                )
+
+    @classmethod
+    def preset(cls, name: str = "standard", /, **changes: Any) -> "Rules":
+        if not isinstance(name, str) or name not in PRESETS:
+            raise ValueError(f"unknown preset {name!r}; choose from {', '.join(PRESETS)}")
+        return PRESETS[name].replace(**changes)
+
+    @classmethod
+    def from_dict(cls, values: Mapping[str, Any]) -> "Rules":
+        if not isinstance(values, Mapping):
+            raise ValueError(f"rules must map fields to values, not be a {type(values).__name__}")
+        return cls().replace(**values)
+
+    def to_dict(self) -> dict[str, Any]:
+        """Version 0's fields, and any later one that is not at its default."""
+        values = {name: getattr(self, name) for name in DECLARATIONS}
+        return {name: value for name, value in values.items() if name in V0_RULES or value != DEFAULTS[name]}
+
+    def replace(self, /, **changes: Any) -> "Rules":
+        for name in changes:
+            if name not in DECLARATIONS:
+                raise ValueError(f"unknown rule {name!r}; choose from {', '.join(DECLARATIONS)}")
+        return replace(self, **changes) if changes else self
+
+    @property
+    def name(self) -> str:
+        """The preset with these house rules, whatever the players and rounds, or "custom"."""
+        for name, preset in PRESETS.items():
+            if preset.to_dict() | {"players": self.players, "rounds": self.rounds} == self.to_dict():
+                return name
+        return "custom"
+
+    @property
+    def num_actions(self) -> int:
+        """How much of the action table these rules need."""
+        if self.jokers == 2:
+            return V0_ACTIONS
+        return UECDA_ACTIONS if self.uecda else EVERYDAY_ACTIONS
+
+    @property
+    def titles(self) -> tuple[str, ...]:
+        """By place, first to last."""
+        return _TITLES[self.players]
+
+    @property
+    def points(self) -> tuple[int, ...]:
+        """By place, first to last."""
+        return tuple(self.players - 1 - place + self.uecda for place in range(self.players))
+
+
+DECLARATIONS: Mapping[str, Declaration] = {
+    field.name: field.metadata["declaration"] for field in fields(Rules)
+}
+DEFAULTS: dict[str, Any] = {field.name: field.default for field in fields(Rules)}
+V0_RULES = tuple(name for name, declared in DECLARATIONS.items() if declared.version == 0)
+V0_SWITCHES = tuple(name for name in V0_RULES if DECLARATIONS[name].is_switch)
+
+
+def as_rules(rules: "str | Rules", **changes: Any) -> Rules:
+    """What every entry point accepts: a preset's name or a `Rules`, and fields that override it."""
+    return rules.replace(**changes) if isinstance(rules, Rules) else Rules.preset(rules, **changes)
+
+
+PRESETS: Mapping[str, Rules] = MappingProxyType(
+    {
+        "simple": Rules(
+            straights=False,
+            revolution=False,
+            eight_cut=False,
+            suit_lock=False,
+            spade_three=False,
+            jack_back=False,
+        ),
+        "standard": Rules(),
+        "tournament": Rules(jack_back=False, dethroning=True, forbidden_finish=True),
+        "all-in": Rules(
+            dethroning=True,
+            forbidden_finish=True,
+            five_skip=True,
+            seven_give=True,
+            nine_reverse=True,
+            ten_discard=True,
+        ),
+        "uecda": Rules(rounds=100, **_UECDA),
+    }
+)

@@ -1,0 +1,220 @@
+"""The observation: what one seat knows, as numbers from 0 to 1. docs/environment.md explains each slice."""
+
+from typing import Annotated
+
+import numpy as np
+
+from .._support.arrays import Floats, Ints, record, slices
+from .._support.compiling import compiled, entry
+from .._support.intrinsics.bits import lowest_bit
+from .._support.intrinsics.spread import spreader
+from ..core.actions import SET, STRAIGHT
+from ..core.cards import ABOVE_TWO, ONE_JOKER, REAL_CARDS, THREE
+from ..core.rules import MAX_PLAYERS, V0_SWITCHES
+from ..engine.bits import bits_below, count_cards, count_jokers, rank_counts
+from ..engine.knowledge import traced_to, unseen_by
+from ..engine.legal import add_legal
+from ..engine.pile import is_reversed
+from ..engine.state import PILE_SHAPES, State, as_state, seat_after, unsigned
+from ..engine.tribute import are_partners
+from ..engine.turns import STALEMATE_PASSES
+
+PLANE = 54  # 3S 3H 3D 3C 4S ... 2C, one Joker, a second Joker
+RANKS = 14  # 3 to 2, then Jokers
+OPPONENTS = MAX_PLAYERS - 1
+LARGE_HAND = 32
+LAST_CARDS = 3
+
+
+class Observation:
+    """Seats count up from the observer, and are padded to five. Opponents are seats 1 to 4."""
+
+    hand: Annotated[Floats, PLANE]
+    unseen: Annotated[Floats, PLANE]
+    handed: Annotated[Floats, PLANE]
+
+    opponent_played: Annotated[Floats, OPPONENTS, RANKS]
+    opponent_declined: Annotated[Floats, OPPONENTS, 2, PILE_SHAPES]
+    opponent_handed: Annotated[Floats, OPPONENTS]
+    opponent_tribute: Annotated[Floats, OPPONENTS]
+
+    seated: Annotated[Floats, MAX_PLAYERS]
+    in_round: Annotated[Floats, MAX_PLAYERS]
+    passed: Annotated[Floats, MAX_PLAYERS]
+    to_move: Annotated[Floats, MAX_PLAYERS]
+    owner: Annotated[Floats, MAX_PLAYERS]
+    hand_size: Annotated[Floats, MAX_PLAYERS]
+    title: Annotated[Floats, MAX_PLAYERS]
+    place: Annotated[Floats, MAX_PLAYERS]
+    last_cards: Annotated[Floats, LAST_CARDS, MAX_PLAYERS]
+
+    phase: Annotated[Floats, 4]
+    picks_left: float
+    fouling: float
+    pile_kind: Annotated[Floats, 3]
+    pile_size: float
+    pile_ranks: Annotated[Floats, ABOVE_TWO + 1]
+    pile_suits: Annotated[Floats, 4]
+    pile_jokers: float
+    locked: float
+    revolution: float
+    jack_back: float
+    reversed: float
+    backwards: float
+    passes: float
+
+    rule_jokers: float
+    rule_straight_revolution: float
+    rule_straights: float
+    rule_revolution: float
+    rule_eight_cut: float
+    rule_suit_lock: float
+    rule_spade_three: float
+    rule_jack_back: float
+    rule_dethroning: float
+    rule_forbidden_finish: float
+    rule_five_skip: float
+    rule_seven_give: float
+    rule_nine_reverse: float
+    rule_ten_discard: float
+    rule_diamond_three_leads: float
+    rule_uecda: float
+
+    score: Annotated[Floats, MAX_PLAYERS]
+    progress: float
+
+
+OBSERVATION = record(Observation, np.float32)
+OBSERVATION_SIZE = OBSERVATION.itemsize // 4
+OBSERVATION_SLICES = slices(OBSERVATION, np.float32)
+
+# Runs of ones and zeros are gathered as bits, and unpacked together. These are their places in each run.
+_GROUPS, _TRICK = OBSERVATION_SLICES["seated"].start, OBSERVATION_SLICES["phase"].start
+_FOULING, _KIND, _RANKS, _SUITS, _LOCKED, _SWITCHES = (
+    OBSERVATION_SLICES[name].start - _TRICK
+    for name in ("fouling", "pile_kind", "pile_ranks", "pile_suits", "locked", "rule_straights")
+)
+_spread_cards, _spread_groups = spreader(PLANE), spreader(5 * MAX_PLAYERS)
+_spread_last_cards, _spread_trick = spreader(LAST_CARDS * MAX_PLAYERS), spreader(_SWITCHES + len(V0_SWITCHES))
+_spread_ranks, _spread_declined = spreader(RANKS, 4, 1 / 4), spreader(2 * PILE_SHAPES, 4, 1 / ABOVE_TWO)
+# [players, place + 1]: from 1 for first down, and 0 for NO_PLACE.
+_STANDING = np.array(
+    [
+        [0, *((players - np.arange(MAX_PLAYERS)) * (1 / max(players, 1)))]
+        for players in range(MAX_PLAYERS + 1)
+    ],
+    np.float32,
+)
+
+
+@compiled
+def as_observation(numbers: Floats) -> Observation:
+    return numbers.view(OBSERVATION)[0]
+
+
+@compiled
+def scaled(count: int, by: float) -> float:
+    """In single precision throughout, which saves a conversion."""
+    return np.float32(count) * np.float32(by)  # type: ignore[return-value]
+
+
+@compiled
+def write_plane(cards: int, plane: Floats) -> None:
+    real, jokers = (cards & REAL_CARDS) >> (4 * THREE), bits_below(count_jokers(cards))
+    _spread_cards(real | (jokers << 52), plane, 0)
+
+
+@compiled
+def write_opponent(seen: Observation, index: int, played: int, declined: int, traced: int, paid: int) -> None:
+    counts = (rank_counts(played) >> (4 * THREE)) | (count_jokers(played) << 52)
+    _spread_ranks(counts, seen.opponent_played, index * RANKS)
+    _spread_declined(declined, seen.opponent_declined, index * 2 * PILE_SHAPES)
+    seen.opponent_handed[index] = scaled(min(count_cards(traced), 4), 1 / 4)
+    seen.opponent_tribute[index] = scaled(16 - (lowest_bit(paid | ONE_JOKER) >> 2) if paid else 0, 1 / 16)
+
+
+@compiled
+def write_seats(state: State, seat: int, seen: Observation) -> int:
+    """Returns the cards that the seat has traced to its opponents."""
+    players, handed, jokers, last_cards = state.rules.players, 0, 0, 0
+    standing, point = _STANDING[unsigned(players)], 1 / players / state.rules.rounds
+    for index in range(MAX_PLAYERS):
+        if index >= players:
+            seen.hand_size[index] = seen.title[index] = seen.place[index] = seen.score[index] = 0
+            write_opponent(seen, max(index - 1, 0), 0, 0, 0, 0)
+            continue
+        other = seat_after(seat, index, players)
+        size = state.sizes[other]
+        seen.hand_size[index] = scaled(min(size, LARGE_HAND), 1 / LARGE_HAND)
+        seen.title[index] = standing[unsigned(state.titles[other] + 1)]
+        seen.place[index] = standing[unsigned(state.places[other] + 1)]
+        seen.score[index] = state.scores[other] * point
+        last_cards |= 1 << (MAX_PLAYERS * min(size, LAST_CARDS + 1) + index)
+        if index:
+            traced = traced_to(state, seat, other)
+            paid = state.tributes[other] * int(are_partners(state, seat, other))
+            write_opponent(seen, index - 1, state.played[other], state.declined[other], traced, paid)
+            handed, jokers = handed | (traced & REAL_CARDS), jokers + count_jokers(traced)
+    _spread_last_cards(last_cards >> MAX_PLAYERS, seen.last_cards, 0)  # without the row for no cards
+    return handed + min(jokers, 2) * ONE_JOKER
+
+
+@compiled
+def write_groups(state: State, seat: int, numbers: Floats) -> None:
+    """From `seated` to `owner`, each turned so that the observer comes first."""
+    bits, players = 0, state.rules.players
+    everybody, mover = bits_below(players), (1 << (state.turn + 1)) >> 1  # NOBODY has no bit
+    for group in (1 << state.owner, mover, state.passed, state.in_round):
+        turned = ((group | (group << players)) >> seat) & everybody
+        bits = (bits | turned) << MAX_PLAYERS
+    _spread_groups(bits | everybody, numbers, _GROUPS)
+
+
+@compiled
+def write_trick_and_rules(state: State, numbers: Floats, seen: Observation) -> None:
+    span = state.pile_size * int(state.pile_kind == STRAIGHT) + int(state.pile_kind == SET)
+    bits = (1 << state.phase) & bits_below(len(seen.phase))
+    bits |= state.fouling << _FOULING
+    bits |= ((1 << state.pile_kind) >> SET) << _KIND
+    bits |= bits_below(span) << (_RANKS + state.pile_rank)
+    bits |= (state.lock | state.pile_suits) << _SUITS
+    flags = (
+        state.lock != 0,
+        state.revolution != 0,
+        state.jack_back != 0,
+        is_reversed(state),
+        state.direction < 0,
+    )
+    for index, flag in enumerate(flags):
+        bits |= int(flag) << (_LOCKED + index)
+    _spread_trick(bits | (state.switches << _SWITCHES), numbers, _TRICK)
+    seen.picks_left = scaled(state.picks_left, 1 / 4)
+    seen.pile_size = scaled(state.pile_size, 1 / 16)
+    seen.pile_jokers = scaled(state.pile_jokers, 1 / 2)
+    seen.passes = state.passes * (1 / STALEMATE_PASSES)
+    seen.rule_jokers = scaled(state.rules.jokers, 1 / 2)
+    seen.rule_straight_revolution = scaled(state.rules.straight_revolution, 1 / 8)
+    seen.progress = state.round_index / state.rules.rounds
+
+
+@compiled
+def observe(state: State, seat: int, numbers: Floats) -> None:
+    """Writes every number, so `numbers` need not be cleared."""
+    seen, seat = as_observation(numbers), unsigned(seat)
+    write_plane(state.hands[seat], seen.hand)
+    write_plane(unseen_by(state, seat), seen.unseen)
+    write_plane(write_seats(state, seat, seen), seen.handed)
+    write_groups(state, seat, numbers)
+    write_trick_and_rules(state, numbers, seen)
+
+
+@entry
+def observe_with_mask(
+    row: Ints, seat: int, numbers: Floats, mask: np.typing.NDArray[np.int8], spare: Ints
+) -> None:
+    """`mask` comes as zeros, and stays so unless the seat is to move. `spare` has room for all actions."""
+    state = as_state(row)
+    observe(state, seat, numbers)
+    if seat == state.turn:
+        for index in range(add_legal(state, spare, 0)):
+            mask[spare[index]] = 1

@@ -1,0 +1,31 @@
+"""What a move can bring about, one bit each."""
+
+_FIRED_BY: dict[int, str] = {}
+
+
+def _effect(rule: str = "") -> int:
+    bit = 1 << len(_FIRED_BY)
+    _FIRED_BY[bit] = rule
+    return bit
+
+
+# Move features show these by their places, so a new one goes last.
+REVOLUTION = _effect("revolution")
+EIGHT_CUT = _effect("eight_cut")
+JACK_BACK = _effect("jack_back")
+SUIT_LOCK = _effect("suit_lock")
+SPADE_THREE_COUNTER = _effect("spade_three")
+FIVE_SKIP = _effect("five_skip")
+NINE_REVERSE = _effect("nine_reverse")
+SEVEN_GIVE = _effect("seven_give")
+TEN_DISCARD = _effect("ten_discard")
+WENT_OUT = _effect()
+FOULED = _effect()
+DETHRONED = _effect()
+CLEARED = _effect()
+STALEMATE = _effect()
+ROUND_OVER = _effect()
+MATCH_OVER = _effect()
+
+CUTS = EIGHT_CUT | SPADE_THREE_COUNTER
+RULE_EFFECTS = {bit: rule for bit, rule in _FIRED_BY.items() if rule}  # each with its field of `Rules`

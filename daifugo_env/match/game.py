@@ -1,0 +1,184 @@
+"""A match with its history."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from .._support.files import BadFileError, StrPath, read_json, write_json
+from .._support.seeds import as_seed
+from ..core.actions import ALL_ACTIONS, PASS
+from ..core.cards import Card, from_bits
+from ..core.moves import Move, MoveLike, move_of
+from ..core.rules import Rules, as_rules
+from ..engine import calls
+from ..engine.effects import MATCH_OVER, ROUND_OVER
+from ..engine.state import FIELDS, NOBODY, blank_row, fields_of
+from . import records
+from .checking import check_move, legal_actions
+from .events import Event, finishing_order, move_events, opening_events
+from .opening import Hand, Opening, as_seat
+from .position import Position
+from .view import View
+
+_TURN, _RECEIVER = FIELDS["turn"].start, FIELDS["receiver"].start
+
+
+class Game(Position):
+    """A whole match, hidden cards and all. The next deal follows a round's end at once."""
+
+    __slots__ = ("_log", "_opening", "_round_start")
+
+    def __init__(self, rules: Rules | str = "standard", seed: int | None = None) -> None:
+        self._begin(as_rules(rules), as_seed(seed), None)
+
+    @classmethod
+    def from_hands(
+        cls,
+        rules: Rules | str,
+        hands: Sequence[Hand],
+        leader: int | None = None,
+        previous: Sequence[int] | None = None,
+        exchange: bool = False,
+        seed: int | None = 0,
+    ) -> "Game":
+        """A match whose first round has these hands. Cards in no hand count as played.
+
+        `previous` is last round's finishing order. With `exchange`, tribute and returns come first.
+        Without a `leader`, the rules name one.
+        """
+        rules = as_rules(rules)
+        return cls._opened(rules, as_seed(seed), Opening.checked(rules, hands, leader, previous, exchange))
+
+    @classmethod
+    def _opened(cls, rules: Rules, seed: int, opening: Opening | None) -> "Game":
+        game = cls.__new__(cls)
+        game._begin(rules, seed, opening)
+        return game
+
+    def _begin(self, rules: Rules, seed: int, opening: Opening | None) -> None:
+        self._rules, self._opening = rules, opening
+        self._log: list[tuple[int, int, int]] = []  # seat, action, and who was receiving cards
+        self._round_start = 0
+        if opening:
+            self._row, self._orders = opening.row(rules, seed), opening.orders
+        else:
+            self._row, self._orders = blank_row(rules), ()
+            calls.start_match(self._row, seed)
+
+    @property
+    def seed(self) -> int:
+        return self._read("seed")
+
+    @property
+    def moves(self) -> list[Move]:
+        """All so far."""
+        return [move_of(action) for _, action, _ in self._log]
+
+    def hand(self, seat: int) -> tuple[Card, ...]:
+        return from_bits(self._read_each("hands")[as_seat(self._rules, seat)])
+
+    def legal_moves(self) -> list[Move]:
+        return [move_of(action) for action in sorted(legal_actions(self._row).tolist())]
+
+    def play(self, move: MoveLike) -> list[Event]:
+        """Make a move, given as text, a `Move` or an action id. A bad one raises IllegalMoveError."""
+        return self._play(move)[0]
+
+    def _play(self, move: MoveLike) -> tuple[list[Event], int]:
+        action, before = self._action_of(move), self._row.copy()
+        effects = self._advance(action)
+        return move_events(fields_of(before), move_of(action), effects, fields_of(self._row)), effects
+
+    def _action_of(self, move: Any) -> int:
+        """A row of the action table. Plain ids skip the checks, which `_advance` makes anyway."""
+        if type(move) in (int, np.int64) and 0 <= move < ALL_ACTIONS:
+            return int(move)
+        return check_move(self._row, move).action
+
+    def _advance(self, action: int) -> int:
+        """`play` without the events, for a row of the action table. Returns the engine's effects."""
+        row = self._row
+        turn = row.item(_TURN), action, NOBODY if action == PASS else row.item(_RECEIVER)
+        effects = calls.try_move(row, action)
+        if effects < 0:
+            check_move(row, action)
+        self._log.append(turn)
+        if effects & ROUND_OVER:
+            self._orders += (finishing_order(self._read_each("results")),)
+            if not effects & MATCH_OVER:
+                self._round_start = len(self._log)
+        return effects
+
+    def view(self, seat: int) -> View:
+        seat, row = as_seat(self._rules, seat), self._row.copy()
+        calls.hide(row, seat)
+        log = [
+            turn if turn[2] in (NOBODY, seat) or turn[0] == seat else (turn[0], NOBODY, turn[2])
+            for turn in self._log[self._round_start :]
+        ]
+        return View(self._rules, seat, row, self._orders, log)
+
+    def copy(self) -> "Game":
+        game = Game.__new__(type(self))
+        game._rules, game._opening, game._orders = self._rules, self._opening, self._orders
+        game._row, game._log, game._round_start = self._row.copy(), self._log.copy(), self._round_start
+        return game
+
+    __copy__ = copy
+
+    def at(self, moves: int) -> "Game":
+        """A new game, as this one stood after so many moves."""
+        if not 0 <= moves <= len(self._log):
+            raise ValueError(f"moves must be from 0 to {len(self._log)}, not {moves}")
+        game = self._opened(self._rules, self.seed, self._opening)
+        for _, action, _ in self._log[:moves]:
+            game._advance(action)
+        return game
+
+    def events(self) -> list[Event]:
+        """All so far, from the first deal on."""
+        game = self.at(0)
+        return opening_events(fields_of(game._row)) + [
+            event for move in self.moves for event in game.play(move)
+        ]
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `save` writes."""
+        game = self.at(0)
+        rounds = [records.Round(game._read_each("dealt"), [])]
+        for _, action, _ in self._log:
+            rounds[-1].moves.append(str(move_of(action)))
+            if game._advance(action) & (ROUND_OVER | MATCH_OVER) == ROUND_OVER:
+                rounds.append(records.Round(game._read_each("dealt"), []))
+        return records.Record(self._rules, self.seed, self._opening, rounds).to_dict()
+
+    @classmethod
+    def from_dict(cls, data: dict[str, Any]) -> "Game":
+        record = records.Record.from_dict(data)
+        game = cls._opened(record.rules, record.seed, record.opening)
+        for number, (hands, moves) in enumerate(record.rounds, game.round + 1):
+            if game.round + 1 != number or game._read_each("dealt") != hands:
+                raise ValueError(f"round {number} does not follow from the seed and the rounds before it")
+            for count, move in enumerate(moves, 1):
+                try:
+                    if game.round + 1 != number:
+                        raise ValueError("the round is already over")
+                    game._advance(game._action_of(move))
+                except ValueError as error:
+                    raise ValueError(f"round {number}, move {count}: {error}") from None
+        return game
+
+    def save(self, path: StrPath) -> None:
+        write_json(path, self.to_dict())
+
+    @classmethod
+    def load(cls, path: StrPath) -> "Game":
+        data = read_json(path, records.FORMAT, records.VERSION)
+        try:
+            return cls.from_dict(data)
+        except (ValueError, RecursionError) as error:
+            raise BadFileError(path, error) from None
+
+    def __repr__(self) -> str:
+        return f"<Game {self._rules.name}, round {self.round + 1} of {self._rules.rounds}, {self.phase}>"

@@ -1,0 +1,98 @@
+"""A first round with given hands, in place of a shuffle."""
+
+import operator
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from .._support.arrays import Ints
+from ..core.cards import (
+    DIAMOND_THREE,
+    JOKER_SHIFT,
+    Card,
+    from_bits,
+    parse_cards,
+    to_bits,
+)
+from ..core.rules import Rules
+from ..engine import calls
+from ..engine.state import NOBODY, blank_row, fields_of
+from ..engine.tribute import tribute_due
+
+Hand = str | Iterable[Card | str]
+
+
+@dataclass(frozen=True)
+class Opening:
+    hands: tuple[int, ...]  # bit sets
+    leader: int | None
+    previous: tuple[int, ...] | None
+    exchange: bool
+    orders: tuple[tuple[int, ...], ...] = ()  # of the match's earlier rounds
+
+    @classmethod
+    def checked(
+        cls, rules: Rules, hands: Sequence[Hand], leader: Any, previous: Any, exchange: Any, orders: Any = ()
+    ) -> "Opening":
+        if isinstance(hands, str) or not isinstance(hands, Sequence) or len(hands) != rules.players:
+            raise ValueError(f"hands must be a list of {rules.players} hands, one for each seat")
+        if not isinstance(exchange, bool):
+            raise ValueError(f"exchange must be True or False, not {exchange!r}")
+        if exchange and previous is None:
+            raise ValueError("an exchange needs previous, last round's finishing order")
+        if not isinstance(orders, Sequence) or len(orders) >= rules.rounds:
+            raise ValueError(f"orders must list fewer than {rules.rounds} rounds")
+        cards = [_cards(hand, seat) for seat, hand in enumerate(hands)]
+        if to_bits(card for hand in cards for card in hand) >> JOKER_SHIFT > rules.jokers:
+            raise ValueError(f"the hands hold more Jokers than the rules' {rules.jokers}")
+        return cls(
+            tuple(map(to_bits, cards)),
+            None if leader is None else as_seat(rules, leader, "leader"),
+            None if previous is None else _order(rules, previous, "previous"),
+            exchange,
+            tuple(_order(rules, order, "each of orders") for order in orders),
+        )
+
+    def row(self, rules: Rules, seed: int) -> Ints:
+        row = blank_row(rules)
+        state = fields_of(row)
+        state.seed, state.round_index = seed, len(self.orders)
+        state.hands[: rules.players] = self.hands
+        state.gone = state.deck - sum(self.hands)
+        state.leader = NOBODY if self.leader is None else self.leader
+        for order in self.orders:
+            state.scores[list(order)] += rules.points
+        for place, seat in enumerate(self.previous or ()):
+            state.titles[seat] = state.results[seat] = place
+            due = tribute_due(state, rules.players - 1 - place) if self.exchange else 0
+            if len(from_bits(self.hands[seat])) < due:
+                raise ValueError(f"seat {seat} needs at least {due} cards to pay its tribute")
+        if self.leader is None and rules.diamond_three_leads and state.gone & DIAMOND_THREE:
+            raise ValueError("the holder of 3D leads, but nobody holds it: name a leader")
+        calls.start_from_hands(row, self.exchange)
+        return row
+
+
+def as_seat(rules: Rules, seat: Any, name: str = "seat") -> int:
+    if isinstance(seat, bool) or not hasattr(seat, "__index__") or not 0 <= seat < rules.players:
+        raise ValueError(f"{name} must be a seat from 0 to {rules.players - 1}, not {seat!r}")
+    return operator.index(seat)
+
+
+def _order(rules: Rules, order: Any, name: str) -> tuple[int, ...]:
+    seats = (
+        tuple(as_seat(rules, seat, f"each of {name}") for seat in order)
+        if isinstance(order, Iterable)
+        else ()
+    )
+    if sorted(seats) != list(range(rules.players)):
+        raise ValueError(f"{name} must list each seat from 0 to {rules.players - 1} once, not {order!r:.60}")
+    return seats
+
+
+def _cards(hand: Hand, seat: int) -> tuple[Card, ...]:
+    if not isinstance(hand, Iterable):
+        raise ValueError(f'the hand of seat {seat} must be cards, such as "3S 4H", not {hand!r}')
+    if not (cards := parse_cards(hand if isinstance(hand, str) else " ".join(map(str, hand)))):
+        raise ValueError(f"the hand of seat {seat} is empty")
+    return cards

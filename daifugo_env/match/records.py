@@ -1,0 +1,75 @@
+"""The saved game's format. docs/games.md describes it."""
+
+from typing import Any, NamedTuple
+
+from .._support.files import check_format
+from .._support.seeds import as_seed
+from ..core.cards import from_bits, parse_cards, to_bits, write_cards
+from ..core.rules import Rules
+from .opening import Opening
+
+FORMAT, VERSION = "daifugo-game", 1
+
+
+class Round(NamedTuple):
+    hands: list[int]  # as dealt
+    moves: list[str]
+
+
+class Record(NamedTuple):
+    rules: Rules
+    seed: int
+    opening: Opening | None
+    rounds: list[Round]
+
+    def to_dict(self) -> dict[str, Any]:
+        data: dict[str, Any] = {"format": FORMAT, "version": VERSION, "rules": self.rules.to_dict()}
+        data["seed"] = self.seed
+        if opening := self.opening:
+            data["opening"] = {
+                "leader": opening.leader,
+                "previous": opening.previous and list(opening.previous),
+                "exchange": opening.exchange,
+                "orders": [list(order) for order in opening.orders],
+            }
+        data["rounds"] = [
+            {"hands": [write_cards(from_bits(hand)) for hand in hands], "moves": moves}
+            for hands, moves in self.rounds
+        ]
+        return data
+
+    @classmethod
+    def from_dict(cls, data: Any) -> "Record":
+        check_format(data, FORMAT, VERSION)
+        rules, entries = Rules.from_dict(_field(data, "rules", dict)), _field(data, "rounds", list)
+        if not 1 <= len(entries) <= rules.rounds:
+            raise ValueError(f'"rounds" must list from 1 to {rules.rounds} rounds')
+        rounds = [
+            Round([to_bits(parse_cards(hand)) for hand in _texts(entry, "hands")], _texts(entry, "moves"))
+            for entry in entries
+        ]
+        opening = None
+        if data.get("opening") is not None:
+            given = _field(data, "opening", dict)
+            opening = Opening.checked(
+                rules,
+                entries[0]["hands"],
+                given.get("leader"),
+                given.get("previous"),
+                _field(given, "exchange", bool),
+                _field(given, "orders", list),
+            )
+        return cls(rules, as_seed(_field(data, "seed", int)), opening, rounds)
+
+
+def _field(data: Any, name: str, kind: type) -> Any:
+    if not isinstance(data, dict) or not isinstance(data.get(name), kind):
+        raise ValueError(f'"{name}" is missing, or is not of type {kind.__name__}')
+    return data[name]
+
+
+def _texts(data: Any, name: str) -> list[str]:
+    texts: list[str] = _field(data, name, list)
+    if not all(isinstance(text, str) for text in texts):
+        raise ValueError(f'each of "{name}" must be text')
+    return texts

@@ -1,0 +1,170 @@
+"""Imagining a whole game that fits what one seat saw.
+
+The other hands start as blank srng. Going through the round, each card that shows up fills a slot in the
+hand that it came from, and each unseen gift moves a slot, chosen by lot and again if it leads to a
+contradiction. The unseen cards fill what is left, and the engine replays the round from that deal.
+"""
+
+import random
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import takewhile
+
+from ..core.actions import FIRST_PICK
+from ..core.cards import DECK, DIAMOND_THREE, JOKER, Card, from_bits, to_bits
+from ..core.rules import Rules
+from ..engine.tribute import in_tribute_order, paid_before
+from .game import Game
+from .opening import Opening
+from .position import Turn
+
+_PICKS = {card: action for action, card in enumerate((*DECK, JOKER), FIRST_PICK)}
+
+
+@dataclass(frozen=True)
+class Sight:
+    """One round, as far as one seat has seen it."""
+
+    rules: Rules
+    seat: int
+    hand: Sequence[Card]  # as dealt, before any tribute
+    sizes: Sequence[int]  # as dealt
+    turns: Sequence[Turn]  # the returns too
+    previous: Sequence[int] | None = None
+    exchange: bool = False
+    tribute: Sequence[Card] = ()  # that the seat paid or was paid
+    leader: int | None = None  # of the first trick; None for the holder of the 3 of diamonds
+    diamond_holder: int | None = None  # after the exchange, where leading has shown it
+    absent: Sequence[Card] = ()  # dealt to nobody
+    orders: Sequence[Sequence[int]] = ()  # of the earlier rounds
+
+
+@dataclass
+class _Guess:
+    pool: list[Card]  # not placed yet
+    cards: list[Card | None]  # by slot
+    hands: list[list[int]]  # the srng that each seat holds now
+    capped: frozenset[int] = frozenset()  # srng that stayed behind when tribute was paid
+    cap: Card = JOKER  # the weakest card of that tribute
+    gifts: list[int] = field(default_factory=list)  # the slot of each unseen gift
+
+    def fits(self, slot: int, card: Card) -> bool:
+        return slot not in self.capped or not card.bit & paid_before(self.cap.bit)
+
+    def fill(self, slot: int, card: Card) -> None:
+        self.pool.remove(card)
+        self.cards[slot] = card
+
+    def show(self, seat: int, card: Card, to: int | None) -> bool:
+        """Move a card out of a hand, if that hand can hold it."""
+        srng = [slot for slot in self.hands[seat] if self.cards[slot] == card]
+        if not srng and card in self.pool:
+            srng = [slot for slot in self.hands[seat] if not self.cards[slot] and self.fits(slot, card)]
+            srng.sort(key=lambda slot: slot not in self.capped)  # the others can take any card later
+            if srng:
+                self.fill(srng[0], card)
+        if srng:
+            self.move(seat, srng[0], to)
+        return bool(srng)
+
+    def move(self, seat: int, slot: int, to: int | None) -> None:
+        self.hands[seat].remove(slot)
+        if to is not None:
+            self.hands[to].append(slot)
+
+    def after_gift(self, turn: Turn, slot: int) -> "_Guess":
+        hands = [hand.copy() for hand in self.hands]
+        guess = _Guess(self.pool.copy(), self.cards.copy(), hands, self.capped, self.cap, [*self.gifts, slot])
+        guess.move(turn.seat, slot, turn.to)
+        return guess
+
+
+def imagine_game(sight: Sight, seed: int) -> Game:
+    """Raises ValueError if no deal fits."""
+    rng, rules = random.Random(seed), sight.rules
+    returns = list(takewhile(lambda turn: turn.to is not None, sight.turns))
+    start = _dealt(sight)
+    srng = [hand.copy() for hand in start.hands]
+    guess = _follow(start, sight.turns[len(returns) :], rng) if _exchanged(start, sight, returns) else None
+    if guess is None:
+        raise ValueError("no deal fits what this seat has seen")
+    free = {slot for slot, card in enumerate(guess.cards) if card is None}
+    cards = _filled(guess, rng)
+    hands = tuple(to_bits(cards[slot] for slot in hand) for hand in srng)
+    previous = None if sight.previous is None else tuple(sight.previous)
+    opening = Opening(hands, sight.leader, previous, sight.exchange, tuple(map(tuple, sight.orders)))
+    game = Game._opened(rules, rng.getrandbits(48), opening)
+
+    tributes = [list(from_bits(tribute)) for tribute in game._read_each("tributes")]
+    gifts = iter(guess.gifts)
+    for index, (seat, move, to) in enumerate(sight.turns):
+        if game.turn != seat:
+            raise ValueError(f"seat {seat} moved out of turn")
+        if move is not None:
+            game._advance(move.action)
+        elif to is not None and index < len(returns):
+            # The payer's srng must end up as guessed. Tribute that never showed there can stay away.
+            paid = tributes[to].pop()
+            back = next(slot for slot in srng[to] if cards[slot] == paid)
+            spare = [slot for slot in srng[seat] if slot in free]
+            if back in free and spare:
+                other = rng.choice(spare)
+                cards[back], cards[other] = cards[other], cards[back]
+                free -= {back, other}
+            srng[to].remove(back)
+            game._advance(_PICKS[cards[back]])
+        else:
+            game._advance(_PICKS[cards[next(gifts)]])
+    return game
+
+
+def _dealt(sight: Sight) -> _Guess:
+    deck = to_bits((*DECK, *[JOKER] * sight.rules.jokers))
+    pool = list(from_bits(deck - to_bits((*sight.hand, *sight.absent))))
+    if len(pool) + len(sight.hand) != sum(sight.sizes) or len(sight.hand) != sight.sizes[sight.seat]:
+        raise ValueError("the sizes of the hands do not fit the deck")
+    guess = _Guess(pool, [], [])
+    for seat, size in enumerate(sight.sizes):
+        guess.hands.append(list(range(len(guess.cards), len(guess.cards) + size)))
+        guess.cards += sight.hand if seat == sight.seat else [None] * size
+    return guess
+
+
+def _exchanged(guess: _Guess, sight: Sight, returns: Sequence[Turn]) -> bool:
+    """Follow the seat's own part in the exchange. The others' hands are guessed as they stand after it."""
+    moves: list[tuple[int, Card, int | None]] = []
+    if sight.tribute and sight.previous:
+        place = list(sight.previous).index(sight.seat)
+        partner = sight.previous[-1 - place]
+        payer, receiver = (partner, sight.seat) if 2 * place < len(sight.previous) else (sight.seat, partner)
+        if not all(guess.show(payer, card, receiver) for card in sight.tribute):
+            return False
+        guess.capped = frozenset(guess.hands[payer])
+        guess.cap = in_tribute_order(sight.tribute)[-1]
+        moves = [(seat, move.cards[0], to) for seat, move, to in returns if move is not None]
+    if sight.diamond_holder is not None:
+        moves.append((sight.diamond_holder, from_bits(DIAMOND_THREE)[0], sight.diamond_holder))
+    return all(guess.show(*move) for move in moves)
+
+
+def _follow(guess: _Guess, turns: Sequence[Turn], rng: random.Random) -> _Guess | None:
+    for index, turn in enumerate(turns):
+        if turn.move is None:
+            hand = rng.sample(guess.hands[turn.seat], len(guess.hands[turn.seat]))
+            unalike = {(guess.cards[slot], slot in guess.capped): slot for slot in hand}
+            tries = (
+                _follow(guess.after_gift(turn, slot), turns[index + 1 :], rng) for slot in unalike.values()
+            )
+            return next(filter(None, tries), None)
+        if not all(guess.show(turn.seat, card, turn.to) for card in turn.move.cards):
+            return None
+    blanks = [slot for slot in guess.capped if guess.cards[slot] is None]
+    enough = not blanks or sum(guess.fits(blanks[0], card) for card in guess.pool) >= len(blanks)
+    return guess if enough else None
+
+
+def _filled(guess: _Guess, rng: random.Random) -> list[Card]:
+    blanks = [slot for slot, card in enumerate(guess.cards) if card is None]
+    for slot in sorted(blanks, key=lambda slot: slot not in guess.capped):
+        guess.fill(slot, rng.choice([card for card in guess.pool if guess.fits(slot, card)]))
+    return [card for card in guess.cards if card]

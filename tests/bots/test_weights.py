@@ -1,0 +1,99 @@
+import json
+from pathlib import Path
+
+import numpy as np
+import pytest
+import safetensors.numpy
+import torch
+
+from daifugo_env import BadFileError, BatchEnv, Game, Rules, load_bot, load_policy
+from daifugo_env.bots import TIERS, weights, weights_files
+from daifugo_env.bots.modules import Critic
+from daifugo_env.bots.networks.inference import Network
+
+SAMPLE = Path(__file__).parents[1] / "samples" / "policy-v1.safetensors"
+
+
+@pytest.fixture(scope="module")
+def step():
+    batch, bot = (
+        BatchEnv(["all-in", Rules(players=3, jokers=2), "uecda"], 90, skip_forced=True),
+        load_bot("random"),
+    )
+    step = batch.reset()
+    for _ in range(25):
+        step = batch.step(bot.act_batch(step))
+    return step
+
+
+@pytest.mark.parametrize("name", ["selfplay", *TIERS])
+def test_torch_and_numpy_give_the_same_logits(name, step):
+    policy, network = load_policy(name), Network(weights.read_weights(weights_files(name)[0]))
+    logits = policy(torch.from_numpy(step.observation), torch.from_numpy(step.action_mask)).detach().numpy()
+    assert logits[step.owners, step.legal] == pytest.approx(network.logits(step), abs=2e-3, rel=1e-4)
+    assert (logits[step.action_mask == 0] <= -1e9).all()
+
+
+def test_torch_and_numpy_give_the_same_values_and_beliefs(step):
+    tensors, seen = weights.read_weights(weights_files("expert")[0]), torch.from_numpy(step.observation)
+    policy, network = load_policy("expert"), Network(tensors)
+    with torch.no_grad():
+        values, beliefs = (
+            Critic.from_tensors(tensors)(seen, torch.from_numpy(step.state)),
+            policy.beliefs(policy.encode(seen)),
+        )
+    assert values.numpy() == pytest.approx(network.values(step), abs=1e-4)
+    assert beliefs.numpy() == pytest.approx(network.beliefs(step.observation), abs=1e-3)
+
+
+def test_a_policy_takes_one_observation_and_can_be_trained():
+    game, policy = Game(Rules(), 0), load_policy("selfplay")
+    view = game.view(game.turn)
+    logits = policy(view.observation(), view.action_mask())
+    assert logits.argmax() == load_bot("selfplay").act(view).action
+    logits.log_softmax(0)[view.legal_moves()[0].action].backward()
+    assert policy.position.weight.grad.abs().sum() > 0
+    with pytest.raises(ValueError, match="no network; choose from selfplay"):
+        load_policy("heuristic")
+
+
+def test_the_first_format_still_opens():
+    game = Game(Rules(), 0)
+    assert str(load_bot(SAMPLE).act(game.view(game.turn))) == "8D"
+
+
+def rewritten(**changes):
+    tensors, about = weights.read_tensors(SAMPLE)
+    return safetensors.numpy.save(tensors, {"daifugo": json.dumps(about | changes)})
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (lambda: b"", "empty"),
+        (lambda: SAMPLE.read_bytes()[:-9], "damaged"),
+        (lambda: SAMPLE.read_bytes()[:-4] + b"flip", "checksum"),
+        (lambda: b"PK\x03\x04 a pickle", "not a safetensors file"),
+        (lambda: safetensors.numpy.save({"w": np.zeros(2)}), "not a daifugo-policy file"),
+        (lambda: rewritten(version=2), "newer"),
+        (lambda: rewritten(action_table="abc"), "another action table"),
+        (lambda: rewritten(environment="daifugo-v7"), "another environment"),
+    ],
+)
+def test_a_bad_weights_file_is_named(content, cause, tmp_path):
+    (path := tmp_path / "bad.safetensors").write_bytes(content())
+    for load in (load_bot, load_policy):
+        with pytest.raises(BadFileError, match=f"bad.safetensors: .*{cause}"):
+            load(path)
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [(np.zeros(3, np.float32), "wrong shape"), (np.full(1, np.nan, np.float32), "not finite")],
+)
+def test_unusable_layers_are_named(change, cause, tmp_path):
+    weights.write_tensors(
+        tmp_path / "bad.safetensors", {**weights.read_weights(SAMPLE), "policy.score.bias": change}
+    )
+    with pytest.raises(BadFileError, match=f"policy.score.bias .*{cause}"):
+        load_bot(tmp_path / "bad.safetensors")
