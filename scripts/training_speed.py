@@ -9,21 +9,19 @@ from pathlib import Path
 
 from daifugo_env import Rules
 from daifugo_env._support.extras import require
+from daifugo_env.learn import Settings, checkpoint
 
 ROOT = Path(__file__).parent.parent
-sys.path.append(str(ROOT))  # the trainer is not installed
+sys.path.append(str(ROOT))  # the examples are not installed
 
 
 def our_trainer(ranks: int, seconds: float) -> float:
     """With its default settings."""
-    from training import checkpoint
-    from training.settings import Settings
-
     torchrun = ["-m", "torch.distributed.run", f"--nproc-per-node={ranks}", "--rdzv-backend=c10d"]
     torchrun += ["--rdzv-endpoint=127.0.0.1:0", "--local-addr=127.0.0.1"]
     with tempfile.TemporaryDirectory() as folder:
         settings = Settings(out=Path(folder), minutes=seconds / 60)
-        flags = ["-m", "training", "--out", folder, "--minutes", str(settings.minutes)]
+        flags = ["-m", "daifugo_env", "train", "--out", folder, "--minutes", str(settings.minutes)]
         command = [sys.executable, *(torchrun if ranks > 1 else []), *flags]
         subprocess.run(
             command, cwd=ROOT, env=os.environ | {"GLOO_SOCKET_IFNAME": "lo"}, capture_output=True, check=True

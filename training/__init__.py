@@ -1,4 +1,4 @@
-"""The self-play trainer and the recipes of the shipped policies. Run from a clone: `python -m training`."""
+"""The shipped policies' recipes, and examples for other libraries. They use only public names."""
 
 import sys
 from types import TracebackType

@@ -1,19 +1,8 @@
-import tyro
+"""`python -m training` is `daifugo train`."""
 
-from daifugo_env._support.extras import require
-from daifugo_env.cli import run_politely
-
-from .settings import Settings
-
-
-def main() -> None:
-    settings = tyro.cli(Settings, prog="python -m training", config=(tyro.conf.FlagCreatePairsOff,))
-    for module in ("torch", "tensorboard", "matplotlib"):
-        require(module)
-    from .train import train
-
-    train(settings)
-
+import runpy
+import sys
 
 if __name__ == "__main__":
-    raise SystemExit(run_politely("training", main))
+    sys.argv.insert(1, "train")
+    runpy.run_module("daifugo_env", run_name="__main__")

@@ -8,19 +8,16 @@ import torch
 import tyro
 from rich.progress import track
 from threadpoolctl import threadpool_limits
-from torch import Tensor, nn
+from torch import Tensor
 
-from daifugo_env import BatchEnv, Decisions
-from daifugo_env._support.intrinsics.lanes import WIDTH
-from daifugo_env.bots.search.reflex import GATE_ROWS, RANK_ROWS, ROWS, rows_for, write_reflex
-from daifugo_env.cli import run_politely
+from daifugo_env import BatchEnv, Decisions, load_bot
+from daifugo_env.bots import BatchBot
+from daifugo_env.bots.modules import Reflex, save_reflex, segment_log_softmax
 
-from .learner import log_softmax_by
-from .opponents import batch_bot
-from .settings import check_lesson
+from .lessons import check_lesson, run_lesson
 
 GAMES, LEARNING_RATE = 2048, 0.008
-REMEMBERED = 1000  # batches; the teacher costs more than the pupil, so each is learned from again
+REPLAY_SIZE = 1000  # batches; the teacher costs more than the student, so each is learned from again
 
 
 @dataclass(frozen=True)
@@ -34,39 +31,22 @@ class Lesson:
     seed: int = 0
 
 
-class Reflex(nn.Module):
-    def __init__(self) -> None:
-        super().__init__()
-        table = 0.03 * torch.randn(ROWS, WIDTH)
-        table[GATE_ROWS:RANK_ROWS] = 0.3 * table[GATE_ROWS:RANK_ROWS] + 0.08 * torch.randn(WIDTH).sign()
-        table[0] = 0
-        self.table = nn.Parameter(table)
-
-    def forward(self, decisions: Decisions) -> Tensor:
-        """A logit for each legal move."""
-        gates, positions, moves = (
-            nn.functional.embedding_bag(torch.from_numpy(rows), self.table, mode="sum")
-            for rows in rows_for(decisions)
-        )
-        owners = torch.from_numpy(decisions.owners)
-        return ((positions.index_select(0, owners) + moves).relu() * gates.index_select(0, owners)).sum(1)
-
-
 def distil(lesson: Lesson) -> float:
-    """Returns how often the pupil chose as its teacher, in new positions of the last tenth of the steps."""
+    """Returns how often the student chose as its teacher, in new positions of the last tenth of the steps."""
     check_lesson(lesson.out, lesson.steps, lesson.seed)
     torch.set_num_threads(1)
     torch.manual_seed(lesson.seed)
-    teacher, pupil, rng = batch_bot(lesson.teacher, lesson.seed), Reflex(), np.random.default_rng(lesson.seed)
-    optimizer = torch.optim.Adam(pupil.parameters(), betas=(0.9, 0.99), fused=True)
+    if not isinstance(teacher := load_bot(lesson.teacher, lesson.seed), BatchBot):
+        raise ValueError(f"{lesson.teacher} does not score moves in batches: choose a bot without search")
+    student, rng = Reflex(), np.random.default_rng(lesson.seed)
+    optimizer = torch.optim.Adam(student.parameters(), betas=(0.9, 0.99), fused=True)
 
     def learn(decisions: Decisions, scores: Tensor) -> float:
         owners, count = torch.from_numpy(decisions.owners), len(decisions.observation)
-        logits, chances = pupil(decisions), log_softmax_by(scores, owners, count).exp()
-        loss = -(chances * log_softmax_by(logits, owners, count)).sum() / count
+        logits, targets = student(decisions), segment_log_softmax(scores, owners, count).exp()
+        loss = -(targets * segment_log_softmax(logits, owners, count)).sum() / count
         optimizer.zero_grad()
         loss.backward()
-        pupil.table.grad[0] = 0  # type: ignore[index]
         optimizer.step()
         return float((decisions.best(logits.detach().numpy()) == decisions.best(scores.numpy())).mean())
 
@@ -78,18 +58,14 @@ def distil(lesson: Lesson) -> float:
             optimizer.param_groups[0]["lr"] = LEARNING_RATE * (1 - count / lesson.steps)
             scores = teacher.score(step)
             bare = Decisions(step.observation, step.legal, step.offsets)  # without its cached features
-            batches = [*batches[-REMEMBERED:], (bare, torch.from_numpy(scores))]
+            batches = [*batches[-REPLAY_SIZE:], (bare, torch.from_numpy(scores))]
             agreed.append(learn(*batches[-1]))
             learn(*batches[rng.integers(len(batches))])
             # Looser play than the teacher's own, since other styles lead to other positions.
             step = env.step(step.legal[step.best(0.8 * scores + rng.gumbel(size=len(scores)))])
-    write_reflex(lesson.out, pupil.table.detach().numpy())
+    save_reflex(lesson.out, student)
     return float(np.mean(agreed[-max(lesson.steps // 10, 1) :]))
 
 
-def main() -> None:
-    print(f"It agrees with its teacher on {distil(tyro.cli(Lesson)):.1%} of decisions.")
-
-
 if __name__ == "__main__":
-    raise SystemExit(run_politely("training.distil", main))
+    run_lesson("training.distil", lambda: distil(tyro.cli(Lesson)))

@@ -10,12 +10,10 @@ import tyro
 from rich.progress import track
 
 from daifugo_env import BatchEnv
-from daifugo_env.bots.modules import Policy, save_policy
-from daifugo_env.cli import run_politely
+from daifugo_env.bots.modules import Policy, save_policy, segment_log_softmax
+from daifugo_env.learn import Muon, Settings
 
-from .learner import move_log_probabilities
-from .muon import Muon
-from .settings import Settings, check_lesson
+from .lessons import check_lesson, run_lesson
 from .teachers import Greedy, Orderly
 
 
@@ -37,9 +35,9 @@ def imitate(lesson: Lesson) -> float:
     torch.manual_seed(lesson.seed)
     teacher, policy = {"greedy": Greedy, "orderly": Orderly}[lesson.teacher](), Policy(width=32, head=64)
     parameters = [parameter for name, parameter in policy.named_parameters() if not name.startswith("belief")]
-    optimizer, rng = Muon(parameters, torch.float32), np.random.default_rng(lesson.seed)
-    tables = Settings(out=lesson.out, rules=("everyday", "custom", "uecda"), players=(3, 4, 5)).tables()
-    env = BatchEnv(tables, 512, lesson.seed, skip_forced=True)
+    optimizer, rng = Muon(parameters), np.random.default_rng(lesson.seed)
+    mix = Settings(out=lesson.out, rules=("everyday", "custom", "uecda"), players=(3, 4, 5))
+    env = BatchEnv(mix.rule_sets(), 512, lesson.seed, skip_forced=True)
     step, agreed = env.reset(), []
     for count in track(range(lesson.steps), description=f"learning from {lesson.teacher}"):
         scores = teacher.score(step)
@@ -47,13 +45,14 @@ def imitate(lesson: Lesson) -> float:
         observation, features, owners = map(
             torch.from_numpy, (step.observation, step.move_features, step.owners)
         )
-        log_probabilities = move_log_probabilities(policy, policy.encode(observation), features, owners)
-        chances = torch.zeros(len(observation)).index_add(
+        logits = policy.logits(policy.encode(observation), features, owners)
+        log_probabilities = segment_log_softmax(logits, owners, len(observation))
+        probability_right = torch.zeros(len(observation)).index_add(
             0, owners, log_probabilities.exp() * torch.from_numpy(right)
         )
-        loss = -(chances + 1e-8).log().mean()
+        loss = -(probability_right + 1e-8).log().mean()
         optimizer.step(torch.autograd.grad(loss, parameters), 0.02 * (1 - count / lesson.steps))
-        # The pupil makes the moves, so that it is also taught where its own mistakes lead.
+        # The student makes the moves, so that it is also taught where its own mistakes lead.
         own = log_probabilities.detach().numpy()
         agreed.append(right[step.best(own)].mean())
         step = env.step(step.legal[step.best(own + rng.gumbel(size=len(own)))])
@@ -61,9 +60,5 @@ def imitate(lesson: Lesson) -> float:
     return float(np.mean(agreed[-max(lesson.steps // 10, 1) :]))
 
 
-def main() -> None:
-    print(f"It agrees with its teacher on {imitate(tyro.cli(Lesson)):.1%} of decisions.")
-
-
 if __name__ == "__main__":
-    raise SystemExit(run_politely("training.imitate", main))
+    run_lesson("training.imitate", lambda: imitate(tyro.cli(Lesson)))

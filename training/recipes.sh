@@ -3,7 +3,7 @@
 # The schedules follow the clock, so the result is as strong as the shipped file but not identical to it.
 set -euo pipefail
 
-self_play() { python -m training --out "runs/$1" "${@:2}"; }
+self_play() { python -m daifugo_env train --out "runs/$1" "${@:2}"; }
 long=(--seed 1 --games 4096 --learning-rate 0.003 --checkpoint-seconds 120)
 further=(--rules uecda --games 8192 --steps 12 --final-entropy 0.01)
 
@@ -17,7 +17,7 @@ for name; do
     selfplay)
         self_play selfplay --rules everyday custom --players 3 4 5 --minutes 25 "${long[@]}"
         self_play uecda-1 --rules uecda --minutes 55 "${long[@]}"
-        timeout --foreground 17m python -m training --out runs/uecda-2 --start-from runs/uecda-1/policy.safetensors \
+        timeout --foreground 17m python -m daifugo_env train --out runs/uecda-2 --start-from runs/uecda-1/policy.safetensors \
             --seed 2 --minutes 45 --learning-rate 0.0012 --entropy 0.035 "${further[@]}" || [ $? = 124 ]
         self_play selfplay-uecda --start-from runs/uecda-2/policy.safetensors --seed 3 --minutes 28 \
             --learning-rate 0.0009 --entropy 0.025 --place-values 1.09 0.57 -0.15 -0.6 -0.91 "${further[@]}"

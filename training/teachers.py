@@ -1,28 +1,27 @@
 """The scripted players that `easy` and `normal` learn from. Their mistakes are a person's, and on purpose."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from daifugo_env import OBSERVATION_SLICES, Decisions
-from daifugo_env._support.arrays import Floats
-from daifugo_env.bots import BatchBot
-from daifugo_env.bots.habits import Facts
+from daifugo_env.bots import BatchBot, MoveTraits
 
 
 class Greedy(BatchBot):
     """A beginner: takes every trick it can, with its best card once the pile is past the lowest ranks."""
 
-    def score(self, decisions: Decisions) -> Floats:
-        facts = Facts(decisions)
-        pile = facts.move("strength") - facts.move("margin")
-        grabs = facts.answers & facts.tops & ((pile > 2.5 / 14) | (facts.move("jokers_spent") > 0))
-        size = 1 + facts.move("length", 1) + 2 * facts.move("length", 2) + 3 * facts.move("length", 3)
+    def score(self, decisions: Decisions) -> NDArray[np.float32]:
+        traits = MoveTraits(decisions)
+        pile = traits.move("strength") - traits.move("margin")
+        grabs = traits.answers & traits.tops & ((pile > 2.5 / 14) | (traits.move("jokers_spent") > 0))
+        size = 1 + traits.move("length", 1) + 2 * traits.move("length", 2) + 3 * traits.move("length", 3)
         return (
-            -10 * facts.passes
+            -10 * traits.passes
             + 2 * grabs
-            - 1.5 * facts.move("strength")
-            + facts.leading * (0.03 * size - 0.5 * facts.move("jokers_spent"))
-            + facts.picks * (4 * facts.move("mean_strength") + facts.move("jokers"))
-            + 5 * facts.move("goes_out")
+            - 1.5 * traits.move("strength")
+            + traits.leading * (0.03 * size - 0.5 * traits.move("jokers_spent"))
+            + traits.picks * (4 * traits.move("mean_strength") + traits.move("jokers"))
+            + 5 * traits.move("goes_out")
         )
 
 
@@ -32,21 +31,21 @@ class Orderly(BatchBot):
     When another player is about to go out it panics, and answers with a top card where less would do.
     """
 
-    def score(self, decisions: Decisions) -> Floats:
-        facts = Facts(decisions)
-        near_the_end = facts.move("plays") * 8 <= 2
+    def score(self, decisions: Decisions) -> NDArray[np.float32]:
+        traits = MoveTraits(decisions)
+        near_the_end = traits.move("plays") * 8 <= 2
         last_card = decisions.observation[:, OBSERVATION_SLICES["last_cards"]][:, 1:5].max(axis=1) > 0
-        panics = facts.answers & facts.tops & last_card[decisions.owners]
-        broken = np.maximum(1 - facts.move("plays_saved"), 0) * ~facts.passes
+        panics = traits.answers & traits.tops & last_card[decisions.owners]
+        broken = np.maximum(1 - traits.move("plays_saved"), 0) * ~traits.passes
         return (
-            20 * facts.move("goes_out")
-            - 1.2 * facts.passes
-            - facts.move("strength")
-            * np.where(near_the_end & facts.leading & (facts.move("keeps_lead") > 0), -1, 1)
-            - broken * (1.1 - facts.move("strength") * facts.answers)
-            - 0.6 * facts.tops * facts.plays * (facts.move("plays") * 8 > 4)
-            - 0.3 * facts.move("jokers_spent")
+            20 * traits.move("goes_out")
+            - 1.2 * traits.passes
+            - traits.move("strength")
+            * np.where(near_the_end & traits.leading & (traits.move("keeps_lead") > 0), -1, 1)
+            - broken * (1.1 - traits.move("strength") * traits.answers)
+            - 0.6 * traits.tops * traits.plays * (traits.move("plays") * 8 > 4)
+            - 0.3 * traits.move("jokers_spent")
             + 1.5 * panics
-            - 2.0 * facts.move("effects", 0) * (facts.move("goes_out") == 0)
-            + facts.picks * (2 * facts.move("mean_strength") + facts.move("jokers") - 1)
+            - 2.0 * traits.move("effects", 0) * (traits.move("goes_out") == 0)
+            + traits.picks * (2 * traits.move("mean_strength") + traits.move("jokers") - 1)
         )

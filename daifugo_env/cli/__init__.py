@@ -12,6 +12,7 @@ COMMANDS = {
     "arena": "score one bot against a table of another",
     "round-robin": "rate any number of bots against each other",
     "benchmark": "score a bot on the fixed suite",
+    "train": "train a policy by self-play (needs the train extra)",
     "replay": "go through a saved game",
     "uecda": "seat a bot at a UECda server",
 }

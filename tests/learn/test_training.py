@@ -1,10 +1,12 @@
+import hashlib
+import json
 import os
 import shutil
 import signal
 import subprocess
 import sys
 import time
-from dataclasses import replace
+from dataclasses import asdict, replace
 from pathlib import Path
 
 import numpy as np
@@ -13,14 +15,14 @@ import torch
 
 from daifugo_env import Rules, load_bot
 from daifugo_env.bots.networks.files import read_tensors, read_weights, sizes_of
-from training import checkpoint
+from daifugo_env.learn import checkpoint
+from daifugo_env.learn.distributed import Processes
+from daifugo_env.learn.learner import Learner, initial_weights
+from daifugo_env.learn.loop import train
+from daifugo_env.learn.opponents import FrozenPolicy, Opponents, points_above_level
+from daifugo_env.learn.rollout import SelfPlay
+from daifugo_env.learn.settings import Settings
 from training.imitate import Lesson, imitate
-from training.learner import Learner, first_weights
-from training.opponents import Frozen, Opponents, points_above_level
-from training.ranks import Ranks
-from training.rollout import SelfPlay
-from training.settings import Settings
-from training.train import train
 
 ROOT = Path(__file__).parents[2]
 TINY = {"width": 8, "head": 8, "games": 32, "steps": 4, "yardstick": "random"}
@@ -28,9 +30,22 @@ TINY = {"width": 8, "head": 8, "games": 32, "steps": 4, "yardstick": "random"}
 
 def learner_and_games(settings, tensors=None):
     torch.set_num_threads(1)
-    tensors = tensors or first_weights(settings)
-    learner = Learner(settings, Ranks("cpu"), tensors)
+    tensors = tensors or initial_weights(settings)
+    learner = Learner(settings, Processes("cpu"), tensors)
     return learner, SelfPlay(learner, Opponents(settings, tensors, 0), 0)
+
+
+def test_a_seed_gives_the_released_mix_of_rules(tmp_path):
+    """The digest was made by the first release."""
+    defaults = asdict(Rules()).items()
+    mixes = [
+        Settings(
+            out=tmp_path, seed=seed, rules=("everyday", "custom", "uecda"), players=(3, 4, 5)
+        ).rule_sets()
+        for seed in (0, 1)
+    ]
+    changes = [sorted(asdict(rules).items() - defaults) for mix in mixes for rules in mix]
+    assert hashlib.sha256(json.dumps(changes).encode()).hexdigest()[:16] == "13b7426a7ae00947"
 
 
 def test_it_learns(tmp_path):
@@ -40,20 +55,20 @@ def test_it_learns(tmp_path):
     learner, games = learner_and_games(settings)
 
     def score():
-        return points_above_level(Frozen(learner.tensors()), load_bot("easy"), [Rules()], games=128)
+        return points_above_level(FrozenPolicy(learner.tensors()), load_bot("easy"), [Rules()], games=128)
 
     before = score()
     for update in range(30):
-        learner.learn(games.play(), update / 30)
+        learner.update(games.rollout(), update / 30)
     assert score() > max(before + 0.3, 0.3)
 
 
 def test_a_restored_learner_takes_the_same_next_step(tmp_path):
     settings = Settings(out=tmp_path, **TINY | {"width": 16})
     learner, games = learner_and_games(settings)
-    learner.learn(games.play(), 0)
-    restored, minibatches = learner_and_games(settings, learner.tensors())[0], games.play()
-    learner.learn(minibatches, 0.5), restored.learn(minibatches, 0.5)
+    learner.update(games.rollout(), 0)
+    restored, minibatches = learner_and_games(settings, learner.tensors())[0], games.rollout()
+    learner.update(minibatches, 0.5), restored.update(minibatches, 0.5)
     assert all(np.array_equal(tensor, restored.tensors()[name]) for name, tensor in learner.tensors().items())
 
 
@@ -63,14 +78,14 @@ def test_the_policy_learns_nothing_from_an_opponents_moves(tmp_path):
     )
     games = learner_and_games(settings)[1]
     learners_turns = games.step.seat == 0
-    assert np.array_equal(games.play()[-1].choices.weight.numpy() > 0, learners_turns)
+    assert np.array_equal(games.rollout()[-1].samples.weight.numpy() > 0, learners_turns)
 
 
 @torch.no_grad()
 def test_place_values_are_the_rewards(tmp_path):
     settings = Settings(out=tmp_path, players=(5,), place_values=(3, 0, -1), **TINY)
     games = learner_and_games(settings)[1]
-    while not (rewards := games._move(games.step).rewards).any():
+    while not (rewards := games._act(games.step).rewards).any():
         pass
     assert sorted(rewards[rewards.any(axis=1)][0]) == [-1, -0.5, 0, 1.5, 3]
     assert not rewards.any(axis=1).all()
@@ -113,7 +128,7 @@ def test_the_first_checkpoint_format_still_resumes(tmp_path):
     learner, games = learner_and_games(settings, tensors)
     assert progress.decisions > 0
     assert all(np.array_equal(tensor, tensors[name]) for name, tensor in learner.tensors().items())
-    assert np.isfinite(list(learner.learn(games.play(), 0).values())).all()
+    assert np.isfinite(list(learner.update(games.rollout(), 0).values())).all()
 
 
 @pytest.mark.parametrize(
@@ -151,11 +166,7 @@ def test_two_ranks_stop_and_resume(tmp_path):
         "--rdzv-endpoint=127.0.0.1:0",
         "--local-addr=127.0.0.1",
     ]
-    command = [
-        sys.executable,
-        *torchrun,
-        "-m",
-        "training",
+    flags = [
         "--out",
         tmp_path,
         "--checkpoint-seconds",
@@ -163,11 +174,10 @@ def test_two_ranks_stop_and_resume(tmp_path):
         *flags,
     ]
     seen = [progress_in(tmp_path)]
-    for extra, stop in (([], signal.SIGTERM), (["--resume"], signal.SIGINT)):
+    for program, stop in (("daifugo_env train", signal.SIGTERM), ("training --resume", signal.SIGINT)):
+        command = [sys.executable, *torchrun, "-m", *program.split(), *flags]
         environment = os.environ | {"GLOO_SOCKET_IFNAME": "lo"}
-        with subprocess.Popen(
-            command + extra, cwd=ROOT, env=environment, stdout=subprocess.PIPE, text=True
-        ) as run:
+        with subprocess.Popen(command, cwd=ROOT, env=environment, stdout=subprocess.PIPE, text=True) as run:
             while run.poll() is None and progress_in(tmp_path)["decisions"] <= seen[-1]["decisions"]:
                 time.sleep(0.1)
             run.send_signal(stop)

@@ -6,7 +6,7 @@ import pytest
 
 from daifugo_env import OBSERVATION_SLICES, Move
 from daifugo_env.core.actions import ALL_ACTIONS
-from training.settings import Settings, flag
+from daifugo_env.learn.settings import Settings, flag
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *ROOT.glob("docs/*.md"), *ROOT.glob("policies/*.md")]

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from daifugo_env.cli import main
+from daifugo_env.cli import COMMANDS, main
 
 ROOT = Path(__file__).parents[2]
 WITHOUT_EXTRA = """
@@ -31,18 +31,24 @@ def python(code, folder, **variables):
     )
 
 
-def test_a_wheel_adds_one_name_and_plays_without_torch(tmp_path):
+def test_a_wheel_adds_one_name_trains_and_plays_without_torch(tmp_path):
     subprocess.run(
         [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path], cwd=ROOT, check=True
     )
     with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
         assert {name.split("/")[0] for name in wheel.namelist() if "dist-info" not in name} == {"daifugo_env"}
         wheel.extractall(tmp_path)
-    code = "import daifugo_env.cli as cli; print(cli.__file__); "
-    code += "cli.main('arena selfplay random --matches 8'.split())"
-    run = python(WITHOUT_EXTRA + code, tmp_path)
-    assert str(tmp_path) in run.stdout
-    assert "above level: +1." in run.stdout
+
+    def daifugo(words, prelude=""):
+        code = f"import daifugo_env.cli as cli; print(cli.__file__); exit(cli.main({words.split()}))"
+        run = python(prelude + code, tmp_path)
+        assert run.returncode == 0, run.stderr
+        assert str(tmp_path) in run.stdout
+        return run.stdout
+
+    assert "above level: +1." in daifugo("arena selfplay random --matches 8", WITHOUT_EXTRA)
+    assert "Done." in daifugo("train --out run --minutes 0.002 --width 8 --head 8 --games 32 --steps 4")
+    assert "above level" in daifugo("arena run/policy.safetensors random --matches 8", WITHOUT_EXTRA)
 
 
 def test_a_policy_without_torch_gives_the_command_that_installs_it():
@@ -51,16 +57,18 @@ def test_a_policy_without_torch_gives_the_command_that_installs_it():
 
 
 @pytest.mark.parametrize(
-    ("module", "install"),
+    ("command", "install"),
     [
+        ("daifugo_env train", '".[train]"'),
         ("training", '".[train]"'),
         ("training.imitate", '".[train]"'),
         ("training.distil", '".[train]"'),
         ("training.examples.maskable_ppo", "-r training/examples/requirements.txt"),
     ],
 )
-def test_a_trainer_without_its_library_says_in_one_line_what_to_install(module, install):
-    code = f"import runpy; sys.argv += ['--out', 'x']; runpy.run_module({module!r}, run_name='__main__')"
+def test_a_trainer_without_its_library_says_in_one_line_what_to_install(command, install):
+    module, *words = *command.split(), "--out", "x"
+    code = f"import runpy; sys.argv += {words}; runpy.run_module({module!r}, run_name='__main__')"
     run = python(WITHOUT_EXTRA + code, ROOT)
     (line,) = run.stderr.splitlines()
     assert run.returncode == 1
@@ -70,8 +78,8 @@ def test_a_trainer_without_its_library_says_in_one_line_what_to_install(module, 
 def test_help_compiles_nothing_and_a_first_run_says_that_it_does(tmp_path):
     commands = "from daifugo_env.cli import *\nfor name in COMMANDS:\n"
     commands += " try: main([name, '--help'])\n except SystemExit: pass"
-    run = python(commands, ROOT, NUMBA_CACHE_DIR=tmp_path)
-    assert run.stdout.count("usage:") == 6
+    run = python(WITHOUT_EXTRA + commands, ROOT, NUMBA_CACHE_DIR=tmp_path)
+    assert run.stdout.count("usage:") == len(COMMANDS)
     assert not run.stderr
     assert not list(tmp_path.rglob("*.nbc"))
     deal = "import daifugo_env; daifugo_env.Game()"

@@ -4,9 +4,8 @@ import json
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
-from daifugo_env import BadFileError
-from daifugo_env.bots.networks.files import Tensors, read_tensors, write_tensors
-
+from .._support.files import BadFileError
+from ..bots.networks.files import Tensors, read_tensors, write_tensors
 from .settings import Settings, flag
 
 FORMAT, VERSION = "daifugo-checkpoint", 1

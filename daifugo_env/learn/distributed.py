@@ -11,7 +11,7 @@ from torch import Tensor
 Value = TypeVar("Value")
 
 
-class Ranks:
+class Processes:
     def __init__(self, device: str) -> None:
         self.count, self.rank = int(os.environ.get("WORLD_SIZE", 1)), int(os.environ.get("RANK", 0))
         try:
@@ -27,11 +27,11 @@ class Ranks:
             distributed.init_process_group("nccl" if self.device.type == "cuda" else "gloo")
 
     @property
-    def leads(self) -> bool:
-        """The first rank alone reads and writes the run's folder, so the machines need share no disk."""
+    def is_main(self) -> bool:
+        """Rank 0 alone reads and writes the run's folder, so the machines need share no disk."""
         return self.rank == 0
 
-    def average(self, gradients: Sequence[Tensor]) -> Sequence[Tensor]:
+    def mean(self, gradients: Sequence[Tensor]) -> Sequence[Tensor]:
         if self.count == 1:
             return gradients
         flat = torch.cat([gradient.reshape(-1) for gradient in gradients]).div_(self.count)
@@ -39,7 +39,7 @@ class Ranks:
         means = flat.split([gradient.numel() for gradient in gradients])
         return [mean.view_as(gradient) for mean, gradient in zip(means, gradients, strict=True)]
 
-    def greatest(self, *values: float) -> list[float]:
+    def max(self, *values: float) -> list[float]:
         """So that all ranks go by the same clock, and stop together."""
         if self.count == 1:
             return list(values)
@@ -47,13 +47,13 @@ class Ranks:
         distributed.all_reduce(shared, distributed.ReduceOp.MAX)
         return shared.tolist()
 
-    def from_leader(self, read: Callable[[], Value]) -> Value:
-        """What `read` returns on the first rank. If its input is bad, every rank says so and stops."""
+    def broadcast(self, read: Callable[[], Value]) -> Value:
+        """What `read` returns on rank 0. If its input is bad, every rank says so and stops."""
         if self.count == 1:
             return read()
         box: list[Any] = [None]
         try:
-            box = [read()] if self.leads else box
+            box = [read()] if self.is_main else box
         except (ValueError, OSError) as error:
             box = [error]
         distributed.broadcast_object_list(box)

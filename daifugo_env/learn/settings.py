@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from daifugo_env import Rules
-from daifugo_env.core.rules import V0_SWITCHES
+from ..core.rules import V0_SWITCHES, Rules
 
 EVERYDAY = ("simple", "standard", "tournament", "all-in")
 CUSTOM_MIXES = 96
@@ -20,7 +19,7 @@ class Settings:
     out: Path
     """The run's folder, for weights, the checkpoint, TensorBoard logs and the learning curve."""
     rules: tuple[str, ...] = ("standard",)
-    """Presets, which share the games equally. Also: everyday (its four presets), custom (random mixes)."""
+    """Presets, which share the games equally. Also everyday (all but uecda) and custom (random mixes)."""
     players: tuple[int, ...] = ()
     """Table sizes. By default, each preset's own."""
     minutes: float = 10
@@ -39,41 +38,41 @@ class Settings:
     opponent_share: float = 0.25
     """The share of games in which the learner has one seat and one of the opponents has the rest."""
     place_values: tuple[float, ...] = (1, -1)
-    """Rewards from first place to last, interpolated for each table. They may count a title's worth."""
+    """Rewards from first place to last, interpolated for each table size."""
     yardstick: str = "heuristic"
     """The bot that the periodic scores are against."""
     checkpoint_seconds: float = 40
     """The time between checkpoints, each with a score."""
 
     width: int = 192
-    """Of the layers that encode a position, in the policy and the critic."""
+    """The width of the layers that encode a position, in the policy and the critic."""
     head: int = 128
-    """Of the layer that scores each move."""
+    """The width of the layer that scores each move."""
     games: int = 2048
-    """Played at once on each rank. One decision from each makes a minibatch."""
+    """Played at once in each process. One decision from each makes a minibatch."""
     steps: int = 16
-    """Decisions in each game between two rounds of learning."""
+    """Decisions in each game in one rollout."""
     learning_rate: float = 4e-3
     """At the start. It falls to 0."""
     entropy: float = 0.1
     """The weight of the entropy bonus at the start."""
     final_entropy: float = 0.02
-    """And at the end."""
+    """The weight of the entropy bonus at the end."""
     clip: float = 0.2
     """PPO's limit on the change in a move's probability."""
     gae_lambda: float = 0.7
-    """For each decision at the table, whoever makes it. There is no discount within a round."""
+    """GAE's lambda, applied at every seat's decision. There is no discount within a round."""
     policy_share: float = 0.25
-    """The share of decisions that the policy learns from, drawn by how much each can teach."""
+    """The share of decisions that the policy learns from, drawn by priority sampling."""
     belief_weight: float = 0.5
-    """Of the loss for predicting who holds the unseen cards."""
+    """The weight of the loss for predicting who holds the unseen cards."""
 
     device: str = "cpu"
     """Such as cuda. The games themselves always run on the CPU."""
     precision: Literal["auto", "bfloat16", "float32"] = "auto"
     """auto takes bfloat16 where the hardware has it."""
     threads: int = 1
-    """For each rank. More ranks use cores better than more threads do."""
+    """For each process. More processes use cores better than more threads do."""
 
     def __post_init__(self) -> None:
         for name in (
@@ -98,39 +97,31 @@ class Settings:
             raise ValueError("--place-values needs at least two numbers, for first place and for last")
         if self.resume and self.overwrite:
             raise ValueError("--resume and --overwrite exclude each other")
-        self.tables()
+        self.rule_sets()
 
-    def tables(self) -> list[Rules]:
+    def rule_sets(self) -> list[Rules]:
         """The rules of the games, as `BatchEnv` takes a mix."""
         names = [each for name in self.rules for each in (EVERYDAY if name == "everyday" else [name])]
         if not names:
             raise ValueError("--rules needs at least one preset")
-        lots, tables = random.Random(self.seed), []
+        rng, mix = random.Random(self.seed), []
         for index in range(CUSTOM_MIXES):
             for name in names:
-                rules = _custom(lots) if name == "custom" else Rules.preset(name)
+                rules = _random_rules(rng) if name == "custom" else Rules.preset(name)
                 if self.players and not rules.uecda:
                     rules = rules.replace(players=self.players[index % len(self.players)])
-                tables.append(rules)
-        return tables
+                mix.append(rules)
+        return mix
 
 
 def flag(name: str) -> str:
     return "--" + name.replace("_", "-")
 
 
-def check_lesson(out: Path, steps: int, seed: int) -> None:
-    """For the programs that write one file at their very end, which is a late time to fail."""
-    for name, number, least in (("steps", steps, 1), ("seed", seed, 0)):
-        if number < least:
-            raise ValueError(f"{flag(name)} must be {least} or more, not {number}")
-    if out.is_dir() or not out.parent.is_dir():
-        raise ValueError(f"--out must name a file in a folder that exists, not {out}")
-
-
-def _custom(lots: random.Random) -> Rules:
+def _random_rules(rng: random.Random) -> Rules:
+    """Draws for v0's switches alone, so that a new rule leaves a seed's mixes as they were."""
     return Rules().replace(
-        jokers=lots.choice((0, 1, 2, 2)),
-        straight_revolution=lots.choice((0, 4, 5)),
-        **{name: lots.random() < 0.6 for name in V0_SWITCHES if name != "uecda"},
+        jokers=rng.choice((0, 1, 2, 2)),
+        straight_revolution=rng.choice((0, 4, 5)),
+        **{name: rng.random() < 0.6 for name in V0_SWITCHES if name != "uecda"},
     )

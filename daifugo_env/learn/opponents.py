@@ -6,11 +6,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from daifugo_env import BatchEnv, Decisions, Rules, Step, load_bot
-from daifugo_env.bots import BatchBot
-from daifugo_env.bots.networks.files import Tensors
-from daifugo_env.bots.networks.inference import Network
-
+from ..batch.env import BatchEnv
+from ..batch.step import Step
+from ..bots import BatchBot, load_bot
+from ..bots.networks.files import Tensors
+from ..bots.networks.inference import Network
+from ..core.rules import Rules
+from ..encoding.decisions import Decisions
 from .checkpoint import with_prefix
 from .settings import Settings
 
@@ -18,7 +20,7 @@ PAST_VERSIONS = 8
 SCORED_GAMES, SCORED_ROUNDS = 384, 4
 
 
-class Frozen(BatchBot):
+class FrozenPolicy(BatchBot):
     def __init__(self, tensors: Tensors) -> None:
         super().__init__()
         self.network = Network(tensors)
@@ -27,8 +29,8 @@ class Frozen(BatchBot):
         return self.network.logits(decisions)
 
 
-class Past(BatchBot):
-    """One of the last few checkpoints, drawn anew at each."""
+class PastPolicies(BatchBot):
+    """One of the last few checkpoints, drawn anew at each checkpoint."""
 
     def __init__(self, saved: Tensors, seed: int) -> None:
         super().__init__(seed)
@@ -41,7 +43,7 @@ class Past(BatchBot):
     def remember(self, tensors: Tensors) -> None:
         policy = {name: tensor for name, tensor in tensors.items() if name.startswith("policy.")}
         self.versions = [*self.versions, policy][-PAST_VERSIONS:]
-        self.playing = Frozen(self.versions[self.rng.integers(len(self.versions))])
+        self.playing = FrozenPolicy(self.versions[self.rng.integers(len(self.versions))])
 
     def tensors(self) -> Tensors:
         return {
@@ -59,23 +61,24 @@ class Opponents:
 
     def __init__(self, settings: Settings, saved: Tensors, seed: int) -> None:
         self.bots = [
-            Past(saved, seed) if name == "past" else batch_bot(name, seed) for name in settings.opponents
+            PastPolicies(saved, seed) if name == "past" else batch_bot(name, seed)
+            for name in settings.opponents
         ]
         rng = np.random.default_rng(seed)
         mixed = rng.random(settings.games) < settings.opponent_share * bool(self.bots)
         self.seating = np.where(mixed, rng.integers(max(len(self.bots), 1), size=settings.games), -1)
 
     def remember(self, learner: Tensors) -> Tensors:
-        """Make the learner a past version, where those play. Returns them all, for the checkpoint."""
+        """Add the learner to the past versions, if they play. Returns them all, for the checkpoint."""
         kept: Tensors = {}
         for bot in self.bots:
-            if isinstance(bot, Past):
+            if isinstance(bot, PastPolicies):
                 bot.remember(learner)
                 kept = bot.tensors()
         return kept
 
     def take_turns(self, step: Step, actions: NDArray[np.int64]) -> NDArray[np.bool_]:
-        """Put the opponents' moves into `actions`. Returns where the learner's own stand."""
+        """Put the opponents' moves into `actions`. Returns which games the learner moves in."""
         movers = np.where(step.seat == 0, -1, self.seating)
         for index, bot in enumerate(self.bots):
             actions[movers == index] = bot.act_batch(step.select(movers == index))
@@ -91,16 +94,16 @@ def batch_bot(name: str, seed: int) -> BatchBot:
 
 
 def points_above_level(
-    bot: BatchBot, rival: BatchBot, tables: Sequence[Rules], games: int = SCORED_GAMES
+    bot: BatchBot, opponent: BatchBot, rule_sets: Sequence[Rules], games: int = SCORED_GAMES
 ) -> float:
     """A quick score on the same deals every time. It shows a trend; `daifugo arena` gives intervals."""
-    env = BatchEnv(tables, games, seed=2**40, skip_forced=True)
-    points = np.array([(tables[game % len(tables)].players - 1) / 2 for game in range(games)])
+    env = BatchEnv(rule_sets, games, seed=2**40, skip_forced=True)
+    points = np.array([(rule_sets[game % len(rule_sets)].players - 1) / 2 for game in range(games)])
     step, total, rounds = env.reset(), 0.0, np.zeros(games, int)
     while rounds.min() < SCORED_ROUNDS:
         actions = step.legal[step.offsets[:-1]]
         counts = rounds < SCORED_ROUNDS
-        for player, turns in ((bot, counts & (step.seat == 0)), (rival, counts & (step.seat != 0))):
+        for player, turns in ((bot, counts & (step.seat == 0)), (opponent, counts & (step.seat != 0))):
             actions[turns] = player.act_batch(step.select(turns))
         step = env.step(actions)
         total += float((step.rewards[:, 0] * points)[counts].sum())

@@ -8,14 +8,16 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor
 
-from daifugo_env.bots.networks.files import Tensors
+from ..bots.networks.files import Tensors
 
 MOMENTUM, WEIGHT_DECAY = 0.9, 0.01
 NEWTON_SCHULZ = (3.4445, -4.7750, 2.0315)  # Keller Jordan's coefficients
 
 
 class Muon:
-    def __init__(self, parameters: Sequence[Tensor], dtype: torch.dtype) -> None:
+    """`step(gradients, learning_rate)` updates the parameters. `dtype` is for the orthogonalisation."""
+
+    def __init__(self, parameters: Sequence[Tensor], dtype: torch.dtype = torch.float32) -> None:
         self.parameters, self.dtype = parameters, dtype
         self.momenta = {
             index: torch.zeros_like(parameter)

@@ -7,8 +7,7 @@ from matplotlib.figure import Figure
 from rich import progress as bars
 from torch.utils.tensorboard import SummaryWriter
 
-from daifugo_env._support.files import write_atomically
-
+from .._support.files import write_atomically
 from .checkpoint import CURVE, LOGS, Progress
 from .settings import Settings
 
@@ -28,7 +27,7 @@ class Report:
         )
         self.bar.start()
 
-    def learned(self, losses: Mapping[str, float]) -> None:
+    def log_update(self, losses: Mapping[str, float]) -> None:
         progress = self.progress
         speed, left = (
             progress.decisions / progress.seconds,
@@ -40,13 +39,13 @@ class Report:
         summary = f"{progress.decisions:,} decisions, {speed:,.0f} a second, {left:.1f} min left"
         self.bar.update(self.task, completed=progress.seconds, description=summary)
 
-    def scored(self) -> None:
+    def log_score(self) -> None:
         minutes, decisions, points = zip(*self.progress.curve, strict=True)
-        rival = self.settings.yardstick
+        yardstick = self.settings.yardstick
         self.logs.add_scalar("score/points_above_level", points[-1], decisions[-1])
         self.logs.flush()
         line = f"{minutes[-1]:6.1f} core-min {decisions[-1]:>13,} decisions"
-        line += f" {points[-1]:+.2f} points against {rival}"
+        line += f" {points[-1]:+.2f} points against {yardstick}"
         self.bar.console.print(line, markup=False, highlight=False, soft_wrap=True)
 
         figure, image = Figure(figsize=(6.4, 3.6), layout="constrained"), io.BytesIO()
@@ -54,7 +53,7 @@ class Report:
         axes.axhline(0, color="grey", linewidth=0.8)
         axes.plot(minutes, points, marker=".")
         axes.set(xlabel="core-minutes of training", ylabel="points a round above level")
-        axes.set_title(f"Against a table of {rival}", parse_math=False)
+        axes.set_title(f"Against a table of {yardstick}", parse_math=False)
         figure.savefig(image, dpi=120)
         write_atomically(self.settings.out / CURVE, image.getvalue())
 

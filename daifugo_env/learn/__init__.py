@@ -1,0 +1,20 @@
+"""The PPO self-play trainer, behind `daifugo train`. All but `Settings` needs the `train` extra."""
+
+from typing import TYPE_CHECKING
+
+from .._support.extras import require
+from .settings import Settings
+
+__all__ = ["Muon", "Settings", "train"]
+
+if TYPE_CHECKING:
+    from .loop import train
+    from .muon import Muon
+else:
+
+    def __getattr__(name: str) -> object:
+        """Imported at first use, so that `daifugo train --help` needs no Torch."""
+        modules = {"Muon": ".muon", "train": ".loop"}
+        if name not in modules:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(require(__name__ + modules[name]), name)

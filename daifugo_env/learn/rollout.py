@@ -1,0 +1,144 @@
+"""Playing games with the current policy, and estimating each decision's advantage."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor
+
+from ..batch.env import BatchEnv
+from ..batch.step import Step
+from ..bots.networks.modules import hidden_ranks
+from ..core.rules import MAX_PLAYERS
+from ..encoding.observation import OBSERVATION_SLICES
+from .learner import Learner, Minibatch, PolicySamples, move_log_probabilities, padded
+from .opponents import Opponents
+
+SEATS = np.arange(MAX_PLAYERS)
+
+
+class Transition(NamedTuple):
+    """One decision from each game. Values and rewards are by seat."""
+
+    seat: NDArray[np.int64]
+    owners: NDArray[np.int64]
+    observation: Tensor
+    state: Tensor
+    move_features: Tensor
+    chosen: NDArray[np.int64]
+    log_probabilities: NDArray[np.float32]
+    learns: NDArray[np.bool_]  # false where an opponent moved
+    values: NDArray[np.float32]
+    rewards: NDArray[np.float32]
+
+
+class SelfPlay:
+    def __init__(self, learner: Learner, opponents: Opponents, seed: int) -> None:
+        self.learner, self.opponents, self.settings = learner, opponents, learner.settings
+        self.env = BatchEnv(self.settings.rule_sets(), self.settings.games, seed, skip_forced=True)
+        self.step = self.env.reset()
+        self.players = (
+            self.step.observation[:, OBSERVATION_SLICES["seated"]].sum(1, keepdims=True).astype(int)
+        )
+        self.rng = np.random.default_rng(seed)
+        _ = self.step.move_features, self.step.state  # so that any compiling is over before the clock starts
+
+    @torch.no_grad()
+    def rollout(self) -> list[Minibatch]:
+        """Play `settings.steps` decisions in each game. Returns a minibatch for each step, the last first."""
+        with self.learner.autocast():
+            trajectory = [self._act(self.step) for _ in range(self.settings.steps)]
+            last = self.step
+            next_values = self._values(last, self._input(last.observation), self._input(last.state))
+
+        # Generalised advantage estimation for every seat at once, since the critic values them all.
+        advantages, minibatches = np.zeros_like(next_values), []
+        for transition in reversed(trajectory):
+            seat, values, rewards = transition.seat, transition.values, transition.rewards
+            nonterminal = ~rewards.any(axis=1, keepdims=True)
+            advantages = (
+                rewards + nonterminal * (next_values + self.settings.gae_lambda * advantages) - values
+            )
+            next_values = values
+            returns = self._tensor(self._rotate(values + advantages, seat))
+            samples = self.priority_sample(transition, advantages[np.arange(len(seat)), seat])
+            minibatches.append(Minibatch(transition.observation, transition.state, returns, samples))
+        return minibatches
+
+    def _act(self, step: Step) -> Transition:
+        policy = self.learner.policy
+        observation, state = self._input(step.observation), self._input(step.state)
+        features, owners = (
+            padded(torch.from_numpy(step.move_features), like=observation),
+            self._tensor(step.owners),
+        )
+        encoded = policy.encode(observation)
+        log_probabilities = move_log_probabilities(policy, encoded, features, owners).cpu().numpy()
+        chosen = step.best(log_probabilities + self.rng.gumbel(size=len(step.legal)))  # Gumbel-max sampling
+        actions = step.legal[chosen]
+        learns = self.opponents.take_turns(step, actions)
+        self.step = self.env.step(actions)
+        return Transition(
+            seat=step.seat,
+            owners=step.owners,
+            observation=observation,
+            state=state,
+            move_features=features,
+            chosen=chosen,
+            log_probabilities=log_probabilities,
+            learns=learns,
+            values=self._values(step, observation, state),
+            rewards=self._rewards(self.step),
+        )
+
+    def _rewards(self, step: Step) -> NDArray[np.float32]:
+        """The env's rewards, which fall evenly from +1 to −1, mapped onto `settings.place_values`."""
+        even = np.pad(step.rewards, ((0, 0), (0, len(SEATS) - self.env.players)))
+        values = self.settings.place_values
+        rewards = np.interp(-even, np.linspace(-1, 1, len(values)), values).astype(np.float32)
+        return rewards * even.any(axis=1, keepdims=True)
+
+    def priority_sample(self, transition: Transition, advantage: NDArray[np.float32]) -> PolicySamples:
+        """Most moves are near certain or change nothing, and their gradient is not worth its cost.
+
+        Priority sampling keeps a fixed number, by the gradient's size, with weights that leave it unbiased.
+        """
+        advantage = advantage / (advantage.std() + 1e-8)
+        log_probability = transition.log_probabilities[transition.chosen]
+        gradient_size = (np.abs(advantage) + 0.2) * (1 - np.exp(log_probability)) + 0.02
+        importance = gradient_size * transition.learns + 1e-9
+        priority, count = importance / (1 - self.rng.random(len(importance))), len(importance)
+        ranked = np.argsort(-priority)
+        keep = max(round(self.settings.policy_share * count), 1)
+        rows, threshold = np.sort(ranked[:keep]), priority[ranked[keep]] if keep < count else 0
+        weight = np.maximum(threshold / importance[rows], 1) * transition.learns[rows] / count
+
+        moves = np.flatnonzero(np.isin(transition.owners, rows, kind="table"))
+        index = self._tensor(rows)
+        return PolicySamples(
+            transition.observation[index],
+            hidden_ranks(transition.state[index]).float(),
+            padded(transition.move_features[self._tensor(moves)], like=transition.observation),
+            self._tensor(np.searchsorted(rows, transition.owners[moves])),
+            self._tensor(np.searchsorted(moves, transition.chosen[rows])),
+            self._tensor(log_probability[rows]),
+            self._tensor(advantage[rows]),
+            self._tensor(weight.astype(np.float32)),
+        )
+
+    def _values(self, step: Step, observation: Tensor, state: Tensor) -> NDArray[np.float32]:
+        """By seat, where the critic gives them from the mover on."""
+        values = self.learner.critic(observation, state).float().cpu().numpy()
+        return self._rotate(values, -step.seat)
+
+    def _rotate(self, by_seat: NDArray[np.float32], first: NDArray[np.int64]) -> NDArray[np.float32]:
+        """Each game's row from seat `first` on. The columns of empty seats stay where they are."""
+        seats = np.where(self.players > SEATS, (SEATS + first[:, None]) % self.players, SEATS)
+        return np.take_along_axis(by_seat, seats, axis=1)
+
+    def _input(self, array: NDArray[np.float32]) -> Tensor:
+        return torch.from_numpy(array).to(self.learner.device, self.learner.dtype)
+
+    def _tensor(self, array: NDArray[Any]) -> Tensor:
+        return torch.from_numpy(array).to(self.learner.device)
