@@ -7,13 +7,13 @@ import time
 from collections import defaultdict
 
 import numpy as np
+from daifugo_env.screen.scene import story
 
 from daifugo_env import Game, Rules, load_bot
 from daifugo_env.table.match import Match
-from daifugo_env.table.scene import story
-from daifugo_env.table.screens.help import Help
-from daifugo_env.table.screens.match import MatchScreen
-from daifugo_env.table.window import FRAMES_A_SECOND, SIZE, Screen, Window
+from daifugo_env.table.window.loop import FRAMES_A_SECOND, SIZE, Screen, Window
+from daifugo_env.table.window.screens.help import Help
+from daifugo_env.table.window.screens.match import MatchScreen
 
 FRAMES_AN_EVENT = 20  # enough for its cards to land
 IDLE_SECONDS = 10
@@ -37,11 +37,11 @@ def main() -> None:
 
     window = Window()
     window.native.size = SIZE
-    table = MatchScreen(window, scenes[0], parting="")
+    screen = MatchScreen(window, scenes[0], leave_message="")
     times: dict[str, list[float]] = defaultdict(list)
-    for table.scene in scenes:
-        times["a round of five"] += frame_times(window, table)
-    table.scene = scenes[0]
+    for screen.scene in scenes:
+        times["a round of five"] += frame_times(window, screen)
+    screen.scene = scenes[0]
     for _ in range(5):
         times["help over the table"] += frame_times(window, Help(game.rules))
     for name, each in times.items():
@@ -51,9 +51,9 @@ def main() -> None:
             f"{name}: median {median:.1f} ms, 99th percentile {slow:.1f} ms, {over} of {len(each)} over 16 ms"
         )
 
-    window.run(table, until=lambda: not window.frame.moving)
+    window.run(screen, until=lambda: not window.frame.moving)
     start, processor = time.monotonic(), time.process_time()
-    window.run(table, until=lambda: time.monotonic() > start + IDLE_SECONDS)
+    window.run(screen, until=lambda: time.monotonic() > start + IDLE_SECONDS)
     print(f"idle: {(time.process_time() - processor) / (time.monotonic() - start):.1%} of a core")
     window.close()
 

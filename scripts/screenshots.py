@@ -17,16 +17,16 @@ from daifugo_env.table.choice import Choice
 from daifugo_env.table.coach import decisions
 from daifugo_env.table.match import Match
 from daifugo_env.table.scene import Scene, story
-from daifugo_env.table.screens.dialog import Dialog
-from daifugo_env.table.screens.help import Help
-from daifugo_env.table.screens.match import MatchScreen
-from daifugo_env.table.screens.readings import Readings
-from daifugo_env.table.screens.replay import ReplayScreen
-from daifugo_env.table.screens.results import Results
-from daifugo_env.table.screens.review import Review
-from daifugo_env.table.screens.setup import Setup
-from daifugo_env.table.screens.title import Title
-from daifugo_env.table.window import SIZE, Screen, Window
+from daifugo_env.table.window.loop import SIZE, Screen, Window
+from daifugo_env.table.window.screens.dialog import Dialog
+from daifugo_env.table.window.screens.help import Help
+from daifugo_env.table.window.screens.match import MatchScreen
+from daifugo_env.table.window.screens.readings import Readings
+from daifugo_env.table.window.screens.replay import ReplayScreen
+from daifugo_env.table.window.screens.results import Button, Results
+from daifugo_env.table.window.screens.review import Review
+from daifugo_env.table.window.screens.setup import Setup
+from daifugo_env.table.window.screens.title import Title
 
 README_IMAGE = Path(__file__).parents[1] / "docs/images/table.png"
 LEVELS = ("normal", "hard", "expert", "easy")
@@ -38,7 +38,7 @@ def scenes(game: Game) -> list[Scene]:
 
 
 def at_table(window: Window, game: Game, selected: str = "", scene: Scene | None = None) -> MatchScreen:
-    screen = MatchScreen(window, scene or scenes(game)[-1], parting="")
+    screen = MatchScreen(window, scene or scenes(game)[-1], leave_message="")
     if scene is None and game.turn == 0:
         screen.choice = Choice(game.view(0), screen.scene.names)
     screen.select(parse_cards(selected))
@@ -67,7 +67,8 @@ def showpiece(window: Window) -> MatchScreen:
 def every_screen(window: Window, players: int) -> Iterator[tuple[str, Screen]]:
     rules = Rules.preset("all-in", players=players, rounds=2)
     window.settings.rules = rules
-    yield "title", Title("Saved: round 2 of 4.", ["Continue", "New match", "How to play", "Quit"])
+    menu = {"continue": "Continue", "new_match": "New match", "help": "How to play", "quit": "Quit"}
+    yield "title", Title("Saved: round 2 of 4.", menu)
     yield "setup", Setup(window)
 
     others = ["4H 5H 6H JH JD QS", "6D 6C 9H QH AS", "3D 7S KD 2S", "4S 8S KC 2D"][: players - 1]
@@ -80,11 +81,11 @@ def every_screen(window: Window, players: int) -> Iterator[tuple[str, Screen]]:
     revolt = after(game, "TS TD TC JK, pick 3C, pick 4D")
     yield "discard", at_table(window, revolt, "5S")
     yield "banner", at_table(window, revolt, scene=scenes(revolt)[2])
-    yield "dialog", Dialog("Leave the table?", "The match is saved.", ["Stay", "Leave"])
+    yield "dialog", Dialog("Leave the table?", "The match is saved.", {"stay": "Stay", "leave": "Leave"})
     for page in Help(rules).pages:
         pages = Help(replace(rules, straight_revolution=4, diamond_three_leads=True))
         pages.open = page
-        yield f"help-{page.lower().replace(' ', '-')}", pages
+        yield f"help-{page.replace('_', '-')}", pages
     crowded = Game.from_hands(rules, [others[0], BIG_HAND, *others[1:]], leader=0)
     yield "replay-big-hand", ReplayScreen(crowded, scenes(crowded)[0].seats)
 
@@ -97,11 +98,10 @@ def every_screen(window: Window, players: int) -> Iterator[tuple[str, Screen]]:
     told = scenes(game)
     yield "middle", at_table(window, game, scene=told[40])
     end = told[-3]
-    yield (
-        "round",
-        Results(end, standings.after_round(end, tuple(game.orders[-1])), "Next round", {"Review": print}),
-    )
-    yield "match", Results(end, standings.after_match(end, game.orders), "Play again", {"Menu": print})
+    buttons = [Button("review", "Review"), Button("next_round", "Next round")]
+    yield "round", Results(end, standings.after_round(end, tuple(game.orders[-1])), buttons)
+    buttons = [Button("menu", "Menu"), Button("play_again", "Play again")]
+    yield "match", Results(end, standings.after_match(end, game.orders), buttons)
     review = Review(window, list(decisions(game, 0, round=0)))
     wait([window.worker.submit(review.changed)])  # which follows the review's own work
     yield "review", review

@@ -7,11 +7,11 @@ from typing import Literal
 
 from .._support.seeds import as_seed
 from ..bots import TIERS, load_bot
-from ..core.rules import Rules
+from ..core.rules import MAX_PLAYERS, Rules
 from ..table.errors import NoDisplayError
 from ..table.settings import Settings
 from ..table.storage import DataFolder
-from ..table.text import play_in_terminal
+from ..table.terminal import play_in_terminal
 from .flags import RuleFlags, parse
 
 
@@ -54,8 +54,8 @@ class Play(RuleFlags):
 
     def _rules_after(self, settings: Settings) -> Rules:
         changes, count = self.changes(), len(self.opponents)
-        if count > 4:
-            raise ValueError(f"--opponents takes at most 4 bots, not {count}")
+        if count >= MAX_PLAYERS:
+            raise ValueError(f"--opponents takes at most {MAX_PLAYERS - 1} bots, not {count}")
         if count > 1 and changes.setdefault("players", count + 1) != count + 1:
             raise ValueError(f"--players {changes['players']} does not fit {count} opponents")
         if self.rules == "last":
@@ -86,8 +86,8 @@ def main(argv: list[str]) -> None:
 
 
 def _play_in_window(flags: Play) -> None:
-    from ..table.app import App  # and with it pygame
-    from ..table.window import Window, require_display
+    from ..table.window.app import App  # and with it pygame
+    from ..table.window.loop import Window, require_display
 
     try:
         require_display()

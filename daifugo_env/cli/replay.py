@@ -30,11 +30,12 @@ def main(argv: list[str]) -> None:
     if flags.window:
         _show(game, seats)
     else:
-        _print(game, [seat.name for seat in seats])
+        _print(game, seats)
 
 
-def _print(game: Game, names: list[str]) -> None:
-    rules = game.rules
+def _print(game: Game, seats: tuple[Seat, ...]) -> None:
+    rules, names = game.rules, [seat.name for seat in seats]
+    mentions = [seat.mention for seat in seats]
     print(f"{rules_name(rules)}, {rules.players} players, seed {game.seed}")
     round, moves = game.at(0).round, 0
     for event in game.events():
@@ -42,15 +43,15 @@ def _print(game: Game, names: list[str]) -> None:
             round += 1
             print(f"\nRound {round} of {rules.rounds}")
         moves += event.move is not None
-        print(f"{'' if event.move is None else moves:>5}  {tell(event, names)}")
+        print(f"{'' if event.move is None else moves:>5}  {tell(event, mentions)}")
     print("\nScores:", ", ".join(f"{name} {score}" for name, score in zip(names, game.scores, strict=True)))
     if game.turn is not None:
         print(f"The match is unfinished. To move: {names[game.turn]}")
 
 
 def _show(game: Game, seats: tuple[Seat, ...]) -> None:
-    from ..table.screens.replay import ReplayScreen  # and with it pygame
-    from ..table.window import Window, require_display
+    from ..table.window.loop import Window, require_display
+    from ..table.window.screens.replay import ReplayScreen  # and with it pygame
 
     try:
         require_display()

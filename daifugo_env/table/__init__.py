@@ -1,4 +1,7 @@
-"""The card table: the environment's render modes, and `daifugo play`. It decides no rule."""
+"""The card table: the environment's render modes, and `daifugo play`. It decides no rule.
+
+This folder holds what the window and the terminal share. Only `window/` imports pygame.
+"""
 
 import os
 from typing import TYPE_CHECKING
@@ -6,7 +9,7 @@ from typing import TYPE_CHECKING
 from .errors import TableClosed
 
 if TYPE_CHECKING:
-    from .table import Table
+    from .window.table import Table
 
 __all__ = ["Table", "TableClosed"]
 
@@ -16,6 +19,6 @@ os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
 def __getattr__(name: str) -> object:
     if name != "Table":
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    from .table import Table  # and with it pygame, which the terminal game does without
+    from .window.table import Table  # and with it pygame, which the terminal game does without
 
     return Table

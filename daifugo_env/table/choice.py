@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 
 from ..core.cards import Card, write_cards
-from ..core.errors import IllegalMoveError, MalformedMoveError
+from ..core.errors import MalformedMoveError
 from ..core.moves import Move
 from ..match.view import View
+from .errors import SelectionError
 from .words import listed, plural
 
 # The moves of one decision: a play, a pass, or all the picks of a return, a gift or a discard.
@@ -63,18 +64,17 @@ class Choice:
         plays = [move for move in self._legal if sorted(move.cards) == sorted(cards)]
         try:
             return [(play,) for play in plays or [self.view.check(write_cards(cards))]]
-        except IllegalMoveError as error:
-            reason = str(error).partition(": ")[2]
-            if isinstance(error, MalformedMoveError) and not self.view.rules.straights:
-                reason = "cards played together must be of one rank"
-            raise IllegalMoveError(reason[:1].upper() + reason[1:]) from None
+        except MalformedMoveError as error:
+            if error.reason == "no_such_play" and not self.view.rules.straights:  # its wording names them
+                raise SelectionError.because("mixed_ranks") from None
+            raise
 
     def _picks(self, cards: Sequence[Card]) -> Plan:
         wanted = min(self.view.picks_left, len(self.view.hand))
         if len(cards) > wanted:
-            raise IllegalMoveError(f"That is too many: choose {plural(wanted, 'card')}")
+            raise SelectionError.because("too_many", cards=plural(wanted, "card"))
         if len(cards) < wanted and not self.passing:
-            raise IllegalMoveError(f"Choose {wanted - len(cards)} more")
+            raise SelectionError.because("too_few", missing=wanted - len(cards))
         picks = tuple(self.view.check(f"pick {card}") for card in cards)
         return picks + (self.passing if len(cards) < wanted else ())
 

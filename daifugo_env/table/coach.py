@@ -29,7 +29,7 @@ class Remark:
     loss: float  # in points, by the coach's estimate
 
     @property
-    def stake(self) -> str:
+    def gain_label(self) -> str:
         return f"+{self.loss:.2f} pts"
 
 
@@ -70,5 +70,5 @@ def agreement(verdicts: list[Remark | None]) -> str:
     return f"{COACH_NAME} finds nothing better in {verdicts.count(None)} of your {total}."
 
 
-def weightiest(remarks: Iterable[Remark | None]) -> list[Remark]:
+def largest_losses(remarks: Iterable[Remark | None]) -> list[Remark]:
     return sorted(filter(None, remarks), key=lambda remark: -remark.loss)[:REVIEW_LENGTH]

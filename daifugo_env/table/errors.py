@@ -1,9 +1,24 @@
+from typing import ClassVar
+
+from ..core.errors import IllegalMoveError
+
+
 class TableClosed(SystemExit):
     """The person closed the window. Left uncaught, it ends the program quietly."""
 
 
 class MatchLeft(TableClosed):
-    """The person got up from the match. `daifugo play` catches this and goes back to its menu."""
+    """The person left the match. `daifugo play` catches this and goes back to its menu."""
+
+
+class SelectionError(IllegalMoveError):
+    """The selected cards make no move."""
+
+    REASONS: ClassVar[dict[str, str]] = {
+        "mixed_ranks": "Cards played together must be of one rank",
+        "too_many": "That is too many: choose {cards}",
+        "too_few": "Choose {missing} more",
+    }
 
 
 class NoDisplayError(OSError):

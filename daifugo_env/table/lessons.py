@@ -1,7 +1,7 @@
 """The help pages, for the window and the terminal alike: each a list of (heading, text)."""
 
 from ..core.rules import Rules
-from .glossary import FINE_PRINT, HOUSE_RULES, TITLES
+from .glossary import HOUSE_RULES, TITLES, tributes
 from .words import ordinal, plural
 
 Page = list[tuple[str, str]]
@@ -81,13 +81,16 @@ UECDA = (
     "pass, and the pile clears only once its owner has passed too.",
 )
 
+_FIRST_TRIBUTE = {1: "their strongest card", 2: "their two strongest cards"}
+_FURTHER_TRIBUTE = {1: "one"}
+
 
 def rules_in_force(rules: Rules) -> Page:
     page = []
-    for rule in HOUSE_RULES.values():
-        if value := rule.value(rules):
-            name = f"{rule.name}: {value}" if len(rule.values) > 2 else rule.name
-            page.append((f"{name} ({rule.japanese})", f"{rule.effect} {FINE_PRINT.get(rule.field, '')}"))
+    for field, rule in HOUSE_RULES.items():
+        if value := getattr(rules, field):
+            name = rule.name if rule.is_switch else f"{rule.name}: {value}"
+            page.append((f"{name} ({rule.romaji})", f"{rule.help} {rule.fine_print}"))
     if rules.uecda:
         page.append(UECDA)
     return page or [("None", "This match is played by the basics alone.")]
@@ -101,10 +104,9 @@ def titles(rules: Rules) -> Page:
         )
         for place, (title, points) in enumerate(zip(rules.titles, rules.points, strict=True))
     ]
-    tribute = (
-        "the Poor gives the Rich their strongest card"
-        if rules.players == 3
-        else "the Pauper gives the Tycoon their two strongest cards, and the Poor gives the Rich one"
+    tribute = ", and ".join(
+        f"the {payer} gives the {receiver} {(_FURTHER_TRIBUTE if index else _FIRST_TRIBUTE)[count]}"
+        for index, (payer, receiver, count) in enumerate(tributes(rules))
     )
     return [
         *page,
@@ -113,10 +115,11 @@ def titles(rules: Rules) -> Page:
     ]
 
 
-def pages(rules: Rules) -> dict[str, Page]:
+def pages(rules: Rules) -> dict[str, tuple[str, Page]]:
+    """Each page with its title, by id."""
     return {
-        "Basics": BASICS,
-        "House rules": rules_in_force(rules),
-        "Titles": titles(rules),
-        "Strategy": STRATEGY,
+        "basics": ("Basics", BASICS),
+        "house_rules": ("House rules", rules_in_force(rules)),
+        "titles": ("Titles", titles(rules)),
+        "strategy": ("Strategy", STRATEGY),
     }

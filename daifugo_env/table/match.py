@@ -11,7 +11,7 @@ from ..core.errors import IllegalMoveError
 from ..core.rules import Rules
 from ..envs.aec import env
 from ..match.game import Game
-from .scene import Seat
+from .scene import PERSON, Seat
 from .settings import bot_list
 from .words import NAMES, level_name, rules_name
 
@@ -39,7 +39,7 @@ class Match:
 
     @property
     def seats(self) -> tuple[Seat, ...]:
-        return tuple(map(Seat, NAMES, ["", *map(level_name, self.opponents)]))
+        return (PERSON, *map(Seat, NAMES[1:], map(level_name, self.opponents)))
 
     @property
     def summary(self) -> str:
@@ -62,7 +62,8 @@ class Match:
     def prepare(self) -> dict[int, Bot]:
         """Do all that may be slow before the first move, and return the bots by seat."""
         _compile_engine(self.game.rules)
-        seeds = spread(self.game.seed, self.game.rules.players).tolist()  # its own would give the deals away
+        # A bot that had the game's own seed could work out the deals.
+        seeds = spread(self.game.seed, self.game.rules.players).tolist()
         return {seat: load_bot(name, seed=seeds[seat]) for seat, name in enumerate(self.opponents, 1)}
 
     def play(self, bots: dict[int, Bot], table: Host, save: Callable[["Match"], None]) -> None:

@@ -15,7 +15,7 @@ from ..core.rules import Rules
 from ..match.events import Event
 from ..match.game import Game
 from ..match.position import Position
-from .words import YOU, tell
+from .words import YOU, YOU_IN_A_SENTENCE, sentence, tell
 
 LOG_LENGTH = 16
 Cards = tuple[Card | None, ...]  # None for each hidden one
@@ -25,12 +25,22 @@ Cards = tuple[Card | None, ...]  # None for each hidden one
 class Seat:
     name: str
     level: str = ""
+    is_person: bool = False
+    badge: str = ""  # for its avatar, in place of the name's initial
     hand: Cards = ()
     title: str | None = None
     score: int = 0
     passed: bool = False
     exit: str | None = None  # "out", "foul" or "dethroned"
     place: int | None = None  # in this round, from 0
+
+    @property
+    def mention(self) -> str:
+        """The name as it stands inside a sentence."""
+        return YOU_IN_A_SENTENCE if self.is_person else self.name
+
+
+PERSON = Seat(YOU, is_person=True)
 
 
 @dataclass(frozen=True)
@@ -59,12 +69,16 @@ class Scene:
         return [seat.name for seat in self.seats]
 
     @property
+    def mentions(self) -> list[str]:
+        return [seat.mention for seat in self.seats]
+
+    @property
     def headline(self) -> str:
         if self.event is not None:
             return self.log[-1] if self.log else "The deal"
         if self.turn is None:
             return "The match is over"
-        return "Your turn" if self.names[self.turn] == YOU else f"{self.names[self.turn]}'s turn"
+        return "Your turn" if self.seats[self.turn].is_person else f"{self.names[self.turn]}'s turn"
 
     def hand(self, seat: int) -> list[Card | None]:
         return by_strength(self.seats[seat].hand, self.reversed)
@@ -103,7 +117,9 @@ def by_strength(hand: Cards, low_wins: bool) -> list[Card | None]:
 
 
 def seats_for(players: int, human_seat: int | None = None) -> tuple[Seat, ...]:
-    return tuple(Seat(YOU if seat == human_seat else f"Player {seat}") for seat in range(players))
+    return tuple(
+        PERSON if seat == human_seat else Seat(f"Player {seat}", badge=str(seat)) for seat in range(players)
+    )
 
 
 def story(game: Game, seats: tuple[Seat, ...], viewer: int | None) -> Iterator[Scene]:
@@ -122,18 +138,19 @@ def _after(scene: Scene, event: Event, now: Position) -> Scene:
         assert event.seat is not None
         scene = replace(scene, turn=None, trick=(), discards=(), exchange=(), received=(), log=())
         return _change_seat(scene, event.seat, hand=event.cards, exit=None)
-    line = tell(event, scene.names)
-    if event.kind == "pass" and scene.phase != "play":
-        line = line.replace(" passed", " kept the rest")
+    if event.kind == "pass" and event.seat is not None and scene.phase != "play":
+        line = sentence(f"{scene.mentions[event.seat]} kept the rest")
+    else:
+        line = tell(event, scene.mentions)
     scene = replace(scene, log=(*scene.log, line)[-LOG_LENGTH:])
     if event.kind == "round_over":
         for place, seat in enumerate(event.order):
             title = scene.rules.titles[place]
             scene = _change_seat(scene, seat, place=place, title=title, score=now.scores[seat], passed=False)
-    return scene if event.seat is None else _after_deed(scene, event, event.seat)
+    return scene if event.seat is None else _after_seat_event(scene, event, event.seat)
 
 
-def _after_deed(scene: Scene, event: Event, seat: int) -> Scene:
+def _after_seat_event(scene: Scene, event: Event, seat: int) -> Scene:
     scene = _change_seat(scene, seat, hand=_without(scene.seats[seat].hand, event.cards))
     if event.to is not None:
         shown = scene.viewer in (None, event.to)

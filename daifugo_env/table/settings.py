@@ -13,7 +13,12 @@ PACES = {"slow": 1.7, "normal": 1.0, "fast": 0.45}  # how much each speed stretc
 class Settings:
     rules: Rules = field(default_factory=Rules)
     custom: Rules = field(default_factory=Rules)  # what choosing Custom brings back
-    levels: tuple[str, ...] = ("easy", "normal", "normal", "hard")  # of all four chairs, taken or not
+    levels: tuple[str, ...] = (
+        "easy",
+        "normal",
+        "normal",
+        "hard",
+    )  # of all four opponents, even if fewer play
     speed: str = "normal"
     sound: bool = False
     on_change: Callable[["Settings"], None] = field(default=lambda _: None, compare=False, repr=False)

@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass
 
+from .glossary import tributes
 from .scene import Scene
-from .words import YOU, listed, ordinal, plural
+from .words import listed, ordinal, plural, sentence
 
 _EXITS = {
     "foul": "{name} went out on a forbidden card. A foul ranks below everyone else, the earliest foul last.",
@@ -24,7 +25,7 @@ class Standings:
     heading: str
     rows: list[Row]
     notes: list[str]
-    won: bool = False  # the match, by the viewer
+    won: bool = False  # the match, by the person
 
 
 def after_round(scene: Scene, order: tuple[int, ...]) -> Standings:
@@ -33,13 +34,15 @@ def after_round(scene: Scene, order: tuple[int, ...]) -> Standings:
         Row(seat, place + 1, rules.titles[place], rules.points[place]) for place, seat in enumerate(order)
     ]
     notes = [
-        text.format(name=listed(names))
+        sentence(text.format(name=listed(names)))
         for exit, text in _EXITS.items()
-        if (names := [seat.name for seat in scene.seats if seat.exit == exit])
+        if (names := [seat.mention for seat in scene.seats if seat.exit == exit])
     ]
     if scene.round + 1 < rules.rounds:
-        best, worst = rules.titles[0], rules.titles[-1]
-        notes.append(f"Next round begins with the {worst} paying tribute to the {best}.")
+        notes += [
+            f"Next round begins with the {payer} paying tribute to the {receiver}."
+            for payer, receiver, _ in tributes(rules)[:1]
+        ]
     return Standings(f"Round {scene.round + 1} of {rules.rounds}", rows, notes)
 
 
@@ -53,12 +56,12 @@ def after_match(scene: Scene, orders: list[list[int]]) -> Standings:
         )
         for seat in sorted(range(len(scores)), key=lambda seat: -scores[seat])
     ]
-    sharing = {row.place: [scene.names[r.seat] for r in rows if r.place == row.place] for row in rows}
+    sharing = {row.place: [scene.mentions[r.seat] for r in rows if r.place == row.place] for row in rows}
     notes = [
-        f"{listed(names)} have equal totals, so they share {ordinal(place)} place."
+        sentence(f"{listed(names)} have equal totals, so they share {ordinal(place)} place.")
         for place, names in sharing.items()
         if len(names) > 1
     ]
-    winners = sharing[1]
-    verb = "share" if len(winners) > 1 else "win" if winners == [YOU] else "wins"
-    return Standings(f"{listed(winners)} {verb} the match", rows, notes, won=YOU in winners)
+    winners, won = sharing[1], any(scene.seats[row.seat].is_person for row in rows if row.place == 1)
+    verb = "share" if len(winners) > 1 else "win" if won else "wins"
+    return Standings(sentence(f"{listed(winners)} {verb} the match"), rows, notes, won)

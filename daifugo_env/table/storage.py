@@ -22,7 +22,7 @@ class DataFolder:
         self.path = path or _default_folder()
         self.warn = warn
         self._write_failed = False
-        self._untouchable: set[str] = set()  # damaged files that could not be moved
+        self._unmovable: set[str] = set()  # damaged files that could not be moved
 
     def load_settings(self) -> Settings:
         settings = self._load("settings", Settings.from_dict) or Settings()
@@ -37,7 +37,7 @@ class DataFolder:
 
     def _load(self, name: str, build: Callable[[dict[str, Any]], Stored]) -> Stored | None:
         path = self.path / f"{name}.json"
-        if name in self._untouchable:
+        if name in self._unmovable:
             return None
         try:
             return _read(path, name, build)
@@ -55,12 +55,12 @@ class DataFolder:
             aside = path.rename(next(name for name in names if not name.exists()))
             outcome = f"It has been set aside as {aside.name}."
         except OSError:
-            self._untouchable.add(path.stem)
+            self._unmovable.add(path.stem)
             outcome = "It could not be moved either, so it stays as it is and nothing is saved over it."
         self.warn(f"Cannot use {path}: {cause}. {outcome}")
 
     def _save(self, name: str, data: dict[str, Any]) -> None:
-        if name in self._untouchable:
+        if name in self._unmovable:
             return
         try:
             self.path.mkdir(parents=True, exist_ok=True)

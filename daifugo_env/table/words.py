@@ -10,29 +10,34 @@ from ..core.moves import Move
 from ..core.rules import Rules
 from ..match.events import Event
 
-YOU = "You"
+YOU, YOU_IN_A_SENTENCE = "You", "you"
 NAMES = (YOU, "Aiko", "Botan", "Chiyo", "Daiki")
+EXIT_NAMES = {"out": "Out", "foul": "Foul", "dethroned": "Dethroned"}
 
-_CARD = re.compile(r"(?<![A-Za-z0-9])([2-9TJQKA+-])([SHDC])\b")
+_CARD = re.compile(r"(?<![A-Za-z0-9])([2-9TJQKA+-])([SHDC])\b", re.ASCII)
 _SYMBOLS = dict(zip(SUIT_LETTERS, SUIT_SYMBOLS, strict=True))
 
 
 def pretty(notation: object) -> str:
     """Turns TH JK=JH into 10♥ ★=J♥."""
     text = _CARD.sub(lambda card: card[1].replace("T", "10") + _SYMBOLS[card[2]], str(notation))
-    return re.sub(r"\bJK\b", "★", text)
+    return re.sub(r"\bJK\b", "★", text, flags=re.ASCII)
 
 
 def faces(move: Move) -> list[str]:
     return pretty(move).removeprefix("pick ").split() if move.cards else []
 
 
-def tell(event: Event, names: Sequence[str]) -> str:
-    return re.sub(rf"(?<= ){YOU}\b", YOU.lower(), event.describe(names))
+def sentence(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def tell(event: Event, mentions: Sequence[str]) -> str:
+    """`mentions` has each seat's name as it stands inside a sentence."""
+    return sentence(event.describe(mentions))
 
 
 def listed(names: Sequence[str]) -> str:
-    names = [names[0], *(name.lower() if name == YOU else name for name in names[1:])]
     return f"{', '.join(names[:-1])} and {names[-1]}" if len(names) > 1 else names[0]
 
 
@@ -50,5 +55,5 @@ def rules_name(rules: Rules) -> str:
 
 
 def level_name(bot: str) -> str:
-    """A tier's name, or the telling part of a path or of "module:factory"."""
+    """A tier's name, a weights file's name without its folder, or "module:factory"."""
     return bot.capitalize() if bot.isalpha() else PurePath(bot).name.removesuffix(".safetensors")

@@ -6,10 +6,11 @@ from table.person import Clicker, Typist
 
 from daifugo_env import Game, load_bot
 from daifugo_env.cli import play
-from daifugo_env.table import TableClosed, coach, window
+from daifugo_env.table import TableClosed, coach
 from daifugo_env.table.match import Match
-from daifugo_env.table.paint import letters
 from daifugo_env.table.storage import DataFolder
+from daifugo_env.table.window import loop
+from daifugo_env.table.window.paint import letters
 
 
 class Thrifty:
@@ -38,16 +39,16 @@ def seated(monkeypatch):
     """Puts a person in front of every window that opens."""
 
     def seat(person):
-        opened = window.Window.__init__
+        opened = loop.Window.__init__
 
         def open_before_them(self, *arguments):
             opened(self, *arguments)
             pygame.event.clear()
             person.window = self
 
-        monkeypatch.setattr(window.Window, "__init__", open_before_them)
-        monkeypatch.setattr(window, "SIZE", (800, 600))
-        monkeypatch.setattr(window, "LONGEST_STEP", 10)
+        monkeypatch.setattr(loop.Window, "__init__", open_before_them)
+        monkeypatch.setattr(loop, "SIZE", (800, 600))
+        monkeypatch.setattr(loop, "LONGEST_STEP", 10)
         monkeypatch.setattr(pygame, "Clock", lambda: person)
         return person
 

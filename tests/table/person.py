@@ -1,16 +1,16 @@
 """People for the tests, who use the window through real mouse and key events alone.
 
-Each deed is a generator that yields once a frame, so that a test reads as a script.
+Each action is a generator that yields once a frame, so that a test reads as a script.
 """
 
 import time
 
 import pygame
 
-from daifugo_env.table.screens.dialog import Dialog
-from daifugo_env.table.screens.match import MatchScreen
-from daifugo_env.table.screens.readings import Readings
-from daifugo_env.table.screens.results import Results
+from daifugo_env.table.window.screens.dialog import Dialog
+from daifugo_env.table.window.screens.match import MatchScreen
+from daifugo_env.table.window.screens.readings import Readings
+from daifugo_env.table.window.screens.results import Results
 
 PATIENCE = 60_000  # frames
 
@@ -19,7 +19,7 @@ class Person:
     def __init__(self):
         self.window = None
         self.script = iter(())
-        self.met = set()  # phases, and names of screens
+        self.met = set()  # phases, and ids of buttons
 
     @property
     def screen(self):
@@ -27,7 +27,7 @@ class Person:
 
     @property
     def controls(self):
-        return {control.name: control for control in self.window.frame.controls}
+        return {control.id: control for control in self.window.frame.controls}
 
     def tick(self, _frames_a_second):
         """Stands in for the window's clock. Every animation and pause ends within a frame."""
@@ -60,23 +60,23 @@ class Person:
         choice = self.screen.choice
         self.met.add(choice.view.phase)
         if move.kind == "pass":
-            yield from self.use("Keep" if choice.picking else "Pass")
+            yield from self.use("pass")
             return
         cards = list(move.cards)
         if choice.view.phase == "exchange":
             cards = list(choice.view.hand[: choice.view.picks_left])
         yield from self.select(cards)
-        yield from self.use(choice.verb)
+        yield from self.use("play")
         if isinstance(self.screen, Readings):
             yield from self.use(str(move))
         if isinstance(self.screen, Dialog):
-            yield from self.use("Play anyway")
+            yield from self.use("play_anyway")
 
     def play_on(self, bot, until):
         """Make the bot's moves and go past the standings of rounds, until the condition holds."""
 
         def wanted():
-            return {"Hint", "Next round", "Final standings", "Skip to the round's end"} & set(self.controls)
+            return {"hint", "next_round", "standings", "skip"} & set(self.controls)
 
         while True:
             yield from self.wait(lambda: until() or wanted())
@@ -90,9 +90,9 @@ class Person:
 
 
 class Clicker(Person):
-    def use(self, name):
-        yield from self.wait(lambda: name in self.controls)
-        box, scale = self.controls[name].box, self.window.frame.scale
+    def use(self, id):
+        yield from self.wait(lambda: id in self.controls)
+        box, scale = self.controls[id].box, self.window.frame.scale
         where = (box.left + 12) * scale, box.centery * scale  # the part of a card that its neighbour leaves
         pygame.event.post(pygame.event.Event(pygame.MOUSEMOTION, pos=where))
         for kind in (pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP):
@@ -104,15 +104,15 @@ class Clicker(Person):
 
 
 class Typist(Person):
-    def use(self, name):
-        yield from self.wait(lambda: name in self.controls)
-        if keys := self.controls[name].keys:
+    def use(self, id):
+        yield from self.wait(lambda: id in self.controls)
+        if keys := self.controls[id].keys:
             yield from self.press(keys[0])
             return
         for _ in self.controls:
-            if self.screen.focus != name:
+            if self.screen.focus != id:
                 yield from self.press(pygame.K_TAB)
-        assert self.screen.focus == name
+        assert self.screen.focus == id
         yield from self.press(pygame.K_RETURN)
 
     def toggle(self, index):

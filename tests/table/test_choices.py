@@ -6,10 +6,11 @@ import pytest
 
 from daifugo_env import Game, IllegalMoveError, Rules
 from daifugo_env.core.cards import parse_cards
-from daifugo_env.table import standings
+from daifugo_env.core.rules import DECLARATIONS
+from daifugo_env.table import lessons, standings
+from daifugo_env.table.banners import banner
 from daifugo_env.table.choice import Choice
-from daifugo_env.table.coach import decisions, hint, judge, weightiest
-from daifugo_env.table.glossary import HOUSE_RULES
+from daifugo_env.table.coach import decisions, hint, judge, largest_losses
 from daifugo_env.table.scene import seats_for, story
 from daifugo_env.table.words import NAMES
 
@@ -32,11 +33,18 @@ def test_only_cards_of_a_legal_play_are_playable():
 
 @pytest.mark.parametrize(
     ("cards", "reason"),
-    [("4S 4H", "It must be higher than 6S 6H"), ("KS", "The pile takes a set of 2"), ("4S KS", "neither")],
+    [("4S 4H", "too_low"), ("KS", "needs_set"), ("4S KS", "no_such_play")],
 )
 def test_a_selection_that_cannot_be_played_says_why(cards, reason):
-    with pytest.raises(IllegalMoveError, match=reason):
+    with pytest.raises(IllegalMoveError) as refusal:
         choice_in(played(["6S 6H 3C", "4S 4H 9D KS KH", "3D"], ["6S 6H"])).plans(parse_cards(cards))
+    assert refusal.value.reason == reason
+
+
+def test_straights_go_unmentioned_where_they_are_off():
+    with pytest.raises(IllegalMoveError) as refusal:
+        choice_in(played(["4S KS", "5S", "3D"], [], "simple")).plans(parse_cards("4S KS"))
+    assert refusal.value.reason == "mixed_ranks"
 
 
 def test_two_jokers_can_make_a_set_or_three_straights():
@@ -68,7 +76,7 @@ def test_the_review_puts_the_greatest_loss_first(quick_coach):
     )
     verdicts = [judge(view, move) for view, move in decisions(game, seat=0, round=0)]
     assert verdicts[-1] is None
-    assert [(str(each.played), str(each.better)) for each in weightiest(verdicts)] == [
+    assert [(str(each.played), str(each.better)) for each in largest_losses(verdicts)] == [
         ("AC", "3C"),
         ("6C", "3C"),
     ]
@@ -94,5 +102,29 @@ def test_dethroning_and_ties_are_explained():
     assert final.notes == ["You and Player 2 have equal totals, so they share 1st place."]
 
 
-def test_custom_offers_every_house_rule():
-    assert set(HOUSE_RULES) == set(Rules().to_dict()) - {"players", "rounds", "uecda"}
+def test_the_person_is_known_by_seat_and_not_by_name():
+    game = played(["3C", "4S", "6S 7S"], ["3C", "4S"], "simple", rounds=1)
+    person, *bots = seats_for(3, human_seat=0)
+    scenes = list(story(game, (replace(person, name="あなた"), *bots), 0))
+    assert scenes[1].headline == "Your turn"
+    assert standings.after_match(scenes[-1], game.orders).won
+
+
+@pytest.mark.parametrize(
+    ("move", "field"), [("8S", "eight_cut"), ("7S", "seven_give"), ("TS", "ten_discard")]
+)
+def test_a_banner_comes_from_the_declaration(move, field):
+    game, rule = played(["3C 7S 8S TS", "4S", "3D"], [move]), DECLARATIONS[field]
+    banners = filter(None, map(banner, story(game, seats_for(3), None)))
+    assert list(banners) == [(f"{rule.name}!", rule.banner)]
+
+
+@pytest.mark.parametrize(
+    ("players", "tribute"),
+    [
+        (3, "the Poor gives the Rich their strongest card"),
+        (5, "the Pauper gives the Tycoon their two strongest cards, and the Poor gives the Rich one"),
+    ],
+)
+def test_the_help_tells_who_pays_tribute(players, tribute):
+    assert ("Tribute", f"From the second round on, {tribute}.") in lessons.titles(Rules(players=players))

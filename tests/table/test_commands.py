@@ -148,18 +148,18 @@ def test_replay_steps_forward_and_back_with_open_hands(person):
     def script():
         start = person.screen.scene
         assert all(all(seat.hand) for seat in start.seats)
-        assert "Back" not in person.controls
-        yield from person.use("Forward")
+        assert "back" not in person.controls
+        yield from person.use("forward")
         assert len(person.screen.scene.trick) == 1
-        yield from person.use("Back")
+        yield from person.use("back")
         assert person.screen.scene == start
-        yield from person.use("↓ Round")
+        yield from person.use("next_round")
         assert (person.screen.scene.round, person.screen.scene.event.kind) == (1, "deal")
-        yield from person.use("End")
-        assert "Forward" not in person.controls
-        yield from person.use("Start")
+        yield from person.use("end")
+        assert "forward" not in person.controls
+        yield from person.use("start")
         assert person.screen.scene == start
-        yield from person.use("Close")
+        yield from person.use("close")
 
     person.script = script()
     assert main(["replay", str(SAVED_MATCH), "--window"]) == 0

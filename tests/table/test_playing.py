@@ -7,10 +7,13 @@ import pytest
 
 from daifugo_env import Game, Rules
 from daifugo_env.core.cards import parse_cards
-from daifugo_env.table import coach
-from daifugo_env.table.screens.help import Help
-from daifugo_env.table.screens.readings import Readings
+from daifugo_env.core.rules import DECLARATIONS
+from daifugo_env.table import coach, lessons
+from daifugo_env.table.glossary import HOUSE_RULES
 from daifugo_env.table.storage import DataFolder
+from daifugo_env.table.window.screens import setup
+from daifugo_env.table.window.screens.help import Help
+from daifugo_env.table.window.screens.readings import Readings
 
 OTHERS = ["4S 5S 6D 9C QS KD", "4D 5C 6C 9D QH AD"]
 
@@ -21,11 +24,11 @@ def position(hand, preset="all-in", **options):
 
 
 def sit_down(person):
-    yield from person.use("Continue")
+    yield from person.use("continue")
     yield from person.wait_for_turn()
 
 
-def play(person, cards, button="Play"):
+def play(person, cards, button="play"):
     yield from person.wait_for_turn()
     yield from person.select(parse_cards(cards))
     yield from person.use(button)
@@ -40,17 +43,17 @@ def first_moves(home, count):
 )
 def test_a_whole_match_with_a_quit_and_continue(person, home, bot, preset, players):
     def first_sitting():
-        yield from person.use(preset.capitalize())
-        yield from person.use("Deal")
-        yield from person.play_on(bot, until=lambda: "Hint" in person.controls and person.screen.scene.round)
+        yield from person.use(preset)
+        yield from person.use("deal")
+        yield from person.play_on(bot, until=lambda: "hint" in person.controls and person.screen.scene.round)
         seen.append(person.screen.choice.view)
 
     def second_sitting():
         yield from sit_down(person)
         assert person.screen.choice.view == seen[0]
-        yield from person.play_on(bot, until=lambda: "Play again" in person.controls)
+        yield from person.play_on(bot, until=lambda: "play_again" in person.controls)
         finished.append(home.game)
-        yield from person.use("Play again")
+        yield from person.use("play_again")
         yield from person.wait_for_turn()
 
     seen, finished = [], []
@@ -59,7 +62,7 @@ def test_a_whole_match_with_a_quit_and_continue(person, home, bot, preset, playe
     home.play(person, second_sitting())
     assert finished[0].phase == "over"
     assert finished[0].rules == home.game.rules == Rules.preset(preset, players=players, rounds=2)
-    assert {"exchange", "Next round", "Final standings", "Skip to the round's end"} <= person.met
+    assert {"exchange", "next_round", "standings", "skip"} <= person.met
     assert (home.game.round, home.game.seed == 1) == (0, False)
 
 
@@ -77,20 +80,20 @@ def test_each_reading_of_a_joker_has_a_button(person, home, reading):
 
 
 @pytest.mark.parametrize(
-    ("pair", "button", "prompt"),
-    [("7S 7H", "Give", "Give up to 2 cards to Aiko"), ("TS TH", "Discard", "Discard up to 2 cards")],
+    ("pair", "prompt"),
+    [("7S 7H", "Give up to 2 cards to Aiko"), ("TS TH", "Discard up to 2 cards")],
 )
 @pytest.mark.parametrize(
     ("cards", "picks"), [("3C KS", ["pick 3C", "pick KS"]), ("3C", ["pick 3C", "pass"]), ("", ["pass"])]
 )
-def test_gifts_and_discards_survive_a_quit(person, home, written, pair, button, prompt, cards, picks):
+def test_gifts_and_discards_survive_a_quit(person, home, written, pair, prompt, cards, picks):
     def before():
         yield from sit_down(person)
         yield from play(person, pair)
 
     def after():
         yield from sit_down(person)
-        yield from play(person, cards, button if cards else "Keep")
+        yield from play(person, cards, "play" if cards else "pass")
         yield from person.wait_for_turn()
 
     home.save(position(f"3C 3D KS {pair}"))
@@ -104,8 +107,8 @@ def test_tribute_is_shown_and_any_card_goes_back(person, home, written):
     def script():
         yield from sit_down(person)
         assert {"Return 1 card to Botan", "Tribute", "Botan → You", "new"} <= set(written)
-        assert "Keep" not in person.controls
-        yield from play(person, "AD", "Return")
+        assert "pass" not in person.controls
+        yield from play(person, "AD")
 
     home.save(position("3C 3D KS", previous=[0, 1, 2], exchange=True))
     home.play(person, script())
@@ -116,11 +119,11 @@ def test_a_forbidden_finish_warns_first(person, home, written):
     def script():
         yield from sit_down(person)
         yield from play(person, "2S")
-        yield from person.use("Go back")
+        yield from person.use("back")
         assert home.game.moves == []
-        yield from person.use("Play")
-        yield from person.use("Play anyway")
-        yield from person.wait(lambda: "Next round" in person.controls)
+        yield from person.use("play")
+        yield from person.use("play_anyway")
+        yield from person.wait(lambda: "next_round" in person.controls)
 
     home.save(position("2S", "tournament"))
     home.play(person, script())
@@ -135,7 +138,7 @@ def test_the_status_line_names_the_selection_or_the_fault(person, home, written)
         assert "Pair of 3s" in written
         yield from person.select(parse_cards("KS"))
         assert "These cards are neither a set nor a straight" in written
-        assert not {"Play", "Pass"} & set(person.controls)
+        assert not {"play", "pass"} & set(person.controls)
 
     home.save(position("3C 3D KS"))
     home.play(person, script())
@@ -144,16 +147,16 @@ def test_the_status_line_names_the_selection_or_the_fault(person, home, written)
 def test_a_hint_selects_the_move_and_a_review_follows_the_round(person, home, bot, written, quick_coach):
     def script():
         yield from sit_down(person)
-        yield from person.use("Hint")
+        yield from person.use("hint")
         yield from person.wait(lambda: person.screen.selection)
         assert person.screen.selection == list(parse_cards("3C"))
         assert "Expert's choice: Single 3" in written
         yield from play(person, "3C 2S")  # puts the 3 back
-        yield from person.play_on(bot, until=lambda: "Review" in person.controls)
-        yield from person.use("Review")
+        yield from person.play_on(bot, until=lambda: "review" in person.controls)
+        yield from person.use("review")
         yield from person.wait(lambda: "YOUR HAND AT MOVE 1" in written)
-        yield from person.use("Close")
-        assert "Next round" in person.controls
+        yield from person.use("close")
+        assert "next_round" in person.controls
 
     home.save(position("3C KS 2S", "simple"))
     home.play(person, script())
@@ -167,10 +170,10 @@ def test_the_window_answers_while_a_bot_thinks(clicker, home, written, monkeypat
 
     def script():
         yield from sit_down(clicker)
-        yield from clicker.use("Hint")
-        yield from clicker.use("Help")
+        yield from clicker.use("hint")
+        yield from clicker.use("help")
         assert isinstance(clicker.screen, Help)
-        yield from clicker.use("Close")
+        yield from clicker.use("close")
         assert not clicker.screen.selection
         yield from clicker.wait(lambda: any(line.startswith("Still thinking") for line in written))
         released.set()
@@ -185,10 +188,10 @@ def test_the_window_answers_while_a_bot_thinks(clicker, home, written, monkeypat
 def test_a_new_match_asks_before_it_replaces_one(person, home):
     def script():
         yield from sit_down(person)
-        for button in ("Leave", "Leave", "New match", "Deal", "Keep it"):
+        for button in ("leave", "leave", "new_match", "deal", "keep"):
             yield from person.use(button)
         assert home.game.to_dict() == game.to_dict()
-        for button in ("New match", "Deal", "Replace it"):
+        for button in ("new_match", "deal", "replace"):
             yield from person.use(button)
         yield from person.wait_for_turn()
 
@@ -201,9 +204,9 @@ def test_a_new_match_asks_before_it_replaces_one(person, home):
 def test_every_choice_is_remembered(person, home):
     def script():
         yield from sit_down(person)
-        for button in ("Speed", "Sound", "Leave", "Leave", "New match", "Simple", "5-skip", "Jokers"):
+        for button in ("speed", "sound", "leave", "leave", "new_match", "simple", "five_skip", "jokers"):
             yield from person.use(button)
-        for button in ("opponents up", "rounds down", "Daiki up", "Tournament", "Custom"):
+        for button in ("opponents up", "rounds down", "level 4 up", "tournament", "custom"):
             yield from person.use(button)
 
     home.save(position("3C KS"))
@@ -213,10 +216,35 @@ def test_every_choice_is_remembered(person, home):
     assert (settings.opponents[-1], settings.speed, settings.sound) == ("expert", "fast", True)
 
 
+def test_every_house_rule_is_offered_on_some_page(person, home, monkeypatch):
+    def script():
+        yield from person.use("new_match")
+        for _ in range(0, len(HOUSE_RULES), 6):
+            offered.extend(id for id in person.controls if id in DECLARATIONS)
+            yield from person.use("page up")
+
+    offered = []
+    monkeypatch.setattr(setup, "RULES_A_PAGE", 6)
+    home.play(person, script())
+    assert offered == [field for field in DECLARATIONS if field not in ("players", "rounds", "uecda")]
+
+
+def test_a_long_help_page_goes_on(person, home, written, monkeypatch):
+    def script():
+        yield from person.use("help")
+        assert "Entry 0" in written
+        assert "Entry 39" not in written
+        yield from person.use("more")
+        assert {heading for heading, _ in lessons.BASICS} <= set(written)
+
+    monkeypatch.setattr(lessons, "BASICS", [(f"Entry {number}", "Text") for number in range(40)])
+    home.play(person, script())
+
+
 def test_the_arrows_reach_every_choice(clicker, home):
     def script():
-        yield from clicker.use("New match")
-        reached, unexplored = {"Deal"}, ["Deal"]
+        yield from clicker.use("new_match")
+        reached, unexplored = {"deal"}, ["deal"]
         while unexplored:
             start = unexplored.pop()
             for key in (pygame.K_LEFT, pygame.K_RIGHT, pygame.K_UP, pygame.K_DOWN):
@@ -231,9 +259,9 @@ def test_the_arrows_reach_every_choice(clicker, home):
 
 def test_a_missing_opponent_is_named_and_the_match_kept(clicker, home, written):
     def script():
-        yield from clicker.use("Continue")
-        yield from clicker.use("OK")
-        assert "Continue" in clicker.controls
+        yield from clicker.use("continue")
+        yield from clicker.use("ok")
+        assert "continue" in clicker.controls
 
     home.save(position("3C KS"))
     saved = home.path / "match.json"
@@ -247,7 +275,7 @@ def test_no_audio_device_is_no_error(clicker, home, written, monkeypatch):
     def script():
         yield from sit_down(clicker)
         assert "Sound off" in written
-        yield from clicker.use("Sound")
+        yield from clicker.use("sound")
         yield from play(clicker, "3C")
 
     pygame.mixer.quit()

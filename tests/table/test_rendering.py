@@ -9,10 +9,11 @@ import pytest
 from pettingzoo.test import render_test
 
 from daifugo_env import PRESETS, Game, Rules, env, load_bot
-from daifugo_env.table import Table, TableClosed, sound
-from daifugo_env.table.board import HandLook, Layout, cards
+from daifugo_env.table import Table, TableClosed
 from daifugo_env.table.errors import NoDisplayError
 from daifugo_env.table.scene import Scene, seats_for, story
+from daifugo_env.table.window import sound
+from daifugo_env.table.window.board import HandLook, Layout, cards
 
 ROOT = Path(__file__).parents[2]
 
@@ -68,14 +69,14 @@ def test_the_scene_keeps_up_with_the_game(rules, viewer):
     scene, events = Scene(game.rules, seats_for(rules.players), viewer), game.events()
     layout = Layout(pygame.FRect(0, 0, 800, 600), rules.players, viewer or 0)
     while game.turn is not None:
-        *beats, scene = scene.unfold(events, game)
+        *steps, scene = scene.unfold(events, game)
         for index, seat in enumerate(scene.seats):
             held = list(game.hand(index))
             assert sorted(seat.hand) == held if viewer in (None, index) else seat.hand == (None,) * len(held)
             assert (seat.exit is None) == game.in_round[index]
         assert scene.trick[-1:] == (((game.pile_owner, game.pile),) if game.pile else ())
         assert (scene.turn, scene.reversed, scene.round) == (game.turn, game.reversed, game.round)
-        keys = [sprite.key for sprite in cards.sprites(beats[0], layout, HandLook())]
+        keys = [sprite.key for sprite in cards.sprites(steps[0], layout, HandLook())]
         assert len(set(keys)) == len(keys)
         events = game.play(bot.act(game.view(game.turn)))
 
@@ -101,8 +102,8 @@ def test_the_last_frame_has_the_standings(written):
 
 def test_the_documented_loop_seats_a_person(clicker, bot):
     def script():
-        yield from clicker.play_on(bot, until=lambda: "Done" in clicker.controls)
-        yield from clicker.use("Done")
+        yield from clicker.play_on(bot, until=lambda: "done" in clicker.controls)
+        yield from clicker.use("done")
 
     clicker.script = script()
     loop = re.search(r"```python\n(.*?)```", (ROOT / "docs/table.md").read_text(), re.DOTALL)[1]

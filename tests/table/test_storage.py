@@ -58,15 +58,15 @@ def test_a_damaged_file_that_will_not_move_is_not_overwritten(tmp_path, monkeypa
 def test_the_window_tells_of_a_damaged_file(clicker, home, written):
     home.path.mkdir()
     (home.path / "match.json").write_text("{")
-    home.play(clicker, clicker.use("OK"))
+    home.play(clicker, clicker.use("ok"))
     assert "match.damaged-1.json" in " ".join(written)
 
 
 def test_play_goes_on_where_nothing_can_be_written(clicker, home, bot, written):
     def script():
-        yield from clicker.use("OK")
-        yield from clicker.use("Deal")
-        yield from clicker.play_on(bot, until=lambda: "Final standings" in clicker.controls)
+        yield from clicker.use("ok")
+        yield from clicker.use("deal")
+        yield from clicker.play_on(bot, until=lambda: "standings" in clicker.controls)
 
     home.path.write_text("a file where the folder should be")
     home.play(clicker, script(), "--opponents", "random", "random", "--rounds", "1", "--seed", "0")

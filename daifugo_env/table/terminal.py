@@ -10,7 +10,7 @@ from ..match.events import Event
 from ..match.game import Game
 from . import lessons, standings
 from .choice import Choice, Plan
-from .coach import COACH_NAME, agreement, decisions, hint, judge, weightiest
+from .coach import COACH_NAME, agreement, decisions, hint, judge, largest_losses
 from .errors import TableClosed
 from .match import HUMAN_SEAT, Match, Result
 from .scene import Scene, Seat, story
@@ -22,8 +22,8 @@ WIDTH = 100
 TYPING = "Type a move (7S 7H, 7H 8H JK=9H, pick 4C, pass), or one of: moves, hint, help, quit."
 
 
-class TextTable:
-    """Takes the table's place in the environment."""
+class TerminalTable:
+    """Stands in for `Table` in the environment."""
 
     def __init__(self) -> None:
         self.seats: tuple[Seat, ...] = ()
@@ -56,20 +56,20 @@ class TextTable:
             choice = Choice(game.view(HUMAN_SEAT), self._scene.names)
             _print_position(self._scene)
             while not self._picks:
-                self._picks += self._obey(_read(f"{choice.prompt}: "), choice)
+                self._picks += self._handle_line(_read(f"{choice.prompt}: "), choice)
         return self._picks.popleft()
 
     def wait_for(self, work: Callable[[], Result]) -> Result:
         return work()
 
-    def _obey(self, line: str, choice: Choice) -> Plan:
+    def _handle_line(self, line: str, choice: Choice) -> Plan:
         """The moves that the line makes: none if it is a command or a mistake."""
         if line == "moves":
             print(_wrapped(", ".join(map(str, choice.view.legal_moves()))))
         elif line == "hint":
             print(f"{COACH_NAME}'s choice: {', '.join(map(str, hint(choice.view)))}")
         elif line in ("help", "?"):
-            for title, page in lessons.pages(choice.view.rules).items():
+            for title, page in lessons.pages(choice.view.rules).values():
                 print(
                     f"\n{title.upper()}",
                     *(_wrapped(f"{heading}: {text}") for heading, text in page),
@@ -91,10 +91,10 @@ class TextTable:
     def _review(self, game: Game, round: int) -> None:
         verdicts = [judge(view, move) for view, move in decisions(game, HUMAN_SEAT, round)]
         print(agreement(verdicts))
-        for remark in weightiest(verdicts):
+        for remark in largest_losses(verdicts):
             view = remark.view
             print(f"  Holding {write_cards(view.hand)}" + (f", on {view.pile}:" if view.pile else ":"))
-            print(f"    you chose {remark.played}; it prefers {remark.better} ({remark.stake})")
+            print(f"    you chose {remark.played}; it prefers {remark.better} ({remark.gain_label})")
 
 
 def play_in_terminal(folder: DataFolder, settings: Settings, seed: int | None, *, set_up: bool) -> None:
@@ -109,7 +109,7 @@ def play_in_terminal(folder: DataFolder, settings: Settings, seed: int | None, *
             match = None
     match = match or Match(Game(settings.rules, seed), settings.opponents)
     while True:
-        match.play(match.prepare(), TextTable(), folder.save_match)
+        match.play(match.prepare(), TerminalTable(), folder.save_match)
         if not _agrees("Play again?"):
             return
         match = match.again()
@@ -165,10 +165,10 @@ def _print_position(scene: Scene) -> None:
     print("  Hand:", write_cards(filter(None, scene.hand(HUMAN_SEAT))))
 
 
-def _print_standings(scene: Scene, table: standings.Standings) -> None:
-    print(f"\n{table.heading}")
-    for row in table.rows:
+def _print_standings(scene: Scene, result: standings.Standings) -> None:
+    print(f"\n{result.heading}")
+    for row in result.rows:
         seat, gain = scene.seats[row.seat], "" if row.gain is None else f"+{row.gain}"
         print(f"  {ordinal(row.place)}  {seat.name:6} {row.remark:14}{gain:3} total {seat.score}")
-    for note in table.notes:
+    for note in result.notes:
         print(_wrapped(note))

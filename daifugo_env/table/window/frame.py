@@ -18,7 +18,7 @@ NOWHERE = (-1.0, -1.0)
 
 @dataclass(frozen=True)
 class Control:
-    name: str
+    id: str  # never shown, and unique on its screen
     box: FRect
     act: Action
     keys: Sequence[int] = ()
@@ -31,13 +31,13 @@ class Frame(Canvas):
         surface: pygame.Surface,
         now: float | None = None,
         pointer: Point = NOWHERE,
-        typing: bool = False,
+        by_keyboard: bool = False,
     ) -> None:
         super().__init__(surface)
         self.now = now  # None for a still picture, in which every movement has ended
         self.pointer = pointer
-        self.typing = typing  # the keyboard was used last, so its focus is shown
-        self.focus: str | None = None  # None on a screen whose keys are all its own
+        self.by_keyboard = by_keyboard  # the keyboard was used last, so its focus is shown
+        self.focus: str | None = None  # a control's id; None on a screen with no keyboard focus
         self.controls: list[Control] = []
         self.moving = False  # another frame must follow
 
@@ -50,17 +50,16 @@ class Frame(Canvas):
     def bind(self, keys: Sequence[int], act: Action) -> None:
         self.controls.append(Control("", FRect(), act, keys))
 
-    def control(
-        self, name: str, box: FRect, act: Action, keys: Sequence[int] = (), radius: float = 10
-    ) -> bool:
+    def control(self, id: str, box: FRect, act: Action, keys: Sequence[int] = (), radius: float = 10) -> bool:
         """Make the box answer to clicks and keys. Returns whether the pointer is on it."""
-        self.controls.append(Control(name, box.copy(), act, keys, focusable=self.focus is not None))
-        if self.typing and name == self.focus:
+        self.controls.append(Control(id, box.copy(), act, keys, focusable=self.focus is not None))
+        if self.by_keyboard and id == self.focus:
             self.plate(box.inflate(7, 7), theme.NONE, theme.WHITE, radius + 3.5, line=2)
         return box.collidepoint(self.pointer)
 
     def button(
         self,
+        id: str,
         label: str,
         box: FRect,
         act: Action | None,
@@ -70,10 +69,9 @@ class Frame(Canvas):
         size: float = 14,
         icon: str | None = None,
         caption: str = "",
-        name: str = "",
     ) -> None:
-        """A button, greyed out if it has no action. `name` is for labels that repeat or change."""
-        hovered = act is not None and self.control(name or label, box, act, keys)
+        """A button, greyed out if it has no action."""
+        hovered = act is not None and self.control(id, box, act, keys)
         if act is None:
             fill, edge, ink = "#00000024", theme.GLASS, theme.FAINT
         elif primary:

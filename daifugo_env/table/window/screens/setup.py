@@ -6,29 +6,31 @@ from typing import TypeVar
 
 from pygame import FRect
 
-from ...bots import TIERS
-from ...core.rules import Rules
+from ....bots import TIERS
+from ....core.rules import DECLARATIONS, Rules
+from ...glossary import HOUSE_RULES, PRESET_NOTES
+from ...words import NAMES, level_name, plural
 from ..frame import ESCAPE, HELP, Action, Frame, columns
-from ..glossary import HOUSE_RULES, PRESET_NOTES, HouseRule
+from ..loop import Window
 from ..paint import theme
-from ..window import Window
-from ..words import NAMES, level_name, plural
 from .dialog import Question
 from .help import Help
 
 ROUNDS = (*range(1, 11), 12, 15, 20, 30, 50, 100)
+RULES_A_PAGE = 15
 Value = TypeVar("Value")
 
 
 class Setup(Question):
     def __init__(self, window: Window) -> None:
-        super().__init__(["Deal", "Back"])
+        super().__init__({"deal": "Deal", "back": "Back"})
         self.window, self.settings = window, window.settings
         # Custom can be chosen while its rules still equal a preset's.
         self._preset = self.settings.rules.name if self.settings.rules.name in PRESET_NOTES else "custom"
-        # What was named by flag stays on offer.
+        # A length or a bot that was given by flag can be chosen too.
         self._lengths = sorted({*ROUNDS, self.settings.rules.rounds})
         self._levels = list(dict.fromkeys([*TIERS, *self.settings.levels]))
+        self._page = 0  # of house rules
 
     def draw(self, frame: Frame) -> None:
         frame.felt()
@@ -37,20 +39,28 @@ class Setup(Question):
         self._draw_numbers(frame, FRect(page.right - 380, page.top + 3, 380, 30))
         self._draw_opponents(frame, FRect(page.left, page.top + 46, page.width, 62))
         self._draw_presets(frame, FRect(page.left, page.top + 126, page.width, 52))
-        for index, rule in enumerate(HOUSE_RULES.values()):
+        fields = list(HOUSE_RULES)
+        pages = [fields[start : start + RULES_A_PAGE] for start in range(0, len(fields), RULES_A_PAGE)]
+        for index, field in enumerate(pages[self._page]):
             row = FRect(page.left, page.top + 190 + 67 * (index // 3), page.width, 61)
-            self._draw_rule(frame, rule, columns(row, 3, gap=6)[index % 3])
+            self._draw_rule(frame, field, columns(row, 3, gap=6)[index % 3])
         row = FRect(page.left, page.bottom - 42, 120, 42)
-        self.draw_answer(frame, "Back", row, ESCAPE)
+        self.draw_answer(frame, "back", row, ESCAPE)
         frame.button(
-            "How to play", row.move(128, 0), lambda: self.window.run(Help(self.settings.rules)), HELP
+            "help", "How to play", row.move(128, 0), lambda: self.window.run(Help(self.settings.rules)), HELP
         )
-        self.draw_answer(frame, "Deal", FRect(page.right - 200, row.top, 200, row.height))
+        if len(pages) > 1:
+            steps = _steps(range(len(pages)), self._page, partial(setattr, self, "_page"))
+            label = f"Rules {self._page + 1} of {len(pages)}"
+            _draw_stepper(frame, "page", FRect(row.left + 310, row.top + 6, 190, 30), label, steps, "←→")
+        self.draw_answer(frame, "deal", FRect(page.right - 200, row.top, 200, row.height))
 
     def _draw_numbers(self, frame: Frame, row: FRect) -> None:
         rules = self.settings.rules
         left, right = columns(row, 2, gap=16)
-        players = _steps((3, 4, 5), rules.players, lambda players: self._change(players=players))
+        players = _steps(
+            DECLARATIONS["players"].values, rules.players, lambda players: self._change(players=players)
+        )
         _draw_stepper(frame, "opponents", left, plural(rules.players - 1, "opponent"), players, "−+")
         rounds = _steps(self._lengths, rules.rounds, lambda rounds: self._change(rounds=rounds))
         _draw_stepper(frame, "rounds", right, plural(rules.rounds, "round"), rounds, "−+")
@@ -64,27 +74,27 @@ class Setup(Question):
             )
             inner = FRect(0, 0, 172, 26).move_to(midbottom=(box.centerx, box.bottom - 7))
             steps = _steps(self._levels, level, partial(self._seat_bot, seat))
-            _draw_stepper(frame, NAMES[seat], inner, level_name(level), steps, "←→")
+            _draw_stepper(frame, f"level {seat}", inner, level_name(level), steps, "←→")
 
     def _draw_presets(self, frame: Frame, row: FRect) -> None:
         for (name, note), box in zip(
             PRESET_NOTES.items(), columns(row, len(PRESET_NOTES), gap=6), strict=True
         ):
             choose = partial(self._choose, name)
-            frame.button(name.capitalize(), box, choose, primary=name == self._preset, caption=note)
+            frame.button(name, name.capitalize(), box, choose, primary=name == self._preset, caption=note)
 
-    def _draw_rule(self, frame: Frame, rule: HouseRule, box: FRect) -> None:
-        value = rule.value(self.settings.rules)
-        hovered = frame.control(rule.name, box, partial(self._switch, rule))
+    def _draw_rule(self, frame: Frame, field: str, box: FRect) -> None:
+        rule, value = HOUSE_RULES[field], getattr(self.settings.rules, field)
+        hovered = frame.control(field, box, partial(self._switch, field))
         edge = theme.GOLD + "70" if value else theme.NONE
         frame.plate(box, "#00000030" if hovered else "#00000058" if value else theme.SHADE, edge)
         left, y = box.left + 10, box.top + 16
         width = frame.text(rule.name, (left, y), 12.5, theme.WHITE if value else theme.MUTED, bold=True)
-        frame.text(rule.japanese, (left + width + 6, y + 1), 10.5, theme.GOLD if value else theme.FAINT)
-        frame.paragraph(rule.effect, FRect(left, y + 10, box.width - 58, 30), 10.5)
+        frame.text(rule.romaji, (left + width + 6, y + 1), 10.5, theme.GOLD if value else theme.FAINT)
+        frame.paragraph(rule.help, FRect(left, y + 10, box.width - 58, 30), 10.5)
         switch = FRect(box.right - 42, box.centery - 9, 32, 18)
         frame.plate(switch, theme.GOLD if value else theme.BRIGHT_GLASS, radius=9)
-        if len(rule.values) > 2:
+        if not rule.is_switch:
             frame.text(
                 str(value or "off"),
                 switch.center,
@@ -103,9 +113,10 @@ class Setup(Question):
             changes["uecda"] = False  # which admits no other change
         self.settings.update(rules=rules.replace(**changes))
 
-    def _switch(self, rule: HouseRule) -> None:
-        following = rule.values.index(rule.value(self.settings.rules)) + 1
-        self._change(**{rule.field: rule.values[following % len(rule.values)]})
+    def _switch(self, field: str) -> None:
+        values = HOUSE_RULES[field].values
+        following = values.index(getattr(self.settings.rules, field)) + 1
+        self._change(**{field: values[following % len(values)]})
         self.settings.update(custom=self.settings.rules)
         self._preset = "custom"
 
@@ -121,13 +132,13 @@ class Setup(Question):
 
 
 def _steps(values: Sequence[Value], current: Value, choose: Callable[[Value], None]) -> list[Action]:
-    """Choosing the value before the current one, and the one after. The ends meet."""
+    """Choosing the value before the current one, and the one after. They wrap round."""
     return [partial(choose, values[(values.index(current) + step) % len(values)]) for step in (-1, 1)]
 
 
-def _draw_stepper(frame: Frame, name: str, box: FRect, label: str, steps: list[Action], signs: str) -> None:
+def _draw_stepper(frame: Frame, id: str, box: FRect, label: str, steps: list[Action], signs: str) -> None:
     end = box.move_to(width=32)
     frame.plate(box, "#00000030")
-    frame.button(signs[0], end, steps[0], name=f"{name} down")
+    frame.button(f"{id} down", signs[0], end, steps[0])
     frame.text(label, box.center, 14, anchor="center", bold=True, room=box.width - 72)
-    frame.button(signs[1], end.move_to(right=box.right), steps[1], name=f"{name} up")
+    frame.button(f"{id} up", signs[1], end.move_to(right=box.right), steps[1])

@@ -7,12 +7,12 @@ from itertools import islice
 import pygame
 from pygame import FRect
 
-from ...match.game import Game
+from ....match.game import Game
+from ...scene import Scene, Seat, story
 from ..board import Board
 from ..board.board import draw_status
 from ..frame import ESCAPE, Frame, columns
-from ..scene import Scene, Seat, story
-from ..window import Screen
+from ..loop import Screen
 
 
 class ReplayScreen(Screen):
@@ -34,18 +34,19 @@ class ReplayScreen(Screen):
         self._board.draw(frame, scene)
         draw_status(frame, layout.status, scene.headline, f"Step {self.step + 1}")
         back, forward = columns(layout.buttons, 2, gap=6)
-        self._button(frame, "Back", back, -1, lambda _: True, pygame.K_LEFT, caption="←")
-        self._button(frame, "Forward", forward, 1, lambda _: True, pygame.K_RIGHT, caption="→")
+        self._button(frame, "back", "Back", back, -1, lambda _: True, pygame.K_LEFT, caption="←")
+        self._button(frame, "forward", "Forward", forward, 1, lambda _: True, pygame.K_RIGHT, caption="→")
         bar = columns(FRect(layout.bar.right - 460, layout.bar.top, 460, layout.bar.height), 5, gap=6)
-        self._button(frame, "Start", bar[0], -1, lambda _: False, pygame.K_HOME)
-        self._button(frame, "↑ Round", bar[1], -1, _is_deal, pygame.K_UP)
-        self._button(frame, "↓ Round", bar[2], 1, _is_deal, pygame.K_DOWN)
-        self._button(frame, "End", bar[3], 1, lambda _: False, pygame.K_END)
-        frame.button("Close", bar[4], self.finish, ESCAPE, size=11.5)
+        self._button(frame, "start", "Start", bar[0], -1, lambda _: False, pygame.K_HOME)
+        self._button(frame, "previous_round", "↑ Round", bar[1], -1, _is_deal, pygame.K_UP)
+        self._button(frame, "next_round", "↓ Round", bar[2], 1, _is_deal, pygame.K_DOWN)
+        self._button(frame, "end", "End", bar[3], 1, lambda _: False, pygame.K_END)
+        frame.button("close", "Close", bar[4], self.finish, ESCAPE, size=11.5)
 
     def _button(
         self,
         frame: Frame,
+        id: str,
         label: str,
         box: FRect,
         way: int,
@@ -54,7 +55,7 @@ class ReplayScreen(Screen):
         caption: str = "",
     ) -> None:
         act = partial(self._go, way, stop) if self._exists(self.step + way) else None
-        frame.button(label, box, act, [key], caption=caption, size=14 if caption else 11.5)
+        frame.button(id, label, box, act, [key], caption=caption, size=14 if caption else 11.5)
 
     def _go(self, way: int, stop: Callable[[Scene], bool]) -> None:
         while self._exists(self.step + way):

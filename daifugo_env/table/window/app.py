@@ -1,20 +1,20 @@
-"""`daifugo play` in a window: the menus round the match."""
+"""`daifugo play` in a window: the menus before and after a match."""
 
 from collections.abc import Callable
 from contextlib import suppress
 
-from ..match.game import Game
-from .errors import MatchLeft
+from ...match.game import Game
+from ..errors import MatchLeft
+from ..match import HUMAN_SEAT, Match, Result
+from ..storage import DataFolder
 from .frame import Frame
-from .match import HUMAN_SEAT, Match, Result
+from .loop import Screen, Window
 from .paint import theme
 from .screens.dialog import Dialog
 from .screens.help import Help
 from .screens.setup import Setup
 from .screens.title import Title
-from .storage import DataFolder
 from .table import Table
-from .window import Screen, Window
 
 
 class Shuffling(Screen):
@@ -36,36 +36,34 @@ class App:
         self._match: Match | None = None
 
     def run(self, warnings: list[str], *, set_up: bool = False) -> None:
-        """`warnings` gathers what the folder has to say until the title is up. `set_up` goes past it."""
+        """`warnings` collects the folder's warnings until the title shows. `set_up` skips the title."""
         self._match = self._wait_for(self.folder.load_match)
         self.folder.warn = self.window.notify
         self.window.draw(self._title())
         for warning in warnings:
-            Dialog("Trouble with a file", warning, ["OK"]).ask(self.window)
-        answer = "New match" if set_up else self._title().ask(self.window)
-        while answer != "Quit":
-            if answer == "How to play":
+            Dialog("Trouble with a file", warning, {"ok": "OK"}).ask(self.window)
+        answer = "new_match" if set_up else self._title().ask(self.window)
+        while answer != "quit":
+            if answer == "help":
                 self.window.run(Help(self.window.settings.rules))
-            elif answer == "Continue" and self._match:
+            elif answer == "continue" and self._match:
                 self._play(self._match)
-            elif Setup(self.window).ask(self.window) == "Deal" and self._may_replace():
+            elif Setup(self.window).ask(self.window) == "deal" and self._may_replace():
                 self._play(self._deal())
             answer = self._title().ask(self.window)
 
     def _title(self) -> Title:
-        answers = ["New match", "How to play", "Quit"]
+        answers = {"new_match": "New match", "help": "How to play", "quit": "Quit"}
         if self._match and self._match.unfinished:
-            return Title(f"Saved: {self._match.summary}.", ["Continue", *answers])
+            return Title(f"Saved: {self._match.summary}.", {"continue": "Continue"} | answers)
         return Title("New to the game? Read How to play, then start with the Simple rules.", answers)
 
     def _may_replace(self) -> bool:
         if not (self._match and self._match.unfinished):
             return True
         question = f"A new match replaces the one that you have not finished: {self._match.summary}."
-        return (
-            Dialog("Replace your match?", question, ["Keep it", "Replace it"]).ask(self.window)
-            == "Replace it"
-        )
+        answers = {"keep": "Keep it", "replace": "Replace it"}
+        return Dialog("Replace your match?", question, answers).ask(self.window) == "replace"
 
     def _deal(self) -> Match:
         settings, seed, self._seed = self.window.settings, self._seed, None
@@ -79,7 +77,7 @@ class App:
                     bots = self._wait_for(match.prepare)
                 except (ValueError, OSError, ImportError) as error:
                     self.window.draw(self._title())
-                    Dialog("An opponent is missing", str(error), ["OK"]).ask(self.window)
+                    Dialog("An opponent is missing", str(error), {"ok": "OK"}).ask(self.window)
                     return
                 match.play(bots, Table("human", HUMAN_SEAT, self.window), self._save)
                 match = match.again()

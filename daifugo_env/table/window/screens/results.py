@@ -1,32 +1,36 @@
 import math
 import random
-from collections.abc import Mapping
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from pygame import FRect
 
+from ...scene import Scene
+from ...standings import Row, Standings
+from ...words import EXIT_NAMES, ordinal
 from ..board.board import draw_avatar
 from ..frame import Action, Frame, footer
+from ..loop import Screen
 from ..paint import theme
-from ..scene import Scene
-from ..standings import Row, Standings
-from ..window import Screen
-from ..words import ordinal
 
 WIDTH, ROW_HEIGHT, NOTE_SIZE = 560, 48, 12.5
 CONFETTI_SECONDS = 3.5
 
 
+class Button(NamedTuple):
+    id: str
+    label: str
+    act: Action | None = None  # by default it closes the standings
+
+
 class Results(Screen):
-    """The standings. The last button goes on, and any before it do as they are told."""
+    """The standings. The last button has the focus."""
 
     overlay = True
 
-    def __init__(
-        self, scene: Scene, standings: Standings, onward: str = "", others: Mapping[str, Action] | None = None
-    ) -> None:
-        self.scene, self.standings = scene, standings
-        self.buttons = {**(others or {}), onward: self.finish} if onward else {}
-        self.focus = self._onward = onward
+    def __init__(self, scene: Scene, standings: Standings, buttons: Sequence[Button] = ()) -> None:
+        self.scene, self.standings, self.buttons = scene, standings, buttons
+        self.focus = buttons[-1].id if buttons else None
         self._since = 0.0  # when it was first drawn
 
     def draw(self, frame: Frame) -> None:
@@ -44,10 +48,9 @@ class Results(Screen):
         for note in standings.notes:
             box.top += frame.paragraph(note, box, NOTE_SIZE, centred=True) + 6
         if self.buttons:
-            for (label, act), place in zip(
-                self.buttons.items(), footer(inside, len(self.buttons)), strict=True
-            ):
-                frame.button(label, place, act, primary=label == self._onward)
+            for button, place in zip(self.buttons, footer(inside, len(self.buttons)), strict=True):
+                primary = button is self.buttons[-1]
+                frame.button(button.id, button.label, place, button.act or self.finish, primary=primary)
         if standings.won:
             self._since = self._since or frame.now or 0
             _draw_confetti(frame, frame.progress(self._since, CONFETTI_SECONDS))
@@ -69,18 +72,14 @@ class Results(Screen):
                 f"+{row.gain}", (box.right - 92, y), 14, theme.MINT if row.gain else theme.FAINT, "center"
             )
             if seat.exit in ("foul", "dethroned"):
-                frame.tag(
-                    seat.exit.capitalize(), (box.left + 236 + width, y), theme.CORAL, "midleft", size=10
-                )
+                frame.tag(EXIT_NAMES[seat.exit], (box.left + 236 + width, y), theme.CORAL, "midleft", size=10)
         frame.text(str(seat.score), (box.right - 40, y), 18, anchor="center", bold=True)
 
 
 def _draw_confetti(frame: Frame, progress: float) -> None:
     """Suits that start above the window and end below it."""
-    lots, whole = random.Random(0), frame.whole
+    rng, whole = random.Random(0), frame.whole
     for _ in range(70):
-        x = lots.uniform(0, whole.width) + 18 * math.sin(14 * progress + lots.uniform(0, math.tau))
-        y = lots.uniform(-0.8, 0) * whole.height - 12 + progress * lots.uniform(1.9, 2.6) * whole.height
-        frame.icon(
-            lots.choice("♠♥♦♣"), (x, y), 16, lots.choice(theme.SEAT_COLOURS), lots.choice((-25, 0, 25))
-        )
+        x = rng.uniform(0, whole.width) + 18 * math.sin(14 * progress + rng.uniform(0, math.tau))
+        y = rng.uniform(-0.8, 0) * whole.height - 12 + progress * rng.uniform(1.9, 2.6) * whole.height
+        frame.icon(rng.choice("♠♥♦♣"), (x, y), 16, rng.choice(theme.SEAT_COLOURS), rng.choice((-25, 0, 25)))

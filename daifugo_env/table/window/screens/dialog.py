@@ -1,28 +1,36 @@
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 
 from pygame import FRect
 
 from ..frame import ESCAPE, Frame, footer
+from ..loop import Screen, Window
 from ..paint import theme
-from ..window import Screen, Window
 
 WIDTH = 520
 
 
 class Question(Screen):
-    """A screen that ends with one of its answers. The first has the focus."""
+    """A screen that ends with one of its answers, which map ids to labels. The first has the focus."""
 
-    def __init__(self, answers: Sequence[str]) -> None:
+    def __init__(self, answers: Mapping[str, str]) -> None:
         self.answers = answers
-        self.focus = self._answer = answers[0]
+        self.focus = self._answer = self._default = next(iter(answers))
 
     def ask(self, window: Window) -> str:
+        """The id of the answer given."""
         window.run(self)
         return self._answer
 
     def draw_answer(self, frame: Frame, answer: str, box: FRect, keys: Sequence[int] = ()) -> None:
-        frame.button(answer, box, partial(self._give, answer), keys, primary=answer == self.answers[0])
+        frame.button(
+            answer,
+            self.answers[answer],
+            box,
+            partial(self._give, answer),
+            keys,
+            primary=answer == self._default,
+        )
 
     def _give(self, answer: str) -> None:
         self._answer = answer
@@ -34,7 +42,7 @@ class Dialog(Question):
 
     overlay = True
 
-    def __init__(self, title: str, message: str, answers: Sequence[str]) -> None:
+    def __init__(self, title: str, message: str, answers: Mapping[str, str]) -> None:
         super().__init__(answers)
         self.title, self.message = title, message
 

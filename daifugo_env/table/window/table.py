@@ -1,4 +1,4 @@
-"""The table as the environment drives it."""
+"""`Table`: what the environment calls to show a game and to ask a person for a move."""
 
 from collections import deque
 from collections.abc import Callable, Sequence
@@ -8,27 +8,27 @@ import numpy as np
 import pygame
 from numpy.typing import NDArray
 
-from ..core.moves import Move
-from ..match.events import Event
-from ..match.game import Game
-from . import standings
+from ...core.moves import Move
+from ...match.events import Event
+from ...match.game import Game
+from .. import standings
+from ..banners import banner
+from ..choice import Choice
+from ..coach import decisions
+from ..errors import MatchLeft
+from ..scene import Scene, Seat, seats_for, story
 from .board import Board
-from .board.banners import banner
 from .board.board import draw_status
-from .choice import Choice
-from .coach import decisions
-from .errors import MatchLeft
-from .frame import Action, Frame
-from .scene import Scene, Seat, seats_for, story
+from .frame import Frame
+from .loop import SIZE, Screen, Window, require_display
 from .screens.match import MatchScreen
-from .screens.results import Results
+from .screens.results import Button, Results
 from .screens.review import Review
-from .window import SIZE, Screen, Window, require_display
 
 Result = TypeVar("Result")
 
 # For each kind of event: its sound, and how many seconds it is left to be seen at normal speed.
-BEATS = {
+CUES = {
     "deal": ("deal", 1.1),
     "tribute": ("card", 1.3),
     "return": ("card", 0.9),
@@ -43,14 +43,14 @@ BEATS = {
     "round_over": ("rule", 3),
     "match_over": ("cheer", 3),
 }
-BANNER_BEAT = ("rule", 1.3)
+BANNER_CUE = ("rule", 1.3)
 BRIEF_SECONDS = 0.3
 
 
 class Table:
     """With `human_seat` it shows only what that seat knows, and without it every hand.
 
-    It opens a window of its own in "human" mode, unless `daifugo play` lends it one.
+    It opens a window of its own in "human" mode, unless `daifugo play` passes it one.
     """
 
     def __init__(self, render_mode: str, human_seat: int | None = None, window: Window | None = None) -> None:
@@ -58,7 +58,7 @@ class Table:
         self.seats: tuple[Seat, ...] = ()  # by default "You", "Player 1" and so on
         self.size = SIZE  # of "rgb_array" frames
         self.on_move: Callable[[Game], None] = lambda _: None
-        self._window, self._lent = window, window is not None
+        self._window, self._in_app = window, window is not None
         self._scene: Scene | None = None
         self._screen: MatchScreen | None = None
         self._picks: deque[Move] = deque()
@@ -73,10 +73,10 @@ class Table:
 
     def show(self, game: Game, events: Sequence[Event]) -> None:
         self.on_move(game)
-        *beats, waiting = self._scene_of(game).unfold(events, game)
-        for scene in beats:
+        *steps, waiting = self._scene_of(game).unfold(events, game)
+        for scene in steps:
             # The person need not wait to look at a play that they are about to answer.
-            self._present(scene, game, brief=scene is beats[-1] and game.turn == self.human_seat)
+            self._present(scene, game, brief=scene is steps[-1] and game.turn == self.human_seat)
         self._present(waiting, game)
 
     def render(self, game: Game) -> NDArray[np.uint8] | None:
@@ -111,7 +111,7 @@ class Table:
             self._screen.thinking_since = None
 
     def close(self) -> None:
-        if self._window and not self._lent:
+        if self._window and not self._in_app:
             self._window.close()
             self._window = None
         self._screen = None
@@ -132,12 +132,12 @@ class Table:
 
     def _screen_for(self, scene: Scene) -> MatchScreen:
         if self._screen is None:
-            parting = (
+            leave_message = (
                 "The match is saved: choose Continue to go on with it."
-                if self._lent
+                if self._in_app
                 else "This ends the match."
             )
-            self._screen = MatchScreen(self.window, scene, parting)
+            self._screen = MatchScreen(self.window, scene, leave_message)
         self._screen.scene = scene
         return self._screen
 
@@ -149,18 +149,18 @@ class Table:
         if event is None:
             self.window.draw(screen)
             return
-        sound, seconds = BEATS.get(event.kind, BANNER_BEAT)
+        sound, seconds = CUES.get(event.kind, BANNER_CUE)
         if event.kind in ("round_over", "match_over"):
             screen.skipping = False
             self.window.draw(screen)
             self.window.sound(sound)
             results = self._results(scene, event, game)
-            self._linger(results, float("inf") if results.buttons else seconds)
+            self._hold(results, float("inf") if results.buttons else seconds)
         elif not screen.skipping:
             self.window.sound(sound)
-            self._linger(screen, BANNER_BEAT[1] if banner(scene) else BRIEF_SECONDS if brief else seconds)
+            self._hold(screen, BANNER_CUE[1] if banner(scene) else BRIEF_SECONDS if brief else seconds)
 
-    def _linger(self, screen: Screen, seconds: float) -> None:
+    def _hold(self, screen: Screen, seconds: float) -> None:
         window, start = self.window, self.window.now
 
         def seen() -> bool:
@@ -171,16 +171,17 @@ class Table:
 
     def _results(self, scene: Scene, event: Event, game: Game) -> Results:
         seat = self.human_seat
-        others: dict[str, Action] = {}
         if event.kind == "match_over":
-            table, onward = standings.after_match(scene, game.orders), "Play again" if self._lent else "Done"
-            others = {"Menu": _leave} if self._lent else {}
+            result = standings.after_match(scene, game.orders)
+            again = [Button("menu", "Menu", _leave), Button("play_again", "Play again")]
+            buttons = again if self._in_app else [Button("done", "Done")]
         else:
-            table = standings.after_round(scene, event.order)
-            onward = "Final standings" if game.turn is None else "Next round"
+            result = standings.after_round(scene, event.order)
+            over = game.turn is None
+            buttons = [Button("standings", "Final standings") if over else Button("next_round", "Next round")]
             if seat is not None:
-                others = {"Review": lambda: self._review(game, seat, scene.round)}
-        return Results(scene, table, "" if seat is None else onward, others)
+                buttons.insert(0, Button("review", "Review", lambda: self._review(game, seat, scene.round)))
+        return Results(scene, result, [] if seat is None else buttons)
 
     def _review(self, game: Game, seat: int, round: int) -> None:
         self.window.run(Review(self.window, list(decisions(game, seat, round))))

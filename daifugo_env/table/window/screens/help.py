@@ -3,11 +3,11 @@ from functools import partial
 import pygame
 from pygame import FRect
 
-from ...core.rules import Rules
-from .. import lessons
+from ....core.rules import Rules
+from ... import lessons
 from ..frame import ENTER, ESCAPE, HELP, Frame, columns, footer
+from ..loop import Screen
 from ..paint import theme
-from ..window import Screen
 
 HEADING_WIDTH = 228
 TEXT_SIZE = 13
@@ -17,28 +17,40 @@ class Help(Screen):
     overlay = True
 
     def __init__(self, rules: Rules) -> None:
-        self.pages = lessons.pages(rules) | {"Keys": lessons.KEYS}
-        self.open = "Basics"
+        self.pages = lessons.pages(rules) | {"keys": ("Keys", lessons.KEYS)}
+        self.open = "basics"
+        self._first = 0  # the first entry shown of a page that is too long for the sheet
 
     def draw(self, frame: Frame) -> None:
         inside = frame.sheet(760, 570)
         tabs = columns(inside.move_to(height=34), len(self.pages))
-        for name, box in zip(self.pages, tabs, strict=True):
-            frame.button(name, box, partial(setattr, self, "open", name), primary=name == self.open)
+        for (id, (title, _)), box in zip(self.pages.items(), tabs, strict=True):
+            frame.button(id, title, box, partial(self._show, id), primary=id == self.open)
         frame.bind([pygame.K_LEFT], partial(self._turn, -1))
         frame.bind([pygame.K_RIGHT, pygame.K_TAB], partial(self._turn, 1))
         self._draw_page(frame, FRect(inside.left, inside.top + 44, inside.width, inside.height - 92))
         frame.text("← →  turn the page", (inside.left, inside.bottom - 20), 11, theme.MUTED)
-        frame.button("Close", footer(inside, 1)[0], self.finish, (*ESCAPE, *ENTER, *HELP))
+        frame.button("close", "Close", footer(inside, 1)[0], self.finish, (*ESCAPE, *ENTER, *HELP))
+
+    def _show(self, id: str, first: int = 0) -> None:
+        self.open, self._first = id, first
 
     def _turn(self, step: int) -> None:
-        names = list(self.pages)
-        self.open = names[(names.index(self.open) + step) % len(names)]
+        ids = list(self.pages)
+        self._show(ids[(ids.index(self.open) + step) % len(ids)])
 
     def _draw_page(self, frame: Frame, box: FRect) -> None:
-        page = self.pages[self.open]
+        _, entries = self.pages[self.open]
         room = box.width - HEADING_WIDTH
-        heights = [frame.height(text, TEXT_SIZE, room) for _, text in page]
+        heights = [frame.height(text, TEXT_SIZE, room) for _, text in entries[self._first :]]
+        while sum(heights) > box.height and len(heights) > 1:
+            heights.pop()
+        page = entries[self._first : self._first + len(heights)]
+        if len(page) < len(entries):
+            more = partial(self._show, self.open, (self._first + len(page)) % len(entries))
+            frame.button(
+                "more", "More ↓", FRect(box.right - 100, box.bottom + 8, 100, 40), more, [pygame.K_DOWN]
+            )
         gap = min((box.height - sum(heights)) / len(page), 30)
         top = box.top
         for (heading, text), height in zip(page, heights, strict=True):

@@ -6,14 +6,14 @@ from itertools import groupby
 
 from pygame import FRect
 
-from ...core.cards import Card
-from ...core.moves import Move
-from ...match.events import Event
+from ....core.cards import Card
+from ....core.moves import Move
+from ....match.events import Event
+from ...scene import Scene
+from ...words import faces, pretty
 from ..frame import columns
 from ..motion import Pose, Sprite
 from ..paint import theme
-from ..scene import Scene
-from ..words import faces, pretty
 from .layout import HAND_CARD, LIFT, PILE_CARD, SEAT_CARD, Layout, spread
 
 DEAL_SECONDS = 0.6

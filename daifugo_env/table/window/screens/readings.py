@@ -2,12 +2,12 @@ from functools import partial
 
 from pygame import FRect
 
+from ...choice import Plan
+from ...words import faces
 from ..board.layout import spread
-from ..choice import Plan
 from ..frame import ESCAPE, Frame, columns, footer
+from ..loop import Screen
 from ..paint import theme
-from ..window import Screen
-from ..words import faces
 
 
 class Readings(Screen):
@@ -30,7 +30,7 @@ class Readings(Screen):
         for index, plan in enumerate(self.plans):
             row = FRect(inside.left, inside.top + 48 + 146 * (index // across), inside.width, 136)
             box, move = columns(row, across, gap=10)[index % across], plan[0]
-            frame.button("", box, partial(self._choose, plan), name=str(move))
+            frame.button(str(move), "", box, partial(self._choose, plan))
             for face, x in zip(
                 faces(move), spread(len(move.cards), box.centerx, box.width - 20, 62, 34), strict=True
             ):
@@ -38,7 +38,7 @@ class Readings(Screen):
             frame.text(
                 move.name, (box.centerx, box.bottom - 19), 12, anchor="center", bold=True, room=box.width - 8
             )
-        frame.button("Go back", footer(inside, 1)[0], self.finish, ESCAPE)
+        frame.button("back", "Go back", footer(inside, 1)[0], self.finish, ESCAPE)
 
     def _choose(self, plan: Plan) -> None:
         self.chosen = plan

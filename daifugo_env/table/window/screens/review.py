@@ -1,15 +1,15 @@
 from pygame import FRect
 
-from ...core.moves import Move
-from ...match.view import View
+from ....core.moves import Move
+from ....match.view import View
+from ...choice import VERBS
+from ...coach import COACH_NAME, Remark, agreement, judge, largest_losses
+from ...scene import by_strength
+from ...words import faces, pretty
 from ..board.layout import spread
-from ..choice import VERBS
-from ..coach import COACH_NAME, Remark, agreement, judge, weightiest
 from ..frame import ESCAPE, Frame, columns, footer
+from ..loop import Screen, Window
 from ..paint import theme
-from ..scene import by_strength
-from ..window import Screen, Window
-from ..words import faces, pretty
 
 CARD = 32
 
@@ -18,7 +18,7 @@ class Review(Screen):
     """The decisions of a round in which the strongest tier would most have differed."""
 
     overlay = True
-    focus = "Close"
+    focus = "close"
 
     def __init__(self, window: Window, decisions: list[tuple[View, Move]]) -> None:
         self._jobs = [window.worker.submit(judge, view, move) for view, move in decisions]
@@ -37,7 +37,7 @@ class Review(Screen):
         total = len(self._jobs)
         ready = self._judged == total
         verdicts = [job.result() for job in self._jobs] if ready else []
-        remarks = weightiest(verdicts)
+        remarks = largest_losses(verdicts)
         inside = frame.sheet(770, 168 + max(100 * len(remarks), 30))
         frame.text("Review", (inside.centerx, inside.top + 14), 22, theme.GOLD, "center", bold=True)
         if ready:
@@ -50,7 +50,7 @@ class Review(Screen):
         frame.text(summary, (inside.centerx, inside.top + 43), 13, theme.MUTED, "center")
         for index, remark in enumerate(remarks):
             _draw_remark(frame, remark, FRect(inside.left, inside.top + 68 + 100 * index, inside.width, 94))
-        frame.button("Close", footer(inside, 1)[0], self.finish, ESCAPE)
+        frame.button("close", "Close", footer(inside, 1)[0], self.finish, ESCAPE)
 
 
 def _draw_remark(frame: Frame, remark: Remark, box: FRect) -> None:
@@ -70,7 +70,7 @@ def _draw_remark(frame: Frame, remark: Remark, box: FRect) -> None:
         _draw_cards(frame, pile, "PILE", theme.FAINT, faces(view.pile) if view.pile else [], "Your lead")
     _draw_cards(frame, played, "YOU", theme.CORAL, faces(remark.played), "Pass")
     _draw_cards(frame, better, COACH_NAME.upper(), theme.MINT, faces(remark.better), "Pass")
-    frame.text(remark.stake, (better.right, better.top + 18), 10, theme.MINT, "midright", bold=True)
+    frame.text(remark.gain_label, (better.right, better.top + 18), 10, theme.MINT, "midright", bold=True)
 
 
 def _draw_cards(

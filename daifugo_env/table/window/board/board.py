@@ -1,16 +1,16 @@
-"""The table itself: the felt, the seats, the pile, and the panels on either side."""
+"""The board: the felt, the seats, the pile, and the panels on either side."""
 
 from pygame import FRect
 
-from ...core.cards import SUIT_NAMES, SUIT_SYMBOLS
+from ....core.cards import SUIT_NAMES, SUIT_SYMBOLS
+from ...banners import banner
+from ...glossary import HOUSE_RULES
+from ...scene import Scene, Seat
+from ...words import EXIT_NAMES, ordinal, plural, pretty, rules_name
 from ..frame import Frame
-from ..glossary import HOUSE_RULES
 from ..motion import Motion, ease
 from ..paint import theme
-from ..scene import Scene, Seat
-from ..words import YOU, ordinal, plural, pretty, rules_name
 from . import cards
-from .banners import banner
 from .cards import HandLook
 from .layout import Layout
 
@@ -57,7 +57,8 @@ def draw_status(frame: Frame, box: FRect, headline: str, detail: str = "", colou
 def draw_avatar(frame: Frame, scene: Scene, seat: int, box: FRect) -> None:
     """A disc in the seat's colour, with the name's initial or a nameless player's number."""
     frame.plate(box, theme.SEAT_COLOURS[seat], radius=box.width / 2)
-    frame.text(scene.names[seat].split()[-1][0], box.center, box.width / 2, theme.INK, "center", bold=True)
+    badge = scene.seats[seat].badge or scene.names[seat][0]
+    frame.text(badge, box.center, box.width / 2, theme.INK, "center", bold=True)
 
 
 def _draw_heading(frame: Frame, scene: Scene, bar: FRect) -> None:
@@ -78,7 +79,7 @@ def _draw_plate(frame: Frame, scene: Scene, index: int, box: FRect) -> None:
     frame.text(seat.level, (left + width + 5, box.top + 17), 10.5, theme.MUTED, room=88 - width)
     standing = " · ".join(filter(None, [seat.title, plural(seat.score, "pt")]))
     if frame.measure(standing, 11) > 100:
-        standing = standing.rpartition(" ")[0]
+        standing = " · ".join(filter(None, [seat.title, str(seat.score)]))
     frame.text(standing, (left, box.top + 33), 11, theme.GOLD)
     frame.text(str(len(seat.hand)), (box.right - 23, box.top + 19), 16, anchor="center", bold=True)
     frame.text(
@@ -92,7 +93,7 @@ def _tag(seat: Seat) -> tuple[str, str] | None:
     if seat.exit == "out":
         return ("Out" if seat.place is None else f"Out {ordinal(seat.place + 1)}"), theme.MINT
     if seat.exit:
-        return seat.exit.capitalize(), theme.CORAL
+        return EXIT_NAMES[seat.exit], theme.CORAL
     return ("Passed", theme.WHITE) if seat.passed else None
 
 
@@ -114,8 +115,8 @@ def _draw_oval(frame: Frame, scene: Scene, layout: Layout) -> None:
             route = f"{scene.names[event.seat]} → {scene.names[event.to]}"
             frame.text(route, (box.centerx, box.centery + 65), 11.5, theme.MUTED, "center")
     elif scene.event is None and scene.turn is not None and scene.phase == "play":
-        name = scene.names[scene.turn]
-        lead = "Your lead" if name == YOU else f"{name} leads"
+        leader = scene.seats[scene.turn]
+        lead = "Your lead" if leader.is_person else f"{leader.name} leads"
         frame.text(lead, oval.center, 20, "#ffffff50", "center", bold=True)
 
 
@@ -152,18 +153,18 @@ def _draw_facts(frame: Frame, scene: Scene, box: FRect) -> None:
 
     rules = scene.rules
     suits = " ".join(SUIT_SYMBOLS[SUIT_NAMES.index(suit)] for suit in scene.locked_suits)
-    lamps = [
-        ("revolution", rules.revolution or rules.straight_revolution, "On" * scene.revolution, theme.CORAL),
-        ("jack_back", rules.jack_back, "On" * scene.jack_back, theme.LILAC),
-        ("suit_lock", rules.suit_lock, suits, theme.SKY),
+    indicators = [
+        ("revolution", rules.revolution or rules.straight_revolution, scene.revolution, "On", theme.CORAL),
+        ("jack_back", rules.jack_back, scene.jack_back, "On", theme.LILAC),
+        ("suit_lock", rules.suit_lock, bool(scene.locked_suits), suits, theme.SKY),
     ]
     row = FRect(inside.left, inside.top + 25, inside.width, 32)
     way = "Clockwise" if scene.direction > 0 else "Anticlockwise"
     _draw_fact(frame, row, "Direction", way, theme.GOLD if scene.direction < 0 else None)
-    for field, in_rules, state, colour in lamps:
+    for field, in_rules, on, state, colour in indicators:
         if in_rules:
             row.top += row.height + 1
-            _draw_fact(frame, row, HOUSE_RULES[field].name, state or "Off", colour if state else None)
+            _draw_fact(frame, row, HOUSE_RULES[field].name, state if on else "Off", colour if on else None)
 
 
 def _draw_fact(frame: Frame, row: FRect, name: str, state: str, lit: str | None) -> None:

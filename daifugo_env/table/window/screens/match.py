@@ -7,30 +7,32 @@ from functools import partial
 import pygame
 from pygame import FRect
 
-from ...core.cards import Card
-from ...core.errors import IllegalMoveError
+from ....core.cards import Card
+from ....core.errors import IllegalMoveError
+from ...choice import Choice, Plan, cards_of
+from ...coach import COACH_NAME, hint
+from ...errors import MatchLeft
+from ...scene import Scene
+from ...words import sentence
 from ..board import Board, HandLook, Layout
 from ..board.board import draw_status
 from ..board.layout import LIFT
-from ..choice import Choice, Plan, cards_of
-from ..coach import COACH_NAME, hint
-from ..errors import MatchLeft
 from ..frame import ENTER, ESCAPE, HELP, Frame
+from ..loop import Screen, Window
 from ..paint import theme
-from ..scene import Scene
-from ..window import Screen, Window
 from .dialog import Dialog
 from .help import Help
 from .readings import Readings
 
 PATIENCE_SECONDS = 4
+SPEED_NAMES = {"slow": "Slow", "normal": "Normal", "fast": "Fast"}
 STILL_THINKING = "Still thinking… A bot is slow on its very first run."
 
 
 class MatchScreen(Screen):
-    def __init__(self, window: Window, scene: Scene, parting: str) -> None:
+    def __init__(self, window: Window, scene: Scene, leave_message: str) -> None:
         self.window, self.scene = window, scene
-        self.parting = parting  # what becomes of the match if the person leaves
+        self.leave_message = leave_message  # what becomes of the match if the person leaves
         self.skipping = False
         self.choice: Choice | None = None
         self.cursor = 0
@@ -50,7 +52,7 @@ class MatchScreen(Screen):
 
     @property
     def hand(self) -> list[tuple[Card, int]]:
-        """The person's cards from left to right, each numbered among its like, since Jokers are."""
+        """The person's cards from left to right, each with a copy number that tells two Jokers apart."""
         cards = [] if self.scene.viewer is None else list(filter(None, self.scene.hand(self.scene.viewer)))
         return [(card, cards[:index].count(card)) for index, card in enumerate(cards)]
 
@@ -74,7 +76,7 @@ class MatchScreen(Screen):
         layout = Board.layout(frame, self.scene)
         self._board.draw(frame, self.scene, self.window.settings.pace, self._offer_hand(frame, layout))
         self._draw_bar(frame, layout.bar)
-        if frame.typing and self.hand:
+        if frame.by_keyboard and self.hand:
             box = layout.hand_boxes(len(self.hand))[self.cursor]
             frame.plate(FRect(box.left + 2, box.bottom + 3, 24, 6), theme.BRIGHT_GOLD, radius=3)
         if self.choice:
@@ -100,7 +102,7 @@ class MatchScreen(Screen):
         dimmed = [
             index for index, held in enumerate(hand) if self.choice and held[0] not in self.choice.playable
         ]
-        return HandLook(selected, dimmed, self.cursor if frame.typing else hovered)
+        return HandLook(selected, dimmed, self.cursor if frame.by_keyboard else hovered)
 
     def _toggle(self, index: int) -> None:
         held, self.cursor, self._advice = self.hand[index], index, ()
@@ -113,37 +115,33 @@ class MatchScreen(Screen):
     def _draw_bar(self, frame: Frame, bar: FRect) -> None:
         window, settings = self.window, self.window.settings
         button = partial(frame.button, size=11.5)
-        button("Leave", FRect(bar.right - 62, bar.top, 62, bar.height), self._leave, ESCAPE)
+        button("leave", "Leave", FRect(bar.right - 62, bar.top, 62, bar.height), self._leave, ESCAPE)
         show_help = partial(window.run, Help(self.scene.rules))
-        button("Help", FRect(bar.right - 124, bar.top, 56, bar.height), show_help, HELP)
+        button("help", "Help", FRect(bar.right - 124, bar.top, 56, bar.height), show_help, HELP)
         audible = settings.sound and not window.speaker.missing
         label = "Sound on" if audible else "No audio" if settings.sound else "Sound off"
         box = FRect(bar.right - 230, bar.top, 100, bar.height)
-        button(
-            label, box, self._switch_sound, [pygame.K_m], icon="sound" if audible else "mute", name="Sound"
-        )
+        button("sound", label, box, self._switch_sound, [pygame.K_m], icon="sound" if audible else "mute")
         box = FRect(bar.right - 322, bar.top, 86, bar.height)
-        button(
-            settings.speed.capitalize(), box, settings.next_speed, [pygame.K_f], icon="speed", name="Speed"
-        )
+        button("speed", SPEED_NAMES[settings.speed], box, settings.next_speed, [pygame.K_f], icon="speed")
 
     def _draw_turn(self, frame: Frame, layout: Layout, choice: Choice) -> None:
         plans, detail, colour = self._read_selection(choice)
         draw_status(frame, layout.status, choice.prompt, detail, colour)
         advise, decline, commit = _turn_buttons(layout.buttons)
-        frame.button("Hint", advise, partial(self._ask_coach, choice), [pygame.K_h], caption="H")
+        frame.button("hint", "Hint", advise, partial(self._ask_coach, choice), [pygame.K_h], caption="H")
         passing = partial(self._commit, choice, [choice.passing]) if choice.passing else None
         label = "Keep" if choice.picking else "Pass"
-        frame.button(label, decline, passing, [pygame.K_p], primary=not choice.playable, caption="P")
+        frame.button("pass", label, decline, passing, [pygame.K_p], primary=not choice.playable, caption="P")
         playing = partial(self._commit, choice, plans) if plans else None
-        frame.button(choice.verb, commit, playing, ENTER, primary=True, caption="Enter")
+        frame.button("play", choice.verb, commit, playing, ENTER, primary=True, caption="Enter")
 
     def _read_selection(self, choice: Choice) -> tuple[list[Plan], str, str]:
         """What the selected cards can mean, and the status line with its colour."""
         try:
             plans = choice.plans(self.selection) if self.selection else []
         except IllegalMoveError as error:
-            return [], str(error), theme.CORAL
+            return [], sentence(error.explanation), theme.CORAL
         if self._hint:
             return plans, STILL_THINKING if self._slow else f"{COACH_NAME} is thinking…", theme.SKY
         if self._advice:
@@ -162,13 +160,18 @@ class MatchScreen(Screen):
         if scene.seats[scene.viewer].exit:
             skip = None if self.skipping else partial(setattr, self, "skipping", True)
             frame.button(
-                "Skip to the round's end", layout.buttons, skip, [pygame.K_s], primary=True, caption="S"
+                "skip",
+                "Skip to the round's end",
+                layout.buttons,
+                skip,
+                [pygame.K_s],
+                primary=True,
+                caption="S",
             )
             return
-        for box, label, key in zip(
-            _turn_buttons(layout.buttons), ("Hint", "Pass", "Play"), ("H", "P", "Enter"), strict=True
-        ):
-            frame.button(label, box, None, caption=key)
+        idle = ("hint", "Hint", "H"), ("pass", "Pass", "P"), ("play", "Play", "Enter")
+        for (id, label, key), box in zip(idle, _turn_buttons(layout.buttons), strict=True):
+            frame.button(id, label, box, None, caption=key)
 
     def _ask_coach(self, choice: Choice) -> None:
         if self._hint is None:
@@ -182,7 +185,8 @@ class MatchScreen(Screen):
             plan = readings.chosen
         if plan and choice.fouls(plan):
             warning = "Going out like this is a foul, and would put you below everybody who has not fouled."
-            if Dialog("Forbidden finish", warning, ["Go back", "Play anyway"]).ask(self.window) == "Go back":
+            answers = {"back": "Go back", "play_anyway": "Play anyway"}
+            if Dialog("Forbidden finish", warning, answers).ask(self.window) == "back":
                 return
         self._plan = plan
 
@@ -191,7 +195,8 @@ class MatchScreen(Screen):
         self.window.sound("turn")
 
     def _leave(self) -> None:
-        if Dialog("Leave the table?", self.parting, ["Stay", "Leave"]).ask(self.window) == "Leave":
+        answers = {"stay": "Stay", "leave": "Leave"}
+        if Dialog("Leave the table?", self.leave_message, answers).ask(self.window) == "leave":
             raise MatchLeft
 
 

@@ -10,11 +10,11 @@ from typing import TypeVar
 import pygame
 from pygame import FRect, Vector2
 
-from .errors import NoDisplayError, TableClosed
+from ..errors import NoDisplayError, TableClosed
+from ..settings import Settings
 from .frame import ENTER, NOWHERE, Control, Frame
 from .paint import deck, theme
 from .paint.canvas import SMALLEST
-from .settings import Settings
 from .sound import Speaker
 
 SIZE = (1280, 800)
@@ -29,7 +29,9 @@ Result = TypeVar("Result")
 
 class Screen:
     overlay = False  # drawn over the last screen that was not one
-    focus: str | None = None  # the control that Enter works; None where the arrows have another job
+    focus: str | None = (
+        None  # the id of the control that Enter activates; None where the arrows have another job
+    )
     done = False
 
     def draw(self, frame: Frame) -> None:
@@ -44,7 +46,7 @@ class Screen:
 
 
 def require_display() -> None:
-    """With no display SDL falls back to an unseen one, which only someone who asked for it wants."""
+    """With no display SDL falls back to an invisible one. Accept that only if it was asked for."""
     if sys.platform != "linux" or any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "SDL_VIDEODRIVER"))):
         with suppress(pygame.error):
             pygame.display.init()
@@ -56,9 +58,7 @@ def require_display() -> None:
 class Window:
     def __init__(self, settings: Settings | None = None) -> None:
         pygame.display.init()
-        if (
-            pygame.display.get_driver() == "x11"
-        ):  # which takes the picture faster as it is than through OpenGL
+        if pygame.display.get_driver() == "x11":  # where a plain framebuffer is faster than OpenGL
             os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
         self.settings = settings or Settings()
         self.speaker = Speaker()
@@ -72,7 +72,7 @@ class Window:
         self.screen = self._backdrop = Screen()
         self._clock = pygame.Clock()
         self._pointer = NOWHERE
-        self._typing = False
+        self._by_keyboard = False
         self._last_key, self._repeats_at = 0, 0.0
         self._notice, self._notice_ends = "", 0.0
 
@@ -103,7 +103,7 @@ class Window:
             self._backdrop.draw(frame)
         else:
             self._backdrop = screen
-        frame.pointer, frame.typing, frame.focus = self._pointer, self._typing, screen.focus
+        frame.pointer, frame.by_keyboard, frame.focus = self._pointer, self._by_keyboard, screen.focus
         screen.draw(frame)
         if self._notice:
             _draw_notice(frame, self._notice)
@@ -130,14 +130,14 @@ class Window:
                 raise TableClosed
             if event.type in (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN):
                 units = self.frame.whole.width / self.native.size[0]
-                self._pointer, self._typing = (event.pos[0] * units, event.pos[1] * units), False
+                self._pointer, self._by_keyboard = (event.pos[0] * units, event.pos[1] * units), False
             if event.type == pygame.WINDOWLEAVE:
                 self._pointer = NOWHERE
             elif event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT:
                 self._use(screen, lambda control: control.box.collidepoint(self._pointer))
                 break
             elif event.type == pygame.KEYDOWN:
-                self._typing, self._pointer = True, NOWHERE
+                self._by_keyboard, self._pointer = True, NOWHERE
                 self._last_key, self._repeats_at = event.key, self.now + REPEAT_SECONDS[0]
                 self._press(screen, event.key, shift=bool(pygame.key.get_mods() & pygame.KMOD_SHIFT))
                 break
@@ -153,10 +153,10 @@ class Window:
         return True
 
     def _use(self, screen: Screen, wanted: Callable[[Control], bool]) -> bool:
-        """Work the topmost such control, if there is one."""
+        """Activate the topmost such control, if there is one."""
         for control in filter(wanted, reversed(self.frame.controls)):
             if control.focusable:
-                screen.focus = control.name
+                screen.focus = control.id
             control.act()
             return True
         return False
@@ -165,15 +165,15 @@ class Window:
         stops = [control for control in self.frame.controls if control.focusable]
         if self._use(screen, lambda control: key in control.keys) or not stops:
             return
-        here = next((control for control in stops if control.name == screen.focus), None)
+        here = next((control for control in stops if control.id == screen.focus), None)
         if here is None:
-            screen.focus = stops[0].name
+            screen.focus = stops[0].id
         elif key in (*ENTER, pygame.K_SPACE):
             here.act()
         elif key == pygame.K_TAB:
-            screen.focus = stops[(stops.index(here) + (-1 if shift else 1)) % len(stops)].name
+            screen.focus = stops[(stops.index(here) + (-1 if shift else 1)) % len(stops)].id
         elif key in ARROWS:
-            screen.focus = _neighbour(here, stops, Vector2(ARROWS[key])).name
+            screen.focus = _neighbour(here, stops, Vector2(ARROWS[key])).id
 
 
 def _neighbour(here: Control, stops: list[Control], heading: Vector2) -> Control:

@@ -1,4 +1,4 @@
-from collections.abc import Sequence
+from collections.abc import Mapping
 
 from pygame import FRect, Vector2
 
@@ -10,7 +10,7 @@ FAN = ("3♠", "8♥", "J♣", "K♦", "A♠", "2♥", "★")
 
 
 class Title(Question):
-    def __init__(self, note: str, answers: Sequence[str]) -> None:
+    def __init__(self, note: str, answers: Mapping[str, str]) -> None:
         super().__init__(answers)
         self.note = note
 

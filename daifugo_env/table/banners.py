@@ -1,0 +1,19 @@
+"""What is announced over the table when a rule fires or a player leaves the round."""
+
+from .glossary import HOUSE_RULES
+from .scene import Scene
+from .words import EXIT_NAMES, tell
+
+_HEADLINES = EXIT_NAMES | {"stalemate": "Stalemate"}
+_RULE_OF_PHASE = {"give": "seven_give", "discard": "ten_discard"}  # these have no event of their own
+
+
+def banner(scene: Scene) -> tuple[str, str] | None:
+    """A headline and a line beneath it, if what has just happened deserves them."""
+    event = scene.event
+    if event is None:
+        return None
+    if event.kind in _HEADLINES:
+        return f"{_HEADLINES[event.kind]}!", tell(event, scene.mentions)
+    rule = HOUSE_RULES.get(_RULE_OF_PHASE.get(scene.phase, "") if event.kind == "play" else event.kind)
+    return (f"{rule.name}!", rule.banner) if rule and rule.banner else None

@@ -1,0 +1,1 @@
+"""The table in a window: everything that imports pygame."""
