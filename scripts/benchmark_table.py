@@ -7,10 +7,10 @@ import time
 from collections import defaultdict
 
 import numpy as np
-from daifugo_env.screen.scene import story
 
 from daifugo_env import Game, Rules, load_bot
 from daifugo_env.table.match import Match
+from daifugo_env.table.scene import story
 from daifugo_env.table.window.loop import FRAMES_A_SECOND, SIZE, Screen, Window
 from daifugo_env.table.window.screens.help import Help
 from daifugo_env.table.window.screens.match import MatchScreen
