@@ -35,7 +35,6 @@ def occasions(facts: Facts) -> dict[str, tuple[Flags, Flags]]:
         ),
         "Splits a pair or more, where it could": (facts.splits, facts.splits),
         "Passes although it has a play that is no foul": (facts.answers & ~facts.fouls, facts.passes),
-        "Passes and gains nothing by it": (facts.answers & ~facts.fouls, facts.idles),
         "Misses an 8-cut after which its hand runs out": (facts.answers & cuts & wins, ~wins),
         "Leaves a revolution unused when leading": (facts.leading & natural, ~revolts),
         "Fouls although it has another move": (facts.fouls & facts.anywhere(~facts.fouls), facts.fouls),

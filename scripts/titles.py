@@ -5,7 +5,7 @@ import numpy as np
 from daifugo_env import BatchEnv, Rules, load_bot
 from daifugo_env._support.arrays import Floats
 from daifugo_env.bots import BatchBot
-from daifugo_env.bots.search.playouts import EVEN
+from daifugo_env.bots.search.evaluators.playouts import WITHOUT_TITLE
 
 
 def transitions(bot: BatchBot, games: int = 1024, steps: int = 2000) -> Floats:
@@ -15,7 +15,7 @@ def transitions(bot: BatchBot, games: int = 1024, steps: int = 2000) -> Floats:
     for _ in range(steps):
         step = batch.step(bot.act_batch(step))
         ended = step.rewards.any(axis=1)
-        before, places = titles[ended], np.rint(2 - 2 * step.rewards[ended]).astype(int)
+        before, places = titles[ended], np.abs(step.rewards[ended, :, None] - WITHOUT_TITLE).argmin(axis=2)
         np.add.at(counts, (before[before >= 0], places[before >= 0]), 1)
         titles[ended] = places
     return counts / counts.sum(axis=1, keepdims=True)
@@ -23,7 +23,7 @@ def transitions(bot: BatchBot, games: int = 1024, steps: int = 2000) -> Floats:
 
 def long_run_values(chances: Floats) -> Floats:
     """Solves value = reward + chances @ value, with a mean of 0, and scales the span to 2."""
-    values = np.linalg.solve(np.eye(5) - chances + 1 / 5, EVEN)
+    values = np.linalg.solve(np.eye(5) - chances + 1 / 5, WITHOUT_TITLE)
     return 2 * values / (values[0] - values[-1])
 
 

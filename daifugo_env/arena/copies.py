@@ -23,7 +23,8 @@ RandomStream = np.random.BitGenerator | random.Random
 
 def derive_seed(*keys: int) -> int:
     """A seed that is unrelated to those of other keys, and small enough for any JSON reader."""
-    return int(np.random.SeedSequence([len(keys), *keys]).generate_state(1, np.uint64)[0]) >> 11
+    word = int(np.random.SeedSequence([len(keys), *keys]).generate_state(1, np.uint64)[0])
+    return word >> (64 - 53)  # a double holds 53 bits
 
 
 def copier(bot: Bot) -> Callable[[int], Bot] | None:

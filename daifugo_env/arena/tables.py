@@ -40,11 +40,13 @@ def heading(result: Result) -> str:
 def conditions(result: Result) -> str:
     """What was played, and how much of it."""
     arenas, first = result.arenas, result.arenas[0]
-    deals = f"{sum(arena.deals for arena in arenas):,}"
-    if not is_complete(result):
-        deals = f"stopped after {deals} of {sum(arena.planned_deals for arena in arenas):,}"
+    played, planned = sum(arena.deals for arena in arenas), sum(arena.planned_deals for arena in arenas)
+    if is_complete(result):
+        deals = f"{played:,} {'deal' if played == 1 else 'deals'}"
+    else:
+        deals = f"stopped after {played:,} of {planned:,} deals"
     matches, rounds = sum(arena.matches for arena in arenas), sum(arena.rounds for arena in arenas)
-    amount = f"{deals} {'deal' if deals == '1' else 'deals'}, {matches:,} matches, {rounds:,} rounds"
+    amount = f"{deals}, {matches:,} matches, {rounds:,} rounds"
     if len(arenas) > 1:
         amount += f" in {len(arenas)} arenas"
     if isinstance(result, BenchmarkResult):

@@ -1,17 +1,26 @@
 """What a person would call a move: a waste, a split, an idle pass, a needless foul.
 
-The tiers' manners, their teachers and the table of habits in the docs all go by these.
+The tiers' manners, the scripts that they imitate and the table of habits in the docs all go by these.
 """
 
 import numpy as np
 
 from .._support.arrays import Flags, Floats
 from ..core.actions import CARDS, NO_PLAY, PICK, SET
-from ..core.cards import ACE, ALL_SUITS, FOUR, JOKER_SHIFT, THREE, TWO
+from ..core.cards import ACE, DECK, FOUR, JOKER_SHIFT, THREE, TWO, to_bits
 from ..encoding.decisions import Decisions
 from ..encoding.moves import MOVE_SLICES
 from ..encoding.observation import OBSERVATION_SLICES
 from ..engine.state import PLAY
+
+
+def _jokers_and(*ranks: int) -> int:
+    """A mask for the count of Jokers, and for every card of these ranks."""
+    return (0b11 << JOKER_SHIFT) | to_bits(card for card in DECK if card.rank in ranks)
+
+
+_TOP, _TOP_REVERSED = _jokers_and(TWO), _jokers_and(THREE)
+_HIGH, _HIGH_REVERSED = _jokers_and(ACE, TWO), _jokers_and(THREE, FOUR)
 
 
 class Facts:
@@ -24,6 +33,7 @@ class Facts:
         return self.decisions.move_features[:, MOVE_SLICES[name].start + part]
 
     def seen(self, name: str, part: int = 0) -> Floats:
+        """From the observation of each move's position."""
         return self.decisions.observation[self.decisions.owners, OBSERVATION_SLICES[name].start + part]
 
     def anywhere(self, condition: Flags) -> Flags:
@@ -68,8 +78,7 @@ class Facts:
     def tops(self) -> Flags:
         """Spends a Joker or a 2; or a 3, while the order is reversed."""
         cards = CARDS[self.decisions.legal]
-        top = cards >> 4 * np.where(self.seen("reversed") > 0, THREE, TWO) & ALL_SUITS
-        return (top > 0) | (cards >> JOKER_SHIFT > 0)
+        return (cards & np.where(self.seen("reversed") > 0, _TOP_REVERSED, _TOP)) != 0
 
     @property
     def could_answer_cheaply(self) -> Flags:
@@ -77,9 +86,9 @@ class Facts:
 
     @property
     def spares(self) -> Flags:
-        """An answer that costs nothing: a whole play of the plan, with no card that could win a lead."""
+        """An answer that costs nothing: it breaks no combination and spends no card that could win a lead."""
         cards, revolution = CARDS[self.decisions.legal], self.seen("revolution") > 0
-        high = np.where(revolution, cards & (1 << 4 * FOUR + 4) - 1, cards >> 4 * ACE) | cards >> JOKER_SHIFT
+        high = cards & np.where(revolution, _HIGH_REVERSED, _HIGH)
         hand_keeps_better = self.move("least_risk") < self.move("answer_risk")
         whole = (self.move("plays_saved") >= 1) & ~self.splits
         spares: Flags = (

@@ -36,18 +36,24 @@ class _Shipped(NamedTuple):
 
 
 _SELFPLAY = ("selfplay-v0", "selfplay-uecda-v0")
-_SHALLOW = Search(moves=3, least_chance=0.05, deals=12, depth=2, effort=1, trust=0.02, memory=0.6)
+_SHALLOW = Search(candidates=3, least_prior=0.05, deals=12, depth=2, effort=1, prior_weight=0.02, memory=0.6)
 _DEEP = Search(
-    moves=5, least_chance=0.002, deals=32, depth=30, effort=36_000, trust=0.006, ending_nodes=200_000
+    candidates=5,
+    least_prior=0.002,
+    deals=32,
+    depth=30,
+    effort=36_000,
+    prior_weight=0.006,
+    ending_nodes=200_000,
 )
 _PLAYOUTS = Search(
-    moves=10,
-    least_chance=1e-6,
+    candidates=10,
+    least_prior=1e-6,
     deals=96,
-    doubt=2.5,
+    drop_margin=2.5,
     depth=None,
     effort=600_000,
-    trust=0.004,
+    prior_weight=0.004,
     ending_nodes=200_000,
 )
 
@@ -73,7 +79,7 @@ def load_bot(name: StrPath, seed: int | None = 0) -> Bot:
     """A shipped bot, a `.safetensors` file, or `module:factory`, which gets `seed` if it takes one."""
     seed, files = as_seed(seed), weights_files(name)
     if shipped := _shipped(name):
-        _rehearse(shipped, tuple(files))
+        _warm_up(shipped, tuple(files))
         return shipped.make(files, seed)
     return NeuralBot(files, seed) if files else _from_factory(str(name), seed)
 
@@ -104,7 +110,7 @@ def weights_files(name: StrPath) -> list[Path]:
 
 
 @cache
-def _rehearse(shipped: _Shipped, files: tuple[Path, ...]) -> None:
+def _warm_up(shipped: _Shipped, files: tuple[Path, ...]) -> None:
     """A spare bot plays a little, so that compiled code loads now and not in the middle of a game."""
     bot, hands = shipped.make(list(files), 0), ["3S", "4S 4H 6D 7C 9S", "3H 5C 6S 9H JD"]
     game = Game.from_hands(Rules(players=3, rounds=1), hands, leader=0)

@@ -61,7 +61,7 @@ class Notes:
         opening = to_bits(self._opening_hand)
         more, less = (opening, held) if self.returns_due else (held, opening - tribute)
         returned = list(from_bits(more & ~less))
-        if less & ~more or len(returned) != len(self._sight.tribute):
+        if (less & ~more) or len(returned) != len(self._sight.tribute):
             raise ProtocolError("the hand after the exchange does not follow from the deal")
         self._turns = self._exchange(returned)
         self._sight = replace(self._sight, diamond_holder=self._mover(first_turn))

@@ -68,7 +68,7 @@ def test_easy_and_normal_have_their_characters():
     assert easy["Answerswith"] >= 0.5
     assert 0 < normal["Answerswith"] < easy["Answerswith"] / 3
     assert easy["Splitsa"] > normal["Splitsa"]
-    assert easy["Passesalthough"] == normal["Passesand"] == 0 < normal["Passesalthough"]
+    assert easy["Passesalthough"] == 0 < normal["Passesalthough"]
 
 
 @pytest.mark.parametrize("name", bot_names())
@@ -79,13 +79,13 @@ def test_nearly_the_whole_deck_in_one_hand(name):
         load_bot(name).act(game.view(1))
 
 
-def test_guessed_deals_fit_the_view():
+def test_sampled_deals_fit_the_view():
     bot = load_bot("expert")
     for count, game in enumerate(positions(Rules.preset("all-in", jokers=2, rounds=2), 3)):
         if game.turn is not None and count % 4 == 0:
             view = game.view(game.turn)
             shown = from_bits(int(fields_of(view._row).gone))
-            for row in bot._trials(view, title_counts=False).guesser.deal(3, bot.rng):
+            for row in bot._evaluator(view, title_counts=False).sampler.sample(3, bot.rng):
                 hands = [from_bits(hand) for hand in fields_of(row).hands[:4].tolist()]
                 real = [card for cards in (shown, *hands) for card in cards if not card.is_joker]
                 assert (tuple(map(len, hands)), hands[view.seat]) == (view.hand_sizes, view.hand)

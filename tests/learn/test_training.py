@@ -102,7 +102,7 @@ def test_a_run_is_kept_resumed_and_replaced_only_when_asked(tmp_path):
     }
     trained, shipped = (
         read_weights(tmp_path / "policy.safetensors"),
-        load_bot("hard").instinct.everyday.tensors,
+        load_bot("hard").policy.everyday.tensors,
     )
     assert sizes_of(trained, "policy") == sizes_of(shipped, "policy")
     assert 0 < np.abs(trained["policy.move.weight"] - shipped["policy.move.weight"]).mean() < 0.02

@@ -1,6 +1,6 @@
-"""A layer of 64 small integers that stays in vector registers, where an array would go through memory.
+"""An NNUE-style accumulator: 64 int16 that stay in vector registers, a SIMD lane each.
 
-Integers also give the same sums on every machine.
+Numba has no vector type, and an array would go through memory. Integers give the same sums on every machine.
 """
 
 from collections.abc import Callable
@@ -14,21 +14,21 @@ from numba.core import cgutils
 from numba.extending import intrinsic, models, register_model
 
 WIDTH = 64
-Lanes = np.typing.NDArray[np.int16]  # as plain Python has them
-Table = np.typing.NDArray[np.int16]  # [rows, WIDTH], contiguous
+Accumulator = np.typing.NDArray[np.int16]  # as plain Python has them
+Embeddings = np.typing.NDArray[np.int16]  # [rows, WIDTH], contiguous
 
-_SHORTS, _WORDS = ir.VectorType(ir.IntType(16), WIDTH), ir.VectorType(ir.IntType(32), WIDTH)
+_INT16S, _INT32S = ir.VectorType(ir.IntType(16), WIDTH), ir.VectorType(ir.IntType(32), WIDTH)
 
 
-class _LanesType(types.Type):  # type: ignore[misc]
+class _AccumulatorType(types.Type):  # type: ignore[misc]
     pass
 
 
-_LANES = _LanesType("Lanes")
-register_model(_LanesType)(lambda manager, kind: models.PrimitiveModel(manager, kind, _SHORTS))
+_ACCUMULATOR = _AccumulatorType("Accumulator")
+register_model(_AccumulatorType)(lambda manager, kind: models.PrimitiveModel(manager, kind, _INT16S))
 
 
-def _instructions(result: Any, emit: Callable[..., Any]) -> Callable[[Any], Any]:
+def _compiles_to(result: Any, emit: Callable[..., Any]) -> Callable[[Any], Any]:
     """Compiled code gets what `emit` builds in place of the function, which takes two arguments."""
 
     def typed(typing_context: Any, first: Any, second: Any) -> Any:
@@ -39,29 +39,30 @@ def _instructions(result: Any, emit: Callable[..., Any]) -> Callable[[Any], Any]
     return lambda plain: plain if numba.config.DISABLE_JIT else intrinsic(typed)
 
 
-def _emit_row(context: Any, builder: Any, signature: Any, table: Any, index: Any) -> Any:
-    data = context.make_array(signature.args[0])(context, builder, table).data
-    return builder.load(builder.gep(builder.bitcast(data, _SHORTS.as_pointer()), [index]), align=2)
+def _emit_row(context: Any, builder: Any, signature: Any, embeddings: Any, index: Any) -> Any:
+    data = context.make_array(signature.args[0])(context, builder, embeddings).data
+    return builder.load(builder.gep(builder.bitcast(data, _INT16S.as_pointer()), [index]), align=2)
 
 
 def _emit_gated(context: Any, builder: Any, signature: Any, hidden: Any, gate: Any) -> Any:
-    active = builder.select(builder.icmp_signed(">", hidden, _SHORTS(None)), hidden, _SHORTS(None))
-    products = builder.mul(builder.sext(active, _WORDS), builder.sext(gate, _WORDS))
-    kind = ir.FunctionType(_WORDS.element, [_WORDS])
+    active = builder.select(builder.icmp_signed(">", hidden, _INT16S(None)), hidden, _INT16S(None))
+    products = builder.mul(builder.sext(active, _INT32S), builder.sext(gate, _INT32S))
+    kind = ir.FunctionType(_INT32S.element, [_INT32S])
     total = cgutils.get_or_insert_function(builder.module, kind, f"llvm.vector.reduce.add.v{WIDTH}i32")
     return builder.sext(builder.call(total, [products]), ir.IntType(64))
 
 
-@_instructions(_LANES, _emit_row)
-def row_of(table: Table, index: int) -> Lanes:
-    return table[index]
+@_compiles_to(_ACCUMULATOR, _emit_row)
+def row_of(embeddings: Embeddings, index: int) -> Accumulator:
+    return embeddings[index]
 
 
-@_instructions(_LANES, lambda context, builder, signature, first, second: builder.add(first, second))
-def plus(first: Lanes, second: Lanes) -> Lanes:
+@_compiles_to(_ACCUMULATOR, lambda context, builder, signature, first, second: builder.add(first, second))
+def plus(first: Accumulator, second: Accumulator) -> Accumulator:
     return first + second
 
 
-@_instructions(types.int64, _emit_gated)
-def gated_sum(hidden: Lanes, gate: Lanes) -> int:
+@_compiles_to(types.int64, _emit_gated)
+def gated_sum(hidden: Accumulator, gate: Accumulator) -> int:
+    """gate · relu(hidden)"""
     return int(np.maximum(hidden, 0).astype(np.int32) @ gate)

@@ -1,1 +1,8 @@
-"""Bots that look ahead."""
+"""Bots that search by determinization: they sample the hidden hands, and try each move in the same samples.
+
+driver       picks the candidate moves, and drops the worse ones batch by batch
+deals/       samples the hidden hands
+evaluators/  estimates each candidate's reward in those deals
+endings      solves the last two hands exactly
+reflex       the small network behind the playouts; its inputs are `features`, computed from `summaries`
+"""

@@ -1,8 +1,9 @@
-"""Bots that look ahead: the network's likeliest moves are tried in many guessed deals."""
+"""The searching bot: the network's likeliest moves are evaluated in many sampled deals."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import compress
 from pathlib import Path
 from typing import Protocol
 
@@ -11,7 +12,7 @@ from threadpoolctl import ThreadpoolController
 
 from ..._support.arrays import Floats, Ints
 from ...core.actions import CARDS
-from ...core.cards import DECK
+from ...core.cards import DECK, to_bits
 from ...core.moves import Move, move_of
 from ...engine.state import fields_of
 from ...match.internal import state_row, with_row
@@ -19,8 +20,8 @@ from ...match.view import View
 from ..base import choices
 from ..networks.bot import Manners, NeuralBot
 from .endings import winning_moves
-from .lookahead import Lookahead
-from .playouts import EVEN, WITH_TITLE, Playouts
+from .evaluators.critic import CriticEvaluator
+from .evaluators.playouts import WITH_TITLE, WITHOUT_TITLE, PlayoutEvaluator
 from .reflex import read_reflex
 
 LARGEST_HAND = 26  # beyond it there are so many plays that the network's choice has to do
@@ -30,20 +31,20 @@ LARGEST_HAND = 26  # beyond it there are so many plays that the network's choice
 class Search:
     """Every limit is a count, so that a seed gives the same moves on a fast machine and a slow one."""
 
-    moves: int  # the network's likeliest, to be compared
-    least_chance: float  # that the network must give a move
+    candidates: int  # the network's likeliest, to be compared
+    least_prior: float  # that the network must give a move
     deals: int  # in a batch
-    doubt: float = 2  # after each batch, moves that are so many standard errors behind drop out
+    drop_margin: float = 2  # after each batch, moves so many standard errors behind drop out
     depth: int | None  # decisions before the critic judges; None for the reflex network's playouts
-    effort: int  # as the trials count it, after which no further batch starts
-    trust: float  # reward for each unit of the network's log-probability
+    effort: int  # as the evaluator counts it, after which no further batch starts
+    prior_weight: float  # reward for each unit of the network's log-probability
     memory: float = 1.0  # the chance of remembering each card that the others have played
-    ending_nodes: int = 0
+    ending_nodes: int = 0  # positions that the exact solver may visit
 
 
-class Trials(Protocol):
-    def run(self, first: Ints, deals: int, effort: int) -> tuple[Floats, int]:
-        """The seat's reward by deal and first move, and how much of the effort that took."""
+class Evaluator(Protocol):
+    def evaluate(self, candidates: Ints, deals: int, effort: int) -> tuple[Floats, int]:
+        """The seat's reward by deal and candidate move, and how much of the effort that took."""
 
 
 class SearchBot:
@@ -52,10 +53,10 @@ class SearchBot:
     def __init__(
         self, files: Sequence[Path], seed: int | None, search: Search, uecda: Search | None = None
     ) -> None:
-        self.instinct = NeuralBot(files[:2], seed, Manners())
+        self.policy = NeuralBot(files[:2], seed, Manners())
         self.reflex = read_reflex(files[2]) if len(files) > 2 else None
-        self.everyday, self.uecda, self.rng = search, uecda or search, self.instinct.rng
-        self._forgets = int(self.rng.integers(2**63))
+        self.everyday, self.uecda, self.rng = search, uecda or search, self.policy.rng
+        self._memory_seed = int(self.rng.integers(2**63))
 
     def act(self, view: View) -> Move:
         legal, search = choices(view), self._search(view)
@@ -63,23 +64,25 @@ class SearchBot:
             return move_of(int(legal[0]))
         with _blas().limit(limits=1):
             view = self._remembered(view)
-            logits = self.instinct.score(view.decision())
+            logits = self.policy.score(view.decision())
             if (wins := winning_moves(state_row(view), legal, search.ending_nodes)).any():
                 return move_of(int(legal[wins][logits[wins].argmax()]))
-            priors = logits - np.logaddexp.reduce(logits)
-            likely = np.argsort(-priors, kind="stable")[: search.moves]
-            likely = likely[: max((priors[likely] >= np.log(search.least_chance)).sum(), 1)]
+            log_priors = logits - np.logaddexp.reduce(logits)
+            likely = np.argsort(-log_priors, kind="stable")[: search.candidates]
+            likely = likely[: max((log_priors[likely] >= np.log(search.least_prior)).sum(), 1)]
             if len(likely) == 1 or max(view.hand_sizes) > LARGEST_HAND:
                 return move_of(int(legal[likely[0]]))
-            trials = self._trials(view, title_counts=view.round + 1 < view.rules.rounds)
-            return move_of(_best(trials, search, legal[likely], search.trust * priors[likely]))
+            evaluator = self._evaluator(view, title_counts=view.round + 1 < view.rules.rounds)
+            bonus = search.prior_weight * log_priors[likely]
+            return move_of(_eliminate(evaluator, search, legal[likely], bonus))
 
     def values(self, view: View) -> dict[Move, float]:
         """An estimate for every legal move, in points above level for the round. `act`'s choice is on top."""
         choice, legal, search = self.act(view), choices(view), self._search(view)
         with _blas().limit(limits=1):
-            trials = self._trials(self._remembered(view), title_counts=False)
-            rewards = trials.run(legal, max(8 * search.deals // len(legal), 1), search.effort)[0].mean(axis=0)
+            evaluator = self._evaluator(self._remembered(view), title_counts=False)
+            deals = max(8 * search.deals // len(legal), 1)
+            rewards = evaluator.evaluate(legal, deals, search.effort)[0].mean(axis=0)
         points = rewards * (view.rules.players - 1) / 2
         ceiling = points[legal == choice.action].item()
         others = {
@@ -91,13 +94,12 @@ class SearchBot:
     def _search(self, view: View) -> Search:
         return self.uecda if view.rules.uecda else self.everyday
 
-    def _trials(self, view: View, title_counts: bool) -> Trials:
+    def _evaluator(self, view: View, title_counts: bool) -> Evaluator:
         if (depth := self._search(view).depth) is not None:
-            return Lookahead(
-                view, self.instinct.uecda if view.rules.uecda else self.instinct.everyday, self.rng, depth
-            )
+            network = self.policy.uecda if view.rules.uecda else self.policy.everyday
+            return CriticEvaluator(view, network, self.rng, depth)
         assert self.reflex is not None
-        return Playouts(view, self.reflex, self.rng, WITH_TITLE if title_counts else EVEN)
+        return PlayoutEvaluator(view, self.reflex, self.rng, WITH_TITLE if title_counts else WITHOUT_TITLE)
 
     def _remembered(self, view: View) -> View:
         """Forgotten cards count as unseen. Which they are holds for the whole round."""
@@ -105,25 +107,27 @@ class SearchBot:
             return view
         row = state_row(view).copy()
         state = fields_of(row)
-        lots = np.random.default_rng([self._forgets, int(state.dealt[view.seat])]).random(len(DECK))
-        slips = sum(card.bit for card, lot in zip(DECK, lots, strict=True) if lot >= memory)
+        rng = np.random.default_rng([self._memory_seed, int(state.dealt[view.seat])])
+        forgotten = to_bits(compress(DECK, rng.random(len(DECK)) >= memory))
         for other in range(view.rules.players):
-            lost = state.played[other] & slips & ~CARDS[state.pile] if other != view.seat else 0
+            lost = (state.played[other] & forgotten & ~CARDS[state.pile]) if other != view.seat else 0
             state.played[other] -= lost
             state.gone -= lost
         return with_row(view, row)
 
 
-def _best(trials: Trials, search: Search, actions: Ints, bonus: Floats) -> int:
+def _eliminate(evaluator: Evaluator, search: Search, actions: Ints, bonus: Floats) -> int:
+    """Successive elimination: evaluate a batch of deals, drop the moves that are clearly worse, repeat."""
     results, effort = np.empty((0, len(actions)), np.float32), search.effort
     while len(actions) > 1 and effort > 0:
-        rewards, spent = trials.run(actions, search.deals, effort)
+        rewards, spent = evaluator.evaluate(actions, search.deals, effort)
         results, effort = np.concatenate([results, rewards + bonus]), effort - spent
         # Every move meets the same deals, so it is the differences whose error counts.
         leader = results.mean(axis=0).argmax()
         behind = results[:, [leader]] - results
-        alive = behind.mean(axis=0) <= search.doubt * behind.std(axis=0) / np.sqrt(len(results))
-        alive &= (behind != 0).any(axis=0) | (np.arange(len(actions)) == leader)
+        alive = behind.mean(axis=0) <= search.drop_margin * behind.std(axis=0) / np.sqrt(len(results))
+        differs, is_leader = (behind != 0).any(axis=0), np.arange(len(actions)) == leader
+        alive &= differs | is_leader  # a move that always ties with the leader is not worth more deals
         actions, bonus, results = actions[alive], bonus[alive], results[:, alive]
     return int(actions[results.mean(axis=0).argmax()])
 

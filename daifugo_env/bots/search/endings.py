@@ -21,15 +21,16 @@ def winning_moves(row: Ints, legal: Ints, nodes: int) -> Flags:
     """Which of the mover's moves are proved, within so many positions, to finish ahead of the other."""
     wins, path = np.zeros(len(legal), np.bool_), np.empty((_DEEPEST + 2, STATE_SIZE), np.int64)
     path[0] = row
-    if nodes and _open_hands(path[0]):
-        moves, marks = np.empty(2 * ALL_ACTIONS, np.int64), np.empty((_DEEPEST + 2, 2), np.int64)
+    if nodes and _reveal_hands(path[0]):
+        moves, untried = np.empty(2 * ALL_ACTIONS, np.int64), np.empty((_DEEPEST + 2, 2), np.int64)
         for index, action in enumerate(legal.tolist()):
-            wins[index] = _wins(path, action, moves, marks, nodes // len(legal))
+            wins[index] = _wins(path, action, moves, untried, nodes // len(legal))
     return wins
 
 
 @entry
-def _open_hands(row: Ints) -> bool:
+def _reveal_hands(row: Ints) -> bool:
+    """Give the one opponent the unseen cards. Returns whether this is an ending to solve."""
     state = as_state(row)
     if count_bits(state.in_round) != 2:
         return False
@@ -41,26 +42,27 @@ def _open_hands(row: Ints) -> bool:
 
 
 @entry
-def _wins(path: Ints, action: int, moves: Ints, marks: Ints, nodes: int) -> bool:
-    """Depth first, without recursion. `marks[depth]` bounds the part of `moves` left to try there."""
+def _wins(path: Ints, action: int, moves: Ints, untried: Ints, nodes: int) -> bool:
+    """Minimax, depth first with no recursion. `untried[depth]` bounds the `moves` left to try there."""
     root = as_state(path[0])
     me, other = root.turn, lowest_bit(root.in_round & ~(1 << root.turn))
-    moves[0], marks[0, 0], marks[0, 1], depth = action, 0, 1, 0
+    moves[0], untried[0, 0], untried[0, 1], depth = action, 0, 1, 0
     for _ in range(nodes):
         copy_row(path[depth], path[depth + 1])
-        state, end = as_state(path[depth + 1]), marks[depth, 1]
-        marks[depth, 1] -= 1
-        if not make_move(state, moves[end - 1]) & ROUND_OVER:
+        state, end = as_state(path[depth + 1]), untried[depth, 1]
+        untried[depth, 1] -= 1
+        effects = make_move(state, moves[end - 1])
+        if not effects & ROUND_OVER:
             if depth == _DEEPEST or end > ALL_ACTIONS - 1:
                 return False
             depth += 1
-            marks[depth, 1] = add_legal(state, moves, end)
+            untried[depth, 1] = add_legal(state, moves, end)
             # Under UECda a leader may pass. Lines in which it does are left out, or they would go in circles.
-            marks[depth, 0] = end + (state.pile == PASS and moves[end] == PASS)
+            untried[depth, 0] = end + (state.pile == PASS and moves[end] == PASS)
             continue
         won = state.results[me] < state.results[other]
         # A mover who has found what they want, or has nothing else to try, hands the result up.
-        while won == (as_state(path[depth]).turn == me) or marks[depth, 0] == marks[depth, 1]:
+        while won == (as_state(path[depth]).turn == me) or untried[depth, 0] == untried[depth, 1]:
             if depth == 0:
                 return bool(won)
             depth -= 1

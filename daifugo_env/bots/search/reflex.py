@@ -1,11 +1,14 @@
-"""The reflex network, which scores a move in some tens of nanoseconds.
+"""The reflex network: a small policy, distilled from a full one, that scores a move in tens of nanoseconds.
 
-position = the rows of the table's, the ranks' and the opponents' clues, summed
-gate     = other rows of the table's clues, summed
-score    = gate · relu(position + the rows of the move's clues)
+As in NNUE, each feature's index selects a row of one int16 embedding matrix, and the rows are summed:
+
+    accumulator = the rows of the context's, the ranks' and the opponents' features, once for a position
+    gate        = other rows of the context's features
+    logit       = gate · relu(accumulator + the rows of the move's features)
 """
 
 from functools import lru_cache
+from itertools import accumulate
 from pathlib import Path
 
 import numpy as np
@@ -13,7 +16,7 @@ import numpy as np
 from ..._support.arrays import Floats, Ints
 from ..._support.compiling import compiled, entry
 from ..._support.files import StrPath, bad_file
-from ..._support.intrinsics.lanes import WIDTH, Lanes, Table, gated_sum, plus, row_of
+from ..._support.intrinsics.lanes import WIDTH, Accumulator, Embeddings, gated_sum, plus, row_of
 from ...core.actions import ALL_ACTIONS
 from ...core.cards import THREE, TWO
 from ...core.rules import MAX_PLAYERS
@@ -22,13 +25,32 @@ from ...encoding.observation import OPPONENTS, as_observation
 from ...encoding.recall import read_plane, recall
 from ...engine.state import NO_PLACE, STATE_SIZE, State, as_state, next_in_round
 from ..networks.files import read_tensors, write_tensors
-from .clues import move_clues, opponent_clue, rank_clue, table_clues
-from .glance import Glance, glance_at
+from .features import (
+    OPPONENT_FEATURE_SIZE,
+    RANK_FEATURE_SIZE,
+    context_features,
+    move_features,
+    opponent_feature,
+    rank_feature,
+)
+from .summaries import Position, summarize
 
-# Where each kind of clue has its rows. Row 0 is all zeros.
-TABLE_ROWS, GATE_ROWS, RANK_ROWS, OPPONENT_ROWS, MOVE_ROWS, ROWS = 1, 901, 1801, 2201, 3161, 11200
-GATES, POSITION_CLUES, MOVE_CLUES = 4, 4 + 13 + OPPONENTS, 13
-UNIT = 512  # a weight of 1
+# The matrix is these blocks in turn. The file's format fixes their sizes, and three of them have spare rows.
+_CONTEXT_BLOCK, _MOVE_BLOCK = 900, 8039
+_BLOCKS = (
+    1,  # all zeros, for an opponent who is out
+    _CONTEXT_BLOCK,
+    _CONTEXT_BLOCK,  # for the gate
+    RANK_FEATURE_SIZE,  # shared by all ranks
+    OPPONENTS * OPPONENT_FEATURE_SIZE,
+    _MOVE_BLOCK,
+)
+CONTEXT_ROWS, GATE_ROWS, RANK_ROWS, OPPONENT_ROWS, MOVE_ROWS, ROWS = accumulate(_BLOCKS)
+
+CONTEXT_FEATURES, MOVE_FEATURES = 4, 13
+_FIRST_OPPONENT = CONTEXT_FEATURES + len(range(THREE, TWO + 1))
+POSITION_FEATURES = _FIRST_OPPONENT + OPPONENTS
+UNIT = 512  # a weight of 1, in fixed point
 FORMAT, VERSION = "daifugo-reflex", 1
 
 
@@ -37,51 +59,54 @@ def write_reflex(path: StrPath, weights: Floats) -> None:
 
 
 @lru_cache(maxsize=2)
-def read_reflex(path: Path) -> Table:
-    table = read_tensors(path, FORMAT, VERSION)[0].get("table")
-    if table is None or table.shape != (ROWS, WIDTH) or table.dtype != np.int16:
+def read_reflex(path: Path) -> Embeddings:
+    embeddings = read_tensors(path, FORMAT, VERSION)[0].get("table")
+    if embeddings is None or embeddings.shape != (ROWS, WIDTH) or embeddings.dtype != np.int16:
         raise bad_file(path, "damaged", detail="its table is missing or of the wrong shape")
-    return np.array(table, np.int16)
+    return np.array(embeddings, np.int16)
 
 
-def new_space() -> Ints:
+def new_scratch() -> Ints:
     """Room for a position's moves, and for their scores."""
     return np.empty((2, ALL_ACTIONS + 1), np.int64)
 
 
 @compiled
-def size_up(state: State, seen: Glance, table: Table) -> tuple[Lanes, Lanes]:
-    position = gate = row_of(table, 0)
+def embed_position(
+    state: State, position: Position, embeddings: Embeddings
+) -> tuple[Accumulator, Accumulator]:
+    accumulator = gate = row_of(embeddings, 0)
     first = 0
-    for index, count in table_clues(state, seen):
-        position = plus(position, row_of(table, TABLE_ROWS + first + index))
-        gate = plus(gate, row_of(table, GATE_ROWS + first + index))
-        first += count
+    for index, size in context_features(state, position):
+        accumulator = plus(accumulator, row_of(embeddings, CONTEXT_ROWS + first + index))
+        gate = plus(gate, row_of(embeddings, GATE_ROWS + first + index))
+        first += size
     for rank in range(THREE, TWO + 1):
-        position = plus(position, row_of(table, RANK_ROWS + rank_clue(state, seen, rank)[0]))
+        index, _ = rank_feature(state, position, rank)
+        accumulator = plus(accumulator, row_of(embeddings, RANK_ROWS + index))
     first, other = OPPONENT_ROWS, next_in_round(state, state.turn)
     while other != state.turn:
-        index, count = opponent_clue(state, other)
-        position = plus(position, row_of(table, first + index))
-        first, other = first + count, next_in_round(state, other)
-    return position, gate
+        index, size = opponent_feature(state, other)
+        accumulator = plus(accumulator, row_of(embeddings, first + index))
+        first, other = first + size, next_in_round(state, other)
+    return accumulator, gate
 
 
 @compiled
-def score_moves(state: State, table: Table, moves: Ints, count: int, scores: Ints) -> None:
+def score_moves(state: State, embeddings: Embeddings, moves: Ints, count: int, scores: Ints) -> None:
     """Logits for the first `count` moves, in units of `UNIT` squared."""
-    seen = glance_at(state)
-    position, gate = size_up(state, seen, table)
+    position = summarize(state)
+    accumulator, gate = embed_position(state, position, embeddings)
     for move in range(count):
-        hidden, first = position, MOVE_ROWS
-        for index, rows in move_clues(state, seen, moves[move]):
-            hidden, first = plus(hidden, row_of(table, first + index)), first + rows
+        hidden, first = accumulator, MOVE_ROWS
+        for index, size in move_features(state, position, moves[move]):
+            hidden, first = plus(hidden, row_of(embeddings, first + index)), first + size
         scores[move] = gated_sum(hidden, gate)
 
 
 @compiled
-def imagine(numbers: Floats, row: Ints) -> None:
-    """As much of a state as the clues read, from its mover's observation."""
+def state_from_observation(numbers: Floats, row: Ints) -> None:
+    """As much of a state as the features read, from its mover's observation."""
     seen, state = as_observation(numbers), as_state(row)
     recall(numbers, row)
     state.direction, state.finishers = 1, 0
@@ -100,28 +125,31 @@ def _list_rows(
 ) -> None:
     state = as_state(row)
     for game in range(len(observations)):
-        imagine(observations[game], row)
-        seen, first = glance_at(state), 0
-        for place, (index, count) in enumerate(table_clues(state, seen)):
-            positions[game, place], gates[game, place] = TABLE_ROWS + first + index, GATE_ROWS + first + index
-            first += count
+        state_from_observation(observations[game], row)
+        position, first = summarize(state), 0
+        for column, (index, size) in enumerate(context_features(state, position)):
+            positions[game, column] = CONTEXT_ROWS + first + index
+            gates[game, column] = GATE_ROWS + first + index
+            first += size
         for rank in range(THREE, TWO + 1):
-            positions[game, GATES + rank - THREE] = RANK_ROWS + rank_clue(state, seen, rank)[0]
-        place, other = 0, next_in_round(state, 0)
+            index, _ = rank_feature(state, position, rank)
+            positions[game, CONTEXT_FEATURES + rank - THREE] = RANK_ROWS + index
+        opponent, other = 0, next_in_round(state, 0)
         while other:
-            index, count = opponent_clue(state, other)
-            positions[game, POSITION_CLUES - OPPONENTS + place] = OPPONENT_ROWS + place * count + index
-            place, other = place + 1, next_in_round(state, other)
+            index, size = opponent_feature(state, other)
+            positions[game, _FIRST_OPPONENT + opponent] = OPPONENT_ROWS + opponent * size + index
+            opponent, other = opponent + 1, next_in_round(state, other)
         for move in range(offsets[game], offsets[game + 1]):
             first = MOVE_ROWS
-            for place, (index, count) in enumerate(move_clues(state, seen, legal[move])):
-                moves[move, place], first = first + index, first + count
+            for column, (index, size) in enumerate(move_features(state, position, legal[move])):
+                moves[move, column], first = first + index, first + size
 
 
 def rows_for(decisions: Decisions) -> tuple[Ints, Ints, Ints]:
-    """For training: the rows that make each position's gate and sum, and those of each legal move."""
+    """For training: the rows that make each position's gate and accumulator, and those of each legal move."""
     count = len(decisions.observation)
-    gates, positions = np.zeros((count, GATES), np.int64), np.zeros((count, POSITION_CLUES), np.int64)
-    moves, row = np.zeros((len(decisions.legal), MOVE_CLUES), np.int64), np.zeros(STATE_SIZE, np.int64)
+    gates = np.zeros((count, CONTEXT_FEATURES), np.int64)
+    positions = np.zeros((count, POSITION_FEATURES), np.int64)
+    moves, row = np.zeros((len(decisions.legal), MOVE_FEATURES), np.int64), np.zeros(STATE_SIZE, np.int64)
     _list_rows(decisions.observation, decisions.legal, decisions.offsets, row, gates, positions, moves)
     return gates, positions, moves

@@ -1,21 +1,21 @@
-"""Trials under any rules: the network plays on in guessed deals, and its critic judges where they get to."""
+"""Under any rules: the network plays on in sampled deals, and its critic values where they get to."""
 
 import numpy as np
 
-from ..._support.arrays import Floats, Ints
-from ...batch.loop import SKIP_FORCED
-from ...batch.step import step_games
-from ...engine.rewards import place_reward
-from ...engine.state import FIELDS, NO_PLACE, fields_of
-from ...match.internal import state_row
-from ...match.view import View
-from ..networks.inference import Network
-from .guessing import Guesser
+from ...._support.arrays import Floats, Ints
+from ....batch.loop import SKIP_FORCED
+from ....batch.step import step_games
+from ....engine.rewards import place_reward
+from ....engine.state import FIELDS, NO_PLACE, fields_of
+from ....match.internal import state_row
+from ....match.view import View
+from ...networks.inference import Network
+from ..deals.beliefs import BeliefSampler
 
 LEAST_EFFORT = 20_000  # moves that a batch may score before it is cut short, however little effort is left
 
 
-class Lookahead:
+class CriticEvaluator:
     """Its effort is the number of legal moves scored."""
 
     def __init__(self, view: View, network: Network, rng: np.random.Generator, depth: int) -> None:
@@ -23,14 +23,12 @@ class Lookahead:
         row = state_row(view).copy()
         fields_of(row).final_round = view.round
         beliefs = network.beliefs(view.observation()[None])[0]
-        self.guesser = Guesser(row, view.seat, view.rules.players, beliefs)
+        self.sampler = BeliefSampler(row, view.seat, view.rules.players, beliefs)
 
-    def run(self, first: Ints, deals: int, effort: int) -> tuple[Floats, int]:
+    def evaluate(self, candidates: Ints, deals: int, effort: int) -> tuple[Floats, int]:
         seat, players = self.view.seat, self.view.rules.players
-        rows, actions = (
-            np.repeat(self.guesser.deal(deals, self.rng), len(first), axis=0),
-            np.tile(first, deals),
-        )
+        rows = np.repeat(self.sampler.sample(deals, self.rng), len(candidates), axis=0)
+        actions = np.tile(candidates, deals)
         games, rewards, spent = np.arange(len(rows)), np.zeros(len(rows), np.float32), len(rows)
         for depth in range(self.depth + 1):
             step = step_games(rows, games, actions, SKIP_FORCED)
@@ -47,4 +45,4 @@ class Lookahead:
             going = step.select(~settled) if settled.any() else step
             games, actions = games[~settled], going.legal[going.best(self.network.logits(going))]
             spent += len(going.legal)
-        return rewards.reshape(deals, len(first)), spent
+        return rewards.reshape(deals, len(candidates)), spent

@@ -1,20 +1,20 @@
-"""Deals for a search: the hidden cards placed by lot, as a network believes them to lie."""
+"""Deals under any rules: each hidden card goes to a hand by the chances that the belief head gives."""
 
 import numpy as np
 
-from ..._support.arrays import Floats, Ints
-from ..._support.compiling import entry
-from ...core.cards import JOKER, THREE, from_bits
-from ...core.rules import MAX_PLAYERS
-from ...encoding.observation import OPPONENTS, RANKS
-from ...engine.bits import common, count_cards, draw
-from ...engine.knowledge import traced_to, unseen_by
-from ...engine.state import FIELDS, as_state
+from ...._support.arrays import Floats, Ints
+from ...._support.compiling import entry
+from ....core.cards import JOKER, THREE, from_bits
+from ....core.rules import MAX_PLAYERS
+from ....encoding.observation import OPPONENTS, RANKS
+from ....engine.bits import common, count_cards, draw
+from ....engine.knowledge import traced_to, unseen_by
+from ....engine.state import FIELDS, as_state
 
-_FINE = 1 << 30
+_RESOLUTION = 2**30  # of a random fraction
 
 
-class Guesser:
+class BeliefSampler:
     """`row` is a view's state, and `beliefs` a network's logits for it, by opponent and rank."""
 
     def __init__(self, row: Ints, seat: int, players: int, beliefs: Floats) -> None:
@@ -27,22 +27,25 @@ class Guesser:
         ranks = [RANKS - 1 if card == JOKER else card.rank - THREE for card in cards]
         weights = np.exp(np.maximum(beliefs - beliefs.max(axis=0), -12)).T[ranks].astype(np.float64)
         weights = np.column_stack([weights, weights.mean(axis=1)])
-        for _ in range(8):  # until each card is somewhere and each hand is full, on average
+        # Sinkhorn's scaling, until each card is somewhere and each hand is full, on average.
+        for _ in range(8):
             weights *= room / np.maximum(weights.sum(axis=0), 1e-12)
             weights /= weights.sum(axis=1, keepdims=True)
-        # Sharing out the cards in order, a hand's pull is its weight over the weight that it has yet to see.
-        self.pulls = np.ascontiguousarray(weights / np.maximum(weights[::-1].cumsum(axis=0)[::-1], 1e-12))
+        # Cards go out in order, so a hand's share of one is its weight over that of all the cards left.
+        weight_left = weights[::-1].cumsum(axis=0)[::-1]
+        self.shares = np.ascontiguousarray(weights / np.maximum(weight_left, 1e-12))
 
-    def deal(self, count: int, rng: np.random.Generator) -> Ints:
+    def sample(self, count: int, rng: np.random.Generator) -> Ints:
+        """A whole state for each deal."""
         rows = np.tile(self.row, (count, 1))
         rows[:, FIELDS["seed"].start] = rng.integers(2**63, size=count)
-        _share_out(rows, self.seats, self.cards, self.pulls, np.tile(self.room, (count, 1)))
+        _deal_out(rows, self.seats, self.cards, self.shares, np.tile(self.room, (count, 1)))
         return rows
 
 
 @entry
 def _place_traced(row: Ints, seat: int, others: Ints, room: Ints) -> int:
-    """Give each opponent the cards that went to them. Returns the rest, and fills `room` for them."""
+    """Give each opponent the cards seen to go to them. Returns the rest; `room` gets each hand's gap."""
     state = as_state(row)
     unseen = unseen_by(state, seat)
     for index in range(len(others)):
@@ -56,18 +59,20 @@ def _place_traced(row: Ints, seat: int, others: Ints, room: Ints) -> int:
 
 
 @entry
-def _share_out(
-    rows: Ints, others: Ints, cards: Ints, pulls: np.typing.NDArray[np.float64], rooms: Ints
+def _deal_out(
+    rows: Ints, others: Ints, cards: Ints, shares: np.typing.NDArray[np.float64], rooms: Ints
 ) -> None:
     for deal in range(len(rows)):
         state, room = as_state(rows[deal]), rooms[deal]
         for card in range(len(cards)):
-            total, taker = 0.0, OPPONENTS
+            total, taker = 0.0, OPPONENTS  # a weighted reservoir sample of one hand
             for hand in range(MAX_PLAYERS):
-                pull = room[hand] * (pulls[card, hand] + 1e-12)
-                total += pull
-                if pull > 0 and draw(state.seed, MAX_PLAYERS * card + hand, _FINE) <= _FINE * (pull / total):
-                    taker = hand
+                weight = room[hand] * (shares[card, hand] + 1e-12)
+                total += weight
+                if weight > 0:
+                    roll = draw(state.seed, MAX_PLAYERS * card + hand, _RESOLUTION)
+                    if roll <= _RESOLUTION * (weight / total):
+                        taker = hand
             room[taker] -= 1
             if taker < len(others):
                 state.hands[others[taker]] += cards[card]

@@ -1,0 +1,1 @@
+"""Determinizations: deals of the hidden cards that fit what one seat has seen."""

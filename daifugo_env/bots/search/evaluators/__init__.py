@@ -1,0 +1,1 @@
+"""Estimates of each candidate move's reward, in sampled deals."""
