@@ -31,8 +31,8 @@ LARGEST_HAND = 26  # beyond it there are so many plays that the network's choice
 class Search:
     """Every limit is a count, so that a seed gives the same moves on a fast machine and a slow one."""
 
-    candidates: int  # the network's likeliest, to be compared
-    least_prior: float  # that the network must give a move
+    candidates: int  # how many of the network's likeliest moves are compared, at most
+    least_prior: float  # the probability that the network must give a candidate
     deals: int  # in a batch
     drop_margin: float = 2  # after each batch, moves so many standard errors behind drop out
     depth: int | None  # decisions before the critic judges; None for the reflex network's playouts
@@ -48,7 +48,7 @@ class Evaluator(Protocol):
 
 
 class SearchBot:
-    """`files` are as `NeuralBot` has them, and then any reflex network."""
+    """`files` hold the everyday network, then any for UECda's rules, then any reflex network."""
 
     def __init__(
         self, files: Sequence[Path], seed: int | None, search: Search, uecda: Search | None = None

@@ -45,7 +45,7 @@ class BeliefSampler:
 
 @entry
 def _place_traced(row: Ints, seat: int, others: Ints, room: Ints) -> int:
-    """Give each opponent the cards seen to go to them. Returns the rest; `room` gets each hand's gap."""
+    """Give each opponent the cards seen to go to them, and return the rest. `room` is what hands lack."""
     state = as_state(row)
     unseen = unseen_by(state, seat)
     for index in range(len(others)):

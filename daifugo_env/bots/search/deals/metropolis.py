@@ -186,7 +186,7 @@ def _run_chain(
     swaps: int,
     hands: Ints,
 ) -> None:
-    """Fill `hands` with a sample after every so many swaps. `likelihoods` has a likelihood for each seat."""
+    """Fill `hands` with a sample after every so many swaps. A deal's weight is its posterior, unscaled."""
     current, proposed, weight = as_deal(chain[CURRENT]), as_deal(chain[PROPOSED]), 0.0
     for step in range(len(hands) * swaps):
         copy_row(chain[CURRENT], chain[PROPOSED])
