@@ -19,7 +19,8 @@ class Settings:
     out: Path
     """The run's folder, for weights, the checkpoint, TensorBoard logs and the learning curve."""
     rules: tuple[str, ...] = ("standard",)
-    """Presets, which share the games equally. Also everyday (all but uecda) and custom (random mixes)."""
+    """Presets, which share the games equally. Also everyday (simple, standard, tournament and all-in) and
+    custom (random mixes of house rules)."""
     players: tuple[int, ...] = ()
     """Table sizes. By default, each preset's own."""
     minutes: float = 10
