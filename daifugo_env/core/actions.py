@@ -44,7 +44,7 @@ def _sets(jokers: int) -> Iterator[Row]:
         for rank in _RANKS:
             for suits in range(1, ALL_SUITS + 1):
                 if suits.bit_count() + jokers == size:
-                    cards = (suits << 4 * rank) + jokers * ONE_JOKER
+                    cards = (suits << (4 * rank)) + jokers * ONE_JOKER
                     yield Row(SET, cards, size, rank, suits, rules=NOT_UECDA if jokers else ANY_RULES)
 
 
@@ -65,9 +65,9 @@ def _straights(jokers: int) -> Iterator[Row]:
 def _uecda_plays() -> Iterator[Row]:
     for rank in _RANKS:
         for suits in range(1, ALL_SUITS + 1):
-            cards, size = (suits << 4 * rank) + ONE_JOKER, suits.bit_count() + 1
-            for named in [1 << suit for suit in range(4) if not suits >> suit & 1] or [0]:
-                yield Row(SET, cards, size, rank, suits | named, named << 4 * rank, ONLY_UECDA)
+            cards, size = (suits << (4 * rank)) + ONE_JOKER, suits.bit_count() + 1
+            for named in [1 << suit for suit in range(4) if not suits & (1 << suit)] or [0]:
+                yield Row(SET, cards, size, rank, suits | named, named << (4 * rank), ONLY_UECDA)
     for size in range(SHORTEST_STRAIGHT, LONGEST_STRAIGHT + 1):
         for suit in range(4):
             yield _straight(suit, BELOW_THREE, size, (0,), ONLY_UECDA)
@@ -105,7 +105,7 @@ def _index_sets() -> np.typing.NDArray[np.int16]:
     for action, row in reversed(list(enumerate(ROWS))):
         if row.kind == SET:
             way = NAMED_JOKER if row.rules == ONLY_UECDA else row.cards // ONE_JOKER
-            index[row.rank, row.cards >> 4 * row.rank & ALL_SUITS, way] = action
+            index[row.rank, (row.cards >> (4 * row.rank)) & ALL_SUITS, way] = action
     return index
 
 

@@ -27,7 +27,7 @@ SPADES, HEARTS, DIAMONDS, CLUBS = range(4)
 
 ALL_SUITS = 0b1111
 REAL_CARDS = ((1 << 52) - 1) << 4
-ALL_SPADES = sum(1 << 4 * rank for rank in range(len(RANK_LETTERS)))
+ALL_SPADES = sum(1 << (4 * rank) for rank in range(len(RANK_LETTERS)))
 JOKER_SHIFT = 60
 ONE_JOKER = 1 << JOKER_SHIFT
 SPADE_THREE = 1 << (4 * THREE + SPADES)
@@ -114,4 +114,4 @@ def from_bits(bits: int) -> tuple[Card, ...]:
 
 
 def suit_names(suits: int) -> tuple[str, ...]:
-    return tuple(name for suit, name in enumerate(SUIT_NAMES) if suits >> suit & 1)
+    return tuple(name for suit, name in enumerate(SUIT_NAMES) if suits & (1 << suit))

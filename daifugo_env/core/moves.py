@@ -88,7 +88,7 @@ move_of = cache(Move)
 @cache
 def _places(action: int) -> tuple[tuple[Card, str | None], ...]:
     row = ROWS[action]
-    named = [Card(*divmod(bit, 4)) for bit in range(row.named.bit_length()) if row.named >> bit & 1]
+    named = [Card(*divmod(bit, 4)) for bit in range(row.named.bit_length()) if row.named & (1 << bit)]
     if not named:
         return tuple((card, None) for card in from_bits(row.cards))
     real = [card for card in from_bits(row.cards) if not card.is_joker]

@@ -55,4 +55,4 @@ def test_numpy_values_become_plain_ones():
 def test_every_field_is_a_flag():
     flags = parse(RuleFlags, ["--rules", "all-in", "--no-jack-back", "--players", "3"], "test")
     assert flags.build() == Rules.preset("all-in", jack_back=False, players=3)
-    assert set(vars(flags)) == {"rules", *Rules().to_dict()}
+    assert set(vars(flags)) == {"rules", *vars(Rules())}

@@ -20,9 +20,7 @@ def spreader(count: int, width: int = 1, scale: float = 1.0) -> Callable[[int, F
     """`spread(packed, out, start)` writes `count` groups of `width` bits, scaled, to `out.flat[start:]`."""
 
     def plain(packed: int, out: Floats, start: int) -> None:
-        out.flat[start : start + count] = [
-            (packed >> i * width & (1 << width) - 1) * scale for i in range(count)
-        ]
+        out.flat[start : start + count] = [((packed >> (i * width)) % 2**width) * scale for i in range(count)]
 
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> None:
         packed, out, start = args
