@@ -9,7 +9,7 @@ import tyro
 from daifugo_env import Bot, Game, Rules, load_bot
 from daifugo_env._support.arrays import Flags
 from daifugo_env.bots import TIERS
-from daifugo_env.bots.habits import Facts
+from daifugo_env.bots.habits import MoveTraits
 
 EIGHT_CUT, REVOLUTION = 1, 0  # among the "effects" of the move features
 
@@ -23,7 +23,7 @@ class Settings:
     seed: int = 5000
 
 
-def occasions(facts: Facts) -> dict[str, tuple[Flags, Flags]]:
+def occasions(facts: MoveTraits) -> dict[str, tuple[Flags, Flags]]:
     """For each habit: the moves that make a position an occasion for it, and the moves that show it."""
     cuts, revolts = facts.move("effects", EIGHT_CUT) > 0, facts.move("effects", REVOLUTION) > 0
     wins = facts.move("wins") > 0
@@ -53,7 +53,7 @@ def measure(bot: Bot, matches: int, seed: int) -> dict[str, list[bool]]:
             move = (others if view.seat else bot).act(view)
             if view.seat == 0:
                 decision = view.decision()
-                for habit, (occasion, shows) in occasions(Facts(decision)).items():
+                for habit, (occasion, shows) in occasions(MoveTraits(decision)).items():
                     shown[habit] += [shows[decision.legal == move.action].item()] * int(occasion.any())
             game.play(move)
     return shown

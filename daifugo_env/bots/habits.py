@@ -23,7 +23,7 @@ _TOP, _TOP_REVERSED = _jokers_and(TWO), _jokers_and(THREE)
 _HIGH, _HIGH_REVERSED = _jokers_and(ACE, TWO), _jokers_and(THREE, FOUR)
 
 
-class Facts:
+class MoveTraits:
     """Move features and the observation by name, with an entry for each legal move."""
 
     def __init__(self, decisions: Decisions) -> None:

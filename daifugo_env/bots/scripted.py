@@ -9,7 +9,7 @@ from ..encoding.observation import LARGE_HAND, OBSERVATION_SLICES
 from ..encoding.outlook import PLAYS_SCALE
 from ..match.view import View
 from .base import BatchBot, choices
-from .habits import Facts
+from .habits import MoveTraits
 
 
 class RandomBot(BatchBot):
@@ -27,7 +27,7 @@ class HeuristicBot(BatchBot):
     """Plays for the hand that it leaves: few plays that could be answered, and the lead to shed them."""
 
     def score(self, decisions: Decisions) -> Floats:
-        facts = Facts(decisions)
+        facts = MoveTraits(decisions)
         plays, answerable = facts.move("plays") * PLAYS_SCALE, facts.move("risk") * 4
         takes_lead = facts.plays * (1 - facts.move("answer_risk"))
         sizes = decisions.observation[:, OBSERVATION_SLICES["hand_size"]][:, 1:] * LARGE_HAND

@@ -7,8 +7,9 @@ import safetensors.numpy
 import torch
 
 from daifugo_env import BadFileError, BatchEnv, Game, Rules, load_bot, load_policy
-from daifugo_env.bots import TIERS, weights, weights_files
+from daifugo_env.bots import TIERS, weights_files
 from daifugo_env.bots.modules import Critic
+from daifugo_env.bots.networks import files as weights
 from daifugo_env.bots.networks.inference import Network
 
 SAMPLE = Path(__file__).parents[1] / "samples" / "policy-v1.safetensors"

@@ -44,7 +44,7 @@ def test_training_imports_only_public_names(path):
         "from daifugo_env.core.rules import Rules",
         "from daifugo_env.learn import checkpoint",
         "import daifugo_env.cli",
-        "import daifugo_env; daifugo_env.bots.habits.Facts",
+        "import daifugo_env; daifugo_env.bots.habits.MoveTraits",
         "from daifugo_env import learn as trainer; trainer.checkpoint",
     ],
 )

@@ -11,7 +11,7 @@ from ...encoding.decisions import Decisions
 from ...encoding.observation import OBSERVATION_SLICES
 from ...engine.state import PLAY
 from ..base import BatchBot
-from ..habits import Facts
+from ..habits import MoveTraits
 from .files import read_weights
 from .inference import Network
 
@@ -25,7 +25,7 @@ class Manners:
     always_answers: bool = False
 
     def penalties(self, decisions: Decisions) -> Floats:
-        facts = Facts(decisions)
+        facts = MoveTraits(decisions)
         passes = facts.passes & (facts.seen("phase", PLAY) > 0)
         offence = 4 * facts.fouls + facts.strands + (2 * passes if self.always_answers else facts.idles)
         return np.float32(OUT_OF_THE_QUESTION) * offence.astype(np.float32)
