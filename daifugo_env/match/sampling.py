@@ -1,6 +1,6 @@
 """Imagining a whole game that fits what one seat saw.
 
-The other hands start as blank srng. Going through the round, each card that shows up fills a slot in the
+The other hands start as blank slots. Going through the round, each card that shows up fills a slot in the
 hand that it came from, and each unseen gift moves a slot, chosen by lot and again if it leads to a
 contradiction. The unseen cards fill what is left, and the engine replays the round from that deal.
 """
@@ -43,8 +43,8 @@ class Sight:
 class _Guess:
     pool: list[Card]  # not placed yet
     cards: list[Card | None]  # by slot
-    hands: list[list[int]]  # the srng that each seat holds now
-    capped: frozenset[int] = frozenset()  # srng that stayed behind when tribute was paid
+    hands: list[list[int]]  # the slots that each seat holds now
+    capped: frozenset[int] = frozenset()  # slots that stayed behind when tribute was paid
     cap: Card = JOKER  # the weakest card of that tribute
     gifts: list[int] = field(default_factory=list)  # the slot of each unseen gift
 
@@ -57,15 +57,15 @@ class _Guess:
 
     def show(self, seat: int, card: Card, to: int | None) -> bool:
         """Move a card out of a hand, if that hand can hold it."""
-        srng = [slot for slot in self.hands[seat] if self.cards[slot] == card]
-        if not srng and card in self.pool:
-            srng = [slot for slot in self.hands[seat] if not self.cards[slot] and self.fits(slot, card)]
-            srng.sort(key=lambda slot: slot not in self.capped)  # the others can take any card later
-            if srng:
-                self.fill(srng[0], card)
-        if srng:
-            self.move(seat, srng[0], to)
-        return bool(srng)
+        slots = [slot for slot in self.hands[seat] if self.cards[slot] == card]
+        if not slots and card in self.pool:
+            slots = [slot for slot in self.hands[seat] if not self.cards[slot] and self.fits(slot, card)]
+            slots.sort(key=lambda slot: slot not in self.capped)  # the others can take any card later
+            if slots:
+                self.fill(slots[0], card)
+        if slots:
+            self.move(seat, slots[0], to)
+        return bool(slots)
 
     def move(self, seat: int, slot: int, to: int | None) -> None:
         self.hands[seat].remove(slot)
@@ -84,13 +84,13 @@ def imagine_game(sight: Sight, seed: int) -> Game:
     rng, rules = random.Random(seed), sight.rules
     returns = list(takewhile(lambda turn: turn.to is not None, sight.turns))
     start = _dealt(sight)
-    srng = [hand.copy() for hand in start.hands]
+    slots = [hand.copy() for hand in start.hands]
     guess = _follow(start, sight.turns[len(returns) :], rng) if _exchanged(start, sight, returns) else None
     if guess is None:
         raise ValueError("no deal fits what this seat has seen")
     free = {slot for slot, card in enumerate(guess.cards) if card is None}
     cards = _filled(guess, rng)
-    hands = tuple(to_bits(cards[slot] for slot in hand) for hand in srng)
+    hands = tuple(to_bits(cards[slot] for slot in hand) for hand in slots)
     previous = None if sight.previous is None else tuple(sight.previous)
     opening = Opening(hands, sight.leader, previous, sight.exchange, tuple(map(tuple, sight.orders)))
     game = Game._opened(rules, rng.getrandbits(48), opening)
@@ -103,15 +103,15 @@ def imagine_game(sight: Sight, seed: int) -> Game:
         if move is not None:
             game._advance(move.action)
         elif to is not None and index < len(returns):
-            # The payer's srng must end up as guessed. Tribute that never showed there can stay away.
+            # The payer's slots must end up as guessed. Tribute that never showed there can stay away.
             paid = tributes[to].pop()
-            back = next(slot for slot in srng[to] if cards[slot] == paid)
-            spare = [slot for slot in srng[seat] if slot in free]
+            back = next(slot for slot in slots[to] if cards[slot] == paid)
+            spare = [slot for slot in slots[seat] if slot in free]
             if back in free and spare:
                 other = rng.choice(spare)
                 cards[back], cards[other] = cards[other], cards[back]
                 free -= {back, other}
-            srng[to].remove(back)
+            slots[to].remove(back)
             game._advance(_PICKS[cards[back]])
         else:
             game._advance(_PICKS[cards[next(gifts)]])

@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 class View(Position):
     """A snapshot from `Game.view`. It holds no hidden card and no seed, not even privately."""
 
-    __srng__ = ("_log", "_seat")
+    __slots__ = ("_log", "_seat")
 
     def __init__(
         self,
