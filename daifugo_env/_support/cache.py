@@ -25,7 +25,7 @@ from numba.core import caching, compiler, serialize
 from .files import write_atomically
 
 _PACKAGE = Path(__file__).parents[1]
-_IMPORT = re.compile(rb"^from (\.+|daifugo_env\.)([\w.]*) import (\w*)", re.MULTILINE)
+_IMPORT = re.compile(rb"^ *from (\.+|daifugo_env\.)([\w.]*) import (\w*)", re.MULTILINE)
 _TOOLS = sys.version, numba.__version__, llvmlite.__version__, np.__version__
 _CHECKSUM_SIZE = hashlib.sha256().digest_size
 

@@ -4,6 +4,7 @@ from helpers import positions, random_rules
 
 from daifugo_env import MOVE_SLICES, OBSERVATION_SIZE, OBSERVATION_SLICES, Game, Rules
 from daifugo_env.core.cards import DECK, JOKER
+from daifugo_env.core.rules import V0_RULES
 from daifugo_env.encoding.moves import move_features
 
 EFFECTS = ["revolution", "eight_cut", "jack_back", "suit_lock", "spade_three", "five_skip", "nine_reverse"]
@@ -75,10 +76,8 @@ def test_move_features_agree_with_what_the_move_then_does(seed):
     for game in positions(random_rules(seed, rounds=1 + seed % 2), seed):
         seen = game.view(seed % game.rules.players).observation()
         assert 0 <= seen.min() <= seen.max() <= 1
-        for name, value in game.rules.to_dict().items():
-            assert name in ("players", "rounds") or bool(seen[OBSERVATION_SLICES[f"rule_{name}"]]) == bool(
-                value
-            )
+        for name in V0_RULES[2:]:  # players and rounds show as `seated` and `progress`
+            assert bool(seen[OBSERVATION_SLICES[f"rule_{name}"]]) == bool(getattr(game.rules, name))
         if game.turn is None:
             break
         decision = game.view(game.turn).decision()
