@@ -2,7 +2,11 @@
 
 import json
 import os
+import re
 import secrets
+import time
+from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -10,6 +14,10 @@ from .errors import ReasonedError
 
 StrPath = str | os.PathLike[str]
 LARGEST_FILE = 64 * 2**20
+PATIENCE = (0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1, 1, 2)  # seconds between tries to replace a file that is held
+ABANDONED_AFTER = 600  # seconds; no live writer leaves its draft untouched for so long
+
+_DRAFT = re.compile(r"\..+\.[0-9a-f]{8}\.tmp")
 
 
 class ContentError(ReasonedError):
@@ -55,6 +63,7 @@ def write_atomically(path: StrPath, content: bytes) -> None:
     """Readers see the old file or the new one, never a part."""
     target = Path(os.path.realpath(path))  # a link stays a link
     draft = target.with_name(f".{target.name[:100]}.{secrets.token_hex(4)}.tmp")
+    _clear_drafts(target.parent, int(time.monotonic() // ABANDONED_AFTER))
     try:
         with draft.open("xb") as file:
             file.write(content)
@@ -62,16 +71,36 @@ def write_atomically(path: StrPath, content: bytes) -> None:
             os.fsync(file.fileno())
         if target.is_file():
             draft.chmod(target.stat().st_mode)
-        draft.replace(target)
+        _replace(draft, target)
     except OSError as error:
         raise OSError(error.errno, error.strerror, os.fspath(path)) from None
     finally:
-        if draft.exists():
+        with suppress(OSError):
             draft.unlink()
 
 
+def _replace(draft: Path, target: Path) -> None:
+    """Windows refuses while a reader, such as a virus scanner, holds either file."""
+    for pause in PATIENCE:
+        with suppress(PermissionError):
+            return os.replace(draft, target)
+        time.sleep(pause)
+    return os.replace(draft, target)
+
+
+@lru_cache(maxsize=1024)
+def _clear_drafts(folder: Path, period: int) -> None:
+    """Remove what killed writers left. The cache lets a folder be listed only once in each period."""
+    with suppress(OSError), os.scandir(folder) as entries:
+        for entry in entries:
+            with suppress(OSError):
+                if _DRAFT.fullmatch(entry.name) and entry.stat().st_mtime < time.time() - ABANDONED_AFTER:
+                    os.unlink(entry)
+
+
 def write_json(path: StrPath, data: Any) -> None:
-    write_atomically(path, (json.dumps(data, indent=1, ensure_ascii=False) + "\n").encode())
+    text = json.dumps(data, indent=1, ensure_ascii=False) + "\n"
+    write_atomically(path, text.encode(errors="backslashreplace"))  # a file's name may hold lone surrogates
 
 
 def read_bytes(path: StrPath, largest: int = LARGEST_FILE) -> bytes:
@@ -97,8 +126,8 @@ def check_format(data: Any, format: str, version: int) -> None:
         raise ContentError.because("newer", found=data["version"], newest=version)
 
 
-def read_json(path: StrPath, format: str, version: int) -> dict[str, Any]:
-    content = read_bytes(path)
+def read_json(path: StrPath, format: str, version: int, largest: int = LARGEST_FILE) -> dict[str, Any]:
+    content = read_bytes(path, largest)
     try:
         data: dict[str, Any] = json.loads(content)  # from bytes, it sees a byte-order mark and UTF-16
         check_format(data, format, version)
