@@ -8,9 +8,10 @@ from itertools import permutations
 
 from .._support.files import StrPath
 from .._support.seeds import as_seed
+from ..bots.seating import Player
 from ..core.rules import Rules, as_rules
 from .deals import Pairing
-from .entrants import Entrant, Player, enter
+from .entrants import Entrant, enter
 from .results import ArenaResult, RoundRobinResult
 from .runner import Runner, check_count
 

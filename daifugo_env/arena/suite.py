@@ -5,9 +5,10 @@ from functools import partial
 from itertools import product
 
 from .._support.files import StrPath
+from ..bots.seating import Player
 from ..core.rules import Rules
 from .deals import Pairing
-from .entrants import Player, enter
+from .entrants import enter
 from .results import BenchmarkResult
 from .runner import Runner, check_count
 

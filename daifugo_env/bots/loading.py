@@ -14,6 +14,7 @@ from .._support.files import StrPath
 from .._support.seeds import as_seed
 from ..core.rules import Rules
 from ..match.game import Game
+from .adapters import BatchPlayer, with_act
 from .base import Bot
 from .networks.bot import Manners, NeuralBot
 from .networks.files import read_weights
@@ -132,9 +133,9 @@ def _from_factory(name: str, seed: int) -> Bot:
         bot = factory(seed=seed) if _takes_seed(factory) else factory()
     except Exception as error:  # the user's code, which may raise anything
         raise ValueError(f"cannot make the bot {name}: {type(error).__name__}: {error}") from error
-    if not isinstance(bot, Bot):
-        raise ValueError(f"{name} returned a {type(bot).__name__}, which has no act(view) method")
-    return bot
+    if not isinstance(bot, Bot | BatchPlayer):
+        raise ValueError(f"{name} returned a {type(bot).__name__}, which has no act(view) or act_batch")
+    return with_act(bot)
 
 
 def _takes_seed(factory: Callable[..., object]) -> bool:

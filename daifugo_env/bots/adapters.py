@@ -1,0 +1,79 @@
+"""`act(view)` for players that lack it, and the checks on what `act_batch` answers."""
+
+import operator
+import reprlib
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, Protocol, SupportsIndex, runtime_checkable
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .._support.arrays import Ints
+from ..core.moves import Move
+from ..encoding.decisions import Decisions
+from ..match.view import View
+from .base import Bot, choices
+
+PolicyFunction = Callable[[NDArray[Any], NDArray[Any]], SupportsIndex]
+
+
+@runtime_checkable
+class BatchPlayer(Protocol):
+    """Optional attributes, `version` and `history`, say what its decisions carry."""
+
+    def act_batch(self, decisions: Decisions) -> Any: ...
+
+
+@dataclass(frozen=True)
+class FunctionBot:
+    """Seats a function from observation and action mask to action id."""
+
+    function: PolicyFunction
+
+    def act(self, view: View) -> Move:
+        answer = self.function(view.observation(), view.action_mask().astype(bool))
+        try:
+            action = operator.index(answer)
+        except TypeError:
+            raise TypeError(f"expected one action id, but got {reprlib.repr(answer)}") from None
+        return view.check(action)
+
+
+class BatchOnlyBot:
+    """Seats an object that has `act_batch` alone, and shows its attributes."""
+
+    def __init__(self, player: BatchPlayer) -> None:
+        self.player = player
+
+    def act_batch(self, decisions: Decisions) -> Any:
+        return self.player.act_batch(decisions)
+
+    def act(self, view: View) -> Move:
+        legal = choices(view)
+        return view.check(int((legal if len(legal) == 1 else actions_of(self, decision_for(self, view)))[0]))
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_") or name == "player":  # as pickle and copy ask of a half-made object
+            raise AttributeError(name)
+        return getattr(self.player, name)
+
+
+def with_act(player: Bot | BatchPlayer) -> Bot:
+    return player if isinstance(player, Bot) else BatchOnlyBot(player)
+
+
+def decision_for(bot: object, view: View) -> Decisions:
+    return view.decision(getattr(bot, "version", None), getattr(bot, "history", None))
+
+
+def actions_of(bot: BatchPlayer, decisions: Decisions) -> Ints:
+    """One whole number for each position, not yet known to be legal."""
+    count = len(decisions.observation)
+    actions = np.asarray(bot.act_batch(decisions))
+    if actions.shape != (count,) or actions.dtype.kind not in "iu":
+        raise TypeError(
+            f"act_batch must return {count} action ids, one for each position, "
+            f"not {actions.dtype} of shape {actions.shape}"
+        )
+    return actions.astype(np.int64)
