@@ -7,10 +7,12 @@ from .bots import Bot, load_bot, load_policy
 from .core.cards import Card
 from .core.errors import AmbiguousMoveError, IllegalMoveError, MalformedMoveError
 from .core.moves import Move
-from .core.rules import PRESETS, Rules
+from .core.rules import ALL_PRESETS, PRESETS, Rules
 from .encoding.decisions import Decisions
-from .encoding.moves import MOVE_SLICES
-from .encoding.observation import OBSERVATION_SIZE, OBSERVATION_SLICES
+from .encoding.history import TOKEN_SIZES
+from .encoding.moves import MOVE_SLICES, move_slices
+from .encoding.observation import OBSERVATION_SIZE, OBSERVATION_SLICES, observation_size, observation_slices
+from .engine.log import TURN_KINDS
 from .envs import env
 from .match.events import Event
 from .match.game import Game
@@ -18,10 +20,13 @@ from .match.view import View
 
 __version__ = "0.1.0"
 __all__ = [
+    "ALL_PRESETS",
     "MOVE_SLICES",
     "OBSERVATION_SIZE",
     "OBSERVATION_SLICES",
     "PRESETS",
+    "TOKEN_SIZES",
+    "TURN_KINDS",
     "AmbiguousMoveError",
     "BadFileError",
     "BatchEnv",
@@ -39,4 +44,7 @@ __all__ = [
     "env",
     "load_bot",
     "load_policy",
+    "move_slices",
+    "observation_size",
+    "observation_slices",
 ]

@@ -1,27 +1,55 @@
 """Seeded random games, for tests of properties that must hold everywhere."""
 
+import copy
+import pickle
 import random
-from dataclasses import fields
 from itertools import islice
 
 from daifugo_env import PRESETS, Game, Rules
+from daifugo_env.core.rules import DECLARATIONS
 
 EVERYDAY = [name for name in PRESETS if name != "uecda"]
 TABLES = [(name, players) for name in EVERYDAY for players in (3, 4, 5)] + [("uecda", 5)]
 
 
-def random_rules(seed, rounds=2):
-    lots = random.Random(seed)
+def through_read_only_buffers(value):
+    """As a cluster's object store hands it over."""
+    buffers = []
+    data = pickle.dumps(value, protocol=5, buffer_callback=buffers.append)
+    return pickle.loads(data, buffers=[buffer.raw().toreadonly() for buffer in buffers])
+
+
+COPIERS = [
+    copy.copy,
+    copy.deepcopy,
+    lambda value: pickle.loads(pickle.dumps(value)),
+    through_read_only_buffers,
+]
+
+
+def random_rules(seed, rounds=2, version=0):
+    """A mix of the settings that this version shows; or, for None, of all that `Rules` has."""
+    rng = random.Random(seed)
     if seed % 6 == 0:
         return Rules.preset("uecda", rounds=rounds)
-    switches = [field.name for field in fields(Rules) if field.type is bool and field.name != "uecda"]
-    return Rules(
-        players=lots.choice((3, 4, 5)),
-        rounds=rounds,
-        jokers=lots.choice((0, 1, 2)),
-        straight_revolution=lots.choice((0, 4, 5)),
-        **{name: lots.random() < 0.7 for name in switches},
-    )
+    declared = {
+        name: rule for name, rule in DECLARATIONS.items() if version is None or rule.version <= version
+    }
+    players = rng.choice((3, 4, 5) if version == 0 else (2, 3, 4, 5))
+    mix = {"players": players, "jokers": rng.choice((0, 1, 2)), "straight_revolution": rng.choice((0, 4, 5))}
+    share_on = 0.7 if version == 0 else rng.choice((0.3, 0.6, 0.9))
+    mix |= {
+        name: rng.random() < share_on for name, rule in declared.items() if rule.is_switch and name != "uecda"
+    }
+    if version != 0:
+        ranks = rng.choice((13, 13, 10, rng.randint(3, 13)))
+        spare = 4 * ranks + mix["jokers"] - 2 * players
+        mix |= {
+            "ranks": ranks,
+            "blind": rng.choice((0, 2, rng.randint(0, spare))),
+            "tribute": rng.randint(0, 2),
+        }
+    return Rules(rounds=rounds, **mix)
 
 
 def positions(rules, seed):

@@ -44,11 +44,11 @@ class Play:
 
 
 def deck(rules):
-    return [rank + suit for rank in RANKS[1:-1] for suit in SUITS] + [JOKER] * rules.jokers
+    return [rank + suit for rank in RANKS[1 : 1 + rules.ranks] for suit in SUITS] + [JOKER] * rules.jokers
 
 
 def dealt_sizes(rules, starting_seat):
-    share, left_over = divmod(len(deck(rules)), rules.players)
+    share, left_over = divmod(len(deck(rules)) - rules.blind, rules.players)
     return [share + ((seat - starting_seat) % rules.players < left_over) for seat in range(rules.players)]
 
 
@@ -110,6 +110,8 @@ class Referee:
         self.finished, self.dethroned, self.fouled = [], [], []
         self.revolution, self.direction, self.passes_in_a_row = False, 1, 0
         self.pile, self.jack_back, self.lock, self.passed = None, False, set(), set()
+        self.numbers_locked, self.named, self.overthrown = False, [], False
+        self.exits = []  # those who went out, foul or not, in order
         self.returns = []  # (from, to) for each card still to go back
         if exchange:
             self.pay_tribute()
@@ -121,6 +123,10 @@ class Referee:
             return {f"pick {card}" for card in hand}
         if self.phase in ("give", "discard"):
             return {f"pick {card}" for card in hand} | {"pass"}
+        if self.phase == "bomb":
+            return {
+                f"name {card[0]}" for card in deck(self.rules) if card != JOKER and card[0] not in self.named
+            } | {"pass"}
         moves = {str(play) for play in plays_in(hand, self.rules) if not self.pile or self.beats(play)}
         return moves | {"pass"} if self.pile or self.rules.uecda else moves
 
@@ -130,6 +136,8 @@ class Referee:
             self.exchange_or_lead()
         elif self.phase in ("give", "discard"):
             self.pick(text)
+        elif self.phase == "bomb":
+            self.name(text)
         elif text == "pass":
             self.decline()
         else:
@@ -147,13 +155,16 @@ class Referee:
     @property
     def places(self):
         """Groups of seats, first to last. Only a stalemate leaves a group of several, to be drawn by lot."""
+        if self.overthrown:
+            clean = [seat for seat in reversed(self.previous) if seat not in self.fouled]
+            return [{seat} for seat in clean + self.fouled[::-1]]
         last = self.dethroned + self.fouled[::-1]
         return [{seat} for seat in self.finished] + [set(self.in_round)] + [{seat} for seat in last]
 
     def pay_tribute(self):
         order = self.previous
-        debts = [(order[-1], order[0], 2), (order[-2], order[1], 1)]
-        for giver, receiver, count in [(order[-1], order[0], 1)] if len(order) == 3 else debts:
+        most = 1 if self.rules.tribute == 2 and len(order) <= 3 else self.rules.tribute
+        for giver, receiver, count in [(order[-1], order[0], most), (order[-2], order[1], max(most - 1, 0))]:
             for card in strongest_first(self.hands[giver])[:count]:
                 self.hand_over(card, giver, receiver)
                 self.returns.append((receiver, giver))
@@ -165,7 +176,7 @@ class Referee:
         if self.leader is None and self.rules.diamond_three_leads:
             self.leader = next(seat for seat, hand in enumerate(self.hands) if "3D" in hand)
         elif self.leader is None:
-            self.leader = self.previous[-1]
+            self.leader = self.previous[0 if self.rules.winner_leads else -1]
         self.phase, self.turn, self.owner = "play", self.leader, self.leader
 
     def hand_over(self, card, giver, receiver=None):
@@ -174,14 +185,37 @@ class Referee:
 
     def beats(self, play):
         pile = self.pile
+        if self.is_sandstorm(play):
+            return True
         if pile.kind == "jokers":
             return self.is_counter(play)
         if play.kind == "jokers":
             return pile.kind == "set" and pile.size == play.size
-        if (play.kind, play.size) != (pile.kind, pile.size) or (self.lock and not play.suits <= self.lock):
+        if (play.kind, play.size) != (pile.kind, pile.size) or not self.respects_lock(play):
             return False
+        if self.numbers_locked:
+            return self.is_one_stronger(play)
+        if self.rules.equal_rank and self.is_equal(play):
+            return True
         lower, higher = (play, pile) if self.revolution != self.jack_back else (pile, play)
         return min(higher.ranks) > (max(lower.ranks) if self.rules.uecda else min(lower.ranks))
+
+    def respects_lock(self, play):
+        if self.rules.partial_lock and play.kind == "set":
+            return len(self.lock - play.suits) <= play.cards.count(JOKER)
+        return not self.lock or play.suits <= self.lock
+
+    def is_equal(self, play):
+        same_shape = self.pile and (play.kind, play.size) == (self.pile.kind, self.pile.size)
+        return same_shape and play.kind != "jokers" and min(play.ranks) == min(self.pile.ranks)
+
+    def is_one_stronger(self, play):
+        if not self.pile or play.kind != "set" or self.pile.kind != "set":
+            return False
+        return play.ranks[0] - self.pile.ranks[0] == (-1 if self.revolution != self.jack_back else 1)
+
+    def is_sandstorm(self, play):
+        return self.rules.sandstorm and play.is_set_of("3") and play.size == 3
 
     def is_counter(self, play):
         return self.rules.spade_three and str(self.pile) == JOKER and str(play) == "3S"
@@ -194,18 +228,30 @@ class Referee:
     def revolts(self, play):
         if play.kind == "straight":
             return 0 < self.rules.straight_revolution <= play.size
-        return self.rules.revolution and play.size >= 4
+        coup = self.rules.coup and play.is_set_of("9") and play.size == 3
+        return coup or (self.rules.revolution and play.size >= 4)
 
     def cuts(self, play):
         if self.rules.uecda:
             return RANKS.index("8") in play.ranks
-        return self.rules.eight_cut and play.is_set_of("8")
+        pair = play.size == 2
+        return (
+            self.is_eight_cut(play)
+            or (self.rules.two_cut and play.is_set_of("2"))
+            or (self.rules.nine_cut and pair and play.is_set_of("9"))
+            or (self.rules.six_cut and pair and play.is_set_of("6"))
+            or self.is_sandstorm(play)
+        )
+
+    def is_eight_cut(self, play):
+        covers = self.rules.straight_cut and play.kind == "straight" and RANKS.index("8") in play.ranks
+        return self.rules.eight_cut and (play.is_set_of("8") or covers)
 
     def may_not_finish(self, play):
         top = "3" if self.revolution else "2"
         return self.rules.forbidden_finish and (
             any(card == JOKER or card[0] == top for card in play.cards)
-            or (self.rules.eight_cut and play.is_set_of("8"))
+            or self.is_eight_cut(play)
             or (self.rules.spade_three and str(play) == "3S")
         )
 
@@ -216,6 +262,20 @@ class Referee:
         self.skips = play.size if rules.five_skip and play.is_set_of("5") else 0
         if self.locks(play):
             self.lock = play.suits
+        if (
+            rules.suit_lock
+            and rules.partial_lock
+            and self.pile
+            and play.kind == self.pile.kind == "set"
+            and JOKER not in play.cards + self.pile.cards
+        ):
+            self.lock = self.lock | (play.suits & self.pile.suits)
+        if rules.equal_skip and self.is_equal(play):
+            self.skips += 1
+        if rules.number_lock and self.is_one_stronger(play):
+            self.numbers_locked = True
+        if rules.play_after_pass:
+            self.passed = set()
         if self.revolts(play):
             self.revolution = not self.revolution
         if rules.jack_back and play.is_set_of("J"):
@@ -230,6 +290,8 @@ class Referee:
             self.phase = "give"
         elif self.hands[self.turn] and rules.ten_discard and play.is_set_of("T"):
             self.phase = "discard"
+        elif self.hands[self.turn] and rules.queen_bomber and play.is_set_of("Q"):
+            self.phase, self.named = "bomb", []
         else:
             self.end_move()
 
@@ -239,6 +301,15 @@ class Referee:
             self.hand_over(text.removeprefix("pick "), self.turn, receiver)
             self.picks_left -= 1
         if text == "pass" or not self.picks_left or not self.hands[self.turn]:
+            self.end_move()
+
+    def name(self, text):
+        if text != "pass":
+            self.named.append(text[-1])
+            for seat in self.in_round:
+                for card in [card for card in self.hands[seat] if card != JOKER and card[0] == text[-1]]:
+                    self.hand_over(card, seat)
+        if text == "pass" or len(self.named) == self.picks_left or not self.hands[self.turn]:
             self.end_move()
 
     def decline(self):
@@ -251,23 +322,27 @@ class Referee:
 
     def end_move(self):
         self.phase = "play"
-        if not self.hands[self.turn]:
-            self.go_out()
-        if len(self.in_round) <= 1:
+        for seat in [self.turn, *self.seats_after(self.turn)[:-1]]:
+            if (
+                seat in self.in_round
+                and not self.hands[seat]
+                and len(self.in_round) > 1
+                and not self.overthrown
+            ):
+                self.go_out(seat, self.forbidden and seat == self.turn)
+        if len(self.in_round) <= 1 or self.overthrown:
             self.phase = "over"
         elif self.clears:
             self.clear()
         else:
             self.move_on(self.skips)
 
-    def go_out(self):
-        (self.fouled if self.forbidden else self.finished).append(self.turn)
-        if (
-            self.rules.dethroning
-            and not self.forbidden
-            and self.previous
-            and self.previous[0] in self.in_round
-        ):
+    def go_out(self, seat, fouls):
+        (self.fouled if fouls else self.finished).append(seat)
+        self.exits.append(seat)
+        if self.rules.gekokujo and self.previous and self.finished == [self.previous[-1]] and not fouls:
+            self.overthrown = True
+        elif self.rules.dethroning and not fouls and self.previous and self.previous[0] in self.in_round:
             tycoon = self.previous[0]
             self.dethroned.append(tycoon)
             self.gone += self.hands[tycoon]
@@ -292,6 +367,7 @@ class Referee:
             self.clear()
 
     def clear(self):
+        self.numbers_locked = False
         self.pile, self.jack_back, self.lock, self.passed = None, False, set(), set()
         if self.owner not in self.in_round:
             self.owner = self.next_in_round(self.owner)

@@ -1,25 +1,34 @@
 """Using a large array's memory again, since the system would clear every page of a new one."""
 
+import math
 import weakref
 from collections import deque
+from contextlib import suppress
+from typing import Any
 
 import numpy as np
 
-from .arrays import Floats
+SMALLEST, LARGEST = 2**17, 2**28  # bytes: the allocator reuses less by itself, and more is too much to keep
+_spare: deque[np.typing.NDArray[np.uint8]] = deque(maxlen=6)
 
 
-class Recycler:
-    """Gives arrays of one shape. Memory comes back only when nothing refers to any part of it."""
+def recycled(shape: tuple[int, ...], number: type) -> np.typing.NDArray[Any]:
+    """As `np.empty`. Its memory comes back only when nothing refers to any part of it."""
+    count = math.prod(shape)
+    size = count * np.dtype(number).itemsize
+    if not SMALLEST <= size <= LARGEST:
+        return np.empty(shape, number)
+    memory = _take(size)
+    lent: np.typing.NDArray[Any] = np.frombuffer(memory.data, number, count)  # the base of all its views
+    weakref.finalize(lent, _spare.append, memory)
+    return lent.reshape(shape)
 
-    def __init__(self, *shape: int) -> None:
-        self._shape = shape
-        self._spare: deque[Floats] = deque(maxlen=1)
 
-    def empty(self) -> Floats:
-        memory = self._spare.pop() if self._spare else np.empty(self._shape, np.float32)
-        lent = np.frombuffer(memory.data, np.float32)  # every view of it will have it as its base
-        weakref.finalize(lent, self._spare.append, memory)
-        return lent.reshape(self._shape)
-
-    def __reduce__(self) -> tuple[type, tuple[int, ...]]:
-        return Recycler, self._shape
+def _take(size: int) -> np.typing.NDArray[np.uint8]:
+    with suppress(IndexError):  # another thread took the last
+        for _ in range(len(_spare)):
+            memory = _spare.popleft()
+            if size <= len(memory) <= size * 3 // 2:
+                return memory
+            _spare.append(memory)
+    return np.empty(size * 9 // 8, np.uint8)  # with room for the next step's, if it has more legal moves

@@ -1,34 +1,42 @@
 """The compiled loops over many games."""
 
+import numpy as np
+
 from .._support.arrays import Flags, Floats, Ints
 from .._support.compiling import compiled, entry
 from .._support.intrinsics.bits import mix
 from .._support.intrinsics.prefetch import prefetcher
 from ..core.actions import ALL_ACTIONS
 from ..core.rules import MAX_PLAYERS
+from ..encoding.critic import BLIND
+from ..encoding.history import write_tokens
 from ..encoding.observation import OBSERVATION_SIZE, observe
 from ..engine.deal import begin_match
-from ..engine.effects import MATCH_OVER
+from ..engine.effects import MATCH_OVER, ROUND_OVER
 from ..engine.legal import add_legal, objection
+from ..engine.log import begin_log, make_logged_move
 from ..engine.rewards import add_rewards
-from ..engine.state import STATE_SIZE, State, as_state
-from ..engine.turns import make_move
+from ..engine.state import BUSY_SIZE, State, as_state, copy_row
+
+Places = np.typing.NDArray[np.int8]
 
 NO_MOVE = -1
 SKIP_FORCED, RESTART, BY_MATCH = 1, 2, 4
 
-_prefetch_row, _prefetch_observation = prefetcher(8 * STATE_SIZE), prefetcher(4 * OBSERVATION_SIZE)
+_prefetch_row, _prefetch_observation = prefetcher(8 * BUSY_SIZE), prefetcher(4 * OBSERVATION_SIZE)
 
 
 @compiled
-def next_seed(state: State) -> int:
-    return mix(state.seed, 1)
+def restart(state: State, log: Ints, seeds: Ints, game: int) -> None:
+    begin_match(state, seeds[game])
+    begin_log(state, log)
+    seeds[game] = mix(seeds[game], 1)
 
 
 @entry
-def start_matches(rows: Ints, games: Ints, seeds: Ints) -> None:
+def start_matches(rows: Ints, logs: Ints, seeds: Ints, games: Ints) -> None:
     for index in range(len(games)):
-        begin_match(as_state(rows[games[index]]), seeds[index])
+        restart(as_state(rows[games[index]]), logs[games[index]], seeds, games[index])
 
 
 @entry
@@ -52,16 +60,21 @@ def all_listed(legal: Ints, offsets: Ints, actions: Ints) -> bool:
 @entry
 def advance(
     rows: Ints,
+    logs: Ints,
+    places: Places,
+    seeds: Ints,
     games: Ints,
     actions: Ints,
     options: int,
     start: int,
     stop: int,
     observations: Floats,
+    histories: Ints,
     seats: Ints,
     rewards: Floats,
     done: Flags,
     hands: Ints,
+    finals: Ints,
     legal: Ints,
     offsets: Ints,
 ) -> int:
@@ -75,15 +88,21 @@ def advance(
         if used + ALL_ACTIONS + 1 > len(legal):
             return index
         _prefetch_observation(observations[min(index + 1, stop - 1)])
-        state, action = as_state(rows[games[index]]), actions[index]
+        game, action = games[index], actions[index]
+        state = as_state(rows[game])
         while True:
             if action != NO_MOVE:
-                effects = make_move(state, action)
+                round_index = state.round_index
+                effects = make_logged_move(state, logs[game], action)
                 add_rewards(state, effects, options & BY_MATCH != 0, rewards[index])
+                if effects & ROUND_OVER and places.shape[1]:
+                    copy_row(state.results, places[game, round_index])
                 if effects & MATCH_OVER:
                     done[index] = True
+                    if len(finals):
+                        copy_row(rows[game], finals[index])
                     if options & RESTART:
-                        begin_match(state, next_seed(state))
+                        restart(state, logs[game], seeds, game)
             end = add_legal(state, legal, used)
             if end != used + 1 or not options & SKIP_FORCED:
                 break
@@ -91,7 +110,19 @@ def advance(
         offsets[index + 1] = used = end
         seats[index] = state.turn
         _prefetch_row(rows[games[min(index + 2, stop - 1)]])
-        observe(state, max(state.turn, 0), observations[index])
+        observe(rows[game], max(state.turn, 0), observations[index])
+        if histories.shape[1]:
+            write_tokens(state, logs[game], max(state.turn, 0), histories[index])
         for seat in range(MAX_PLAYERS):
             hands[index, seat] = state.hands[seat]
+        if state.version:
+            hands[index, BLIND] = state.blind
     return stop
+
+
+@entry
+def observe_seats(rows: Ints, games: Ints, observations: Floats) -> None:
+    """Fills `observations[game, seat]` for these games."""
+    for index in range(len(games)):
+        for seat in range(as_state(rows[games[index]]).rules.players):
+            observe(rows[games[index]], seat, observations[games[index], seat])

@@ -1,19 +1,24 @@
 """Many games advanced in one call, and what comes back."""
 
-import os
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cache, cached_property
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from .._support.arrays import Flags, Floats, Ints
+from .._support.recycling import recycled
+from .._support.threads import in_parts
 from ..core.actions import ALL_ACTIONS
-from ..core.rules import MAX_PLAYERS
-from ..encoding.critic import state_features
+from ..core.rules import Rules, as_version
+from ..encoding.critic import BLIND, state_features
 from ..encoding.decisions import Decisions
-from ..encoding.observation import OBSERVATION_SIZE
-from .loop import advance
+from ..encoding.history import TOKEN_SIZES
+from ..encoding.observation import OBSERVATION_SIZES
+from ..engine.state import STATE_SIZE
+from .games import Games
+from .loop import advance, observe_seats
 
 USUAL_MOVES = 12  # room for a game's legal actions, on average; a buffer that fills up is followed by another
 HEAD_START = 256  # games that are stepped in the time that another thread takes to wake
@@ -28,6 +33,9 @@ class Step(Decisions):
     done: Flags  # [N]: a match has just ended
     _hands: Ints = field(repr=False)
     _num_actions: int = field(repr=False)
+    # On request, each [N, players, size]: every seat's observation now, and as a match that is `done` ended.
+    seat_observations: Floats | None = field(default=None, kw_only=True)
+    final_observations: Floats | None = field(default=None, kw_only=True)
 
     @cached_property
     def action_mask(self) -> np.typing.NDArray[np.int8]:
@@ -42,50 +50,75 @@ class Step(Decisions):
         return state_features(self.observation, self._hands, self.seat)
 
 
-def step_games(
-    rows: Ints,
-    games: Ints,
-    actions: Ints,
-    options: int,
-    *,
-    players: int = MAX_PLAYERS,
-    num_actions: int = ALL_ACTIONS,
-    threads: int = 1,
-    observation: Floats | None = None,
-) -> Step:
-    """Make a move in each of `rows[games]`. Each action must be legal, or `NO_MOVE`."""
-    count, seat = len(games), np.empty(len(games), np.int64)
-    if observation is None:
-        observation = np.empty((count, OBSERVATION_SIZE), np.float32)
-    rewards, done = np.zeros((count, players), np.float32), np.zeros(count, np.bool_)
-    hands, offsets = np.empty((count, MAX_PLAYERS), np.int64), np.zeros(count + 1, np.int64)
-    results = observation, seat, rewards, done, hands
+class Stepper:
+    """Steps games, and describes them in one form. It trusts its arguments."""
+
+    def __init__(
+        self,
+        rules: Sequence[Rules],
+        options: int = 0,
+        *,
+        version: int | None = None,
+        history: int = 0,
+        threads: int = 1,
+        seat_observations: bool = False,
+        final_observations: bool = False,
+    ) -> None:
+        self.options, self.history, self.threads = options, history, threads
+        self.version = as_version(version, *rules)
+        self.players = max(each.players for each in rules)
+        self.num_actions = max(each.num_actions for each in rules)
+        self.seat_observations, self.final_observations = seat_observations, final_observations
+        self._size = OBSERVATION_SIZES[self.version]
+
+    @property
+    def bytes_a_game(self) -> int:
+        observations = 1 + self.players * (self.seat_observations + self.final_observations)
+        return (
+            4 * self._size * observations + 2 * len(TOKEN_SIZES) * self.history + 8 * (2 * USUAL_MOVES + 12)
+        )
+
+    def step(self, games: Games, chosen: Ints, actions: Ints) -> Step:
+        """Make a move in each chosen game. Each action must be legal, or `NO_MOVE`."""
+        count = len(chosen)
+        observation = recycled((count, self._size), np.float32)
+        tokens = recycled((count, self.history, len(TOKEN_SIZES)), np.int16)
+        seat, hands = np.empty(count, np.int64), np.zeros((count, BLIND + 1), np.int64)
+        rewards, done = np.zeros((count, self.players), np.float32), np.zeros(count, np.bool_)
+        finals = np.empty((count * self.final_observations, STATE_SIZE), np.int64)
+        words = tokens.reshape(count, self.history * len(TOKEN_SIZES)).view(np.int64)
+        inputs = games.rows, games.logs, games.places, games.seeds, chosen, actions, self.options
+        outputs = observation, words, seat, rewards, done, hands, finals
+        legal, offsets = _advance_all(inputs, outputs, count, self.threads)
+        extras: dict[str, Any] = {"history": tokens} if self.history else {}
+        if self.seat_observations:
+            extras["seat_observations"] = self._observe(games.rows[chosen], np.arange(count))
+        if self.final_observations:
+            extras["final_observations"] = self._observe(finals, np.flatnonzero(done))
+        return Step(observation, legal, offsets, seat, rewards, done, hands, self.num_actions, **extras)
+
+    def _observe(self, rows: Ints, chosen: Ints) -> Floats:
+        observations = np.zeros((len(rows), self.players, self._size), np.float32)
+        observe_seats(rows, chosen, observations)
+        return observations
+
+
+def _advance_all(
+    inputs: tuple[Any, ...], outputs: tuple[Any, ...], count: int, threads: int
+) -> tuple[Ints, Ints]:
+    """Returns the legal actions and their offsets."""
+    offsets = np.zeros(count + 1, np.int64)
 
     def run(start: int, stop: int) -> list[tuple[int, int, Ints]]:
         pieces = []
         while start < stop:
             legal = np.empty(USUAL_MOVES * (stop - start) + ALL_ACTIONS + 1, np.int64)
-            reached = advance(rows, games, actions, options, start, stop, *results, legal, offsets)
+            reached = advance(*inputs, start, stop, *outputs, legal, offsets)
             pieces.append((start, reached, legal[: offsets.item(reached)]))
             start = reached
         return pieces
 
-    # The calling thread starts first, and has to be woken if it finishes first: so it takes more.
-    share = max(count - HEAD_START, 0) // threads
-    starts = [count - share * part for part in range(1, threads)] if share else []
-    others = [
-        _workers(os.getpid(), threads - 1).submit(run, start, start + share) for start in reversed(starts)
-    ]
-    pieces = run(0, count - share * len(others))
-    for other in others:
-        pieces += other.result()
+    pieces = [piece for part in in_parts(run, count, threads, HEAD_START) for piece in part]
     for start, stop, _ in pieces[1:]:
         offsets[start + 1 : stop + 1] += offsets[start]
-    legal = np.concatenate([piece for _, _, piece in pieces] or [np.empty(0, np.int64)])
-    return Step(observation, legal, offsets, seat, rewards, done, hands, num_actions)
-
-
-@cache
-def _workers(process: int, count: int) -> ThreadPoolExecutor:
-    """Keyed by the process too, since threads do not survive a fork."""
-    return ThreadPoolExecutor(count)
+    return np.concatenate([piece for _, _, piece in pieces] or [np.empty(0, np.int64)]), offsets

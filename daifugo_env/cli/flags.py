@@ -15,7 +15,7 @@ Settings = TypeVar("Settings")
 @dataclass(frozen=True, kw_only=True)
 class _Preset:
     rules: str = "standard"
-    """simple, standard, tournament, all-in or uecda."""
+    """simple, standard, tournament, all-in, uecda, president, party, local or mini."""
 
     def changes(self) -> dict[str, Any]:
         return {name: value for name in DECLARATIONS if (value := getattr(self, name)) is not None}

@@ -5,6 +5,7 @@
     2315 - 2367  picks
     2368 - 2840  UECda's own plays
     2841 - 8383  plays with two Jokers
+    8384 - 8396  ranks named for the Queen bomber, from version 1
 
 It grows only at its end, so what a version knows is a prefix.
 The columns and indexes below are constants to compiled code.
@@ -19,8 +20,8 @@ import numpy as np
 
 from .cards import ABOVE_TWO, ALL_SUITS, BELOW_THREE, DECK, JOKER, ONE_JOKER, THREE, TWO, Card
 
-KIND_NAMES = ("pass", "set", "straight", "jokers", "pick")
-NO_PLAY, SET, STRAIGHT, JOKERS, PICK = range(len(KIND_NAMES))
+KIND_NAMES = ("pass", "set", "straight", "jokers", "pick", "name")
+NO_PLAY, SET, STRAIGHT, JOKERS, PICK, NAME = range(len(KIND_NAMES))
 ANY_RULES, NOT_UECDA, ONLY_UECDA = range(3)
 SHORTEST_STRAIGHT, LONGEST_STRAIGHT = 3, 14
 LARGEST_SET = 5
@@ -30,7 +31,7 @@ class Row(NamedTuple):
     kind: int
     cards: int = 0  # what leaves the hand
     size: int = 0
-    rank: int = 0  # of a set, or the lowest of a straight
+    rank: int = 0  # of a set, the lowest of a straight, or the one that is named
     suits: int = 0  # one bit a suit, with those that Jokers name
     named: int = 0  # the cards that Jokers stand for
     rules: int = ANY_RULES
@@ -81,8 +82,9 @@ EVERYDAY_ACTIONS = len(ROWS)
 ROWS += _uecda_plays()
 UECDA_ACTIONS = len(ROWS)
 ROWS += [Row(JOKERS, 2 * ONE_JOKER, 2), *_sets(2), *_straights(2)]
-V0_ACTIONS = len(ROWS)
-ALL_ACTIONS = len(ROWS)
+V0_ACTIONS = FIRST_NAME = len(ROWS)
+ROWS += [Row(NAME, rank=rank) for rank in _RANKS]
+V1_ACTIONS = ALL_ACTIONS = len(ROWS)
 
 PASS = 0
 FIRST_SINGLE = 1

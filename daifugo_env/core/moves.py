@@ -3,14 +3,17 @@
 import operator
 from collections import defaultdict
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from typing import SupportsIndex
 
-from .actions import ALL_ACTIONS, JOKERS, KIND_NAMES, NO_PLAY, PICK, ROWS, STRAIGHT
+import numpy as np
+
+from .actions import ALL_ACTIONS, FIRST_NAME, JOKERS, KIND_NAMES, NAME, NO_PLAY, PICK, ROWS, STRAIGHT
 from .cards import (
     JOKER,
     RANK_LETTERS,
     SUIT_NAMES,
+    THREE,
     Card,
     from_bits,
     parse_card,
@@ -23,7 +26,7 @@ _RANK_NAMES = {"T": "10", "J": "Jack", "Q": "Queen", "K": "King", "A": "Ace", "-
 _SET_NAMES = {1: "Single {}", 2: "Pair of {}s", 3: "Three {}s", 4: "Four {}s", 5: "Five {}s"}
 
 
-def _rank_name(rank: int) -> str:
+def rank_name(rank: int) -> str:
     return _RANK_NAMES.get(RANK_LETTERS[rank], RANK_LETTERS[rank])
 
 
@@ -40,13 +43,18 @@ class Move:
 
     @property
     def kind(self) -> str:
-        """One of "pass", "set", "straight", "jokers" (with no real card) and "pick"."""
+        """One of "pass", "set", "straight", "jokers" (with no real card), "pick" and "name"."""
         return KIND_NAMES[ROWS[self.action].kind]
 
     @property
     def cards(self) -> tuple[Card, ...]:
         """What leaves the hand, in written order."""
         return tuple(card for card, _ in _places(self.action))
+
+    @property
+    def rank(self) -> int | None:
+        """As `Card.rank` counts: of a set, of a straight's lowest card, or the one that is named."""
+        return ROWS[self.action].rank if self.kind in ("set", "straight", "name") else None
 
     @property
     def stands_for(self) -> tuple[str | None, ...]:
@@ -58,24 +66,28 @@ class Move:
         row = ROWS[self.action]
         if row.kind == NO_PLAY:
             return "Pass"
+        if row.kind == NAME:
+            return f"Bomb the {rank_name(row.rank)}s"
         if row.kind == JOKERS:
             return "Joker" if row.size == 1 else "Pair of Jokers"
         if row.kind == PICK:
             card = self.cards[0]
             return "Pick the " + (
-                "Joker" if card.is_joker else f"{_rank_name(card.rank)} of {SUIT_NAMES[card.suit]}"
+                "Joker" if card.is_joker else f"{rank_name(card.rank)} of {SUIT_NAMES[card.suit]}"
             )
         if row.kind == STRAIGHT:
             suit = SUIT_NAMES[row.suits.bit_length() - 1]
-            return f"Straight in {suit}, {_rank_name(row.rank)} to {_rank_name(row.rank + row.size - 1)}"
-        return _SET_NAMES[row.size].format(_rank_name(row.rank))
+            return f"Straight in {suit}, {rank_name(row.rank)} to {rank_name(row.rank + row.size - 1)}"
+        return _SET_NAMES[row.size].format(rank_name(row.rank))
 
     def __index__(self) -> int:
         return self.action
 
     def __str__(self) -> str:
+        if (row := ROWS[self.action]).kind == NAME:
+            return f"name {RANK_LETTERS[row.rank]}"
         words = " ".join(f"JK={named}" if named else str(card) for card, named in _places(self.action))
-        return {NO_PLAY: "pass", PICK: f"pick {words}"}.get(ROWS[self.action].kind, words)
+        return {NO_PLAY: "pass", PICK: f"pick {words}"}.get(row.kind, words)
 
     def __repr__(self) -> str:
         return f"<Move {self}>"
@@ -103,6 +115,21 @@ def _by_cards() -> dict[tuple[bool, int], list[int]]:
     return dict(index)
 
 
+def exact_action(move: object) -> int | None:
+    """Quickly, the id of a `Move`, a plain id, or text with one reading. None for anything else."""
+    if type(move) is Move:
+        return move.action
+    if type(move) is int or type(move) is np.int64:
+        return int(move) if 0 <= move < ALL_ACTIONS else None
+    return _only_reading(move) if type(move) is str else None
+
+
+@lru_cache(maxsize=4096)
+def _only_reading(text: str) -> int | None:
+    first, *others = readings(text)
+    return None if others else first.action
+
+
 def readings(move: MoveLike) -> list[Move]:
     """Every row of the table that the input could mean, under any rules."""
     if isinstance(move, Move):
@@ -124,6 +151,11 @@ def _read_text(text: str) -> list[Move]:
         return [move_of(0)]
     if not words:
         raise MalformedMoveError.because("no_cards")
+    if words[0] == "NAME":
+        ranks = [*RANK_LETTERS[THREE:-1]]
+        if (rank := " ".join(words[1:]).replace("10", "T")) not in ranks:
+            raise MalformedMoveError.because("name_one")
+        return [move_of(FIRST_NAME + ranks.index(rank))]
     is_pick = words[0] == "PICK"
     cards, named = [], []
     for word in words[is_pick:]:

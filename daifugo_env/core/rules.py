@@ -2,14 +2,19 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, fields, replace
+from operator import attrgetter
 from types import MappingProxyType
 from typing import Any
 
-from .actions import EVERYDAY_ACTIONS, UECDA_ACTIONS, V0_ACTIONS
+from .._support.arguments import usual_spelling
+from .actions import EVERYDAY_ACTIONS, UECDA_ACTIONS, V0_ACTIONS, V1_ACTIONS
+from .cards import DECK, JOKER, Card
 from .declarations import Declaration, rule
 
 MAX_PLAYERS = 5
+VERSIONS = (0, 1)  # of the environment
 _TITLES = {
+    2: ("Rich", "Poor"),
     3: ("Rich", "Commoner", "Poor"),
     4: ("Tycoon", "Rich", "Poor", "Pauper"),
     5: ("Tycoon", "Rich", "Commoner", "Poor", "Pauper"),
@@ -32,7 +37,7 @@ class Rules:
 
     # fmt: off
     players: int = rule(
-        4, "Players", "人数", "ninzū", version=0, group="Match", values=(3, 4, MAX_PLAYERS),
+        4, "Players", "人数", "ninzū", version=0, group="Match", values=(2, 3, 4, MAX_PLAYERS),
         help="Seats at the table.",
     )
     rounds: int = rule(
@@ -120,6 +125,91 @@ class Rules:
         False, "UECda", "UECda", "UECda", version=0, group="Match",
         help="Play as the UECda server does.",
     )
+    ranks: int = rule(
+        13, "Ranks", "数字の種類", "sūji no shurui", version=1, group="Deck and deal", values=range(2, 14),
+        help="The deck has only so many ranks, from the 3 up.",
+    )
+    blind: int = rule(
+        0, "Blind cards", "ブラインドカード", "buraindo kādo", version=1, group="Deck and deal",
+        values=range(51),
+        help="So many cards go to no hand, and nobody sees them.",
+        fine_print="They are drawn anew in each round, and are never Jokers.",
+    )
+    tribute: int = rule(
+        2, "Tribute", "カード交換", "kādo kōkan", version=1, group="Deck and deal", values=(0, 1, 2),
+        help="The last pays the first so many cards.",
+        fine_print="The second-last pays the second one fewer. With 2 or 3 players, 2 counts as 1.",
+    )
+    winner_leads: bool = rule(
+        False, "Winner leads", "大富豪スタート", "daifugō sutāto", version=1, group="Deck and deal",
+        help="Last round's winner leads, in place of its loser.",
+    )
+    play_after_pass: bool = rule(
+        False, "Play after a pass", "パス後の復帰", "pasu-go no fukki", version=1, group="Answering",
+        help="Each play brings those who passed back into the trick.",
+    )
+    equal_rank: bool = rule(
+        False, "Equal ranks", "同数字出し", "dō-sūji-dashi", version=1, group="Answering",
+        help="A play of the same rank answers the pile too.",
+    )
+    equal_skip: bool = rule(
+        False, "Equal skip", "同数字スキップ", "dō-sūji sukippu", version=1, group="Answering",
+        needs="equal_rank",
+        help="Answering with the same rank skips the next player.",
+        banner="The next player is skipped", event="An equal rank skips a player",
+    )
+    number_lock: bool = rule(
+        False, "Number lock", "数縛り", "kazu-shibari", version=1, group="Answering",
+        help="After a step of exactly one rank, sets must go on one rank at a time.",
+        fine_print="It lasts until the pile clears. Jokers alone still win.",
+        banner="One rank at a time, until the pile clears", event="The numbers are locked",
+    )
+    partial_lock: bool = rule(
+        False, "Partial lock", "片縛り", "kata-shibari", version=1, group="Answering", needs="suit_lock",
+        help="Any suit that a set shares with the one beneath is locked.",
+        fine_print="Each later set must hold every locked suit. A Joker supplies a missing one.",
+    )
+    two_cut: bool = rule(
+        False, "2-cut", "2切り", "ni-giri", version=1,
+        help="2s clear the pile at once.",
+        banner="The pile clears at once", event="2-cut",
+    )
+    nine_cut: bool = rule(
+        False, "9-cut", "救急車", "kyūkyūsha", version=1,
+        help="Exactly two 9s clear the pile at once.",
+        banner="The pile clears at once", event="9-cut",
+    )
+    six_cut: bool = rule(
+        False, "6-cut", "ろくろ首", "rokurokubi", version=1,
+        help="Exactly two 6s clear the pile at once.",
+        banner="The pile clears at once", event="6-cut",
+    )
+    straight_cut: bool = rule(
+        False, "Straight cut", "階段8切り", "kaidan hachi-giri", version=1, needs="eight_cut",
+        help="A straight that covers the 8 cuts too.",
+    )
+    sandstorm: bool = rule(
+        False, "Sandstorm", "砂嵐", "suna-arashi", version=1,
+        help="Exactly three 3s go on any pile, and clear it.",
+        banner="Three 3s sweep the pile away", event="Sandstorm",
+    )
+    coup: bool = rule(
+        False, "Coup", "クーデター", "kūdetā", version=1,
+        help="Exactly three 9s start or end a revolution.",
+        banner="Three 9s make a revolution", event="Coup",
+    )
+    queen_bomber: bool = rule(
+        False, "Queen bomber", "Qボンバー", "Q-bonbā", version=1,
+        help="For each Queen, you may name a rank that everybody throws away.",
+        fine_print="Your own cards of that rank go too.",
+        banner="As many ranks may be named",
+    )
+    gekokujo: bool = rule(
+        False, "Gekokujo", "下剋上", "gekokujō", version=1, group="Finishing",
+        help="If last round's loser goes out first, all the titles turn over.",
+        fine_print="The round ends at once. Any who fouled stay at the bottom.",
+        banner="The round ends, and the titles turn over", event="Gekokujo: the titles turn over",
+    )
     # fmt: on
 
     def __post_init__(self) -> None:
@@ -130,12 +220,17 @@ class Rules:
                 raise ValueError(
                     f"uecda admits no change but rounds: {name} must be {fixed}, not {getattr(self, name)}"
                 )
+        if (dealt := len(self.deck) - self.blind) < 2 * self.players:
+            raise ValueError(
+                f"{self.players} players need at least {2 * self.players} cards, but ranks={self.ranks}, "
+                f"jokers={self.jokers} and blind={self.blind} leave {max(dealt, 0)} to deal"
+            )
 
     @classmethod
     def preset(cls, name: str = "standard", /, **changes: Any) -> "Rules":
-        if not isinstance(name, str) or name not in PRESETS:
-            raise ValueError(f"unknown preset {name!r}; choose from {', '.join(PRESETS)}")
-        return PRESETS[name].replace(**changes)
+        if not isinstance(name, str) or usual_spelling(name) not in ALL_PRESETS:
+            raise ValueError(f"unknown preset {name!r}; choose from {', '.join(ALL_PRESETS)}")
+        return ALL_PRESETS[usual_spelling(name)].replace(**changes)
 
     @classmethod
     def from_dict(cls, values: Mapping[str, Any]) -> "Rules":
@@ -157,14 +252,26 @@ class Rules:
     @property
     def name(self) -> str:
         """The preset with these house rules, whatever the players and rounds, or "custom"."""
-        for name, preset in PRESETS.items():
+        for name, preset in ALL_PRESETS.items():
             if preset.to_dict() | {"players": self.players, "rounds": self.rounds} == self.to_dict():
                 return name
         return "custom"
 
     @property
+    def version(self) -> int:
+        """The first environment version that can show these rules."""
+        return int(self.players == 2 or _later_rules(self) != _LATER_DEFAULTS)
+
+    @property
+    def deck(self) -> tuple[Card, ...]:
+        """The blind cards too."""
+        return (*DECK[: 4 * self.ranks], *[JOKER] * self.jokers)
+
+    @property
     def num_actions(self) -> int:
         """How much of the action table these rules need."""
+        if self.queen_bomber:
+            return V1_ACTIONS
         if self.jokers == 2:
             return V0_ACTIONS
         return UECDA_ACTIONS if self.uecda else EVERYDAY_ACTIONS
@@ -186,6 +293,20 @@ DECLARATIONS: Mapping[str, Declaration] = {
 DEFAULTS: dict[str, Any] = {field.name: field.default for field in fields(Rules)}
 V0_RULES = tuple(name for name, declared in DECLARATIONS.items() if declared.version == 0)
 V0_SWITCHES = tuple(name for name in V0_RULES if DECLARATIONS[name].is_switch)
+_later_rules = attrgetter(*(name for name in DECLARATIONS if name not in V0_RULES))
+_LATER_DEFAULTS = _later_rules(Rules)
+
+
+def as_version(version: Any, *tables: Rules) -> int:
+    """The environment version asked for or, for None, the first that can show all these rules."""
+    least = max((rules.version for rules in tables), default=0)
+    if version is None:
+        return least
+    if isinstance(version, bool) or not hasattr(version, "__index__") or version not in VERSIONS:
+        raise ValueError(f"version must be 0, 1 or None, not {version!r}")
+    if version < least:
+        raise ValueError(f"version {version} cannot show these rules: they need version {least}")
+    return int(version)
 
 
 def as_rules(rules: "str | Rules", **changes: Any) -> Rules:
@@ -193,6 +314,7 @@ def as_rules(rules: "str | Rules", **changes: Any) -> Rules:
     return rules.replace(**changes) if isinstance(rules, Rules) else Rules.preset(rules, **changes)
 
 
+# Programs loop over these five, so later presets are in ALL_PRESETS alone.
 PRESETS: Mapping[str, Rules] = MappingProxyType(
     {
         "simple": Rules(
@@ -214,5 +336,16 @@ PRESETS: Mapping[str, Rules] = MappingProxyType(
             ten_discard=True,
         ),
         "uecda": Rules(rounds=100, **_UECDA),
+    }
+)
+_PRESIDENT = PRESETS["simple"].replace(jokers=0, tribute=1, winner_leads=True, play_after_pass=True)
+_LOCAL = "number_lock partial_lock nine_cut six_cut sandstorm coup queen_bomber gekokujo"
+ALL_PRESETS: Mapping[str, Rules] = MappingProxyType(
+    {
+        **PRESETS,
+        "president": _PRESIDENT,
+        "party": _PRESIDENT.replace(tribute=2, equal_rank=True, equal_skip=True, two_cut=True),
+        "local": PRESETS["all-in"].replace(**dict.fromkeys(_LOCAL.split(), True)),
+        "mini": PRESETS["simple"].replace(players=2, rounds=1, jokers=0, ranks=3, blind=6),
     }
 )

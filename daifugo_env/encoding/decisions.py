@@ -1,12 +1,15 @@
 """Positions and their legal moves, in the form that batches and networks use."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from .._support.arrays import Flags, Floats, Ints
+from .._support.compiling import entry
+from .checks import as_plain, checked_moves
+from .history import Tokens
 from .moves import move_features
 
 
@@ -17,6 +20,7 @@ class Decisions:
     observation: Floats  # [N, size]
     legal: Ints  # position i's actions are legal[offsets[i]:offsets[i + 1]]
     offsets: Ints  # [N + 1]
+    history: Tokens | None = field(default=None, kw_only=True)  # [N, turns, columns], if it was asked for
 
     @cached_property
     def move_features(self) -> Floats:
@@ -26,15 +30,48 @@ class Decisions:
     @cached_property
     def owners(self) -> Ints:
         """For each entry of `legal`, the position that it belongs to."""
-        return np.repeat(np.arange(len(self.observation)), self.offsets[1:] - self.offsets[:-1])
+        return np.repeat(np.arange(len(self.observation)), np.diff(self._checked()[1]))
 
     def select(self, chosen: Flags) -> "Decisions":
         """The positions where `chosen` is true."""
-        offsets = np.concatenate([[0], np.cumsum(np.diff(self.offsets)[chosen])])
-        return Decisions(self.observation[chosen], self.legal[chosen[self.owners]], offsets)
+        chosen = np.asarray(chosen)
+        if chosen.dtype != np.bool_ or chosen.shape != (len(self.observation),):
+            raise ValueError(
+                f"select takes {len(self.observation)} booleans, one for each position, "
+                f"not {chosen.dtype} of shape {chosen.shape}"
+            )
+        legal, offsets = self._checked()
+        counts, history = np.diff(offsets), None if self.history is None else self.history[chosen]
+        offsets = np.concatenate([[0], np.cumsum(counts[chosen])])
+        return Decisions(self.observation[chosen], legal[np.repeat(chosen, counts)], offsets, history=history)
 
     def best(self, scores: np.typing.NDArray[Any]) -> Ints:
         """For each position, the index into `legal` of its highest score; the first, if they tie."""
-        starts = self.offsets[:-1]
-        tops = np.flatnonzero(scores >= np.maximum.reduceat(scores, starts)[self.owners])
-        return tops[np.searchsorted(tops, starts)]
+        (legal, offsets), scores = self._checked(), np.asarray(scores)
+        if scores.shape != legal.shape or scores.dtype.kind not in "fiub":
+            raise ValueError(
+                f"best takes {len(legal)} scores, one for each legal move, "
+                f"not {scores.dtype} of shape {scores.shape}"
+            )
+        best = np.empty(len(offsets) - 1, np.int64)
+        if (position := _find_best(as_plain(scores, np.float64), offsets, best)) >= 0:
+            lacks = offsets[position] == offsets[position + 1]
+            raise ValueError(f"position {position} has {'no legal move' if lacks else 'a score that is NaN'}")
+        return best
+
+    def _checked(self) -> tuple[Ints, Ints]:
+        return checked_moves(self.legal, self.offsets, len(self.observation))
+
+
+@entry
+def _find_best(scores: np.typing.NDArray[np.float64], offsets: Ints, best: Ints) -> int:
+    """Returns the first position that has no best move, or -1."""
+    for position in range(len(best)):
+        top, faults = offsets[position], int(offsets[position] == offsets[position + 1])
+        for index in range(offsets[position], offsets[position + 1]):
+            faults += scores[index] != scores[index]
+            top = index if scores[index] > scores[top] else top
+        if faults:
+            return position
+        best[position] = top
+    return -1

@@ -10,14 +10,27 @@ import numpy as np
 from .._support.arrays import Floats, Ints, record, slices
 from .._support.compiling import compiled, entry
 from .._support.intrinsics.bits import count_bits, highest_bit, lowest_bit
-from ..core.actions import ALL_ACTIONS, CARDS, KIND, NO_PLAY, PASS, PICK, RANK, SET, SIZE, SUITS
+from ..core.actions import ALL_ACTIONS, CARDS, KIND, NAME, NO_PLAY, PASS, PICK, RANK, SET, SIZE, SUITS
 from ..core.cards import ABOVE_TWO, ALL_SPADES, JOKER_SHIFT, REAL_CARDS
+from ..core.moves import move_of
+from ..core.rules import as_version
 from ..engine.bits import has_bit, holds, suits_at
-from ..engine.effects import CUTS
+from ..engine.effects import CUTS, EQUAL_SKIP
+from ..engine.finishing import would_overthrow
 from ..engine.legal import add_plays
-from ..engine.pile import beating_ranks, clear_pile, fouls, is_reversed, lay
-from ..engine.state import PLAY, STATE_SIZE, TRICK_SIZE, State, as_state, copy_row
-from .observation import OBSERVATION_SIZE, as_observation
+from ..engine.pile import (
+    beating_ranks,
+    cards_spent,
+    clear_pile,
+    fouls,
+    is_reversed,
+    later_effects,
+    lay,
+    strength,
+)
+from ..engine.state import EXCHANGE, PLAY, TRICK_SIZE, State, as_state, copy_row
+from .checks import checked_moves, checked_observations, require_possible
+from .observation import OBSERVATION_SIZES, as_observation
 from .outlook import (
     OUTLOOK,
     OUTLOOK_SIZE,
@@ -31,11 +44,11 @@ from .outlook import (
     strength_of,
     write_outlook,
 )
-from .recall import read_plane, recall
+from .recall import could_be_observation, new_rows, read_plane, recall
 
 
 class MoveFacts:
-    kind: Annotated[Floats, 5]  # as `actions.KIND_NAMES`
+    kind: Annotated[Floats, 5]  # as `actions.KIND_NAMES`; naming a rank counts as a pick
     length: Annotated[Floats, 4]  # 1, 2, 3, more
     jokers_spent: float
     rank: Annotated[Floats, 13]  # weakest first, in the order that judges the move
@@ -56,17 +69,55 @@ class MoveFacts:
     wins: float  # keeps the lead, and the rest runs out
 
 
+class MoveAdditions:
+    """What follows in version 1. All of it is 0 under rules that version 0 knows."""
+
+    later_effects: Annotated[Floats, 8]  # from the equal skip to the Queen bomber
+    gekokujo: float
+    names: Annotated[Floats, 13]  # weakest first, in the order that will outlast the trick
+    own_bombed: float  # cards / 4
+    unseen_bombed: float
+
+
 MOVE_FACTS = record(MoveFacts, np.float32)
 MOVE_SIZE = OUTLOOK_SIZE + MOVE_FACTS.itemsize // 4
 MOVE_SLICES = slices(OUTLOOK, np.float32) | slices(MOVE_FACTS, np.float32, OUTLOOK_SIZE)
+MOVE_ADDITIONS = record(MoveAdditions, np.float32)
+MOVE_SIZES = (MOVE_SIZE, MOVE_SIZE + MOVE_ADDITIONS.itemsize // 4)  # by version
+_LATER_EFFECTS = EQUAL_SKIP.bit_length() - 1
+
+
+def move_slices(version: int) -> dict[str, slice]:
+    return MOVE_SLICES | (slices(MOVE_ADDITIONS, np.float32, MOVE_SIZE) if as_version(version) else {})
+
+
+@compiled
+def describe_additions(now: State, scratch: Scratch, action: int, hand: int, numbers: Floats) -> None:
+    added: MoveAdditions = numbers[MOVE_SIZE:].view(MOVE_ADDITIONS)[0]
+    facts = as_facts(numbers)
+    added.gekokujo = facts.goes_out > facts.fouls and now.phase != EXCHANGE and would_overthrow(now, 0)
+    if KIND[action] == NAME:
+        rank = int(RANK[action])
+        added.names[strength(rank, 1, now.revolution != 0) - 1] = 1
+        added.own_bombed = count_bits(suits_at(hand, rank)) / 4
+        added.unseen_bombed = count_bits(suits_at(scratch.unseen, rank)) / 4
+    elif action != PASS and KIND[action] != PICK:
+        effects = later_effects(now, action)
+        for bit in range(len(added.later_effects)):
+            added.later_effects[bit] = has_bit(effects, _LATER_EFFECTS + bit)
+
+
+@compiled
+def as_facts(numbers: Floats) -> MoveFacts:
+    return numbers[OUTLOOK_SIZE:MOVE_SIZE].view(MOVE_FACTS)[0]
 
 
 @compiled
 def describe_cards(now: State, action: int, left: int, facts: MoveFacts) -> None:
-    facts.length[min(int(SIZE[action]), 4) - 1] = 1
+    facts.length[min(max(int(SIZE[action]), 1), 4) - 1] = 1
     facts.jokers_spent = CARDS[action] >> JOKER_SHIFT
     facts.goes_out = left == 0
-    if KIND[action] == PICK:
+    if KIND[action] >= PICK:
         facts.fouls = left == 0 and now.fouling != 0
         return
     power = strength_of(action, is_reversed(now))
@@ -91,7 +142,8 @@ def describe_trick(
         return
     answers = add_plays(trial, scratch.unseen, scratch.plays, 0)
     facts.answers = answers / (answers + 4)
-    facts.answer_risk = answer_chance(trial, scratch, answers, now.in_round & ~now.passed)
+    in_trick = now.in_round if now.rules.play_after_pass else now.in_round & ~now.passed
+    facts.answer_risk = answer_chance(trial, scratch, answers, in_trick)
     facts.keeps_lead = facts.answer_risk == 0
     above = beating_ranks(trial) & REAL_CARDS & (int(SUITS[action]) * ALL_SPADES)
     facts.suit_answers = min(count_bits(scratch.unseen & above) / 8, 1)
@@ -107,9 +159,14 @@ def describe_trick(
 
 
 @entry
-def _describe(observations: Floats, legal: Ints, offsets: Ints, rows: Ints, space: Ints, out: Floats) -> None:
+def _describe(observations: Floats, legal: Ints, offsets: Ints, rows: Ints, space: Ints, out: Floats) -> int:
+    """Returns the index in `legal` at which the input proves impossible, or -1."""
     now, trial, whole = as_state(rows[0]), as_state(rows[1]), as_outlook(out[len(legal)])
     for game in range(len(observations)):
+        if offsets[game] == offsets[game + 1]:
+            continue
+        if not could_be_observation(observations[game]):
+            return int(offsets[game])
         seen = as_observation(observations[game])
         recall(observations[game], rows[0])
         copy_row(rows[0], rows[1])
@@ -118,36 +175,36 @@ def _describe(observations: Floats, legal: Ints, offsets: Ints, rows: Ints, spac
         for index in range(offsets[game] - 1, offsets[game + 1]):
             is_move = index >= offsets[game]
             action, numbers = (legal[index], out[index]) if is_move else (PASS, out[len(legal)])
-            for column in range(MOVE_SIZE):
+            for column in range(len(numbers)):
                 numbers[column] = 0
             if not holds(hand, CARDS[action]):
-                continue
-            left, outlook = hand - CARDS[action], as_outlook(numbers)
-            facts: MoveFacts = numbers[OUTLOOK_SIZE:].view(MOVE_FACTS)[0]
-            facts.kind[KIND[action]] = 1
+                return index
+            left, outlook, facts = hand - cards_spent(hand, action), as_outlook(numbers), as_facts(numbers)
+            facts.kind[min(int(KIND[action]), PICK)] = 1
             copy_row(rows[0, :TRICK_SIZE], rows[1])
             if action != PASS:
                 describe_cards(now, action, left, facts)
-            if action != PASS and KIND[action] != PICK and now.phase == PLAY:
+            if action != PASS and KIND[action] < PICK and now.phase == PLAY:
                 describe_trick(now, trial, scratch, action, left, facts)
+            if len(numbers) > MOVE_SIZE:
+                describe_additions(now, scratch, action, hand, numbers)
             clear_pile(trial)
             write_outlook(trial, scratch, left, outlook)
             facts.plays_saved = (whole.plays - outlook.plays) * PLAYS_SCALE
             facts.wins = (facts.keeps_lead * outlook.runs_out > 0 or left == 0) and facts.fouls == 0
+    return -1
 
 
 def move_features(observations: Floats, legal: Ints, offsets: Ints) -> Floats:
     """A row for each of `legal`, whose entries `offsets[i]:offsets[i + 1]` belong to `observations[i]`."""
-    observations = np.require(observations, np.float32, ["C", "W"])
-    legal, offsets = np.require(legal, np.int64, ["C", "W"]), np.require(offsets, np.int64, ["C", "W"])
-    if observations.ndim != 2 or observations.shape[1] != OBSERVATION_SIZE:
+    observations = checked_observations(observations)
+    legal, offsets = checked_moves(legal, offsets, len(observations))
+    width = MOVE_SIZES[OBSERVATION_SIZES.index(observations.shape[1])]
+    out = np.empty((len(legal) + 1, width), np.float32)
+    if (index := _describe(observations, legal, offsets, new_rows(), new_scratch(), out)) >= 0:
+        position = int(np.searchsorted(offsets, index, "right")) - 1
+        require_possible(observations, position)
         raise ValueError(
-            f"observations must have shape [N, {OBSERVATION_SIZE}], not {list(observations.shape)}"
+            f"position {position} allows {move_of(int(legal[index]))}, which its hand does not hold"
         )
-    if offsets.shape != (len(observations) + 1,) or offsets[0] != 0 or legal.shape != (offsets[-1],):
-        raise ValueError("offsets must run from 0 to len(legal), with one more entry than observations")
-    if (offsets[1:] < offsets[:-1]).any() or (legal.view(np.uint64) >= ALL_ACTIONS).any():
-        raise ValueError(f"offsets must not fall, and actions run from 0 to {ALL_ACTIONS - 1}")
-    out = np.empty((len(legal) + 1, MOVE_SIZE), np.float32)
-    _describe(observations, legal, offsets, np.zeros((2, STATE_SIZE), np.int64), new_scratch(), out)
     return out[:-1]

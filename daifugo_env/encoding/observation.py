@@ -1,4 +1,4 @@
-"""The observation: what one seat knows, as numbers from 0 to 1. docs/environment.md explains each slice."""
+"""The observation: what one seat knows, as numbers from 0 to 1. docs/observations.md explains them."""
 
 from typing import Annotated
 
@@ -10,12 +10,12 @@ from .._support.intrinsics.bits import lowest_bit
 from .._support.intrinsics.spread import spreader
 from ..core.actions import SET, STRAIGHT
 from ..core.cards import ABOVE_TWO, ONE_JOKER, REAL_CARDS, THREE
-from ..core.rules import MAX_PLAYERS, V0_SWITCHES
-from ..engine.bits import bits_below, count_cards, count_jokers, rank_counts
+from ..core.rules import MAX_PLAYERS, V0_SWITCHES, as_version
+from ..engine.bits import bits_below, count_cards, count_jokers, has_bit, rank_counts
 from ..engine.knowledge import traced_to, unseen_by
 from ..engine.legal import add_legal
 from ..engine.pile import is_reversed
-from ..engine.state import PILE_SHAPES, State, as_state, seat_after, unsigned
+from ..engine.state import BOMB, DISCARD, PILE_SHAPES, RULE_FIELDS, State, as_state, seat_after, unsigned
 from ..engine.tribute import are_partners
 from ..engine.turns import STALEMATE_PASSES
 
@@ -84,9 +84,68 @@ class Observation:
     progress: float
 
 
+class Additions:
+    """What follows in version 1. All of it is 0 under rules that version 0 knows."""
+
+    naming: float
+    named: Annotated[Floats, 13]
+    bombed: Annotated[Floats, 13]
+    skips: float
+    number_locked: float
+    locked_suits: Annotated[Floats, 4]
+
+    rule_ranks: float
+    rule_blind: float
+    rule_tribute: float
+    rule_winner_leads: float
+    rule_play_after_pass: float
+    rule_equal_rank: float
+    rule_equal_skip: float
+    rule_number_lock: float
+    rule_partial_lock: float
+    rule_two_cut: float
+    rule_nine_cut: float
+    rule_six_cut: float
+    rule_straight_cut: float
+    rule_sandstorm: float
+    rule_coup: float
+    rule_queen_bomber: float
+    rule_gekokujo: float
+
+
 OBSERVATION = record(Observation, np.float32)
 OBSERVATION_SIZE = OBSERVATION.itemsize // 4
 OBSERVATION_SLICES = slices(OBSERVATION, np.float32)
+ADDITIONS = record(Additions, np.float32)
+OBSERVATION_SIZES = (OBSERVATION_SIZE, OBSERVATION_SIZE + ADDITIONS.itemsize // 4)  # by version
+_ADDED_SLICES = slices(ADDITIONS, np.float32, OBSERVATION_SIZE)
+
+
+def observation_slices(version: int) -> dict[str, slice]:
+    return OBSERVATION_SLICES | (_ADDED_SLICES if as_version(version) else {})
+
+
+def observation_size(version: int) -> int:
+    return OBSERVATION_SIZES[as_version(version)]
+
+
+# A rule stands in the observation as (its value - origin) / scale. A switch is 0 or 1.
+_SCALES = {
+    "jokers": (0, 2),
+    "straight_revolution": (0, 8),
+    "ranks": (13, -16),
+    "blind": (0, 64),
+    "tribute": (2, -2),
+}
+# For each rule that is shown: its place in the observation and in the state, its origin and its scale.
+RULE_PLACES = np.array(
+    [
+        (part.start, RULE_FIELDS[rule].start, *_SCALES.get(rule, (0, 1)))
+        for name, part in observation_slices(1).items()
+        if (rule := name.removeprefix("rule_")) != name
+    ]
+)
+V0_RULE_COUNT = int((RULE_PLACES[:, 0] < OBSERVATION_SIZE).sum())
 
 # Runs of ones and zeros are gathered as bits, and unpacked together. These are their places in each run.
 _GROUPS, _TRICK = OBSERVATION_SLICES["seated"].start, OBSERVATION_SLICES["phase"].start
@@ -109,7 +168,12 @@ _STANDING = np.array(
 
 @compiled
 def as_observation(numbers: Floats) -> Observation:
-    return numbers.view(OBSERVATION)[0]
+    return numbers[:OBSERVATION_SIZE].view(OBSERVATION)[0]
+
+
+@compiled
+def as_additions(numbers: Floats) -> Additions:
+    return numbers[OBSERVATION_SIZE:].view(ADDITIONS)[0]
 
 
 @compiled
@@ -173,7 +237,8 @@ def write_groups(state: State, seat: int, numbers: Floats) -> None:
 @compiled
 def write_trick_and_rules(state: State, numbers: Floats, seen: Observation) -> None:
     span = state.pile_size * int(state.pile_kind == STRAIGHT) + int(state.pile_kind == SET)
-    bits = (1 << state.phase) & bits_below(len(seen.phase))
+    phase = DISCARD if state.phase == BOMB else state.phase
+    bits = (1 << phase) & bits_below(len(seen.phase))
     bits |= state.fouling << _FOULING
     bits |= ((1 << state.pile_kind) >> SET) << _KIND
     bits |= bits_below(span) << (_RANKS + state.pile_rank)
@@ -198,9 +263,26 @@ def write_trick_and_rules(state: State, numbers: Floats, seen: Observation) -> N
 
 
 @compiled
-def observe(state: State, seat: int, numbers: Floats) -> None:
-    """Writes every number, so `numbers` need not be cleared."""
-    seen, seat = as_observation(numbers), unsigned(seat)
+def write_additions(row: Ints, numbers: Floats) -> None:
+    state, added = as_state(row), as_additions(numbers)
+    added.naming, added.number_locked = state.phase == BOMB, state.number_lock
+    added.skips = state.skips
+    for index in range(len(added.named)):
+        added.named[index] = has_bit(state.named, 4 * (THREE + index))
+        added.bombed[index] = has_bit(state.bombed, 4 * (THREE + index))
+    for suit in range(4):
+        added.locked_suits[suit] = state.rules.partial_lock * has_bit(state.lock, suit)
+    for rule in range(V0_RULE_COUNT, len(RULE_PLACES)):
+        place, slot, origin, scale = RULE_PLACES[rule]
+        numbers[place] = abs((row[slot] - origin) / scale)  # never -0.0
+
+
+@compiled
+def observe(row: Ints, seat: int, numbers: Floats) -> None:
+    """Writes every number, so `numbers` need not be cleared. Its length says which version is wanted."""
+    state, seen, seat = as_state(row), as_observation(numbers), unsigned(seat)
+    if len(numbers) > OBSERVATION_SIZE:
+        write_additions(row, numbers)
     write_plane(state.hands[seat], seen.hand)
     write_plane(unseen_by(state, seat), seen.unseen)
     write_plane(write_seats(state, seat, seen), seen.handed)
@@ -214,7 +296,7 @@ def observe_with_mask(
 ) -> None:
     """`mask` comes as zeros, and stays so unless the seat is to move. `spare` has room for all actions."""
     state = as_state(row)
-    observe(state, seat, numbers)
+    observe(row, seat, numbers)
     if seat == state.turn:
         for index in range(add_legal(state, spare, 0)):
             mask[spare[index]] = 1

@@ -10,21 +10,31 @@ from .._support.compiling import compiled
 from .._support.intrinsics.bits import count_bits, lowest_bit
 from ..core.actions import NO_PLAY, SET
 from ..core.cards import ABOVE_TWO, ONE_JOKER, REAL_CARDS, THREE
-from ..core.rules import MAX_PLAYERS, V0_SWITCHES
-from ..engine.state import OVER, RULE_FIELDS, as_state
-from .observation import LARGE_HAND, OBSERVATION_SLICES, as_observation
-
-# Where each rule stands in the observation and in the state, and what it was divided by.
-_SCALES = dict.fromkeys(V0_SWITCHES, 1) | {"jokers": 2, "straight_revolution": 8}
-_RULES = np.array(
-    [(OBSERVATION_SLICES[f"rule_{name}"].start, RULE_FIELDS[name].start, by) for name, by in _SCALES.items()]
+from ..core.rules import MAX_PLAYERS, Rules
+from ..engine.bits import bits_below, count_cards
+from ..engine.state import BOMB, NO_PLACE, OVER, RULE_FIELDS, State, as_state, blank_row
+from .observation import (
+    LARGE_HAND,
+    OBSERVATION_SIZE,
+    PLANE,
+    RULE_PLACES,
+    V0_RULE_COUNT,
+    as_additions,
+    as_observation,
 )
+
 _PLAYERS = RULE_FIELDS["players"].start
+TOLERANCE = 0.01  # of each number, which is more than the rounding of bfloat16
+
+
+def new_rows() -> Ints:
+    """For `recall` to fill, and a spare one. Rules that an observation is too short to show stay off."""
+    return np.tile(blank_row(Rules()), (2, 1))
 
 
 @compiled
 def read_count(number: float, scale: int) -> int:
-    return int(number * scale + 0.5)
+    return int(np.floor(number * scale + 0.5))
 
 
 @compiled
@@ -45,10 +55,12 @@ def read_plane(plane: Floats) -> int:
 def recall(numbers: Floats, row: Ints) -> None:
     """The observer takes seat 0."""
     seen, state = as_observation(numbers), as_state(row)
-    for index in range(len(_RULES)):
-        row[_RULES[index, 1]] = read_count(numbers[_RULES[index, 0]], _RULES[index, 2])
+    later = len(numbers) > OBSERVATION_SIZE
+    for rule in range(len(RULE_PLACES) if later else V0_RULE_COUNT):
+        place, slot, origin, scale = RULE_PLACES[rule]
+        row[slot] = origin + read_count(numbers[place], scale)
     row[_PLAYERS] = count_bits(read_bits(seen.seated))
-    state.deck = REAL_CARDS + state.rules.jokers * ONE_JOKER
+    state.deck = (bits_below(4 * state.rules.ranks) << (4 * THREE)) + state.rules.jokers * ONE_JOKER
 
     phase, kind, ranks = read_bits(seen.phase), read_bits(seen.pile_kind), read_bits(seen.pile_ranks)
     state.phase = lowest_bit(phase) if phase else OVER
@@ -63,3 +75,35 @@ def recall(numbers: Floats, row: Ints) -> None:
     state.in_round, state.passed = read_bits(seen.in_round), read_bits(seen.passed)
     for seat in range(MAX_PLAYERS):
         state.sizes[seat] = read_count(seen.hand_size[seat], LARGE_HAND)
+    state.version = later
+    if later:
+        recall_additions(numbers, state)
+
+
+@compiled
+def recall_additions(numbers: Floats, state: State) -> None:
+    seen, added, players = as_observation(numbers), as_additions(numbers), state.rules.players
+    state.phase = BOMB if added.naming > 0.5 else state.phase
+    state.number_lock = added.number_locked > 0.5
+    if state.rules.partial_lock:
+        state.lock = read_bits(added.locked_suits)
+    title = read_count(seen.title[0], players)
+    state.titles[0] = players - title if title else NO_PLACE
+    state.finishers = 0  # enough to say whether first place is taken
+    for seat in range(players):
+        state.finishers |= read_count(seen.place[seat], players) == players
+
+
+@compiled
+def could_be_observation(numbers: Floats) -> bool:
+    """It finds what rescaling, noise or another layout does, not every position that cannot arise."""
+    seen, stray = as_observation(numbers), 0
+    for index in range(len(numbers)):
+        stray += not abs(numbers[index] - np.float32(0.5)) <= np.float32(0.5 + TOLERANCE)
+    for index in range(2 * PLANE):  # `hand` and `unseen` hold only ones and zeros
+        stray += abs(numbers[index] - np.float32(0.5)) < np.float32(0.5 - TOLERANCE)
+    if stray:
+        return False
+    hand, unseen = read_plane(seen.hand), read_plane(seen.unseen)
+    sized = min(count_cards(hand), LARGE_HAND) == read_count(seen.hand_size[0], LARGE_HAND)
+    return sized and hand & unseen & REAL_CARDS == 0 and seen.seated[1] > 0.5

@@ -54,6 +54,11 @@ def suits_at(cards: int, rank: int) -> int:
 
 
 @compiled
+def whole_rank(rank: int) -> int:
+    return ALL_SUITS << (4 * rank)
+
+
+@compiled
 def rank_counts(cards: int) -> int:
     """In place of each rank's four bits, how many of them are set."""
     pairs = (cards & _LOW_BITS) + ((cards >> 1) & _LOW_BITS)

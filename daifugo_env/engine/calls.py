@@ -2,36 +2,38 @@
 
 from .._support.arrays import Floats, Ints
 from .._support.compiling import entry
-from ..core.actions import CARDS, KIND, PASS, PICK
+from ..core.actions import PASS
 from .deal import begin_match, begin_round, usual_leader
 from .knowledge import hide_from
 from .legal import add_legal, objection
-from .pile import fouls
+from .log import begin_log, make_logged_move, seen_by
+from .pile import cards_spent, fouls
 from .rewards import add_rewards
-from .state import EXCHANGE, NOBODY, as_state
-from .turns import make_move
+from .state import EXCHANGE, NOBODY, PLAY, State, as_state
 
 
 @entry
-def start_match(row: Ints, seed: int) -> None:
+def start_match(row: Ints, log: Ints, seed: int) -> None:
     begin_match(as_state(row), seed)
+    begin_log(as_state(row), log)
 
 
 @entry
-def start_from_hands(row: Ints, exchange: bool) -> None:
+def start_from_hands(row: Ints, log: Ints, exchange: bool) -> None:
     """The row holds the hands, the titles, and the leader unless the rules are to name one."""
     state = as_state(row)
     if state.leader == NOBODY:
         state.leader = usual_leader(state)
     begin_round(state, exchange)
+    begin_log(state, log)
 
 
 @entry
-def try_move(row: Ints, action: int) -> int:
+def try_move(row: Ints, log: Ints, action: int) -> int:
     """The move's effects or, if it is illegal and so not made, the objection negated."""
     state = as_state(row)
     why_not = objection(state, action)
-    return -why_not if why_not else make_move(state, action)
+    return -why_not if why_not else make_logged_move(state, log, action)
 
 
 @entry
@@ -44,17 +46,19 @@ def list_legal(row: Ints, out: Ints) -> int:
     return add_legal(as_state(row), out, 0)
 
 
-@entry
-def would_foul(row: Ints, action: int) -> bool:
-    state = as_state(row)
-    if action == PASS or state.phase == EXCHANGE or CARDS[action] != state.hands[state.turn]:
+def would_foul(state: State, action: int) -> bool:
+    """Whether this legal move empties the mover's hand with a forbidden finish."""
+    hand = state.hands[state.turn]
+    if action == PASS or state.phase == EXCHANGE or cards_spent(hand, action) != hand:
         return False
-    return state.fouling != 0 if KIND[action] == PICK else fouls(state, action)
+    return fouls(state, action) if state.phase == PLAY else bool(state.fouling)
 
 
 @entry
-def hide(row: Ints, seat: int) -> None:
+def hide(row: Ints, log: Ints, seat: int) -> None:
     hide_from(as_state(row), seat)
+    for index in range(len(log)):
+        log[index] = seen_by(log[index], seat)
 
 
 @entry

@@ -1,16 +1,16 @@
 """The start of a round: the deal, the tribute and the returns."""
 
 from .._support.compiling import compiled
-from .._support.intrinsics.bits import mix
-from ..core.cards import DIAMOND_THREE, ONE_JOKER, REAL_CARDS, THREE
+from .._support.intrinsics.bits import count_bits, mix
+from ..core.cards import DIAMOND_THREE, ONE_JOKER, REAL_CARDS
 from ..core.rules import MAX_PLAYERS
-from .bits import bits_below, common, count_cards, draw
+from .bits import bits_below, common, count_cards, draw, without_lowest
 from .pile import clear_pile
-from .state import EXCHANGE, NO_PLACE, NOBODY, PLAY, State, seat_with_title
+from .state import EXCHANGE, NO_PLACE, NOBODY, PLAY, State, seat_after, seat_with_title
 from .tribute import first_paid, tribute_due
 
 # Each random draw of a round has its own index in the round's stream. The cards take those below these.
-STARTING_SEAT_DRAW, STALEMATE_DRAW = 64, 65
+STARTING_SEAT_DRAW, STALEMATE_DRAW, BLIND_DRAW = 64, 65, 128
 
 
 @compiled
@@ -28,7 +28,9 @@ def has_titles(state: State) -> bool:
 def starting_seat(state: State) -> int:
     if not has_titles(state):
         return draw(round_key(state), STARTING_SEAT_DRAW, state.rules.players)
-    return seat_with_title(state, 0 if state.rules.uecda else state.rules.players - 1)
+    return seat_with_title(
+        state, 0 if state.rules.uecda or state.rules.winner_leads else state.rules.players - 1
+    )
 
 
 @compiled
@@ -37,21 +39,41 @@ def usual_leader(state: State) -> int:
 
 
 @compiled
+def may_be_blind(state: State) -> int:
+    return state.deck & REAL_CARDS & ~(DIAMOND_THREE * state.rules.diamond_three_leads)
+
+
+@compiled
+def draw_blind(state: State, cards: int) -> int:
+    """As many of these as the rules keep blind. There must be enough that may be."""
+    cards, blind = cards & may_be_blind(state), 0
+    for count in range(state.rules.blind):
+        rest = cards - blind
+        for _ in range(draw(round_key(state), BLIND_DRAW + count, count_bits(rest))):
+            rest = without_lowest(rest)
+        blind += rest & -rest
+    return blind
+
+
+@compiled
 def shuffle_out(state: State) -> None:
     """Each card takes one of the free places in the hands by lot, which is as fair as a shuffle."""
-    players, deck = state.rules.players, 52 + state.rules.jokers
-    start, key, room = starting_seat(state), round_key(state), state.sizes
+    state.blind = draw_blind(state, state.deck)
+    players, cards = state.rules.players, state.deck - state.blind
+    start, key, room, total = starting_seat(state), round_key(state), state.sizes, count_cards(cards)
     for seat in range(MAX_PLAYERS):
         state.hands[seat] = room[seat] = 0
     for step in range(players):
-        room[(start + step) % players] = deck // players + (step < deck % players)
-    for card in range(deck):
-        place, seat = draw(key, card, deck - card), 0
+        room[seat_after(start, step, players)] = total // players + (step < total % players)
+    for count in range(total):
+        place, seat = draw(key, count, total - count), 0
         for other in range(MAX_PLAYERS - 1):
             place -= room[other]
             seat += place >= 0
+        card = min(cards & -cards, ONE_JOKER)  # the lowest that is left
         room[seat] -= 1
-        state.hands[seat] += 1 << (card + 4 * THREE) if card < 52 else ONE_JOKER
+        state.hands[seat] += card
+        cards -= card
 
 
 @compiled
@@ -87,9 +109,10 @@ def await_returns(state: State, place: int) -> None:
 
 @compiled
 def begin_round(state: State, exchange: bool) -> None:
-    """Start from `hands`, `gone` and `leader`."""
+    """Start from `hands`, `blind`, `gone` and `leader`."""
     clear_pile(state)
     state.revolution = state.passes = state.fouling = state.finishers = state.foulers = 0
+    state.skips = state.named = state.bombed = state.bombed_before_fall = 0
     state.direction, state.exchanged = 1, exchange
     state.dethroned = NOBODY
     state.in_round = bits_below(state.rules.players)

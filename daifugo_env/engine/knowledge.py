@@ -12,8 +12,8 @@ from .tribute import are_partners
 
 @compiled
 def unseen_by(state: State, seat: int) -> int:
-    """The cards that the other players hold, and those of a dethroned one."""
-    return int(state.deck - state.gone - state.hands[seat])
+    """The cards that the other players hold, and the blind and dethroned ones that they might."""
+    return int(state.deck - state.gone - state.hands[seat]) & ~state.bombed
 
 
 @compiled
@@ -39,7 +39,7 @@ def remember_pass(state: State) -> None:
 
 @compiled
 def hide_from(state: State, seat: int) -> None:
-    state.seed = 0
+    state.seed = state.blind = 0
     for other in range(MAX_PLAYERS):
         if other != seat:
             state.hands[other] = state.dealt[other] = 0

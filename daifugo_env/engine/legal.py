@@ -9,6 +9,7 @@ from .._support.compiling import compiled
 from .._support.intrinsics.bits import count_bits, lowest_bit
 from ..core.actions import (
     CARDS,
+    FIRST_NAME,
     FIRST_PICK,
     FIRST_SINGLE,
     JOKER_PAIR,
@@ -17,6 +18,7 @@ from ..core.actions import (
     KIND,
     LONE_JOKER,
     LONGEST_STRAIGHT,
+    NAME,
     NAMED_JOKER,
     NO_PLAY,
     NOT_UECDA,
@@ -25,6 +27,7 @@ from ..core.actions import (
     PICK,
     RANK,
     RULES,
+    SET,
     SET_ACTION,
     SHORTEST_STRAIGHT,
     SIZE,
@@ -32,23 +35,19 @@ from ..core.actions import (
     STRAIGHT_ACTION,
     SUITS,
 )
-from ..core.cards import ALL_SPADES, ALL_SUITS, CLUBS, JOKER_SHIFT, REAL_CARDS, SPADE_THREE, THREE
-from .bits import bits_below, has_bit, holds, ranks_held, suits_at, without_lowest
-from .pile import beating_ranks, can_counter, fits_lock
-from .state import EXCHANGE, OVER, PLAY, State
+from ..core.cards import ALL_SPADES, CLUBS, JOKER_SHIFT, REAL_CARDS, SPADE_THREE, THREE
+from .bits import bits_below, count_jokers, has_bit, holds, ranks_held, suits_at, without_lowest
+from .pile import beating_ranks, can_counter, fits_lock, is_sandstorm, open_suits
+from .state import BOMB, EXCHANGE, OVER, PLAY, State
 
-(
-    LEGAL,
-    GAME_OVER,
-    MUST_PICK,
-    MUST_PLAY,
-    MUST_LEAD,
-    NOT_IN_RULES,
-    NOT_HELD,
-    WRONG_SHAPE,
-    TOO_WEAK,
-    LOCKED_OUT,
-) = range(10)
+# Objections. A later one has passed more of the checks.
+LEGAL, GAME_OVER, WRONG_PHASE, MUST_LEAD, NOT_IN_RULES, NOT_HELD, WRONG_SHAPE, TOO_WEAK, LOCKED_OUT = range(9)
+
+
+@compiled
+def nameable(state: State) -> int:
+    """The cards of the ranks that the bomber may still name."""
+    return state.deck & REAL_CARDS & ~state.named
 
 
 @compiled
@@ -68,13 +67,19 @@ def objection(state: State, action: int) -> int:
         return NOT_IN_RULES
     if action == PASS and may_pass(state):
         return LEGAL
-    if (kind == PICK) == (state.phase == PLAY):
-        return MUST_PLAY if kind == PICK else MUST_PICK
+    if (kind == PICK) != (state.phase != PLAY and state.phase != BOMB) or (kind == NAME) != (
+        state.phase == BOMB
+    ):
+        return WRONG_PHASE
     if action == PASS:
         return MUST_LEAD
+    if kind == NAME:
+        return LEGAL if suits_at(nameable(state), int(RANK[action])) else NOT_IN_RULES
     if not holds(state.hands[state.turn], CARDS[action]):
         return NOT_HELD
-    if kind == PICK or state.pile == PASS or (CARDS[action] == SPADE_THREE and can_counter(state)):
+    if kind == PICK or state.pile == PASS or is_sandstorm(state, action):
+        return LEGAL
+    if CARDS[action] == SPADE_THREE and can_counter(state):
         return LEGAL
     if SIZE[action] != state.pile_size or (kind == STRAIGHT) != (state.pile_kind == STRAIGHT):
         return WRONG_SHAPE
@@ -118,7 +123,7 @@ def add_sets(state: State, real: int, jokers: int, out: Ints, n: int) -> int:
                         n += fits_lock(state, int(SUITS[action]))
                 elif count + wild <= 4:
                     out[n] = SET_ACTION[rank, suits, wild]
-                    n += 1
+                    n += fits_lock(state, suits)
             suits = (suits - 1) & held  # the next subset of those held
     return n
 
@@ -166,13 +171,29 @@ def add_straights(state: State, real: int, jokers: int, out: Ints, n: int) -> in
 
 
 @compiled
+def add_sandstorms(state: State, hand: int, out: Ints, n: int) -> int:
+    """Those that would not beat the pile as ordinary sets."""
+    as_a_set = state.pile_kind == SET and state.pile_size == 3 and has_bit(beating_ranks(state), 4 * THREE)
+    held = suits = suits_at(hand, THREE)
+    while suits:
+        wild = 3 - count_bits(suits)
+        if 0 <= wild <= count_jokers(hand) and not (as_a_set and fits_lock(state, suits)):
+            out[n] = SET_ACTION[THREE, suits, wild]
+            n += 1
+        suits = (suits - 1) & held
+    return n
+
+
+@compiled
 def add_plays(state: State, hand: int, out: Ints, n: int) -> int:
     """Every play from `hand` that the pile allows."""
+    if state.version and state.rules.sandstorm and state.pile_kind != NO_PLAY:
+        n = add_sandstorms(state, hand, out, n)
     if state.pile_kind == JOKERS:
         out[n] = FIRST_SINGLE
         return n + (can_counter(state) and hand & SPADE_THREE != 0)
     jokers = hand >> JOKER_SHIFT
-    real = hand & REAL_CARDS & ((state.lock or ALL_SUITS) * ALL_SPADES)
+    real = hand & REAL_CARDS & (open_suits(state) * ALL_SPADES)
     leads = state.pile_kind == NO_PLAY
     if state.pile_kind != STRAIGHT:
         beating = real & beating_ranks(state)
@@ -199,6 +220,11 @@ def add_legal(state: State, out: Ints, n: int) -> int:
     hand = state.hands[state.turn]
     if state.phase == PLAY:
         return add_plays(state, hand, out, n)
+    if state.phase == BOMB:
+        for rank in range(THREE, THREE + state.rules.ranks):
+            out[n] = FIRST_NAME + rank - THREE
+            n += has_bit(nameable(state), 4 * rank)
+        return n
     n = add_cards(hand & REAL_CARDS, FIRST_PICK, out, n)
     out[n] = JOKER_PICK
     return n + (hand >> JOKER_SHIFT > 0)

@@ -1,19 +1,43 @@
 """What beats the pile, and what a play does to it."""
 
 from .._support.compiling import compiled
-from ..core.actions import CARDS, JOKERS, KIND, NO_PLAY, PASS, RANK, SET, SIZE, STRAIGHT, SUITS
-from ..core.cards import ABOVE_TWO, EIGHT, FIVE, JACK, JOKER_SHIFT, NINE, SEVEN, SPADE_THREE, TEN, THREE, TWO
-from .bits import bits_below, suits_at
+from .._support.intrinsics.bits import count_bits
+from ..core.actions import CARDS, JOKERS, KIND, NAME, NO_PLAY, PASS, RANK, SET, SIZE, STRAIGHT, SUITS
+from ..core.cards import (
+    ABOVE_TWO,
+    ALL_SUITS,
+    EIGHT,
+    FIVE,
+    JACK,
+    JOKER_SHIFT,
+    NINE,
+    QUEEN,
+    SEVEN,
+    SIX,
+    SPADE_THREE,
+    TEN,
+    THREE,
+    TWO,
+)
+from .bits import bits_below, count_jokers, suits_at, whole_rank
 from .effects import (
+    COUP,
     EIGHT_CUT,
+    EQUAL_SKIP,
     FIVE_SKIP,
     JACK_BACK,
+    NINE_CUT,
     NINE_REVERSE,
+    NUMBER_LOCK,
+    QUEEN_BOMBER,
     REVOLUTION,
+    SANDSTORM,
     SEVEN_GIVE,
+    SIX_CUT,
     SPADE_THREE_COUNTER,
     SUIT_LOCK,
     TEN_DISCARD,
+    TWO_CUT,
 )
 from .state import State
 
@@ -30,21 +54,44 @@ def strength(rank: int, size: int, reverse: bool) -> int:
 
 
 @compiled
+def next_rank(state: State) -> int:
+    """The rank that is exactly one stronger than the pile's."""
+    return state.pile_rank - 1 if is_reversed(state) else state.pile_rank + 1
+
+
+@compiled
 def beating_ranks(state: State) -> int:
     """All four bits of every rank at which a set, or the low end of a straight, beats the pile."""
     if state.pile_kind == NO_PLAY:
         return -1
     if state.pile_kind == JOKERS:
         return 0
+    if state.number_lock:
+        return whole_rank(next_rank(state))
     step = state.pile_size if state.rules.uecda and state.pile_kind == STRAIGHT else 1
+    if state.version and state.rules.equal_rank:
+        step = 0
     if is_reversed(state):
         return bits_below(4 * max(state.pile_rank - step + 1, 0))
     return -1 << (4 * (state.pile_rank + step))
 
 
 @compiled
+def room_for_suits(state: State) -> int:
+    """How many suits an answer to the pile can have."""
+    return 1 if state.pile_kind == STRAIGHT else state.pile_size
+
+
+@compiled
 def fits_lock(state: State, suits: int) -> bool:
-    return state.lock == 0 or suits & ~state.lock == 0
+    """Whether an answer with these suits holds every locked one, once its Jokers have supplied theirs."""
+    return state.lock == 0 or count_bits(suits | state.lock) <= room_for_suits(state)
+
+
+@compiled
+def open_suits(state: State) -> int:
+    """The suits that an answer may hold. A partial lock, which leaves room for others, rules out none."""
+    return state.lock if state.lock and count_bits(state.lock) >= room_for_suits(state) else ALL_SUITS
 
 
 @compiled
@@ -54,24 +101,74 @@ def can_counter(state: State) -> bool:
 
 
 @compiled
+def is_set_of(action: int, rank: int, size: int) -> bool:
+    return bool(KIND[action] == SET and RANK[action] == rank and SIZE[action] == size)
+
+
+@compiled
+def is_sandstorm(state: State, action: int) -> bool:
+    return state.version != 0 and state.rules.sandstorm != 0 and is_set_of(action, THREE, 3)
+
+
+@compiled
+def is_coup(state: State, action: int) -> bool:
+    return state.version != 0 and state.rules.coup != 0 and is_set_of(action, NINE, 3)
+
+
+@compiled
+def eight_cuts(state: State, action: int) -> bool:
+    if KIND[action] != STRAIGHT:
+        return state.rules.eight_cut != 0 and RANK[action] == EIGHT
+    applies = state.rules.uecda != 0 or (state.rules.eight_cut != 0 and state.rules.straight_cut != 0)
+    return applies and RANK[action] <= EIGHT < RANK[action] + SIZE[action]
+
+
+@compiled
+def later_cuts(state: State, action: int) -> int:
+    """The effects of the cuts that version 1 added."""
+    if not state.version:
+        return 0
+    return (
+        TWO_CUT * state.rules.two_cut * int(KIND[action] == SET and RANK[action] == TWO)
+        + NINE_CUT * state.rules.nine_cut * is_set_of(action, NINE, 2)
+        + SIX_CUT * state.rules.six_cut * is_set_of(action, SIX, 2)
+        + SANDSTORM * is_sandstorm(state, action)
+    )
+
+
+@compiled
 def cuts(state: State, action: int) -> bool:
-    if KIND[action] == STRAIGHT:
-        return state.rules.uecda != 0 and RANK[action] <= EIGHT < RANK[action] + SIZE[action]
-    return state.rules.eight_cut != 0 and RANK[action] == EIGHT
+    """Whether the play clears any pile that it goes on."""
+    return eight_cuts(state, action) or later_cuts(state, action) != 0
 
 
 @compiled
 def revolts(state: State, action: int) -> bool:
     if KIND[action] == STRAIGHT:
         return bool(0 < state.rules.straight_revolution <= SIZE[action])
-    return state.rules.revolution != 0 and SIZE[action] >= 4
+    return (state.rules.revolution != 0 and SIZE[action] >= 4) or is_coup(state, action)
+
+
+@compiled
+def newly_locked(state: State, action: int) -> int:
+    """The suits that this play adds to the lock."""
+    suits, jokers = int(SUITS[action]), state.pile_jokers + count_jokers(CARDS[action])
+    if not state.rules.suit_lock or KIND[action] == JOKERS or (jokers and not state.rules.uecda):
+        return 0
+    if suits == state.pile_suits or (state.version and state.rules.partial_lock):
+        return suits & state.pile_suits & ~state.lock
+    return 0
 
 
 @compiled
 def locks(state: State, action: int) -> bool:
-    if not state.rules.suit_lock or state.lock or KIND[action] == JOKERS or SUITS[action] != state.pile_suits:
-        return False
-    return state.rules.uecda != 0 or state.pile_jokers + (CARDS[action] >> JOKER_SHIFT) == 0
+    return newly_locked(state, action) != 0
+
+
+@compiled
+def cards_spent(hand: int, action: int) -> int:
+    """What a move takes out of the mover's hand."""
+    return hand & whole_rank(int(RANK[action])) if KIND[action] == NAME else int(CARDS[action])
 
 
 @compiled
@@ -83,8 +180,24 @@ def fouls(state: State, action: int) -> bool:
     return bool(
         cards >> JOKER_SHIFT != 0
         or suits_at(cards, THREE if state.revolution else TWO) != 0
-        or cuts(state, action)
+        or eight_cuts(state, action)
         or (state.rules.spade_three != 0 and cards == SPADE_THREE)
+    )
+
+
+@compiled
+def later_effects(state: State, action: int) -> int:
+    """Those of the rules that version 1 added."""
+    rules, is_set = state.rules, KIND[action] == SET
+    answers = KIND[action] == state.pile_kind and SIZE[action] == state.pile_size
+    equals = answers and KIND[action] != JOKERS and RANK[action] == state.pile_rank
+    steps = answers and is_set and RANK[action] == next_rank(state) and not state.number_lock
+    return (
+        later_cuts(state, action)
+        + EQUAL_SKIP * rules.equal_skip * int(equals)
+        + NUMBER_LOCK * rules.number_lock * int(steps)
+        + COUP * is_coup(state, action)
+        + QUEEN_BOMBER * rules.queen_bomber * int(is_set and RANK[action] == QUEEN)
     )
 
 
@@ -93,10 +206,11 @@ def effects_of(state: State, action: int) -> int:
     """The house rules that a legal play would fire."""
     rank = RANK[action] if KIND[action] == SET else 0
     return (
-        REVOLUTION * revolts(state, action)
-        + EIGHT_CUT * cuts(state, action)
+        (later_effects(state, action) if state.version else 0)
+        + REVOLUTION * revolts(state, action)
+        + EIGHT_CUT * eight_cuts(state, action)
         + SUIT_LOCK * locks(state, action)
-        + SPADE_THREE_COUNTER * (state.pile_kind == JOKERS)
+        + SPADE_THREE_COUNTER * int(state.pile_kind == JOKERS and SIZE[action] == 1)
         + JACK_BACK * state.rules.jack_back * (rank == JACK)
         + FIVE_SKIP * state.rules.five_skip * (rank == FIVE)
         + NINE_REVERSE * state.rules.nine_reverse * (rank == NINE)
@@ -119,13 +233,15 @@ def _show(state: State, action: int) -> None:
 def lay(state: State, action: int) -> int:
     """Put a play on the pile and set the flags that it fires. Returns its effects."""
     effects = effects_of(state, action)
+    if effects & SUIT_LOCK:
+        state.lock |= newly_locked(state, action)
+    if effects & NUMBER_LOCK:
+        state.number_lock = 1
     _show(state, action)
     if effects & REVOLUTION:
         state.revolution ^= 1
     if effects & JACK_BACK:
         state.jack_back = 1
-    if effects & SUIT_LOCK:
-        state.lock = state.pile_suits
     if effects & NINE_REVERSE:
         state.direction = -state.direction
     return effects
@@ -134,4 +250,4 @@ def lay(state: State, action: int) -> int:
 @compiled
 def clear_pile(state: State) -> None:
     _show(state, PASS)
-    state.lock = state.jack_back = state.passed = 0
+    state.lock = state.number_lock = state.jack_back = state.passed = 0

@@ -8,12 +8,12 @@ import numpy as np
 from .._support.arrays import Ints, record, slices
 from .._support.compiling import compiled
 from .._support.intrinsics.bits import highest_bit, lowest_bit
-from ..core.cards import ONE_JOKER, REAL_CARDS
+from ..core.cards import to_bits
 from ..core.rules import DECLARATIONS, MAX_PLAYERS, V0_SWITCHES, Rules
 from .bits import bits_below
 
-PHASE_NAMES = ("exchange", "play", "give", "discard", "over")
-EXCHANGE, PLAY, GIVE, DISCARD, OVER = range(len(PHASE_NAMES))
+PHASE_NAMES = ("exchange", "play", "give", "discard", "over", "bomb")
+EXCHANGE, PLAY, GIVE, DISCARD, OVER, BOMB = range(len(PHASE_NAMES))
 NOBODY = -1
 NO_PLACE = -1
 PILE_SHAPES = 3  # singles, pairs, and all larger plays
@@ -32,6 +32,7 @@ class State:
     pile_suits: int
     pile_jokers: int
     lock: int  # the locked suits
+    number_lock: int
     jack_back: int
     revolution: int
     owner: int  # who made the last play, or leads
@@ -40,10 +41,15 @@ class State:
     picks_left: int
     receiver: int  # of the cards being picked; NOBODY for a discard
     fouling: int  # whether the last play is a foul if its player's hand ends up empty
+    skips: int  # that the last play has earned, while its player still gives, discards or names
+    named: int  # all the cards of the ranks that this bomb has named
 
     # The round
     direction: int  # +1 or -1
+    version: int  # `Rules.version`. At 0, the later rules need not be read.
+    turns: int  # entries in the log
     in_round: int  # a group of seats
+    bombed: int  # all the cards of the ranks that any bomb has named
     gone: int  # cards that everybody knows to be in no hand
     hands: Annotated[Ints, MAX_PLAYERS]
     sizes: Annotated[Ints, MAX_PLAYERS]
@@ -51,12 +57,6 @@ class State:
     finishers: int  # how many went out without a foul
     foulers: int
     dethroned: int
-
-    # What follows from the rules
-    rules: Rules  # a slot for each field
-    switches: int  # `V0_SWITCHES`, a bit each
-    deck: int
-    points: Annotated[Ints, MAX_PLAYERS]  # by place
 
     # The match
     seed: int
@@ -66,13 +66,23 @@ class State:
     results: Annotated[Ints, MAX_PLAYERS]  # the places of the last round that was finished
     titles: Annotated[Ints, MAX_PLAYERS]  # `results` as they stood at this round's deal
 
-    # What players remember of the round. No rule depends on it, but for `leader`.
-    leader: int  # of the first trick; NOBODY if the 3 of diamonds decides
-    exchanged: int
-    played: Annotated[Ints, MAX_PLAYERS]  # discards too
+    # What players remember of the round. No rule depends on it.
+    played: Annotated[Ints, MAX_PLAYERS]  # discards and bombed cards too
     tributes: Annotated[Ints, MAX_PLAYERS]  # by payer
     handed: Annotated[Ints, MAX_PLAYERS, MAX_PLAYERS]  # [giver, receiver], unless it came back
     declined: Annotated[Ints, MAX_PLAYERS]  # the weakest pile passed on: 4 bits for each order and shape
+
+    # What follows from the rules
+    switches: int  # `V0_SWITCHES`, a bit each
+    deck: int
+    rules: Rules  # a slot for each field
+
+    # Few moves read the rest, nor the later rules, so a batch need not fetch them from memory.
+    points: Annotated[Ints, MAX_PLAYERS]  # by place
+    leader: int  # of the first trick; NOBODY if the 3 of diamonds decides
+    exchanged: int
+    blind: int
+    bombed_before_fall: int  # `bombed` as it stood at a dethroning
     dealt: Annotated[Ints, MAX_PLAYERS]
     dealt_sizes: Annotated[Ints, MAX_PLAYERS]
 
@@ -82,6 +92,7 @@ STATE = record(State, np.int64, {Rules: _RULES})
 STATE_SIZE = STATE.itemsize // 8
 FIELDS = slices(STATE, np.int64)
 RULE_FIELDS = slices(_RULES, np.int64, FIELDS["rules"].start)
+BUSY_SIZE = RULE_FIELDS["uecda"].stop  # as far as a usual move reads
 TRICK_SIZE = FIELDS["direction"].start
 
 
@@ -113,7 +124,8 @@ def _blank_row(rules: Rules) -> Ints:
     row[FIELDS["rules"]] = [getattr(rules, name) for name in DECLARATIONS]
     state = fields_of(row)
     state.switches = sum(getattr(rules, name) << bit for bit, name in enumerate(V0_SWITCHES))
-    state.deck, state.final_round = REAL_CARDS + rules.jokers * ONE_JOKER, rules.rounds - 1
+    state.deck, state.final_round = to_bits(rules.deck), rules.rounds - 1
+    state.version = rules.version
     state.points[: rules.players] = rules.points
     state.titles[:] = state.results[:] = NO_PLACE
     return row

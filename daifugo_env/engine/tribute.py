@@ -37,7 +37,7 @@ def in_tribute_order(cards: Iterable[Card]) -> list[Card]:
 @compiled
 def tribute_due(state: State, place: int) -> int:
     """How many cards the player in this place gets from the one as far from the bottom."""
-    return max((1 if state.rules.players == 3 else 2) - place, 0)
+    return max(min(state.rules.tribute, 1 if state.rules.players <= 3 else 2) - place, 0)
 
 
 @compiled

@@ -1,36 +1,33 @@
-"""Making a move: whose turn follows, who goes out, and when the round ends."""
+"""Making a move, and whose turn follows."""
 
 from .._support.compiling import compiled
-from .._support.intrinsics.bits import count_bits, lowest_bit
-from ..core.actions import CARDS, PASS, SIZE
-from .bits import draw, has_bit, without_lowest
-from .deal import STALEMATE_DRAW, await_returns, deal, hand_over, round_key
+from .._support.intrinsics.bits import count_bits
+from ..core.actions import CARDS, PASS, RANK
+from .bits import count_cards, has_bit, whole_rank
+from .deal import await_returns, hand_over
 from .effects import (
     CLEARED,
     CUTS,
-    DETHRONED,
+    EQUAL_SKIP,
     FIVE_SKIP,
-    FOULED,
-    MATCH_OVER,
-    ROUND_OVER,
+    QUEEN_BOMBER,
     SEVEN_GIVE,
     STALEMATE,
     TEN_DISCARD,
-    WENT_OUT,
 )
+from .finishing import empty_hands_go_out, end_round
 from .knowledge import remember_pass
 from .pile import clear_pile, fouls, lay
 from .state import (
+    BOMB,
     DISCARD,
     EXCHANGE,
     GIVE,
     NOBODY,
-    OVER,
     PLAY,
     State,
     next_among,
     next_in_round,
-    seat_with_title,
 )
 
 STALEMATE_PASSES = 20
@@ -45,17 +42,16 @@ def make_move(state: State, action: int) -> int:
         return 0
     effects = 0
     if state.phase != PLAY:
-        pick_card(state, action)
+        pick(state, action)
     elif action == PASS:
         effects = pass_turn(state)
     else:
         effects = play_cards(state, action)
     if state.picks_left:
         return effects
-    state.phase, state.receiver = PLAY, NOBODY
-    if state.sizes[seat] == 0:
-        effects |= go_out(state)
-    state.fouling = 0
+    if state.sizes[seat] == 0 or state.named:
+        effects |= empty_hands_go_out(state)
+    state.phase, state.receiver, state.fouling, state.named = PLAY, NOBODY, 0, 0
     if count_bits(state.in_round) <= 1 or effects & STALEMATE:
         return effects | end_round(state)
     return effects | move_on(state, effects)
@@ -70,12 +66,12 @@ def return_card(state: State, card: int) -> None:
 
 
 @compiled
-def shed(state: State, action: int) -> None:
-    """The mover's cards leave the game face up."""
-    state.hands[state.turn] -= CARDS[action]
-    state.sizes[state.turn] -= SIZE[action]
-    state.played[state.turn] += CARDS[action]
-    state.gone += CARDS[action]
+def shed(state: State, seat: int, cards: int) -> None:
+    """The cards leave the game face up."""
+    state.hands[seat] -= cards
+    state.sizes[seat] -= count_cards(cards)
+    state.played[seat] += cards
+    state.gone += cards
 
 
 @compiled
@@ -83,22 +79,39 @@ def play_cards(state: State, action: int) -> int:
     seat = state.turn
     state.fouling = fouls(state, action)
     effects = lay(state, action)
-    shed(state, action)
+    shed(state, seat, CARDS[action])
     state.owner, state.passes = seat, 0
-    if effects & (SEVEN_GIVE | TEN_DISCARD) and state.sizes[seat]:
-        state.picks_left = SIZE[action]
-        state.phase = GIVE if effects & SEVEN_GIVE else DISCARD
+    state.skips = (state.pile_size if effects & FIVE_SKIP else 0) + int(effects & EQUAL_SKIP != 0)
+    if state.version and state.rules.play_after_pass:
+        state.passed = 0
+    if effects & (SEVEN_GIVE | TEN_DISCARD | QUEEN_BOMBER) and state.sizes[seat]:
+        state.picks_left = state.pile_size
+        state.phase = GIVE if effects & SEVEN_GIVE else DISCARD if effects & TEN_DISCARD else BOMB
         state.receiver = next_in_round(state, seat) if effects & SEVEN_GIVE else NOBODY
     return effects
 
 
 @compiled
-def pick_card(state: State, action: int) -> None:
-    if action != PASS and state.phase == GIVE:
+def pick(state: State, action: int) -> None:
+    """Give or discard a card, name a rank, or stop."""
+    if action == PASS:
+        state.picks_left = 0
+        return
+    if state.phase == GIVE:
         hand_over(state, state.turn, state.receiver, CARDS[action])
+    elif state.phase == DISCARD:
+        shed(state, state.turn, CARDS[action])
     else:
-        shed(state, action)
-    state.picks_left = state.picks_left - 1 if action != PASS and state.sizes[state.turn] else 0
+        bomb(state, whole_rank(int(RANK[action])))
+    state.picks_left = state.picks_left - 1 if state.sizes[state.turn] else 0
+
+
+@compiled
+def bomb(state: State, cards: int) -> None:
+    state.named |= cards
+    state.bombed |= cards
+    for seat in range(state.rules.players):
+        shed(state, seat, state.hands[seat] & cards)
 
 
 @compiled
@@ -107,31 +120,6 @@ def pass_turn(state: State) -> int:
     state.passed |= 1 << state.turn
     state.passes += 1
     return STALEMATE if state.rules.uecda and state.passes == STALEMATE_PASSES else 0
-
-
-@compiled
-def finish(state: State, seat: int) -> None:
-    state.in_round &= ~(1 << seat)
-    state.places[seat] = state.finishers
-    state.finishers += 1
-
-
-@compiled
-def go_out(state: State) -> int:
-    seat = state.turn
-    if state.fouling:
-        state.in_round &= ~(1 << seat)
-        state.foulers += 1
-        state.places[seat] = state.rules.players - state.foulers
-        return FOULED
-    finish(state, seat)
-    champion = seat_with_title(state, 0) if state.rules.dethroning else NOBODY
-    if champion == NOBODY or not has_bit(state.in_round, champion):
-        return WENT_OUT
-    state.in_round &= ~(1 << champion)
-    state.hands[champion] = state.sizes[champion] = 0
-    state.dethroned = champion
-    return WENT_OUT | DETHRONED
 
 
 @compiled
@@ -149,8 +137,9 @@ def next_to_answer(state: State, skips: int) -> int:
 
 @compiled
 def move_on(state: State, effects: int) -> int:
+    skips, state.skips = state.skips, 0
     if not effects & CUTS:
-        state.turn = next_to_answer(state, state.pile_size if effects & FIVE_SKIP else 0)
+        state.turn = next_to_answer(state, skips)
         if state.turn != NOBODY:
             return 0
     clear_pile(state)
@@ -158,25 +147,3 @@ def move_on(state: State, effects: int) -> int:
         state.owner = next_in_round(state, state.owner)
     state.turn = state.owner
     return CLEARED
-
-
-@compiled
-def end_round(state: State) -> int:
-    # One player is left, or none; after a stalemate there are more, and the lot orders them.
-    while state.in_round:
-        seats = state.in_round
-        for _ in range(draw(round_key(state), STALEMATE_DRAW + state.finishers, count_bits(seats))):
-            seats = without_lowest(seats)
-        finish(state, lowest_bit(seats))
-    if state.dethroned != NOBODY:
-        finish(state, state.dethroned)
-    for seat in range(state.rules.players):
-        state.results[seat] = state.places[seat]
-        state.scores[seat] += state.points[state.places[seat]]
-    if state.round_index == state.final_round:
-        clear_pile(state)
-        state.phase, state.turn = OVER, NOBODY
-        return ROUND_OVER | MATCH_OVER
-    state.round_index += 1
-    deal(state)
-    return ROUND_OVER

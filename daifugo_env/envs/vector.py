@@ -7,11 +7,13 @@ import numpy as np
 from gymnasium.vector import AutoresetMode, SyncVectorEnv, VectorEnv
 from gymnasium.vector.utils import batch_space
 
+from .._support.arguments import as_count
 from .._support.arrays import Flags, Floats, Ints
 from .._support.seeds import as_seed
-from ..batch.env import as_actions, as_count, blank_rows, check_actions
-from ..batch.loop import BY_MATCH, NO_MOVE, start_matches
-from ..batch.step import Step, step_games
+from ..batch.env import as_actions
+from ..batch.games import Games
+from ..batch.loop import BY_MATCH, NO_MOVE
+from ..batch.step import Step, Stepper
 from ..bots import BatchBot
 from ..core.actions import PASS
 from ..core.errors import IllegalMoveError
@@ -40,7 +42,8 @@ class OneSeatVectorEnv(VectorEnv[Any, Any, Any]):
 
     def __init__(self, single: OneSeatEnv, num_envs: int) -> None:
         self.rules, self.num_envs = single.rules, num_envs
-        self._rows = blank_rows([self.rules], num_envs)
+        self._stepper = Stepper([self.rules], BY_MATCH * single.aec.scoring.by_match)
+        self._games = Games.blank([self.rules], num_envs, self._stepper.bytes_a_game)
         self.single_observation_space, self.single_action_space = (
             single.observation_space,
             single.action_space,
@@ -67,14 +70,14 @@ class OneSeatVectorEnv(VectorEnv[Any, Any, Any]):
         actions, count = as_actions(actions, self.num_envs), self.num_envs
         rewards = self._forfeits(np.flatnonzero(~self._over), actions)
         over, fresh = rewards < 0, np.flatnonzero(self._over)
-        start_matches(self._rows, fresh, self.np_random.integers(2**63, size=len(fresh)))
+        self._games.start(fresh, self.np_random.integers(2**63, size=len(fresh)))
         actions[self._over | over] = NO_MOVE
 
         observations = np.empty((count, OBSERVATION_SIZE), np.float32)
         self._mask = np.zeros((count, self.rules.num_actions), np.int8)
-        games, options = np.arange(count), BY_MATCH * self._scoring.by_match
+        games = np.arange(count)
         while len(games):
-            step = step_games(self._rows, games, actions, options)
+            step = self._stepper.step(self._games, games, actions)
             rewards[games] += step.rewards[:, 0]
             over[games] |= step.done
             back = step.seat <= 0  # to the learner, or to nobody
@@ -94,13 +97,13 @@ class OneSeatVectorEnv(VectorEnv[Any, Any, Any]):
     def _forfeits(self, games: Ints, actions: Ints) -> Floats:
         losses = np.zeros(self.num_envs, np.float32)
         try:
-            check_actions(self._rows, games, actions[games])
+            self._games.check_actions(games, actions[games])
         except IllegalMoveError:
             for game in games[:, None]:
                 try:
-                    check_actions(self._rows, game, actions[game])
+                    self._games.check_actions(game, actions[game])
                 except IllegalMoveError as error:
-                    rounds_left = self.rules.rounds - self._rows[game, FIELDS["round_index"]].item()
+                    rounds_left = self.rules.rounds - self._games.rows[game, FIELDS["round_index"]].item()
                     losses[game] = self._scoring.forfeit(error, rounds_left)
         return losses
 

@@ -6,11 +6,13 @@ from .._support.arrays import Ints
 from ..core.actions import ALL_ACTIONS, ROWS
 from ..core.cards import from_bits, suit_names, write_cards
 from ..core.errors import AmbiguousMoveError, IllegalMoveError
-from ..core.moves import Move, MoveLike, move_of, readings
+from ..core.moves import Move, MoveLike, exact_action, move_of, readings
 from ..engine import calls, legal
-from ..engine.bits import common
-from ..engine.pile import can_counter, is_reversed
-from ..engine.state import DISCARD, EXCHANGE, GIVE, State, fields_of
+from ..engine.bits import common, suits_at
+from ..engine.pile import can_counter, is_reversed, open_suits
+from ..engine.state import BOMB, DISCARD, EXCHANGE, GIVE, PLAY, State, fields_of
+
+_MUST = {EXCHANGE: "must_return", GIVE: "must_give", DISCARD: "must_discard", BOMB: "must_name"}
 
 
 def legal_actions(row: Ints) -> Ints:
@@ -20,6 +22,8 @@ def legal_actions(row: Ints) -> Ints:
 
 
 def check_move(row: Ints, move: MoveLike) -> Move:
+    if (action := exact_action(move)) is not None and calls.object_to(row, action) == legal.LEGAL:
+        return move_of(action)
     objections = {reading: calls.object_to(row, reading.action) for reading in readings(move)}
     allowed = [reading for reading, objection in objections.items() if objection == legal.LEGAL]
     # Where a set and a straight take the same cards, bare Jokers are the set's own notation.
@@ -39,12 +43,14 @@ def _explain(state: State, move: Move, objection: int) -> IllegalMoveError:
     match objection:
         case legal.GAME_OVER:
             return because("match_over")
-        case legal.MUST_PICK:
-            return because({EXCHANGE: "must_return", GIVE: "must_give", DISCARD: "must_discard"}[state.phase])
-        case legal.MUST_PLAY:
-            return because("nothing_to_pick")
+        case legal.WRONG_PHASE if state.phase == PLAY:
+            return because("nothing_to_name" if move.kind == "name" else "nothing_to_pick")
+        case legal.WRONG_PHASE:
+            return because(_MUST[state.phase])
         case legal.MUST_LEAD:
             return because("must_lead")
+        case legal.NOT_IN_RULES if move.kind == "name":
+            return because("already_named" if suits_at(state.named, move.rank or 0) else "rank_absent")
         case legal.NOT_IN_RULES if move.kind == "straight":
             return because("straight_out_of_range" if state.rules.straights else "no_straights")
         case legal.NOT_IN_RULES:
@@ -59,12 +65,19 @@ def _explain(state: State, move: Move, objection: int) -> IllegalMoveError:
             return because("needs_straight" if pile.kind == "straight" else "needs_set", size=len(pile.cards))
         case legal.TOO_WEAK:
             return because(_too_weak(state, pile), pile=str(pile))
-    return because("suit_lock", suits=suit_names(int(state.lock)))
+    partial = open_suits(state) != state.lock
+    return because("partial_lock" if partial else "suit_lock", suits=suit_names(int(state.lock)))
 
 
 def _too_weak(state: State, pile: Move) -> str:
     if pile.kind == "jokers":
+        if state.rules.sandstorm:
+            return "only_threes" if can_counter(state) else "only_sandstorm"
         return "only_spade_three" if can_counter(state) else "unbeatable"
+    if state.number_lock:
+        return "number_lock_down" if is_reversed(state) else "number_lock_up"
+    if state.rules.equal_rank:
+        return "too_high_or_equal" if is_reversed(state) else "too_low_or_equal"
     if state.rules.uecda and pile.kind == "straight":
         return "not_wholly_lower" if is_reversed(state) else "not_wholly_higher"
     return "too_high" if is_reversed(state) else "too_low"

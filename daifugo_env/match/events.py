@@ -3,21 +3,26 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from ..core.actions import CARDS
+from ..core.actions import PASS
 from ..core.cards import Card, from_bits, write_cards
-from ..core.moves import Move
+from ..core.moves import Move, rank_name
 from ..core.rules import DECLARATIONS, MAX_PLAYERS
 from ..engine.effects import (
     CLEARED,
+    CUTS,
     DETHRONED,
+    FIRST_OUT,
     FOULED,
+    GEKOKUJO,
+    LOCKS,
     MATCH_OVER,
     ROUND_OVER,
     RULE_EFFECTS,
     STALEMATE,
     WENT_OUT,
 )
-from ..engine.state import EXCHANGE, NOBODY, PHASE_NAMES, PLAY, State
+from ..engine.pile import cards_spent
+from ..engine.state import BOMB, EXCHANGE, NOBODY, PHASE_NAMES, State, seat_after
 
 _TEXTS = {
     "deal": "{seat} got {cards}",
@@ -27,6 +32,8 @@ _TEXTS = {
     "pass": "{seat} passed",
     "give": "{seat} gave {cards} to {to}",
     "discard": "{seat} discarded {cards}",
+    "name": "{seat} bombed the {rank}s",
+    "bombed": "{seat} lost {cards} to the bomb",
     "out": "{seat} went out",
     "foul": "{seat} went out with a foul",
     "dethroned": "{seat} lost the throne",
@@ -37,8 +44,7 @@ _TEXTS = {
 } | {name: declared.event for name, declared in DECLARATIONS.items() if declared.event}
 _NAMES = tuple(f"Player {seat}" for seat in range(MAX_PLAYERS))
 _PRIVATE = ("deal", "tribute", "return", "give")
-_BY_THE_MOVER = {bit: name for bit, name in RULE_EFFECTS.items() if name in _TEXTS}
-_BY_THE_MOVER |= {WENT_OUT: "out", FOULED: "foul"}
+_RULE_EVENTS = {bit: name for bit, name in RULE_EFFECTS.items() if name in _TEXTS and bit != GEKOKUJO}
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,6 +70,7 @@ class Event:
             seat="" if self.seat is None else names[self.seat],
             to="" if self.to is None else names[self.to],
             move=self.move,
+            rank=self.move and self.move.rank and rank_name(self.move.rank),
             cards=shown or ("a card" if len(self.cards) == 1 else f"{len(self.cards)} cards"),
             order=", ".join(names[seat] for seat in self.order),
         )
@@ -89,14 +96,19 @@ def opening_events(state: State) -> list[Event]:
 
 def move_events(before: State, move: Move, effects: int, after: State) -> list[Event]:
     seat, phase, receiver = int(before.turn), int(before.phase), int(before.receiver)
-    if not CARDS[move.action]:
+    if move.action == PASS:
         events = [Event("pass", seat, move)]
     else:
-        kind = {EXCHANGE: "return", PLAY: "play"}.get(phase, PHASE_NAMES[phase])
+        kind = {EXCHANGE: "return", BOMB: "name"}.get(phase, PHASE_NAMES[phase])
         events = [Event(kind, seat, move, move.cards, None if receiver == NOBODY else receiver)]
-    events += [Event(kind, seat) for effect, kind in _BY_THE_MOVER.items() if effects & effect]
-    if effects & DETHRONED:
-        events.append(Event("dethroned", before.titles.tolist().index(0)))
+    players = int(before.rules.players)
+    for other in (seat_after(seat, step, players) for step in range(players) if move.kind == "name"):
+        if cards := from_bits(int(cards_spent(before.hands[other], move.action))):
+            events.append(Event("bombed", other, cards=cards))
+    told = effects & ~LOCKS if effects & CUTS else effects  # a lock on a pile that clears binds nobody
+    events += [Event(kind, seat) for effect, kind in _RULE_EVENTS.items() if told & effect]
+    if effects & (WENT_OUT | FOULED):
+        events += _exits(before, effects)
     if effects & CLEARED:
         events.append(Event("clear", int(after.turn)))
     if effects & STALEMATE:
@@ -106,4 +118,22 @@ def move_events(before: State, move: Move, effects: int, after: State) -> list[E
             Event("round_over", order=finishing_order(after.results[: after.rules.players].tolist()))
         )
         events += [Event("match_over")] if effects & MATCH_OVER else opening_events(after)
+    return events
+
+
+def _exits(before: State, effects: int) -> list[Event]:
+    """From the mover on. The first to go out without a foul brings about any dethroning or gekokujo."""
+    mover, players, events = int(before.turn), int(before.rules.players), []
+    for seat in ((mover + step * int(before.direction)) % players for step in range(players)):
+        if not effects & (FIRST_OUT << seat):
+            continue
+        if seat == mover and effects & FOULED:
+            events.append(Event("foul", seat))
+            continue
+        events.append(Event("out", seat))
+        if effects & DETHRONED:
+            events.append(Event("dethroned", before.titles.tolist().index(0)))
+        if effects & GEKOKUJO:
+            events.append(Event("gekokujo", seat))
+        effects &= ~DETHRONED
     return events

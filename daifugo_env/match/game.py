@@ -5,15 +5,16 @@ from typing import Any
 
 import numpy as np
 
+from .._support.arguments import as_count
 from .._support.files import BadFileError, StrPath, read_json, write_json
 from .._support.seeds import as_seed
-from ..core.actions import ALL_ACTIONS, PASS
 from ..core.cards import Card, from_bits
-from ..core.moves import Move, MoveLike, move_of
+from ..core.moves import Move, MoveLike, exact_action, move_of
 from ..core.rules import Rules, as_rules
 from ..engine import calls
 from ..engine.effects import MATCH_OVER, ROUND_OVER
-from ..engine.state import FIELDS, NOBODY, blank_row, fields_of
+from ..engine.log import log_size
+from ..engine.state import FIELDS, blank_row, fields_of
 from . import records
 from .checking import check_move, legal_actions
 from .events import Event, finishing_order, move_events, opening_events
@@ -21,13 +22,13 @@ from .opening import Hand, Opening, as_seat
 from .position import Position
 from .view import View
 
-_TURN, _RECEIVER = FIELDS["turn"].start, FIELDS["receiver"].start
+_TURNS = FIELDS["turns"].start
 
 
 class Game(Position):
     """A whole match, hidden cards and all. The next deal follows a round's end at once."""
 
-    __slots__ = ("_log", "_opening", "_round_start")
+    __slots__ = ("_actions", "_opening")
 
     def __init__(self, rules: Rules | str = "standard", seed: int | None = None) -> None:
         self._begin(as_rules(rules), as_seed(seed), None)
@@ -41,14 +42,17 @@ class Game(Position):
         previous: Sequence[int] | None = None,
         exchange: bool = False,
         seed: int | None = 0,
+        blind: Hand | None = None,
     ) -> "Game":
-        """A match whose first round has these hands. Cards in no hand count as played.
+        """A match whose first round has these hands. Cards in no hand, and not blind, count as played.
 
         `previous` is last round's finishing order. With `exchange`, tribute and returns come first.
-        Without a `leader`, the rules name one.
+        Without a `leader`, the rules name one. Without `blind`, the seed draws any blind cards.
         """
         rules = as_rules(rules)
-        return cls._opened(rules, as_seed(seed), Opening.checked(rules, hands, leader, previous, exchange))
+        return cls._opened(
+            rules, as_seed(seed), Opening.checked(rules, hands, leader, previous, exchange, blind=blind)
+        )
 
     @classmethod
     def _opened(cls, rules: Rules, seed: int, opening: Opening | None) -> "Game":
@@ -58,13 +62,13 @@ class Game(Position):
 
     def _begin(self, rules: Rules, seed: int, opening: Opening | None) -> None:
         self._rules, self._opening = rules, opening
-        self._log: list[tuple[int, int, int]] = []  # seat, action, and who was receiving cards
-        self._round_start = 0
+        self._actions: list[int] = []
+        self._log = np.zeros(log_size(rules), np.int64)
         if opening:
-            self._row, self._orders = opening.row(rules, seed), opening.orders
+            self._row, self._orders = opening.start(rules, seed, self._log), opening.orders
         else:
             self._row, self._orders = blank_row(rules), ()
-            calls.start_match(self._row, seed)
+            calls.start_match(self._row, self._log, seed)
 
     @property
     def seed(self) -> int:
@@ -73,10 +77,15 @@ class Game(Position):
     @property
     def moves(self) -> list[Move]:
         """All so far."""
-        return [move_of(action) for _, action, _ in self._log]
+        return [move_of(action) for action in self._actions]
 
     def hand(self, seat: int) -> tuple[Card, ...]:
         return from_bits(self._read_each("hands")[as_seat(self._rules, seat)])
+
+    @property
+    def blind(self) -> tuple[Card, ...]:
+        """The cards that went to no hand in this round."""
+        return from_bits(self._read("blind"))
 
     def legal_moves(self) -> list[Move]:
         return [move_of(action) for action in sorted(legal_actions(self._row).tolist())]
@@ -91,48 +100,39 @@ class Game(Position):
         return move_events(fields_of(before), move_of(action), effects, fields_of(self._row)), effects
 
     def _action_of(self, move: Any) -> int:
-        """A row of the action table. Plain ids skip the checks, which `_advance` makes anyway."""
-        if type(move) in (int, np.int64) and 0 <= move < ALL_ACTIONS:
-            return int(move)
-        return check_move(self._row, move).action
+        """A row of the action table. What can mean only one is not checked here, since `_advance` does it."""
+        action = exact_action(move)
+        return check_move(self._row, move).action if action is None else action
 
     def _advance(self, action: int) -> int:
         """`play` without the events, for a row of the action table. Returns the engine's effects."""
-        row = self._row
-        turn = row.item(_TURN), action, NOBODY if action == PASS else row.item(_RECEIVER)
-        effects = calls.try_move(row, action)
+        effects = calls.try_move(self._row, self._log, action)
         if effects < 0:
-            check_move(row, action)
-        self._log.append(turn)
+            check_move(self._row, action)
+        self._actions.append(action)
         if effects & ROUND_OVER:
             self._orders += (finishing_order(self._read_each("results")),)
-            if not effects & MATCH_OVER:
-                self._round_start = len(self._log)
         return effects
 
     def view(self, seat: int) -> View:
         seat, row = as_seat(self._rules, seat), self._row.copy()
-        calls.hide(row, seat)
-        log = [
-            turn if turn[2] in (NOBODY, seat) or turn[0] == seat else (turn[0], NOBODY, turn[2])
-            for turn in self._log[self._round_start :]
-        ]
+        log = self._log[: row.item(_TURNS)].copy()
+        calls.hide(row, log, seat)
         return View(self._rules, seat, row, self._orders, log)
 
     def copy(self) -> "Game":
         game = Game.__new__(type(self))
         game._rules, game._opening, game._orders = self._rules, self._opening, self._orders
-        game._row, game._log, game._round_start = self._row.copy(), self._log.copy(), self._round_start
+        game._row, game._log, game._actions = self._row.copy(), self._log.copy(), self._actions.copy()
         return game
 
     __copy__ = copy
 
     def at(self, moves: int) -> "Game":
         """A new game, as this one stood after so many moves."""
-        if not 0 <= moves <= len(self._log):
-            raise ValueError(f"moves must be from 0 to {len(self._log)}, not {moves}")
+        moves = as_count(moves, "moves", 0, len(self._actions))
         game = self._opened(self._rules, self.seed, self._opening)
-        for _, action, _ in self._log[:moves]:
+        for action in self._actions[:moves]:
             game._advance(action)
         return game
 
@@ -147,7 +147,7 @@ class Game(Position):
         """What `save` writes."""
         game = self.at(0)
         rounds = [records.Round(game._read_each("dealt"), [])]
-        for _, action, _ in self._log:
+        for action in self._actions:
             rounds[-1].moves.append(str(move_of(action)))
             if game._advance(action) & (ROUND_OVER | MATCH_OVER) == ROUND_OVER:
                 rounds.append(records.Round(game._read_each("dealt"), []))

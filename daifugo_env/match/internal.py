@@ -1,9 +1,17 @@
 """The one way from other folders to the engine's state behind a `Game` or a `View`. Not for users."""
 
+from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
+
 from .._support.arrays import Ints
+from ..core.rules import Rules
+from ..engine.log import ACTION_BITS, BOMBED, KIND_BITS, PAID, read_field
+from ..engine.state import NO_PLACE, NOBODY, fields_of
+from .events import finishing_order
 from .game import Game
+from .opening import Opening
 from .position import Position
 from .view import View
 
@@ -13,9 +21,34 @@ def state_row(position: Position) -> Ints:
     return position._row
 
 
+def round_log(position: Position) -> Ints:
+    """The array itself, which `engine.log` lays out."""
+    return position._log
+
+
+def game_from(rules: Rules, row: Ints, log: Ints, orders: Sequence[Sequence[int]]) -> Game:
+    """The game whose state and log these are. It opens at this round's deal, after the earlier `orders`."""
+    state = fields_of(row)
+    titles, leader = state.titles[: rules.players].tolist(), int(state.leader)
+    opening = Opening(
+        tuple(state.dealt[: rules.players].tolist()),
+        None if leader == NOBODY else leader,
+        None if titles[0] == NO_PLACE else finishing_order(titles),
+        bool(state.exchanged),
+        tuple(map(tuple, orders)),
+        int(state.blind),
+    )
+    game, turns = Game._opened(rules, int(state.seed), opening), log[: state.turns]
+    for action in read_field(turns, ACTION_BITS)[
+        ~np.isin(read_field(turns, KIND_BITS), (PAID, BOMBED))
+    ].tolist():
+        game._advance(action)
+    return game
+
+
 def with_row(view: View, row: Ints) -> View:
-    """The same seat's view of an altered state, with no history."""
-    return View(view.rules, view.seat, row, view._orders, [])
+    """The same seat's view of an altered state, with the same history."""
+    return View(view.rules, view.seat, row, view._orders, view._log)
 
 
 def advance(game: Game, move: Any) -> int:

@@ -8,7 +8,7 @@ from typing import Any
 from .._support.arrays import Ints
 from ..core.cards import (
     DIAMOND_THREE,
-    JOKER_SHIFT,
+    REAL_CARDS,
     Card,
     from_bits,
     parse_cards,
@@ -16,7 +16,9 @@ from ..core.cards import (
 )
 from ..core.rules import Rules
 from ..engine import calls
-from ..engine.state import NOBODY, blank_row, fields_of
+from ..engine.bits import count_cards, count_jokers
+from ..engine.deal import draw_blind, may_be_blind
+from ..engine.state import NOBODY, State, blank_row, fields_of
 from ..engine.tribute import tribute_due
 
 Hand = str | Iterable[Card | str]
@@ -29,10 +31,18 @@ class Opening:
     previous: tuple[int, ...] | None
     exchange: bool
     orders: tuple[tuple[int, ...], ...] = ()  # of the match's earlier rounds
+    blind: int | None = None  # None to draw them from the cards in no hand
 
     @classmethod
     def checked(
-        cls, rules: Rules, hands: Sequence[Hand], leader: Any, previous: Any, exchange: Any, orders: Any = ()
+        cls,
+        rules: Rules,
+        hands: Sequence[Hand],
+        leader: Any,
+        previous: Any,
+        exchange: Any,
+        orders: Any = (),
+        blind: Hand | None = None,
     ) -> "Opening":
         if isinstance(hands, str) or not isinstance(hands, Sequence) or len(hands) != rules.players:
             raise ValueError(f"hands must be a list of {rules.players} hands, one for each seat")
@@ -42,23 +52,33 @@ class Opening:
             raise ValueError("an exchange needs previous, last round's finishing order")
         if not isinstance(orders, Sequence) or len(orders) >= rules.rounds:
             raise ValueError(f"orders must list fewer than {rules.rounds} rounds")
-        cards = [_cards(hand, seat) for seat, hand in enumerate(hands)]
-        if to_bits(card for hand in cards for card in hand) >> JOKER_SHIFT > rules.jokers:
+        cards = [_cards(hand, f"the hand of seat {seat}") for seat, hand in enumerate(hands)]
+        if not all(cards):
+            raise ValueError(f"the hand of seat {cards.index(())} is empty")
+        unseen = () if blind is None else _cards(blind, "blind")
+        given = to_bits(card for hand in (*cards, unseen) for card in hand)
+        if count_jokers(given) > rules.jokers:
             raise ValueError(f"the hands hold more Jokers than the rules' {rules.jokers}")
+        if strays := from_bits(given & REAL_CARDS & ~to_bits(rules.deck)):
+            raise ValueError(f"{strays[0]} is not in a deck of {rules.ranks} ranks")
         return cls(
             tuple(map(to_bits, cards)),
             None if leader is None else as_seat(rules, leader, "leader"),
             None if previous is None else _order(rules, previous, "previous"),
             exchange,
             tuple(_order(rules, order, "each of orders") for order in orders),
+            None if blind is None else to_bits(unseen),
         )
 
-    def row(self, rules: Rules, seed: int) -> Ints:
+    def start(self, rules: Rules, seed: int, log: Ints) -> Ints:
+        """The state at the start of the round."""
         row = blank_row(rules)
         state = fields_of(row)
         state.seed, state.round_index = seed, len(self.orders)
         state.hands[: rules.players] = self.hands
-        state.gone = state.deck - sum(self.hands)
+        spare = int(state.deck) - sum(self.hands)
+        state.blind = self._blind(state, spare)
+        state.gone = spare - state.blind
         state.leader = NOBODY if self.leader is None else self.leader
         for order in self.orders:
             state.scores[list(order)] += rules.points
@@ -67,10 +87,24 @@ class Opening:
             due = tribute_due(state, rules.players - 1 - place) if self.exchange else 0
             if len(from_bits(self.hands[seat])) < due:
                 raise ValueError(f"seat {seat} needs at least {due} cards to pay its tribute")
-        if self.leader is None and rules.diamond_three_leads and state.gone & DIAMOND_THREE:
+        if self.leader is None and rules.diamond_three_leads and spare & DIAMOND_THREE:
             raise ValueError("the holder of 3D leads, but nobody holds it: name a leader")
-        calls.start_from_hands(row, self.exchange)
+        calls.start_from_hands(row, log, self.exchange)
         return row
+
+    def _blind(self, state: State, spare: int) -> int:
+        wanted, room = state.rules.blind, count_cards(spare & int(may_be_blind(state)))
+        if self.blind is None and room < wanted:
+            raise ValueError(
+                f"the rules keep {wanted} cards blind, but the hands leave only {room} that can be"
+            )
+        if self.blind is None:
+            return int(draw_blind(state, spare))
+        if count_cards(self.blind) != wanted:
+            raise ValueError(f"blind must hold the rules' {wanted} cards, not {count_cards(self.blind)}")
+        if barred := from_bits(self.blind & ~int(may_be_blind(state))):
+            raise ValueError(f"{barred[0]} cannot be blind under these rules")
+        return self.blind
 
 
 def as_seat(rules: Rules, seat: Any, name: str = "seat") -> int:
@@ -90,9 +124,7 @@ def _order(rules: Rules, order: Any, name: str) -> tuple[int, ...]:
     return seats
 
 
-def _cards(hand: Hand, seat: int) -> tuple[Card, ...]:
+def _cards(hand: Hand, name: str) -> tuple[Card, ...]:
     if not isinstance(hand, Iterable):
-        raise ValueError(f'the hand of seat {seat} must be cards, such as "3S 4H", not {hand!r}')
-    if not (cards := parse_cards(hand if isinstance(hand, str) else " ".join(map(str, hand)))):
-        raise ValueError(f"the hand of seat {seat} is empty")
-    return cards
+        raise ValueError(f'{name} must be cards, such as "3S 4H", not {hand!r}')
+    return parse_cards(hand if isinstance(hand, str) else " ".join(map(str, hand)))

@@ -1,20 +1,22 @@
 """The facts of a game that everybody at the table knows."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+import numpy as np
 
 from .._support.arrays import Ints
 from ..core.actions import PASS
-from ..core.cards import suit_names
+from ..core.cards import THREE, TWO, suit_names
 from ..core.moves import Move, move_of
 from ..core.rules import Rules
-from ..engine.bits import has_bit
+from ..engine.bits import has_bit, suits_at
 from ..engine.pile import is_reversed
 from ..engine.state import FIELDS, NO_PLACE, NOBODY, PHASE_NAMES, fields_of
 from .events import finishing_order
 
 
 class Turn(NamedTuple):
-    """One move of a round, as a seat saw it."""
+    """One move of a round, as a seat saw it. A card that a bomb took reads as a pick by its holder."""
 
     seat: int
     move: Move | None  # None for a card that went unseen between two other players
@@ -24,11 +26,17 @@ class Turn(NamedTuple):
 class Position:
     """What `Game` and `View` have in common."""
 
-    __slots__ = ("_orders", "_row", "_rules")
+    __slots__ = ("_log", "_orders", "_row", "_rules")
 
     _rules: Rules
     _row: Ints
+    _log: Ints  # of the round, as `engine.log` lays it out
     _orders: tuple[tuple[int, ...], ...]
+
+    def __setstate__(self, state: tuple[dict[str, Any] | None, dict[str, Any]]) -> None:
+        """Out-of-band pickles and memory maps give arrays that are read-only, or shared with the original."""
+        for name, value in ((state[0] or {}) | state[1]).items():
+            setattr(self, name, np.array(value) if name in ("_row", "_log") else value)
 
     def _read(self, field: str) -> int:
         return self._row.item(FIELDS[field].start)
@@ -56,7 +64,7 @@ class Position:
 
     @property
     def phase(self) -> str:
-        """One of "exchange", "play", "give", "discard" and "over"."""
+        """One of "exchange", "play", "give", "discard", "bomb" and "over"."""
         return PHASE_NAMES[self._read("phase")]
 
     @property
@@ -84,6 +92,7 @@ class Position:
 
     @property
     def locked(self) -> bool:
+        """Whether any suits are."""
         return bool(self._read("lock"))
 
     @property
@@ -92,13 +101,22 @@ class Position:
         return suit_names(self._read("lock"))
 
     @property
+    def number_locked(self) -> bool:
+        return bool(self._read("number_lock"))
+
+    @property
+    def bombed_ranks(self) -> tuple[int, ...]:
+        """Those named in this round, which no hand holds any more. They count as `Card.rank` does."""
+        return tuple(rank for rank in range(THREE, TWO + 1) if suits_at(self._read("bombed"), rank))
+
+    @property
     def direction(self) -> int:
         """+1 while play goes up the seat numbers, else -1."""
         return self._read("direction")
 
     @property
     def picks_left(self) -> int:
-        """How many more cards the mover must return, or may give or discard."""
+        """How many more cards the mover must return or may give or discard, or ranks that it may name."""
         return self._read("picks_left")
 
     @property

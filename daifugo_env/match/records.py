@@ -8,7 +8,7 @@ from ..core.cards import from_bits, parse_cards, to_bits, write_cards
 from ..core.rules import Rules
 from .opening import Opening
 
-FORMAT, VERSION = "daifugo-game", 1
+FORMAT, VERSION = "daifugo-game", 2
 
 
 class Round(NamedTuple):
@@ -23,8 +23,11 @@ class Record(NamedTuple):
     rounds: list[Round]
 
     def to_dict(self) -> dict[str, Any]:
-        data: dict[str, Any] = {"format": FORMAT, "version": VERSION, "rules": self.rules.to_dict()}
-        data["seed"] = self.seed
+        data: dict[str, Any] = {"format": FORMAT}
+        data["version"] = (
+            VERSION if self.rules.version else 1
+        )  # so that older releases open all that they can
+        data |= {"rules": self.rules.to_dict(), "seed": self.seed}
         if opening := self.opening:
             data["opening"] = {
                 "leader": opening.leader,
@@ -32,6 +35,8 @@ class Record(NamedTuple):
                 "exchange": opening.exchange,
                 "orders": [list(order) for order in opening.orders],
             }
+            if opening.blind:
+                data["opening"]["blind"] = write_cards(from_bits(opening.blind))
         data["rounds"] = [
             {"hands": [write_cards(from_bits(hand)) for hand in hands], "moves": moves}
             for hands, moves in self.rounds
@@ -58,6 +63,7 @@ class Record(NamedTuple):
                 given.get("previous"),
                 _field(given, "exchange", bool),
                 _field(given, "orders", list),
+                _field(given, "blind", str) if "blind" in given else None,
             )
         return cls(rules, as_seed(_field(data, "seed", int)), opening, rounds)
 

@@ -2,7 +2,7 @@
 
 The other hands start as blank slots. Going through the round, each card that shows up fills a slot in the
 hand that it came from, and each unseen gift moves a slot, chosen by lot and again if it leads to a
-contradiction. The unseen cards fill what is left, and the engine replays the round from that deal.
+contradiction. The unseen cards fill what is left and the blind, and the engine replays the round.
 """
 
 import random
@@ -10,15 +10,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import takewhile
 
-from ..core.actions import FIRST_PICK
-from ..core.cards import DECK, DIAMOND_THREE, JOKER, Card, from_bits, to_bits
-from ..core.rules import Rules
+from ..core.cards import DIAMOND_THREE, Card, from_bits, to_bits
+from ..core.rules import MAX_PLAYERS, Rules
+from ..engine.deal import may_be_blind
+from ..engine.log import pick_of
+from ..engine.state import blank_row, fields_of
 from ..engine.tribute import in_tribute_order, paid_before
 from .game import Game
 from .opening import Opening
 from .position import Turn
-
-_PICKS = {card: action for action, card in enumerate((*DECK, JOKER), FIRST_PICK)}
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,8 @@ class Sight:
     tribute: Sequence[Card] = ()  # that the seat paid or was paid
     leader: int | None = None  # of the first trick; None for the holder of the 3 of diamonds
     diamond_holder: int | None = None  # after the exchange, where leading has shown it
-    absent: Sequence[Card] = ()  # dealt to nobody
+    absent: Sequence[Card] = ()  # known to be dealt to nobody
+    bombed: Sequence[int] = (0,) * MAX_PLAYERS  # by seat: the cards of the ranks named while it was in
     orders: Sequence[Sequence[int]] = ()  # of the earlier rounds
 
 
@@ -44,12 +45,18 @@ class _Guess:
     pool: list[Card]  # not placed yet
     cards: list[Card | None]  # by slot
     hands: list[list[int]]  # the slots that each seat holds now
+    barred: list[int]  # by slot: the cards that it cannot be
     capped: frozenset[int] = frozenset()  # slots that stayed behind when tribute was paid
-    cap: Card = JOKER  # the weakest card of that tribute
     gifts: list[int] = field(default_factory=list)  # the slot of each unseen gift
 
     def fits(self, slot: int, card: Card) -> bool:
-        return slot not in self.capped or not card.bit & paid_before(self.cap.bit)
+        return not card.bit & self.barred[slot]
+
+    def copy(self) -> "_Guess":
+        hands = [hand.copy() for hand in self.hands]
+        return _Guess(
+            self.pool.copy(), self.cards.copy(), hands, self.barred.copy(), self.capped, self.gifts.copy()
+        )
 
     def fill(self, slot: int, card: Card) -> None:
         self.pool.remove(card)
@@ -73,10 +80,34 @@ class _Guess:
             self.hands[to].append(slot)
 
     def after_gift(self, turn: Turn, slot: int) -> "_Guess":
-        hands = [hand.copy() for hand in self.hands]
-        guess = _Guess(self.pool.copy(), self.cards.copy(), hands, self.capped, self.cap, [*self.gifts, slot])
+        guess = self.copy()
+        guess.gifts.append(slot)
         guess.move(turn.seat, slot, turn.to)
         return guess
+
+    def complete(self, rng: random.Random) -> list[Card] | None:
+        """By slot, with the pool in the blank ones; None if it cannot go there."""
+        guess = self.copy()
+        blanks = [slot for slot, card in enumerate(self.cards) if card is None]
+        for slot in sorted(blanks, key=lambda slot: (slot not in self.capped, not self.barred[slot])):
+            if fitting := [card for card in guess.pool if guess.fits(slot, card)]:
+                guess.fill(slot, rng.choice(fitting))
+            elif not guess._take_from_another(slot, rng.sample(blanks, len(blanks))):
+                return None
+        return [card for card in guess.cards if card]
+
+    def _take_from_another(self, slot: int, others: list[int]) -> bool:
+        """An augmenting path: the slot takes another's card, and that one finds a new card in turn."""
+        if spare := next((card for card in self.pool if self.fits(slot, card)), None):
+            self.fill(slot, spare)
+            return True
+        for other in others.copy():
+            if other in others and other != slot and (card := self.cards[other]) and self.fits(slot, card):
+                others.remove(other)
+                if self._take_from_another(other, others):
+                    self.cards[slot] = card
+                    return True
+        return False
 
 
 def imagine_game(sight: Sight, seed: int) -> Game:
@@ -85,19 +116,27 @@ def imagine_game(sight: Sight, seed: int) -> Game:
     returns = list(takewhile(lambda turn: turn.to is not None, sight.turns))
     start = _dealt(sight)
     slots = [hand.copy() for hand in start.hands]
-    guess = _follow(start, sight.turns[len(returns) :], rng) if _exchanged(start, sight, returns) else None
-    if guess is None:
+    guess = _follow(start, sight, len(returns), rng) if _exchanged(start, sight, returns) else None
+    if guess is None or (cards := guess.complete(rng)) is None:
         raise ValueError("no deal fits what this seat has seen")
     free = {slot for slot, card in enumerate(guess.cards) if card is None}
-    cards = _filled(guess, rng)
     hands = tuple(to_bits(cards[slot] for slot in hand) for hand in slots)
     previous = None if sight.previous is None else tuple(sight.previous)
-    opening = Opening(hands, sight.leader, previous, sight.exchange, tuple(map(tuple, sight.orders)))
+    opening = Opening(
+        hands,
+        sight.leader,
+        previous,
+        sight.exchange,
+        tuple(map(tuple, sight.orders)),
+        to_bits(cards[sum(sight.sizes) :]),
+    )
     game = Game._opened(rules, rng.getrandbits(48), opening)
 
     tributes = [list(from_bits(tribute)) for tribute in game._read_each("tributes")]
-    gifts = iter(guess.gifts)
+    gifts, bombed = iter(guess.gifts), _bombed_turns(sight.turns)
     for index, (seat, move, to) in enumerate(sight.turns):
+        if index in bombed:
+            continue
         if game.turn != seat:
             raise ValueError(f"seat {seat} moved out of turn")
         if move is not None:
@@ -106,27 +145,41 @@ def imagine_game(sight: Sight, seed: int) -> Game:
             # The payer's slots must end up as guessed. Tribute that never showed there can stay away.
             paid = tributes[to].pop()
             back = next(slot for slot in slots[to] if cards[slot] == paid)
-            spare = [slot for slot in slots[seat] if slot in free]
+            spare = [slot for slot in slots[seat] if slot in free and guess.fits(slot, paid)]
+            spare = [slot for slot in spare if guess.fits(back, cards[slot])]
             if back in free and spare:
                 other = rng.choice(spare)
                 cards[back], cards[other] = cards[other], cards[back]
                 free -= {back, other}
             slots[to].remove(back)
-            game._advance(_PICKS[cards[back]])
+            game._advance(pick_of(cards[back].bit))
         else:
-            game._advance(_PICKS[cards[next(gifts)]])
+            game._advance(pick_of(cards[next(gifts)].bit))
     return game
 
 
+def _bombed_turns(turns: Sequence[Turn]) -> set[int]:
+    """Those that are no moves: the picks that follow a naming."""
+    bombed, naming = set(), False
+    for index, (_, move, _) in enumerate(turns):
+        if naming and move is not None and move.kind == "pick":
+            bombed.add(index)
+        else:
+            naming = move is not None and move.kind == "name"
+    return bombed
+
+
 def _dealt(sight: Sight) -> _Guess:
-    deck = to_bits((*DECK, *[JOKER] * sight.rules.jokers))
+    deck, blind = to_bits(sight.rules.deck), sight.rules.blind
     pool = list(from_bits(deck - to_bits((*sight.hand, *sight.absent))))
-    if len(pool) + len(sight.hand) != sum(sight.sizes) or len(sight.hand) != sight.sizes[sight.seat]:
+    if len(pool) + len(sight.hand) != sum(sight.sizes) + blind or len(sight.hand) != sight.sizes[sight.seat]:
         raise ValueError("the sizes of the hands do not fit the deck")
-    guess = _Guess(pool, [], [])
+    guess = _Guess(pool, [], [], [0] * sum(sight.sizes))
     for seat, size in enumerate(sight.sizes):
         guess.hands.append(list(range(len(guess.cards), len(guess.cards) + size)))
         guess.cards += sight.hand if seat == sight.seat else [None] * size
+    guess.cards += [None] * blind
+    guess.barred += [~int(may_be_blind(fields_of(blank_row(sight.rules))))] * blind
     return guess
 
 
@@ -140,31 +193,33 @@ def _exchanged(guess: _Guess, sight: Sight, returns: Sequence[Turn]) -> bool:
         if not all(guess.show(payer, card, receiver) for card in sight.tribute):
             return False
         guess.capped = frozenset(guess.hands[payer])
-        guess.cap = in_tribute_order(sight.tribute)[-1]
+        for slot in guess.capped:
+            guess.barred[slot] = paid_before(in_tribute_order(sight.tribute)[-1].bit)
         moves = [(seat, move.cards[0], to) for seat, move, to in returns if move is not None]
     if sight.diamond_holder is not None:
         moves.append((sight.diamond_holder, from_bits(DIAMOND_THREE)[0], sight.diamond_holder))
     return all(guess.show(*move) for move in moves)
 
 
-def _follow(guess: _Guess, turns: Sequence[Turn], rng: random.Random) -> _Guess | None:
-    for index, turn in enumerate(turns):
+def _follow(guess: _Guess, sight: Sight, start: int, rng: random.Random) -> _Guess | None:
+    for index, turn in enumerate(sight.turns[start:], start):
         if turn.move is None:
             hand = rng.sample(guess.hands[turn.seat], len(guess.hands[turn.seat]))
             unalike = {(guess.cards[slot], slot in guess.capped): slot for slot in hand}
             tries = (
-                _follow(guess.after_gift(turn, slot), turns[index + 1 :], rng) for slot in unalike.values()
+                _follow(guess.after_gift(turn, slot), sight, index + 1, rng) for slot in unalike.values()
             )
             return next(filter(None, tries), None)
         if not all(guess.show(turn.seat, card, turn.to) for card in turn.move.cards):
             return None
-    blanks = [slot for slot in guess.capped if guess.cards[slot] is None]
-    enough = not blanks or sum(guess.fits(blanks[0], card) for card in guess.pool) >= len(blanks)
-    return guess if enough else None
+    return guess if _bar_bombed(guess, sight) and guess.complete(random.Random(0)) else None
 
 
-def _filled(guess: _Guess, rng: random.Random) -> list[Card]:
-    blanks = [slot for slot, card in enumerate(guess.cards) if card is None]
-    for slot in sorted(blanks, key=lambda slot: slot not in guess.capped):
-        guess.fill(slot, rng.choice([card for card in guess.pool if guess.fits(slot, card)]))
-    return [card for card in guess.cards if card]
+def _bar_bombed(guess: _Guess, sight: Sight) -> bool:
+    """No hand kept a card of a rank that was named while it was in the round."""
+    for seat, hand in enumerate(guess.hands):
+        for slot in hand:
+            guess.barred[slot] |= sight.bombed[seat]
+            if (card := guess.cards[slot]) and card.bit & sight.bombed[seat]:
+                return False
+    return True

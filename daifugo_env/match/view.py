@@ -5,17 +5,20 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from .._support.arguments import as_count
 from .._support.arrays import Floats, Ints
 from .._support.seeds import as_seed
 from ..core.actions import ALL_ACTIONS
 from ..core.cards import Card, from_bits
 from ..core.errors import IllegalMoveError
 from ..core.moves import Move, MoveLike, move_of
-from ..core.rules import Rules
+from ..core.rules import Rules, as_version
 from ..encoding.decisions import Decisions
-from ..encoding.observation import OBSERVATION_SIZE, observe_with_mask
+from ..encoding.history import LONGEST_HISTORY, Tokens, as_history, tokens_for
+from ..encoding.observation import OBSERVATION_SIZES, observe_with_mask
 from ..engine import calls
-from ..engine.state import NO_PLACE, NOBODY
+from ..engine.log import ACTION_BITS, KIND_BITS, PAID, SEAT_BITS, TO_BITS, UNSEEN_CARD, read_field
+from ..engine.state import NO_PLACE, fields_of
 from .checking import check_move, legal_actions
 from .events import finishing_order
 from .position import Position, Turn
@@ -27,7 +30,7 @@ if TYPE_CHECKING:
 class View(Position):
     """A snapshot from `Game.view`. It holds no hidden card and no seed, not even privately."""
 
-    __slots__ = ("_log", "_seat")
+    __slots__ = ("_seat",)
 
     def __init__(
         self,
@@ -35,7 +38,7 @@ class View(Position):
         seat: int,
         row: Ints,
         orders: tuple[tuple[int, ...], ...],
-        log: list[tuple[int, int, int]],
+        log: Ints,
     ) -> None:
         self._rules, self._seat, self._row, self._orders, self._log = rules, seat, row, orders, log
 
@@ -49,10 +52,14 @@ class View(Position):
 
     @property
     def history(self) -> list[Turn]:
-        """The moves of this round."""
+        """The moves of this round, and the cards that bombs took."""
+        fields = (
+            read_field(self._log, bits).tolist() for bits in (KIND_BITS, SEAT_BITS, ACTION_BITS, TO_BITS)
+        )
         return [
-            Turn(seat, None if action == NOBODY else move_of(action), None if to == NOBODY else to)
-            for seat, action, to in self._log
+            Turn(seat, None if action == UNSEEN_CARD else move_of(action), to - 1 if to else None)
+            for kind, seat, action, to in zip(*fields, strict=True)
+            if kind != PAID
         ]
 
     @property
@@ -75,21 +82,30 @@ class View(Position):
 
     def would_foul(self, move: MoveLike) -> bool:
         """Whether this legal move empties the hand with a forbidden finish."""
-        return bool(calls.would_foul(self._row, self.check(move).action))
+        return bool(calls.would_foul(fields_of(self._row), self.check(move).action))
 
-    def observation(self) -> Floats:
-        return self._observe()[0]
+    def observation(self, version: int | None = None) -> Floats:
+        """By default, in the first version that can show these rules."""
+        return self._observe(version)[0]
 
     def action_mask(self) -> np.typing.NDArray[np.int8]:
-        return self._observe()[1]
+        return self._observe(None)[1]
 
-    def decision(self) -> Decisions:
-        """This one position in the form that batches have, with its move features."""
-        legal = self.legal_actions()
-        return Decisions(self.observation()[None], legal, np.array([0, len(legal)]))
+    def tokens(self, turns: int) -> Tokens:
+        """[turns, columns]: the round's last turns as this seat saw them, after any padding."""
+        return tokens_for(self._row, self._log, self._seat, as_count(turns, "turns", 1, LONGEST_HISTORY))
 
-    def _observe(self) -> tuple[Floats, np.typing.NDArray[np.int8]]:
-        numbers, mask = np.empty(OBSERVATION_SIZE, np.float32), np.zeros(self._rules.num_actions, np.int8)
+    def decision(self, version: int | None = None, history: int | None = None) -> Decisions:
+        """This one position in the form that batches have, with its move features and any history."""
+        legal, tokens = (
+            self.legal_actions(),
+            self.tokens(turns)[None] if (turns := as_history(history)) else None,
+        )
+        return Decisions(self.observation(version)[None], legal, np.array([0, len(legal)]), history=tokens)
+
+    def _observe(self, version: int | None) -> tuple[Floats, np.typing.NDArray[np.int8]]:
+        numbers = np.empty(OBSERVATION_SIZES[as_version(version, self._rules)], np.float32)
+        mask = np.zeros(self._rules.num_actions, np.int8)
         observe_with_mask(self._row, self._seat, numbers, mask, np.empty(ALL_ACTIONS + 1, np.int64))
         return numbers, mask
 
@@ -113,6 +129,10 @@ class View(Position):
             if shown_diamond
             else None,
             absent=from_bits(self._read("gone") - sum(self._read_each("played"))),
+            bombed=[
+                self._read("bombed_before_fall" if seat == self._read("dethroned") else "bombed")
+                for seat in range(self._rules.players)
+            ],
             orders=self._orders[: self.round],
         )
         rng = random.Random(as_seed(seed))
@@ -124,8 +144,8 @@ class View(Position):
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, View):
             return NotImplemented
-        same_story = (self._seat, self._orders, self._log) == (other._seat, other._orders, other._log)
-        return same_story and np.array_equal(self._row, other._row)
+        same_story = (self._seat, self._orders) == (other._seat, other._orders)
+        return same_story and np.array_equal(self._log, other._log) and np.array_equal(self._row, other._row)
 
     def __hash__(self) -> int:
         return hash((self._seat, self._row.tobytes()))

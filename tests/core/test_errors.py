@@ -28,6 +28,30 @@ def test_an_illegal_move_has_a_reason_and_its_values(move, reason, values, expla
 
 
 @pytest.mark.parametrize(
+    ("changes", "moves", "reason"),
+    [
+        ({}, ["5S", "6H", "9D"], "number_lock_up"),
+        ({}, ["5S 5H", "7S 7C", "9D 9C"], "partial_lock"),
+        ({}, ["JK", "6H"], "only_threes"),
+        ({"equal_rank": True}, ["QS", "pass", "6H"], "too_low_or_equal"),
+        ({}, ["name 5"], "nothing_to_name"),
+        ({}, ["QS", "pick 5S"], "must_name"),
+        ({}, ["QS JK", "name 6", "name 6"], "already_named"),
+        ({"ranks": 10}, ["QS", "name 2"], "rank_absent"),
+        ({}, ["QS", "name JK"], "name_one"),
+    ],
+)
+def test_the_later_rules_give_their_own_reasons(changes, moves, reason):
+    rules = Rules.preset("local", players=3, five_skip=False, seven_give=False, **changes)
+    game = Game.from_hands(rules, ["5S 5H QS JK 4D", "6H 7S 7C 4C", "9D 9C 4H"], leader=0)
+    for move in moves[:-1]:
+        game.play(move)
+    with pytest.raises(IllegalMoveError) as caught:
+        game.play(moves[-1])
+    assert caught.value.reason == reason
+
+
+@pytest.mark.parametrize(
     ("content", "reason", "found"),
     [
         ("", "empty", None),

@@ -17,7 +17,7 @@ def table(hands, *moves, preset="standard", **changes):
 def test_the_action_table_never_changes():
     assert table_hash(V0_ACTIONS) == "a4252fa8a32e4cd8"
     assert [Rules.preset(name).num_actions for name in ("simple", "all-in", "uecda")] == [2368, 2368, 2841]
-    assert Rules(jokers=2).num_actions == ALL_ACTIONS == 8384
+    assert Rules(jokers=2).num_actions == V0_ACTIONS == 8384
 
 
 def test_every_move_reads_back_from_its_own_text():

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from daifugo_env import PRESETS, Rules
+from daifugo_env import ALL_PRESETS, PRESETS, Game, Rules
 from daifugo_env.cli.flags import RuleFlags, parse
 
 
@@ -27,23 +27,61 @@ def test_the_presets():
 @pytest.mark.parametrize(
     ("preset", "changes", "message"),
     [
-        ("Standard", {}, "simple, standard, tournament, all-in, uecda"),
+        ("usual", {}, "simple, standard, tournament, all-in, uecda, president"),
         (None, {}, "unknown preset"),
         ("simple", {"skip": True}, "unknown rule 'skip'; choose from players"),
         ("simple", {"name": "x"}, "unknown rule 'name'"),
-        ("simple", {"players": 6}, "players must be 3, 4 or 5, not 6"),
+        ("simple", {"players": 6}, "players must be 2, 3, 4 or 5, not 6"),
         ("simple", {"players": 4.0}, "players must be"),
         ("simple", {"jokers": True}, "jokers must be 0, 1 or 2"),
         ("simple", {"rounds": 0}, "from 1 to 1000"),
         ("simple", {"straights": 1}, "straights must be True or False"),
         ("simple", {"straight_revolution": 3}, "0, 4 or 5"),
         ("uecda", {"players": 4}, "uecda admits no change but rounds: players must be 5"),
+        ("uecda", {"blind": 2}, "uecda admits no change but rounds: blind must be 0"),
+        ("simple", {"ranks": 1}, "ranks must be from 2 to 13"),
+        ("mini", {"blind": 9}, "2 players need at least 4 cards, but ranks=3, jokers=0 and blind=9 leave 3"),
         ("standard", {"uecda": True}, "uecda admits no change"),
     ],
 )
 def test_a_wrong_setting_is_named(preset, changes, message):
     with pytest.raises(ValueError, match=message):
         Rules.preset(preset, **changes)
+
+
+def test_a_preset_is_known_however_it_is_spelled():
+    assert [Rules.preset(name).name for name in ("Standard", "ALL_IN", " all in")] == [
+        "standard",
+        *["all-in"] * 2,
+    ]
+
+
+def test_later_rules_need_version_1_and_leave_the_rest_as_it_was():
+    assert [name for name, rules in ALL_PRESETS.items() if rules.version] == [
+        "president",
+        "party",
+        "local",
+        "mini",
+    ]
+    assert [Rules(players=2).version, Rules(ranks=12).version, Rules(jokers=2).version] == [1, 1, 0]
+    assert [Rules(coup=True).num_actions, Rules(queen_bomber=True).num_actions] == [2368, 8397]
+    assert Rules(coup=True).to_dict() == Rules().to_dict() | {"coup": True}
+    assert (Rules(players=2).titles, Rules(players=2).points) == (("Rich", "Poor"), (1, 0))
+
+
+@pytest.mark.parametrize(
+    ("hands", "blind", "message"),
+    [
+        (["3S 6S", "4S"], None, "6S is not in a deck of 3 ranks"),
+        (["3S 3H 3D 3C", "4S 4H 4D"], None, "keep 6 cards blind, but the hands leave only 5"),
+        (["3S", "4S"], "5S", "blind must hold the rules' 6 cards, not 1"),
+        (["3S", "4S"], "3S 3H 4H 5S 5H 5D", "3S is there twice"),
+        (["3S", "4S"], "JK 3H 4H 5S 5H 5D", "JK cannot be blind"),
+    ],
+)
+def test_an_impossible_deal_is_refused_with_its_cause(hands, blind, message):
+    with pytest.raises(ValueError, match=message):
+        Game.from_hands(Rules.preset("mini", jokers=1), hands, leader=0, blind=blind)
 
 
 def test_numpy_values_become_plain_ones():

@@ -1,13 +1,26 @@
+from collections import Counter
+
 import numpy as np
 import pytest
-from helpers import positions, random_rules
+from helpers import played, positions, random_rules
 
-from daifugo_env import MOVE_SLICES, OBSERVATION_SIZE, OBSERVATION_SLICES, Game, Rules
+from daifugo_env import (
+    MOVE_SLICES,
+    OBSERVATION_SLICES,
+    BatchEnv,
+    Game,
+    Rules,
+    move_slices,
+    observation_slices,
+)
 from daifugo_env.core.cards import DECK, JOKER
 from daifugo_env.core.rules import V0_RULES
 from daifugo_env.encoding.moves import move_features
+from daifugo_env.encoding.recall import new_rows, recall
+from daifugo_env.engine.state import RULE_FIELDS, fields_of
 
 EFFECTS = ["revolution", "eight_cut", "jack_back", "suit_lock", "spade_three", "five_skip", "nine_reverse"]
+LATER_EFFECTS = ["equal_skip", "number_lock", "two_cut", "nine_cut", "six_cut", "sandstorm", "coup"]
 
 
 def parts(view):
@@ -83,7 +96,9 @@ def test_move_features_agree_with_what_the_move_then_does(seed):
         decision = game.view(game.turn).decision()
         for action, row in list(zip(decision.legal, decision.move_features, strict=True))[-3:]:
             kinds = {event.kind for event in game.copy().play(action)}
-            assert row[MOVE_SLICES["effects"]][:7].tolist() == [kind in kinds for kind in EFFECTS]
+            shown = {kind for kind, fires in zip(EFFECTS, row[MOVE_SLICES["effects"]], strict=False) if fires}
+            assert not {"eight_cut", "suit_lock"} <= kinds  # a lock on a pile that clears is not told
+            assert shown - ({"suit_lock"} if "eight_cut" in kinds else set()) == kinds & set(EFFECTS)
             assert bool(row[MOVE_SLICES["fouls"]]) == ("foul" in kinds)
             assert bool(row[MOVE_SLICES["goes_out"]]) == bool(kinds & {"out", "foul"})
 
@@ -100,17 +115,109 @@ def test_the_plan_counts_straights_and_lead_winners():
     assert [feature(move, "wins") for move in ("3S 4S 5S", "2H", "9D 9C")] == [1, 1, 0]
 
 
-def test_nonsense_cannot_break_the_features():
-    rng = np.random.default_rng(0)
-    noise = (rng.random((40, OBSERVATION_SIZE)) < rng.random((40, 1))) * rng.choice(
-        [-9, 0.3, 1, 1e9], (40, 1)
-    )
-    legal, offsets = rng.integers(400, size=400), np.arange(0, 401, 10)
-    assert len(move_features(noise, legal, offsets)) == 400
-    for bad in (
-        (noise[:, 1:], legal, offsets),
-        (noise, legal + 9000, offsets),
-        (noise, legal, offsets[::-1]),
+def test_rounding_changes_nothing_and_nonsense_is_refused():
+    step = random_steps(BatchEnv(["local", "uecda", "mini"], 60), 25)
+    seen, legal, offsets = step.observation, step.legal, step.offsets
+    noise = np.random.default_rng(0).uniform(-0.003, 0.003, seen.shape)
+    for nearly in (seen + 1e-8, seen + noise, seen.astype(np.float16), np.asfortranarray(seen)):
+        assert np.array_equal(move_features(nearly, legal, offsets), step.move_features)
+    for bad, message in (
+        ((seen[:, 1:], legal, offsets), "shape"),
+        ((seen, legal + 9000, offsets), "actions must run"),
+        ((seen, legal, offsets[::-1]), "offsets must rise"),
+        ((seen, legal * 1.0, offsets), "whole numbers"),
+        (((seen - seen.mean()) / seen.std(), legal, offsets), "position 0 is no observation"),
+        (
+            (np.where(np.arange(60)[:, None] == 7, np.nan, seen), legal, offsets),
+            "position 7 is no observation",
+        ),
+        ((seen * 0, legal, offsets), "position 0 is no observation"),
+        ((seen[::-1], legal, offsets), "which its hand does not hold"),
     ):
-        with pytest.raises(ValueError, match="must"):
+        with pytest.raises(ValueError, match=message):
             move_features(*bad)
+
+
+def random_steps(batch, count):
+    step, rng = batch.reset(), np.random.default_rng(0)
+    for _ in range(count):
+        step = batch.step(step.legal[step.best(rng.random(len(step.legal)))])
+    return step
+
+
+def test_version_1_adds_only_zeros_under_the_rules_of_version_0():
+    rules = [random_rules(seed) for seed in range(30)]
+    old, new = (random_steps(BatchEnv(rules, 600, version=version), 70) for version in (0, 1))
+    for name, size in (("observation", 363), ("move_features", 111), ("state", 600)):
+        assert np.array_equal(getattr(new, name)[:, :size], getattr(old, name))
+        assert getattr(new, name)[:, size:].size > 0 == np.count_nonzero(getattr(new, name)[:, size:])
+
+
+def test_version_1_shows_what_the_later_rules_add():
+    rules = Rules.preset("local", players=3, ranks=11, blind=4, tribute=1, equal_rank=True, equal_skip=True)
+    game = Game.from_hands(rules, ["QS QH 4S", "QD QC 5S 5H", "KS 5D"], leader=0)
+
+    def added():
+        seen = game.view(2).observation()
+        values = {name: seen[part] for name, part in observation_slices(1).items() if part.start >= 363}
+        return {
+            name: np.flatnonzero(each).tolist()
+            for name, each in values.items()
+            if "rule" not in name and any(each)
+        }
+
+    for move in ("QS QH", "name K", "pass", "QD QC", "name 3"):
+        game.play(move)
+    assert added() == {"naming": [0], "named": [0], "bombed": [0, 10], "skips": [0]}
+    seen = game.view(2).observation()
+    assert [seen[observation_slices(1)[f"rule_{name}"]] for name in ("ranks", "blind", "tribute")] == [
+        2 / 16,
+        4 / 64,
+        1 / 2,
+    ]
+    assert seen[OBSERVATION_SLICES["phase"]].tolist() == [0, 0, 0, 1]
+    game = Game.from_hands(rules, ["3S 3H 5S", "4S 4D 5H", "KS 5D"], leader=0)
+    for move in ("3S 3H", "4S 4D"):
+        game.play(move)
+    assert added() == {"number_locked": [0], "locked_suits": [0]}
+    with pytest.raises(ValueError, match="version 0 cannot show these rules"):
+        game.view(0).observation(version=0)
+
+
+def test_features_are_made_under_the_very_rules_and_pile_of_the_game():
+    for seed in range(1, 30, 2):
+        game, row = played(random_rules(seed, version=1), seed, moves=seed), new_rows()[0]
+        recall(game.view(0).observation(version=1), row)
+        shown = [name for name in RULE_FIELDS if f"rule_{name}" in observation_slices(1)]
+        assert len(shown) == 33
+        assert [row[RULE_FIELDS[name]] for name in shown] == [getattr(game.rules, name) for name in shown]
+        for name in ("phase", "pile_kind", "pile_size", "pile_rank", "lock", "number_lock", "deck"):
+            assert getattr(fields_of(row), name) == getattr(fields_of(game._row), name)
+
+
+def test_later_features_agree_with_what_the_move_then_does():
+    parts, fired = move_slices(1), Counter()
+    for seed in range(1, 40, 2):
+        for game in list(map(Game.copy, positions(random_rules(seed, version=1), seed)))[:-1]:
+            view = game.view(game.turn)
+            decision = view.decision(version=1)
+            assert 0 <= decision.observation.min() <= decision.observation.max() <= 1
+            for action, features in zip(decision.legal, decision.move_features, strict=True):
+                events = game.copy().play(action)
+                kinds = {event.kind for event in events}
+                own = {event.kind for event in events if event.seat == view.seat}
+                shown = dict(zip(LATER_EFFECTS, features[parts["later_effects"]], strict=False))
+                shown |= {
+                    "gekokujo": features[parts["gekokujo"]].item(),
+                    "foul": features[parts["fouls"]].item(),
+                }
+                if features[parts["keeps_lead"]] and "number_lock" not in kinds:
+                    del shown["number_lock"]  # a lock on a pile that clears is not told
+                assert {kind for kind, value in shown.items() if value} == own & shown.keys()
+                assert view.would_foul(action) == ("foul" in kinds)
+                lost = sum(
+                    len(event.cards) for event in events if event.kind == "bombed" and event.seat == view.seat
+                )
+                assert features[parts["own_bombed"]] == lost / 4
+                fired.update(own)
+    assert [kind for kind in (*LATER_EFFECTS, "bombed", "foul", "gekokujo") if not fired[kind]] == []

@@ -13,15 +13,16 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from daifugo_env import PRESETS, BatchEnv, Rules
+from daifugo_env import ALL_PRESETS, BatchEnv, Rules
 
 STORED = Path(__file__).parents[1] / "data" / "playthroughs.json"
-TABLES = {**PRESETS, "two Jokers": Rules.preset("all-in", players=3, jokers=2, straight_revolution=4)}
+TABLES = {**ALL_PRESETS, "two Jokers": Rules.preset("all-in", players=3, jokers=2, straight_revolution=4)}
 
 
 def playthrough(name, steps=240):
     """A digest of everything seen, after every 60 steps."""
-    batch, digest, digests = BatchEnv(TABLES[name].replace(rounds=2), 2, seed=0), hashlib.sha256(), []
+    rules = TABLES[name].replace(rounds=2)
+    batch, digest, digests = BatchEnv(rules, 2, seed=0, history=12 * rules.version), hashlib.sha256(), []
     step = batch.reset()
     for count in range(1, steps + 1):
         step = batch.step(step.legal[step.offsets[:-1] + count * 7919 % np.diff(step.offsets)])
@@ -33,6 +34,7 @@ def playthrough(name, steps=240):
             step.done,
             step.move_features,
             step.state,
+            *[step.history] * rules.version,
         ):
             digest.update(np.floor(part * 997.0 + 0.123).astype("<i8").tobytes())  # coarser than any rounding
         if count % 60 == 0:
@@ -47,12 +49,12 @@ def test_nothing_has_changed(name):
 
 def test_the_engine_gives_the_same_uncompiled():
     """Plain Python checks every index, which compiled code does not."""
-    code = "from encoding.test_playthroughs import *; names = 'uecda', 'two Jokers'; "
-    code += "print(json.dumps({name: playthrough(name, 120) for name in names}))"
+    code = "from encoding.test_playthroughs import *; names = 'uecda', 'two Jokers', 'local'; "
+    code += "print(json.dumps({name: playthrough(name, 60) for name in names}))"
     environment = os.environ | {"NUMBA_DISABLE_JIT": "1"}
     output = subprocess.check_output([sys.executable, "-c", code], cwd=STORED.parent.parent, env=environment)
     for name, digests in json.loads(output).items():
-        assert digests == json.loads(STORED.read_text())[name][:2]
+        assert digests == json.loads(STORED.read_text())[name][:1]
 
 
 if __name__ == "__main__":

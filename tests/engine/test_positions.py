@@ -3,9 +3,12 @@ from pathlib import Path
 
 import pytest
 
-from daifugo_env import Game, Rules
+from daifugo_env import Game, IllegalMoveError, Rules
 
-CASES = json.loads((Path(__file__).parents[1] / "data" / "positions.json").read_text(encoding="utf-8"))
+DATA = Path(__file__).parents[1] / "data"
+CASES = [
+    case for name in ("positions", "family") for case in json.loads((DATA / f"{name}.json").read_bytes())
+]
 
 
 @pytest.mark.parametrize("case", CASES, ids=[case["about"] for case in CASES])
@@ -29,6 +32,9 @@ def test_worked_position(case):
         "order": list(game.orders[0]) if game.orders else None,
     }
     expected = dict(case["expect"])
+    for move in expected.pop("illegal", ()):
+        with pytest.raises(IllegalMoveError):
+            game.play(move)
     if "legal" in expected:
         expected["legal"] = sorted(expected["legal"])
     if "hands" in expected:

@@ -2,36 +2,24 @@
 
 import random
 from collections import Counter
-from dataclasses import fields
 
 import pytest
 import referee
+from helpers import random_rules
 from referee import Referee
 
-from daifugo_env import PRESETS, Game, IllegalMoveError, Move, Rules
-
-SWITCHES = [field.name for field in fields(Rules) if field.type is bool and field.name != "uecda"]
-
-
-def random_rules(rng):
-    rounds = rng.randint(1, 3)
-    if rng.random() < 0.15:
-        return Rules.preset("uecda", rounds=rounds)
-    share_on = rng.choice([0.5, 0.5, 0.9])
-    return Rules(
-        players=rng.randint(3, 5),
-        rounds=rounds,
-        jokers=rng.randint(0, 2),
-        straight_revolution=rng.choice([0, 4, 5]),
-        **{name: rng.random() < share_on for name in SWITCHES},
-    )
+from daifugo_env import ALL_PRESETS, Game, IllegalMoveError, Move, Rules
 
 
 def lopsided_hands(rules, rng):
     """Any sizes from 2 cards to most of the deck, often from a few ranks or suits, where more plays meet."""
-    ranks = rng.sample(referee.RANKS[1:-1], rng.choice([4, 7, 13]))
+    ranks = rng.sample(referee.RANKS[1 : 1 + rules.ranks], min(rng.choice([4, 7, 13]), rules.ranks))
     suits = rng.sample(referee.SUITS, rng.choice([1, 2, 4]) if len(ranks) == 13 else 4)
-    cards = [card for card in referee.deck(rules) if card == "JK" or (card[0] in ranks and card[1] in suits)]
+    blind = rng.sample([card for card in referee.deck(rules) if card not in ("JK", "3D")], rules.blind)
+    cards = [card for card in referee.deck(rules) if card not in blind]
+    rng.shuffle(cards)
+    cards.sort(key=lambda card: card != "JK" and not (card[0] in ranks and card[1] in suits))
+    cards = cards[: max(len(ranks) * len(suits) + rules.jokers, 2 * rules.players)]
     rng.shuffle(cards)
     hands = [[cards.pop(), cards.pop()] for _ in range(rules.players)]
     greed = [rng.random() ** 3 for _ in hands]
@@ -44,10 +32,13 @@ def dealt_round(game, events):
     """A referee for the round that these events open."""
     rules = game.rules
     hands = [[str(card) for card in event.cards] for event in events if event.kind == "deal"]
-    assert Counter(card for hand in hands for card in hand) == Counter(referee.deck(rules))
+    blind = [str(card) for card in game.blind]
+    assert Counter(card for hand in [*hands, blind] for card in hand) == Counter(referee.deck(rules))
+    assert len(blind) == rules.blind
+    assert not {"JK", "3D" if rules.diamond_three_leads else "JK"} & set(blind)
     previous = game.orders[-1] if game.orders else None
     if previous:
-        starts = [previous[0 if rules.uecda else -1]]
+        starts = [previous[0 if rules.uecda or rules.winner_leads else -1]]
     else:  # drawn by lot
         starts = range(rules.players) if rules.diamond_three_leads else [game.turn]
     assert [len(hand) for hand in hands] in [referee.dealt_sizes(rules, seat) for seat in starts]
@@ -73,6 +64,7 @@ def assert_same_position(game, judge):
     assert str(game.pile) == str(judge.pile)
     assert (game.revolution, game.jack_back) == (judge.revolution, judge.jack_back)
     assert (game.locked, {suit[0].upper() for suit in game.locked_suits}) == (bool(judge.lock), judge.lock)
+    assert game.number_locked == judge.numbers_locked
     assert game.direction == judge.direction
     assert [seat for seat in seats if game.in_round[seat]] == judge.in_round
     assert {seat for seat in judge.in_round if game.passed[seat]} == judge.passed - set(judge.out)
@@ -81,7 +73,7 @@ def assert_same_position(game, judge):
 def assert_others_refused(game, judge, rng):
     """A sample of all actions, and of the likeliest to slip through: those whose cards the mover holds."""
     hand = tuple(judge.hands[judge.turn])
-    held = ["pass", f"pick {hand[0]}", *map(str, referee.plays_in(hand, game.rules))]
+    held = ["pass", f"pick {hand[0]}", "name 3", "name 2", *map(str, referee.plays_in(hand, game.rules))]
     anything = [Move(action) for action in rng.sample(range(game.rules.num_actions), 5)]
     legal = judge.legal_moves()
     for move in [*rng.sample(held, min(len(held), 20)), *anything]:
@@ -115,6 +107,7 @@ def compare_round(game, judge, rng, seen):
         assert sorted(map(str, game.legal_moves())) == sorted(legal)
         move = choose(legal, rng, passing)
         events = game.play(move)
+        out_before = judge.exits.copy()
         judge.move(move)
         seen.update(event.kind for event in events)
         assert Counter(card for hand in [*judge.hands, judge.gone] for card in hand) == cards
@@ -122,6 +115,9 @@ def compare_round(game, judge, rng, seen):
             break
     assert judge.phase == "over"
 
+    assert [event.seat for event in events if event.kind in ("out", "foul")] == [
+        seat for seat in judge.exits if seat not in out_before
+    ]
     order = game.orders[rounds]
     places = iter(order)
     assert [{next(places) for _ in group} for group in judge.places] == judge.places
@@ -142,21 +138,25 @@ def compare_match(rules, rng, seen, given_hands=False):
     assert (game.phase, game.turn, game.legal_moves()) == ("over", None, [])
 
 
-@pytest.mark.parametrize("preset", PRESETS)
+@pytest.mark.parametrize("preset", ALL_PRESETS)
 def test_presets(preset):
     rng = random.Random(preset)
-    for _ in range(5):
+    for _ in range(3):
         compare_match(Rules.preset(preset, rounds=3), rng, Counter())
 
 
 @pytest.mark.parametrize("given_hands", [False, True], ids=["dealt", "lopsided"])
 def test_random_rules(given_hands):
     seen = Counter()
-    for seed in range(200):
+    for seed in range(240):
         rng = random.Random(seed)
-        compare_match(random_rules(rng), rng, seen, given_hands)
+        rules = random_rules(
+            seed + 1000 * given_hands, rng.randint(1, 2), version=0 if seed % 4 == 1 else None
+        )
+        compare_match(rules, rng, seen, given_hands)
     rare = (
         "tribute return give discard revolution eight_cut jack_back suit_lock spade_three five_skip "
-        "nine_reverse foul dethroned stalemate"
+        "nine_reverse foul dethroned stalemate equal_skip number_lock two_cut nine_cut six_cut sandstorm "
+        "coup name bombed gekokujo"
     )
     assert [kind for kind in rare.split() if seen[kind] < 3] == []

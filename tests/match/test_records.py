@@ -12,7 +12,7 @@ SAMPLE = Path(__file__).parents[1] / "samples" / "game-v1.json"
 
 @pytest.mark.parametrize("seed", range(12))
 def test_a_saved_game_opens_as_it_was(seed, tmp_path):
-    game = played(random_rules(seed), seed, moves=None if seed % 3 == 0 else 17 * seed)
+    game = played(random_rules(seed, version=seed % 2), seed, moves=None if seed % 3 == 0 else 17 * seed)
     for each in (game, game.view(1).sample_game(seed)):
         each.save(tmp_path / "game.json")
         assert same_game(Game.load(tmp_path / "game.json"), each)
@@ -21,6 +21,13 @@ def test_a_saved_game_opens_as_it_was(seed, tmp_path):
 def test_the_first_format_still_opens():
     game = Game.load(SAMPLE)
     assert (game.rules.name, game.orders, game.turn) == ("all-in", [[0, 2, 3, 1], [2, 1, 3, 0]], None)
+
+
+def test_the_second_format_opens_and_is_written_only_for_later_rules():
+    game = Game.load(SAMPLE.with_name("game-v2.json"))
+    assert (game.rules.ranks, game.orders, game.turn, len(game.moves)) == (11, [[1, 0]], 1, 30)
+    assert " ".join(map(str, game.at(0).blind)) == "5D 8H 8D"
+    assert [game.to_dict()["version"], Game().to_dict()["version"]] == [2, 1]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
@@ -46,7 +53,7 @@ def first_round(**changes):
         (lambda: b"hello", "not valid JSON"),
         (lambda: b"[1, 2]", "not a daifugo-game file"),
         (lambda: b"[" * 200_000, "nested too deeply"),
-        (lambda: edited(version=2), "newer daifugo-env"),
+        (lambda: edited(version=3), "newer daifugo-env"),
         (lambda: edited(seed=1), "does not follow from the seed"),
         (lambda: edited(seed="7"), '"seed" is missing'),
         (lambda: edited(rules={"players": 9}), "players must be"),

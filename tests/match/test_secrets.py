@@ -21,10 +21,11 @@ def through_the_env(game, seat):
     return seen["observation"].tobytes(), seen["action_mask"].tobytes(), aec.infos[f"player_{seat}"]
 
 
-def test_other_hidden_cards_give_the_same_view_in_every_phase():
+@pytest.mark.parametrize("version", [0, 1])
+def test_other_hidden_cards_give_the_same_view_in_every_phase(version):
     phases, changed, tried = set(), 0, 0
-    for seed in range(14):
-        for count, game in enumerate(positions(random_rules(seed), seed)):
+    for seed in range(14 + 10 * version):
+        for count, game in enumerate(positions(random_rules(seed, version=version), seed)):
             if game.phase == "play" and count % 7:
                 continue
             seat = (seed + count) % game.rules.players
@@ -33,12 +34,34 @@ def test_other_hidden_cards_give_the_same_view_in_every_phase():
             assert pickle.dumps(other.view(seat)._row) == pickle.dumps(view._row)
             assert other.view(seat) == view
             assert other.seed != game.seed
+            assert pickle.dumps(other.view(seat)) == pickle.dumps(view)
+            assert np.array_equal(other.view(seat).tokens(400), view.tokens(400))
             if game.turn is not None and count % 3 == 0:
                 assert through_the_env(other, seat) == through_the_env(game, seat)
             phases.add(game.phase)
             changed, tried = changed + (hands(other) != hands(game)), tried + 1
-    assert phases == {"exchange", "play", "give", "discard", "over"}
+    assert phases == {"exchange", "play", "give", "discard", "over", *["bomb"] * version}
     assert changed > tried * 0.7
+
+
+def test_a_sample_respects_the_blind_and_the_bombed_ranks():
+    rules = Rules.preset("local", players=3, blind=3, diamond_three_leads=True)
+    hands_dealt = ["QS 4S 5S", "KH 6H 7H JK", "8D 9D 3D"]
+    game = Game.from_hands(rules, hands_dealt, leader=0, blind="KS KD AS")
+    for move in ("QS", "name K"):
+        game.play(move)
+    samples = [game.view(0).sample_game(seed) for seed in range(60)]
+    blinds = {frozenset(map(str, sample.blind)) for sample in samples}
+    assert blinds == {frozenset({"KS", "KD", card}) for card in ("AS", "6H", "7H", "8D", "9D")}
+    assert all(sample.view(0) == game.view(0) for sample in samples)
+
+
+def test_a_hand_lost_with_the_throne_may_hold_a_rank_that_is_bombed_later():
+    dealt = ["KS KD", "4H", "QS 5S 6S", "KH 7D 8D"]
+    game = Game.from_hands(Rules.preset("local"), dealt, leader=1, previous=[0, 1, 2, 3])
+    for move in ("4H", "QS", "name K"):
+        game.play(move)
+    assert {game.view(2).sample_game(seed).at(0).hand(0) for seed in range(9)} == {game.at(0).hand(0)}
 
 
 def test_hidden_picks_and_hands_do_not_show():

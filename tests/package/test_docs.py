@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from daifugo_env import OBSERVATION_SLICES, Move
+from daifugo_env import Move, observation_slices
 from daifugo_env.core.actions import ALL_ACTIONS
 from daifugo_env.learn.settings import Settings, flag
 
@@ -16,7 +16,17 @@ def read(page):
     return (ROOT / page).read_text(encoding="utf-8")
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/environment.md", "docs/games.md", "docs/bots.md"])
+@pytest.mark.parametrize(
+    "page",
+    [
+        "README.md",
+        "docs/environment.md",
+        "docs/games.md",
+        "docs/observations.md",
+        "docs/batch.md",
+        "docs/bots.md",
+    ],
+)
 def test_the_examples_run_and_print_what_they_say(page, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     examples = re.findall(r"```python\n(.*?)```", read(page), re.DOTALL)
@@ -28,10 +38,10 @@ def test_the_examples_run_and_print_what_they_say(page, tmp_path, monkeypatch, c
 
 
 def test_each_slice_of_the_observation_is_documented_in_its_place():
-    rows = re.findall(r"^\| (\d+)–?(\d*) \| `(\w+)` \| .", read("docs/environment.md"), re.MULTILINE)
+    rows = re.findall(r"^\| (\d+)–?(\d*) \| `(\w+)` \| .", read("docs/observations.md"), re.MULTILINE)
     assert {
         name: slice(int(first), int(last or first) + 1) for first, last, name in rows
-    } == OBSERVATION_SLICES
+    } == observation_slices(1)
 
 
 def test_each_documented_run_of_action_ids_is_of_one_sort():

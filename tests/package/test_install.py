@@ -120,7 +120,7 @@ def test_a_threaded_batch_goes_on_in_a_worker(method):
     [
         ("deal", "unknown command 'deal'; choose from play"),
         ("arena easy nobody", "unknown bot 'nobody'"),
-        ("arena easy easy --players 9", "players must be 3, 4 or 5"),
+        ("arena easy easy --players 9", "players must be 2, 3, 4 or 5"),
         ("replay missing.json", "missing.json: No such file"),
     ],
 )

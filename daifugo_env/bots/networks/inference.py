@@ -4,8 +4,9 @@ import numpy as np
 
 from ..._support.arrays import Floats
 from ...batch.step import Step
-from ...encoding.critic import HAND_SIZE
+from ...encoding.critic import HAND_SIZE, STATE_FEATURES
 from ...encoding.decisions import Decisions
+from ...encoding.moves import MOVE_SIZE
 from ...encoding.observation import OPPONENTS, RANKS
 from .files import ROUND, TABLE, Tensors
 
@@ -16,7 +17,7 @@ class Network:
 
     def logits(self, decisions: Decisions) -> Floats:
         """One for each entry of `decisions.legal`."""
-        moves = self._linear("policy.move", decisions.move_features)
+        moves = self._linear("policy.move", decisions.move_features[:, :MOVE_SIZE])
         moves += self._linear("policy.context", self._encode(decisions.observation))[decisions.owners]
         return self._linear("policy.score", self._hidden("policy.judge", _relu(moves)))[:, 0]
 
@@ -26,7 +27,9 @@ class Network:
 
     def values(self, step: Step) -> Floats:
         """[N, 5]: the reward that each seat, from the mover on, can expect of this round."""
-        hands = self._hidden("critic.hand", step.state.reshape(-1, HAND_SIZE)).reshape(len(step.state), -1)
+        hands = self._hidden("critic.hand", step.state[:, :STATE_FEATURES].reshape(-1, HAND_SIZE)).reshape(
+            len(step.state), -1
+        )
         table = self._hidden("critic.table", np.concatenate([hands, step.observation[:, TABLE]], axis=1))
         return self._linear("critic.values", self._hidden("critic.deeper", table))
 

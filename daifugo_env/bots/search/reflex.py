@@ -17,13 +17,15 @@ from ..._support.arrays import Floats, Ints
 from ..._support.compiling import compiled, entry
 from ..._support.files import StrPath, bad_file
 from ..._support.intrinsics.lanes import WIDTH, Accumulator, Embeddings, gated_sum, plus, row_of
-from ...core.actions import ALL_ACTIONS
+from ...core.actions import ALL_ACTIONS, CARDS, UECDA_ACTIONS
 from ...core.cards import THREE, TWO
 from ...core.rules import MAX_PLAYERS
+from ...encoding.checks import checked_moves, checked_observations
 from ...encoding.decisions import Decisions
 from ...encoding.observation import OPPONENTS, as_observation
-from ...encoding.recall import read_plane, recall
-from ...engine.state import NO_PLACE, STATE_SIZE, State, as_state, next_in_round
+from ...encoding.recall import could_be_observation, new_rows, read_plane, recall
+from ...engine.bits import holds
+from ...engine.state import NO_PLACE, State, as_state, next_in_round
 from ..networks.files import read_tensors, write_tensors
 from .features import (
     OPPONENT_FEATURE_SIZE,
@@ -145,11 +147,29 @@ def _list_rows(
                 moves[move, column], first = first + index, first + size
 
 
+@entry
+def _first_foreign(observations: Floats, legal: Ints, offsets: Ints) -> int:
+    for game in range(len(observations)):
+        seen = as_observation(observations[game])
+        fits = could_be_observation(observations[game]) and seen.rule_uecda > 0.5 and seen.in_round[0] > 0.5
+        for move in range(offsets[game], offsets[game + 1]):
+            fits &= legal[move] < UECDA_ACTIONS and holds(read_plane(seen.hand), CARDS[legal[move]])
+        if not fits:
+            return game
+    return -1
+
+
 def rows_for(decisions: Decisions) -> tuple[Ints, Ints, Ints]:
     """For training: the rows that make each position's gate and accumulator, and those of each legal move."""
-    count = len(decisions.observation)
+    observations = checked_observations(decisions.observation)
+    count, (legal, offsets) = (
+        len(observations),
+        checked_moves(decisions.legal, decisions.offsets, len(observations)),
+    )
+    if (position := _first_foreign(observations, legal, offsets)) >= 0:
+        raise ValueError(f"position {position} is not one of a game under the uecda rules")
     gates = np.zeros((count, CONTEXT_FEATURES), np.int64)
     positions = np.zeros((count, POSITION_FEATURES), np.int64)
-    moves, row = np.zeros((len(decisions.legal), MOVE_FEATURES), np.int64), np.zeros(STATE_SIZE, np.int64)
-    _list_rows(decisions.observation, decisions.legal, decisions.offsets, row, gates, positions, moves)
+    moves, row = np.zeros((len(decisions.legal), MOVE_FEATURES), np.int64), new_rows()[0]
+    _list_rows(observations, legal, offsets, row, gates, positions, moves)
     return gates, positions, moves

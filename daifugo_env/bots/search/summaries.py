@@ -13,7 +13,7 @@ from ...core.cards import ABOVE_TWO, ALL_SPADES, EIGHT, REAL_CARDS, SPADE_THREE
 from ...core.rules import MAX_PLAYERS
 from ...engine.bits import bits_below, count_jokers, has_bit, rank_counts, ranks_held
 from ...engine.knowledge import unseen_by
-from ...engine.pile import cuts, locks
+from ...engine.pile import cuts
 from ...engine.state import PLAY, State
 
 LEADS, ANSWERS, ANSWERS_LAST, OWN_PILE, RETURNS = range(SITUATIONS := 5)
@@ -142,7 +142,9 @@ def trick_after(state: State, position: Position, action: int, reverse: int) -> 
         kind, size, rank = state.pile_kind, state.pile_size, state.pile_rank
         suits = state.pile_suits | state.lock  # a lone Joker has none of its own
     real, unseen = (position.hand - CARDS[action]) & REAL_CARDS, position.unseen
-    lock = _OLD_LOCK if state.lock else int(locks(state, action))
+    # Not the engine's `locks`: the network learned with a pass or a pick as matching a pile without suits.
+    matches = KIND[action] != JOKERS and SUITS[action] == state.pile_suits
+    lock = _OLD_LOCK if state.lock else int(matches)
 
     top_rank = rank + (size - 1) * int(kind == STRAIGHT and not reverse)
     above = stronger_than(top_rank, reverse)

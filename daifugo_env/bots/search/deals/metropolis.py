@@ -10,14 +10,15 @@ import numpy as np
 
 from ...._support.arrays import Ints, record
 from ...._support.compiling import compiled, entry
-from ...._support.intrinsics.bits import count_bits, lowest_bit
+from ...._support.intrinsics.bits import count_bits
 from ...._support.intrinsics.lanes import Embeddings
-from ....core.actions import CARDS, FIRST_PICK, JOKER_PICK
-from ....core.cards import DIAMOND_THREE, ONE_JOKER, THREE, from_bits
+from ....core.actions import CARDS
+from ....core.cards import DIAMOND_THREE, from_bits
 from ....core.rules import MAX_PLAYERS
 from ....engine.bits import draw, has_bit, without_lowest
 from ....engine.knowledge import traced_to, unseen_by
 from ....engine.legal import add_legal
+from ....engine.log import pick_of
 from ....engine.state import EXCHANGE, NOBODY, as_state, copy_row, fields_of, seat_with_title
 from ....engine.tribute import first_paid, paid_before
 from ....engine.turns import make_move
@@ -110,7 +111,7 @@ def likelihood_of_moves(
         if state.phase == EXCHANGE:
             card = deal.returns[turn]
             hand += card
-            action = JOKER_PICK if card == ONE_JOKER else FIRST_PICK + lowest_bit(card) - 4 * THREE
+            action = pick_of(card)
         state.hands[seat] = hand - state.played[seat]
         count = add_legal(state, moves, 0)
         if count > 1:

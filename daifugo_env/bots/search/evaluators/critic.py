@@ -3,8 +3,9 @@
 import numpy as np
 
 from ...._support.arrays import Floats, Ints
+from ....batch.games import Games
 from ....batch.loop import SKIP_FORCED
-from ....batch.step import step_games
+from ....batch.step import Stepper
 from ....engine.rewards import place_reward
 from ....engine.state import FIELDS, NO_PLACE, fields_of
 from ....match.internal import state_row
@@ -30,8 +31,9 @@ class CriticEvaluator:
         rows = np.repeat(self.sampler.sample(deals, self.rng), len(candidates), axis=0)
         actions = np.tile(candidates, deals)
         games, rewards, spent = np.arange(len(rows)), np.zeros(len(rows), np.float32), len(rows)
+        stepper, trials = Stepper([self.view.rules], SKIP_FORCED), Games.without_past(self.view.rules, rows)
         for depth in range(self.depth + 1):
-            step = step_games(rows, games, actions, SKIP_FORCED)
+            step = stepper.step(trials, games, actions)
             # Once the seat's place is certain, so is its reward.
             places = rows[games, FIELDS["places"].start + seat]
             settled = places != NO_PLACE

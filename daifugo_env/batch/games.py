@@ -1,0 +1,103 @@
+"""Many games as the arrays that compiled loops work on."""
+
+import copy
+import os
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from .._support.arrays import Ints
+from ..core.errors import IllegalMoveError
+from ..core.rules import MAX_PLAYERS, Rules
+from ..engine.log import log_size
+from ..engine.state import STATE_SIZE, blank_row, fields_of
+from ..match.checking import check_move
+from ..match.events import finishing_order
+from ..match.game import Game
+from ..match.internal import game_from, round_log, state_row
+from .loop import Places, first_illegal, start_matches
+
+
+@dataclass(frozen=True)
+class Games:
+    """Game i plays `rules[i % len(rules)]`. Methods trust that indexes of games are in range."""
+
+    rules: tuple[Rules, ...]
+    rows: Ints  # [N, STATE_SIZE]
+    logs: Ints  # [N, turns]: of the round
+    places: Places  # [N, rounds, seats]: in the finished rounds
+    seeds: Ints  # [N]: of each game's next match
+
+    @classmethod
+    def blank(cls, rules: Sequence[Rules], count: int, bytes_a_step: int) -> "Games":
+        """Before their first deal. `bytes_a_step` is what a step's results take for each game."""
+        turns, rounds = max(map(log_size, rules)), max(each.rounds for each in rules)
+        # The caller still holds the last step while the next is made.
+        _check_memory(count, 8 * (STATE_SIZE + turns) + rounds * MAX_PLAYERS + 2 * bytes_a_step)
+        rows = np.stack([blank_row(each) for each in rules])[np.arange(count) % len(rules)]
+        logs, places = np.zeros((count, turns), np.int64), np.zeros((count, rounds, MAX_PLAYERS), np.int8)
+        return cls(tuple(rules), rows, logs, places, np.zeros(count, np.int64))
+
+    @classmethod
+    def without_past(cls, rules: Rules, rows: Ints) -> "Games":
+        """For a search, which needs no history and no `game`."""
+        count = len(rows)
+        logs, places = np.empty((count, 0), np.int64), np.empty((count, 0, MAX_PLAYERS), np.int8)
+        return cls((rules,), rows, logs, places, np.zeros(count, np.int64))
+
+    def __setstate__(self, fields: dict[str, Any]) -> None:
+        """Out-of-band pickles and memory maps give arrays that are read-only, or shared with the original."""
+        vars(self).update(copy.deepcopy(fields))
+
+    def rules_of(self, game: int) -> Rules:
+        return self.rules[game % len(self.rules)]
+
+    def start(self, games: Ints, seeds: Ints) -> None:
+        """New matches, dealt as `Game(rules, seed)` deals."""
+        self.seeds[games] = seeds
+        start_matches(self.rows, self.logs, self.seeds, games)
+
+    def check_start(self, game: int, start: object) -> None:
+        if not isinstance(start, Game) or start.rules != self.rules_of(game):
+            raise ValueError(f"game {game} must go on from a Game under its own rules, not {start!r:.80}")
+        if start.turn is None:
+            raise ValueError(f"game {game} cannot go on from a match that is already over")
+
+    def put(self, game: int, start: Game) -> None:
+        """Go on from a position that `check_start` has passed."""
+        self.rows[game], log = state_row(start), round_log(start)
+        self.logs[game, : len(log)] = log
+        if start.orders:
+            self.places[game, : len(start.orders), : start.rules.players] = np.argsort(start.orders)
+
+    def game(self, game: int) -> Game:
+        rules, finished = self.rules_of(game), fields_of(self.rows[game]).round_index
+        orders = [
+            finishing_order(places) for places in self.places[game, :finished, : rules.players].tolist()
+        ]
+        return game_from(rules, self.rows[game], self.logs[game], orders)
+
+    def check_actions(self, games: Ints, actions: Ints) -> None:
+        if (index := first_illegal(self.rows, games, actions)) >= 0:
+            try:
+                check_move(self.rows[games[index]], int(actions[index]))
+            except IllegalMoveError as error:
+                raise error.within(f"game {games[index]}") from None
+
+
+def _check_memory(count: int, bytes_a_game: int) -> None:
+    """The machine's, or the container's if less. Windows does not overcommit, and refuses by itself."""
+    limits = []
+    with suppress(AttributeError, ValueError):
+        limits.append(os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE"))
+    with suppress(OSError, ValueError):
+        limits.append(int(Path("/sys/fs/cgroup/memory.max").read_text()))
+    if limits and (needed := count * bytes_a_game) > min(limits):
+        raise MemoryError(
+            f"{count:,} games would need {needed / 1e9:,.1f} GB, "
+            f"and this machine has {min(limits) / 1e9:,.1f} GB"
+        )

@@ -1,0 +1,61 @@
+"""Checks of a caller's arrays, before compiled code that would trust them."""
+
+from typing import Any
+
+import numpy as np
+
+from .._support.arrays import Floats, Ints
+from .._support.compiling import entry
+from ..core.actions import ALL_ACTIONS
+from .observation import OBSERVATION_SIZES
+from .recall import could_be_observation
+
+
+def checked_observations(observations: Any) -> Floats:
+    array = np.asarray(observations)
+    if array.ndim != 2 or array.shape[1] not in OBSERVATION_SIZES or array.dtype.kind != "f":
+        shapes = " or ".join(f"[N, {size}]" for size in OBSERVATION_SIZES)
+        raise ValueError(
+            f"observations must be floats of shape {shapes}, not {array.dtype} {list(array.shape)}"
+        )
+    return as_plain(array, np.float32)
+
+
+def require_possible(observations: Floats, position: int) -> None:
+    if not could_be_observation(observations[position]):
+        raise ValueError(
+            f"position {position} is no observation of this game: it must be as the environment gave it, "
+            "with numbers from 0 to 1, not standardised and with no NaN"
+        )
+
+
+def checked_moves(legal: Any, offsets: Any, positions: int) -> tuple[Ints, Ints]:
+    legal, offsets = _whole_numbers(legal, "legal"), _whole_numbers(offsets, "offsets")
+    if len(offsets) != positions + 1 or not _well_formed(legal, offsets):
+        raise ValueError(
+            "offsets must rise from 0 to len(legal), with one more entry than there are positions, "
+            f"and actions must run from 0 to {ALL_ACTIONS - 1}"
+        )
+    return legal, offsets
+
+
+def as_plain(array: np.typing.NDArray[Any], number: type) -> np.typing.NDArray[Any]:
+    """The one kind of array that the entries are compiled for. Any other is copied."""
+    return array if array.dtype == number and array.flags.carray else np.array(array, number, order="C")
+
+
+def _whole_numbers(values: Any, name: str) -> Ints:
+    array = np.asarray(values)
+    if array.ndim != 1 or (array.dtype.kind not in "iu" and array.size):
+        raise ValueError(f"{name} must be a row of whole numbers, not {array.dtype} {list(array.shape)}")
+    return as_plain(array, np.int64)
+
+
+@entry
+def _well_formed(legal: Ints, offsets: Ints) -> bool:
+    faults = int(offsets[0] != 0) + int(offsets[len(offsets) - 1] != len(legal))
+    for position in range(len(offsets) - 1):
+        faults += offsets[position] > offsets[position + 1]
+    for index in range(len(legal)):
+        faults += (legal[index] < 0) | (legal[index] >= ALL_ACTIONS)
+    return faults == 0
