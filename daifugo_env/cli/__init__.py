@@ -6,6 +6,7 @@ import sys
 from collections.abc import Callable, Sequence
 
 from .. import __version__
+from .._support.terminal import printable, set_up_streams
 
 COMMANDS = {
     "play": "take a seat against the bots, in a window or a terminal",
@@ -38,18 +39,23 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def run_politely(program: str, work: Callable[[], object]) -> int:
     """The exit status, with bad input told in one line in place of a traceback."""
+    set_up_streams()
     try:
         work()
-        sys.stdout.flush()
+        print(end="", flush=True)
     except BrokenPipeError:  # the reader, such as `head`, has seen enough
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except (ValueError, OSError, ImportError, MemoryError) as error:
-        about_a_file = isinstance(error, OSError) and error.filename and error.strerror
-        cause = (
-            f"{error.filename}: {error.strerror}" if isinstance(error, OSError) and about_a_file else error
-        )
-        print(f"{program}: {cause}", file=sys.stderr)
+        print(f"{program}: {describe(error)}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         return 130
     return 0
+
+
+def describe(error: BaseException) -> str:
+    """Never empty, and safe to print whatever it quotes."""
+    if isinstance(error, OSError) and error.filename and error.strerror:
+        return printable(f"{error.filename}: {error.strerror}")
+    unsaid = "out of memory" if isinstance(error, MemoryError) else type(error).__name__
+    return "\n".join(map(printable, (str(error).strip() or unsaid).split("\n")))
