@@ -13,7 +13,7 @@ from .encoding.history import TOKEN_SIZES
 from .encoding.moves import MOVE_SLICES, move_slices
 from .encoding.observation import OBSERVATION_SIZE, OBSERVATION_SLICES, observation_size, observation_slices
 from .engine.log import TURN_KINDS
-from .envs import env
+from .envs import env, parallel_env
 from .match.events import Event
 from .match.game import Game
 from .match.view import View
@@ -47,4 +47,5 @@ __all__ = [
     "move_slices",
     "observation_size",
     "observation_slices",
+    "parallel_env",
 ]

@@ -1,32 +1,26 @@
 """The PettingZoo environment. It makes the usual wrappers' checks itself: they cost more than a step."""
 
-import random
-import warnings
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any
 
 import numpy as np
 from gymnasium import spaces
 from pettingzoo import AECEnv
+from pettingzoo.utils.env_logger import EnvLogger
 
-from .._support.seeds import as_seed
-from ..core.actions import ALL_ACTIONS
+from .._support.arrays import Floats
 from ..core.errors import IllegalMoveError
-from ..core.rules import Rules, as_rules
-from ..encoding.observation import OBSERVATION_SIZE, observe_with_mask
-from ..engine import calls
+from ..core.rules import MAX_PLAYERS, Rules, as_rules, as_version
+from ..encoding.critic import STATE_SIZES, state_features
 from ..engine.effects import MATCH_OVER, ROUND_OVER
 from ..engine.state import FIELDS
 from ..match.game import Game
-from ..match.internal import advance, play_with_effects, state_row
-from ..match.opening import as_seat
-from .ansi import draw_table
-from .scoring import Scoring
-
-if TYPE_CHECKING:
-    from ..table import Table
+from ..match.internal import state_row
+from .match_env import RENDER_MODES, MatchEnv, as_switch
+from .scoring import standing
 
 _TURN = FIELDS["turn"].start
+_MOST_IN_STATE = 16  # some of the critic's features count plays, of which a hand's plan has fewer
 
 
 def env(rules: Rules | str = "standard", render_mode: str | None = None, **options: Any) -> "DaifugoEnv":
@@ -34,12 +28,12 @@ def env(rules: Rules | str = "standard", render_mode: str | None = None, **optio
     return DaifugoEnv(rules, render_mode, **options)
 
 
-class DaifugoEnv(AECEnv):  # type: ignore[misc]
-    """An episode is a match, and all seats terminate together. docs/environment.md is the reference."""
+class DaifugoEnv(MatchEnv, AECEnv):  # type: ignore[misc]
+    """An episode is a match, and all seats end it together. docs/environment.md is the reference."""
 
-    metadata: ClassVar[dict[str, Any]] = {
+    metadata: dict[str, Any] = {  # noqa: RUF012
         "name": "daifugo_v0",
-        "render_modes": ["human", "rgb_array", "ansi"],
+        "render_modes": RENDER_MODES,
         "render_fps": 2,
         "is_parallelizable": False,
     }
@@ -52,51 +46,48 @@ class DaifugoEnv(AECEnv):  # type: ignore[misc]
         human_seat: int | None = None,
         reward: str = "round",
         on_illegal: str = "raise",
+        version: int | None = None,
+        history: int | None = None,
+        flat: bool = False,
+        num_actions: int | None = None,
         **changes: Any,
     ) -> None:
-        if render_mode not in (None, *self.metadata["render_modes"]):
-            raise ValueError(f"unknown render_mode {render_mode!r}; choose from human, rgb_array, ansi")
-        self.rules, self.render_mode = as_rules(rules, **changes), render_mode
-        self.human_seat = None if human_seat is None else as_seat(self.rules, human_seat, "human_seat")
-        self.scoring = Scoring(reward, on_illegal)
-        self.possible_agents = [f"player_{seat}" for seat in range(self.rules.players)]
+        super().__init__(
+            as_rules(rules, **changes),
+            render_mode,
+            human_seat=human_seat,
+            reward=reward,
+            on_illegal=on_illegal,
+            version=version,
+            history=history,
+            num_actions=num_actions,
+        )
+        self._flat, self._steps = as_switch(flat, "flat"), 0
+        self.metadata = self.metadata | {"name": f"daifugo_v{self._version}"}
+        self.possible_agents = [f"player_{seat}" for seat in range(self._rules.players)]
         self.agents: list[str] = []
-        self._num_actions = self.rules.num_actions
-        self.action_spaces: dict[str, spaces.Space[Any]] = {}
-        self.observation_spaces: dict[str, spaces.Space[Any]] = {}
-        for agent in self.possible_agents:
-            self.action_spaces[agent] = spaces.Discrete(self._num_actions)
-            self.observation_spaces[agent] = spaces.Dict(
-                observation=spaces.Box(0, 1, (OBSERVATION_SIZE,), np.float32),
-                action_mask=spaces.Box(0, 1, (self._num_actions,), np.int8),
-            )
         self._seats = {agent: seat for seat, agent in enumerate(self.possible_agents)}
-        self._draws = render_mode in ("human", "rgb_array")
-        self._seeds = random.Random()
-        self._spare = np.empty(ALL_ACTIONS + 1, np.int64)
-        self._game: Game | None = None
-        self._table: Table | None = None
+        self.action_spaces: dict[str, spaces.Space[Any]] = {
+            agent: spaces.Discrete(self._num_actions) for agent in self._seats
+        }
+        self.observation_spaces = {agent: self._new_observation_space() for agent in self._seats}
+        highest = _joined(
+            np.full(STATE_SIZES[self._version], _MOST_IN_STATE), np.ones(self._size + MAX_PLAYERS)
+        )
+        self.state_space = spaces.Box(0, highest, dtype=np.float32)
 
     @property
-    def game(self) -> Game:
-        """The match itself, hidden cards and all. Make its moves through `step`."""
-        if self._game is None:
-            raise RuntimeError("call reset() first")
-        return self._game
+    def rules(self) -> Rules:
+        """New ones, which must fit the spaces, hold from the next reset."""
+        return self._rules
 
-    @property
-    def table(self) -> "Table":
-        if self._table is None:
-            from ..table import Table
-
-            self._table = Table(self.render_mode or "rgb_array", self.human_seat)
-            if self._game is not None:
-                self._table.reset(self._game)
-        return self._table
-
-    @table.setter
-    def table(self, table: "Table") -> None:
-        self._table = table
+    @rules.setter
+    def rules(self, new: Rules | str) -> None:
+        rules, players = as_rules(new), len(self._seats)
+        as_version(self._version, rules)
+        if rules.players != players or rules.num_actions > self._num_actions:
+            raise ValueError(f"new rules must have {players} players and at most {self._num_actions} actions")
+        self._rules = rules
 
     def observation_space(self, agent: str) -> spaces.Space[Any]:
         return self.observation_spaces[agent]
@@ -106,118 +97,131 @@ class DaifugoEnv(AECEnv):  # type: ignore[misc]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         """A seed deals as `Game(rules, seed)` does. `options={"game": game}` goes on from a copy of that."""
-        start = (options or {}).get("game")
-        if start is not None and not (isinstance(start, Game) and start.rules == self.rules):
-            raise ValueError('options["game"] must be a Game under the same rules as this environment')
-        if start is not None and start.turn is None:
-            raise ValueError('options["game"] is a match that is already over')
-        if seed is not None:
-            self._seeds.seed(as_seed(seed))
-        table = self.table if self._draws else None
-        self._game = (
-            start.copy() if start else Game(self.rules, self._seeds.getrandbits(48) if seed is None else seed)
-        )
+        game = self._begin(seed, options)
         self.agents = self.possible_agents.copy()
-        self.rewards = dict.fromkeys(self.agents, 0.0)
-        self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
+        self._no_rewards = dict.fromkeys(self.agents, 0.0)
+        self.rewards, self._cumulative_rewards = self._no_rewards.copy(), self._no_rewards.copy()
         self.terminations = dict.fromkeys(self.agents, False)
         self.truncations = dict.fromkeys(self.agents, False)
         self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
-        self._has_paid = self._is_over = False
-        self.agent_selection = self.possible_agents[state_row(self._game).item(_TURN)]
-        if table:
-            table.reset(self._game)
-            self._let_the_person_move()
+        self._is_over, self._skip_agent_selection = False, None
+        self._steps += 1
+        self.agent_selection = self.possible_agents[state_row(game).item(_TURN)]
+        self._inform(game)
+        self._let_the_person_move(game)
 
-    def observe(self, agent: str) -> dict[str, Any]:
-        numbers, mask = np.empty(OBSERVATION_SIZE, np.float32), np.zeros(self._num_actions, np.int8)
-        observe_with_mask(state_row(self.game), self._seats[agent], numbers, mask, self._spare)
+    def observe(self, agent: str) -> Any:
+        seen = self._seen_by(self._seats[agent])
         if self._is_over:
-            mask[:] = 0  # a forfeit leaves the game itself unfinished
-        return {"observation": numbers, "action_mask": mask}
+            seen["action_mask"][:] = 0  # a forfeit leaves the game itself unfinished
+        if not self._flat:
+            return seen
+        return _joined(seen["observation"], seen["history"]) if self._history else seen["observation"]
 
-    def last(self, observe: bool = True) -> tuple[dict[str, Any] | None, float, bool, bool, dict[str, Any]]:
+    def state(self) -> Floats:
+        """Every hand, for a central critic: [ `Step.state` | the mover's observation | its seat, one-hot ]"""
+        row = state_row(self.game)
+        mover, hands = row[FIELDS["turn"]], np.append(row[FIELDS["hands"]], row[FIELDS["blind"]])
+        observation = self._seen_by(max(mover.item(), 0))["observation"]
+        features = state_features(observation[None], hands[None], mover)
+        return _joined(features, observation, np.arange(MAX_PLAYERS) == mover)
+
+    def last(self, observe: bool = True) -> tuple[Any, float, bool, bool, dict[str, Any]]:
         if self._game is None:
             raise RuntimeError("call reset() first")
         agent = self.agent_selection
-        seen = self.observe(agent) if observe else None
-        return seen, self._cumulative_rewards[agent], self._is_over, False, self.infos[agent]
+        seen, reward = self.observe(agent) if observe else None, self._cumulative_rewards[agent]
+        return seen, reward, self.terminations[agent], self.truncations[agent], self.infos[agent]
 
     def agent_iter(self, max_iter: int = 2**63) -> Iterator[str]:
         if self._game is None:
             raise RuntimeError("call reset() first")
-        for _ in range(max_iter):
-            if not self.agents:
-                return
-            yield self.agent_selection
+        return self._turns(max_iter)
 
     def step(self, action: Any) -> None:
         """An action id, as any kind of integer; or a `Move`, or a move's text."""
         game = self.game
-        if self._is_over:
-            if not self.agents:
-                raise RuntimeError("the match is over: call reset()")
-            self._was_dead_step(action)
+        self._steps += 1
+        if not self.agents:
+            EnvLogger.warn_step_after_terminated_truncated()
             return
         agent = self.agent_selection
+        if self.terminations[agent] or self.truncations[agent]:
+            self._retire(action)
+            return
         try:
             effects = self._move(game, action)
         except IllegalMoveError as error:
-            loss = self.scoring.forfeit(error, self.rules.rounds - game.round)
-            share = -loss / (self.rules.players - 1)
-            self.rewards = {other: loss if other == agent else share for other in self.agents}
-            self._cumulative_rewards[agent] = 0.0
-            self._accumulate_rewards()
-            self._end()
+            self._forfeit(game, agent, self.scoring.forfeit(error, game.rules.rounds - game.round))
             return
-        self._cumulative_rewards[agent] = 0.0
-        if self._has_paid:
-            self.rewards, self._has_paid = dict.fromkeys(self.agents, 0.0), False
+        self.rewards, self._cumulative_rewards[agent] = self._no_rewards.copy(), 0.0
         self._go_on(game, effects)
-        if self._draws:
-            self._let_the_person_move()
+        if self._has_window:
+            self._let_the_person_move(game)
 
-    def _move(self, game: Game, action: Any) -> int:
-        if self._draws:
-            events, effects = play_with_effects(game, action)
-            self.table.show(game, events)
-            return effects
-        return advance(game, action)
+    def _turns(self, most: int) -> Iterator[str]:
+        for _ in range(most):
+            if not self.agents:
+                return
+            steps = self._steps
+            yield self.agent_selection
+            if steps == self._steps:
+                raise RuntimeError("call step() or reset() in each turn of a loop over agent_iter()")
+
+    def _retire(self, action: None) -> None:
+        self._was_dead_step(action)
+        # A wrapper may have ended one seat alone, but no match goes on without it.
+        for agent in self.agents:
+            self.truncations[agent] |= not self.terminations[agent]
+        if self.agents:
+            self.agent_selection = self.agents[0]
+
+    def _forfeit(self, game: Game, offender: str, loss: float) -> None:
+        share = -loss / (len(self.agents) - 1)
+        self.rewards = {agent: loss if agent == offender else share for agent in self.agents}
+        self._cumulative_rewards[offender] = 0.0
+        self._accumulate_rewards()
+        self._end()
+        self._inform(game, offender)
 
     def _go_on(self, game: Game, effects: int) -> None:
         if effects & ROUND_OVER:
-            paid = np.zeros(self.rules.players, np.float32)
-            calls.pay(state_row(game), effects, self.scoring.by_match, paid)
-            for agent, reward in zip(self.agents, paid.tolist(), strict=True):
+            for agent, reward in zip(self.agents, self._payout(game, effects), strict=True):
                 self.rewards[agent] += reward
                 self._cumulative_rewards[agent] += reward
-            self._has_paid = True
         if effects & MATCH_OVER:
             self._end()
         else:
             self.agent_selection = self.possible_agents[state_row(game).item(_TURN)]
+        if self._flat or effects & ROUND_OVER:
+            self._inform(game)
 
     def _end(self) -> None:
         self._is_over, self.terminations = True, dict.fromkeys(self.agents, True)
         self.agent_selection = self.agents[0]
 
-    def _let_the_person_move(self) -> None:
-        while (
-            self.render_mode == "human" and self.human_seat is not None and self.game.turn == self.human_seat
-        ):
-            self._go_on(self.game, self._move(self.game, self.table.ask(self.game)))
+    def _inform(self, game: Game, offender: str | None = None) -> None:
+        """In new dictionaries, since the caller may have kept the old."""
+        scores = game.scores
+        for agent, seat in self._seats.items():
+            info = self.infos[agent] | (standing(scores, seat, agent == offender) if self._version else {})
+            if self._flat:
+                info["action_mask"] = np.zeros(self._num_actions, np.int8)
+            self.infos[agent] = info
+        if self._flat and not self._is_over:
+            self.infos[self.agent_selection]["action_mask"][self._legal_actions(game)] = 1
 
-    def render(self) -> Any:
-        if self.render_mode is None:
-            warnings.warn("render() needs a render_mode: human, rgb_array or ansi", stacklevel=2)
-            return None
-        return self.table.render(self.game) if self._draws else draw_table(self.game, self.human_seat)
+    def _let_the_person_move(self, game: Game) -> None:
+        while self._has_window and self._human_seat is not None and game.turn == self._human_seat:
+            self._go_on(game, self._move(game, self.table.ask(game)))
 
-    def close(self) -> None:
-        if self._table is not None:
-            self._table.close()
-            self._table = None
+    def _new_observation_space(self) -> spaces.Space[Any]:
+        parts = self._seen_spaces()
+        if not self._flat:
+            return spaces.Dict(**parts)
+        highest = _joined(*(part.high for name, part in parts.items() if name != "action_mask"))
+        return spaces.Box(0, highest, dtype=np.float32)
 
-    def __getstate__(self) -> dict[str, Any]:
-        """A window cannot be copied. The copy opens its own."""
-        return self.__dict__ | {"_table": None}
+
+def _joined(*parts: Any) -> Floats:
+    return np.concatenate(parts, axis=None, dtype=np.float32)

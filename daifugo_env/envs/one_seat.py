@@ -1,112 +1,141 @@
 """The Gymnasium environment: the learner has seat 0, and bots have the rest."""
 
-from collections.abc import Sequence
+import operator
 from typing import Any
 
 import gymnasium
 import numpy as np
 from gymnasium import spaces
 
-from .._support.arrays import Flags, Floats
-from .._support.files import StrPath
-from ..bots import BatchBot, Bot, load_bot
+from .._support.arrays import Flags
+from ..bots.seating import Player
 from ..core.actions import PASS
 from ..core.errors import IllegalMoveError
-from ..core.rules import Rules
+from ..core.rules import Rules, as_rules
+from ..engine.effects import ROUND_OVER
+from ..engine.state import FIELDS, NOBODY
 from ..match.game import Game
-from .aec import DaifugoEnv
+from ..match.internal import state_row
+from .match_env import RENDER_MODES, MatchEnv, as_switch
+from .opponents import DEFAULT_OPPONENT, Opponents, is_steady, opponents_by_seat, seat_bots
+from .scoring import standing
 
-Opponent = StrPath | Bot
-LEARNER = "player_0"
-
-
-def opponents_by_seat(opponents: Opponent | Sequence[Opponent], rules: Rules) -> list[Opponent]:
-    """For seats 1 and up."""
-    if isinstance(opponents, str) or not isinstance(opponents, Sequence):
-        return [opponents] * (rules.players - 1)
-    if len(opponents) != rules.players - 1:
-        raise ValueError(f"opponents must be one bot or a list of {rules.players - 1}, not {len(opponents)}")
-    return list(opponents)
+LEARNER = 0
+_TURN = FIELDS["turn"].start
 
 
-def seat_bots(opponents: Sequence[Opponent], seeds: np.random.Generator) -> list[Bot]:
-    """The same opponent in several seats is one bot. Of those given as objects, ours are seeded too."""
-    bots: dict[int, Bot] = {}
-    for opponent in opponents:
-        if id(opponent) not in bots:
-            seed = int(seeds.integers(2**63))
-            bots[id(opponent)] = opponent if isinstance(opponent, Bot) else load_bot(opponent, seed)
-            if isinstance(opponent, BatchBot):
-                opponent.rng = np.random.default_rng(seed)
-    return [bots[id(opponent)] for opponent in opponents]
-
-
-class OneSeatEnv(gymnasium.Env[Floats, Any]):
+class OneSeatEnv(MatchEnv, gymnasium.Env[Any, Any]):
     """A step is one move of the learner, and the bots' moves up to its next. Options are those of `env`."""
 
-    metadata = {"render_modes": DaifugoEnv.metadata["render_modes"], "render_fps": 2}  # noqa: RUF012
+    metadata = {"render_modes": RENDER_MODES, "render_fps": 2}  # noqa: RUF012
 
     def __init__(
         self,
         rules: Rules | str = "standard",
-        opponents: Opponent | Sequence[Opponent] = "heuristic",
+        opponents: Opponents = DEFAULT_OPPONENT,
         render_mode: str | None = None,
-        **options: Any,
+        *,
+        reward: str = "round",
+        on_illegal: str = "raise",
+        version: int | None = None,
+        history: int | None = None,
+        skip_forced: bool = False,
+        num_actions: int | None = None,
+        **changes: Any,
     ) -> None:
-        if "human_seat" in options:
+        if "human_seat" in changes:
             raise ValueError("human_seat is for env(): here the learner has seat 0 and bots have the rest")
-        self.aec = DaifugoEnv(rules, render_mode, **options)
-        self.rules, self.render_mode = self.aec.rules, render_mode
-        self.opponents = opponents_by_seat(opponents, self.rules)
-        self.bots = seat_bots(self.opponents, self.np_random)
-        self.observation_space = self.aec.observation_spaces[LEARNER]["observation"]  # type: ignore[index]
-        self.action_space = spaces.Discrete(self.rules.num_actions)
+        super().__init__(
+            as_rules(rules, **changes),
+            render_mode,
+            reward=reward,
+            on_illegal=on_illegal,
+            version=version,
+            history=history,
+            num_actions=num_actions,
+        )
+        self._skip_forced = as_switch(skip_forced, "skip_forced")
+        self._seat(opponents_by_seat(opponents, self._rules))
+        parts = self._seen_spaces()
+        del parts["action_mask"]
+        self.observation_space = spaces.Dict(dict(parts)) if self._history else parts["observation"]
+        self.action_space = spaces.Discrete(self._num_actions)
+        self._owed, self._is_over, self._forfeited = 0.0, False, False
 
     @property
-    def game(self) -> Game:
-        return self.aec.game
+    def skip_forced(self) -> bool:
+        return self._skip_forced
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
-    ) -> tuple[Floats, dict[str, Any]]:
-        self.aec.reset(seed, options)
+    ) -> tuple[Any, dict[str, Any]]:
+        """Whoever is in `opponents` now plays this match."""
+        opponents = opponents_by_seat(self.opponents, self._rules)
+        game = self._begin(seed, options)
+        self._is_over = True  # until the bots are seated
         super().reset(seed=None if seed is None else int(seed))
-        if seed is not None:
-            self.bots = seat_bots(self.opponents, self.np_random)
-        self._let_the_bots_move()
-        if self.aec.terminations[LEARNER]:
-            raise ValueError('the match in options["game"] ended before seat 0 had a move')
+        if seed is not None or not all(map(operator.is_, opponents, self._seated)):
+            self._seat(opponents)
+        self._owed, self._is_over, self._forfeited = 0.0, False, False
+        self._play_to_the_learner(game)
         return self._observe()
 
-    def step(self, action: Any) -> tuple[Floats, float, bool, bool, dict[str, Any]]:
-        if self.aec.agents and self.aec.terminations[LEARNER]:
+    def step(self, action: Any) -> tuple[Any, float, bool, bool, dict[str, Any]]:
+        game = self.game
+        turn = state_row(game).item(_TURN)
+        if self._is_over or turn > LEARNER:  # as it is after a bot has failed
             raise RuntimeError("the match is over: call reset()")
-        self.aec.step(action)
-        self._let_the_bots_move()
-        _, reward, terminated, truncated, _ = self.aec.last(observe=False)
+        if turn == LEARNER:  # or it ended before the learner had a move, and this step only pays
+            try:
+                self._play(game, action)
+            except IllegalMoveError as error:
+                self._owed += self.scoring.forfeit(error, self._rules.rounds - game.round)
+                self._forfeited = True
+            else:
+                self._play_to_the_learner(game)
+        reward, self._owed = self._owed, 0.0
+        self._is_over = self._has_ended()
         observation, info = self._observe()
-        return observation, reward, terminated, truncated, info
+        return observation, reward, self._is_over, False, info
 
     def action_masks(self) -> Flags:
-        return self._observe()[1]["action_mask"].view(np.bool_)
+        mask = np.zeros(self._num_actions, np.bool_)
+        mask[PASS if self._has_ended() else self._legal_actions(self.game)] = True
+        return mask
 
-    def render(self) -> Any:
-        return self.aec.render()
+    def _seat(self, opponents: list[Player]) -> None:
+        self.bots = seat_bots(opponents, self.np_random)
+        self.opponents: Opponents = opponents
+        self._seated = tuple(opponents)
 
-    def close(self) -> None:
-        self.aec.close()
+    def _has_ended(self) -> bool:
+        return self._forfeited or state_row(self.game).item(_TURN) == NOBODY
 
-    def _let_the_bots_move(self) -> None:
-        while self.aec.agent_selection != LEARNER and (seat := self.game.turn):
-            view = self.game.view(seat)
-            move = self.bots[seat - 1].act(view)
+    def _play(self, game: Game, action: Any) -> None:
+        if (effects := self._move(game, action)) & ROUND_OVER:
+            self._owed += self._payout(game, effects)[LEARNER]
+
+    def _play_to_the_learner(self, game: Game) -> None:
+        row = state_row(game)
+        while (seat := row.item(_TURN)) != NOBODY:
+            may_skip = self._skip_forced if seat == LEARNER else is_steady(self.bots[seat - 1])
+            if may_skip and len(legal := self._legal_actions(game)) == 1:
+                self._play(game, legal.item())
+                continue
+            if seat == LEARNER:
+                return
+            move = self.bots[seat - 1].act(game.view(seat))
             try:
-                checked = view.check(move)
+                self._play(game, move)
             except IllegalMoveError as error:  # never a forfeit, which would reward the learner
                 raise error.within(f"the bot in seat {seat}") from None
-            self.aec.step(checked.action)
 
-    def _observe(self) -> tuple[Floats, dict[str, Any]]:
-        seen = self.aec.observe(LEARNER)
-        seen["action_mask"][PASS] |= self.aec.terminations[LEARNER]  # samplers need one action even then
-        return seen["observation"], {"action_mask": seen["action_mask"]}
+    def _observe(self) -> tuple[Any, dict[str, Any]]:
+        seen = self._seen_by(LEARNER)
+        info = {"action_mask": seen.pop("action_mask")}
+        if self._has_ended():
+            info["action_mask"][:] = 0
+            info["action_mask"][PASS] = 1  # samplers need one action even then
+        if self._version:
+            info |= standing(self.game.scores, LEARNER, self._forfeited)
+        return seen if self._history else seen["observation"], info

@@ -27,3 +27,9 @@ class Scoring:
             raise error
         warnings.warn(f"the match is forfeit: {error}", stacklevel=3)
         return -1.0 if self.by_match else -float(rounds_left)
+
+
+def standing(scores: list[int], seat: int, forfeited: bool = False) -> dict[str, int]:
+    """What `info` holds from version 1 on. Equal totals share a place, and a forfeit comes last."""
+    ahead = len(scores) - 1 if forfeited else sum(score > scores[seat] for score in scores)
+    return {"place": ahead, "score": scores[seat]}

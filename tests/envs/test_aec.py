@@ -1,14 +1,14 @@
-import copy
-import pickle
 import random
 
 import numpy as np
 import pettingzoo
 import pytest
-from helpers import TABLES, played
+from gymnasium.utils.env_checker import data_equivalence
+from helpers import COPIERS, TABLES, played
 from pettingzoo.test import api_test, seed_test
+from pettingzoo.utils import wrappers
 
-from daifugo_env import Game, IllegalMoveError, MalformedMoveError, Rules, env
+from daifugo_env import BatchEnv, Game, IllegalMoveError, MalformedMoveError, Rules, env
 
 
 def play_out(aec, seed=0):
@@ -31,6 +31,18 @@ def test_pettingzoo_accepts_it(preset, players):
 
 def test_it_is_registered():
     assert pettingzoo.make("aec", "daifugo/daifugo-v0", players=3).possible_agents[-1] == "player_2"
+    for kind in ("aec", "parallel"):
+        assert str(pettingzoo.make(kind, "daifugo/daifugo-v1")) == "daifugo_v1"
+        with pytest.raises(ValueError, match="need version 1"):
+            pettingzoo.make(kind, "daifugo/daifugo-v0", rules="local")
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("options", [{}, {"history": 8}, {"flat": True}, {"flat": True, "history": 8}])
+@pytest.mark.parametrize("preset", ["president", "party", "local", "mini"])
+def test_pettingzoo_accepts_version_1(preset, options):
+    api_test(env(preset, rounds=2, **options), num_cycles=100)
+    seed_test(lambda: env(preset, **options), num_cycles=10)
 
 
 def test_a_seed_deals_as_a_game_does_and_fixes_later_matches():
@@ -73,7 +85,7 @@ def test_only_the_mover_has_a_mask():
         assert aec.observe(agent)["action_mask"].nonzero()[0].tolist() == legal
 
 
-@pytest.mark.parametrize("clone", [copy.deepcopy, lambda aec: pickle.loads(pickle.dumps(aec))])
+@pytest.mark.parametrize("clone", COPIERS)
 def test_a_copy_plays_on_identically(clone):
     aec = env("all-in")
     aec.reset(seed=0, options={"game": played(Rules.preset("all-in"), 5, moves=90)})
@@ -124,20 +136,25 @@ def test_an_illegal_action_raises_or_forfeits():
     assert play_out(aec)[0] == pytest.approx([-4 if seat == offender else 4 / 3 for seat in range(4)])
 
 
-def test_calls_out_of_order_are_named():
+def test_calls_out_of_order_are_named(caplog):
     aec = env(rounds=1)
     for call in (
         aec.last,
         lambda: aec.step(1),
         lambda: aec.observe("player_0"),
-        lambda: next(aec.agent_iter()),
+        aec.agent_iter,
+        aec.state,
+        env(render_mode="ansi").render,
+        env(render_mode="rgb_array").render,
     ):
         with pytest.raises(RuntimeError, match="reset"):
             call()
     aec.reset(seed=0)
+    with pytest.raises(RuntimeError, match="in each turn"):
+        list(aec.agent_iter())
     play_out(aec)
-    with pytest.raises(RuntimeError, match="match is over"):
-        aec.step(None)
+    aec.step(None)
+    assert "after all agents are terminated" in caplog.text
 
 
 @pytest.mark.parametrize(
@@ -148,6 +165,11 @@ def test_calls_out_of_order_are_named():
         ({"on_illegal": "skip"}, "raise, forfeit"),
         ({"human_seat": 4}, "0 to 3"),
         ({"player": 4}, "players"),
+        ({"version": 2}, "0, 1 or None"),
+        ({"rules": "party", "version": 0}, "need version 1"),
+        ({"history": -1}, "history must be"),
+        ({"flat": "no"}, "True or False"),
+        ({"num_actions": 100}, "from 2368"),
     ],
 )
 def test_a_wrong_argument_lists_the_choices(options, message):
@@ -167,3 +189,141 @@ def test_ansi_shows_a_seated_person_only_their_own_hand():
         assert "5H 6H" in texts[seat]
     assert "KD" in texts[None]
     assert "KD" not in texts[1]
+
+
+def test_ansi_shows_the_later_rules_and_hides_the_blind():
+    rules = Rules(players=2, blind=1, number_lock=True, queen_bomber=True)
+    game = Game.from_hands(rules, ["JS 4H 5H", "QD 4D 6D"], leader=0, blind="9C")
+    for move in ("JS", "pass", "5H", "6D"):
+        game.play(move)
+    aec = env(rules, "ansi")
+    aec.reset(options={"game": game})
+    assert "numbers locked" in aec.render()
+    assert aec.render().endswith("Blind: 9C")
+    aec.human_seat = 0
+    assert aec.render().endswith("Blind: 1 card")
+    aec.reset(options={"game": Game.from_hands(rules, ["QS 4H 5H", "4D 6D"], leader=0)})
+    aec.step("QS"), aec.step("name 4")
+    assert "bombed 4" in aec.render()
+
+
+class Plain(wrappers.BaseWrapper):
+    """It has PettingZoo's own `last` and `agent_iter`."""
+
+
+def with_the_standard_wrappers(aec):
+    return wrappers.OrderEnforcingWrapper(
+        wrappers.AssertOutOfBoundsWrapper(wrappers.TerminateIllegalWrapper(aec, -1))
+    )
+
+
+@pytest.mark.parametrize("wrap", [Plain, with_the_standard_wrappers])
+@pytest.mark.parametrize("cut", [[], ["player_2"], ["player_0", "player_1", "player_2", "player_3"]])
+def test_it_does_what_pettingzoos_own_code_does(wrap, cut):
+    ours, theirs, rng = env(rounds=2), wrap(env(rounds=2)), random.Random(0)
+    for seed in (0, None):
+        ours.reset(seed), theirs.reset(seed)
+        ended = []
+        for turn, (agent, other) in enumerate(zip(ours.agent_iter(), theirs.agent_iter(), strict=True)):
+            seen, _, terminated, truncated, _ = last = ours.last()
+            assert (agent, ours.rewards) == (other, theirs.rewards)
+            assert data_equivalence(last, theirs.last())
+            ended += [truncated] * (terminated or truncated)
+            action = None if terminated or truncated else rng.choice(seen["action_mask"].nonzero()[0])
+            for aec in (ours, theirs):
+                aec.step(action)
+                aec.truncations.update(dict.fromkeys(cut if turn == 9 else [], True))
+        assert ended == [bool(cut)] * 4
+
+
+def test_pettingzoos_wrapper_can_end_it_for_an_illegal_move():
+    aec = with_the_standard_wrappers(env())
+    aec.reset(seed=0)
+    offender = aec.unwrapped.game.turn
+    aec.step(0)
+    assert play_out(aec)[0] == [-(seat == offender) for seat in range(4)]
+
+
+def test_a_reward_that_a_wrapper_adds_lasts_one_step():
+    aec = env()
+    aec.reset(seed=0)
+    aec.rewards["player_0"] += 5
+    aec.step(aec.game.legal_moves()[0])
+    assert not any(aec.rewards.values())
+
+
+def test_what_is_set_is_checked_and_new_rules_wait_for_the_next_match():
+    aec = env(rounds=1)
+    aec.reset(seed=0)
+    wrong = [("rules", Rules(jokers=2)), ("rules", Rules(players=3)), ("rules", "party")]
+    for name, value in [*wrong, ("human_seat", 9), ("render_mode", "video")]:
+        with pytest.raises(ValueError, match=name):
+            setattr(aec, name, value)
+    for name in ("version", "history", "game"):
+        with pytest.raises(AttributeError):
+            setattr(aec, name, 1)
+    aec.rules = "simple"
+    play_out(aec)
+    assert len(aec.game.orders) == 1
+    aec.reset()
+    assert aec.game.rules == Rules.preset("simple")
+
+
+@pytest.mark.parametrize(("preset", "version"), [("all-in", 0), ("all-in", 1), ("local", 1), ("mini", 1)])
+def test_it_shows_what_a_view_and_a_batch_do(preset, version):
+    aec, rng = env(preset, rounds=2, version=version, history=16), random.Random(1)
+    flat = env(aec.rules, version=version, history=16, flat=True)
+    aec.reset(seed=4), flat.reset(seed=4)
+    batch, game = BatchEnv(aec.rules, 1, version=version), aec.game
+    while game.turn is not None:
+        for seat, agent in enumerate(aec.agents):
+            view, seen = game.view(seat), aec.observe(agent)
+            wanted = {"observation": view.observation(version), "action_mask": view.action_mask()}
+            assert data_equivalence(seen, wanted | {"history": view.tokens(16)}, exact=True)
+            assert np.array_equal(flat.observe(agent), [*seen["observation"], *seen["history"].flat])
+            assert np.array_equal(flat.infos[agent]["action_mask"], seen["action_mask"])
+        step, state = batch.reset(games=[game]), aec.state()
+        assert np.array_equal(state, [*step.state[0], *step.observation[0], *np.eye(5)[game.turn]])
+        assert state in aec.state_space
+        move = rng.choice(game.legal_moves())
+        aec.step(move), flat.step(move)
+    assert aec.state() in aec.state_space
+    ranked = sorted(game.scores, reverse=True)
+    infos = [{"place": ranked.index(score), "score": score} if version else {} for score in game.scores]
+    assert list(aec.infos.values()) == infos
+
+
+@pytest.mark.parametrize("options", [{}, {"flat": True}])
+def test_a_seat_is_told_the_same_wherever_the_hidden_cards_lie(options):
+    rules = Rules.preset("local", blind=4, rounds=2)
+    aec = env(rules, "ansi", human_seat=1, history=200, **options)
+    for moves in range(0, 200, 9):
+        game, told = played(rules, 3, moves), []
+        if game.turn is None:
+            break
+        for position in (game, game.view(1).sample_game(moves)):
+            aec.reset(options={"game": position})
+            told.append((aec.observe("player_1"), aec.infos["player_1"], aec.render()))
+        assert data_equivalence(*told, exact=True)
+    assert moves > 100
+
+
+def test_a_frame_is_the_same_however_seldom_one_is_asked_for():
+    often, seldom = (env("all-in", "rgb_array", rounds=2) for _ in range(2))
+    for seed in (0, 1):
+        often.reset(seed), seldom.reset(seed)
+        often.table.size = seldom.table.size = (640, 400)
+        first = often.render()
+        for move in played(often.rules, seed, 12).moves:
+            often.step(move), seldom.step(move)
+            frame = often.render()
+        assert np.array_equal(frame, seldom.render())
+        assert not np.array_equal(frame, first)
+
+
+def test_no_table_is_made_until_a_frame_is_asked_for(monkeypatch):
+    monkeypatch.setattr("daifugo_env.table.Table", None, raising=False)
+    aec = env(render_mode="rgb_array", rounds=1)
+    aec.reset(seed=0)
+    play_out(aec)
+    assert aec.game.turn is None

@@ -1,15 +1,13 @@
-import copy
-
 import gymnasium
 import numpy as np
 import pytest
 from gymnasium.utils.env_checker import check_env
-from helpers import TABLES
+from helpers import COPIERS, TABLES
 
-from daifugo_env import IllegalMoveError, Move
-from daifugo_env.engine.state import STATE
+from daifugo_env import Game, IllegalMoveError, Move, Rules, load_bot
 
-NAME = "daifugo_env:Daifugo-v0"
+NAME, V1 = "daifugo_env:Daifugo-v0", "daifugo_env:Daifugo-v1"
+pytestmark = pytest.mark.filterwarnings("ignore:.*is out of date")
 
 
 class Lowest:
@@ -44,10 +42,11 @@ def test_the_rewards_add_up_to_the_learners_points():
     assert sum(rewards) == pytest.approx(2 * single.unwrapped.game.scores[0] / 3 - 4, abs=1e-6)
 
 
-def test_a_seed_and_a_copy_repeat_the_bots_too():
+@pytest.mark.parametrize("clone", COPIERS)
+def test_a_seed_and_a_copy_repeat_the_bots_too(clone):
     single = gymnasium.make(NAME, opponents="random")
     _, info = single.reset(seed=5)
-    twin = copy.deepcopy(single)
+    twin = clone(single.unwrapped)
     episode(single, info), episode(twin, info)
     moves = single.unwrapped.game.moves
     episode(single, single.reset(seed=5)[1])
@@ -62,48 +61,86 @@ def test_an_opponents_illegal_move_is_never_a_forfeit():
     single = gymnasium.make(NAME, opponents=Stubborn(), on_illegal="forfeit")
     with pytest.raises(IllegalMoveError, match="the bot in seat"):
         episode(single, single.reset(seed=0)[1])
+    with pytest.raises(RuntimeError, match="reset"):
+        single.unwrapped.step(0)
 
 
-@pytest.mark.parametrize("opponents", ["random", ["heuristic", "random", "heuristic"], Lowest()])
-def test_the_vector_env_restarts_on_the_next_step(opponents):
-    envs = gymnasium.make_vec(NAME, 6, opponents=opponents, rounds=1)
-    assert envs.metadata["autoreset_mode"] == gymnasium.vector.AutoresetMode.NEXT_STEP
-    _, info = envs.reset(seed=0)
-    ended, finishes = np.zeros(6, bool), 0
-    for _ in range(60):
-        assert np.array_equal(envs.action_masks(), info["action_mask"])
-        observations, rewards, terminated, _, info = envs.step(last_legal(info["action_mask"]))
-        assert observations in envs.observation_space
-        assert np.array_equal(rewards != 0, terminated)
-        assert not (terminated & ended).any()
-        assert (info["action_mask"][terminated].sum(axis=1) == 1).all()
-        ended, finishes = terminated, finishes + terminated.sum()
-    assert finishes >= 6
+@pytest.mark.filterwarnings("ignore:the match is forfeit")
+@pytest.mark.parametrize("options", [{}, {"history": 8, "skip_forced": True}])
+@pytest.mark.parametrize("preset", ["standard", "president", "party", "local", "mini"])
+def test_gymnasium_accepts_version_1(preset, options):
+    single = gymnasium.make(V1, rules=preset, opponents="random", on_illegal="forfeit", **options)
+    check_env(single.unwrapped, skip_render_check=True)
 
 
-def test_the_vector_env_plays_as_the_single_one_does():
-    envs = gymnasium.make_vec(NAME, 3, opponents="heuristic", rules="all-in", rounds=2)
-    observations, info = envs.reset(seed=1)
-    single = gymnasium.make(NAME, opponents="heuristic", rules="all-in", rounds=2)
-    observation, _ = single.reset(seed=int(envs._rows.view(STATE)["seed"][2, 0]))
-    terminated = False
-    while not terminated:
-        assert np.array_equal(observations[2], observation)
-        actions = last_legal(info["action_mask"])
-        observations, rewards, ends, _, info = envs.step(actions)
-        observation, reward, terminated, _, _ = single.step(actions[2])
-        assert (rewards[2], ends[2]) == (pytest.approx(reward), terminated)
-    assert np.array_equal(observations[2], observation)
+def test_version_0_refuses_later_rules():
+    for make in (gymnasium.make, gymnasium.make_vec):
+        with pytest.raises(ValueError, match="need version 1"):
+            make(NAME, rules="local")
 
 
-def test_one_bad_action_in_the_vector_env():
-    strict = gymnasium.make_vec(NAME, 4, opponents="random")
-    actions = last_legal(strict.reset(seed=0)[1]["action_mask"])
-    actions[2] = 2367
-    with pytest.raises(IllegalMoveError, match="game 2"):
-        strict.step(actions)
-    lenient = gymnasium.make_vec(NAME, 4, opponents="random", on_illegal="forfeit")
-    lenient.reset(seed=0)
-    with pytest.warns(UserWarning, match="game 2"):
-        _, rewards, terminated, _, _ = lenient.step(actions)
-    assert (rewards.tolist(), terminated.tolist()) == ([0, 0, -4, 0], [False, False, True, False])
+def test_the_history_place_and_score_are_the_games():
+    single, over = gymnasium.make(V1, rules="local", history=20, rounds=2), False
+    seen, info = single.reset(seed=1)
+    game = single.unwrapped.game
+    while not over:
+        seen, _, over, _, info = single.step(last_legal(info["action_mask"]))
+        assert np.array_equal(seen["history"], game.view(0).tokens(20))
+        assert np.array_equal(seen["observation"], game.view(0).observation())
+        assert info["score"] == game.scores[0]
+        assert info["place"] == sorted(game.scores, reverse=True).index(game.scores[0])
+
+
+@pytest.mark.parametrize("preset", ["standard", "mini"])
+def test_skipping_forced_moves_leaves_the_match_and_its_return_alone(preset):
+    pair = [gymnasium.make(V1, rules=preset, rounds=2, skip_forced=skip) for skip in (False, True)]
+    steps = np.zeros(2)
+    for seed in range(12):
+        rewards = [episode(single, single.reset(seed=seed)[1]) for single in pair]
+        assert pair[0].unwrapped.game.moves == pair[1].unwrapped.game.moves
+        assert sum(rewards[0]) == pytest.approx(sum(rewards[1]))
+        steps += [len(each) for each in rewards]
+    assert steps[1] < 0.8 * steps[0]
+
+
+def test_a_match_that_ends_before_the_learners_first_move_pays_on_the_first_step():
+    rules = Rules(players=2, rounds=1)
+    single = gymnasium.make(V1, rules=rules)
+    _, info = single.reset(options={"game": Game.from_hands(rules, ["3S 4S", "5S"], leader=1)})
+    assert episode(single, info) == [-1]
+
+
+def test_a_function_and_a_batch_only_object_can_be_opponents():
+    class Batched:
+        def act_batch(self, decisions):
+            return decisions.legal[decisions.best(-decisions.legal)]
+
+    moves = []
+    for opponent in (Lowest(), Batched(), lambda _, mask: mask.argmax()):
+        single = gymnasium.make(V1, opponents=opponent, rounds=1)
+        episode(single, single.reset(seed=0)[1])
+        moves.append(single.unwrapped.game.moves)
+    assert moves[0] == moves[1] == moves[2]
+
+
+@pytest.mark.parametrize("name", ["heuristic-v0", "easy-v0", "normal-v0"])
+def test_a_shipped_opponent_moves_as_it_would_from_a_view(name):
+    single, bot = gymnasium.make(V1, rules="local", opponents=name, rounds=2), load_bot(name)
+    episode(single, single.reset(seed=0)[1])
+    replay = single.unwrapped.game.at(0)
+    for move in single.unwrapped.game.moves:
+        assert replay.turn == 0 or move == bot.act(replay.view(replay.turn))
+        replay.play(move)
+
+
+def test_opponents_that_are_set_play_from_the_next_match():
+    single, wanted = (gymnasium.make(V1, opponents=bot, rounds=1) for bot in ("heuristic", Lowest()))
+    episode(single, single.reset(seed=0)[1])
+    before, info = single.unwrapped.game.moves, single.reset(seed=0)[1]
+    single.set_wrapper_attr("opponents", Lowest())
+    episode(single, info)
+    assert single.unwrapped.game.moves == before
+    wanted.reset(seed=0)
+    for each in (single, wanted):
+        episode(each, each.reset()[1])
+    assert single.unwrapped.game.moves == wanted.unwrapped.game.moves

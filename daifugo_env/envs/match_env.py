@@ -1,0 +1,215 @@
+"""What the environments of one match at a time share: the deals, what a seat observes, and the rendering."""
+
+import random
+import warnings
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from gymnasium import spaces
+
+from .._support.arguments import as_count
+from .._support.arrays import Ints
+from .._support.seeds import as_seed
+from ..core.actions import ALL_ACTIONS
+from ..core.rules import Rules, as_version
+from ..encoding.history import TOKEN_SIZES, as_history, tokens_for
+from ..encoding.observation import observation_size, observe_with_mask
+from ..engine import calls
+from ..match.game import Game
+from ..match.internal import advance, play_with_effects, round_log, state_row
+from ..match.opening import as_seat
+from .ansi import draw_table
+from .copies import OwnArrays
+from .scoring import Scoring
+
+if TYPE_CHECKING:
+    from ..table import Table
+
+RENDER_MODES = ["human", "rgb_array", "ansi"]
+
+
+def next_seed(seeds: random.Random) -> int:
+    """A reset's seed deals the first match, and seeds the generator that gives those after it."""
+    return seeds.getrandbits(48)
+
+
+def as_switch(value: Any, name: str) -> bool:
+    if not np.isscalar(value) or value not in (False, True):
+        raise ValueError(f"{name} must be True or False, not {value!r:.60}")
+    return bool(value)
+
+
+def as_options(options: Any) -> Mapping[str, Any]:
+    if not isinstance(options, Mapping | None):
+        raise ValueError(f'options must be a dictionary, such as {{"game": game}}, not {options!r:.60}')
+    return options or {}
+
+
+def starting_game(options: Mapping[str, Any], rules: Rules) -> Game | None:
+    """The position that a reset's options name. Other keys are for wrappers."""
+    start = options.get("game")
+    if start is not None and not (isinstance(start, Game) and start.rules == rules):
+        raise ValueError('options["game"] must be a Game under the same rules as this environment')
+    if start is not None and start.turn is None:
+        raise ValueError('options["game"] is a match that is already over')
+    return start
+
+
+class MatchEnv(OwnArrays):
+    """Whatever sizes an array for compiled code is private, or checked when it is set."""
+
+    def __init__(
+        self,
+        rules: Rules,
+        render_mode: str | None,
+        *,
+        human_seat: int | None = None,
+        reward: str = "round",
+        on_illegal: str = "raise",
+        version: int | None = None,
+        history: int | None = None,
+        num_actions: int | None = None,
+    ) -> None:
+        self._rules, self._version, self._history = rules, as_version(version, rules), as_history(history)
+        self._size, self._num_actions = observation_size(self._version), rules.num_actions
+        if num_actions is not None:
+            self._num_actions = as_count(num_actions, "num_actions", rules.num_actions, ALL_ACTIONS)
+        self.scoring = Scoring(reward, on_illegal)
+        self._seeds = random.Random()
+        self._spare = np.empty(ALL_ACTIONS + 1, np.int64)
+        self._game: Game | None = None
+        self._table: Table | None = None
+        self._shown: Game | None = None  # as it stood in the last frame
+        self.render_mode, self.human_seat = render_mode, human_seat
+
+    @property
+    def rules(self) -> Rules:
+        return self._rules
+
+    @property
+    def version(self) -> int:
+        return self._version
+
+    @property
+    def history(self) -> int:
+        return self._history
+
+    @property
+    def game(self) -> Game:
+        """The match itself, hidden cards and all. Make its moves through `step`."""
+        if self._game is None:
+            raise RuntimeError("call reset() first")
+        return self._game
+
+    @property
+    def render_mode(self) -> str | None:
+        return self._render_mode
+
+    @render_mode.setter
+    def render_mode(self, mode: str | None) -> None:
+        if mode not in (None, *RENDER_MODES):
+            raise ValueError(f"unknown render_mode {mode!r}; choose from {', '.join(RENDER_MODES)}")
+        self._render_mode, self._has_window = mode, mode == "human"
+        self.close()
+
+    @property
+    def human_seat(self) -> int | None:
+        return self._human_seat
+
+    @human_seat.setter
+    def human_seat(self, seat: int | None) -> None:
+        self._human_seat = None if seat is None else as_seat(self._rules, seat, "human_seat")
+        self.close()
+
+    @property
+    def table(self) -> "Table":
+        if self._table is None:
+            from ..table import Table
+
+            self._table = Table(self._render_mode or "rgb_array", self._human_seat)
+            if self._game is not None and self._has_window:
+                self._table.reset(self._game)
+        return self._table
+
+    @table.setter
+    def table(self, table: "Table") -> None:
+        self._table, self._shown = table, None
+
+    def render(self) -> Any:
+        if self._render_mode is None:
+            warnings.warn("render() needs a render_mode: human, rgb_array or ansi", stacklevel=2)
+            return None
+        game = self.game
+        if self._render_mode == "ansi":
+            return draw_table(game, self._human_seat)
+        if not self._has_window:
+            self._catch_up(game)
+        return self.table.render(game)
+
+    def close(self) -> None:
+        if self._table is not None:
+            self._table.close()
+            self._table = self._shown = None
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A window cannot be copied. The copy opens its own."""
+        return vars(self) | {"_table": None, "_shown": None}
+
+    def _begin(self, seed: int | None, options: Mapping[str, Any] | None) -> Game:
+        start = starting_game(as_options(options), self._rules)
+        if seed is not None:
+            self._seeds.seed(as_seed(seed))
+        table, self._shown = self.table if self._has_window else None, None
+        self._game = (
+            start.copy() if start else Game(self._rules, next_seed(self._seeds) if seed is None else seed)
+        )
+        if table:
+            table.reset(self._game)
+        return self._game
+
+    def _move(self, game: Game, action: Any) -> int:
+        """Returns the bits of `engine.effects`."""
+        if not self._has_window:
+            return advance(game, action)
+        table = self.table
+        events, effects = play_with_effects(game, action)
+        table.show(game, events)
+        return effects
+
+    def _catch_up(self, game: Game) -> None:
+        """Without a window, the table hears of the moves only when a frame is asked for."""
+        if self._shown is None:
+            self.table.reset(game)
+            self._shown = game.copy()
+        for move in game.moves[len(self._shown.moves) :]:
+            self.table.show(self._shown, self._shown.play(move))
+
+    def _payout(self, game: Game, effects: int) -> list[float]:
+        """By seat, for a move that ended a round."""
+        paid = np.zeros(game.rules.players, np.float32)
+        calls.pay(state_row(game), effects, self.scoring.by_match, paid)
+        return paid.tolist()
+
+    def _seen_by(self, seat: int) -> dict[str, Any]:
+        game = self.game
+        numbers, mask = np.empty(self._size, np.float32), np.zeros(self._num_actions, np.int8)
+        observe_with_mask(state_row(game), seat, numbers, mask, self._spare)
+        seen: dict[str, Any] = {"observation": numbers, "action_mask": mask}
+        if self._history:
+            seen["history"] = tokens_for(state_row(game), round_log(game), seat, self._history)
+        return seen
+
+    def _legal_actions(self, game: Game) -> Ints:
+        """The mover's, in memory that the next call or observation overwrites."""
+        return self._spare[: calls.list_legal(state_row(game), self._spare)]
+
+    def _seen_spaces(self) -> dict[str, spaces.Box]:
+        parts = {
+            "observation": spaces.Box(0, 1, (self._size,), np.float32),
+            "action_mask": spaces.Box(0, 1, (self._num_actions,), np.int8),
+        }
+        if self._history:
+            highest = np.tile(np.array([*TOKEN_SIZES.values()], np.int16) - 1, (self._history, 1))
+            parts["history"] = spaces.Box(0, highest, dtype=np.int16)
+        return parts

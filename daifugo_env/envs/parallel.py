@@ -1,0 +1,87 @@
+"""The same game through PettingZoo's parallel interface."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from gymnasium import spaces
+from pettingzoo import ParallelEnv
+from pettingzoo.utils.env_logger import EnvLogger
+
+from .._support.arrays import Floats
+from ..core.rules import Rules
+from ..match.game import Game
+from .aec import DaifugoEnv
+from .copies import OwnArrays
+
+ByAgent = dict[str, Any]
+
+
+def parallel_env(
+    rules: Rules | str = "standard", render_mode: str | None = None, **options: Any
+) -> "ParallelDaifugoEnv":
+    """The arguments are those of `env`."""
+    return ParallelDaifugoEnv(DaifugoEnv(rules, render_mode, **options))
+
+
+class ParallelDaifugoEnv(OwnArrays, ParallelEnv):  # type: ignore[misc]
+    """A step is one move. Only the mover's action counts, and only the mover's mask allows any."""
+
+    def __init__(self, aec: DaifugoEnv) -> None:
+        self._aec, self.metadata, self.possible_agents = aec, aec.metadata, aec.possible_agents
+        self.observation_spaces, self.action_spaces = aec.observation_spaces, aec.action_spaces
+        self.state_space = aec.state_space
+        self.agents: list[str] = []
+
+    @property
+    def rules(self) -> Rules:
+        return self._aec.rules
+
+    @property
+    def game(self) -> Game:
+        return self._aec.game
+
+    @property
+    def render_mode(self) -> str | None:
+        return self._aec.render_mode
+
+    def observation_space(self, agent: str) -> spaces.Space[Any]:
+        return self.observation_spaces[agent]
+
+    def action_space(self, agent: str) -> spaces.Space[Any]:
+        return self.action_spaces[agent]
+
+    def reset(
+        self, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[ByAgent, ByAgent]:
+        self._aec.reset(seed, options)
+        self.agents = self.possible_agents.copy()
+        return self._observe()
+
+    def step(self, actions: Mapping[str, Any]) -> tuple[ByAgent, ByAgent, ByAgent, ByAgent, ByAgent]:
+        aec = self._aec
+        if not aec.agents:
+            raise RuntimeError("call reset() first")
+        if not self.agents:
+            EnvLogger.warn_step_after_terminated_truncated()
+            return {}, {}, {}, {}, {}
+        mover = aec.agent_selection
+        if not isinstance(actions, Mapping) or mover not in actions:
+            raise ValueError(f"actions must be a dictionary by agent, with one for {mover}, who is to move")
+        aec.step(actions[mover])
+        observations, infos = self._observe()
+        if aec.terminations[mover]:
+            self.agents = []
+        return observations, aec.rewards.copy(), aec.terminations.copy(), aec.truncations.copy(), infos
+
+    def state(self) -> Floats:
+        return self._aec.state()
+
+    def render(self) -> Any:
+        return self._aec.render()
+
+    def close(self) -> None:
+        self._aec.close()
+
+    def _observe(self) -> tuple[ByAgent, ByAgent]:
+        infos = {agent: info.copy() for agent, info in self._aec.infos.items()}
+        return {agent: self._aec.observe(agent) for agent in infos}, infos
