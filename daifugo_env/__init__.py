@@ -1,5 +1,6 @@
 """Daifugo (President) as a reinforcement-learning environment."""
 
+from ._support import audio as _audio
 from ._support.files import BadFileError
 from .batch.env import BatchEnv
 from .batch.step import Step
@@ -17,6 +18,8 @@ from .envs import env, parallel_env
 from .match.events import Event
 from .match.game import Game
 from .match.view import View
+
+_audio.restore_audio_driver()
 
 __version__ = "0.1.0"
 __all__ = [

@@ -1,16 +1,20 @@
-"""The table's cost in processor time: a frame at 1280x800, and the share of a core that it takes when idle.
+"""The table's cost in processor time: a frame at 1280x800, and the share of a core that it takes when idle;
+then saving a move and continuing, in a short match and a long one.
 
 It uses the display if there is one.
 """
 
+import tempfile
 import time
 from collections import defaultdict
+from pathlib import Path
 
 import numpy as np
 
 from daifugo_env import Game, Rules, load_bot
 from daifugo_env.table.match import Match
-from daifugo_env.table.scene import story
+from daifugo_env.table.scene import story, story_of_round
+from daifugo_env.table.storage import DataFolder
 from daifugo_env.table.window.loop import FRAMES_A_SECOND, SIZE, Screen, Window
 from daifugo_env.table.window.screens.help import Help
 from daifugo_env.table.window.screens.match import MatchScreen
@@ -27,6 +31,25 @@ def frame_times(window: Window, screen: Screen) -> list[float]:
         window.draw(screen)
         times.append(1000 * (time.process_time() - start))
     return times
+
+
+def time_saving(rounds: int, path: Path) -> None:
+    match, bot = Match(Game(Rules(rounds=rounds), seed=0), ("easy",) * 3), load_bot("heuristic", seed=0)
+    game, folder = match.game, DataFolder(path, print)
+    saves: list[float] = []
+    while game.round < rounds - 1 or len(saves) < 30:
+        game.play(bot.act(game.view(game.turn or 0)))
+        if game.round == rounds - 1:
+            start = time.process_time()
+            folder.save_match(match)
+            saves.append(1000 * (time.process_time() - start))
+    start = time.process_time()
+    loaded = folder.load_match()
+    assert loaded
+    folder.save_match(loaded)
+    list(story_of_round(loaded.game, loaded.seats, viewer=0))
+    seconds = time.process_time() - start
+    print(f"{rounds} rounds: {np.median(saves):.2f} ms to save a move, {seconds:.2f} s to continue")
 
 
 def main() -> None:
@@ -56,6 +79,10 @@ def main() -> None:
     window.run(screen, until=lambda: time.monotonic() > start + IDLE_SECONDS)
     print(f"idle: {(time.process_time() - processor) / (time.monotonic() - start):.1%} of a core")
     window.close()
+
+    with tempfile.TemporaryDirectory() as folder:
+        for rounds in (4, 1000):
+            time_saving(rounds, Path(folder))
 
 
 if __name__ == "__main__":

@@ -30,7 +30,7 @@ from daifugo_env.table.window.screens.title import Title
 
 README_IMAGE = Path(__file__).parents[1] / "docs/images/table.png"
 LEVELS = ("normal", "hard", "expert", "easy")
-BIG_HAND = "3S 3C 4D 4C 5S 5D 6S 7H 7C 8H 8D 9S 9D TS TD TC JS JC QD KS KH AD AC 2H JK"
+BIG_HAND = "3S 3C 4D 4C 5S 5D 6S 7H 7C 8H 8D 9S 9D TS TD TC JS JC QD QC KS KH AD AC 2H JK"
 
 
 def scenes(game: Game) -> list[Scene]:
@@ -40,7 +40,7 @@ def scenes(game: Game) -> list[Scene]:
 def at_table(window: Window, game: Game, selected: str = "", scene: Scene | None = None) -> MatchScreen:
     screen = MatchScreen(window, scene or scenes(game)[-1], leave_message="")
     if scene is None and game.turn == 0:
-        screen.choice = Choice(game.view(0), screen.scene.names)
+        screen.offer(Choice(game.view(0), screen.scene.names))
     screen.select(parse_cards(selected))
     return screen
 
@@ -65,11 +65,14 @@ def showpiece(window: Window) -> MatchScreen:
 
 
 def every_screen(window: Window, players: int) -> Iterator[tuple[str, Screen]]:
-    rules = Rules.preset("all-in", players=players, rounds=2)
+    rules = Rules.preset("local", players=players, rounds=2)
     window.settings.rules = rules
     menu = {"continue": "Continue", "new_match": "New match", "help": "How to play", "quit": "Quit"}
     yield "title", Title("Saved: round 2 of 4.", menu)
-    yield "setup", Setup(window)
+    yield "setup", (setup := Setup(window))
+    for number in (2, 3, 4):
+        next(control for control in window.frame.controls if control.id == "scroll down").act()
+        yield f"setup-{number}", setup
 
     others = ["4H 5H 6H JH JD QS", "6D 6C 9H QH AS", "3D 7S KD 2S", "4S 8S KC 2D"][: players - 1]
     game = Game.from_hands(rules, [BIG_HAND, *others], leader=0)
@@ -81,6 +84,14 @@ def every_screen(window: Window, players: int) -> Iterator[tuple[str, Screen]]:
     revolt = after(game, "TS TD TC JK, pick 3C, pick 4D")
     yield "discard", at_table(window, revolt, "5S")
     yield "banner", at_table(window, revolt, scene=scenes(revolt)[2])
+    yield "bomb", (bombing := at_table(window, after(game, "QD QC")))
+    assert bombing.picker
+    bombing.picker.toggle(parse_cards("5S")[0].rank)
+    yield "bomb-chosen", bombing
+    bombed = after(game, "QD QC, name 5")
+    yield "bombed", at_table(window, bombed, scene=scenes(bombed)[-2])
+    yield "locked", at_table(window, after(game, "3S, 4H"))
+    yield "mini", at_table(window, Game(Rules.preset("mini"), seed=0))
     yield "dialog", Dialog("Leave the table?", "The match is saved.", {"stay": "Stay", "leave": "Leave"})
     for page in Help(rules).pages:
         pages = Help(replace(rules, straight_revolution=4, diamond_three_leads=True))
@@ -96,7 +107,7 @@ def every_screen(window: Window, players: int) -> Iterator[tuple[str, Screen]]:
     while game.turn is not None:
         game.play(bot.act(game.view(game.turn)))
     told = scenes(game)
-    yield "middle", at_table(window, game, scene=told[40])
+    yield "middle", at_table(window, game, scene=told[30])
     end = told[-3]
     buttons = [Button("review", "Review"), Button("next_round", "Next round")]
     yield "round", Results(end, standings.after_round(end, tuple(game.orders[-1])), buttons)
@@ -127,7 +138,7 @@ def main(all: Path | None = None) -> None:
         return
     for size in ((800, 600), (1920, 1080)):
         window.native.size = size
-        for players in (3, 4, 5):
+        for players in (2, 4, 5):
             for name, screen in every_screen(window, players):
                 capture(window, screen, all / f"{size[0]}-{players}-{name}.png")
 

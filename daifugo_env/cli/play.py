@@ -1,10 +1,11 @@
 """`daifugo play`"""
 
 from contextlib import closing
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
+from .._support.arguments import usual_spelling
 from .._support.seeds import as_seed
 from ..bots import TIERS, load_bot
 from ..core.rules import MAX_PLAYERS, Rules
@@ -20,9 +21,10 @@ class Play(RuleFlags):
     """Take a seat against the bots. Every choice is remembered, so a flag need be given only once."""
 
     rules: str = "last"
-    """simple (for beginners), standard, tournament, all-in, custom (your own last mix) or uecda."""
+    """simple (for beginners), standard, tournament, all-in, local, president, party, mini, uecda,
+    or custom (your own last mix)."""
     opponents: tuple[str, ...] = ()
-    """2 to 4 bots: easy, normal, hard, expert, a .safetensors file or module:factory. One fills the table."""
+    """1 to 4 bots: easy, normal, hard, expert, a .safetensors file or module:factory. One fills the table."""
     speed: Literal["slow", "normal", "fast"] | None = None
     """How quickly the bots' moves go by."""
     sound: bool | None = None
@@ -36,21 +38,23 @@ class Play(RuleFlags):
 
     @property
     def sets_up_a_match(self) -> bool:
-        return bool(self.rules != "last" or self.changes() or self.opponents or self.seed is not None)
+        return bool(
+            usual_spelling(self.rules) != "last" or self.changes() or self.opponents or self.seed is not None
+        )
 
-    def apply_to(self, settings: Settings) -> None:
-        """Nothing is remembered unless all of it is valid."""
+    def changes_to(self, settings: Settings) -> dict[str, Any]:
+        """All at once, so that nothing is remembered unless all of it is valid."""
         rules = self._rules_after(settings)
         bots = tuple(map(_checked_bot, self.opponents))
         if len(bots) == 1:
             bots *= rules.players - 1
-        settings.update(
-            rules=rules,
-            custom=rules if rules.name == "custom" else settings.custom,
-            levels=bots + settings.levels[len(bots) :],
-            speed=self.speed or settings.speed,
-            sound=settings.sound if self.sound is None else self.sound,
-        )
+        return {
+            "rules": rules,
+            "custom": rules if rules.name == "custom" else settings.custom,
+            "levels": bots + settings.levels[len(bots) :],
+            "speed": self.speed or settings.speed,
+            "sound": settings.sound if self.sound is None else self.sound,
+        }
 
     def _rules_after(self, settings: Settings) -> Rules:
         changes, count = self.changes(), len(self.opponents)
@@ -58,19 +62,17 @@ class Play(RuleFlags):
             raise ValueError(f"--opponents takes at most {MAX_PLAYERS - 1} bots, not {count}")
         if count > 1 and changes.setdefault("players", count + 1) != count + 1:
             raise ValueError(f"--players {changes['players']} does not fit {count} opponents")
-        if self.rules == "last":
+        if usual_spelling(self.rules) == "last":
             return settings.rules.replace(**changes)
-        rules = settings.custom if self.rules == "custom" else Rules.preset(self.rules)
-        if not rules.uecda:
-            rules = replace(rules, players=settings.rules.players, rounds=settings.rules.rounds)
-        return rules.replace(**changes)
+        return settings.preset(self.rules, **changes)
 
 
 def _checked_bot(name: str) -> str:
     """The name as it will still work from another folder."""
-    if name not in TIERS:
-        load_bot(name, seed=0)
-    return str(Path(name).resolve()) if name.endswith(".safetensors") else name
+    if usual_spelling(name) in TIERS:
+        return usual_spelling(name)
+    load_bot(name, seed=0)
+    return str(Path(name).expanduser().resolve()) if name.endswith(".safetensors") else name
 
 
 def main(argv: list[str]) -> None:
@@ -79,8 +81,10 @@ def main(argv: list[str]) -> None:
     if flags.text:
         folder = DataFolder(flags.folder, warn=print)
         settings = folder.load_settings()
-        flags.apply_to(settings)
-        play_in_terminal(folder, settings, flags.seed, set_up=flags.sets_up_a_match)
+        changes = flags.changes_to(settings)
+        with folder.locked():
+            settings.update(**changes)
+            play_in_terminal(folder, settings, flags.seed, flags.opponents, set_up=flags.sets_up_a_match)
     else:
         _play_in_window(flags)
 
@@ -97,9 +101,11 @@ def _play_in_window(flags: Play) -> None:
     folder = DataFolder(flags.folder, warn=warnings.append)
     try:
         settings = folder.load_settings()
-        flags.apply_to(settings)
+        changes = flags.changes_to(settings)
     except (ValueError, OSError, ImportError):
         print(*warnings, sep="\n", end="\n" * bool(warnings))  # there will be no window to say it in
         raise
-    with closing(Window(settings)) as window:
-        App(window, folder, flags.seed).run(warnings, set_up=flags.sets_up_a_match)
+    with folder.locked():
+        settings.update(**changes)
+        with closing(Window(settings)) as window:
+            App(window, folder, flags.seed, flags.opponents).run(warnings, set_up=flags.sets_up_a_match)

@@ -6,6 +6,8 @@ from pathlib import Path
 
 from tyro.conf import Positional
 
+from ..core.cards import write_cards
+from ..match.events import Event
 from ..match.game import Game
 from ..table.errors import NoDisplayError
 from ..table.scene import Seat
@@ -37,13 +39,20 @@ def _print(game: Game, seats: tuple[Seat, ...]) -> None:
     rules, names = game.rules, [seat.name for seat in seats]
     mentions = [seat.mention for seat in seats]
     print(f"{rules_name(rules)}, {rules.players} players, seed {game.seed}")
-    round, moves = game.at(0).round, 0
-    for event in game.events():
-        if event.kind == "deal" and event.seat == 0:
-            round += 1
-            print(f"\nRound {round} of {rules.rounds}")
-        moves += event.move is not None
-        print(f"{'' if event.move is None else moves:>5}  {tell(event, mentions)}")
+    replay = game.at(0)
+
+    def report(events: list[Event], number: int, phase: str) -> None:
+        for event in events:
+            if event.kind == "deal" and event.seat == 0:
+                print(f"\nRound {replay.round + 1} of {rules.rounds}")
+                if replay.blind:
+                    print(f"{'':5}  Blind: {write_cards(replay.blind)}")
+            print(f"{'' if event.move is None else number:>5}  {tell(event, mentions, phase)}")
+
+    report(replay.events(), 0, replay.phase)
+    for number, move in enumerate(game.moves, 1):
+        phase = replay.phase
+        report(replay.play(move), number, phase)
     print("\nScores:", ", ".join(f"{name} {score}" for name, score in zip(names, game.scores, strict=True)))
     if game.turn is not None:
         print(f"The match is unfinished. To move: {names[game.turn]}")

@@ -174,7 +174,13 @@ class Game(Position):
 
     @classmethod
     def load(cls, path: StrPath) -> "Game":
-        data = read_json(path, records.FORMAT, records.VERSION)
+        """From `save`, or the `match.json` of `daifugo play`."""
+        try:
+            data = read_json(path, records.FORMAT, records.VERSION)
+        except BadFileError as error:
+            if error.values.get("found") != records.MATCH_FORMAT:
+                raise
+            data = read_json(path, records.MATCH_FORMAT, records.MATCH_VERSION).get("game", {})
         try:
             return cls.from_dict(data)
         except (ValueError, RecursionError) as error:

@@ -4,8 +4,9 @@ from .glossary import HOUSE_RULES
 from .scene import Scene
 from .words import EXIT_NAMES, tell
 
-_HEADLINES = EXIT_NAMES | {"stalemate": "Stalemate"}
-_RULE_OF_PHASE = {"give": "seven_give", "discard": "ten_discard"}  # these have no event of their own
+_HEADLINES = EXIT_NAMES | {"stalemate": "Stalemate", "name": "Bomb"}
+# These have no event of their own.
+_RULE_OF_PHASE = {"give": "seven_give", "discard": "ten_discard", "bomb": "queen_bomber"}
 
 
 def banner(scene: Scene) -> tuple[str, str] | None:
@@ -15,5 +16,7 @@ def banner(scene: Scene) -> tuple[str, str] | None:
         return None
     if event.kind in _HEADLINES:
         return f"{_HEADLINES[event.kind]}!", tell(event, scene.mentions)
+    if event.kind == "suit_lock" and scene.rules.partial_lock:
+        return f"{HOUSE_RULES['suit_lock'].name}!", "Each play must hold the locked suits"
     rule = HOUSE_RULES.get(_RULE_OF_PHASE.get(scene.phase, "") if event.kind == "play" else event.kind)
     return (f"{rule.name}!", rule.banner) if rule and rule.banner else None

@@ -1,17 +1,17 @@
 """From the cards that a person selected to the moves that they mean. The engine is asked what is legal."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from ..core.cards import Card, write_cards
 from ..core.errors import MalformedMoveError
-from ..core.moves import Move
+from ..core.moves import Move, rank_name
 from ..match.view import View
 from .errors import SelectionError
 from .words import listed, plural
 
-# The moves of one decision: a play, a pass, or all the picks of a return, a gift or a discard.
+# The moves of one decision: a play, a pass, or all the picks of a return, a gift, a discard or a bomb.
 Plan = tuple[Move, ...]
-VERBS = {"play": "Play", "exchange": "Return", "give": "Give", "discard": "Discard"}
+VERBS = {"play": "Play", "exchange": "Return", "give": "Give", "discard": "Discard", "bomb": "Bomb"}
 SHAPES = {1: "card", 2: "pair"}
 
 
@@ -22,6 +22,8 @@ class Choice:
         self._legal = view.legal_moves()
         self.playable = {card for move in self._legal for card in move.cards}
         self.passing: Plan = tuple(move for move in self._legal if move.kind == "pass")
+        self._namings = {move.rank or 0: move for move in self._legal if move.kind == "name"}
+        self.ranks = list(self._namings)  # that may be bombed
         self.picking = view.phase != "play"
         self.verb = VERBS[view.phase]
 
@@ -36,6 +38,8 @@ class Choice:
             return f"Give up to {cards} to {receiver}"
         if view.phase == "discard":
             return f"Discard up to {cards}"
+        if view.phase == "bomb":
+            return f"Bomb up to {plural(view.picks_left, 'rank')}"
         if view.pile is None:
             return "Your lead"
         return "Your turn" if self.playable else "You cannot beat the pile"
@@ -44,18 +48,45 @@ class Choice:
     def guidance(self) -> str:
         """What to do, for as long as nothing is selected."""
         view = self.view
+        if self.ranks:
+            return "Everybody throws away the ranks that you select, and so do you"
         if self.picking:
             return "Select any that you can spare" + ", or keep them all" * bool(self.passing)
         if view.pile is None:
             return "Select a card, several of a rank" + ", or a straight" * view.rules.straights
         if not self.playable:
-            return "Pass, and wait for it to clear"
+            return "Pass, and wait for " + ("the next play" if view.rules.play_after_pass else "it to clear")
         if view.pile.kind == "jokers":
             return "Counter the Joker, or pass"
-        size, way = len(view.pile.cards), "lower" if view.reversed else "higher"
-        shape = f"straight of {size}" if view.pile.kind == "straight" else SHAPES.get(size, f"set of {size}")
-        suits = f" in {listed(view.locked_suits)}" if view.locked else ""
-        return f"Select a {way} {shape}{suits}, or pass"
+        return f"Select {self._answer(view.pile)}, or pass"
+
+    def _answer(self, pile: Move) -> str:
+        view, size = self.view, len(pile.cards)
+        plays = [move for move in self._legal if move.cards]
+        if not any((move.kind, len(move.cards)) == (pile.kind, size) for move in plays):
+            names = (
+                move.name if move.name == "Joker" else move.name[0].lower() + move.name[1:] for move in plays
+            )
+            return f"your {' or '.join(dict.fromkeys(names))}"
+        way = "lower" if view.reversed else "higher"
+        shape = f"straight of {size}" if pile.kind == "straight" else SHAPES.get(size, f"set of {size}")
+        if view.number_locked:
+            answer = f"a {shape} just one rank {way}"
+        else:
+            answer = f"an equal or {way} {shape}" if view.rules.equal_rank else f"a {way} {shape}"
+        if not view.locked:
+            return answer
+        partly = pile.kind == "set" and len(view.locked_suits) < size
+        return f"{answer} {'that includes' if partly else 'in'} {listed(view.locked_suits)}"
+
+    def bombing(self, ranks: Collection[int]) -> Plan:
+        """Some of `ranks`. Those that the person holds come last, since an empty hand ends the naming."""
+        view = self.view
+        if len(ranks) > view.picks_left:
+            raise SelectionError.because("too_many", cards=plural(view.picks_left, "rank"))
+        held = {card.rank for card in view.hand}
+        plan = tuple(self._namings[rank] for rank in sorted(ranks, key=lambda rank: (rank in held, rank)))
+        return plan if len(ranks) == view.picks_left or held.issubset(ranks) else plan + self.passing
 
     def plans(self, cards: Sequence[Card]) -> list[Plan]:
         """Each thing that the cards can mean. With none, raises IllegalMoveError to say why."""
@@ -81,6 +112,9 @@ class Choice:
     def name(self, plan: Plan) -> str:
         if not self.picking:
             return plan[0].name
+        if self.ranks:
+            ranks = [f"{rank_name(rank)}s" for rank in ranks_of(plan)]
+            return f"Bomb the {listed(ranks)}" if ranks else "Bomb nothing"
         cards = cards_of(plan)
         return f"{self.verb} {write_cards(cards)}" if cards else "Keep your cards"
 
@@ -92,6 +126,11 @@ class Choice:
                 game.play(move)
             view = game.view(view.seat)
         return view.would_foul(plan[-1])
+
+
+def ranks_of(plan: Plan) -> list[int]:
+    """Those that it bombs."""
+    return sorted(move.rank or 0 for move in plan if move.kind == "name")
 
 
 def cards_of(plan: Plan) -> list[Card]:

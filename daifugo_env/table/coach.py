@@ -7,6 +7,7 @@ from typing import Protocol, cast
 from ..bots import TIERS, Bot, load_bot
 from ..core.moves import Move
 from ..match.game import Game
+from ..match.internal import advance
 from ..match.view import View
 from .choice import Plan
 from .words import plural
@@ -37,8 +38,10 @@ def hint(view: View) -> Plan:
     plan = [_coach().act(view)]
     if view.picks_left > 1:
         game = view.sample_game(seed=0)
-        while plan[-1].kind == "pick" and len(plan) < min(view.picks_left, len(view.hand)):
+        while len(plan) < view.picks_left:
             game.play(plan[-1])
+            if game.phase != view.phase:  # after a pass, or with the hand empty
+                break
             plan.append(_coach().act(game.view(view.seat)))
     return tuple(plan)
 
@@ -62,7 +65,7 @@ def decisions(game: Game, seat: int, round: int) -> Iterator[tuple[View, Move]]:
     for move in game.moves:
         if replay.round == round and replay.turn == seat and len(replay.legal_moves()) > 1:
             yield replay.view(seat), move
-        replay.play(move)
+        advance(replay, move)
 
 
 def agreement(verdicts: list[Remark | None]) -> str:

@@ -21,5 +21,9 @@ class SelectionError(IllegalMoveError):
     }
 
 
+class FolderInUseError(OSError):
+    pass
+
+
 class NoDisplayError(OSError):
     pass

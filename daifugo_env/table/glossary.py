@@ -1,12 +1,16 @@
 """The names of the rules and titles, as a newcomer is told them."""
 
-from ..core.rules import DECLARATIONS, Rules
+from ..core.rules import DECLARATIONS, DEFAULTS, Rules
 from ..engine.state import blank_row, fields_of
 from ..engine.tribute import tribute_due
 
 # Every field of `Rules` but those that are grouped with the number of players.
 HOUSE_RULES = {
     field: rule for field, rule in DECLARATIONS.items() if rule.group != DECLARATIONS["players"].group
+}
+GROUPS = {
+    group: [field for field, rule in HOUSE_RULES.items() if rule.group == group]
+    for group in dict.fromkeys(rule.group for rule in HOUSE_RULES.values())
 }
 
 # The presets that the table offers, and whom each suits.
@@ -15,6 +19,10 @@ PRESET_NOTES = {
     "standard": "The usual game",
     "tournament": "With fouls and dethroning",
     "all-in": "Most cards do something",
+    "local": "With regional rules too",
+    "president": "The Western game",
+    "party": "President, with skips",
+    "mini": "Two players, three cards",
     "custom": "Switch any rule below",
 }
 
@@ -26,6 +34,18 @@ TITLES = {
     "Poor": ("hinmin", "Vice-Scum"),
     "Pauper": ("daihinmin", "Scum"),
 }
+
+
+def in_force(rules: Rules, field: str) -> bool:
+    """Whether the house rule makes the game differ from the basic one."""
+    rule = HOUSE_RULES[field]
+    basic = DEFAULTS[field] if rule.version else 0  # the basic game has 13 ranks, and tribute
+    return getattr(rules, field) != basic and (not rule.needs or getattr(rules, rule.needs))
+
+
+def deck_ranks(rules: Rules) -> list[int]:
+    """From weak to strong, without the Joker."""
+    return sorted({card.rank for card in rules.deck if not card.is_joker})
 
 
 def tributes(rules: Rules) -> list[tuple[str, str, int]]:

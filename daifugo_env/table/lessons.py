@@ -1,32 +1,16 @@
 """The help pages, for the window and the terminal alike: each a list of (heading, text)."""
 
 from ..core.rules import Rules
-from .glossary import HOUSE_RULES, TITLES, tributes
-from .words import ordinal, plural
+from .glossary import HOUSE_RULES, TITLES, deck_ranks, in_force, tributes
+from .words import ordinal, plural, rank_face
 
 Page = list[tuple[str, str]]
 
-BASICS: Page = [
-    (
-        "The aim",
-        "Be the first to get rid of your cards. Daifugo, “the grand millionaire”, is also called Daihinmin, "
-        "“the very poor”, and is a cousin of President.",
-    ),
-    ("Weak to strong", "3 4 5 6 7 8 9 10 J Q K A 2, and then the Joker. Suits have no strength."),
-    ("Leading", "On an empty table, play any single card, or two to four cards of one rank."),
-    (
-        "Following",
-        "Beat the pile with as many cards of a stronger rank (a pair on a pair), or pass. You may pass even "
-        "if you could play, but then you sit out until the pile clears.",
-    ),
-    ("Winning the trick", "When nobody beats a play, the pile clears and its player leads again."),
-    (
-        "Rich and poor",
-        "The order in which you go out gives you points and a title. Next round, the poor hand their best "
-        "cards to the rich. The most points after the last round win the match.",
-    ),
-    ("Your first match", "Choose the Simple rules and easy opponents, and ask for a hint whenever in doubt."),
-]
+AIM = (
+    "Be the first to get rid of your cards. Daifugo, “the grand millionaire”, is also called Daihinmin, "
+    "“the very poor”, and is a cousin of President."
+)
+FIRST_MATCH = "Choose the Simple rules and easy opponents, and ask for a hint whenever in doubt."
 
 STRATEGY: Page = [
     (
@@ -39,40 +23,51 @@ STRATEGY: Page = [
     ),
     (
         "Count your lead-winners",
-        "Each 2, Joker or cutting 8 buys one lead, and each weak play needs one. When the winners are enough "
-        "for all your weak plays but the last, you can run out.",
+        "Each card that nobody can answer buys one lead, and each weak play needs one. When the winners are "
+        "enough for all your weak plays but the last, you can run out.",
     ),
     (
         "Track the top cards",
-        "Count the Jokers, 2s and Aces as they fall. Once they are gone, a King is as good as a 2.",
+        "Count the strongest cards as they fall. Once they are gone, the next rank down is as good.",
     ),
-    (
+]
+
+# Advice that is given only under the rule that it is about.
+STRATEGY_UNDER = {
+    "revolution": (
         "When a revolution pays",
         "Revolt when the cards you keep are mostly low, as a Pauper's often are. Spend high cards first.",
     ),
-    (
+    "forbidden_finish": (
         "Avoid fouls",
         "Under forbidden finish, never keep a Joker, a 2 (a 3 in a revolution), cutting 8s or the countering "
         "3♠ for last. Win the lead with it, then go out on something plain.",
     ),
-    (
+    "dethroning": (
         "Avoid dethroning",
         "As last round's winner, second place is last place. Watch for short hands, and spend top cards to "
         "stop them.",
     ),
-]
+    "queen_bomber": (
+        "What to bomb",
+        "Name a rank that you are stuck with, or one that beats your best. Mind whose hand it may empty.",
+    ),
+}
 
 KEYS: Page = [
-    ("← →  and  Space", "Move along your hand, and select a card or put it back. A click does the same."),
+    (
+        "← →  and  Space",
+        "Move along your hand, or the ranks to bomb, and select one or put it back. A click does the same.",
+    ),
     ("Enter", "Play the selected cards."),
-    ("P", "Pass, or keep your cards after 7s and 10s."),
+    ("P", "Pass, keep your cards after 7s and 10s, or bomb nothing after Queens."),
     ("Backspace", "Put all the selected cards back."),
     ("H", "Hint: what the strongest bot would do, knowing only what you know."),
     ("S", "Skip to the end of the round, once you are out."),
     ("F  and  M", "Change the speed; turn the sound on or off."),
     ("F1  or  ?", "These pages."),
     ("Esc", "Go back, or leave the table."),
-    ("In menus", "The arrows or Tab move, and Enter chooses."),
+    ("In menus", "The arrows or Tab move, and Enter chooses. Page Up and Page Down scroll the rules."),
 ]
 
 UECDA = (
@@ -85,11 +80,50 @@ _FIRST_TRIBUTE = {1: "their strongest card", 2: "their two strongest cards"}
 _FURTHER_TRIBUTE = {1: "one"}
 
 
+def basics(rules: Rules) -> Page:
+    order = " ".join(map(rank_face, deck_ranks(rules))) + ", and then the Joker" * bool(rules.jokers)
+    rank = "the same or a stronger rank" if rules.equal_rank else "a stronger rank"
+    after_pass = (
+        "and you are back in as soon as somebody else plays"
+        if rules.play_after_pass
+        else "but then you sit out until the pile clears"
+    )
+    tribute = "Next round, the poor hand their best cards to the rich. " * bool(tributes(rules))
+    return [
+        ("The aim", AIM),
+        ("Weak to strong", f"{order}. Suits have no strength."),
+        ("Leading", f"On an empty table, play any single card, or two to four of one rank. {_opener(rules)}"),
+        (
+            "Following",
+            f"Answer the pile with as many cards of {rank} (a pair on a pair), or pass. You may pass even "
+            f"if you could play, {after_pass}.",
+        ),
+        ("Winning the trick", "When nobody answers a play, the pile clears and its player leads again."),
+        (
+            "Rich and poor",
+            f"The order in which you go out gives you points and a title. {tribute}"
+            "The most points after the last round win the match.",
+        ),
+        ("Your first match", FIRST_MATCH),
+    ]
+
+
+def _opener(rules: Rules) -> str:
+    if rules.diamond_three_leads:
+        return "Whoever holds the 3♦ opens each round."
+    who = "winner" if rules.winner_leads else "loser"
+    return f"A lot says who opens the first round, and last round's {who} opens the others."
+
+
+def strategy(rules: Rules) -> Page:
+    return STRATEGY + [advice for field, advice in STRATEGY_UNDER.items() if in_force(rules, field)]
+
+
 def rules_in_force(rules: Rules) -> Page:
     page = []
     for field, rule in HOUSE_RULES.items():
-        if value := getattr(rules, field):
-            name = rule.name if rule.is_switch else f"{rule.name}: {value}"
+        if in_force(rules, field):
+            name = rule.name if rule.is_switch else f"{rule.name}: {getattr(rules, field)}"
             page.append((f"{name} ({rule.romaji})", f"{rule.help} {rule.fine_print}"))
     if rules.uecda:
         page.append(UECDA)
@@ -108,6 +142,8 @@ def titles(rules: Rules) -> Page:
         f"the {payer} gives the {receiver} {(_FURTHER_TRIBUTE if index else _FIRST_TRIBUTE)[count]}"
         for index, (payer, receiver, count) in enumerate(tributes(rules))
     )
+    if not tribute:
+        return [*page, ("Tribute", "None: everybody plays the hand that they are dealt.")]
     return [
         *page,
         ("Tribute", f"From the second round on, {tribute}."),
@@ -118,8 +154,8 @@ def titles(rules: Rules) -> Page:
 def pages(rules: Rules) -> dict[str, tuple[str, Page]]:
     """Each page with its title, by id."""
     return {
-        "basics": ("Basics", BASICS),
+        "basics": ("Basics", basics(rules)),
         "house_rules": ("House rules", rules_in_force(rules)),
         "titles": ("Titles", titles(rules)),
-        "strategy": ("Strategy", STRATEGY),
+        "strategy": ("Strategy", strategy(rules)),
     }

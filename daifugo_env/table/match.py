@@ -1,19 +1,21 @@
 """A person's match against bots, played through the PettingZoo environment."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, Protocol, TypeVar
 
 from .._support.seeds import spread
 from ..bots import Bot, load_bot
+from ..bots.loading import weights_files
 from ..core.errors import IllegalMoveError
 from ..core.rules import Rules
 from ..envs.aec import env
 from ..match.game import Game
 from .scene import PERSON, Seat
 from .settings import bot_list
-from .words import NAMES, level_name, rules_name
+from .words import NAMES, level_name, listed, printable, rules_name
 
 HUMAN_SEAT = 0
 Result = TypeVar("Result")
@@ -51,8 +53,15 @@ class Match:
     def again(self) -> "Match":
         return Match(Game(self.game.rules), self.opponents)
 
-    def to_dict(self) -> dict[str, Any]:
-        return {"opponents": list(self.opponents), "game": self.game.to_dict()}
+    def code_warning(self, trusted: Collection[str]) -> str | None:
+        """A file is data: the person is shown this, and must agree, before any code that it names is run."""
+        names = [name for name in dict.fromkeys(self.opponents) if name not in trusted and _is_code(name)]
+        if not names:
+            return None
+        return (
+            f"A saved file asks to seat {printable(listed(names))}. "
+            "That runs Python code, which can do anything that you can."
+        )
 
     @classmethod
     def from_dict(cls, data: dict[str, Any]) -> "Match":
@@ -64,7 +73,10 @@ class Match:
         _compile_engine(self.game.rules)
         # A bot that had the game's own seed could work out the deals.
         seeds = spread(self.game.seed, self.game.rules.players).tolist()
-        return {seat: load_bot(name, seed=seeds[seat]) for seat, name in enumerate(self.opponents, 1)}
+        try:
+            return {seat: load_bot(name, seed=seeds[seat]) for seat, name in enumerate(self.opponents, 1)}
+        except (ValueError, OSError) as error:  # which repeat the stored name
+            raise ValueError(printable(str(error))) from None
 
     def play(self, bots: dict[int, Bot], table: Host, save: Callable[["Match"], None]) -> None:
         table.seats = self.seats
@@ -78,7 +90,14 @@ class Match:
             try:
                 aec.step(table.wait_for(partial(bots[seat].act, game.view(seat))))
             except IllegalMoveError as error:
-                raise ValueError(f"the bot {self.opponents[seat - 1]} broke the rules: {error}") from None
+                name = printable(self.opponents[seat - 1])
+                raise ValueError(f"the bot {name} broke the rules: {error}") from None
+
+
+def _is_code(bot: str) -> bool:
+    with suppress(ValueError, OSError):  # what names no bot is reported when it is loaded
+        return ":" in bot and not weights_files(bot)
+    return False
 
 
 def _compile_engine(rules: Rules) -> None:

@@ -14,10 +14,15 @@ from ..core.moves import Move
 from ..core.rules import Rules
 from ..match.events import Event
 from ..match.game import Game
+from ..match.internal import game_from, round_log, state_row
 from ..match.position import Position
-from .words import YOU, YOU_IN_A_SENTENCE, sentence, tell
+from .words import YOU, YOU_IN_A_SENTENCE, tell
 
 LOG_LENGTH = 16
+_FACTS = (
+    *("round", "phase", "direction", "revolution", "jack_back", "reversed"),
+    *("locked_suits", "number_locked", "bombed_ranks"),
+)
 Cards = tuple[Card | None, ...]  # None for each hidden one
 
 
@@ -57,9 +62,12 @@ class Scene:
     jack_back: bool = False
     reversed: bool = False
     locked_suits: tuple[str, ...] = ()
+    number_locked: bool = False
+    bombed_ranks: tuple[int, ...] = ()
+    overthrower: int | None = None  # who ended the round by gekokujo
     trick: tuple[tuple[int, Move], ...] = ()  # (seat, play), the pile last
     swept: tuple[tuple[int, Move], ...] = ()  # the trick that has just cleared
-    discards: Cards = ()  # in this trick
+    discards: Cards = ()  # and bombed cards, in this trick
     exchange: tuple[Event, ...] = ()  # the tribute and returns seen, until the first play
     received: Cards = ()  # by the viewer, since their last play
     log: tuple[str, ...] = ()
@@ -100,14 +108,13 @@ class Scene:
     def with_facts(self, now: Position) -> "Scene":
         if self.event and self.event.kind in ("round_over", "match_over"):
             return self
-        facts = ("round", "phase", "direction", "revolution", "jack_back", "reversed", "locked_suits")
         seats = tuple(
             replace(seat, title=title, score=score, passed=passed, place=place)
             for seat, title, score, passed, place in zip(
                 self.seats, now.titles, now.scores, now.passed, now.places, strict=True
             )
         )
-        return replace(self, seats=seats, **{fact: getattr(now, fact) for fact in facts})
+        return replace(self, seats=seats, **{fact: getattr(now, fact) for fact in _FACTS})
 
 
 def by_strength(hand: Cards, low_wins: bool) -> list[Card | None]:
@@ -133,15 +140,20 @@ def story(game: Game, seats: tuple[Seat, ...], viewer: int | None) -> Iterator[S
             events = replay.play(move)
 
 
+def story_of_round(game: Game, seats: tuple[Seat, ...], viewer: int | None) -> Iterator[Scene]:
+    """From the latest deal on, which is as quick in the thousandth round as in the first."""
+    if game.round:
+        game = game_from(game.rules, state_row(game), round_log(game), game.orders[: game.round])
+    return story(game, seats, viewer)
+
+
 def _after(scene: Scene, event: Event, now: Position) -> Scene:
     if event.kind == "deal":
         assert event.seat is not None
         scene = replace(scene, turn=None, trick=(), discards=(), exchange=(), received=(), log=())
+        scene = replace(scene, overthrower=None)
         return _change_seat(scene, event.seat, hand=event.cards, exit=None)
-    if event.kind == "pass" and event.seat is not None and scene.phase != "play":
-        line = sentence(f"{scene.mentions[event.seat]} kept the rest")
-    else:
-        line = tell(event, scene.mentions)
+    line = tell(event, scene.mentions, scene.phase)
     scene = replace(scene, log=(*scene.log, line)[-LOG_LENGTH:])
     if event.kind == "round_over":
         for place, seat in enumerate(event.order):
@@ -166,8 +178,10 @@ def _after_seat_event(scene: Scene, event: Event, seat: int) -> Scene:
             return _change_seat(scene, seat, passed=True)
         case "tribute" | "return" if all(event.cards):
             return replace(scene, exchange=(*scene.exchange, event))
-        case "discard":
+        case "discard" | "bombed":
             return replace(scene, discards=scene.discards + event.cards)
+        case "gekokujo":
+            return replace(scene, overthrower=seat)
         case "clear":
             return replace(scene, trick=(), swept=scene.trick, discards=())
         case "out" | "foul" | "dethroned":

@@ -1,12 +1,15 @@
 """The person's choices, which are remembered from one run to the next."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
+from .._support.arguments import usual_spelling
 from ..core.rules import MAX_PLAYERS, Rules
 
 PACES = {"slow": 1.7, "normal": 1.0, "fast": 0.45}  # how much each speed stretches time
+SIZED_PRESETS = ("uecda", "mini")  # which bring their own players and rounds
 
 
 @dataclass
@@ -30,6 +33,17 @@ class Settings:
     @property
     def pace(self) -> float:
         return PACES[self.speed]
+
+    def preset(self, name: str, **changes: Any) -> Rules:
+        """The rules that choosing a preset, or "custom", gives. The players and rounds stay if they can."""
+        size = {"players": self.rules.players, "rounds": self.rules.rounds}
+        if usual_spelling(name) == "custom":
+            with suppress(ValueError):  # its deck may be too small for these players
+                return self.custom.replace(**size | changes)
+            return self.custom.replace(**changes)
+        rules = Rules.preset(name)
+        keeps_size = rules.name not in SIZED_PRESETS and self.rules.name != "mini"
+        return rules.replace(**size | changes if keeps_size else changes)
 
     def update(self, **changes: Any) -> None:
         vars(self).update(changes)

@@ -38,6 +38,9 @@ def after_round(scene: Scene, order: tuple[int, ...]) -> Standings:
         for exit, text in _EXITS.items()
         if (names := [seat.mention for seat in scene.seats if seat.exit == exit])
     ]
+    if scene.overthrower is not None:
+        name = scene.mentions[scene.overthrower]
+        notes.insert(0, f"Gekokujo: {name} came last before and went out first, so the titles turn over.")
     if scene.round + 1 < rules.rounds:
         notes += [
             f"Next round begins with the {payer} paying tribute to the {receiver}."

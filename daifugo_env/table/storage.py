@@ -1,19 +1,27 @@
 """The settings and the current match on disk. Trouble with either is reported, and play goes on."""
 
 import itertools
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
+import filelock
 import platformdirs
 
 from .._support.files import BadFileError, read_json, write_json
+from ..match.autosave import Autosave
 from ..match.game import Game
+from ..match.records import MATCH_FORMAT, MATCH_VERSION
+from .errors import FolderInUseError
 from .match import Match
 from .scene import Seat, seats_for
 from .settings import Settings
 
-VERSION = 1
+HEADERS: dict[str, dict[str, Any]] = {
+    "match": {"format": MATCH_FORMAT, "version": MATCH_VERSION},
+    "settings": {"format": "daifugo-settings", "version": 1},
+}
 Stored = TypeVar("Stored")
 
 
@@ -23,17 +31,50 @@ class DataFolder:
         self.warn = warn
         self._write_failed = False
         self._unmovable: set[str] = set()  # damaged files that could not be moved
+        self._autosave: Autosave | None = None
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """Keep other tables out. The system frees the lock of a table that is killed."""
+        with ExitStack() as held:
+            try:
+                self.path.mkdir(parents=True, exist_ok=True)
+                held.enter_context(filelock.FileLock(self.path / "table.lock", timeout=0))
+            except filelock.Timeout:
+                raise FolderInUseError(
+                    f"another table is open on {self.path}; close it, or give this one another --folder"
+                ) from None
+            except OSError:
+                pass  # a folder that cannot be written is reported at the first save
+            held.callback(self._close_match)
+            yield
 
     def load_settings(self) -> Settings:
         settings = self._load("settings", Settings.from_dict) or Settings()
-        settings.on_change = lambda changed: self._save("settings", changed.to_dict())
+        settings.on_change = lambda changed: self._save(
+            "settings", lambda path: _write_settings(path, changed)
+        )
         return settings
 
     def load_match(self) -> Match | None:
         return self._load("match", Match.from_dict)
 
     def save_match(self, match: Match) -> None:
-        self._save("match", match.to_dict())
+        self._save("match", lambda path: self._write_match(path, match))
+
+    def _write_match(self, path: Path, match: Match) -> None:
+        autosave, self._autosave = self._autosave, None  # after a failure, the next save starts afresh
+        if autosave and autosave.can_follow(match.game):
+            autosave.add_move()
+        else:
+            autosave = Autosave(path, HEADERS["match"] | {"opponents": list(match.opponents)}, match.game)
+        self._autosave = autosave
+
+    def _close_match(self) -> None:
+        autosave, self._autosave = self._autosave, None
+        if autosave:
+            with suppress(OSError):  # the file is whole as it is
+                autosave.close()
 
     def _load(self, name: str, build: Callable[[dict[str, Any]], Stored]) -> Stored | None:
         path = self.path / f"{name}.json"
@@ -59,12 +100,12 @@ class DataFolder:
             outcome = "It could not be moved either, so it stays as it is and nothing is saved over it."
         self.warn(f"Cannot use {path}: {cause}. {outcome}")
 
-    def _save(self, name: str, data: dict[str, Any]) -> None:
+    def _save(self, name: str, write: Callable[[Path], None]) -> None:
         if name in self._unmovable:
             return
         try:
             self.path.mkdir(parents=True, exist_ok=True)
-            write_json(self.path / f"{name}.json", {"format": f"daifugo-{name}", "version": VERSION} | data)
+            write(self.path / f"{name}.json")
         except OSError as error:
             if not self._write_failed:
                 self.warn(
@@ -77,13 +118,17 @@ def open_game(path: Path | None) -> tuple[Game, tuple[Seat, ...]]:
     """From `Game.save` or from the table's own save, which is the default."""
     path = path or _default_folder() / "match.json"
     try:
-        game = Game.load(path)
-    except BadFileError as error:
-        if (error.reason, error.values.get("found")) != ("other_format", "daifugo-match"):
-            raise
         match = _read(path, "match", Match.from_dict)
-        return match.game, match.seats
-    return game, seats_for(game.rules.players)
+    except BadFileError as error:
+        if error.values.get("wanted") != MATCH_FORMAT:
+            raise
+        game = Game.load(path)
+        return game, seats_for(game.rules.players)
+    return match.game, match.seats
+
+
+def _write_settings(path: Path, settings: Settings) -> None:
+    write_json(path, HEADERS["settings"] | settings.to_dict())
 
 
 def _default_folder() -> Path:
@@ -91,7 +136,7 @@ def _default_folder() -> Path:
 
 
 def _read(path: Path, name: str, build: Callable[[dict[str, Any]], Stored]) -> Stored:
-    data = read_json(path, f"daifugo-{name}", VERSION)
+    data = read_json(path, HEADERS[name]["format"], HEADERS[name]["version"])
     try:
         return build(data)
     except (ValueError, RecursionError) as error:

@@ -2,7 +2,7 @@
 
 import textwrap
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 
 from ..core.cards import parse_cards, write_cards
 from ..core.moves import Move
@@ -13,10 +13,10 @@ from .choice import Choice, Plan
 from .coach import COACH_NAME, agreement, decisions, hint, judge, largest_losses
 from .errors import TableClosed
 from .match import HUMAN_SEAT, Match, Result
-from .scene import Scene, Seat, story
+from .scene import Scene, Seat, story_of_round
 from .settings import Settings
 from .storage import DataFolder
-from .words import ordinal, plural
+from .words import ordinal, plural, rank_face
 
 WIDTH = 100
 TYPING = "Type a move (7S 7H, 7H 8H JK=9H, pick 4C, pass), or one of: moves, hint, help, quit."
@@ -32,7 +32,7 @@ class TerminalTable:
 
     def reset(self, game: Game) -> None:
         self.on_move(game)
-        self._scene = deque(story(game, self.seats, HUMAN_SEAT), maxlen=1)[0]
+        self._scene = deque(story_of_round(game, self.seats, HUMAN_SEAT), maxlen=1)[0]
         print(TYPING, f"\nRound {game.round + 1} of {game.rules.rounds}", *self._scene.log, sep="\n")
 
     def show(self, game: Game, events: Sequence[Event]) -> None:
@@ -55,6 +55,8 @@ class TerminalTable:
         if not self._picks:
             choice = Choice(game.view(HUMAN_SEAT), self._scene.names)
             _print_position(self._scene)
+            if choice.ranks:
+                print("  Type the ranks, such as 7 K, or pass.")
             while not self._picks:
                 self._picks += self._handle_line(_read(f"{choice.prompt}: "), choice)
         return self._picks.popleft()
@@ -97,8 +99,10 @@ class TerminalTable:
             print(f"    you chose {remark.played}; it prefers {remark.better} ({remark.gain_label})")
 
 
-def play_in_terminal(folder: DataFolder, settings: Settings, seed: int | None, *, set_up: bool) -> None:
-    """`set_up` says that the person has asked for a new match."""
+def play_in_terminal(
+    folder: DataFolder, settings: Settings, seed: int | None, trusted: Collection[str] = (), *, set_up: bool
+) -> None:
+    """`trusted` has the bots named on the command line. `set_up` says that a new match was asked for."""
     saved = folder.load_match()
     match = saved if saved and saved.unfinished else None
     if match:
@@ -108,6 +112,11 @@ def play_in_terminal(folder: DataFolder, settings: Settings, seed: int | None, *
                 return
             match = None
     match = match or Match(Game(settings.rules, seed), settings.opponents)
+    if warning := match.code_warning(trusted):
+        print(warning)
+        if not _agrees("Run it?"):
+            print("Nothing was run. To play against others, name them with --opponents.")
+            return
     while True:
         match.play(match.prepare(), TerminalTable(), folder.save_match)
         if not _agrees("Play again?"):
@@ -116,8 +125,10 @@ def play_in_terminal(folder: DataFolder, settings: Settings, seed: int | None, *
 
 
 def _plan(line: str, choice: Choice) -> Plan:
-    """Besides the notation, bare cards will do for picks, and several at once."""
-    if choice.picking and line.split()[0] not in ("pick", "pass"):
+    """Besides the notation, bare cards will do for picks and bare ranks for bombs, several at once."""
+    if choice.ranks and (words := line.removeprefix("name").replace(",", " ").split()) not in ([], ["pass"]):
+        return choice.bombing({choice.view.check(f"name {word}").rank or 0 for word in words})
+    if choice.picking and not choice.ranks and line.split()[0] not in ("pick", "pass"):
         return choice.plans(parse_cards(line))[0]
     return (choice.view.check(line),)
 
@@ -155,6 +166,9 @@ def _print_position(scene: Scene) -> None:
         "jack back": scene.jack_back,
         "low cards win": scene.reversed,
         f"locked to {' and '.join(scene.locked_suits)}": scene.locked_suits,
+        "numbers locked": scene.number_locked,
+        f"bombed: {' '.join(map(rank_face, scene.bombed_ranks))}": scene.bombed_ranks,
+        plural(scene.rules.blind, "blind card"): scene.rules.blind,
         "play runs up this list": scene.direction < 0,
     }
     if any(in_force.values()):

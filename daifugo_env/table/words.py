@@ -1,11 +1,12 @@
 """The engine's notation, put the way that a player would see or say it."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import PurePath
 
-from ..core.cards import SUIT_LETTERS, SUIT_SYMBOLS
+from ..core.cards import RANK_LETTERS, SUIT_LETTERS, SUIT_SYMBOLS
 from ..core.moves import Move
 from ..core.rules import Rules
 from ..match.events import Event
@@ -14,6 +15,7 @@ YOU, YOU_IN_A_SENTENCE = "You", "you"
 NAMES = (YOU, "Aiko", "Botan", "Chiyo", "Daiki")
 EXIT_NAMES = {"out": "Out", "foul": "Foul", "dethroned": "Dethroned"}
 
+_STOPS = {"give": "kept the rest", "discard": "kept the rest", "bomb": "stopped bombing"}  # a pass, by phase
 _CARD = re.compile(r"(?<![A-Za-z0-9])([2-9TJQKA+-])([SHDC])\b", re.ASCII)
 _SYMBOLS = dict(zip(SUIT_LETTERS, SUIT_SYMBOLS, strict=True))
 
@@ -24,6 +26,18 @@ def pretty(notation: object) -> str:
     return re.sub(r"\bJK\b", "★", text, flags=re.ASCII)
 
 
+def rank_face(rank: int) -> str:
+    return RANK_LETTERS[rank].replace("T", "10")
+
+
+def printable(text: str) -> str:
+    """For text from a file: whatever a terminal would obey, and not show, is spelt out."""
+    return "".join(
+        letter if letter.isprintable() or unicodedata.category(letter) == "Zs" else ascii(letter)[1:-1]
+        for letter in text
+    )
+
+
 def faces(move: Move) -> list[str]:
     return pretty(move).removeprefix("pick ").split() if move.cards else []
 
@@ -32,8 +46,10 @@ def sentence(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
-def tell(event: Event, mentions: Sequence[str]) -> str:
-    """`mentions` has each seat's name as it stands inside a sentence."""
+def tell(event: Event, mentions: Sequence[str], phase: str = "play") -> str:
+    """`mentions` has each seat's name as it stands inside a sentence. `phase` is the one before the event."""
+    if event.kind == "pass" and event.seat is not None and phase in _STOPS:
+        return sentence(f"{mentions[event.seat]} {_STOPS[phase]}")
     return sentence(event.describe(mentions))
 
 
@@ -56,4 +72,4 @@ def rules_name(rules: Rules) -> str:
 
 def level_name(bot: str) -> str:
     """A tier's name, a weights file's name without its folder, or "module:factory"."""
-    return bot.capitalize() if bot.isalpha() else PurePath(bot).name.removesuffix(".safetensors")
+    return bot.capitalize() if bot.isalpha() else printable(PurePath(bot).name.removesuffix(".safetensors"))

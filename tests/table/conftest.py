@@ -1,11 +1,13 @@
+import io
 import json
+import sys
 
 import pygame
 import pytest
 from table.person import Clicker, Typist
 
 from daifugo_env import Game, load_bot
-from daifugo_env.cli import play
+from daifugo_env.cli import main, play
 from daifugo_env.table import TableClosed, coach
 from daifugo_env.table.match import Match
 from daifugo_env.table.storage import DataFolder
@@ -96,6 +98,19 @@ class Home:
 @pytest.fixture
 def home(tmp_path):
     return Home(tmp_path / "data")
+
+
+@pytest.fixture
+def type_in(home, monkeypatch, capsys):
+    """Runs the terminal game until the lines run out, and returns what it printed."""
+
+    def run(lines, *flags):
+        monkeypatch.setattr(sys, "stdin", io.StringIO("\n".join(lines) + "\n"))
+        with pytest.raises(TableClosed):
+            main(["play", "--text", "--folder", str(home.path), *flags])
+        return capsys.readouterr().out
+
+    return run
 
 
 @pytest.fixture

@@ -11,6 +11,7 @@ from daifugo_env.table.window.screens.dialog import Dialog
 from daifugo_env.table.window.screens.match import MatchScreen
 from daifugo_env.table.window.screens.readings import Readings
 from daifugo_env.table.window.screens.results import Results
+from daifugo_env.table.window.screens.rule_list import ROWS
 
 PATIENCE = 60_000  # frames
 
@@ -51,6 +52,12 @@ class Person:
             pygame.event.post(pygame.event.Event(kind, key=key, mod=0))
         yield
 
+    def set_rule(self, id):
+        for way in [1] * len(ROWS) + [-1] * len(ROWS):
+            if id not in self.controls:
+                yield from self.scroll(way)
+        yield from self.use(id)
+
     def select(self, cards):
         for index, (card, copy) in enumerate(self.screen.hand):
             if copy < list(cards).count(card):
@@ -62,6 +69,8 @@ class Person:
         if move.kind == "pass":
             yield from self.use("pass")
             return
+        if move.kind == "name":
+            yield from self.pick_rank(move.rank)
         cards = list(move.cards)
         if choice.view.phase == "exchange":
             cards = list(choice.view.hand[: choice.view.picks_left])
@@ -102,6 +111,13 @@ class Clicker(Person):
     def toggle(self, index):
         yield from self.use(f"card {index}")
 
+    def pick_rank(self, rank):
+        yield from self.use(f"rank {rank}")
+
+    def scroll(self, way):
+        pygame.event.post(pygame.event.Event(pygame.MOUSEWHEEL, x=0, y=-way))
+        yield
+
 
 class Typist(Person):
     def use(self, id):
@@ -109,11 +125,20 @@ class Typist(Person):
         if keys := self.controls[id].keys:
             yield from self.press(keys[0])
             return
-        for _ in self.controls:
+        for _ in range(100):  # the list of rules scrolls along, and on the way round may hide it
             if self.screen.focus != id:
                 yield from self.press(pygame.K_TAB)
         assert self.screen.focus == id
         yield from self.press(pygame.K_RETURN)
+
+    def pick_rank(self, rank):
+        picker = self.screen.picker
+        while picker.ranks[picker.cursor] != rank:
+            yield from self.press(pygame.K_RIGHT)
+        yield from self.press(pygame.K_SPACE)
+
+    def scroll(self, way):
+        yield from self.press(pygame.K_PAGEDOWN if way > 0 else pygame.K_PAGEUP)
 
     def toggle(self, index):
         while self.screen.cursor != index:

@@ -1,13 +1,14 @@
 """What a selection means, and what the standings and the coach say."""
 
 from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 
 from daifugo_env import Game, IllegalMoveError, Rules
 from daifugo_env.core.cards import parse_cards
 from daifugo_env.core.rules import DECLARATIONS
-from daifugo_env.table import lessons, standings
+from daifugo_env.table import coach, lessons, standings
 from daifugo_env.table.banners import banner
 from daifugo_env.table.choice import Choice
 from daifugo_env.table.coach import decisions, hint, judge, largest_losses
@@ -56,6 +57,68 @@ def test_a_gift_that_completes_a_foul_is_foreseen():
     choice = choice_in(played(["7H JK 3C 4C", "4S", "3D"], ["7H JK"]))
     assert choice.fouls(choice.plans(parse_cards("3C 4C"))[0])
     assert not choice.fouls(choice.plans(parse_cards("3C"))[0])
+
+
+@pytest.mark.parametrize(
+    ("changes", "moves", "hand", "guidance"),
+    [
+        ({"equal_rank": True}, ["4H", "6S"], "6D 3C", "Select an equal or higher card, or pass"),
+        ({"number_lock": True}, ["4H", "5S"], "6D KC", "Select a card just one rank higher, or pass"),
+        ({"number_lock": True}, ["4H", "5S"], "JK KC", "Select your Joker, or pass"),
+        (
+            {"partial_lock": True},
+            ["4H 4D", "6S 6H"],
+            "KH KC",
+            "Select a higher pair that includes hearts, or pass",
+        ),
+        ({"sandstorm": True}, ["4H", "6S"], "3S 3H 3D", "Select your three 3s, or pass"),
+        ({"play_after_pass": True}, ["4H", "6S"], "3S", "Pass, and wait for the next play"),
+    ],
+)
+def test_guidance_is_true_under_each_way_of_answering(changes, moves, hand, guidance):
+    game = played(["4H 4D AS", "5S 6S 6H AD", hand], moves, "standard", **changes)
+    assert choice_in(game).guidance == guidance
+
+
+def test_a_bomb_that_empties_the_hand_names_the_other_ranks_first_and_foresees_a_foul():
+    game = played(["QS QH JK 3C", "4S 5S", "6D 7D"], ["QS QH JK"], "local")
+    choice = choice_in(game)
+    plan = choice.bombing([card.rank for card in parse_cards("3C 6D")])
+    assert (list(map(str, plan)), choice.name(plan)) == (["name 6", "name 3"], "Bomb the 3s and 6s")
+    assert choice.fouls(plan)
+    with pytest.raises(IllegalMoveError, match="choose 3 ranks"):
+        choice.bombing(choice.ranks[:4])
+
+
+def test_a_hint_for_a_bomb_ends_with_the_hand(monkeypatch):
+    monkeypatch.setattr(coach, "_coach", lambda: SimpleNamespace(act=lambda view: view.legal_moves()[1]))
+    game = played(["QS QH QD 4C", "5S 6S", "6D 7D"], ["QS QH QD"], "local")
+    assert list(map(str, hint(game.view(0)))) == ["name 3", "name 4"]
+
+
+def test_gekokujo_is_announced_and_explained():
+    game = played(["3C", "4S 5S", "6S 7S"], ["3C"], "local", previous=[1, 2, 0], rounds=1)
+    scenes = list(story(game, seats_for(3, human_seat=0), 0))
+    assert "Gekokujo!" in [words[0] for words in map(banner, scenes) if words]
+    assert standings.after_round(scenes[-1], tuple(game.orders[0])).notes[0].startswith("Gekokujo: you came")
+
+
+@pytest.mark.parametrize(
+    ("rules", "said", "unsaid"),
+    [
+        (Rules(), "last round's loser opens", "Ranks"),
+        (Rules.preset("president"), "you are back in", "sit out"),
+        (Rules.preset("president"), "last round's winner opens", "the Joker."),
+        (Rules.preset("party"), "the same or a stronger rank", "When a revolution pays"),
+        (Rules.preset("mini"), "3 4 5. Suits", "6 7 8"),
+        (Rules(tribute=0), "Tribute: 0", "hand their best cards"),
+        (Rules(equal_skip=True), "a stronger rank", "Equal skip"),
+    ],
+)
+def test_the_help_is_true_of_the_rules_in_force(rules, said, unsaid):
+    text = " ".join(" ".join(entry) for _, page in lessons.pages(rules).values() for entry in page)
+    assert said in text
+    assert unsaid not in text
 
 
 def test_a_hint_covers_the_whole_gift(quick_coach):

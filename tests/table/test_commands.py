@@ -10,23 +10,9 @@ import pytest
 
 from daifugo_env import Game, Rules
 from daifugo_env.cli import main
-from daifugo_env.table import TableClosed
 from daifugo_env.table.storage import DataFolder
 
 SAVED_MATCH = Path(__file__).parents[1] / "samples/match-v1.json"
-
-
-@pytest.fixture
-def type_in(home, monkeypatch, capsys):
-    """Runs the terminal game until the lines run out, and returns what it printed."""
-
-    def run(lines, *flags):
-        monkeypatch.setattr(sys, "stdin", io.StringIO("\n".join(lines) + "\n"))
-        with pytest.raises(TableClosed):
-            main(["play", "--text", "--folder", str(home.path), *flags])
-        return capsys.readouterr().out
-
-    return run
 
 
 def position(hand):
@@ -34,14 +20,15 @@ def position(hand):
     return Game.from_hands(rules, [hand, "4S 5S 6D", "4D 5C 6C"], leader=0)
 
 
-def test_a_whole_match_in_the_terminal(home, bot, monkeypatch, capsys, quick_coach):
+@pytest.mark.parametrize("rules", ["local", "Party --players 2", "mini"])
+def test_a_whole_match_in_the_terminal(home, bot, monkeypatch, capsys, quick_coach, rules):
     def answer(prompt):
         if prompt.startswith(("Play again", "Enter to go on", "That is")):
             return {"P": "n", "E": "review", "T": "y"}[prompt[0]]
         return str(bot.act(home.game.view(0)))
 
     monkeypatch.setattr("builtins.input", answer)
-    flags = ["--rules", "all-in", "--opponents", "random", "--rounds", "2", "--seed", "1"]
+    flags = ["--rules", *rules.split(), "--opponents", "random", "--rounds", "2", "--seed", "1"]
     assert main(["play", "--text", "--folder", str(home.path), *flags]) == 0
     out = capsys.readouterr().out
     assert home.game.phase == "over"
@@ -65,6 +52,31 @@ def test_the_terminal_warns_of_a_foul_and_asks_before_replacing(home, type_in):
     assert "forbidden finish" in type_in(["y", "2S", "n"])
     assert "Replace it" in type_in(["n"])
     assert home.game.to_dict() == game.to_dict()
+
+
+def test_ranks_are_typed_to_bomb_and_the_replay_tells_of_it(home, type_in, capsys):
+    rules = Rules.preset("local", players=3, blind=1)
+    home.save(Game.from_hands(rules, ["3C 9C QS QH QD", "4S 5S 6D", "TD 5C 6C"], leader=0, blind="AS"))
+    out = type_in(["y", "qs qh qd", "x", "3 4 5 6", "10, 4", "quit"])
+    for text in ("name takes one rank", "choose 3 ranks", "Botan lost TD to the bomb", "bombed: 4 10"):
+        assert text in out
+    assert "AS" not in out
+    assert main(["replay", str(home.path / "match.json")]) == 0
+    out = capsys.readouterr().out
+    for text in ("Blind: AS", "3  You bombed the 10s", "4  You stopped bombing"):
+        assert text in out
+
+
+def test_names_in_any_letter_case_and_presets_with_a_size_of_their_own(home, type_in):
+    def chosen(*flags):
+        type_in(["quit"], *flags)
+        return DataFolder(home.path, pytest.fail).load_settings()
+
+    assert chosen("--rules", "All_In", "--players", "5", "--opponents", "Easy").opponents == ("easy",) * 4
+    assert chosen("--rules", "MINI").rules == Rules.preset("mini")
+    assert chosen("--coup").rules == Rules.preset("mini", coup=True)
+    assert chosen("--rules", "Standard", "--players", "5").rules.players == 5
+    assert chosen("--rules", "Custom").rules == Rules.preset("mini", coup=True)
 
 
 class Cheat:
@@ -99,6 +111,7 @@ def test_flags_are_remembered(home, type_in):
         ("--opponents easy easy --players 5", "does not fit 2 opponents"),
         ("--opponents easy easy easy easy easy", "at most 4"),
         ("--rules poker", "unknown preset"),
+        ("--rules mini --players 4", "4 players need at least 8 cards"),
         ("--rounds 0", "rounds must be"),
         ("--seed -1", "seed must be"),
     ],

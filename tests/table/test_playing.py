@@ -9,9 +9,7 @@ from daifugo_env import Game, Rules
 from daifugo_env.core.cards import parse_cards
 from daifugo_env.core.rules import DECLARATIONS
 from daifugo_env.table import coach, lessons
-from daifugo_env.table.glossary import HOUSE_RULES
 from daifugo_env.table.storage import DataFolder
-from daifugo_env.table.window.screens import setup
 from daifugo_env.table.window.screens.help import Help
 from daifugo_env.table.window.screens.readings import Readings
 
@@ -39,7 +37,7 @@ def first_moves(home, count):
 
 
 @pytest.mark.parametrize(
-    ("preset", "players"), [("simple", 3), ("standard", 4), ("tournament", 5), ("all-in", 4)]
+    ("preset", "players"), [("simple", 3), ("standard", 2), ("tournament", 5), ("local", 4), ("president", 4)]
 )
 def test_a_whole_match_with_a_quit_and_continue(person, home, bot, preset, players):
     def first_sitting():
@@ -62,7 +60,8 @@ def test_a_whole_match_with_a_quit_and_continue(person, home, bot, preset, playe
     home.play(person, second_sitting())
     assert finished[0].phase == "over"
     assert finished[0].rules == home.game.rules == Rules.preset(preset, players=players, rounds=2)
-    assert {"exchange", "next_round", "standings", "skip"} <= person.met
+    assert {"next_round", "standings", "play"} <= person.met
+    assert {"simple": "exchange", "tournament": "skip", "local": "bomb"}.get(preset, "play") in person.met
     assert (home.game.round, home.game.seed == 1) == (0, False)
 
 
@@ -204,8 +203,10 @@ def test_a_new_match_asks_before_it_replaces_one(person, home):
 def test_every_choice_is_remembered(person, home):
     def script():
         yield from sit_down(person)
-        for button in ("speed", "sound", "leave", "leave", "new_match", "simple", "five_skip", "jokers"):
+        for button in ("speed", "sound", "leave", "leave", "new_match", "simple"):
             yield from person.use(button)
+        for rule in ("five_skip", "jokers"):
+            yield from person.set_rule(rule)
         for button in ("opponents up", "rounds down", "level 4 up", "tournament", "custom"):
             yield from person.use(button)
 
@@ -216,44 +217,85 @@ def test_every_choice_is_remembered(person, home):
     assert (settings.opponents[-1], settings.speed, settings.sound) == ("expert", "fast", True)
 
 
-def test_every_house_rule_is_offered_on_some_page(person, home, monkeypatch):
+def test_scrolling_shows_every_house_rule(person, home):
     def script():
         yield from person.use("new_match")
-        for _ in range(0, len(HOUSE_RULES), 6):
-            offered.extend(id for id in person.controls if id in DECLARATIONS)
-            yield from person.use("page up")
+        for _ in DECLARATIONS:
+            offered.update(id.split()[0] for id in person.controls if id)
+            yield from person.scroll(1)
 
-    offered = []
-    monkeypatch.setattr(setup, "RULES_A_PAGE", 6)
+    offered = set()
     home.play(person, script())
-    assert offered == [field for field in DECLARATIONS if field not in ("players", "rounds", "uecda")]
+    assert set(DECLARATIONS) - offered == {"players", "uecda"}  # the first is offered as "opponents"
+
+
+def test_an_impossible_deck_is_explained_and_mini_keeps_its_size_to_itself(person, home, written):
+    def script():
+        for button in ("new_match", "mini", "opponents up", "opponents up"):
+            yield from person.use(button)
+        assert "4 players need at least 8 cards" in " ".join(written)
+        assert person.window.settings.rules == Rules.preset("mini", players=3)
+        yield from person.use("president")
+        assert person.window.settings.rules == Rules.preset("president")
+        for rule in ("blind up", "ranks down", "equal_skip"):
+            yield from person.set_rule(rule)
+
+    home.play(person, script())
+    rules = DataFolder(home.path, pytest.fail).load_settings().rules
+    assert rules == Rules.preset("president", blind=1, ranks=12, equal_rank=True, equal_skip=True)
+
+
+@pytest.mark.parametrize(
+    ("ranks", "moves"), [("4S 3S", ["name 4", "name 3"]), ("4S", ["name 4", "pass"]), ("", ["pass"])]
+)
+def test_ranks_are_chosen_to_bomb(person, home, written, ranks, moves):
+    def script():
+        yield from sit_down(person)
+        yield from play(person, "QD QC")
+        yield from person.wait_for_turn()
+        for card in parse_cards(ranks):
+            yield from person.pick_rank(card.rank)
+        assert person.screen.selection == list(parse_cards("3C" * ("3" in ranks)))
+        yield from person.use("play" if ranks else "pass")
+        yield from person.wait_for_turn()
+
+    home.save(position("3C 7H QD QC KS", "local"))
+    home.play(person, script())
+    assert first_moves(home, 1 + len(moves))[1:] == moves
+    assert {"Queen bomber!", "Bomb up to 2 ranks"} <= set(written)
+    assert ("Aiko lost 4♠ to the bomb" in written) == bool(ranks)
 
 
 def test_a_long_help_page_goes_on(person, home, written, monkeypatch):
     def script():
         yield from person.use("help")
         assert "Entry 0" in written
-        assert "Entry 39" not in written
+        assert "Entry 29" not in written
         yield from person.use("more")
-        assert {heading for heading, _ in lessons.BASICS} <= set(written)
+        assert {heading for heading, _ in lessons.basics(Rules())} <= set(written)
 
-    monkeypatch.setattr(lessons, "BASICS", [(f"Entry {number}", "Text") for number in range(40)])
+    monkeypatch.setattr(lessons, "basics", lambda _: [(f"Entry {number}", "Text") for number in range(30)])
     home.play(person, script())
 
 
 def test_the_arrows_reach_every_choice(clicker, home):
     def script():
         yield from clicker.use("new_match")
-        reached, unexplored = {"deal"}, ["deal"]
+        rule_list, reached, unexplored = clicker.screen._rule_list, {"deal"}, [("deal", 0)]
         while unexplored:
-            start = unexplored.pop()
+            start, first = unexplored.pop()
             for key in (pygame.K_LEFT, pygame.K_RIGHT, pygame.K_UP, pygame.K_DOWN):
-                clicker.screen.focus = start
+                clicker.screen.focus = rule_list._focus = start
+                rule_list._first = first
+                clicker.window.draw(clicker.screen)
                 yield from clicker.press(key)
-                unexplored += {clicker.screen.focus} - reached
-                reached.add(clicker.screen.focus)
-        assert reached == set(clicker.controls)
+                offered.update(filter(None, clicker.controls))
+                if clicker.screen.focus not in reached:
+                    unexplored.append((clicker.screen.focus, rule_list._first))
+                    reached.add(clicker.screen.focus)
+        assert reached == offered >= {"jokers", "gekokujo"}
 
+    offered = set()
     home.play(clicker, script())
 
 

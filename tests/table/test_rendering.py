@@ -1,6 +1,9 @@
 """The table as the environment's render modes."""
 
+import os
 import re
+import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -8,10 +11,10 @@ import pygame
 import pytest
 from pettingzoo.test import render_test
 
-from daifugo_env import PRESETS, Game, Rules, env, load_bot
+from daifugo_env import ALL_PRESETS, Game, Rules, env, load_bot
 from daifugo_env.table import Table, TableClosed
 from daifugo_env.table.errors import NoDisplayError
-from daifugo_env.table.scene import Scene, seats_for, story
+from daifugo_env.table.scene import Scene, seats_for, story, story_of_round
 from daifugo_env.table.window import sound
 from daifugo_env.table.window.board import HandLook, Layout, cards
 
@@ -62,7 +65,14 @@ def test_a_frame_depends_on_the_seats_view_alone():
             assert np.array_equal(frame(game, 2), frame(game.view(2).sample_game(seed=1), 2))
 
 
-@pytest.mark.parametrize("rules", [*PRESETS.values(), Rules.preset("all-in", jokers=2, players=3)])
+@pytest.mark.parametrize(
+    "rules",
+    [
+        *ALL_PRESETS.values(),
+        Rules.preset("local", players=2, blind=3),
+        Rules.preset("all-in", jokers=2, players=3),
+    ],
+)
 @pytest.mark.parametrize("viewer", [None, 1])
 def test_the_scene_keeps_up_with_the_game(rules, viewer):
     game, bot = Game(rules.replace(rounds=3), seed=5), load_bot("random", seed=0)
@@ -79,6 +89,17 @@ def test_the_scene_keeps_up_with_the_game(rules, viewer):
         keys = [sprite.key for sprite in cards.sprites(steps[0], layout, HandLook())]
         assert len(set(keys)) == len(keys)
         events = game.play(bot.act(game.view(game.turn)))
+
+
+@pytest.mark.parametrize("viewer", [None, 1])
+def test_the_latest_round_alone_gives_the_same_scene(viewer):
+    game, bot = Game(Rules.preset("local", rounds=3, blind=2), seed=1), load_bot("random", seed=0)
+    while game.turn is not None:
+        game.play(bot.act(game.view(game.turn)))
+        if len(game.moves) % 23 == 0 or game.phase in ("exchange", "over"):
+            *_, whole = story(game, seats_for(4), viewer)
+            *_, latest = story_of_round(game, seats_for(4), viewer)
+            assert latest == whole
 
 
 def test_a_joker_sits_in_its_place_and_the_hand_follows_the_order():
@@ -130,6 +151,17 @@ def test_sound_survives_the_driver_that_pettingzoo_picks(monkeypatch):
     drivers = []
     sound.Speaker()._open()
     assert drivers == [None]
+
+
+def test_a_users_audio_driver_is_kept_and_windows_is_told_to_scale():
+    code = (
+        "import os, daifugo_env.table; print(*map(os.getenv, ['SDL_AUDIODRIVER', 'SDL_WINDOWS_DPI_SCALING']))"
+    )
+    environment = os.environ | {"SDL_AUDIODRIVER": "pipewire"}
+    assert subprocess.check_output([sys.executable, "-c", code], env=environment).split() == [
+        b"pipewire",
+        b"1",
+    ]
 
 
 @pytest.mark.parametrize("effect", sound.EFFECTS)

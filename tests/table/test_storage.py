@@ -1,10 +1,17 @@
+import io
 import json
 import shutil
+import sys
 from pathlib import Path
+from types import SimpleNamespace
 
+import numpy as np
+import pygame
 import pytest
 
 from daifugo_env import Game, Rules
+from daifugo_env.cli import main
+from daifugo_env.match import autosave
 from daifugo_env.table.match import Match
 from daifugo_env.table.settings import Settings
 from daifugo_env.table.storage import DataFolder
@@ -28,6 +35,111 @@ def test_the_samples_open(tmp_path):
     match, settings = folder.load_match(), folder.load_settings()
     assert (match.opponents, match.game.round, match.game.phase) == (("easy", "hard"), 1, "exchange")
     assert (settings.rules.name, settings.opponents, settings.speed) == ("all-in", ("easy", "hard"), "fast")
+
+
+def test_game_load_opens_the_tables_save():
+    data = json.loads((SAMPLES / "match-v1.json").read_text())
+    assert Game.load(SAMPLES / "match-v1.json").to_dict() == data["game"]
+
+
+@pytest.mark.parametrize("room", [autosave.ROOM, 700])
+def test_the_file_is_the_whole_match_after_every_move(home, bot, monkeypatch, room):
+    monkeypatch.setattr(autosave, "ROOM", room)
+    match, path = Match(Game(Rules.preset("local", rounds=3), 1), ("easy",) * 3), home.path / "match.json"
+    folder, game, to_dict = DataFolder(home.path, pytest.fail), match.game, Game.to_dict
+    with folder.locked():
+        folder.save_match(match)
+        monkeypatch.setattr(Game, "to_dict", lambda _: pytest.fail("the whole match was gone through"))
+        while game.turn is not None:
+            before, file = path.read_bytes(), path.stat().st_ino
+            game.play(bot.act(game.view(game.turn)))
+            folder.save_match(match)
+            after = path.read_bytes()
+            assert json.loads(after)["game"] == to_dict(game)
+            if path.stat().st_ino == file:
+                changed = np.flatnonzero(np.frombuffer(before, np.uint8) != np.frombuffer(after, np.uint8))
+                assert len(set(changed // autosave.SECTOR)) == 1
+    assert Game.load(path).moves == game.moves
+    assert b" " * autosave.SECTOR not in path.read_bytes()
+
+
+@pytest.mark.parametrize("meddle", [Path.unlink, lambda path: path.write_text("{}")])
+def test_a_save_that_was_removed_or_changed_is_written_afresh(home, meddle):
+    match, folder = Match(Game(seed=0), ("easy",) * 3), DataFolder(home.path, pytest.fail)
+    folder.save_match(match)
+    meddle(home.path / "match.json")
+    match.game.play(match.game.legal_moves()[0])
+    folder.save_match(match)
+    assert home.game.moves == match.game.moves
+
+
+@pytest.mark.parametrize("flags", [[], ["--text"]])
+def test_a_second_table_is_turned_away_and_changes_nothing(home, capsys, type_in, flags):
+    with DataFolder(home.path, pytest.fail).locked():
+        assert main(["play", "--folder", str(home.path), "--rules", "simple", *flags]) == 1
+        assert "another table is open" in capsys.readouterr().err
+        assert [path.name for path in home.path.iterdir()] == ["table.lock"]
+    assert "Round 1" in type_in(["quit"], "--opponents", "random")
+
+
+@pytest.fixture
+def made(monkeypatch, bot):
+    """A bot for each time that the factory `guest:make` was run."""
+    bots = []
+    monkeypatch.setitem(sys.modules, "guest", SimpleNamespace(make=lambda: bots.append(bot) or bot))
+    return bots
+
+
+def store(home, name, opponent):
+    folder = DataFolder(home.path, pytest.fail)
+    if name == "match":
+        folder.save_match(Match(Game(seed=0), (opponent,) * 3))
+    else:
+        folder.load_settings().update(levels=(opponent,) * 4)
+
+
+@pytest.mark.parametrize("name", ["match", "settings"])
+def test_the_terminal_runs_stored_code_only_after_a_yes(home, made, type_in, monkeypatch, capsys, name):
+    store(home, name, "guest:make")
+    monkeypatch.setattr(sys, "stdin", io.StringIO("\n\n"))
+    assert main(["play", "--text", "--folder", str(home.path)]) == 0
+    assert "guest:make. That runs Python code" in capsys.readouterr().out
+    assert not made
+    type_in(["y", "y", "quit"])
+    assert made
+
+
+@pytest.mark.parametrize(("name", "buttons"), [("match", ["continue"]), ("settings", ["new_match", "deal"])])
+def test_the_window_runs_stored_code_only_after_a_yes(clicker, home, made, written, name, buttons):
+    def script():
+        for button in buttons:
+            yield from clicker.use(button)
+        yield from clicker.wait(lambda: "run" in clicker.controls)
+        assert "guest:make" in " ".join(written)
+        yield from clicker.press(pygame.K_RETURN)
+        yield from clicker.wait(lambda: "quit" in clicker.controls)
+        assert not made
+        for button in (*buttons, "run"):
+            yield from clicker.use(button)
+        yield from clicker.wait_for_turn()
+
+    store(home, name, "guest:make")
+    home.play(clicker, script())
+    assert made
+
+
+def test_code_named_on_the_command_line_needs_no_question(made, type_in):
+    assert "Run it?" not in type_in(["quit"], "--opponents", "guest:make")
+    assert made
+
+
+@pytest.mark.parametrize("opponent", ["\x1b[2J", "\x9b2J\0.safetensors", "a:b\x1b]0;x\x07", "\ud800"])
+def test_a_stored_names_escape_codes_are_spelt_out(home, monkeypatch, capsys, opponent):
+    store(home, "match", opponent)
+    monkeypatch.setattr(sys, "stdin", io.StringIO("y\n"))
+    assert main(["play", "--text", "--folder", str(home.path)]) == 1
+    assert main(["replay", str(home.path / "match.json")]) == 0
+    assert "".join(capsys.readouterr()).replace("\n", "").isprintable()
 
 
 @pytest.mark.parametrize("name", ["match", "settings"])

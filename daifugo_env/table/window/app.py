@@ -1,6 +1,6 @@
 """`daifugo play` in a window: the menus before and after a match."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 
 from ...match.game import Game
@@ -30,7 +30,11 @@ class Shuffling(Screen):
 
 
 class App:
-    def __init__(self, window: Window, folder: DataFolder, seed: int | None = None) -> None:
+    def __init__(
+        self, window: Window, folder: DataFolder, seed: int | None = None, trusted: Iterable[str] = ()
+    ) -> None:
+        """`trusted` has the bots that were named on the command line."""
+        self._trusted = set(trusted)
         self.window, self.folder = window, folder
         self._seed = seed  # for the first new match
         self._match: Match | None = None
@@ -65,12 +69,22 @@ class App:
         answers = {"keep": "Keep it", "replace": "Replace it"}
         return Dialog("Replace your match?", question, answers).ask(self.window) == "replace"
 
+    def _may_seat(self, match: Match) -> bool:
+        if warning := match.code_warning(self._trusted):
+            answers = {"refuse": "Do not run it", "run": "Run it"}
+            if Dialog("Run this code?", warning, answers).ask(self.window) != "run":
+                return False
+            self._trusted.update(match.opponents)
+        return True
+
     def _deal(self) -> Match:
         settings, seed, self._seed = self.window.settings, self._seed, None
         return Match(self._wait_for(lambda: Game(settings.rules, seed)), settings.opponents)
 
     def _play(self, match: Match) -> None:
         """This match and, for as long as the person asks for them, more."""
+        if not self._may_seat(match):
+            return
         with suppress(MatchLeft):
             while True:
                 try:

@@ -13,6 +13,7 @@ Action = Callable[[], object]
 ENTER = (pygame.K_RETURN, pygame.K_KP_ENTER)
 ESCAPE = (pygame.K_ESCAPE,)
 HELP = (pygame.K_F1, pygame.K_SLASH, pygame.K_QUESTION)
+WHEEL_UP, WHEEL_DOWN = (-1,), (-2,)  # bound like keys
 NOWHERE = (-1.0, -1.0)
 
 
@@ -49,6 +50,10 @@ class Frame(Canvas):
 
     def bind(self, keys: Sequence[int], act: Action) -> None:
         self.controls.append(Control("", FRect(), act, keys))
+
+    def area_to_click(self, box: FRect, act: Action) -> None:
+        """For the mouse alone, where the keyboard has another way."""
+        self.controls.append(Control("", box, act))
 
     def control(self, id: str, box: FRect, act: Action, keys: Sequence[int] = (), radius: float = 10) -> bool:
         """Make the box answer to clicks and keys. Returns whether the pointer is on it."""

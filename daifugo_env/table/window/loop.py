@@ -12,7 +12,7 @@ from pygame import FRect, Vector2
 
 from ..errors import NoDisplayError, TableClosed
 from ..settings import Settings
-from .frame import ENTER, NOWHERE, Control, Frame
+from .frame import ENTER, NOWHERE, WHEEL_DOWN, WHEEL_UP, Control, Frame
 from .paint import deck, theme
 from .paint.canvas import SMALLEST
 from .sound import Speaker
@@ -135,6 +135,9 @@ class Window:
                 self._pointer = NOWHERE
             elif event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT:
                 self._use(screen, lambda control: control.box.collidepoint(self._pointer))
+                break
+            elif event.type == pygame.MOUSEWHEEL and event.y:
+                self._use(screen, lambda control: control.keys == (WHEEL_UP if event.y > 0 else WHEEL_DOWN))
                 break
             elif event.type == pygame.KEYDOWN:
                 self._by_keyboard, self._pointer = True, NOWHERE

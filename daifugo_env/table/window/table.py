@@ -16,7 +16,7 @@ from ..banners import banner
 from ..choice import Choice
 from ..coach import decisions
 from ..errors import MatchLeft
-from ..scene import Scene, Seat, seats_for, story
+from ..scene import Scene, Seat, seats_for, story_of_round
 from .board import Board
 from .board.board import draw_status
 from .frame import Frame
@@ -36,6 +36,7 @@ CUES = {
     "pass": ("pass", 0.5),
     "give": ("card", 0.7),
     "discard": ("card", 0.7),
+    "bombed": ("sweep", 0.7),
     "clear": ("sweep", 0.55),
     "out": ("cheer", 1.3),
     "foul": ("groan", 1.3),
@@ -66,7 +67,8 @@ class Table:
     def reset(self, game: Game) -> None:
         self.on_move(game)
         self._screen, self._picks = None, deque()
-        scenes = story(game, self.seats or seats_for(game.rules.players, self.human_seat), self.human_seat)
+        seats = self.seats or seats_for(game.rules.players, self.human_seat)
+        scenes = story_of_round(game, seats, self.human_seat)
         # A match that is under way is taken up where it stands.
         for scene in deque(scenes, maxlen=1) if game.moves else scenes:
             self._present(scene, game)
@@ -92,7 +94,7 @@ class Table:
         return frame.pixels()
 
     def ask(self, game: Game) -> Move:
-        """The person's move. They choose all the cards of a return, a gift or a discard at once."""
+        """The person's move. They choose the whole of a return, a gift, a discard or a bomb at once."""
         assert self.human_seat is not None
         if not self._picks:
             scene = self._scene_of(game)

@@ -4,9 +4,9 @@ from pygame import FRect
 
 from ....core.cards import SUIT_NAMES, SUIT_SYMBOLS
 from ...banners import banner
-from ...glossary import HOUSE_RULES
+from ...glossary import HOUSE_RULES, deck_ranks
 from ...scene import Scene, Seat
-from ...words import EXIT_NAMES, ordinal, plural, pretty, rules_name
+from ...words import EXIT_NAMES, ordinal, plural, pretty, rank_face, rules_name
 from ..frame import Frame
 from ..motion import Motion, ease
 from ..paint import theme
@@ -15,7 +15,6 @@ from .cards import HandLook
 from .layout import Layout
 
 BANNER_SECONDS = 0.25
-RANKS = ["3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A", "2"]
 
 
 class Board:
@@ -141,30 +140,51 @@ def _draw_log(frame: Frame, scene: Scene, box: FRect) -> None:
         )
 
 
-def _draw_facts(frame: Frame, scene: Scene, box: FRect) -> None:
-    inside = _draw_panel(frame, box, "WEAK → STRONG")
-    ranks = RANKS[::-1] if scene.reversed else RANKS
-    order = [*ranks, "★"] if scene.rules.jokers else ranks
-    size, colour = min(inside.width / 14.5, 13), theme.GOLD if scene.reversed else theme.WHITE
-    gap = (inside.width - sum(frame.measure(rank, size, bold=True) for rank in order)) / (len(order) - 1)
-    x = inside.left
-    for rank in order:
-        x += frame.text(rank, (x, inside.top + 7), size, colour, bold=True) + gap
+def _draw_order(frame: Frame, scene: Scene, box: FRect) -> None:
+    """The deck's ranks from weak to strong, with the bombed ones struck out."""
+    ranks = sorted(deck_ranks(scene.rules), reverse=scene.reversed)
+    order = [*map(rank_face, ranks), *["★"] * bool(scene.rules.jokers)]
+    bombed = set(map(rank_face, scene.bombed_ranks))
+    size, colour = min(box.width / 14.5, 13), theme.GOLD if scene.reversed else theme.WHITE
+    gap = (box.width - sum(frame.measure(face, size, bold=True) for face in order)) / (len(order) - 1)
+    x, y = box.left, box.top + 7
+    for face in order:
+        width = frame.text(face, (x, y), size, theme.FAINT if face in bombed else colour, bold=True)
+        if face in bombed:
+            frame.plate(FRect(x - 1, y - 1, width + 2, 2), theme.CORAL, radius=1)
+        x += width + min(gap, 16)
 
-    rules = scene.rules
+
+def _draw_facts(frame: Frame, scene: Scene, box: FRect) -> None:
+    inside, rules = _draw_panel(frame, box, "WEAK → STRONG"), scene.rules
+    _draw_order(frame, scene, inside)
     suits = " ".join(SUIT_SYMBOLS[SUIT_NAMES.index(suit)] for suit in scene.locked_suits)
+    can_revolt = rules.revolution or rules.straight_revolution or rules.coup
     indicators = [
-        ("revolution", rules.revolution or rules.straight_revolution, scene.revolution, "On", theme.CORAL),
+        ("revolution", can_revolt, scene.revolution, "On", theme.CORAL),
         ("jack_back", rules.jack_back, scene.jack_back, "On", theme.LILAC),
-        ("suit_lock", rules.suit_lock, bool(scene.locked_suits), suits, theme.SKY),
+        (
+            "partial_lock" if rules.partial_lock else "suit_lock",
+            rules.suit_lock,
+            bool(suits),
+            suits,
+            theme.SKY,
+        ),
+        ("number_lock", rules.number_lock, scene.number_locked, "On", theme.MINT),
     ]
-    row = FRect(inside.left, inside.top + 25, inside.width, 32)
-    way = "Clockwise" if scene.direction > 0 else "Anticlockwise"
-    _draw_fact(frame, row, "Direction", way, theme.GOLD if scene.direction < 0 else None)
-    for field, in_rules, on, state, colour in indicators:
-        if in_rules:
-            row.top += row.height + 1
-            _draw_fact(frame, row, HOUSE_RULES[field].name, state if on else "Off", colour if on else None)
+    facts = [
+        (HOUSE_RULES[field].name, state if on else "Off", colour if on else None)
+        for field, in_rules, on, state, colour in indicators
+        if in_rules
+    ]
+    if rules.players > 2:
+        way = "Clockwise" if scene.direction > 0 else "Anticlockwise"
+        facts.insert(0, ("Direction", way, theme.GOLD if scene.direction < 0 else None))
+    if rules.blind:
+        facts.append((HOUSE_RULES["blind"].name, str(rules.blind), None))
+    step = min(33, (inside.height - 22) / max(len(facts), 1))
+    for index, fact in enumerate(facts):
+        _draw_fact(frame, FRect(inside.left, inside.top + 25 + index * step, inside.width, step - 1), *fact)
 
 
 def _draw_fact(frame: Frame, row: FRect, name: str, state: str, lit: str | None) -> None:

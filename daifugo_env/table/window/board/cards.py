@@ -17,8 +17,9 @@ from ..paint import theme
 from .layout import HAND_CARD, LIFT, PILE_CARD, SEAT_CARD, Layout, spread
 
 DEAL_SECONDS = 0.6
-OPEN_ROW = 13  # an open hand of more cards takes two rows
-BENEATH = ((-22, -7, -8), (20, -9, 7))  # shift and tilt of the plays under the pile
+OPEN_STEP = 18  # between the cards of an open hand
+# The shift and tilt of the two plays under the pile. The nearer one shows its ranks.
+BENEATH = ((-14, -29, 0), (16, -22, 6))
 
 
 @dataclass(frozen=True)
@@ -54,9 +55,11 @@ def sprites(scene: Scene, layout: Layout, look: HandLook) -> Iterator[Sprite]:
         yield replace(sprite, pose=gone)
     yield from _trick(scene, scene.trick, layout)
     discards = scene.discards[-4:]
-    for index, x in enumerate(spread(len(discards), layout.oval.right - 52, 76, SEAT_CARD, step=15)):
-        key = _key(scene, discards, index, "discards")
-        yield Sprite(key, pretty(discards[index]), Pose(x, layout.oval.centery, SEAT_CARD), dimmed=True)
+    falling = scene.event.cards if scene.event and scene.event.kind == "bombed" else ()
+    for index, x in enumerate(spread(len(discards), layout.oval.right - 56, 84, SEAT_CARD, step=18)):
+        card, key = discards[index], _key(scene, discards, index, "discards")
+        pose, glow = Pose(x, layout.oval.centery, SEAT_CARD), theme.CORAL if card in falling else None
+        yield Sprite(key, pretty(card), pose, dimmed=not glow, glow=glow)
 
 
 def handovers(scene: Scene, layout: Layout) -> list[tuple[Event, FRect]]:
@@ -96,11 +99,12 @@ def _far_hand(scene: Scene, layout: Layout, seat: int) -> Iterator[Sprite]:
     hand = scene.hand(seat)
     middle, y = layout.cards_of(seat)
     if all(hand):
-        cut = len(hand) if len(hand) <= OPEN_ROW else (len(hand) + 1) // 2
+        fits = SEAT_CARD + OPEN_STEP * (len(hand) - 1) <= max(layout.seat_room, 260)
+        cut = len(hand) if fits else (len(hand) + 1) // 2
         poses = [
             Pose(x, y + drop, SEAT_CARD)
             for drop, count in ((0, cut), (30, len(hand) - cut))
-            for x in spread(count, middle, layout.seat_room, SEAT_CARD, step=18)
+            for x in spread(count, middle, layout.seat_room, SEAT_CARD, step=OPEN_STEP)
         ]
     else:
         xs = spread(len(hand), middle, 160, SEAT_CARD, step=10)
@@ -115,7 +119,7 @@ def _trick(scene: Scene, trick: Sequence[tuple[int, Move]], layout: Layout) -> I
     middle, y = layout.oval.centerx, layout.oval.centery - 8
     for number, (_, move) in list(enumerate(trick))[-3:]:
         beaten = number < len(trick) - 1
-        right, down, angle = BENEATH[number % 2] if beaten else (0, 0, 0)
+        right, down, angle = BENEATH[len(trick) - 2 - number] if beaten else (0, 0, 0)
         xs = spread(len(move.cards), middle, layout.oval.width - 70, PILE_CARD, step=34)
         for index, (face, x) in enumerate(zip(faces(move), xs, strict=True)):
             key = _key(scene, move.cards, index, ("trick", number))

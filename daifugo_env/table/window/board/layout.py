@@ -44,7 +44,7 @@ class Layout:
         self.status = FRect(row.left + indent, row.top, self.buttons.left - 8 - row.left - indent, row.height)
 
         share = inner.width / (players - 1)
-        self.seat_room = min(share - 10, 260)
+        self.seat_room = min(share - 10, 260 if players > 2 else 560)
         for step in range(1, players):
             plate = FRect(0, 54, *PLATE).move_to(centerx=inner.left + share * (step - 0.5))
             self.plates[(near_seat + step) % players] = plate

@@ -1,5 +1,6 @@
 """Text in the font that ships with the table. The font has no suits, so they are drawn into the line."""
 
+import math
 import re
 from functools import lru_cache
 from pathlib import Path
@@ -11,6 +12,8 @@ from . import svg, theme
 FONTS = Path(__file__).parent / "fonts"
 SUIT = re.compile("([♠♥♦♣★])")
 SUIT_SIZE = 0.86  # of the font's size
+# Letters stand on whole pixels, which spaces small ones unevenly. So those are drawn larger, and shrunk.
+SMALL, ZOOM = 24, 4
 
 
 @lru_cache(maxsize=64)
@@ -20,10 +23,30 @@ def _font(size: int, bold: bool) -> pygame.Font:
     return pygame.Font(FONTS / ("Inter-Bold.otf" if bold else "Inter-Medium.otf"), size)
 
 
+def _zoom(size: int) -> int:
+    return ZOOM if size < SMALL else 1
+
+
+def _render(text: str, size: int, colour: str, bold: bool) -> pygame.Surface:
+    zoom = _zoom(size)
+    large = _font(size * zoom, bold).render(text, True, colour)
+    if zoom == 1:
+        return large
+    shrunk = width(text, size, bold), _font(size, bold).get_height()
+    sheet = pygame.Surface((shrunk[0] * zoom, shrunk[1] * zoom), pygame.SRCALPHA)
+    sheet.fill(colour + "00")  # or the edges would be mixed with black
+    baseline = _font(size, bold).get_ascent() * zoom - _font(size * zoom, bold).get_ascent()
+    sheet.blit(large, (0, baseline), special_flags=pygame.BLEND_RGBA_MAX)
+    return pygame.transform.smoothscale(sheet, shrunk)
+
+
 @lru_cache(maxsize=4096)
 def width(text: str, size: int, bold: bool) -> int:
+    zoom = _zoom(size)
     return sum(
-        round(size * SUIT_SIZE) if SUIT.match(part) else _font(size, bold).size(part)[0]
+        round(size * SUIT_SIZE)
+        if SUIT.match(part)
+        else math.ceil(_font(size * zoom, bold).size(part)[0] / zoom)
         for part in SUIT.split(text)
     )
 
@@ -38,7 +61,7 @@ def line(text: str, size: int, colour: str, bold: bool) -> pygame.Surface:
             suit = svg.icon(part, round(size * SUIT_SIZE), _suit_colour(part, colour))
             surface.blit(suit, suit.get_rect(left=x, bottom=font.get_ascent() + round(size * 0.06)))
         else:
-            surface.blit(font.render(part, True, colour[:7]), (x, 0))
+            surface.blit(_render(part, size, colour[:7], bold), (x, 0))
         x += width(part, size, bold)
     surface.set_alpha(pygame.Color(colour).a)
     return surface

@@ -5,12 +5,13 @@ from pygame import FRect
 
 from ....core.rules import Rules
 from ... import lessons
-from ..frame import ENTER, ESCAPE, HELP, Frame, columns, footer
+from ..frame import ENTER, ESCAPE, HELP, WHEEL_DOWN, WHEEL_UP, Frame, columns, footer
 from ..loop import Screen
 from ..paint import theme
 
-HEADING_WIDTH = 228
+HEADING_WIDTH = 240
 TEXT_SIZE = 13
+LEAST_GAP = 6
 
 
 class Help(Screen):
@@ -43,7 +44,7 @@ class Help(Screen):
         _, entries = self.pages[self.open]
         room = box.width - HEADING_WIDTH
         heights = [frame.height(text, TEXT_SIZE, room) for _, text in entries[self._first :]]
-        while sum(heights) > box.height and len(heights) > 1:
+        while sum(heights) + LEAST_GAP * len(heights) > box.height and len(heights) > 1:
             heights.pop()
         page = entries[self._first : self._first + len(heights)]
         if len(page) < len(entries):
@@ -51,6 +52,10 @@ class Help(Screen):
             frame.button(
                 "more", "More ↓", FRect(box.right - 100, box.bottom + 8, 100, 40), more, [pygame.K_DOWN]
             )
+        if self._first:
+            frame.bind(WHEEL_UP, partial(self._show, self.open, self._first - 1))
+        if self._first + len(page) < len(entries):
+            frame.bind(WHEEL_DOWN, partial(self._show, self.open, self._first + 1))
         gap = min((box.height - sum(heights)) / len(page), 30)
         top = box.top
         for (heading, text), height in zip(page, heights, strict=True):

@@ -9,7 +9,7 @@ from pygame import FRect
 
 from ....core.cards import Card
 from ....core.errors import IllegalMoveError
-from ...choice import Choice, Plan, cards_of
+from ...choice import Choice, Plan, cards_of, ranks_of
 from ...coach import COACH_NAME, hint
 from ...errors import MatchLeft
 from ...scene import Scene
@@ -22,6 +22,7 @@ from ..loop import Screen, Window
 from ..paint import theme
 from .dialog import Dialog
 from .help import Help
+from .ranks import RankPicker
 from .readings import Readings
 
 PATIENCE_SECONDS = 4
@@ -35,6 +36,7 @@ class MatchScreen(Screen):
         self.leave_message = leave_message  # what becomes of the match if the person leaves
         self.skipping = False
         self.choice: Choice | None = None
+        self.picker: RankPicker | None = None  # while the choice is of ranks to bomb
         self.cursor = 0
         self._board = Board()
         self._selected: list[tuple[Card, int]] = []
@@ -44,10 +46,15 @@ class MatchScreen(Screen):
         self.thinking_since: float | None = None  # a bot, or the coach
         self._slow = False
 
-    def ask(self, choice: Choice) -> Plan:
+    def offer(self, choice: Choice) -> None:
         self.choice, self._plan, self._advice = choice, (), ()
+        self.picker = RankPicker(choice.ranks) if choice.ranks else None
+
+    def ask(self, choice: Choice) -> Plan:
+        self.offer(choice)
         self.window.run(self, until=lambda: bool(self._plan))
         self.choice, self._hint, self.thinking_since, self._selected = None, None, None, []
+        self.picker = None
         return self._plan
 
     @property
@@ -70,13 +77,17 @@ class MatchScreen(Screen):
             return self._slow != was_slow
         self._advice, self._hint, self.thinking_since = self._hint.result(), None, None
         self.select(cards_of(self._advice))
+        if self.picker:
+            self.picker.selected = ranks_of(self._advice)
         return True
 
     def draw(self, frame: Frame) -> None:
         layout = Board.layout(frame, self.scene)
         self._board.draw(frame, self.scene, self.window.settings.pace, self._offer_hand(frame, layout))
         self._draw_bar(frame, layout.bar)
-        if frame.by_keyboard and self.hand:
+        if self.picker:
+            self.picker.draw(frame, layout.oval, self.scene.bombed_ranks)
+        elif frame.by_keyboard and self.hand:
             box = layout.hand_boxes(len(self.hand))[self.cursor]
             frame.plate(FRect(box.left + 2, box.bottom + 3, 24, 6), theme.BRIGHT_GOLD, radius=3)
         if self.choice:
@@ -90,11 +101,15 @@ class MatchScreen(Screen):
             self._selected = []
             return HandLook()
         self.cursor = min(self.cursor, len(hand) - 1)
+        if self.picker:  # the cards that the bomb would take are lifted
+            self._selected = [held for held in hand if held[0].rank in self.picker.selected]
         selected = [index for index, held in enumerate(hand) if held in self._selected]
         for index, box in enumerate(layout.hand_boxes(len(hand))):
             reach = box.union(box.move(0, -LIFT)) if index in selected else box
             if frame.control(f"card {index}", reach, partial(self._toggle, index)):
                 hovered = index
+        if self.picker:
+            return HandLook(selected, hovered=hovered)
         frame.bind([pygame.K_LEFT], lambda: setattr(self, "cursor", (self.cursor - 1) % len(hand)))
         frame.bind([pygame.K_RIGHT], lambda: setattr(self, "cursor", (self.cursor + 1) % len(hand)))
         frame.bind([pygame.K_SPACE], partial(self._toggle, self.cursor))
@@ -106,7 +121,9 @@ class MatchScreen(Screen):
 
     def _toggle(self, index: int) -> None:
         held, self.cursor, self._advice = self.hand[index], index, ()
-        if held in self._selected:
+        if self.picker:
+            self.picker.toggle(held[0].rank)
+        elif held in self._selected:
             self._selected.remove(held)
         else:
             self._selected.append(held)
@@ -131,20 +148,24 @@ class MatchScreen(Screen):
         advise, decline, commit = _turn_buttons(layout.buttons)
         frame.button("hint", "Hint", advise, partial(self._ask_coach, choice), [pygame.K_h], caption="H")
         passing = partial(self._commit, choice, [choice.passing]) if choice.passing else None
-        label = "Keep" if choice.picking else "Pass"
-        frame.button("pass", label, decline, passing, [pygame.K_p], primary=not choice.playable, caption="P")
+        label = "None" if choice.ranks else "Keep" if choice.picking else "Pass"
+        forced = not (choice.playable or choice.ranks)
+        frame.button("pass", label, decline, passing, [pygame.K_p], primary=forced, caption="P")
         playing = partial(self._commit, choice, plans) if plans else None
         frame.button("play", choice.verb, commit, playing, ENTER, primary=True, caption="Enter")
 
     def _read_selection(self, choice: Choice) -> tuple[list[Plan], str, str]:
         """What the selected cards can mean, and the status line with its colour."""
         try:
-            plans = choice.plans(self.selection) if self.selection else []
+            if self.picker:
+                plans = [choice.bombing(self.picker.selected)] if self.picker.selected else []
+            else:
+                plans = choice.plans(self.selection) if self.selection else []
         except IllegalMoveError as error:
             return [], sentence(error.explanation), theme.CORAL
         if self._hint:
             return plans, STILL_THINKING if self._slow else f"{COACH_NAME} is thinking…", theme.SKY
-        if self._advice:
+        if self._advice and (not self.picker or self.picker.selected == ranks_of(self._advice)):
             return plans, f"{COACH_NAME}'s choice: {choice.name(self._advice)}", theme.SKY
         if len(plans) > 1:
             return plans, f"The Joker can be read in {len(plans)} ways: play to choose", theme.GOLD

@@ -12,6 +12,7 @@ from ..loop import Screen, Window
 from ..paint import theme
 
 CARD = 32
+LONGEST_ROW = 19
 
 
 class Review(Screen):
@@ -68,8 +69,8 @@ def _draw_remark(frame: Frame, remark: Remark, box: FRect) -> None:
         _draw_cards(frame, pile, "TASK", theme.FAINT, [], VERBS[view.phase])
     else:
         _draw_cards(frame, pile, "PILE", theme.FAINT, faces(view.pile) if view.pile else [], "Your lead")
-    _draw_cards(frame, played, "YOU", theme.CORAL, faces(remark.played), "Pass")
-    _draw_cards(frame, better, COACH_NAME.upper(), theme.MINT, faces(remark.better), "Pass")
+    _draw_cards(frame, played, "YOU", theme.CORAL, faces(remark.played), remark.played.name)
+    _draw_cards(frame, better, COACH_NAME.upper(), theme.MINT, faces(remark.better), remark.better.name)
     frame.text(remark.gain_label, (better.right, better.top + 18), 10, theme.MINT, "midright", bold=True)
 
 
@@ -77,8 +78,11 @@ def _draw_cards(
     frame: Frame, box: FRect, heading: str, colour: str, cards: list[str], instead: str = ""
 ) -> None:
     frame.text(heading, (box.left, box.top + 18), 10, colour, bold=True)
-    xs = spread(len(cards), 0, box.width, CARD, step=19)
-    for face, x in zip(cards, xs, strict=True):
-        frame.card(face, (box.left + CARD / 2 + x - xs[0], box.top + 57), CARD)
+    half = (len(cards) + 1) // 2
+    rows = {57: cards} if len(cards) <= LONGEST_ROW else {46: cards[:half], 72: cards[half:]}
+    for y, row in rows.items():
+        xs = spread(len(row), 0, box.width, CARD, step=19)
+        for face, x in zip(row, xs, strict=True):
+            frame.card(face, (box.left + CARD / 2 + x - xs[0], box.top + y), CARD)
     if not cards:
-        frame.text(instead, (box.left, box.top + 57), 14, bold=True)
+        frame.text(instead, (box.left, box.top + 57), 13, bold=True, room=box.width + 8)

@@ -7,7 +7,7 @@ from typing import TypeVar
 from pygame import FRect
 
 from ....bots import TIERS
-from ....core.rules import DECLARATIONS, Rules
+from ....core.rules import DECLARATIONS
 from ...glossary import HOUSE_RULES, PRESET_NOTES
 from ...words import NAMES, level_name, plural
 from ..frame import ESCAPE, HELP, Action, Frame, columns
@@ -15,9 +15,10 @@ from ..loop import Window
 from ..paint import theme
 from .dialog import Question
 from .help import Help
+from .rule_list import RuleList
 
 ROUNDS = (*range(1, 11), 12, 15, 20, 30, 50, 100)
-RULES_A_PAGE = 15
+PRESETS_A_ROW = 5
 Value = TypeVar("Value")
 
 
@@ -30,29 +31,24 @@ class Setup(Question):
         # A length or a bot that was given by flag can be chosen too.
         self._lengths = sorted({*ROUNDS, self.settings.rules.rounds})
         self._levels = list(dict.fromkeys([*TIERS, *self.settings.levels]))
-        self._page = 0  # of house rules
+        self._rule_list = RuleList(self._set_rule)
 
     def draw(self, frame: Frame) -> None:
         frame.felt()
         page = frame.centred(min(frame.area.width - 32, 900), 576)
         frame.text("New match", (page.left, page.top + 18), 24, theme.GOLD, bold=True)
         self._draw_numbers(frame, FRect(page.right - 380, page.top + 3, 380, 30))
-        self._draw_opponents(frame, FRect(page.left, page.top + 46, page.width, 62))
-        self._draw_presets(frame, FRect(page.left, page.top + 126, page.width, 52))
-        fields = list(HOUSE_RULES)
-        pages = [fields[start : start + RULES_A_PAGE] for start in range(0, len(fields), RULES_A_PAGE)]
-        for index, field in enumerate(pages[self._page]):
-            row = FRect(page.left, page.top + 190 + 67 * (index // 3), page.width, 61)
-            self._draw_rule(frame, field, columns(row, 3, gap=6)[index % 3])
+        self._draw_opponents(frame, FRect(page.left, page.top + 42, page.width, 60))
+        self._draw_presets(frame, FRect(page.left, page.top + 110, page.width, 42))
+        self._rule_list.draw(frame, FRect(page.left, page.top + 208, page.width, 316), self.settings.rules)
         row = FRect(page.left, page.bottom - 42, 120, 42)
         self.draw_answer(frame, "back", row, ESCAPE)
         frame.button(
             "help", "How to play", row.move(128, 0), lambda: self.window.run(Help(self.settings.rules)), HELP
         )
-        if len(pages) > 1:
-            steps = _steps(range(len(pages)), self._page, partial(setattr, self, "_page"))
-            label = f"Rules {self._page + 1} of {len(pages)}"
-            _draw_stepper(frame, "page", FRect(row.left + 310, row.top + 6, 190, 30), label, steps, "←→")
+        rules = self.settings.rules
+        dealt = f"{len(rules.deck) - rules.blind} cards for {rules.players} players"
+        frame.text(dealt, (page.right - 214, row.centery), 12, theme.MUTED, "midright")
         self.draw_answer(frame, "deal", FRect(page.right - 200, row.top, 200, row.height))
 
     def _draw_numbers(self, frame: Frame, row: FRect) -> None:
@@ -62,7 +58,9 @@ class Setup(Question):
             DECLARATIONS["players"].values, rules.players, lambda players: self._change(players=players)
         )
         _draw_stepper(frame, "opponents", left, plural(rules.players - 1, "opponent"), players, "−+")
-        rounds = _steps(self._lengths, rules.rounds, lambda rounds: self._change(rounds=rounds))
+        rounds = _steps(
+            sorted({*self._lengths, rules.rounds}), rules.rounds, lambda rounds: self._change(rounds=rounds)
+        )
         _draw_stepper(frame, "rounds", right, plural(rules.rounds, "round"), rounds, "−+")
 
     def _draw_opponents(self, frame: Frame, row: FRect) -> None:
@@ -77,53 +75,32 @@ class Setup(Question):
             _draw_stepper(frame, f"level {seat}", inner, level_name(level), steps, "←→")
 
     def _draw_presets(self, frame: Frame, row: FRect) -> None:
-        for (name, note), box in zip(
-            PRESET_NOTES.items(), columns(row, len(PRESET_NOTES), gap=6), strict=True
-        ):
+        for index, (name, note) in enumerate(PRESET_NOTES.items()):
+            down, along = divmod(index, PRESETS_A_ROW)
+            box = columns(row.move(0, down * (row.height + 6)), PRESETS_A_ROW, gap=6)[along]
             choose = partial(self._choose, name)
             frame.button(name, name.capitalize(), box, choose, primary=name == self._preset, caption=note)
 
-    def _draw_rule(self, frame: Frame, field: str, box: FRect) -> None:
-        rule, value = HOUSE_RULES[field], getattr(self.settings.rules, field)
-        hovered = frame.control(field, box, partial(self._switch, field))
-        edge = theme.GOLD + "70" if value else theme.NONE
-        frame.plate(box, "#00000030" if hovered else "#00000058" if value else theme.SHADE, edge)
-        left, y = box.left + 10, box.top + 16
-        width = frame.text(rule.name, (left, y), 12.5, theme.WHITE if value else theme.MUTED, bold=True)
-        frame.text(rule.romaji, (left + width + 6, y + 1), 10.5, theme.GOLD if value else theme.FAINT)
-        frame.paragraph(rule.help, FRect(left, y + 10, box.width - 58, 30), 10.5)
-        switch = FRect(box.right - 42, box.centery - 9, 32, 18)
-        frame.plate(switch, theme.GOLD if value else theme.BRIGHT_GLASS, radius=9)
-        if not rule.is_switch:
-            frame.text(
-                str(value or "off"),
-                switch.center,
-                11,
-                theme.INK if value else theme.WHITE,
-                "center",
-                bold=True,
-            )
-        else:
-            knob = FRect(switch.left + (16 if value else 2), switch.top + 2, 14, 14)
-            frame.plate(knob, theme.PANEL if value else theme.MUTED, radius=7)
-
-    def _change(self, **changes: int) -> None:
-        rules = self.settings.rules
+    def _change(self, **changes: int) -> bool:
+        """False, after saying why, if the deck would be too small."""
         if "rounds" not in changes:
             changes["uecda"] = False  # which admits no other change
-        self.settings.update(rules=rules.replace(**changes))
+        try:
+            rules = self.settings.rules.replace(**changes)
+        except ValueError as error:
+            self.window.notify(f"That cannot be dealt: {error}.")
+            return False
+        self.settings.update(rules=rules)
+        return True
 
-    def _switch(self, field: str) -> None:
-        values = HOUSE_RULES[field].values
-        following = values.index(getattr(self.settings.rules, field)) + 1
-        self._change(**{field: values[following % len(values)]})
-        self.settings.update(custom=self.settings.rules)
-        self._preset = "custom"
+    def _set_rule(self, field: str, value: int) -> None:
+        needs = HOUSE_RULES[field].needs
+        if self._change(**{field: value} | ({needs: True} if needs and value else {})):
+            self.settings.update(custom=self.settings.rules)
+            self._preset = "custom"
 
     def _choose(self, name: str) -> None:
-        size = {"players": self.settings.rules.players, "rounds": self.settings.rules.rounds}
-        chosen = self.settings.custom if name == "custom" else Rules.preset(name)
-        self.settings.update(rules=chosen.replace(**size))
+        self.settings.update(rules=self.settings.preset(name))
         self._preset = name
 
     def _seat_bot(self, seat: int, level: str) -> None:
@@ -131,7 +108,7 @@ class Setup(Question):
         self.settings.update(levels=(*levels[: seat - 1], level, *levels[seat:]))
 
 
-def _steps(values: Sequence[Value], current: Value, choose: Callable[[Value], None]) -> list[Action]:
+def _steps(values: Sequence[Value], current: Value, choose: Callable[[Value], object]) -> list[Action]:
     """Choosing the value before the current one, and the one after. They wrap round."""
     return [partial(choose, values[(values.index(current) + step) % len(values)]) for step in (-1, 1)]
 

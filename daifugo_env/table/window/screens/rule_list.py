@@ -1,0 +1,112 @@
+"""The house rules of the New match page, in their groups, in a list that scrolls."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
+
+import pygame
+from pygame import FRect
+
+from ....core.rules import Rules
+from ...glossary import GROUPS, HOUSE_RULES, PRESET_NOTES, in_force
+from ..frame import WHEEL_DOWN, WHEEL_UP, Frame, columns
+from ..paint import theme
+
+COLUMNS = 3
+ROW_HEIGHT, HEADING_HEIGHT, BAR_WIDTH = 63, 20, 22
+ROWS_SHOWN = 4
+MOST_TO_CYCLE = 3  # a rule with more values gets − and +
+
+
+class Row(NamedTuple):
+    group: str
+    fields: list[str]
+
+
+ROWS = [
+    Row(group, fields[start : start + COLUMNS])
+    for group, fields in GROUPS.items()
+    for start in range(0, len(fields), COLUMNS)
+]
+
+
+class RuleList:
+    def __init__(self, choose: Callable[[str, int], None]) -> None:
+        self._choose = choose  # a rule's value
+        self._first = 0  # of the rows shown
+        self._focus: str | None = None
+
+    def draw(self, frame: Frame, box: FRect, rules: Rules) -> None:
+        self._follow_focus(frame)
+        top, group = box.top, None
+        for row in ROWS[self._first : self._first + ROWS_SHOWN]:
+            if row.group != group:
+                group = row.group
+                frame.text(group.upper(), (box.left + 4, top + 9), 10, theme.GOLD, bold=True)
+                top += HEADING_HEIGHT
+            line = FRect(box.left, top, box.width - BAR_WIDTH - 6, ROW_HEIGHT - 5)
+            for field, tile in zip(row.fields, columns(line, COLUMNS, gap=5), strict=False):
+                self._draw_rule(frame, tile, field, rules)
+            top += ROW_HEIGHT
+        self._draw_bar(frame, box.move_to(x=box.right - BAR_WIDTH, width=BAR_WIDTH))
+
+    def _scroll(self, rows: int) -> None:
+        self._first = min(max(self._first + rows, 0), len(ROWS) - ROWS_SHOWN)
+
+    def _follow_focus(self, frame: Frame) -> None:
+        """Keep a row in view on either side of the keyboard's focus, for it to move on to."""
+        moved, self._focus = frame.focus != self._focus, frame.focus
+        if not (moved and frame.by_keyboard and frame.focus):
+            return
+        if frame.focus in PRESET_NOTES:  # from where the focus enters the list at its top
+            self._first = 0
+        for index, row in enumerate(ROWS):
+            if frame.focus.split()[0] in row.fields:
+                place = index - self._first
+                self._scroll(place - min(max(place, 1), ROWS_SHOWN - 2))
+
+    def _draw_bar(self, frame: Frame, bar: FRect) -> None:
+        track = bar.inflate(-12, -64)
+        share = track.height / len(ROWS)
+        thumb = track.move_to(top=track.top + share * self._first, height=share * ROWS_SHOWN)
+        frame.plate(track, theme.SHADE, radius=5)
+        frame.plate(thumb, theme.GOLD + "a0", radius=5)
+        end = bar.move_to(height=28)
+        up, down = partial(self._scroll, 1 - ROWS_SHOWN), partial(self._scroll, ROWS_SHOWN - 1)
+        frame.area_to_click(bar.move_to(height=thumb.top - bar.top), up)
+        frame.area_to_click(bar.move_to(top=thumb.bottom, height=bar.bottom - thumb.bottom), down)
+        frame.button("scroll up", "↑", end, up, [pygame.K_PAGEUP], size=12)
+        frame.button("scroll down", "↓", end.move_to(bottom=bar.bottom), down, [pygame.K_PAGEDOWN], size=12)
+        frame.bind(WHEEL_UP, partial(self._scroll, -1))
+        frame.bind(WHEEL_DOWN, partial(self._scroll, 1))
+
+    def _draw_rule(self, frame: Frame, box: FRect, field: str, rules: Rules) -> None:
+        rule, value = HOUSE_RULES[field], getattr(rules, field)
+        lit = in_force(rules, field) if rule.needs else bool(value)
+        values, place = rule.values, rule.values.index(value)
+        cycles = len(values) <= MOST_TO_CYCLE
+        following = partial(self._choose, field, values[(place + 1) % len(values)])
+        hovered = cycles and frame.control(field, box, following)
+        edge = theme.GOLD + "70" if lit else theme.NONE
+        frame.plate(box, "#00000030" if hovered else "#00000058" if lit else theme.SHADE, edge)
+
+        left, y = box.left + 10, box.top + 15
+        switch = FRect(0, 0, 32, 18).move_to(midright=(box.right - (8 if cycles else 32), y))
+        left += frame.text(rule.name, (left, y), 12.5, theme.WHITE if lit else theme.MUTED, bold=True) + 6
+        aside, colour = rule.romaji, theme.GOLD if lit else theme.FAINT
+        if value and not lit:
+            aside, colour = f"needs {HOUSE_RULES[rule.needs].name}", theme.CORAL
+        frame.text(aside, (left, y + 1), 10.5, colour, room=switch.left - left - (2 if cycles else 28))
+        frame.paragraph(rule.help, FRect(box.left + 10, y + 10, box.width - 18, 30), 10.5)
+
+        frame.plate(switch, theme.GOLD if lit else theme.BRIGHT_GLASS, radius=9)
+        if rule.is_switch:
+            knob = FRect(switch.left + (16 if value else 2), switch.top + 2, 14, 14)
+            frame.plate(knob, theme.PANEL if lit else theme.MUTED, radius=7)
+        else:
+            ink = theme.INK if lit else theme.WHITE
+            frame.text(str(value or "off"), switch.center, 11, ink, "center", bold=True)
+        for way, sign, step in () if cycles else (("down", "−", -1), ("up", "+", 1)):
+            choose = partial(self._choose, field, values[min(max(place + step, 0), len(values) - 1)])
+            button = FRect(0, 0, 24, 22).move_to(center=(switch.centerx + 31 * step, y))
+            frame.button(f"{field} {way}", sign, button, choose, size=12)
