@@ -38,7 +38,11 @@ class BatchBot(ABC):
         return move_of(int(legal[0] if len(legal) == 1 else self.act_batch(view.decision())[0]))
 
 
-def choices(view: View) -> Ints:
-    if not len(legal := view.legal_actions()):
+def check_turn(view: View) -> None:
+    if view.turn != view.seat:
         raise ValueError(f"it is not the turn of seat {view.seat}")
-    return legal
+
+
+def choices(view: View) -> Ints:
+    check_turn(view)
+    return view.legal_actions()

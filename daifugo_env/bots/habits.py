@@ -1,26 +1,36 @@
-"""What a person would call a move: a waste, a split, an idle pass, a needless foul.
-
-The tiers' manners, the scripts that they imitate and the table of habits in the docs all go by these.
-"""
+"""What a person would call a move, for scripted bots and the table of habits in the docs."""
 
 import numpy as np
 
 from .._support.arrays import Flags, Floats
 from ..core.actions import CARDS, NO_PLAY, PICK, SET
-from ..core.cards import ACE, DECK, FOUR, JOKER_SHIFT, THREE, TWO, to_bits
+from ..core.cards import DECK, JOKER_SHIFT, THREE, TWO, to_bits
+from ..core.rules import VERSIONS
 from ..encoding.decisions import Decisions
-from ..encoding.moves import MOVE_SLICES
-from ..encoding.observation import OBSERVATION_SLICES
+from ..encoding.moves import move_slices
+from ..encoding.observation import observation_slices
+from ..encoding.recall import TOLERANCE
 from ..engine.state import PLAY
 
 
-def _jokers_and(*ranks: int) -> int:
+def jokers_and(*ranks: int) -> int:
     """A mask for the count of Jokers, and for every card of these ranks."""
     return (0b11 << JOKER_SHIFT) | to_bits(card for card in DECK if card.rank in ranks)
 
 
-_TOP, _TOP_REVERSED = _jokers_and(TWO), _jokers_and(THREE)
-_HIGH, _HIGH_REVERSED = _jokers_and(ACE, TWO), _jokers_and(THREE, FOUR)
+_TOP, _TOP_REVERSED = jokers_and(TWO), jokers_and(THREE)
+_ROUNDING = 1e-4  # less than any number of an observation but 0
+_MOVE_SLICES, _OBSERVATION_SLICES = move_slices(VERSIONS[-1]), observation_slices(VERSIONS[-1])
+
+
+def _column(rows: Floats, slices: dict[str, slice], name: str, part: int) -> Floats:
+    """All zeros, if only a later version has it."""
+    if name not in slices:
+        raise KeyError(f"there is no {name!r}; choose from {', '.join(slices)}")
+    columns = range(slices[name].start, slices[name].stop)
+    if not 0 <= part < len(columns):
+        raise IndexError(f"{name} has parts 0 to {len(columns) - 1}, not {part}")
+    return rows[:, columns[part]] if columns[part] < rows.shape[1] else np.zeros(len(rows), np.float32)
 
 
 class MoveTraits:
@@ -28,17 +38,20 @@ class MoveTraits:
 
     def __init__(self, decisions: Decisions) -> None:
         self.decisions = decisions
+        self._features = decisions.move_features  # which refuses what is no observation
 
     def move(self, name: str, part: int = 0) -> Floats:
-        return self.decisions.move_features[:, MOVE_SLICES[name].start + part]
+        return _column(self._features, _MOVE_SLICES, name, part)
 
     def seen(self, name: str, part: int = 0) -> Floats:
-        """From the observation of each move's position."""
-        return self.decisions.observation[self.decisions.owners, OBSERVATION_SLICES[name].start + part]
+        """From the observation of each move's position. What is 0 but for rounding is exactly 0."""
+        column = _column(self.decisions.observation, _OBSERVATION_SLICES, name, part)
+        return np.where(abs(column) < _ROUNDING, 0, column)[self.decisions.owners]
 
     def anywhere(self, condition: Flags) -> Flags:
         """Whether it holds for any move of the same position."""
-        return np.logical_or.reduceat(condition, self.decisions.offsets[:-1])[self.decisions.owners]
+        owners = self.decisions.owners
+        return np.bincount(owners, condition)[owners] > 0
 
     @property
     def passes(self) -> Flags:
@@ -54,7 +67,7 @@ class MoveTraits:
 
     @property
     def leading(self) -> Flags:
-        return (self.seen("pile_size") == 0) & (self.seen("phase", PLAY) > 0)
+        return (self.seen("pile_size") < TOLERANCE) & (self.seen("phase", PLAY) > 0.5)
 
     @property
     def answers(self) -> Flags:
@@ -65,11 +78,6 @@ class MoveTraits:
         return self.move("fouls") > 0
 
     @property
-    def strands(self) -> Flags:
-        """Leaves nothing but forbidden finishes."""
-        return (self.move("clean_finishes") == 0) & (self.move("cards") > 0)
-
-    @property
     def splits(self) -> Flags:
         """Plays part of a rank as a set."""
         return (self.move("splits") > 0) & (self.move("kind", SET) > 0)
@@ -78,25 +86,8 @@ class MoveTraits:
     def tops(self) -> Flags:
         """Spends a Joker or a 2; or a 3, while the order is reversed."""
         cards = CARDS[self.decisions.legal]
-        return (cards & np.where(self.seen("reversed") > 0, _TOP_REVERSED, _TOP)) != 0
+        return (cards & np.where(self.seen("reversed") > 0.5, _TOP_REVERSED, _TOP)) != 0
 
     @property
     def could_answer_cheaply(self) -> Flags:
         return self.anywhere(self.answers & ~self.tops)
-
-    @property
-    def spares(self) -> Flags:
-        """An answer that costs nothing: it breaks no combination and spends no card that could win a lead."""
-        cards, revolution = CARDS[self.decisions.legal], self.seen("revolution") > 0
-        high = cards & np.where(revolution, _HIGH_REVERSED, _HIGH)
-        hand_keeps_better = self.move("least_risk") < self.move("answer_risk")
-        whole = (self.move("plays_saved") >= 1) & ~self.splits
-        spares: Flags = (
-            self.answers & whole & (high == 0) & hand_keeps_better & (self.move("keeps_lead") == 0)
-        )
-        return spares & ~self.fouls & ~self.strands
-
-    @property
-    def idles(self) -> Flags:
-        """A pass that keeps no combination, no top card and no lead, and avoids no foul."""
-        return self.passes & self.anywhere(self.spares) & (self.seen("owner") == 0)

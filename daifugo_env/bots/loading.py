@@ -10,14 +10,16 @@ from operator import attrgetter
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from .._support.arguments import usual_spelling
 from .._support.files import StrPath
 from .._support.seeds import as_seed
 from ..core.rules import Rules
-from ..match.game import Game
 from .adapters import BatchPlayer, with_act
 from .base import Bot
-from .networks.bot import Manners, NeuralBot
+from .manners import Manners
+from .networks.bot import NeuralBot
 from .networks.files import read_weights
+from .rows import RowBot
 from .scripted import HeuristicBot, RandomBot
 from .search.driver import Search, SearchBot
 
@@ -32,7 +34,7 @@ _POLICIES = _PACKAGE / "policies" if (_PACKAGE / "policies").is_dir() else _PACK
 
 
 class _Shipped(NamedTuple):
-    make: Callable[[list[Path], int], Bot]
+    make: Callable[[list[Path], int], RowBot | SearchBot]
     weights: tuple[str, ...] = ()  # the everyday network, then any for UECda, then any reflex network
 
 
@@ -85,21 +87,24 @@ def load_bot(name: StrPath, seed: int | None = 0) -> Bot:
     return NeuralBot(files, seed) if files else _from_factory(str(name), seed)
 
 
-def load_policy(name: StrPath) -> "Policy":
-    """A bot's everyday network as a Torch module: `policy(observation, action_mask)` gives logits."""
+def load_policy(name: StrPath, version: int = 0) -> "Policy":
+    """A bot's everyday network as a Torch module: `policy(observation, action_mask)` gives logits.
+
+    A network from before `version` gets that version's new inputs, with weights of 0.
+    """
     if not (files := weights_files(name)):
         networks = [bare for bare in _LATEST if weights_files(bare)]
         raise ValueError(f"{name} has no network; choose from {', '.join(networks)}, or a .safetensors file")
     from .modules import Policy
 
-    return Policy.from_tensors(read_weights(files[0])).eval()
+    return Policy.from_tensors(read_weights(files[0]), version).eval()
 
 
 def weights_files(name: StrPath) -> list[Path]:
     """The files that a bot plays from, if any."""
     if shipped := _shipped(name):
         return [_POLICIES / f"{file}.safetensors" for file in shipped.weights]
-    if isinstance(name, os.PathLike) or (isinstance(name, str) and name.endswith(".safetensors")):
+    if isinstance(name, os.PathLike) or (isinstance(name, str) and name.lower().endswith(".safetensors")):
         if not (path := Path(name).expanduser()).is_file():
             raise ValueError(f"there is no weights file {path}")
         return [path]
@@ -112,18 +117,19 @@ def weights_files(name: StrPath) -> list[Path]:
 
 @cache
 def _warm_up(shipped: _Shipped, files: tuple[Path, ...]) -> None:
-    """A spare bot plays a little, so that compiled code loads now and not in the middle of a game."""
-    bot, hands = shipped.make(list(files), 0), ["3S", "4S 4H 6D 7C 9S", "3H 5C 6S 9H JD"]
-    game = Game.from_hands(Rules(players=3, rounds=1), hands, leader=0)
-    if isinstance(bot, SearchBot):
-        bot.values(game.view(0))
-        bot.values(Game.from_hands(Rules.preset("uecda"), [*hands, "QS", "KS"], leader=0).view(0))
-    while game.turn is not None:
-        game.play(bot.act(game.view(game.turn)))
+    """So that compiled code loads now, and not in the middle of a game. UECda's search waits until asked."""
+    shipped.make(list(files), 0).prepare(Rules())
+
+
+def usual_name(name: str) -> str:
+    """A shipped bot's name as `bot_names` spells it, however it was typed. Any other name is left alone."""
+    return usual_spelling(name) if _shipped(name) else name
 
 
 def _shipped(name: StrPath) -> _Shipped | None:
-    return _SHIPPED.get(_LATEST.get(name, name)) if isinstance(name, str) else None
+    if not isinstance(name, str):
+        return None
+    return _SHIPPED.get(_LATEST.get(usual := usual_spelling(name), usual))
 
 
 def _from_factory(name: str, seed: int) -> Bot:

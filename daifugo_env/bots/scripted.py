@@ -2,44 +2,73 @@
 
 import numpy as np
 
-from .._support.arrays import Floats
-from ..core.moves import Move, move_of
+from .._support.arrays import Floats, Ints
+from .._support.compiling import compiled, entry
+from ..core.actions import NO_PLAY, PICK
+from ..core.rules import MAX_PLAYERS
 from ..encoding.decisions import Decisions
-from ..encoding.observation import LARGE_HAND, OBSERVATION_SLICES
-from ..encoding.outlook import PLAYS_SCALE
-from ..match.view import View
-from .base import BatchBot, choices
-from .habits import MoveTraits
+from ..encoding.moves import MoveFacts, as_facts
+from ..encoding.observation import LARGE_HAND, as_observation
+from ..encoding.outlook import PLAYS_SCALE, Outlook, as_outlook
+from ..encoding.recall import read_count
+from ..match.checking import legal_actions
+from .manners import is_leading, strands
+from .rows import CompiledBot, RowBot, Scores
 
 
-class RandomBot(BatchBot):
+class RandomBot(RowBot):
     """Each legal move, passing too, is as likely as the next."""
 
     def score(self, decisions: Decisions) -> Floats:
         return self.rng.random(len(decisions.legal), np.float32)
 
-    def act(self, view: View) -> Move:
-        legal = choices(view)
-        return move_of(int(legal[int(self.rng.random() * len(legal))]))
+    def act_on_row(self, row: Ints) -> int:
+        legal = legal_actions(row)
+        return legal.item(int(self.rng.random() * len(legal)))
 
 
-class HeuristicBot(BatchBot):
+class HeuristicBot(CompiledBot):
     """Plays for the hand that it leaves: few plays that could be answered, and the lead to shed them."""
 
-    def score(self, decisions: Decisions) -> Floats:
-        facts = MoveTraits(decisions)
-        plays, answerable = facts.move("plays") * PLAYS_SCALE, facts.move("risk") * 4
-        takes_lead = facts.plays * (1 - facts.move("answer_risk"))
-        sizes = decisions.observation[:, OBSERVATION_SLICES["hand_size"]][:, 1:] * LARGE_HAND
-        shortest = np.where(sizes > 0, sizes, LARGE_HAND).min(axis=1)[decisions.owners]
-        certain = 100 * facts.move("wins") - 100 * facts.fouls - 20 * facts.strands
-        hand = (
-            0.9 * facts.move("mean_strength") * plays
-            - 1.5 * answerable
-            + 0.4 * facts.move("jokers")
-            - 0.5 * facts.move("cards")
-            + 0.5 * facts.move("runs_out")
-        )
-        # The lead is worth more when it can be used to go out, and a pass costs more when another is close.
-        lead = takes_lead * (0.7 * ~facts.leading + 0.7 * facts.move("few_plays", 1) + facts.move("runs_out"))
-        return certain + hand + lead + 0.2 * facts.move("follow_safety") - facts.passes / shortest
+    def score_arrays(self, observations: Floats, features: Floats, legal: Ints, offsets: Ints) -> Scores:
+        scores = np.empty(len(legal))
+        _score(observations, features, offsets, scores)
+        return scores
+
+
+# Rounding breaks the ties between moves, so which terms are in single precision is part of how it plays.
+single = np.float32
+
+
+@compiled
+def hand_worth(left: Outlook) -> np.float32:
+    plays, answerable = left.plays * single(PLAYS_SCALE), left.risk * single(4)
+    return (
+        single(0.9) * left.mean_strength * plays
+        - single(1.5) * answerable
+        + single(0.4) * left.jokers
+        - single(0.5) * left.cards
+        + single(0.5) * left.runs_out
+    )
+
+
+@compiled
+def lead_worth(facts: MoveFacts, left: Outlook, leading: bool) -> np.float64:
+    """The lead is worth more when it can be used to go out."""
+    plays = facts.kind[NO_PLAY] == 0 and facts.kind[PICK] == 0
+    takes_lead = single(plays) * (single(1) - facts.answer_risk)
+    return takes_lead * (np.float64(0 if leading else 0.7) + single(0.7) * left.few_plays[1] + left.runs_out)
+
+
+@entry
+def _score(observations: Floats, features: Floats, offsets: Ints, scores: Scores) -> None:
+    for position in range(len(observations)):
+        seen, shortest = as_observation(observations[position]), LARGE_HAND
+        for seat in range(1, MAX_PLAYERS):
+            shortest = min(shortest, read_count(seen.hand_size[seat], LARGE_HAND) or LARGE_HAND)
+        for move in range(offsets[position], offsets[position + 1]):
+            facts, left = as_facts(features[move]), as_outlook(features[move])
+            certain = np.float64(100 * facts.wins - 100 * facts.fouls - 20 * strands(left))
+            worth = certain + hand_worth(left) + lead_worth(facts, left, is_leading(seen))
+            # A pass costs more when another is close to going out.
+            scores[move] = worth + single(0.2) * facts.follow_safety - facts.kind[NO_PLAY] / single(shortest)

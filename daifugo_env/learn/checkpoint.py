@@ -5,10 +5,14 @@ from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from .._support.files import BadFileError
-from ..bots.networks.files import Tensors, read_tensors, write_tensors
+from ..bots.networks.files import read_tensors, write_weights
+from ..bots.networks.layers import Tensors
 from .settings import Settings, flag
 
-FORMAT, VERSION = "daifugo-checkpoint", 1
+FORMAT, VERSION = (
+    "daifugo-checkpoint",
+    2,
+)  # as a weights file, it is version 1 if its networks are for daifugo-v0
 CHECKPOINT, POLICY, CURVE, LOGS = "checkpoint.safetensors", "policy.safetensors", "curve.png", "tensorboard"
 # These say where and how a run goes on, not what it learns.
 _FREE_TO_CHANGE = ("out", "resume", "overwrite", "checkpoint_seconds", "device", "precision", "threads")
@@ -25,9 +29,9 @@ class Progress:
 def save(settings: Settings, progress: Progress, tensors: Tensors) -> None:
     """The weights first: after a kill between the two, they are ahead of the checkpoint, never behind."""
     weights = {name: tensor for name, tensor in tensors.items() if name.startswith(("policy.", "critic."))}
-    write_tensors(settings.out / POLICY, weights)
+    write_weights(settings.out / POLICY, weights)
     notes = {"settings": _defining(settings), "progress": asdict(progress)}
-    write_tensors(settings.out / CHECKPOINT, tensors, FORMAT, VERSION, **notes)
+    write_weights(settings.out / CHECKPOINT, tensors, FORMAT, **notes)
 
 
 def load(settings: Settings) -> tuple[Progress, Tensors]:

@@ -6,8 +6,10 @@ import torch
 from torch import Tensor, nn
 
 from ..bots import weights_files
-from ..bots.networks.files import Tensors, read_weights
+from ..bots.networks.files import read_weights
+from ..bots.networks.layers import Tensors, widened
 from ..bots.networks.modules import Critic, Policy, segment_log_softmax, tensors_of
+from ..core.rules import as_version
 from ..encoding.observation import OBSERVATION_SLICES
 from .checkpoint import with_prefix
 from .distributed import Processes
@@ -55,14 +57,21 @@ def move_log_probabilities(policy: Policy, encoded: Tensor, features: Tensor, ow
 
 def initial_weights(settings: Settings) -> Tensors:
     torch.manual_seed(settings.seed)
-    fresh = tensors_of(Policy(settings.width, settings.head), Critic(settings.width))
+    rule_sets = settings.rule_sets()
+    version = as_version(None, *rule_sets)
+    fresh = tensors_of(
+        Policy(settings.width, settings.head, version), Critic(settings.width, version=version)
+    )
     if settings.start_from is None:
         return fresh
     if not (files := weights_files(settings.start_from)):
         raise ValueError(f"--start-from needs a bot with a network, and {settings.start_from} has none")
     # A bot's second file, where it has one, is its policy for UECda's rules.
-    only_uecda = all(rules.uecda for rules in settings.rule_sets())
-    return {**fresh, **read_weights(files[1] if only_uecda and len(files) > 1 else files[0])}
+    only_uecda = all(rules.uecda for rules in rule_sets)
+    return {
+        **fresh,
+        **widened(read_weights(files[1] if only_uecda and len(files) > 1 else files[0]), version),
+    }
 
 
 class Learner:
@@ -71,6 +80,7 @@ class Learner:
         self.dtype = _dtype_for(settings.precision, self.device)
         self.policy = Policy.from_tensors(tensors).to(self.device)
         self.critic = Critic.from_tensors(tensors).to(self.device)
+        self.policy.checks_range = self.critic.checks_range = False  # its inputs come straight from the env
         self.parameters = [*self.policy.parameters(), *self.critic.parameters()]
         self.optimizer = Muon(self.parameters, self.dtype)
         self.optimizer.restore(with_prefix(tensors, "optimizer."))
@@ -122,6 +132,8 @@ class Learner:
 def _dtype_for(precision: str, device: torch.device) -> torch.dtype:
     if precision == "auto":
         on_cpu = torch.cpu._is_avx512_bf16_supported  # noqa: SLF001
-        native = torch.cuda.is_bf16_supported() if device.type == "cuda" else on_cpu()
+        native = (
+            torch.cuda.is_bf16_supported(including_emulation=False) if device.type == "cuda" else on_cpu()
+        )
         return torch.bfloat16 if native else torch.float32
     return torch.bfloat16 if precision == "bfloat16" else torch.float32

@@ -11,7 +11,7 @@ import numpy as np
 import torch
 from threadpoolctl import threadpool_limits
 
-from ..bots.networks.files import Tensors
+from ..bots.networks.layers import Tensors
 from . import checkpoint
 from .checkpoint import Progress
 from .distributed import Processes

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor
 
-from ..bots.networks.files import Tensors
+from ..bots.networks.layers import Tensors
 
 MOMENTUM, WEIGHT_DECAY = 0.9, 0.01
 NEWTON_SCHULZ = (3.4445, -4.7750, 2.0315)  # Keller Jordan's coefficients

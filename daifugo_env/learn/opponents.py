@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 from ..batch.env import BatchEnv
 from ..batch.step import Step
 from ..bots import BatchBot, load_bot
-from ..bots.networks.files import Tensors
 from ..bots.networks.inference import Network
+from ..bots.networks.layers import Tensors
 from ..core.rules import Rules
 from ..encoding.decisions import Decisions
 from .checkpoint import with_prefix

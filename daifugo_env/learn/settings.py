@@ -6,7 +6,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from ..core.rules import V0_SWITCHES, Rules
+from .._support.arguments import usual_spelling
+from ..bots.loading import usual_name
+from ..core.mixes import random_mix, random_v0_mix
+from ..core.rules import Rules
 
 EVERYDAY = ("simple", "standard", "tournament", "all-in")
 CUSTOM_MIXES = 96
@@ -19,8 +22,8 @@ class Settings:
     out: Path
     """The run's folder, for weights, the checkpoint, TensorBoard logs and the learning curve."""
     rules: tuple[str, ...] = ("standard",)
-    """Presets, which share the games equally. Also everyday (simple, standard, tournament and all-in) and
-    custom (random mixes of house rules)."""
+    """Presets, which share the games equally. Also everyday (simple, standard, tournament and all-in),
+    custom (random mixes of the first version's house rules) and custom-v1 (of all settings)."""
     players: tuple[int, ...] = ()
     """Table sizes. By default, each preset's own."""
     minutes: float = 10
@@ -76,6 +79,14 @@ class Settings:
     """For each process. More processes use cores better than more threads do."""
 
     def __post_init__(self) -> None:
+        # One spelling, or a run would not resume under another.
+        for name, usual in (
+            ("rules", tuple(map(usual_spelling, self.rules))),
+            ("opponents", tuple(map(_usual_player, self.opponents))),
+            ("yardstick", usual_name(self.yardstick)),
+            ("start_from", self.start_from and usual_name(self.start_from)),
+        ):
+            object.__setattr__(self, name, usual)
         for name in (
             "minutes",
             "checkpoint_seconds",
@@ -105,24 +116,29 @@ class Settings:
         names = [each for name in self.rules for each in (EVERYDAY if name == "everyday" else [name])]
         if not names:
             raise ValueError("--rules needs at least one preset")
-        rng, mix = random.Random(self.seed), []
+        # Each kind of mix has its own generator, so that neither shifts the other's draws.
+        v0_rng, v1_rng, mix = random.Random(self.seed), random.Random(f"custom-v1 {self.seed}"), []
         for index in range(CUSTOM_MIXES):
+            players = self.players[index % len(self.players)] if self.players else None
             for name in names:
-                rules = _random_rules(rng) if name == "custom" else Rules.preset(name)
-                if self.players and not rules.uecda:
-                    rules = rules.replace(players=self.players[index % len(self.players)])
-                mix.append(rules)
+                if name == "custom-v1":
+                    rules = random_mix(v1_rng, players)
+                else:
+                    rules = random_v0_mix(v0_rng) if name == "custom" else _preset(name)
+                mix.append(rules if players is None or rules.uecda else rules.replace(players=players))
         return mix
+
+
+def _preset(name: str) -> Rules:
+    try:
+        return Rules.preset(name)
+    except ValueError as error:
+        raise ValueError(f"{error}, everyday, custom or custom-v1") from None
+
+
+def _usual_player(name: str) -> str:
+    return "past" if usual_spelling(str(name)) == "past" else usual_name(name)
 
 
 def flag(name: str) -> str:
     return "--" + name.replace("_", "-")
-
-
-def _random_rules(rng: random.Random) -> Rules:
-    """Draws for v0's switches alone, so that a new rule leaves a seed's mixes as they were."""
-    return Rules().replace(
-        jokers=rng.choice((0, 1, 2, 2)),
-        straight_revolution=rng.choice((0, 4, 5)),
-        **{name: rng.random() < 0.6 for name in V0_SWITCHES if name != "uecda"},
-    )

@@ -1,16 +1,20 @@
 import pickle
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
 from helpers import played, positions, random_rules
 
-from daifugo_env import BatchEnv, Game, Rules, load_bot
+from daifugo_env import ALL_PRESETS, PRESETS, BatchEnv, Decisions, Game, Rules, load_bot
 from daifugo_env.arena import arena
-from daifugo_env.bots import TIERS, bot_names, weights_files
+from daifugo_env.bots import TIERS, MoveTraits, bot_names, loading, weights_files
 from daifugo_env.bots.search.endings import winning_moves
 from daifugo_env.core.cards import DECK, from_bits
 from daifugo_env.engine.state import fields_of
+from daifugo_env.match.internal import state_row
 from scripts.habits import measure
+
+SCORING = ["heuristic", "selfplay", "easy", "normal"]
 
 
 def moves_of(bot, rules, seed):
@@ -28,13 +32,118 @@ def test_each_bot_plays_any_rules_and_repeats_itself(name):
         assert moves_of(bot, random_rules(seed), seed) == moves_of(twin, random_rules(seed), seed)
 
 
-@pytest.mark.parametrize("name", ["heuristic", "selfplay", "easy", "normal"])
+@pytest.mark.parametrize("name", bot_names())
+def test_each_bot_plays_the_wider_family_legally(name):
+    presets = [rules.replace(rounds=2) for preset, rules in ALL_PRESETS.items() if preset not in PRESETS]
+    mixes = [Rules(players=2, rounds=1), *(random_rules(seed, version=1) for seed in range(1, 6))]
+    bot, every, phases = load_bot(name), 12 if name == "expert" else 1, set()
+    for rules in (*presets, *mixes):
+        for count, game in enumerate(positions(rules, 1)):
+            if game.turn is not None and (count % every == 0 or game.phase == "bomb"):
+                assert bot.act(game.view(game.turn)) in game.legal_moves()
+                phases.add(game.phase)
+    assert {"play", "bomb"} <= phases
+
+
+@pytest.mark.parametrize("name", ["random", *SCORING])
+def test_a_move_is_the_same_from_a_view_a_whole_row_and_a_batch(name):
+    by_view, by_row = load_bot(name, 3), load_bot(name, 3)
+    for rules in ("local", "standard", "uecda", "mini"):  # one scratch serves them all in turn
+        for game in positions(Rules.preset(rules, rounds=2), 2):
+            if game.turn is not None:
+                view, before = game.view(game.turn), state_row(game).copy()
+                action = by_view.act(view).action
+                assert by_row.act_on_row(state_row(game)) == action
+                assert np.array_equal(state_row(game), before)
+                assert name == "random" or by_view.act_batch(view.decision(version=1)).tolist() == [action]
+
+
+def test_one_bot_serves_several_threads():
+    bot = load_bot("selfplay")
+    views = [game.view(game.turn) for game in positions(Rules(), 0) if game.turn is not None]
+    with ThreadPoolExecutor(4) as threads:
+        assert list(threads.map(bot.act, 4 * views)) == 4 * [bot.act(view) for view in views]
+
+
+@pytest.mark.parametrize("name", bot_names())
+def test_preparing_changes_no_move(name):
+    prepared, fresh, game = load_bot(name, 5), load_bot(name, 5), Game("all-in", 1)
+    for rules in ("uecda", "mini"):
+        prepared.prepare(Rules.preset(rules))
+    assert prepared.rng.bit_generator.state == fresh.rng.bit_generator.state
+    assert prepared.act(game.view(game.turn)) == fresh.act(game.view(game.turn))
+
+
+def test_the_uecda_search_waits_until_it_is_needed(monkeypatch):
+    def refuse(*arguments):
+        raise LookupError("the playouts")
+
+    monkeypatch.setattr("daifugo_env.bots.search.driver.PlayoutEvaluator", refuse)
+    monkeypatch.setattr(loading, "_warm_up", loading._warm_up.__wrapped__)
+    load_bot("expert").prepare(Rules.preset("local"))
+    with pytest.raises(LookupError, match="the playouts"):
+        load_bot("expert").prepare(Rules.preset("uecda"))
+
+
+@pytest.fixture(scope="module")
+def step():
+    batch, bot = BatchEnv(["all-in", "local", "uecda"], 300, skip_forced=True), load_bot("heuristic")
+    step = batch.reset()
+    for _ in range(40):
+        step = batch.step(bot.act_batch(step))
+    return step
+
+
+@pytest.mark.parametrize("name", SCORING)
+@pytest.mark.parametrize("noise", [1e-8, -1e-8])
+def test_rounding_changes_no_score(name, noise, step):
+    bot, noisy = load_bot(name), Decisions(step.observation + np.float32(noise), step.legal, step.offsets)
+    assert bot.score(noisy) == pytest.approx(bot.score(step), abs=1e-3)
+
+
+def test_rounding_changes_no_trait(step):
+    clean, noisy = MoveTraits(step), MoveTraits(Decisions(step.observation + 1e-8, step.legal, step.offsets))
+    for name in ("leading", "answers", "tops"):
+        assert np.array_equal(getattr(noisy, name), getattr(clean, name))
+    assert np.array_equal(noisy.seen("owner") == 0, clean.seen("owner") == 0)
+
+
+def test_traits_know_every_version_and_only_real_columns(step):
+    earlier = MoveTraits(BatchEnv(num_envs=2).reset())
+    assert MoveTraits(step).seen("rule_coup").any() > earlier.seen("rule_coup").any()
+    with pytest.raises(IndexError, match="kind has parts 0 to 4, not 5"):
+        earlier.move("kind", 5)
+    with pytest.raises(KeyError, match="choose from hand"):
+        earlier.seen("hnad")
+
+
+@pytest.mark.parametrize("name", SCORING)
+def test_impossible_decisions_are_refused(name, step):
+    seen, legal, offsets = step.observation, step.legal, step.offsets
+    for wrong, message in (
+        (Decisions((seen - seen.mean()) / seen.std(), legal, offsets), "not standardised"),
+        (Decisions(seen * np.nan, legal, offsets), "no NaN"),
+        (Decisions(seen[::-1], legal, offsets), "does not hold"),
+        (Decisions(seen[:, :100], legal, offsets), "shape"),
+        (Decisions(seen, legal + 10**6, offsets), "actions must run"),
+        (Decisions(seen, legal[:-1], offsets), "offsets"),
+    ):
+        with pytest.raises(ValueError, match=message):
+            load_bot(name).act_batch(wrong)
+
+
+@pytest.mark.parametrize("name", ["Hard", "HARD-V0", " hard_v0 "])
+def test_a_name_may_be_in_any_case(name):
+    assert weights_files(name) == weights_files("hard")
+
+
+@pytest.mark.parametrize("name", SCORING)
 def test_a_batch_is_scored_as_its_games_are_singly(name):
-    bot, batch = load_bot(name), BatchEnv(["all-in", "uecda"], 16, seed=2, skip_forced=True)
+    bot, batch = load_bot(name), BatchEnv(["all-in", "uecda", "local"], 16, seed=2, skip_forced=True)
     step = batch.reset()
     for _ in range(12):
         singly = np.concatenate([bot.score(step.select(np.arange(16) == game)) for game in range(16)])
-        assert bot.score(step) == pytest.approx(singly, abs=1e-3)
+        assert np.array_equal(bot.score(step), singly)
         step = batch.step(bot.act_batch(step))
 
 

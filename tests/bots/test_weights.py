@@ -8,7 +8,7 @@ import torch
 
 from daifugo_env import BadFileError, BatchEnv, Game, Rules, load_bot, load_policy
 from daifugo_env.bots import TIERS, weights_files
-from daifugo_env.bots.modules import Critic
+from daifugo_env.bots.modules import Critic, Policy, save_policy
 from daifugo_env.bots.networks import files as weights
 from daifugo_env.bots.networks.inference import Network
 
@@ -63,6 +63,29 @@ def test_the_first_format_still_opens():
     assert str(load_bot(SAMPLE).act(game.view(game.turn))) == "8D"
 
 
+def test_the_second_format_still_opens():
+    game, path = Game("local", 0), SAMPLE.with_name("policy-v2.safetensors")
+    assert str(load_bot(path).act(game.view(game.turn))) == "3S"
+    assert load_policy(path).version == 1
+
+
+@pytest.mark.parametrize(("version", "actions"), [(0, 8384), (1, 8397)])
+def test_a_file_says_what_it_is_for_in_the_oldest_format_that_can(version, actions, tmp_path):
+    save_policy(tmp_path / "mine.safetensors", Policy(4, 4, version), Critic(4, 4, version))
+    about = weights.read_tensors(tmp_path / "mine.safetensors")[1]
+    assert (about["version"], about["environment"]) == (1 + version, f"daifugo-v{version}")
+    assert (about["architecture"], about["actions"]) == ("move-scorer", actions)
+    assert version or about["action_table"] == weights.read_tensors(SAMPLE)[1]["action_table"]
+
+
+def test_arrays_are_stored_whatever_their_strides(tmp_path):
+    numbers = np.arange(24, dtype=np.float32).reshape(4, 6)
+    arrays = {"transposed": numbers.T, "strided": numbers[::2, ::-1], "scalar": np.array(3, np.float32)}
+    weights.write_tensors(tmp_path / "strides.safetensors", arrays)
+    for name, array in weights.read_tensors(tmp_path / "strides.safetensors")[0].items():
+        np.testing.assert_array_equal(array, arrays[name], strict=True)
+
+
 def rewritten(**changes):
     tensors, about = weights.read_tensors(SAMPLE)
     return safetensors.numpy.save(tensors, {"daifugo": json.dumps(about | changes)})
@@ -76,8 +99,11 @@ def rewritten(**changes):
         (lambda: SAMPLE.read_bytes()[:-4] + b"flip", "checksum"),
         (lambda: b"PK\x03\x04 a pickle", "not a safetensors file"),
         (lambda: safetensors.numpy.save({"w": np.zeros(2)}), "not a daifugo-policy file"),
-        (lambda: rewritten(version=2), "newer"),
+        (lambda: rewritten(version=3), "newer"),
         (lambda: rewritten(action_table="abc"), "another action table"),
+        (lambda: rewritten(actions=2368), "another action table"),
+        (lambda: rewritten(actions="all"), "another action table"),
+        (lambda: rewritten(architecture="lstm"), "another architecture"),
         (lambda: rewritten(environment="daifugo-v7"), "another environment"),
     ],
 )

@@ -14,10 +14,11 @@ import pytest
 import torch
 
 from daifugo_env import Rules, load_bot
-from daifugo_env.bots.networks.files import read_tensors, read_weights, sizes_of
+from daifugo_env.bots.networks.files import read_tensors, read_weights
+from daifugo_env.bots.networks.layers import sizes_of, version_of
 from daifugo_env.learn import checkpoint
 from daifugo_env.learn.distributed import Processes
-from daifugo_env.learn.learner import Learner, initial_weights
+from daifugo_env.learn.learner import Learner, _dtype_for, initial_weights
 from daifugo_env.learn.loop import train
 from daifugo_env.learn.opponents import FrozenPolicy, Opponents, points_above_level
 from daifugo_env.learn.rollout import SelfPlay
@@ -91,6 +92,84 @@ def test_place_values_are_the_rewards(tmp_path):
     assert not rewards.any(axis=1).all()
 
 
+def test_names_may_be_in_any_case(tmp_path):
+    typed = Settings(
+        out=tmp_path,
+        rules=("Everyday", "Custom", "Custom_V1", "All_In"),
+        opponents=("Past", "EASY", "My:Bot"),
+        yardstick="Normal",
+        start_from="Hard-V0",
+    )
+    usual = Settings(
+        out=tmp_path,
+        rules=("everyday", "custom", "custom-v1", "all-in"),
+        opponents=("past", "easy", "My:Bot"),
+        yardstick="normal",
+        start_from="hard-v0",
+    )
+    assert typed == usual
+    assert typed.opponents[-1] == "My:Bot"
+
+
+def test_the_new_mixes_shift_no_old_one(tmp_path):
+    both = Settings(out=tmp_path, rules=("custom-v1", "custom")).rule_sets()
+    assert both[1::2] == Settings(out=tmp_path, rules=("custom",)).rule_sets()
+
+
+@pytest.mark.parametrize(
+    ("changes", "version"),
+    [
+        ({"rules": ("custom",)}, 0),
+        ({"rules": ("mini",)}, 1),
+        ({"players": (2, 5)}, 1),
+        ({"rules": ("local", "party"), "start_from": "hard", "opponents": ("past", "normal")}, 1),
+        ({"rules": ("custom-v1", "uecda")}, 1),
+        ({"start_from": str(ROOT / "tests/samples/policy-v2.safetensors")}, 1),
+    ],
+)
+def test_it_trains_under_any_rules_with_a_network_that_sees_them(changes, version, tmp_path):
+    settings = Settings(out=tmp_path, **TINY | changes)
+    learner, games = learner_and_games(settings)
+    assert np.isfinite(list(learner.update(games.rollout(), 0).values())).all()
+    assert version_of(learner.tensors(), "policy") == version_of(learner.tensors(), "critic") == version
+
+
+@pytest.mark.parametrize("rules", ["mini", "local", "custom-v1"])
+def test_returns_are_the_rounds_rewards_however_it_ends(rules, tmp_path):
+    """With lambda 1 the critic drops out. Gekokujo, two players and forced endings all occur."""
+    settings = Settings(
+        out=tmp_path, rules=(rules,), gae_lambda=1, precision="float32", **TINY | {"steps": 150}
+    )
+    games = learner_and_games(settings)[1]
+    steps, act = [], games._act
+    games._act = lambda step: (steps.append(step), act(step))[1]
+    minibatches, outcome, checked = games.rollout(), {}, 0
+    for minibatch, step, after in zip(minibatches, steps[::-1], [games.step, *steps[:0:-1]], strict=True):
+        for game, players in enumerate(games.players[:, 0]):
+            if after.rewards[game].any():
+                outcome[game] = after.rewards[game, :players]
+                assert sorted(outcome[game]) == pytest.approx(np.linspace(-1, 1, players))
+            if game in outcome:
+                expected = np.roll(outcome[game], -step.seat[game])
+                assert np.allclose(minibatch.returns[game, :players], expected, atol=1e-4)
+                checked += 1
+    assert checked > 2000
+
+
+@pytest.mark.parametrize("rules", ["mini", "local", "custom-v1"])
+def test_the_yardstick_works_under_any_rules(rules, tmp_path):
+    rule_sets, bots = (
+        Settings(out=tmp_path, rules=(rules,)).rule_sets(),
+        [load_bot("heuristic"), load_bot("random")],
+    )
+    assert points_above_level(*bots, rule_sets, 96) > 0 > points_above_level(*bots[::-1], rule_sets, 96)
+
+
+def test_emulated_bfloat16_does_not_count(monkeypatch):
+    monkeypatch.setattr(torch.cuda, "is_bf16_supported", lambda including_emulation=True: including_emulation)
+    assert _dtype_for("auto", torch.device("cuda")) == torch.float32
+
+
 def test_a_run_is_kept_resumed_and_replaced_only_when_asked(tmp_path):
     settings = Settings(out=tmp_path, minutes=0.002, start_from="hard", opponents=("past", "easy"), **TINY)
     train(settings)
@@ -117,13 +196,14 @@ def test_a_run_is_kept_resumed_and_replaced_only_when_asked(tmp_path):
     assert (tmp_path / "checkpoint.safetensors").read_bytes() != kept
 
 
-def test_the_first_checkpoint_format_still_resumes(tmp_path):
-    shutil.copy(ROOT / "tests/samples/checkpoint-v1.safetensors", tmp_path / "checkpoint.safetensors")
-    settings = Settings(
-        out=tmp_path,
-        resume=True,
-        **read_tensors(tmp_path / "checkpoint.safetensors", checkpoint.FORMAT)[1]["settings"],
+@pytest.mark.parametrize("version", [1, 2])
+def test_each_checkpoint_format_still_resumes(version, tmp_path):
+    shutil.copy(
+        ROOT / f"tests/samples/checkpoint-v{version}.safetensors", tmp_path / "checkpoint.safetensors"
     )
+    about = read_tensors(tmp_path / "checkpoint.safetensors", checkpoint.FORMAT)[1]
+    assert about["version"] == version
+    settings = Settings(out=tmp_path, resume=True, **about["settings"])
     progress, tensors = checkpoint.load(settings)
     learner, games = learner_and_games(settings, tensors)
     assert progress.decisions > 0
@@ -134,8 +214,10 @@ def test_the_first_checkpoint_format_still_resumes(tmp_path):
 @pytest.mark.parametrize(
     ("changes", "message"),
     [
-        ({"rules": ("poker",)}, "unknown preset"),
-        ({"players": (2,)}, "players must be"),
+        ({"rules": ("poker",)}, "unknown preset .* custom-v1"),
+        ({"players": (6,)}, "players must be"),
+        ({"rules": ("custom-v1",), "players": (9,)}, "players must be"),
+        ({"rules": ("mini",), "players": (4,)}, "4 players need at least 8 cards"),
         ({"minutes": 0}, "--minutes must be above 0"),
         ({"place_values": (1,)}, "at least two numbers"),
         ({"device": "abacus"}, "cannot use --device abacus"),

@@ -2,7 +2,6 @@
 
 import json
 import zlib
-from collections.abc import Mapping
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -10,65 +9,43 @@ from typing import Any
 import numpy as np
 import safetensors.numpy
 
-from ..._support.arrays import Floats
 from ..._support.files import BadFileError, StrPath, bad_file, check_format, read_bytes, write_atomically
-from ...core.actions import V0_ACTIONS, table_hash
-from ...core.rules import MAX_PLAYERS
-from ...encoding.critic import HAND_SIZE
-from ...encoding.moves import MOVE_SIZE
-from ...encoding.observation import OBSERVATION_SLICES, OPPONENTS, RANKS
+from ...core.actions import ALL_ACTIONS, V0_ACTIONS, V1_ACTIONS, table_hash
+from .inference import Network
+from .layers import Tensors, expected_shapes, parts_of, sizes_of, version_of
 
-FORMAT, VERSION = "daifugo-policy", 1
-ENVIRONMENT, TABLE_HASH = "daifugo-v0", table_hash(V0_ACTIONS)
-
-# Networks play each round for its own sake, so they leave out the match's scores, which come last.
-ROUND = slice(0, OBSERVATION_SLICES["score"].start)
-TABLE = slice(OBSERVATION_SLICES["seated"].start, ROUND.stop)
-
-Tensors = Mapping[str, Floats]
-Shapes = dict[str, tuple[int, int]]
+# Version 2 holds networks for daifugo-v1. The others are written as version 1, which every release opens.
+FORMAT, VERSION = "daifugo-policy", 2
+ARCHITECTURE = "move-scorer"
+_ENVIRONMENTS, _ACTIONS = ("daifugo-v0", "daifugo-v1"), (V0_ACTIONS, V1_ACTIONS)  # by version
 
 
-def policy_layers(width: int, head: int) -> Shapes:
-    """Inputs and outputs of each layer. The position is encoded once, and then each legal move is scored."""
-    return {
-        "position": (ROUND.stop, width),
-        "deeper": (width, width),
-        "belief": (width, RANKS * OPPONENTS),
-        "context": (width, head),
-        "move": (MOVE_SIZE, head),
-        "judge": (head, head // 2),
-        "score": (head // 2, 1),
-    }
-
-
-def critic_layers(width: int, head: int) -> Shapes:
-    """One layer encodes every hand alike, and the rest weigh them against each other."""
-    return {
-        "hand": (HAND_SIZE, head),
-        "table": (MAX_PLAYERS * head + TABLE.stop - TABLE.start, width),
-        "deeper": (width, width),
-        "values": (width, MAX_PLAYERS),
-    }
-
-
-def sizes_of(tensors: Tensors, part: str) -> tuple[int, int]:
-    """The width and head of "policy" or "critic"."""
-    head = "policy.move.bias" if part == "policy" else "critic.hand.bias"
-    return tensors[f"{part}.deeper.bias"].size, tensors[head].size
-
-
-def has_critic(tensors: Tensors) -> bool:
-    return any(name.startswith("critic.") for name in tensors)
+def write_weights(path: StrPath, tensors: Tensors, format: str = FORMAT, **notes: object) -> None:
+    """A weights file, or another that holds the same networks."""
+    environment = max(version_of(tensors, part) for part in parts_of(tensors))
+    write_tensors(path, tensors, format, 1 + environment, environment, architecture=ARCHITECTURE, **notes)
 
 
 def write_tensors(
-    path: StrPath, tensors: Tensors, format: str = FORMAT, version: int = VERSION, **notes: object
+    path: StrPath,
+    tensors: Tensors,
+    format: str = FORMAT,
+    version: int = 1,
+    environment: int = 0,
+    **notes: object,
 ) -> None:
-    """With the format, the environment and the action table that they are for."""
-    about = {"format": format, "version": version, "environment": ENVIRONMENT, "action_table": TABLE_HASH}
-    about["checksum"] = _checksum(tensors)
-    write_atomically(path, safetensors.numpy.save(dict(tensors), {"daifugo": json.dumps(about | notes)}))
+    """With the format, the environment and the prefix of the action table that they are for."""
+    # safetensors writes an array's memory as it lies, whatever the strides say.
+    arrays = {name: np.asarray(array, order="C") for name, array in tensors.items()}
+    about = {
+        "format": format,
+        "version": version,
+        "environment": _ENVIRONMENTS[environment],
+        "actions": _ACTIONS[environment],
+        "action_table": table_hash(_ACTIONS[environment]),
+        "checksum": _checksum(arrays),
+    }
+    write_atomically(path, safetensors.numpy.save(arrays, {"daifugo": json.dumps(about | notes)}))
 
 
 def read_tensors(
@@ -78,19 +55,23 @@ def read_tensors(
     try:
         tensors = safetensors.numpy.load(content)
         header = json.loads(content[8 : 8 + int.from_bytes(content[:8], "little")])
-        about = json.loads(header.get("__metadata__", {}).get("daifugo", "{}"))
+        about = json.loads((header.get("__metadata__") or {}).get("daifugo", "{}"))
     except (safetensors.SafetensorError, ValueError, KeyError, TypeError, RecursionError) as error:
         raise bad_file(path, "not_safetensors", detail=str(error)) from None
     try:
         check_format(about, format, version)
     except ValueError as error:
         raise BadFileError(path, error) from None
-    for key, name, ours in (
-        ("action_table", "action table", TABLE_HASH),
-        ("environment", "environment", ENVIRONMENT),
+    about = {"architecture": ARCHITECTURE, "actions": V0_ACTIONS} | about  # the first files name neither
+    actions = about["actions"] if type(about["actions"]) is int and about["actions"] > 0 else ALL_ACTIONS
+    for key, ours in (
+        ("architecture", [ARCHITECTURE]),
+        ("environment", _ENVIRONMENTS),
+        ("action_table", [table_hash(actions)]),
     ):
-        if about.get(key) != ours:
-            raise bad_file(path, "incompatible", what=name, found=str(about.get(key)), ours=ours)
+        if about.get(key) not in ours:
+            found = str(about.get(key))[:40]
+            raise bad_file(path, "incompatible", what=key.replace("_", " "), found=found, ours=ours[-1])
     if about.get("checksum") != _checksum(tensors):
         raise bad_file(path, "damaged", detail="its numbers do not match their checksum")
     return tensors, about
@@ -104,19 +85,22 @@ def _checksum(tensors: Tensors) -> int:
 
 
 def read_weights(path: StrPath) -> Tensors:
-    """Read-only float32 arrays, shared by all who read the same file."""
+    """Read-only float32 arrays."""
+    return read_network(path).tensors
+
+
+def read_network(path: StrPath) -> Network:
+    """Shared by all who read the same file."""
     status = Path(path).stat()
-    return _read_weights(Path(path), (status.st_ino, status.st_mtime_ns, status.st_size))
+    return _read_network(Path(path), (status.st_ino, status.st_mtime_ns, status.st_size))
 
 
 @lru_cache(maxsize=16)
-def _read_weights(path: Path, stamp: object) -> Tensors:
+def _read_network(path: Path, stamp: object) -> Network:
     tensors = {name: array.astype(np.float32) for name, array in read_tensors(path)[0].items()}
-    expected: dict[str, tuple[int, ...]] = {}
     try:
-        for part, layers in [("policy", policy_layers), ("critic", critic_layers)][: 1 + has_critic(tensors)]:
-            for name, (inputs, outputs) in layers(*sizes_of(tensors, part)).items():
-                expected |= {f"{part}.{name}.weight": (outputs, inputs), f"{part}.{name}.bias": (outputs,)}
+        sizes_of(tensors, "policy")  # a critic alone will not do
+        expected = expected_shapes(tensors)
     except KeyError as error:
         raise bad_file(path, "damaged", detail=f"it has no {error.args[0]}") from None
     for name in sorted(expected.keys() | tensors.keys()):
@@ -125,4 +109,4 @@ def _read_weights(path: Path, stamp: object) -> Tensors:
         if not np.isfinite(tensors[name]).all():
             raise bad_file(path, "damaged", detail=f"{name} holds numbers that are not finite")
         tensors[name].flags.writeable = False
-    return tensors
+    return Network(tensors)

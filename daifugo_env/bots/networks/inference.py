@@ -1,49 +1,148 @@
-"""The networks in NumPy, so that playing needs no Torch. `modules` holds the same in Torch."""
+"""The networks without Torch, so that playing needs none. `modules` holds the same in Torch.
+
+The policy is compiled. It skips the inputs that are 0, as most are, and it scores each move by itself, so
+that a logit does not depend on what else is in the batch.
+"""
+
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 
-from ..._support.arrays import Floats
+from ..._support.arrays import Floats, Ints
+from ..._support.compiling import compiled, entry
+from ..._support.intrinsics.rows import LANES, WORD, active_bits, sum_rows
 from ...batch.step import Step
 from ...encoding.critic import HAND_SIZE, STATE_FEATURES
 from ...encoding.decisions import Decisions
-from ...encoding.moves import MOVE_SIZE
-from ...encoding.observation import OPPONENTS, RANKS
-from .files import ROUND, TABLE, Tensors
+from ...encoding.observation import OBSERVATION_SIZE, OPPONENTS, RANKS
+from ..rows import checked_arrays
+from .layers import ADDED, ROUND, TABLE, Tensors, version_of
+
+_PACKED = ("position", "deeper", "context", "move", "judge", "score")
+_POSITION, _DEEPER, _CONTEXT, _MOVE, _JUDGE, _SCORE = range(len(_PACKED))
+_CACHE_LINE = 64  # bytes; a row that straddles one more loads more slowly
 
 
 class Network:
+    """It takes the inputs of any version: those that it does not know are ignored, and missing ones are 0."""
+
     def __init__(self, tensors: Tensors) -> None:
         self.tensors = tensors
 
     def logits(self, decisions: Decisions) -> Floats:
         """One for each entry of `decisions.legal`."""
-        moves = self._linear("policy.move", decisions.move_features[:, :MOVE_SIZE])
-        moves += self._linear("policy.context", self._encode(decisions.observation))[decisions.owners]
-        return self._linear("policy.score", self._hidden("policy.judge", _relu(moves)))[:, 0]
+        observations, features, _, offsets = checked_arrays(decisions)
+        return self.unchecked_logits(observations, features, offsets)
+
+    def unchecked_logits(self, observations: Floats, features: Floats, offsets: Ints) -> Floats:
+        weights, layers, widest = self._packed
+        logits, hidden = np.empty(len(features), np.float32), np.empty((4, widest), np.float32)
+        _score(weights, layers, observations, features, offsets, hidden, logits)
+        return logits
 
     def beliefs(self, observation: Floats) -> Floats:
         """[N, opponent, rank]: logits for who holds an unseen card of that rank."""
-        return self._linear("policy.belief", self._encode(observation)).reshape(-1, OPPONENTS, RANKS)
+        parts = [observation[:, ROUND], *self._additions("policy", observation)]
+        encoded = self._hidden(
+            "policy.deeper", self._hidden("policy.position", np.concatenate(parts, axis=1))
+        )
+        return self._linear("policy.belief", encoded).reshape(-1, OPPONENTS, RANKS)
 
     def values(self, step: Step) -> Floats:
         """[N, 5]: the reward that each seat, from the mover on, can expect of this round."""
-        hands = self._hidden("critic.hand", step.state[:, :STATE_FEATURES].reshape(-1, HAND_SIZE)).reshape(
-            len(step.state), -1
-        )
-        table = self._hidden("critic.table", np.concatenate([hands, step.observation[:, TABLE]], axis=1))
+        state, observation = step.state, step.observation
+        hands = self._hidden("critic.hand", state[:, :STATE_FEATURES].reshape(-1, HAND_SIZE))
+        added = self._additions("critic", observation, state[:, STATE_FEATURES:])
+        parts = [hands.reshape(len(state), -1), observation[:, TABLE], *added]
+        table = self._hidden("critic.table", np.concatenate(parts, axis=1))
         return self._linear("critic.values", self._hidden("critic.deeper", table))
 
-    def _encode(self, observation: Floats) -> Floats:
-        return self._hidden("policy.deeper", self._hidden("policy.position", observation[:, ROUND]))
+    def _additions(self, part: str, observation: Floats, *others: Floats) -> list[Floats]:
+        return [observation[:, ADDED], *others] if version_of(self.tensors, part) else []
 
     def _hidden(self, layer: str, inputs: Floats) -> Floats:
-        return _relu(self._linear(layer, inputs))
+        outputs = self._linear(layer, inputs)
+        return np.maximum(outputs, 0, out=outputs)
 
     def _linear(self, layer: str, inputs: Floats) -> Floats:
-        outputs: Floats = inputs @ self.tensors[f"{layer}.weight"].T
+        outputs: Floats = inputs @ self.tensors[f"{layer}.weight"][:, : inputs.shape[1]].T
         outputs += self.tensors[f"{layer}.bias"]
         return outputs
 
+    @cached_property
+    def _packed(self) -> tuple[Floats, Ints, int]:
+        """The policy's weights; each layer's first row, inputs and outputs; and room for any layer's numbers.
 
-def _relu(values: Floats) -> Floats:
-    return np.maximum(values, 0, out=values)
+        For every `LANES` outputs of a layer there is a row of biases, and then a row for each input.
+        """
+        blocks: list[Floats] = []
+        layers = []
+        for name in _PACKED:
+            weight, bias = self.tensors[f"policy.{name}.weight"], self.tensors[f"policy.{name}.bias"]
+            if name == "position":  # zeros for the match's scores, so that it can read a whole observation
+                weight = np.insert(weight, [ROUND.stop] * (OBSERVATION_SIZE - ROUND.stop), 0, axis=1)
+            layers.append((sum(map(len, blocks)), weight.shape[1], len(bias)))
+            rows = np.pad(np.vstack([bias, weight.T]), ((0, 0), (0, -len(bias) % LANES)))
+            blocks += np.hsplit(rows, rows.shape[1] // LANES)
+        size = sum(block.size for block in blocks)
+        memory = np.empty(size + _CACHE_LINE, np.float32)
+        start = -memory.ctypes.data % _CACHE_LINE // memory.itemsize
+        weights = np.concatenate(blocks, out=memory[start : start + size].reshape(-1, LANES))
+        return (
+            weights,
+            np.array(layers, np.int64),
+            WORD * (1 + max(max(sizes) for _, *sizes in layers) // WORD),
+        )
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Network, (self.tensors,)
+
+    def __deepcopy__(self, memo: object) -> "Network":
+        """It never changes, so the copies of a bot can share it."""
+        return self
+
+
+@compiled
+def apply(weights: Floats, layer: Ints, inputs: Floats, floor: float, active: Ints, out: Floats) -> None:
+    """A linear layer, of the inputs that are above `floor`. So a floor of 0 is a ReLU before it.
+
+    `inputs` has room for `WORD` numbers or more.
+    """
+    start, known = layer[0], layer[1]
+    count = min(known, len(inputs))
+    words = (count + WORD - 1) // WORD
+    for word in range(words):
+        # The last word's bits come from the numbers that end at `count`, or from the first `WORD` of all.
+        first = word * WORD
+        at = max(min(first, count - WORD), 0)
+        bits = active_bits(inputs[at:], floor) >> (first - at)
+        active[word] = bits if count - first >= WORD else bits & ((1 << (count - first)) - 1)
+    for first in range(0, layer[2], LANES):
+        sum_rows(weights[start:], inputs, active[:words], out[first:])
+        start += 1 + known
+
+
+@entry
+def _score(
+    weights: Floats,
+    layers: Ints,
+    observations: Floats,
+    features: Floats,
+    offsets: Ints,
+    hidden: Floats,
+    logits: Floats,
+) -> None:
+    first, second, context, active = hidden[0], hidden[1], hidden[2], hidden[3].view(np.int64)
+    linear, relu = np.float32(-np.inf), np.float32(0)
+    for position in range(len(observations)):
+        apply(weights, layers[_POSITION], observations[position], linear, active, first)
+        apply(weights, layers[_DEEPER], first, relu, active, second)
+        apply(weights, layers[_CONTEXT], second, relu, active, context)
+        for move in range(offsets[position], offsets[position + 1]):
+            apply(weights, layers[_MOVE], features[move], linear, active, first)
+            for unit in range(layers[_MOVE, 2]):
+                first[unit] += context[unit]
+            apply(weights, layers[_JUDGE], first, relu, active, second)
+            apply(weights, layers[_SCORE], second, relu, active, first)
+            logits[move] = first[0]

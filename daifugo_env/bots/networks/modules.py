@@ -1,15 +1,20 @@
 """The policy and the critic as Torch modules. `inference` holds the same in NumPy."""
 
+from typing import Any
+
 import numpy as np
 import torch
 from torch import Tensor, nn
 
 from ..._support.files import StrPath
-from ...core.rules import MAX_PLAYERS
-from ...encoding.critic import HAND_SIZE
-from ...encoding.moves import move_features
-from ...encoding.observation import OBSERVATION_SIZE, OPPONENTS, PLANE, RANKS
-from .files import (
+from ...core.rules import MAX_PLAYERS, as_version
+from ...encoding.critic import HAND_SIZE, STATE_FEATURES, STATE_SIZES
+from ...encoding.moves import MOVE_SIZES
+from ...encoding.observation import OBSERVATION_SIZES, OPPONENTS, PLANE, RANKS
+from ...encoding.recall import TOLERANCE
+from .files import write_weights
+from .layers import (
+    ADDED,
     ROUND,
     TABLE,
     Shapes,
@@ -17,20 +22,53 @@ from .files import (
     critic_layers,
     policy_layers,
     sizes_of,
-    write_tensors,
+    version_of,
+    widened,
 )
+from .legal_moves import legal_moves
 
 ILLEGAL = -1e9  # finite, so that entropies and waiting seats give no NaN
 
 
 class _Layers(nn.Module):
-    def __init__(self, shapes: Shapes) -> None:
+    """It takes the inputs of any version: those that it does not know are ignored, and missing ones are 0."""
+
+    version = 0  # for modules that were pickled before there was another
+    checks_range = True  # of each observation, for which a GPU has to stop and report
+
+    def __init__(self, shapes: Shapes, version: int) -> None:
         super().__init__()
+        self.version = version
         for name, (inputs, outputs) in shapes.items():
             self.add_module(name, nn.Linear(inputs, outputs))
 
     def load(self, tensors: Tensors, part: str) -> None:
-        self.load_state_dict({name: torch.tensor(tensors[f"{part}.{name}"]) for name in self.state_dict()})
+        """Inputs that the weights' version lacks get weights of 0."""
+        if (version := version_of(tensors, part)) > self.version:
+            raise ValueError(f"these weights need a {part} of version {version}, not {self.version}")
+        own = widened({name: tensors[name] for name in tensors if name.startswith(f"{part}.")}, self.version)
+        self.load_state_dict({name: torch.tensor(own[f"{part}.{name}"]) for name in self.state_dict()})
+
+    def _fitted(self, rows: Tensor, name: str, sizes: tuple[int, ...]) -> Tensor:
+        """Cut or padded to this version's size."""
+        if not torch.jit.is_tracing() and (rows.ndim != 2 or rows.shape[1] not in sizes):
+            shapes = " or ".join(f"[N, {size}]" for size in sizes)
+            raise ValueError(f"{name} must have the shape {shapes}, not {list(rows.shape)}")
+        size = sizes[self.version]
+        if torch.jit.is_tracing() or rows.shape[1] < size:  # a trace has to serve every version
+            rows = nn.functional.pad(rows, (0, size - sizes[0]))
+        return rows[:, :size]
+
+    def _observed(self, observation: Tensor, part: slice) -> list[Tensor]:
+        """That part of the observation, and any additions that this version reads."""
+        seen = self._fitted(observation, "observation", OBSERVATION_SIZES)
+        recording = torch.jit.is_tracing() or torch.compiler.is_compiling()
+        if self.checks_range and not recording and not ((seen - 0.5).abs() <= 0.5 + TOLERANCE).all():
+            raise ValueError(
+                "this is no observation of this game: it must be as the environment gave it, "
+                "with numbers from 0 to 1, not standardised and with no NaN"
+            )
+        return [seen[:, part], seen[:, ADDED]] if self.version else [seen[:, part]]
 
 
 class Policy(_Layers):
@@ -44,36 +82,43 @@ class Policy(_Layers):
     judge: nn.Linear
     score: nn.Linear
 
-    def __init__(self, width: int = 192, head: int = 128) -> None:
-        super().__init__(policy_layers(width, head))
+    def __init__(self, width: int = 192, head: int = 128, version: int = 0) -> None:
+        version = as_version(version)
+        super().__init__(policy_layers(width, head, version), version)
 
     @classmethod
-    def from_tensors(cls, tensors: Tensors) -> "Policy":
-        policy = cls(*sizes_of(tensors, "policy"))
+    def from_tensors(cls, tensors: Tensors, version: int = 0) -> "Policy":
+        """In the weights' own version or, if it is later, in `version`."""
+        policy = cls(*sizes_of(tensors, "policy"), max(as_version(version), version_of(tensors, "policy")))
         policy.load(tensors, "policy")
         return policy
 
     def forward(self, observation: Tensor, action_mask: Tensor) -> Tensor:
-        like = self.score.weight
-        seen, mask = torch.as_tensor(observation).to(like), torch.as_tensor(action_mask).to(like.device)
-        if seen.shape != (*mask.shape[:-1], OBSERVATION_SIZE):
-            raise ValueError(
-                f"an observation of shape {list(seen.shape)} does not fit a mask of {list(mask.shape)}"
+        if torch.jit.is_tracing() and torch.onnx.is_in_onnx_export():
+            raise NotImplementedError(
+                "ONNX cannot hold the policy, whose move features come from compiled code: "
+                "use torch.export or torch.jit.trace"
             )
-        seen, flat = seen.reshape(-1, OBSERVATION_SIZE), mask.reshape(-1, mask.shape[-1]) != 0
-        owners, legal = flat.nonzero(as_tuple=True)
-        offsets = np.concatenate([[0], flat.sum(1).cumsum(0).cpu().numpy()])
-        features = move_features(seen.detach().float().cpu().numpy(), legal.cpu().numpy(), offsets)
-        scores = self.logits(self.encode(seen), torch.from_numpy(features).to(like), owners)
-        return scores.new_full(flat.shape, ILLEGAL).index_put((owners, legal), scores).reshape(mask.shape)
+        like = self.score.weight
+        seen, mask = _as_tensor(observation).to(like.device), _as_tensor(action_mask).to(like.device)
+        features, owners, legal = legal_moves(seen.detach(), mask.detach())
+        scores = self.logits(self.encode(_rows(seen).to(like)), features.to(like), owners)
+        illegal = max(ILLEGAL, torch.finfo(scores.dtype).min)
+        logits = torch.full_like(_rows(mask), illegal, dtype=scores.dtype)
+        return logits.index_put((owners, legal), scores).reshape_as(mask)
 
     def encode(self, observation: Tensor) -> Tensor:
-        return torch.relu_(self.deeper(torch.relu_(self.position(observation[:, ROUND]))))
+        parts = self._observed(observation, ROUND)
+        position = torch.relu_(self.position(torch.cat(parts, dim=1) if self.version else parts[0]))
+        return torch.relu_(self.deeper(position))
 
     def logits(self, encoded: Tensor, move_features: Tensor, owners: Tensor) -> Tensor:
         """One for each legal move, from a batch's `move_features` and `owners`."""
-        moves = torch.relu_(self.move(move_features) + self.context(encoded).index_select(0, owners))
-        return self.score(torch.relu_(self.judge(moves))).squeeze(1)
+        moves = self.move(self._fitted(move_features, "move_features", MOVE_SIZES))
+        contexts = self.context(encoded).index_select(0, owners)
+        # The shapes must be equal, where a sum alone would spread one owner over all the moves.
+        hidden = torch.relu_(moves + contexts.reshape_as(moves))
+        return self.score(torch.relu_(self.judge(hidden))).squeeze(1)
 
     def beliefs(self, encoded: Tensor) -> Tensor:
         """[N, opponent, rank]: logits for who holds an unseen card of that rank."""
@@ -88,19 +133,32 @@ class Critic(_Layers):
     deeper: nn.Linear
     values: nn.Linear
 
-    def __init__(self, width: int = 192, head: int = 64) -> None:
-        super().__init__(critic_layers(width, head))
+    def __init__(self, width: int = 192, head: int = 64, version: int = 0) -> None:
+        version = as_version(version)
+        super().__init__(critic_layers(width, head, version), version)
 
     @classmethod
-    def from_tensors(cls, tensors: Tensors) -> "Critic":
-        critic = cls(*sizes_of(tensors, "critic"))
+    def from_tensors(cls, tensors: Tensors, version: int = 0) -> "Critic":
+        """In the weights' own version or, if it is later, in `version`."""
+        critic = cls(*sizes_of(tensors, "critic"), max(as_version(version), version_of(tensors, "critic")))
         critic.load(tensors, "critic")
         return critic
 
     def forward(self, observation: Tensor, state: Tensor) -> Tensor:
-        hands = torch.relu_(self.hand(state.view(-1, HAND_SIZE))).view(len(state), -1)
-        table = torch.relu_(self.table(torch.cat([hands, observation[:, TABLE]], dim=1)))
-        return self.values(torch.relu_(self.deeper(table)))
+        state = self._fitted(state, "state", STATE_SIZES)
+        hands = torch.relu_(self.hand(state[:, :STATE_FEATURES].reshape(-1, HAND_SIZE)))
+        hands = hands.view(-1, MAX_PLAYERS * self.hand.out_features)
+        parts = [hands, *self._observed(observation, TABLE), state[:, STATE_FEATURES:]]
+        return self.values(torch.relu_(self.deeper(torch.relu_(self.table(torch.cat(parts, dim=1))))))
+
+
+def _as_tensor(values: Any) -> Tensor:
+    """An array is copied, since Torch takes none that is read-only or runs backwards."""
+    return values if isinstance(values, Tensor) else torch.from_numpy(np.array(values))
+
+
+def _rows(tensor: Tensor) -> Tensor:
+    return tensor.unsqueeze(0).flatten(0, -2)
 
 
 def segment_log_softmax(logits: Tensor, owners: Tensor, count: int) -> Tensor:
@@ -112,7 +170,7 @@ def segment_log_softmax(logits: Tensor, owners: Tensor, count: int) -> Tensor:
 
 def hidden_ranks(state: Tensor) -> Tensor:
     """[N, opponent, rank]: how many cards of each rank each opponent holds. `Policy.beliefs` predicts it."""
-    cards = state.view(-1, MAX_PLAYERS, HAND_SIZE)[:, 1:, :PLANE]
+    cards = state[:, :STATE_FEATURES].reshape(-1, MAX_PLAYERS, HAND_SIZE)[:, 1:, :PLANE]
     rank_of = torch.arange(PLANE, device=state.device)[:, None] // 4 == torch.arange(
         RANKS, device=state.device
     )
@@ -130,4 +188,4 @@ def tensors_of(policy: Policy, critic: Critic | None = None) -> Tensors:
 
 def save_policy(path: StrPath, policy: Policy, critic: Critic | None = None) -> None:
     """A weights file that `load_bot`, the arena and the table take."""
-    write_tensors(path, tensors_of(policy, critic))
+    write_weights(path, tensors_of(policy, critic))

@@ -6,7 +6,7 @@ from torch import Tensor, nn
 from ..._support.files import StrPath
 from ..._support.intrinsics.lanes import WIDTH
 from ...encoding.decisions import Decisions
-from ..search.reflex import GATE_ROWS, RANK_ROWS, ROWS, rows_for, write_reflex
+from ..search.reflex import GATE_ROWS, RANK_ROWS, ROWS, UNIT, rows_for, write_reflex
 
 
 class Reflex(nn.Module):
@@ -20,8 +20,9 @@ class Reflex(nn.Module):
         self.table = nn.Parameter(table)
 
     def forward(self, decisions: Decisions) -> Tensor:
-        gate_rows, position_rows, move_rows = map(torch.from_numpy, rows_for(decisions))
-        owners = torch.from_numpy(decisions.owners)
+        gate_rows, position_rows, move_rows, owners = (
+            torch.from_numpy(rows).to(self.table.device) for rows in (*rows_for(decisions), decisions.owners)
+        )
         gates = nn.functional.embedding_bag(gate_rows, self.table, mode="sum")
         # Row 0 stands in for the opponents who are out, and must stay all zeros.
         positions = nn.functional.embedding_bag(position_rows, self.table, mode="sum", padding_idx=0)
@@ -31,4 +32,7 @@ class Reflex(nn.Module):
 
 def save_reflex(path: StrPath, reflex: Reflex) -> None:
     """A reflex file, with the weights rounded to 16-bit integers."""
-    write_reflex(path, reflex.table.detach().numpy())
+    weights, largest = reflex.table.detach().float().cpu(), torch.iinfo(torch.int16).max / UNIT
+    if not (weights.abs() <= largest).all():
+        raise ValueError(f"a reflex file holds weights up to ±{int(largest)}, and these are larger or NaN")
+    write_reflex(path, weights.numpy())

@@ -1,7 +1,8 @@
 """The searching bot: the network's likeliest moves are evaluated in many sampled deals."""
 
+import copy
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from itertools import compress
 from pathlib import Path
@@ -14,11 +15,14 @@ from ..._support.arrays import Floats, Ints
 from ...core.actions import CARDS
 from ...core.cards import DECK, to_bits
 from ...core.moves import Move, move_of
+from ...core.rules import Rules
 from ...engine.state import fields_of
 from ...match.internal import state_row, with_row
 from ...match.view import View
 from ..base import choices
-from ..networks.bot import Manners, NeuralBot
+from ..manners import Manners
+from ..networks.bot import NeuralBot
+from ..rows import opening_view
 from .endings import winning_moves
 from .evaluators.critic import CriticEvaluator
 from .evaluators.playouts import WITH_TITLE, WITHOUT_TITLE, PlayoutEvaluator
@@ -90,6 +94,16 @@ class SearchBot:
             for action, value in zip(legal.tolist(), points.tolist(), strict=True)
         }
         return {choice: ceiling} | others
+
+    def prepare(self, rules: Rules) -> None:
+        """Compile or load the code that these rules need, so that no move has to. It uses up no luck."""
+        search, spare = self.uecda if rules.uecda else self.everyday, copy.copy(self)
+        spare.rng = np.random.default_rng(0)
+        spare.everyday = spare.uecda = replace(search, deals=1, effort=1, depth=search.depth and 1)
+        spare.values(opening_view(rules if rules.uecda else Rules()))
+        if search.ending_nodes:
+            duel = opening_view(Rules(players=2, ranks=2))
+            winning_moves(state_row(duel), choices(duel), nodes=1)
 
     def _search(self, view: View) -> Search:
         return self.uecda if view.rules.uecda else self.everyday

@@ -115,9 +115,11 @@ def state_from_observation(numbers: Floats, row: Ints) -> None:
     state.pile, state.hands[0] = state.pile_kind, read_plane(seen.hand)
     state.gone = state.deck - state.hands[0] - read_plane(seen.unseen)
     for seat in range(MAX_PLAYERS):
-        state.titles[seat] = round(MAX_PLAYERS * (1 - seen.title[seat])) if seen.title[seat] else NO_PLACE
-        state.finishers += seen.place[seat] > 0
-        if seen.owner[seat]:
+        state.titles[seat] = (
+            round(MAX_PLAYERS * (1 - seen.title[seat])) if seen.title[seat] > 0.1 else NO_PLACE
+        )
+        state.finishers += seen.place[seat] > 0.1
+        if seen.owner[seat] > 0.5:
             state.owner = seat
 
 

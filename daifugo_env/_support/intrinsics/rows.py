@@ -1,0 +1,79 @@
+"""A sparse vector times a matrix, summed in vector registers where a loop would go through memory.
+
+Each product is rounded and then added, in order, so the sum is the same on every machine.
+"""
+
+from typing import Any
+
+import numba
+import numpy as np
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic
+
+from ..arrays import Floats, Ints
+
+LANES = 32  # outputs that are summed at once
+WORD = 64  # inputs whose bits make one integer
+_INT, _ROW = ir.IntType(WORD), ir.VectorType(ir.FloatType(), LANES)
+
+
+def _active_bits(inputs: Floats, floor: np.float32) -> int:
+    """A bit for each of the first `WORD` inputs that is neither 0 nor below `floor`."""
+    flags = (inputs[:WORD] != 0) & ~(inputs[:WORD] < floor)
+    return np.packbits(flags, bitorder="little").view(np.int64).item()
+
+
+def _sum_rows(matrix: Floats, inputs: Floats, active: Ints, out: Floats) -> None:
+    """`matrix` is [1 + inputs, LANES]. `out` gets its first row, plus each active input times its row."""
+    indexes = np.flatnonzero(np.unpackbits(active.view(np.uint8), bitorder="little"))
+    out[:LANES] = sum((inputs[index] * matrix[1 + index] for index in indexes), matrix[0])
+
+
+def _repeated(builder: Any, number: Any, count: int) -> Any:
+    vector, zeros = ir.VectorType(number.type, count)(None), ir.VectorType(ir.IntType(32), count)(None)
+    return builder.shuffle_vector(builder.insert_element(vector, number, _INT(0)), vector, zeros)
+
+
+def _emit_bits(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    data, kind = context.make_array(signature.args[0])(context, builder, args[0]).data, args[1].type
+    inputs = builder.load(builder.bitcast(data, ir.VectorType(kind, WORD).as_pointer()), align=4)
+    nonzero = builder.fcmp_unordered("!=", inputs, inputs.type(None))
+    high_enough = builder.fcmp_unordered(">=", inputs, _repeated(builder, args[1], WORD))
+    return builder.bitcast(builder.and_(nonzero, high_enough), _INT)
+
+
+def _emit_sum(context: Any, builder: Any, signature: Any, args: Any) -> None:
+    matrix, inputs, active, out = (
+        context.make_array(kind)(context, builder, array)
+        for kind, array in zip(signature.args, args, strict=True)
+    )
+    rows = builder.bitcast(matrix.data, _ROW.as_pointer())
+    total = cgutils.alloca_once_value(builder, builder.load(rows, align=4))
+    with cgutils.for_range(builder, builder.extract_value(active.shape, 0)) as word:
+        left = cgutils.alloca_once_value(builder, builder.load(builder.gep(active.data, [word.index])))
+        add, done = builder.append_basic_block(), builder.append_basic_block()
+        builder.cbranch(cgutils.is_not_null(builder, builder.load(left)), add, done)
+        with builder.goto_block(add):
+            bits = builder.load(left)
+            index = builder.add(builder.mul(word.index, _INT(WORD)), builder.cttz(bits, cgutils.true_bit))
+            factor = _repeated(builder, builder.load(builder.gep(inputs.data, [index])), LANES)
+            row = builder.load(builder.gep(rows, [builder.add(index, _INT(1))]), align=4)
+            builder.store(builder.fadd(builder.load(total), builder.fmul(factor, row)), total)
+            builder.store(builder.and_(bits, builder.sub(bits, _INT(1))), left)
+            builder.cbranch(cgutils.is_not_null(builder, builder.load(left)), add, done)
+        builder.position_at_end(done)
+    builder.store(builder.load(total), builder.bitcast(out.data, _ROW.as_pointer()), align=4)
+
+
+def _type_bits(typing_context: Any, inputs: Any, floor: Any) -> Any:
+    return types.int64(inputs, types.float32), _emit_bits
+
+
+def _type_sum(typing_context: Any, matrix: Any, inputs: Any, active: Any, out: Any) -> Any:
+    return types.void(matrix, inputs, active, out), _emit_sum
+
+
+active_bits = _active_bits if numba.config.DISABLE_JIT else intrinsic(_type_bits)
+sum_rows = _sum_rows if numba.config.DISABLE_JIT else intrinsic(_type_sum)

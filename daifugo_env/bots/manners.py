@@ -1,0 +1,67 @@
+"""What a tier never does, whatever its network thinks, unless all else is worse."""
+
+from dataclasses import dataclass
+
+from .._support.arrays import Floats, Ints
+from .._support.compiling import compiled, entry
+from ..core.actions import CARDS, NO_PLAY, PICK, SET
+from ..core.cards import ACE, FOUR, THREE, TWO
+from ..encoding.moves import MoveFacts, as_facts
+from ..encoding.observation import Observation, as_observation
+from ..encoding.outlook import Outlook, as_outlook
+from ..encoding.recall import read_count
+from ..engine.state import PLAY
+from .habits import jokers_and
+
+OUT_OF_THE_QUESTION = 1000  # far beyond any gap between logits
+_HIGH, _HIGH_REVERSED = jokers_and(ACE, TWO), jokers_and(THREE, FOUR)
+
+
+@dataclass(frozen=True)
+class Manners:
+    always_answers: bool = False
+
+    def penalise(
+        self, observations: Floats, features: Floats, legal: Ints, offsets: Ints, logits: Floats
+    ) -> None:
+        """Lower the logits of the moves that offend. The arrays are trusted."""
+        _penalise(observations, features, legal, offsets, self.always_answers, logits)
+
+
+@compiled
+def is_leading(seen: Observation) -> bool:
+    return read_count(seen.pile_size, 16) == 0 and seen.phase[PLAY] > 0.5
+
+
+@compiled
+def strands(left: Outlook) -> bool:
+    """The move leaves nothing but forbidden finishes."""
+    return left.clean_finishes == 0 and left.cards > 0
+
+
+@compiled
+def is_free(seen: Observation, action: int, facts: MoveFacts, left: Outlook) -> bool:
+    """An answer that costs nothing: it breaks no combination and spends no card that could win a lead."""
+    answers = facts.kind[NO_PLAY] == 0 and facts.kind[PICK] == 0 and not is_leading(seen)
+    whole = facts.plays_saved >= 1 and facts.splits * facts.kind[SET] == 0
+    low = CARDS[action] & (_HIGH_REVERSED if seen.revolution > 0.5 else _HIGH) == 0
+    hand_keeps_better = left.least_risk < facts.answer_risk and facts.keeps_lead == 0
+    return answers & whole & low & hand_keeps_better & (facts.fouls == 0) & (not strands(left))
+
+
+@entry
+def _penalise(
+    observations: Floats, features: Floats, legal: Ints, offsets: Ints, always_answers: bool, logits: Floats
+) -> None:
+    for position in range(len(observations)):
+        seen, has_free_answer = as_observation(observations[position]), False
+        for move in range(offsets[position], offsets[position + 1]):
+            has_free_answer |= is_free(
+                seen, legal[move], as_facts(features[move]), as_outlook(features[move])
+            )
+        on_another = seen.owner[0] < 0.5
+        passing = 2 * (seen.phase[PLAY] > 0.5) if always_answers else int(has_free_answer and on_another)
+        for move in range(offsets[position], offsets[position + 1]):
+            facts, left = as_facts(features[move]), as_outlook(features[move])
+            offence = 4 * facts.fouls + strands(left) + passing * facts.kind[NO_PLAY]
+            logits[move] -= OUT_OF_THE_QUESTION * offence

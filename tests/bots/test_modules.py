@@ -1,0 +1,171 @@
+"""The Torch modules: every way in gives the right result or a clear error."""
+
+import io
+
+import numpy as np
+import pytest
+import torch
+
+from daifugo_env import ALL_PRESETS, BatchEnv, Decisions, Rules, load_bot, load_policy
+from daifugo_env.bots import weights_files
+from daifugo_env.bots.modules import Critic, Policy, Reflex, save_reflex
+from daifugo_env.bots.networks.files import read_weights
+from daifugo_env.bots.networks.inference import Network
+from daifugo_env.bots.networks.modules import tensors_of
+
+
+def step_of(rules, games=64, moves=12, **options):
+    batch, bot = BatchEnv(rules, games, skip_forced=True, **options), load_bot("random")
+    step = batch.reset()
+    for _ in range(moves):
+        step = batch.step(bot.act_batch(step))
+    return step
+
+
+def inputs(step):
+    return torch.tensor(step.observation), torch.tensor(step.action_mask)
+
+
+@pytest.fixture(scope="module")
+def policy():
+    return load_policy("hard").requires_grad_(False)
+
+
+@pytest.fixture(scope="module")
+def step():
+    return step_of("all-in")
+
+
+@pytest.fixture(scope="module")
+def wider():
+    return step_of([*ALL_PRESETS.values(), Rules(players=2)], games=200, moves=30)
+
+
+def test_rounding_does_not_matter(policy, step):
+    seen, mask = inputs(step)
+    clean = policy(seen, mask)
+    assert torch.allclose(policy(seen + 1e-8, mask + 1e-8), clean, atol=1e-4)
+    assert torch.allclose(policy(seen.bfloat16(), mask), clean, atol=0.05)
+    for dtype in (torch.bfloat16, torch.float16):
+        chosen = load_policy("hard").to(dtype)(seen, mask).argmax(1, keepdim=True)
+        assert (clean.amax(1, keepdim=True) - clean.gather(1, chosen)).max() < 0.5
+
+
+def test_any_kind_of_array_and_any_batch_axes(policy, step):
+    seen, mask = inputs(step)
+    clean, backwards = policy(seen, mask), step.observation.astype(np.float64)[::-1]
+    backwards.flags.writeable = False
+    assert torch.allclose(policy(backwards, step.action_mask[::-1] > 0).flip(0), clean, atol=1e-4)
+    assert torch.equal(policy(seen.view(8, 8, -1), mask.view(8, 8, -1)), clean.view(8, 8, -1))
+    assert policy(seen[:0], mask[:0]).shape == (0, mask.shape[1])
+    assert (policy(seen, 0 * mask) == -1e9).all()
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        (lambda seen, mask: ((seen - seen.mean()) / seen.std(), mask), "not standardised"),
+        (lambda seen, mask: (seen * torch.nan, mask), "no NaN"),
+        (lambda seen, mask: (seen, torch.ones_like(mask)), "does not hold"),
+        (lambda seen, mask: (seen, mask.flip(0)), "does not hold"),
+        (lambda seen, mask: (seen[:, :-1], mask), "does not fit"),
+        (lambda seen, mask: (seen[1:], mask), "does not fit"),
+        (lambda seen, mask: (mask, seen), "does not fit"),
+    ],
+)
+def test_impossible_inputs_are_refused(change, message, policy, step):
+    with pytest.raises(ValueError, match=message):
+        policy(*change(*inputs(step)))
+
+
+def test_the_parts_check_their_inputs_too(policy, step):
+    seen, state, features = map(torch.tensor, (step.observation, step.state, step.move_features))
+    for call, message in (
+        (lambda: policy.encode(seen - 0.5), "not standardised"),
+        (lambda: policy.encode(seen[:, :-1]), "observation must have the shape"),
+        (lambda: policy.logits(policy.encode(seen), features[:, 1:], torch.tensor(step.owners)), "move_feat"),
+        (lambda: Critic()(seen * torch.nan, state), "no NaN"),
+        (lambda: Critic()(seen, state[:, :480]), "state must have the shape"),
+        (lambda: Policy(version=2), "version must be"),
+        (lambda: Policy(4, 4).load(tensors_of(Policy(4, 4, 1)), "policy"), "need a policy of version 1"),
+    ):
+        with pytest.raises(ValueError, match=message):
+            call()
+    with pytest.raises(RuntimeError, match="shape"):
+        policy.logits(policy.encode(seen), features, torch.zeros(1, dtype=torch.int64))
+
+
+@pytest.mark.filterwarnings("ignore:.*torch.jit.*deprecated")
+@pytest.mark.parametrize("version", [0, 1])
+def test_a_trace_plays_other_positions_as_the_policy_does(version, step, wider):
+    policy, file = load_policy("hard", version), io.BytesIO()
+    torch.jit.save(torch.jit.trace(policy, inputs(step_of("standard", games=1))), file)
+    traced = torch.jit.load(io.BytesIO(file.getvalue()))
+    for other in (step, wider):
+        assert torch.allclose(traced(*inputs(other)), policy(*inputs(other)), atol=1e-4)
+    with pytest.raises(RuntimeError, match="not standardised"):
+        traced(inputs(step)[0] - 0.5, inputs(step)[1])
+
+
+def test_export_and_compile_play_other_positions_as_the_policy_does(policy, step):
+    example, batch = inputs(step_of("standard", games=3)), {0: torch.export.Dim("batch")}
+    exported = torch.export.export(policy, example, dynamic_shapes=(batch, batch)).module()
+    compiled = torch.compile(policy, backend="aot_eager", fullgraph=True, dynamic=True)
+    compiled(*example)
+    for recorded in (exported, compiled):
+        assert torch.allclose(recorded(*inputs(step)), policy(*inputs(step)), atol=1e-4)
+
+
+@pytest.mark.filterwarnings("ignore::DeprecationWarning")
+def test_onnx_is_refused(policy, step):
+    with pytest.raises(NotImplementedError, match="ONNX cannot hold the policy"):
+        torch.onnx.export(policy, inputs(step), io.BytesIO(), dynamo=False)
+
+
+@torch.no_grad()
+def test_version_1_starts_as_version_0_and_either_takes_both_inputs(step, wider):
+    tensors = read_weights(weights_files("hard")[0])
+    old, new = ((Policy.from_tensors(tensors, each), Critic.from_tensors(tensors, each)) for each in (0, 1))
+    assert new[0].position.in_features > old[0].position.in_features
+    for each in (step, wider):
+        (seen, mask), state = inputs(each), torch.tensor(each.state)
+        assert torch.allclose(new[0](seen, mask), old[0](seen, mask), atol=1e-4)
+        assert torch.allclose(new[1](seen, state), old[1](seen, state), atol=1e-5)
+        assert mask.gather(1, old[0](seen, mask).argmax(1, keepdim=True)).all()
+
+
+@torch.no_grad()
+@pytest.mark.parametrize(("width", "head"), [(3, 2), (64, 65), (130, 40)])
+def test_version_1_is_the_same_without_torch(width, head, step, wider):
+    torch.manual_seed(0)
+    policy, critic = Policy(width, head, version=1), Critic(width, version=1)
+    network = Network(tensors_of(policy, critic))
+    for each in (step, wider):
+        seen, mask = inputs(each)
+        for ours, torchs in (
+            (network.logits(each), policy(seen, mask)[each.owners, each.legal]),
+            (network.beliefs(each.observation), policy.beliefs(policy.encode(seen))),
+            (network.values(each), critic(seen, torch.tensor(each.state))),
+        ):
+            np.testing.assert_allclose(ours, torchs, atol=1e-5)
+
+
+def test_version_1_reads_all_that_was_added_but_not_the_scores():
+    torch.manual_seed(0)
+    policy, critic, step = Policy(version=1), Critic(version=1), step_of("local", games=4)
+    arrays = step.observation, step.move_features, step.state
+    seen, features, state = (torch.tensor(array, requires_grad=True) for array in arrays)
+    logits = policy.logits(policy.encode(seen), features, torch.tensor(step.owners))
+    for output, other in ((logits, features), (critic(seen, state), state)):
+        by_seen, by_other = (each.abs().sum(0) for each in torch.autograd.grad(output.sum(), (seen, other)))
+        assert by_seen[363:].all()
+        assert by_other.all()
+        assert not by_seen[357:363].any()
+
+
+def test_the_reflex_network_ignores_rounding_and_stores_only_what_fits(tmp_path):
+    step, reflex = step_of("uecda", moves=60), Reflex()
+    assert torch.equal(reflex(Decisions(step.observation + 1e-8, step.legal, step.offsets)), reflex(step))
+    reflex.table.data[5, 5] = 64
+    with pytest.raises(ValueError, match="up to ±63"):
+        save_reflex(tmp_path / "reflex.safetensors", reflex)
