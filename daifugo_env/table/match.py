@@ -7,6 +7,7 @@ from functools import partial
 from typing import Any, Protocol, TypeVar
 
 from .._support.seeds import spread
+from .._support.terminal import printable
 from ..bots import Bot, load_bot
 from ..bots.loading import weights_files
 from ..core.errors import IllegalMoveError
@@ -15,7 +16,7 @@ from ..envs.aec import env
 from ..match.game import Game
 from .scene import PERSON, Seat
 from .settings import bot_list
-from .words import NAMES, level_name, listed, printable, rules_name
+from .words import NAMES, level_name, listed, rules_name
 
 HUMAN_SEAT = 0
 Result = TypeVar("Result")

@@ -4,7 +4,7 @@ import textwrap
 from collections import deque
 from collections.abc import Callable, Collection, Sequence
 
-from ..core.cards import parse_cards, write_cards
+from ..core.cards import parse_cards, split_words, write_cards
 from ..core.moves import Move
 from ..match.events import Event
 from ..match.game import Game
@@ -126,11 +126,11 @@ def play_in_terminal(
 
 def _plan(line: str, choice: Choice) -> Plan:
     """Besides the notation, bare cards will do for picks and bare ranks for bombs, several at once."""
-    if choice.ranks and (words := line.removeprefix("name").replace(",", " ").split()) not in ([], ["pass"]):
-        return choice.bombing({choice.view.check(f"name {word}").rank or 0 for word in words})
-    if choice.picking and not choice.ranks and line.split()[0] not in ("pick", "pass"):
-        return choice.plans(parse_cards(line))[0]
-    return (choice.view.check(line),)
+    if not choice.picking or line.split()[0] in ("pick", "name", "pass"):
+        return (choice.view.check(line),)
+    if choice.ranks:
+        return choice.bombing({choice.view.check(f"name {word}").rank or 0 for word in split_words(line)})
+    return choice.plans(parse_cards(line))[0]
 
 
 def _read(prompt: str) -> str:

@@ -1,11 +1,11 @@
 """The engine's notation, put the way that a player would see or say it."""
 
 import re
-import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import PurePath
 
+from .._support.terminal import printable
 from ..core.cards import RANK_LETTERS, SUIT_LETTERS, SUIT_SYMBOLS
 from ..core.moves import Move
 from ..core.rules import Rules
@@ -28,14 +28,6 @@ def pretty(notation: object) -> str:
 
 def rank_face(rank: int) -> str:
     return RANK_LETTERS[rank].replace("T", "10")
-
-
-def printable(text: str) -> str:
-    """For text from a file: whatever a terminal would obey, and not show, is spelt out."""
-    return "".join(
-        letter if letter.isprintable() or unicodedata.category(letter) == "Zs" else ascii(letter)[1:-1]
-        for letter in text
-    )
 
 
 def faces(move: Move) -> list[str]:

@@ -1,5 +1,7 @@
 """What a selection means, and what the standings and the coach say."""
 
+import random
+from contextlib import suppress
 from dataclasses import replace
 from types import SimpleNamespace
 
@@ -12,7 +14,7 @@ from daifugo_env.table import coach, lessons, standings
 from daifugo_env.table.banners import banner
 from daifugo_env.table.choice import Choice
 from daifugo_env.table.coach import decisions, hint, judge, largest_losses
-from daifugo_env.table.scene import seats_for, story
+from daifugo_env.table.scene import Scene, seats_for, story
 from daifugo_env.table.words import NAMES
 
 
@@ -119,6 +121,41 @@ def test_the_help_is_true_of_the_rules_in_force(rules, said, unsaid):
     text = " ".join(" ".join(entry) for _, page in lessons.pages(rules).values() for entry in page)
     assert said in text
     assert unsaid not in text
+
+
+def random_rules(rng):
+    while True:
+        changes = {name: rng.choice(rule.values) for name, rule in DECLARATIONS.items()}
+        with suppress(ValueError):  # too few cards
+            return Rules(**changes | {"uecda": False, "rounds": 2, "blind": rng.choice((0, 0, 3))})
+
+
+@pytest.mark.parametrize("seed", range(25))
+def test_any_mix_of_rules_can_be_played_by_selecting(seed):
+    rng = random.Random(seed)
+    game = Game(rules := random_rules(rng), seed)
+    assert all(page for _, page in lessons.pages(rules).values())
+    scene, events = Scene(rules, seats_for(rules.players), None), game.events()
+    while game.turn is not None:
+        choice, move = choice_in(game), rng.choice(game.legal_moves())
+        count = rng.randint(1, game.picks_left or 1) if choice.passing else game.picks_left
+        if move.kind == "name":
+            plan = choice.bombing(rng.sample(choice.ranks, min(count, len(choice.ranks))))
+        elif move.kind == "pick":
+            plan = choice.plans(rng.sample(choice.view.hand, min(count, len(choice.view.hand))))[0]
+        else:
+            plan = rng.choice(choice.plans(move.cards)) if move.cards else choice.passing
+        assert all((choice.prompt, choice.guidance, choice.name(plan)))
+        for move in plan:
+            assert (game.turn, game.phase) == (choice.view.seat, choice.view.phase)
+            *steps, scene = scene.unfold(events, game)
+            assert all(all(words) for words in map(banner, steps) if words)
+            assert all(sorted(seat.hand) == list(game.hand(n)) for n, seat in enumerate(scene.seats))
+            events = game.play(move)
+        if choice.ranks:
+            assert game.phase != "bomb"
+        if "foul" in [event.kind for event in events] and plan[-1].kind != "pass":
+            assert choice.fouls(plan)
 
 
 def test_a_hint_covers_the_whole_gift(quick_coach):

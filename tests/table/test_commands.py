@@ -57,8 +57,8 @@ def test_the_terminal_warns_of_a_foul_and_asks_before_replacing(home, type_in):
 def test_ranks_are_typed_to_bomb_and_the_replay_tells_of_it(home, type_in, capsys):
     rules = Rules.preset("local", players=3, blind=1)
     home.save(Game.from_hands(rules, ["3C 9C QS QH QD", "4S 5S 6D", "TD 5C 6C"], leader=0, blind="AS"))
-    out = type_in(["y", "qs qh qd", "x", "3 4 5 6", "10, 4", "quit"])
-    for text in ("name takes one rank", "choose 3 ranks", "Botan lost TD to the bomb", "bombed: 4 10"):
+    out = type_in(["y", "qs qh qd", "x", "3 4 5 6", "name 3", "10,", "quit"])
+    for text in ("name takes one rank", "choose 3 ranks", "Botan lost TD to the bomb", "bombed: 3 10"):
         assert text in out
     assert "AS" not in out
     assert main(["replay", str(home.path / "match.json")]) == 0
