@@ -6,6 +6,7 @@ from concurrent.futures import Executor
 from dataclasses import replace
 from itertools import permutations
 
+from .._support.arguments import as_count
 from .._support.files import StrPath
 from .._support.seeds import as_seed
 from ..bots.seating import Player
@@ -13,7 +14,7 @@ from ..core.rules import Rules, as_rules
 from .deals import Pairing
 from .entrants import Entrant, enter
 from .results import ArenaResult, RoundRobinResult
-from .runner import Runner, check_count
+from .runner import Runner
 
 DEFAULT_ROUNDS = 1600  # for a margin of about 0.05 points
 FEWEST_DEFAULT_DEALS = 6  # however long a match is, an interval needs some samples
@@ -35,8 +36,9 @@ def arena(
     """Play `bot` against a table of `opponent`, each deal from every seat.
 
     Args:
-        bot: A bot's name, a weights file, "module:factory", an object with `act(view)`, or a function from
-            observation and action mask to action id. A fresh copy plays each match.
+        bot: A bot's name, a weights file, "module:factory", an object with `act(view)` or
+            `act_batch(decisions)`, or a function from observation and action mask to action id.
+            Copies of it play.
         opponent: Any of the same, for all the other seats.
         rules: A preset's name, or a `Rules`.
         matches: Rounded up to whole deals, which take a match for each seat. By default, about 1,600 rounds.
@@ -50,6 +52,8 @@ def arena(
     Raises:
         BotError: A bot raised or moved illegally.
         Interrupted: The `KeyboardInterrupt` of Ctrl-C, with what had finished.
+
+    Any other error that ends the run has the finished deals as its `result`, as these two have.
     """
     rules, seed = as_rules(rules), as_seed(seed)
     deals = _count_deals(rules, matches)
@@ -83,7 +87,7 @@ def round_robin(
 def _count_deals(rules: Rules, matches: int | None) -> int:
     if matches is None:
         return max(math.ceil(DEFAULT_ROUNDS / (rules.rounds * rules.players)), FEWEST_DEFAULT_DEALS)
-    return math.ceil(check_count("matches", matches, least=1) / rules.players)
+    return (as_count(matches, "matches") + rules.players - 1) // rules.players
 
 
 def _enter_all(bots: Iterable[Player] | Mapping[str, Player]) -> list[Entrant]:

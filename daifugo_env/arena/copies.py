@@ -1,13 +1,14 @@
 """Fresh copies of a bot, each with its own luck.
 
-Every match is played by new copies. So no result depends on which worker played what before, and no bot can
-remember a deal that it has seen from another seat.
+Every match, or batch of different deals, is played by new copies. So no result depends on which worker played
+what before, and no bot can remember a deal that it has seen from another seat.
 """
 
 import io
 import pickle
 import random
 import sys
+import threading
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import partial
@@ -16,9 +17,13 @@ from typing import Any, cast
 import cloudpickle
 import numpy as np
 
-from ..bots import Bot
+from ..bots import BatchBot, Bot
 
 RandomStream = np.random.BitGenerator | random.Random
+
+# An import, or a cluster's own thread, may draw from a global generator once. A bot does so every time.
+TRIES_TO_LEAVE_GLOBALS = 3
+_GLOBAL_GENERATORS = threading.RLock()  # All threads share them, so they play in turn.
 
 
 def derive_seed(*keys: int) -> int:
@@ -35,6 +40,32 @@ def copier(bot: Bot) -> Callable[[int], Bot] | None:
     except Exception:  # pickling runs the user's code, which may raise anything
         return None
     return copy
+
+
+def is_shipped(bot: object) -> bool:
+    """Of the bots that have `act_batch`, whether this one's code is the package's own."""
+    return isinstance(bot, BatchBot) and type(bot).__module__.startswith("daifugo_env.")
+
+
+def holds_generator(bot: Bot) -> bool:
+    pickler = _StreamFinder(io.BytesIO())
+    pickler.dump(bot)
+    return bool(pickler.streams)
+
+
+def state_of(bot: Any) -> object:
+    """Equal before and after some play, unless the bot has drawn a lot or remembered something."""
+    if is_shipped(bot):  # These have no memory, and their weights are slow to pickle.
+        return bot.rng.bit_generator.state
+    try:
+        return _freeze(bot)
+    except Exception:  # it has taken on something that cannot be pickled
+        return object()
+
+
+def global_states() -> bytes:
+    torch = sys.modules.get("torch")
+    return pickle.dumps([random.getstate(), np.random.get_state(), torch and torch.get_rng_state().numpy()])
 
 
 class _StreamFinder(cloudpickle.Pickler):  # type: ignore[misc]
@@ -72,7 +103,7 @@ def _thaw(frozen: bytes, seed: int) -> Bot:
 @contextmanager
 def global_generators_seeded(seed: int) -> Iterator[None]:
     """Make bots that call `random`, `np.random` or Torch repeatable, then give the caller its states back."""
-    with ExitStack() as restore:
+    with _GLOBAL_GENERATORS, ExitStack() as restore:
         restore.callback(random.setstate, random.getstate())
         random.seed(seed)
         restore.callback(np.random.set_state, np.random.get_state())

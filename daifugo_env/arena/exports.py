@@ -10,6 +10,7 @@ from dataclasses import asdict
 from itertools import permutations
 from typing import Any
 
+from .._support.arguments import as_count
 from .._support.files import BadFileError, StrPath, read_json, write_atomically, write_json
 from ..core.rules import Rules
 from .estimates import Estimate
@@ -23,7 +24,8 @@ from .results import (
 )
 
 FORMAT = "daifugo-results"
-VERSION = 1
+VERSION, CSV_VERSION = 2, 1
+LARGEST_RESULTS = 2**30  # bytes: some twenty million deals
 
 # A spreadsheet reads other text as a formula (=1+1), a number (007, 1e5), a truth value or a date (MAR1).
 _STARTS_AS_TEXT = re.compile(r"[^\W\d]|\.{0,2}/")
@@ -33,13 +35,15 @@ _READS_AS_VALUE = re.compile(
 
 
 def save_json(result: Result, path: StrPath) -> None:
-    data = {"format": FORMAT, "version": VERSION, **_summary(result), "complete": is_complete(result)}
+    # Older releases open all that they can: only the later rules need the later format.
+    version = VERSION if any(arena.rules.version for arena in result.arenas) else 1
+    data = {"format": FORMAT, "version": version, **_summary(result), "complete": is_complete(result)}
     write_json(path, {**data, "arenas": [_arena_to_dict(arena) for arena in result.arenas]})
 
 
 def load_json(path: StrPath) -> Result:
     """Read what `save_json` wrote. The figures are worked out anew from the deals."""
-    data = read_json(path, FORMAT, VERSION)
+    data = read_json(path, FORMAT, VERSION, LARGEST_RESULTS)
     try:
         arenas = tuple(_arena_from_dict(arena) for arena in data["arenas"])
         match data["contest"], arenas:
@@ -48,7 +52,7 @@ def load_json(path: StrPath) -> Result:
             case "round robin", [_, *_] if _has_every_pair(arenas):
                 return RoundRobinResult(arenas)
             case "benchmark", [_, *_]:
-                return BenchmarkResult(data["suite"], arenas)
+                return BenchmarkResult(_text(data["suite"]), arenas)
         raise ValueError(f"its arenas do not make a contest of the kind {data['contest']!r}")
     except KeyError as error:
         raise BadFileError(path, f"the field {error} is missing") from None
@@ -64,7 +68,7 @@ def save_csv(result: Result, path: StrPath) -> None:
     writer.writerows(rows)
     content = text.getvalue()
     # Excel takes a file for UTF-8 only if it has the byte-order mark, which other readers may not expect.
-    write_atomically(path, content.encode("ascii" if content.isascii() else "utf-8-sig"))
+    write_atomically(path, content.encode("ascii" if content.isascii() else "utf-8-sig", "backslashreplace"))
 
 
 def _summary(result: Result) -> dict[str, Any]:
@@ -104,11 +108,25 @@ def _arena_from_dict(data: dict[str, Any]) -> ArenaResult:
     rules = Rules.from_dict(data["rules"])
     places = tuple(tuple(counts) for counts in data["places"])
     for deal, counts in enumerate(places):
-        if len(counts) != rules.players or min(counts) < 0 or sum(counts) != rules.players * rules.rounds:
+        whole = all(type(count) is int and count >= 0 for count in counts)
+        if not whole or len(counts) != rules.players or sum(counts) != rules.players * rules.rounds:
             raise ValueError(f"the places of deal {deal} do not fit the rules")
-    bot, opponent = Identity(**data["bot"]), Identity(**data["opponent"])
-    seed, planned_deals = int(data["seed"]), int(data["planned_deals"])
-    return ArenaResult(bot, opponent, rules, seed, planned_deals, places, dict(data["versions"]))
+    bot, opponent = _identity_from_dict(data["bot"]), _identity_from_dict(data["opponent"])
+    seed, planned = (
+        as_count(data["seed"], "seed", 0),
+        as_count(data["planned_deals"], "planned_deals", len(places)),
+    )
+    return ArenaResult(bot, opponent, rules, seed, planned, places, dict(data["versions"]))
+
+
+def _identity_from_dict(data: dict[str, Any]) -> Identity:
+    return Identity(_text(data["name"]), dict(data.get("weights", {})))
+
+
+def _text(name: object) -> str:
+    if not isinstance(name, str):
+        raise ValueError(f"a name must be text, not {name!r:.60}")
+    return name
 
 
 def _has_every_pair(arenas: tuple[ArenaResult, ...]) -> bool:
@@ -144,7 +162,13 @@ def _rows(result: Result) -> Iterator[dict[str, Any]]:
 
 def _row(measure: str, bot: str, estimate: Estimate) -> dict[str, Any]:
     figures = _estimate_to_dict(estimate)
-    return {"measure": measure, "bot": _as_text(bot), "opponent": "", **figures, "format_version": VERSION}
+    return {
+        "measure": measure,
+        "bot": _as_text(bot),
+        "opponent": "",
+        **figures,
+        "format_version": CSV_VERSION,
+    }
 
 
 def _conditions(arena: ArenaResult) -> dict[str, Any]:

@@ -11,6 +11,7 @@ import numpy as np
 
 from .._support.extras import require
 from .._support.files import StrPath, write_atomically
+from .._support.terminal import printable
 from .estimates import Estimate
 from .results import ArenaResult, BenchmarkResult, Result, RoundRobinResult
 from .tables import conditions, heading
@@ -47,7 +48,7 @@ def save_plot(result: Result, path: StrPath) -> None:
     check_plot_path(path)
     with require("matplotlib").rc_context(STYLE):
         figure = require("matplotlib.figure").Figure()
-        title = f"{heading(result)}\n{conditions(result)}; 95% intervals"
+        title = f"{printable(heading(result))}\n{conditions(result)}; 95% intervals"
         figure.suptitle(title, x=0.01, ha="left", fontsize="medium")
         match result:
             case ArenaResult():
@@ -92,7 +93,9 @@ def _draw_cross_table(axes: Axes, names: list[str], cells: dict[tuple[str, str],
         axes.text(column, row, f"{points:+.2f}".replace(" ", "\n", 1), ha="center", va="center", size="small")
     reach = 2 * np.nanmax(np.abs(means), initial=0.1)  # Only the pale half of the colours, for black text.
     axes.imshow(means, cmap="RdBu", vmin=-reach, vmax=reach, aspect="auto")
-    axes.set_xticks(range(len(names)), names, rotation=30, ha="right", rotation_mode="anchor")
+    axes.set_xticks(
+        range(len(names)), list(map(printable, names)), rotation=30, ha="right", rotation_mode="anchor"
+    )
     axes.set(title=POINTS, xlabel="against a table of")
     axes.spines[:].set_visible(False)
     axes.tick_params(length=0)
@@ -114,7 +117,7 @@ def _draw_intervals(axes: Axes, rows: dict[str, Estimate]) -> None:
     means, margins = _means_and_margins(rows)
     axes.axvline(0, color=GREY, linestyle="--", linewidth=1)
     axes.errorbar(means, range(len(rows)), xerr=margins, fmt="o", color=BLUE, capsize=3)
-    axes.set_yticks(range(len(rows)), list(rows))
+    axes.set_yticks(range(len(rows)), list(map(printable, rows)))
     axes.set_ylim(len(rows) - 0.5, -0.5)
 
 

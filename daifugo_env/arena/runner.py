@@ -1,27 +1,28 @@
 """Play a contest's deals, and keep what has finished if it stops early."""
 
-import numbers
-import os
 import platform
-import re
-import tempfile
 from collections.abc import Callable, Sequence
 from concurrent.futures import Executor
-from contextlib import closing
 from dataclasses import dataclass
 from functools import cache, partial
 from importlib import metadata
+from itertools import compress, tee
 from pathlib import Path
 from typing import TypeVar
 
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
 
+from .._support.arguments import as_count
 from .._support.files import StrPath
-from .deals import Failure, Pairing, play_deal
+from .deals import Failure, Pairing
+from .entrants import Batching, Entrant
+from .records import records_folder, save_failure, save_records
 from .results import ArenaResult, Result
-from .workers import results_in_order
+from .schedule import passes_trial, schedule
+from .workers import InOrder, working
 
+Places = list[tuple[int, ...]]
 R = TypeVar("R", bound=Result)
 
 
@@ -49,12 +50,6 @@ class BotError(ValueError):
         self.result = result  # the deals that had finished
 
 
-def check_count(name: str, value: object, least: int) -> int:
-    if isinstance(value, bool) or not isinstance(value, numbers.Integral) or int(value) < least:
-        raise ValueError(f"{name} must be a whole number, {least} or more, not {value!r}")
-    return int(value)
-
-
 @dataclass(frozen=True)
 class Runner:
     """How a contest is played. None of this changes its result."""
@@ -67,38 +62,54 @@ class Runner:
     def run(
         self, pairings: Sequence[Pairing], deals: int, collect: Callable[[tuple[ArenaResult, ...]], R]
     ) -> R:
-        """Play each pairing's deals. The pairings take turns, so a run cut short has some of each."""
+        """Play each pairing's deals. Whatever is raised meanwhile gets the finished ones as its `result`."""
         self._check_workers(pairings)
-        folder = None if self.records is None else _records_folder(Path(self.records))
-        schedule = [(index, deal) for deal in range(deals) for index in range(len(pairings))]
-        tasks = [partial(play_deal, pairings[index], deal, folder is not None) for index, deal in schedule]
-        places: list[list[tuple[int, ...]]] = [[] for _ in pairings]
+        folder = None if self.records is None else records_folder(Path(self.records))
+        places: list[Places] = [[] for _ in pairings]
 
         def result() -> R:
             return collect(tuple(map(partial(_arena_result, deals), pairings, places)))
 
         try:
-            with (
-                closing(results_in_order(tasks, self.workers, self.executor)) as outcomes,
-                self._progress_bar() as bar,
-            ):
-                for (index, deal), outcome in zip(bar.track(schedule), outcomes, strict=True):
-                    if isinstance(outcome, Failure):
-                        raise BotError(outcome, _save_failure(outcome, folder), result())
-                    places[index].append(tuple(outcome.places))
-                    if folder is not None:
-                        for seat, game in enumerate(outcome.games):
-                            game.save(folder / _record_name(index, pairings[index], deal, seat))
+            with working(self.workers, self.executor) as in_order:
+                if failure := self._play(pairings, deals, in_order, places, folder):
+                    raise BotError(failure, save_failure(failure.game, folder), result())
         except KeyboardInterrupt:
             raise Interrupted(result()) from None
+        except BaseException as error:
+            vars(error).update(result=result())
+            raise
         return result()
 
+    def _play(
+        self,
+        pairings: Sequence[Pairing],
+        deals: int,
+        in_order: InOrder,
+        places: list[Places],
+        folder: Path | None,
+    ) -> Failure | None:
+        with self._progress_bar() as bar:
+            counter = bar.add_task("", total=deals * len(pairings))
+            passed = _hold_trials(pairings, in_order)
+            tasks, to_play = tee(schedule(pairings, deals, passed, keep_games=folder is not None))
+            for task, (finished, failure) in zip(tasks, in_order(to_play), strict=True):
+                for deal, played in zip(task.deals, finished, strict=False):
+                    places[deal.arena].append(tuple(played.places))
+                bar.advance(counter, len(finished))
+                if folder is not None:
+                    for deal, played in zip(task.deals, finished, strict=False):
+                        save_records(deal, played.games, folder)
+                if failure:
+                    return failure
+        return None
+
     def _check_workers(self, pairings: Sequence[Pairing]) -> None:
-        if check_count("workers", self.workers, least=1) == 1 and self.executor is None:
+        if as_count(self.workers, "workers") == 1 and self.executor is None:
             return
         if self.workers > 1 and self.executor is not None:
             raise ValueError("give workers or an executor, not both")
-        for entrant in (entrant for pairing in pairings for entrant in (pairing.bot, pairing.opponent)):
+        for entrant in (entrant for pairing in pairings for entrant in pairing.entrants):
             if not entrant.portable:
                 raise ValueError(
                     f"{entrant.identity.name} cannot be pickled, so it cannot be sent to workers; "
@@ -111,7 +122,18 @@ class Runner:
         return Progress(*columns, console=console, disable=not self.progress, redirect_stdout=False)
 
 
-def _arena_result(planned_deals: int, pairing: Pairing, places: list[tuple[int, ...]]) -> ArenaResult:
+def _hold_trials(pairings: Sequence[Pairing], in_order: InOrder) -> set[Entrant]:
+    """The entrants that have `act`, and may be batched all the same."""
+    tried = {
+        entrant: pairing.rules
+        for pairing in pairings
+        for entrant in pairing.entrants
+        if entrant.batching is Batching.IF_UNCHANGED
+    }
+    return set(compress(tried, list(in_order(partial(passes_trial, *trial) for trial in tried.items()))))
+
+
+def _arena_result(planned_deals: int, pairing: Pairing, places: Places) -> ArenaResult:
     bot, opponent = pairing.bot.identity, pairing.opponent.identity
     return ArenaResult(bot, opponent, pairing.rules, pairing.seed, planned_deals, tuple(places), _versions())
 
@@ -120,25 +142,3 @@ def _arena_result(planned_deals: int, pairing: Pairing, places: list[tuple[int, 
 def _versions() -> dict[str, str]:
     libraries = {name: metadata.version(name) for name in ("daifugo-env", "numpy", "numba")}
     return {**libraries, "python": platform.python_version()}
-
-
-def _records_folder(folder: Path) -> Path:
-    folder.mkdir(parents=True, exist_ok=True)
-    if any(folder.glob("*-deal*-seat?.json")):
-        raise ValueError(f"{folder} already holds the records of a run; choose another folder")
-    return folder
-
-
-def _record_name(index: int, pairing: Pairing, deal: int, seat: int) -> str:
-    """Such as `00-hard-vs-easy-deal0007-seat2.json`. The index keeps apart names that shorten alike."""
-    bot, opponent = (
-        re.sub(r"[^\w-]+", "_", entrant.identity.name)[-24:] for entrant in (pairing.bot, pairing.opponent)
-    )
-    return f"{index:02}-{bot}-vs-{opponent}-deal{deal:04}-seat{seat}.json"
-
-
-def _save_failure(failure: Failure, folder: Path | None) -> Path:
-    handle, name = tempfile.mkstemp(prefix="daifugo-failure-", suffix=".json", dir=folder)
-    os.close(handle)
-    failure.game.save(name)
-    return Path(name)

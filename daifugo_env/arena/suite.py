@@ -4,13 +4,14 @@ from concurrent.futures import Executor
 from functools import partial
 from itertools import product
 
+from .._support.arguments import as_count
 from .._support.files import StrPath
 from ..bots.seating import Player
 from ..core.rules import Rules
 from .deals import Pairing
 from .entrants import enter
 from .results import BenchmarkResult
-from .runner import Runner, check_count
+from .runner import Runner
 
 SUITE = "v0"
 OPPONENTS = ("heuristic-v0", "normal-v0", "selfplay-v0")
@@ -40,7 +41,7 @@ def benchmark(
 
     More `deals` for each arena measure the same score with a narrower interval. The rest is as in `arena`.
     """
-    deals = check_count("deals", deals, least=2)
+    deals = as_count(deals, "deals", least=2)
     entrant = enter(bot, name)
     pairings = [
         Pairing(entrant, opponent, rules, seed)

@@ -1,30 +1,37 @@
 """Results as text for a terminal."""
 
-from collections.abc import Iterator
-
 from rich import box
 from rich.console import Console
 from rich.table import Table
 
-from ..core.rules import PRESETS, Rules
+from .._support.terminal import printable
+from ..core.rules import ALL_PRESETS, DECLARATIONS, Rules
 from .results import ArenaResult, BenchmarkResult, Result, RoundRobinResult, is_complete
+
+Sections = list[list[list[str]]]  # of a table, each a list of rows; the first holds its header
 
 
 def print_result(result: Result) -> None:
     console = Console(markup=False, emoji=False, highlight=False)  # A bot's name may hold [brackets].
     if not console.is_terminal:
         console.width = 10_000  # A file or a pipe has no edge to fold at.
-    console.print(heading(result), style="bold")
-    console.print(conditions(result), end="\n\n")
+
+    def shown(text: str) -> str:
+        """As this terminal can show it, before any column is measured."""
+        text = printable(text).replace("±", "+/-" if console.encoding == "ascii" else "±")
+        return text.encode(console.encoding, "backslashreplace").decode(console.encoding)
+
     match result:
         case ArenaResult():
-            blocks = _arena(result)
+            summary, sections = _arena(result)
         case RoundRobinResult():
-            blocks = _round_robin(result)
+            summary, sections = _round_robin(result)
         case BenchmarkResult():
-            blocks = _benchmark(result)
-    for block in blocks:
-        console.print(block)
+            summary, sections = _benchmark(result)
+    console.print(shown(heading(result)), style="bold")
+    console.print(shown(conditions(result)), end="\n\n")
+    console.print(shown(summary))
+    console.print(_table([[list(map(shown, row)) for row in rows] for rows in sections]))
 
 
 def heading(result: Result) -> str:
@@ -58,10 +65,12 @@ def _describe(rules: Rules) -> str:
     """The nearest preset, and how these rules differ from it."""
 
     def changes(preset: str) -> list[str]:
-        usual = PRESETS[preset].to_dict() | {"players": rules.players, "rounds": rules.rounds}
-        return [_change(field, value) for field, value in rules.to_dict().items() if value != usual[field]]
+        fields = (field for field in DECLARATIONS if field not in ("players", "rounds"))
+        values = {field: getattr(rules, field) for field in fields}
+        usual = ALL_PRESETS[preset]
+        return [_change(field, value) for field, value in values.items() if value != getattr(usual, field)]
 
-    nearest = min(PRESETS, key=lambda preset: len(changes(preset)))
+    nearest = min(ALL_PRESETS, key=lambda preset: len(changes(preset)))
     return f"{nearest} rules {', '.join(changes(nearest))}".rstrip() + f", {rules.players} players"
 
 
@@ -71,39 +80,35 @@ def _change(field: str, value: int) -> str:
     return f"with {field}={value}"
 
 
-def _arena(result: ArenaResult) -> Iterator[str | Table]:
+def _arena(result: ArenaResult) -> tuple[str, Sections]:
     points = result.points
     interval = f"{points.low:+.3f} to {points.high:+.3f}" if result.deals > 1 else "unknown below two deals"
-    yield f"Points a round above level: {points} (95% interval {interval})"
-    table = _table("Title", "Share of rounds")
-    for title, share in result.titles.items():
-        table.add_row(title, f"{share:.1%}")
-    yield table
+    rows = [[title, f"{share:.1%}"] for title, share in result.titles.items()]
+    summary = f"Points a round above level: {points} (95% interval {interval})"
+    return summary, [[["Title", "Share of rounds"]], rows]
 
 
-def _round_robin(result: RoundRobinResult) -> Iterator[str | Table]:
-    ratings, cross_table = result.ratings, result.cross_table
-    yield "Points a round above level of each row's bot against a table of each column's, with 95% intervals"
-    table = _table("Bot", "Rating", *ratings)
+def _round_robin(result: RoundRobinResult) -> tuple[str, Sections]:
+    ratings, cross_table, rows = result.ratings, result.cross_table, []
     for bot, rating in ratings.items():
         cells = ("" if bot == opponent else f"{cross_table[bot, opponent]:+.2f}" for opponent in ratings)
-        table.add_row(bot, f"{rating:+.2f}", *cells)
-    yield table
+        rows.append([bot, f"{rating:+.2f}", *cells])
+    summary = "Points a round above level of each row's bot against a table of each column's"
+    return f"{summary}, with 95% intervals", [[["Bot", "Rating", *ratings]], rows]
 
 
-def _benchmark(result: BenchmarkResult) -> Iterator[str | Table]:
-    yield f"Score: {result.score} points a round above level (95% interval)"
-    table = _table("Part", "Points")
-    for group in result.parts:
-        for label, points in group.items():
-            table.add_row(label, str(points))
-        table.add_section()
-    yield table
+def _benchmark(result: BenchmarkResult) -> tuple[str, Sections]:
+    groups = [[[label, str(points)] for label, points in group.items()] for group in result.parts]
+    return f"Score: {result.score} points a round above level (95% interval)", [[["Part", "Points"]], *groups]
 
 
-def _table(label: str, *figures: str) -> Table:
-    table = Table(box=box.SIMPLE)
+def _table(sections: Sections) -> Table:
+    table, (label, *figures) = Table(box=box.SIMPLE), sections[0][0]
     table.add_column(label, overflow="fold")
     for figure in figures:
         table.add_column(figure, justify="right", overflow="fold")
+    for rows in sections[1:]:
+        for row in rows:
+            table.add_row(*row)
+        table.add_section()
     return table

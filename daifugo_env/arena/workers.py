@@ -4,46 +4,61 @@ import multiprocessing
 import os
 import signal
 import threading
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from functools import partial
 from multiprocessing.connection import Connection
-from typing import TypeVar
+from typing import Any
 
-T = TypeVar("T")
+Work = Callable[[], Any]
+InOrder = Callable[[Iterable[Work]], Iterator[Any]]
+
+# Tasks that are handed out before the first of them is waited for. An executor does not tell its size.
+AHEAD_FOR_A_WORKER, AHEAD_FOR_AN_EXECUTOR = 8, 512
 
 
-def results_in_order(
-    tasks: Sequence[Callable[[], T]], workers: int, executor: Executor | None
-) -> Generator[T, None, None]:
-    """Closing the generator abandons the tasks that are left."""
+def working(workers: int, executor: Executor | None) -> AbstractContextManager[InOrder]:
+    """Gives a function from tasks to their results. Leaving abandons the tasks that are left."""
     if executor is not None:
-        yield from _on_executor(tasks, executor)
-    elif workers > 1:
-        yield from _in_processes(tasks, min(workers, len(tasks)))
-    else:
-        yield from (task() for task in tasks)
+        return _on_executor(executor)
+    return _in_processes(workers) if workers > 1 else nullcontext(lambda tasks: (task() for task in tasks))
 
 
-def _on_executor(tasks: Sequence[Callable[[], T]], executor: Executor) -> Iterator[T]:
-    futures: list[Future[T]] = []
+def _in_order(
+    submit: Callable[[Work], Future[Any]], ahead: int, pending: deque[Future[Any]], tasks: Iterable[Work]
+) -> Iterator[Any]:
+    for task in tasks:
+        pending.append(submit(task))
+        if len(pending) >= ahead:
+            yield pending.popleft().result()
+    while pending:
+        yield pending.popleft().result()
+
+
+@contextmanager
+def _on_executor(executor: Executor) -> Iterator[InOrder]:
+    pending: deque[Future[Any]] = deque()
     try:
-        futures.extend(executor.submit(task) for task in tasks)
-        yield from (future.result() for future in futures)
+        yield partial(_in_order, executor.submit, AHEAD_FOR_AN_EXECUTOR, pending)
     finally:
-        for future in futures:
+        for future in pending:
             future.cancel()
 
 
-def _in_processes(tasks: Sequence[Callable[[], T]], workers: int) -> Iterator[T]:
+@contextmanager
+def _in_processes(workers: int) -> Iterator[InOrder]:
+    def submit(task: Work) -> Future[Any]:
+        with _ctrl_c_held_back():
+            return pool.submit(task)
+
     context = multiprocessing.get_context("spawn")  # A fork can hang once Torch has started its threads.
     lifeline, our_end = context.Pipe(duplex=False)
     with lifeline, ProcessPoolExecutor(workers, context, _start_worker, (lifeline,)) as pool, our_end:
         try:
-            with _ctrl_c_held_back():
-                futures = [pool.submit(task) for task in tasks]
-            yield from (future.result() for future in futures)
+            yield partial(_in_order, submit, AHEAD_FOR_A_WORKER * workers, deque())
         except BrokenProcessPool:
             raise ChildProcessError(
                 "a worker process died. A bot may have crashed it or used up the memory, "

@@ -1,5 +1,6 @@
-"""`act(view)` for players that lack it, and the checks on what `act_batch` answers."""
+"""`act(view)` for players that lack it, and how a bot's optional members are used."""
 
+import inspect
 import operator
 import reprlib
 from collections.abc import Callable
@@ -11,6 +12,7 @@ from numpy.typing import NDArray
 
 from .._support.arrays import Ints
 from ..core.moves import Move
+from ..core.rules import Rules
 from ..encoding.decisions import Decisions
 from ..match.view import View
 from .base import Bot, choices
@@ -61,6 +63,19 @@ class BatchOnlyBot:
 
 def with_act(player: Bot | BatchPlayer) -> Bot:
     return player if isinstance(player, Bot) else BatchOnlyBot(player)
+
+
+def prepare(bot: object, rules: Rules, name: str) -> None:
+    """Let a bot that has `prepare(rules)` load and compile now, so that no move has to."""
+    method: Any = getattr(bot, "prepare", None)
+    try:
+        inspect.signature(method).bind(rules)
+    except (TypeError, ValueError):  # It has none, or one that means something else.
+        return
+    try:
+        method(rules)
+    except Exception as error:  # the user's code, which may raise anything
+        raise ValueError(f"{name} failed in prepare(rules): {type(error).__name__}: {error}") from error
 
 
 def decision_for(bot: object, view: View) -> Decisions:

@@ -1,13 +1,22 @@
 """What `arena`, `round-robin` and `benchmark` share: how they run, and where their results go."""
 
 import os
+import signal
 import sys
-from collections.abc import Callable
+import tempfile
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..arena import BotError, Interrupted, Result, print_result, save_csv, save_json, save_plot
+from ..arena import Result, print_result, save_csv, save_json, save_plot
 from ..arena.plots import check_plot_path
+from . import describe
+
+Output = tuple[Callable[[Result, Path], None], Path]
+
+STOP_SIGNALS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -25,28 +34,91 @@ class RunFlags:
 
 
 def run(contest: Callable[..., Result], flags: RunFlags) -> None:
-    """Play the contest, then print and save as much of it as has finished."""
+    """Play the contest, then save and print as much of it as has finished, whatever ended it."""
+    outputs = _outputs(flags)
+    result: Result | None
+    stop: BaseException | None = None
+    with _Signals() as signals:
+        try:
+            with signals.interrupting():
+                result = contest(workers=flags.workers, records=flags.records, progress=True)
+        except BaseException as error:
+            if (result := getattr(error, "result", None)) is None:
+                raise
+            stop = error
+        played = any(arena.deals for arena in result.arenas)
+        if played and (unsaved := _save(result, outputs)):
+            causes = [describe(stop)] if isinstance(stop, Exception) else []
+            stop = OSError("; ".join([*causes, *unsaved]))
+    if isinstance(stop, KeyboardInterrupt) and signals.first not in (0, signal.SIGINT):
+        stop = SystemExit(128 + signals.first)
+    try:
+        if played:
+            print_result(result)
+        else:
+            print("Stopped before any deal had finished.", file=sys.stderr)
+    finally:
+        if stop is not None:  # It matters more than a failure to print.
+            raise stop
+
+
+class _Signals:
+    """A request to stop acts as Ctrl-C does, but does not cut the saving short."""
+
+    def __init__(self) -> None:
+        self.first, self._armed = 0, False
+
+    def __enter__(self) -> "_Signals":
+        numbers = STOP_SIGNALS if threading.current_thread() is threading.main_thread() else []
+        heeded = [number for number in numbers if signal.getsignal(number) != signal.SIG_IGN]  # as by nohup
+        self._before = {number: signal.signal(number, self._handle) for number in heeded}
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        for number, handler in self._before.items():
+            signal.signal(number, handler)
+
+    @contextmanager
+    def interrupting(self) -> Iterator[None]:
+        self._armed = True
+        try:
+            yield
+        finally:
+            self._armed = False
+
+    def _handle(self, number: int, frame: object) -> None:
+        if self._armed:
+            self.first = self.first or number
+            raise KeyboardInterrupt
+
+
+def _outputs(flags: RunFlags) -> list[Output]:
     if flags.plot is not None:
         check_plot_path(flags.plot)
     requested = ((save_json, flags.json), (save_csv, flags.csv), (save_plot, flags.plot))
-    outputs = [(save, path) for save, path in requested if path is not None]
+    outputs: list[Output] = [(save, path) for save, path in requested if path is not None]
+    if len({os.path.realpath(path) for _, path in outputs}) < len(outputs):
+        raise ValueError("--json, --csv and --plot must name different files")
     for _, path in outputs:
         _prepare(path)
+    return outputs
 
-    stop: Interrupted | BotError | None = None
-    try:
-        result = contest(workers=flags.workers, records=flags.records, progress=True)
-    except (Interrupted, BotError) as error:
-        result, stop = error.result, error
 
-    if any(arena.deals for arena in result.arenas):
-        print_result(result)
-        for save, path in outputs:
+def _save(result: Result, outputs: list[Output]) -> list[str]:
+    """Write every file that can be written, and say what became of the others."""
+    unsaved = {}
+    for save, path in outputs:
+        try:
             save(result, path)
-    else:
-        print("Stopped before any deal had finished.", file=sys.stderr)
-    if stop is not None:
-        raise stop
+        except Exception as error:
+            unsaved[save] = describe(error)
+    notes = list(unsaved.values())
+    if unsaved and (save_json in unsaved or outputs[0][0] is not save_json):
+        with suppress(OSError):
+            rescue = Path(tempfile.mkdtemp(prefix="daifugo-")) / "results.json"
+            save_json(result, rescue)
+            notes.append(f"the results are saved as {rescue}")
+    return notes
 
 
 def _prepare(path: Path) -> None:

@@ -5,10 +5,13 @@ from dataclasses import dataclass, field
 from statistics import fmean
 
 from ..bots import Bot
+from ..bots.adapters import prepare
+from ..bots.seating import Player, as_bot
 from ..core.cards import Card
+from ..match.game import Game
 from . import tables
 from .connection import Connection, ProtocolError, Table
-from .notes import Notes
+from .notes import RULES, Notes
 
 DEFAULT_HOST, DEFAULT_PORT = "127.0.0.1", 42485
 GREETING_SECONDS = 15.0
@@ -29,7 +32,7 @@ class Tally:
 
 
 def play_on_server(
-    bot: Bot, host: str = DEFAULT_HOST, port: int = DEFAULT_PORT, name: str = "daifugo"
+    bot: Player, host: str = DEFAULT_HOST, port: int = DEFAULT_PORT, name: str = "daifugo"
 ) -> Tally:
     """Take a seat and play until the server's last game.
 
@@ -37,6 +40,9 @@ def play_on_server(
     """
     if not 0 < port < 2**16:
         raise ValueError(f"port must be from 1 to 65535, not {port}")
+    bot = as_bot(bot)
+    prepare(bot, RULES, name)
+    _rehearse()
     try:
         link = socket.create_connection((host, port), GREETING_SECONDS)
     except OSError as error:
@@ -50,6 +56,14 @@ def play_on_server(
             raise TimeoutError(f"{host}:{port} does not answer: it is full, or no UECda server") from None
         link.settimeout(None)  # the other players may take any time to come, and to move
         return _Client(server, player, bot).play()
+
+
+def _rehearse() -> None:
+    """Load the engine's compiled code before the other players are waiting."""
+    game = Game(RULES, seed=0)
+    view = game.view(game.turn or 0)
+    game.play(view.check(view.legal_moves()[0]))
+    game.view(0).sample_game(0)
 
 
 class _Client:

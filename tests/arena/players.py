@@ -7,6 +7,7 @@ import threading
 import numpy as np
 
 from daifugo_env import Move
+from daifugo_env.bots import BatchBot
 
 
 def first_legal(observation, mask):
@@ -69,6 +70,25 @@ class Impatient(Eager):
             raise KeyboardInterrupt from None
 
 
-class Crashes:
+class Crashes(Eager):
+    """Ends its process where `FearsFullHands` would raise."""
+
     def act(self, view):
-        os._exit(1)
+        try:
+            return FearsFullHands().act(view)
+        except ZeroDivisionError:
+            os._exit(1)
+
+
+class Scores(BatchBot):
+    def score(self, decisions):
+        return decisions.legal
+
+
+class DrawsInBatches:
+    def __init__(self):
+        self.rng = np.random.default_rng(0)
+
+    def act_batch(self, decisions):
+        count = len(decisions.legal)
+        return decisions.legal[decisions.best(self.rng.random(count) + np.random.random(count))]

@@ -114,6 +114,18 @@ def test_ctrl_c_still_interrupts_but_keeps_the_finished_deals():
     assert finished.places == arena(Eager(), "random", QUICK, matches=finished.matches).places
 
 
+def test_each_copy_is_prepared_before_it_moves():
+    class Prepared(Eager):
+        def prepare(self, rules):
+            self.rules = rules
+
+        def act(self, view):
+            assert self.rules == view.rules
+            return super().act(view)
+
+    assert arena(Prepared(), "random", QUICK, matches=8).deals == 2
+
+
 def test_earlier_records_are_not_overwritten(tmp_path):
     arena("random", "random", QUICK, matches=1, records=tmp_path)
     with pytest.raises(ValueError, match="already holds"):

@@ -2,14 +2,15 @@ import os
 import signal
 import subprocess
 import sys
+import tempfile
 import time
 from pathlib import Path
 
 import pytest
 
 from daifugo_env import Game, Rules
-from daifugo_env.arena import arena, load_json
-from daifugo_env.cli import main
+from daifugo_env.arena import arena, load_json, runner
+from daifugo_env.cli import evaluation, main
 
 ROOT = Path(__file__).parent.parent.parent
 
@@ -50,6 +51,7 @@ def test_replay_opens_the_records_of_a_round_robin(tmp_path, capsys):
         ("arena random random --players 9", "players must be"),
         ("arena random random --plot a.txt", "must end in one of .png"),
         ("arena random random --json .", "is a folder"),
+        ("arena random random --json a --csv ./a", "different files"),
         ("round-robin random", "at least two"),
         ("benchmark random --deals 1", "deals must be"),
     ],
@@ -74,7 +76,8 @@ def test_a_failing_bot_is_named_and_the_finished_deals_are_kept(tmp_path, capsys
 
 
 @pytest.mark.skipif(os.name != "posix", reason="signals a process group")
-def test_ctrl_c_stops_the_workers_and_reports_what_has_finished(tmp_path):
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+def test_a_signal_stops_the_workers_and_reports_what_has_finished(stop, tmp_path):
     command = "-m daifugo_env arena random random --rounds 1 --matches 20000 --workers 2"
     process = subprocess.Popen(
         [sys.executable, *command.split(), f"--records={tmp_path}", f"--json={tmp_path}/a.json"],
@@ -87,11 +90,60 @@ def test_ctrl_c_stops_the_workers_and_reports_what_has_finished(tmp_path):
     )
     while process.poll() is None and not any(tmp_path.glob("*deal0001*")):
         time.sleep(0.05)
-    os.killpg(process.pid, signal.SIGINT)
+    (os.killpg if stop == signal.SIGINT else os.kill)(process.pid, stop)
     out, err = process.communicate()  # The pipes stay open while any worker lives.
-    assert process.returncode == 130
+    assert process.returncode == 128 + stop
     assert f"stopped after {load_json(tmp_path / 'a.json').deals} of 5,000 deals" in out
     assert "Traceback" not in err
+
+
+SHORT = ["arena", "random", "random", "--rounds=1", "--matches=12"]
+
+
+def raising(error):
+    def fail(*arguments):
+        raise error
+
+    return fail
+
+
+def test_files_are_written_before_anything_is_printed(tmp_path, monkeypatch):
+    monkeypatch.setattr(evaluation, "print_result", raising(OSError("no reader")))
+    assert main([*SHORT, f"--json={tmp_path}/a.json"]) == 1
+    assert load_json(tmp_path / "a.json").deals == 3
+
+
+@pytest.mark.parametrize(
+    ("error", "said"), [(OSError("disk full"), "disk full"), (MemoryError(), "out of memory")]
+)
+def test_the_deals_outlast_an_error_in_mid_run(error, said, tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr(runner, "save_records", raising(error))
+    assert main([*SHORT, f"--json={tmp_path}/a.json", f"--records={tmp_path}"]) == 1
+    assert load_json(tmp_path / "a.json").deals == 1
+    assert capsys.readouterr().err.endswith(f"daifugo arena: {said}\n")
+
+
+def test_a_file_that_cannot_be_written_costs_no_other_and_no_deal(tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    monkeypatch.setattr(runner, "save_records", lambda *_: (tmp_path / "a.json").mkdir(exist_ok=True))
+    assert (
+        main([*SHORT, f"--json={tmp_path}/a.json", f"--csv={tmp_path}/a.csv", f"--records={tmp_path}"]) == 1
+    )
+    printed, (rescued,) = capsys.readouterr(), tmp_path.glob("daifugo-*/results.json")
+    assert "3 deals" in printed.out
+    assert "a.json" in printed.err
+    assert str(rescued) in printed.err
+    assert load_json(rescued).deals == 3
+    assert (tmp_path / "a.csv").exists()
+
+
+def test_ctrl_c_does_not_cut_the_saving_short(tmp_path, monkeypatch):
+    save_json = evaluation.save_json
+    monkeypatch.setattr(
+        evaluation, "save_json", lambda *both: signal.raise_signal(signal.SIGINT) or save_json(*both)
+    )
+    main([*SHORT, f"--json={tmp_path}/a.json"])
+    assert load_json(tmp_path / "a.json").deals == 3
 
 
 def test_one_deal_is_told_as_one(capsys):

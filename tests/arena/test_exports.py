@@ -1,14 +1,17 @@
 import csv
+import io
 import json
 import sys
 from dataclasses import replace
 from pathlib import Path
+from xml.etree import ElementTree
 
 import pytest
 
-from daifugo_env import BadFileError, Rules, __version__
+from daifugo_env import ALL_PRESETS, PRESETS, BadFileError, Rules, __version__
 from daifugo_env.arena import (
     BenchmarkResult,
+    arena,
     load_json,
     print_result,
     round_robin,
@@ -96,11 +99,13 @@ def test_a_name_stays_text_in_a_spreadsheet(name, cell, tmp_path):
 @pytest.mark.parametrize(
     ("damage", "cause"),
     [
-        (lambda data: data.update(version=2), "newer"),
+        (lambda data: data.update(version=3), "newer"),
         (lambda data: data.pop("arenas"), "'arenas' is missing"),
         (lambda data: data.update(arenas=3), "damaged"),
         (lambda data: data["arenas"].pop(), "damaged"),
         (lambda data: data["arenas"][0]["bot"].update(name="other"), "damaged"),
+        (lambda data: data["arenas"][0]["bot"].update(name=7), "must be text"),
+        (lambda data: data["arenas"][0].update(seed=float("inf")), "seed must be"),
         (lambda data: data["arenas"][0]["places"][1].append(1), "places of deal 1"),
     ],
 )
@@ -127,6 +132,53 @@ def test_a_name_is_not_markup(tmp_path, capsys):
     save_plot(result, tmp_path / "a.png")
     assert name in capsys.readouterr().out
     assert (tmp_path / "a.png").read_bytes().startswith(b"\x89PNG")
+
+
+def renamed(result, name):
+    def rename(identity):
+        return Identity(name) if "Eager" in identity.name else identity
+
+    arenas = tuple(
+        replace(each, bot=rename(each.bot), opponent=rename(each.opponent)) for each in result.arenas
+    )
+    return replace(result, arenas=arenas) if "arenas" in vars(result) else arenas[0]
+
+
+def test_a_stored_name_s_escape_codes_are_spelled_out(result, tmp_path, capsys):
+    save_json(renamed(result, "a\x1b[2J\x9b\udce9"), tmp_path / "a.json")
+    stored = load_json(tmp_path / "a.json")
+    print_result(stored)
+    save_csv(stored, tmp_path / "a.csv")
+    save_plot(stored, tmp_path / "a.svg")
+    ElementTree.parse(tmp_path / "a.svg")
+    for text in capsys.readouterr().out, (tmp_path / "a.svg").read_text():
+        assert r"a\x1b[2J\x9b\udce9" in text
+        assert not {"\x1b", "\x9b"} & set(text)
+
+
+@pytest.mark.parametrize(("encoding", "sign"), [("ascii", "+/-"), ("cp932", "±"), ("cp1252", "±")])
+def test_a_table_prints_in_any_encoding(encoding, sign, monkeypatch):
+    monkeypatch.setattr(sys, "stdout", io.TextIOWrapper(io.BytesIO(), encoding))
+    print_result(renamed(load_json(SAMPLE), "kyū大"))
+    assert sign in sys.stdout.buffer.getvalue().decode(encoding)
+
+
+@pytest.mark.parametrize("preset", sorted(ALL_PRESETS.keys() - PRESETS.keys()))
+def test_results_under_the_later_presets_are_printed_drawn_and_saved(preset, tmp_path, capsys):
+    result = arena("heuristic", "random", Rules.preset(preset, players=2, rounds=1), matches=4)
+    print_result(result)
+    assert f"{preset} rules, 2 players" in capsys.readouterr().out
+    save_json(result, tmp_path / "a.json")
+    assert load_json(tmp_path / "a.json") == result
+    save_csv(result, tmp_path / "a.csv")
+    assert [row["preset"] for row in read_csv(tmp_path / "a.csv")] == [preset] * 3
+    save_plot(result, tmp_path / "a.svg")
+    assert all(title in (tmp_path / "a.svg").read_text() for title in result.rules.titles)
+
+
+def test_the_second_format_is_that_of_its_sample(tmp_path):
+    save_json(load_json(SAMPLES / "results-v2.json"), tmp_path / "a.json")
+    assert (tmp_path / "a.json").read_text() == (SAMPLES / "results-v2.json").read_text()
 
 
 def test_a_plot_without_matplotlib_gives_the_install_command(tmp_path, monkeypatch):

@@ -1,11 +1,12 @@
 import random
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import numpy as np
 import pytest
 
 from daifugo_env import Rules
-from daifugo_env.arena import BotError, arena, round_robin
+from daifugo_env.arena import BotError, Interrupted, arena, round_robin, schedule
 from daifugo_env.arena.copies import copier
 from tests.arena import players
 
@@ -30,6 +31,41 @@ def test_an_executor_gives_the_same_result_and_is_left_open():
     assert result == arena(players.Moody(), "random", QUICK, matches=24)
 
 
+def test_threads_do_not_disturb_each_other_s_global_generators():
+    contest = partial(arena, players.draws_from_globals, "random", QUICK, matches=48)
+    with ThreadPoolExecutor(3) as executor:
+        assert contest(executor=executor) == contest()
+
+
+def test_a_dask_cluster_gives_the_results_of_one_worker(tmp_path, monkeypatch):
+    distributed = pytest.importorskip("distributed")
+    monkeypatch.setattr(schedule, "LARGEST_BATCH", 2)
+    bots = ["selfplay", players.Scores(), players.Moody(), players.DrawsInBatches()]
+    contest = partial(round_robin, bots, QUICK, matches=12)
+    with (
+        # Even with no dashboard, the scheduler and the workers each serve some pages.
+        distributed.LocalCluster(
+            n_workers=2,
+            threads_per_worker=1,
+            host="127.0.0.1",
+            protocol="tcp",
+            dashboard_address=None,
+            scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0"},
+            local_directory=str(tmp_path),
+        ) as cluster,
+        distributed.Client(cluster) as client,
+    ):
+        servers = client.run(lambda dask_worker: [dask_worker.ip, dask_worker.http_server.address])
+        assert {host for hosts in servers.values() for host in hosts} == {"127.0.0.1"}
+        assert contest(executor=client.get_executor()) == contest()
+
+
+def test_a_huge_run_just_starts():
+    with ThreadPoolExecutor(1) as executor, pytest.raises(Interrupted) as caught:
+        arena(players.Impatient(), "random", QUICK, matches=10**15, executor=executor)
+    assert 0 < caught.value.result.deals < caught.value.result.planned_deals == 10**15 // 4
+
+
 def test_a_failure_cancels_what_an_executor_has_not_begun(tmp_path):
     class Counting(ThreadPoolExecutor):
         def submit(self, task):
@@ -42,9 +78,11 @@ def test_a_failure_cancels_what_an_executor_has_not_begun(tmp_path):
     assert futures[-1].cancelled()
 
 
-def test_a_worker_that_dies_is_reported():
-    with pytest.raises(ChildProcessError, match="worker process died"):
-        arena(players.Crashes(), "random", QUICK, matches=4, workers=2)
+def test_a_worker_that_dies_is_reported_with_the_finished_deals():
+    with pytest.raises(ChildProcessError, match="worker process died") as caught:
+        arena(players.Crashes(), "random", QUICK, workers=2)
+    finished = caught.value.result
+    assert finished.places == arena(players.Eager(), "random", QUICK, matches=finished.matches).places
 
 
 def test_the_caller_s_bot_and_generators_are_left_as_they_were():

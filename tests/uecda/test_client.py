@@ -28,6 +28,21 @@ def play(bot=None, **settings):
         return play_on_server(bot, port=server.port), bot, server
 
 
+def test_a_bot_with_act_batch_alone_is_prepared_and_plays():
+    calls = []
+
+    class Last:
+        def prepare(self, rules):
+            calls.append(rules.name)
+
+        def act_batch(self, decisions):
+            calls.append("move")
+            return decisions.legal[decisions.best(decisions.legal)]
+
+    tally, _, _ = play(Last(), games=2)
+    assert (len(tally.points), tally.refused, calls[:2]) == (2, 0, ["uecda", "move"])
+
+
 def test_the_bot_sees_its_true_view_through_changes_of_seats_and_titles():
     tally, bot, server = play(games=40, titles_last=16)
     assert len(set(server.seats)) == len(set(server.places)) == 5

@@ -1,0 +1,216 @@
+"""Many deals played side by side, so that `act_batch` decides all their positions in one call.
+
+The deals are played with the bot in seat 0, then by new copies with the bot in seat 1, and so on. So no copy
+meets a deal twice. If a bot that has `act` proves to use luck or memory, the work is done again singly.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import cast
+
+import numpy as np
+
+from .._support.arrays import Ints
+from ..batch.games import Games
+from ..batch.loop import NO_MOVE, SKIP_FORCED, first_illegal
+from ..batch.step import Stepper
+from ..bots.adapters import BatchPlayer, actions_of, decision_for
+from ..core.errors import IllegalMoveError
+from ..core.rules import as_version
+from ..encoding.decisions import Decisions
+from ..encoding.history import as_history
+from ..encoding.observation import OBSERVATION_SIZES
+from ..match.checking import legal_actions
+from ..match.game import Game
+from ..match.internal import advance, state_row
+from .copies import TRIES_TO_LEAVE_GLOBALS, global_generators_seeded, global_states, state_of
+from .deals import BOT, FAULTS, GLOBALS, OPPONENT, Deal, Failure, Outcomes, PlayedDeal, places_of, play_singly
+from .entrants import Batching
+
+Match = tuple[list[int], Game | None]  # the bot's place in each round, and the game if it is kept
+
+
+class _Failed(Exception):
+    def __init__(self, deal: Deal, failure: Failure) -> None:
+        self.deal, self.failure = deal, failure
+
+
+class _Changed(Exception):
+    """One match has left a trace that another could have felt."""
+
+
+def play_batch(deals: Sequence[Deal], batched: Sequence[int], keep_games: bool) -> Outcomes:
+    """The deals differ, and have the same two entrants. `batched` lists the sides that use `act_batch`."""
+    played = [PlayedDeal([0] * deal.rules.players) for deal in deals]
+    try:
+        for bot_seat in range(max((deal.rules.players for deal in deals), default=0)):
+            seated = [index for index, deal in enumerate(deals) if bot_seat < deal.rules.players]
+            matches = _play_from(bot_seat, [deals[index] for index in seated], batched, keep_games)
+            for index, match in zip(seated, matches, strict=True):
+                played[index].add(*match)
+    except _Changed:
+        return play_singly(deals, keep_games)
+    except _Failed as failed:  # The deals before it still count, and one of them may fail later in its play.
+        played, earlier = play_batch(deals[: deals.index(failed.deal)], batched, keep_games)
+        return played, earlier or failed.failure
+    return played, None
+
+
+def _play_from(bot_seat: int, deals: list[Deal], batched: Sequence[int], keep_games: bool) -> list[Match]:
+    entrants = deals[0].pairing.entrants
+    play = _play_compiled if len(batched) == 2 else _play_with_views
+    watched = [side for side in batched if entrants[side].batching is Batching.IF_UNCHANGED]
+    # A bot with `act_batch` alone is free to draw from the global generators, and shipped ones never do.
+    watch_globals = len(watched) == len(batched) and not all(entrant.shipped for entrant in entrants)
+    for _ in range(TRIES_TO_LEAVE_GLOBALS):
+        deciders = {side: _Decider(deals, bot_seat, side) for side in batched}
+        with global_generators_seeded(deals[0].luck(bot_seat, GLOBALS)):
+            states, globals_before = [state_of(deciders[side].bot) for side in watched], global_states()
+            try:
+                matches, failed = play(deals, bot_seat, deciders, keep_games), None
+            except _Failed as error:
+                matches, failed = [], error
+            if [state_of(deciders[side].bot) for side in watched] != states:
+                break
+            if watch_globals and global_states() != globals_before:
+                continue
+        if failed:
+            raise failed
+        return matches
+    raise _Changed
+
+
+class _Decider:
+    """The one copy of a bot that plays its side of all these deals."""
+
+    def __init__(self, deals: list[Deal], bot_seat: int, side: int) -> None:
+        self.deals, self.entrant = deals, deals[0].pairing.entrants[side]
+        self._seed, self._tables = deals[0].luck(bot_seat, side), list(dict.fromkeys(d.rules for d in deals))
+        self.bot = self._spawn()
+        try:
+            self.version = as_version(getattr(self.bot, "version", None), *self._tables)
+            self.history = as_history(getattr(self.bot, "history", None))
+        except ValueError as error:
+            raise ValueError(f"{self.entrant.identity.name} cannot play: {error}") from None
+
+    def decide(self, decisions: Decisions, matches: Ints, game_of: Callable[[int], Game]) -> Ints:
+        """An action for each position, of which `matches` gives the index among the deals."""
+        try:
+            return actions_of(self.bot, self._narrowed(decisions))
+        except FAULTS as error:
+            for match in matches:
+                self._try_alone(match, game_of(match))
+            failure = Failure.of(self.entrant, error, game_of(matches[0]))
+            cause = f"{failure.cause} on a batch of {len(matches)}, but on no position alone. The first was"
+            raise _Failed(self.deals[matches[0]], replace(failure, cause=cause)) from None
+
+    def play(self, match: int, game: Game, action: int) -> None:
+        try:
+            advance(game, action)
+        except IllegalMoveError as error:
+            raise _Failed(self.deals[match], Failure.of(self.entrant, error, game)) from None
+
+    def _try_alone(self, match: int, game: Game) -> None:
+        bot = self._spawn()
+        try:
+            actions_of(bot, decision_for(bot, game.view(cast(int, game.turn))))
+        except FAULTS as error:
+            raise _Failed(self.deals[match], Failure.of(self.entrant, error, game)) from None
+
+    def _spawn(self) -> BatchPlayer:
+        return cast(BatchPlayer, self.entrant.spawn(self._seed, *self._tables))
+
+    def _narrowed(self, decisions: Decisions) -> Decisions:
+        """Without what only the other side asked for."""
+        observation = np.ascontiguousarray(decisions.observation[:, : OBSERVATION_SIZES[self.version]])
+        history = None
+        if self.history and decisions.history is not None:
+            history = np.ascontiguousarray(decisions.history[:, -self.history :])
+        return Decisions(observation, decisions.legal, decisions.offsets, history=history)
+
+
+def _play_compiled(
+    deals: list[Deal], bot_seat: int, deciders: dict[int, _Decider], keep_games: bool
+) -> list[Match]:
+    """Both sides decide in batches, so no `Game` is needed unless one is to be shown."""
+    tables, everyone = [deal.rules for deal in deals], np.arange(len(deals))
+    stepper = Stepper(
+        tables,
+        SKIP_FORCED,
+        version=max(decider.version for decider in deciders.values()),
+        history=max(decider.history for decider in deciders.values()),
+    )
+    games = Games.blank(tables, len(deals), stepper.bytes_a_game)
+    games.start(everyone, np.array([deal.seed for deal in deals]))
+    choices: list[Ints] = []  # [step][match]
+
+    def game_of(match: int) -> Game:
+        game = _past_forced_moves(Game(tables[match], seed=deals[match].seed))
+        for actions in choices:
+            if actions[match] != NO_MOVE:
+                advance(game, int(actions[match]))
+                _past_forced_moves(game)
+        return game
+
+    live, actions = everyone, np.full(len(deals), NO_MOVE)
+    while len(live):
+        step, actions = stepper.step(games, live, actions[live]), np.full(len(deals), NO_MOVE)
+        going, at_bot = ~step.done, step.seat == bot_seat
+        for side, moves in (BOT, going & at_bot), (OPPONENT, going & ~at_bot):
+            if len(matches := live[moves]):
+                chosen = actions[matches] = deciders[side].decide(step.select(moves), matches, game_of)
+                if (index := first_illegal(games.rows, matches, chosen)) >= 0:
+                    deciders[side].play(matches[index], game_of(matches[index]), int(chosen[index]))
+        choices.append(actions)
+        live = live[going]
+    return [
+        (games.places[match, : rules.rounds, bot_seat].tolist(), game_of(match) if keep_games else None)
+        for match, rules in enumerate(tables)
+    ]
+
+
+def _play_with_views(
+    deals: list[Deal], bot_seat: int, deciders: dict[int, _Decider], keep_games: bool
+) -> list[Match]:
+    """One side decides in batches. The other has a copy for each match, which is asked for every move."""
+    ((side, decider),) = deciders.items()
+    other = OPPONENT if side == BOT else BOT
+    entrant = deals[0].pairing.entrants[other]
+    bots = [entrant.spawn(deal.luck(bot_seat, other), deal.rules) for deal in deals]
+    games = [Game(deal.rules, seed=deal.seed) for deal in deals]
+
+    def next_decision(match: int) -> Decisions | None:
+        game = games[match]
+        while (seat := game.turn) is not None:
+            if (BOT if seat == bot_seat else OPPONENT) == other:
+                try:
+                    advance(game, bots[match].act(game.view(seat)))
+                except FAULTS as error:
+                    raise _Failed(deals[match], Failure.of(entrant, error, game)) from None
+            elif len(legal := legal_actions(state_row(game))) == 1:
+                advance(game, int(legal[0]))
+            else:
+                return game.view(seat).decision(decider.version, decider.history or None)
+        return None
+
+    while waiting := {match: found for match in range(len(games)) if (found := next_decision(match))}:
+        actions = decider.decide(_joined(list(waiting.values())), np.array(list(waiting)), games.__getitem__)
+        for match, action in zip(waiting, actions.tolist(), strict=True):
+            decider.play(match, games[match], action)
+    return [(places_of(bot_seat, game), game if keep_games else None) for game in games]
+
+
+def _past_forced_moves(game: Game) -> Game:
+    while game.turn is not None and len(legal := legal_actions(state_row(game))) == 1:
+        advance(game, int(legal[0]))
+    return game
+
+
+def _joined(parts: list[Decisions]) -> Decisions:
+    histories = [part.history for part in parts if part.history is not None]
+    return Decisions(
+        np.concatenate([part.observation for part in parts]),
+        np.concatenate([part.legal for part in parts]),
+        np.cumsum([0, *(len(part.legal) for part in parts)]),
+        history=np.concatenate(histories) if histories else None,
+    )
