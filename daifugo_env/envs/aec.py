@@ -15,8 +15,8 @@ from ..encoding.critic import STATE_SIZES, state_features
 from ..engine.effects import MATCH_OVER, ROUND_OVER
 from ..engine.state import FIELDS
 from ..match.game import Game
-from ..match.internal import state_row
-from .match_env import RENDER_MODES, MatchEnv, as_switch
+from ..match.internal import advance, state_row
+from .match_env import NOT_RESET, RENDER_MODES, MatchEnv, as_switch
 from .scoring import standing
 
 _TURN = FIELDS["turn"].start
@@ -128,19 +128,20 @@ class DaifugoEnv(MatchEnv, AECEnv):  # type: ignore[misc]
 
     def last(self, observe: bool = True) -> tuple[Any, float, bool, bool, dict[str, Any]]:
         if self._game is None:
-            raise RuntimeError("call reset() first")
+            raise RuntimeError(NOT_RESET)
         agent = self.agent_selection
         seen, reward = self.observe(agent) if observe else None, self._cumulative_rewards[agent]
         return seen, reward, self.terminations[agent], self.truncations[agent], self.infos[agent]
 
     def agent_iter(self, max_iter: int = 2**63) -> Iterator[str]:
         if self._game is None:
-            raise RuntimeError("call reset() first")
+            raise RuntimeError(NOT_RESET)
         return self._turns(max_iter)
 
     def step(self, action: Any) -> None:
         """An action id, as any kind of integer; or a `Move`, or a move's text."""
-        game = self.game
+        if (game := self._game) is None:
+            raise RuntimeError(NOT_RESET)
         self._steps += 1
         if not self.agents:
             EnvLogger.warn_step_after_terminated_truncated()
@@ -150,14 +151,16 @@ class DaifugoEnv(MatchEnv, AECEnv):  # type: ignore[misc]
             self._retire(action)
             return
         try:
-            effects = self._move(game, action)
+            effects = self._move(game, action) if self._has_window else advance(game, action)
         except IllegalMoveError as error:
             self._forfeit(game, agent, self.scoring.forfeit(error, game.rules.rounds - game.round))
             return
         self.rewards, self._cumulative_rewards[agent] = self._no_rewards.copy(), 0.0
-        self._go_on(game, effects)
-        if self._has_window:
+        if effects & ROUND_OVER or self._flat or self._has_window:
+            self._go_on(game, effects)
             self._let_the_person_move(game)
+        else:  # the usual step, in which each call counts
+            self.agent_selection = self.possible_agents[state_row(game).item(_TURN)]
 
     def _turns(self, most: int) -> Iterator[str]:
         for _ in range(most):
@@ -218,7 +221,7 @@ class DaifugoEnv(MatchEnv, AECEnv):  # type: ignore[misc]
     def _new_observation_space(self) -> spaces.Space[Any]:
         parts = self._seen_spaces()
         if not self._flat:
-            return spaces.Dict(**parts)
+            return spaces.Dict(list(parts.items()))
         highest = _joined(*(part.high for name, part in parts.items() if name != "action_mask"))
         return spaces.Box(0, highest, dtype=np.float32)
 

@@ -25,7 +25,7 @@ from ..engine.state import FIELDS, NOBODY, RULE_FIELDS
 from ..match.checking import check_move
 from ..match.game import Game
 from .copies import OwnArrays
-from .match_env import as_options, next_seed, starting_game
+from .match_env import NOT_RESET, as_options, next_seed, starting_game
 from .one_seat import LEARNER, OneSeatEnv
 from .opponents import Opponents, opponents_by_seat, seat_bots
 from .turns import BotTurns
@@ -33,7 +33,7 @@ from .turns import BotTurns
 Info = dict[str, Any]
 _SAME_IN_EVERY_GAME = (
     *("observation_space", "action_space", "metadata", "render_mode", "render"),
-    *("version", "history", "skip_forced", "scoring"),
+    *("version", "history", "num_actions", "skip_forced", "scoring"),
 )
 
 
@@ -51,7 +51,7 @@ class OneSeatVectorEnv(OwnArrays, VectorEnv[Any, Any, Any]):
     ) -> None:
         self._single, self._limit, self.autoreset_mode = single, limit, mode
         self._observer = Stepper(rules, version=single.version, history=single.history)
-        self._num_actions = int(single.action_space.n)
+        self._num_actions = single.num_actions
         self._games = Games.blank(rules, count, self._observer.bytes_a_game + self._num_actions)
         self._all, self._turns = np.arange(count), BotTurns(self._games, single)
         self.num_envs, self.metadata = count, single.metadata | {"autoreset_mode": mode}
@@ -64,7 +64,7 @@ class OneSeatVectorEnv(OwnArrays, VectorEnv[Any, Any, Any]):
         self._seeds: dict[int, random.Random] = {}  # the other games draw theirs from `np_random`
         self._notes: dict[str, tuple[Any, ...]] = {}  # what `set_attr` was given, if it means nothing here
         self._choose_opponents([opponents] * count)
-        self._owed = np.zeros(count, np.float64 if single.version else np.float32)
+        self._owed: np.typing.NDArray[Any] = np.zeros(count, np.float64 if single.version else np.float32)
         self._steps = np.zeros(count, np.int64)
         self._forfeited, self._finished = np.zeros((2, count), np.bool_)
         self._is_ready = False  # before a reset, and after a bot has failed
@@ -73,9 +73,7 @@ class OneSeatVectorEnv(OwnArrays, VectorEnv[Any, Any, Any]):
     def rules(self) -> Rules | tuple[Rules, ...]:
         return self._games.rules if len(self._games.rules) > 1 else self._games.rules[0]
 
-    def reset(
-        self, *, seed: int | Sequence[int | None] | None = None, options: Mapping[str, Any] | None = None
-    ) -> tuple[Any, Info]:
+    def reset(self, *, seed: Any = None, options: Mapping[str, Any] | None = None) -> tuple[Any, Info]:
         """`options` may hold a `game` to go on from, and a `reset_mask` of the games to restart."""
         options = as_options(options)
         flags, seeds = self._reset_mask(options), self._seed_of_each(seed)
@@ -153,14 +151,14 @@ class OneSeatVectorEnv(OwnArrays, VectorEnv[Any, Any, Any]):
             raise ValueError(f"set_attr takes one value or a list of {count}, one a game, not {len(values)}")
         if name == "opponents":
             self._choose_opponents(values)
-        elif hasattr(OneSeatEnv, name) or hasattr(self._single, name):
+        elif name.startswith("_") or hasattr(OneSeatEnv, name) or hasattr(self._single, name):
             raise AttributeError(f"{name!r} cannot be set on compiled games")
         else:
             self._notes[name] = tuple(values)
 
     def _require_reset(self) -> None:
         if not self._is_ready:
-            raise RuntimeError("call reset() first")
+            raise RuntimeError(NOT_RESET)
 
     def _choose_opponents(self, by_game: Sequence[Opponents]) -> None:
         tables = [opponents_by_seat(each, self._games.rules_of(game)) for game, each in enumerate(by_game)]

@@ -27,6 +27,8 @@ if TYPE_CHECKING:
     from ..table import Table
 
 RENDER_MODES = ["human", "rgb_array", "ansi"]
+NOT_RESET = "call reset() first"
+_NUMBER, _FLAG = np.dtype(np.float32), np.dtype(np.int8)  # which NumPy would otherwise look up for each array
 
 
 def next_seed(seeds: random.Random) -> int:
@@ -96,10 +98,14 @@ class MatchEnv(OwnArrays):
         return self._history
 
     @property
+    def num_actions(self) -> int:
+        return self._num_actions
+
+    @property
     def game(self) -> Game:
         """The match itself, hidden cards and all. Make its moves through `step`."""
         if self._game is None:
-            raise RuntimeError("call reset() first")
+            raise RuntimeError(NOT_RESET)
         return self._game
 
     @property
@@ -192,8 +198,9 @@ class MatchEnv(OwnArrays):
         return paid.tolist()
 
     def _seen_by(self, seat: int) -> dict[str, Any]:
-        game = self.game
-        numbers, mask = np.empty(self._size, np.float32), np.zeros(self._num_actions, np.int8)
+        if (game := self._game) is None:  # as `game` checks, but a call less
+            raise RuntimeError(NOT_RESET)
+        numbers, mask = np.empty(self._size, _NUMBER), np.zeros(self._num_actions, _FLAG)
         observe_with_mask(state_row(game), seat, numbers, mask, self._spare)
         seen: dict[str, Any] = {"observation": numbers, "action_mask": mask}
         if self._history:
@@ -204,7 +211,7 @@ class MatchEnv(OwnArrays):
         """The mover's, in memory that the next call or observation overwrites."""
         return self._spare[: calls.list_legal(state_row(game), self._spare)]
 
-    def _seen_spaces(self) -> dict[str, spaces.Box]:
+    def _seen_spaces(self) -> dict[str, Any]:
         parts = {
             "observation": spaces.Box(0, 1, (self._size,), np.float32),
             "action_mask": spaces.Box(0, 1, (self._num_actions,), np.int8),

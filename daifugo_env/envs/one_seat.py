@@ -8,6 +8,7 @@ import numpy as np
 from gymnasium import spaces
 
 from .._support.arrays import Flags
+from ..bots.rows import RowBot
 from ..bots.seating import Player
 from ..core.actions import PASS
 from ..core.errors import IllegalMoveError
@@ -17,7 +18,7 @@ from ..engine.state import FIELDS, NOBODY
 from ..match.game import Game
 from ..match.internal import state_row
 from .match_env import RENDER_MODES, MatchEnv, as_switch
-from .opponents import DEFAULT_OPPONENT, Opponents, is_steady, opponents_by_seat, seat_bots
+from .opponents import DEFAULT_OPPONENT, Opponents, opponents_by_seat, seat_bots
 from .scoring import standing
 
 LEARNER = 0
@@ -118,13 +119,14 @@ class OneSeatEnv(MatchEnv, gymnasium.Env[Any, Any]):
     def _play_to_the_learner(self, game: Game) -> None:
         row = state_row(game)
         while (seat := row.item(_TURN)) != NOBODY:
-            may_skip = self._skip_forced if seat == LEARNER else is_steady(self.bots[seat - 1])
-            if may_skip and len(legal := self._legal_actions(game)) == 1:
+            if seat == LEARNER:
+                if not self._skip_forced or len(legal := self._legal_actions(game)) > 1:
+                    return
                 self._play(game, legal.item())
                 continue
-            if seat == LEARNER:
-                return
-            move = self.bots[seat - 1].act(game.view(seat))
+            bot: Any = self.bots[seat - 1]
+            needs_no_view = getattr(bot.act, "__func__", None) is RowBot.act
+            move = bot.act_on_row(row) if needs_no_view else bot.act(game.view(seat))
             try:
                 self._play(game, move)
             except IllegalMoveError as error:  # never a forfeit, which would reward the learner

@@ -5,8 +5,6 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..bots import BatchBot, Bot
-from ..bots.networks.bot import NeuralBot
-from ..bots.scripted import HeuristicBot
 from ..bots.seating import Player, as_bot
 from ..core.rules import Rules
 
@@ -33,8 +31,3 @@ def seat_bots(opponents: Sequence[Player], seeds: np.random.Generator) -> list[B
             if isinstance(opponent, BatchBot):
                 opponent.rng = np.random.default_rng(seed)
     return [bots[id(opponent)] for opponent in opponents]
-
-
-def is_steady(bot: Bot) -> bool:
-    """Whether it has no luck and no memory, so that nothing shows if a forced move is made for it."""
-    return type(bot) in (HeuristicBot, NeuralBot)

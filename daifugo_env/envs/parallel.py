@@ -12,6 +12,7 @@ from ..core.rules import Rules
 from ..match.game import Game
 from .aec import DaifugoEnv
 from .copies import OwnArrays
+from .match_env import NOT_RESET
 
 ByAgent = dict[str, Any]
 
@@ -60,7 +61,7 @@ class ParallelDaifugoEnv(OwnArrays, ParallelEnv):  # type: ignore[misc]
     def step(self, actions: Mapping[str, Any]) -> tuple[ByAgent, ByAgent, ByAgent, ByAgent, ByAgent]:
         aec = self._aec
         if not aec.agents:
-            raise RuntimeError("call reset() first")
+            raise RuntimeError(NOT_RESET)
         if not self.agents:
             EnvLogger.warn_step_after_terminated_truncated()
             return {}, {}, {}, {}, {}

@@ -1,6 +1,6 @@
 """The bots' turns in many games at once."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -11,6 +11,7 @@ from ..batch.loop import BY_MATCH, NO_MOVE, SKIP_FORCED, first_illegal
 from ..batch.step import Step, Stepper
 from ..bots import BatchBot, Bot
 from ..bots.adapters import BatchPlayer, actions_of
+from ..bots.rows import CompiledBot
 from ..core.errors import IllegalMoveError
 from ..core.moves import MoveLike
 from ..core.rules import MAX_PLAYERS, as_version
@@ -21,7 +22,6 @@ from ..engine.state import fields_of
 from ..match.checking import check_move
 from .copies import OwnArrays
 from .one_seat import LEARNER, OneSeatEnv
-from .opponents import is_steady
 
 NO_BOT = -1
 
@@ -36,7 +36,7 @@ class BotTurns(OwnArrays):
         # [game, seat]: an index into `_bots`. The last column is for seat -1, when a match is over.
         self._places = np.full((len(games.rows), MAX_PLAYERS + 1), NO_BOT)
 
-    def seat(self, tables: dict[int, Sequence[Bot]]) -> None:
+    def seat(self, tables: Mapping[int, Sequence[Bot]]) -> None:
         """For each of these games, the bots in seats 1 and up."""
         bots = {id(bot): bot for table in [self._bots, *tables.values()] for bot in table}
         indexes = {key: index for index, key in enumerate(bots)}
@@ -80,7 +80,7 @@ class BotTurns(OwnArrays):
 
     def _is_asked_when_forced(self, bot: Bot) -> bool:
         if isinstance(bot, BatchBot):  # under version 0, such a bot may spend luck on a forced move
-            return not (self._version or is_steady(bot))
+            return not (self._version or isinstance(bot, CompiledBot))
         return not isinstance(bot, BatchPlayer)
 
     def _wanted_by(self, bot: Bot) -> tuple[int, int]:

@@ -79,7 +79,7 @@ class Pair:
 @pytest.mark.parametrize(
     "options",
     [
-        {"rules": ["all-in"], "rounds": 2, "reward": "match", "opponents": "heuristic"},
+        {"rules": ["all-in"], "rounds": 2, "reward": "match", "opponents": ["heuristic", "easy", "normal"]},
         {"rules": ["local", "mini", "uecda"], "rounds": 1, "history": 6, "skip_forced": True},
         {"rules": ["mini"], "rounds": 3, "skip_forced": True, "max_episode_steps": 2},
         {"rounds": 1, "history": 4, "opponents": [Reader(0, 9), Reader(1, None), Reader(1, 2)]},
