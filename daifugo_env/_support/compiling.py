@@ -7,7 +7,8 @@ from types import SimpleNamespace
 from typing import Any, TypeVar, cast
 
 import numba
-from numba.core import codegen, compiler, event, registry, types
+from numba.core import codegen, compiler, event, registry
+from numba.core.types.misc import unliteral
 
 from .cache import DiskCache, cache_folder
 
@@ -43,7 +44,7 @@ class _Inlined(registry.CPUDispatcher):  # type: ignore[misc]
 
     def get_call_template(self, args: Any, kws: Any) -> Any:
         """One version for all constant arguments, where Numba would compile one for each."""
-        return super().get_call_template(tuple(map(types.unliteral, args)), kws)
+        return super().get_call_template(tuple(map(unliteral, args)), kws)
 
 
 class _InlinedLibrary(codegen.JITCodeLibrary):  # type: ignore[misc]

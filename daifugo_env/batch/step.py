@@ -15,6 +15,7 @@ from ..core.rules import Rules, as_version
 from ..encoding.critic import BLIND, state_features
 from ..encoding.decisions import Decisions
 from ..encoding.history import TOKEN_SIZES
+from ..encoding.moves import move_features
 from ..encoding.observation import OBSERVATION_SIZES
 from ..engine.state import STATE_SIZE
 from .games import Games
@@ -36,6 +37,11 @@ class Step(Decisions):
     # On request, each [N, players, size]: every seat's observation now, and as a match that is `done` ended.
     seat_observations: Floats | None = field(default=None, kw_only=True)
     final_observations: Floats | None = field(default=None, kw_only=True)
+    _threads: int = field(default=1, kw_only=True, repr=False)
+
+    @cached_property
+    def move_features(self) -> Floats:
+        return move_features(self.observation, self.legal, self.offsets, self._threads)
 
     @cached_property
     def action_mask(self) -> np.typing.NDArray[np.int8]:
@@ -47,7 +53,7 @@ class Step(Decisions):
     @cached_property
     def state(self) -> Floats:
         """A row for each game, with every hand from the mover's on: for a critic, never for a policy."""
-        return state_features(self.observation, self._hands, self.seat)
+        return state_features(self.observation, self._hands, self.seat, self._threads)
 
 
 class Stepper:
@@ -90,7 +96,7 @@ class Stepper:
         inputs = games.rows, games.logs, games.places, games.seeds, chosen, actions, self.options
         outputs = observation, words, seat, rewards, done, hands, finals
         legal, offsets = _advance_all(inputs, outputs, count, self.threads)
-        extras: dict[str, Any] = {"history": tokens} if self.history else {}
+        extras: dict[str, Any] = {"history": tokens if self.history else None, "_threads": self.threads}
         if self.seat_observations:
             extras["seat_observations"] = self._observe(games.rows[chosen], np.arange(count))
         if self.final_observations:
@@ -113,7 +119,7 @@ def _advance_all(
         pieces = []
         while start < stop:
             legal = np.empty(USUAL_MOVES * (stop - start) + ALL_ACTIONS + 1, np.int64)
-            reached = advance(*inputs, start, stop, *outputs, legal, offsets)
+            reached = advance(*(*inputs, start, stop, *outputs, legal, offsets))
             pieces.append((start, reached, legal[: offsets.item(reached)]))
             start = reached
         return pieces

@@ -42,6 +42,6 @@ class Declaration:
         raise ValueError(f"{name} must be {self.choices}, not {value!r:.60}")
 
 
-def rule(default: Value, *names: str, **details: Any) -> Value:
+def rule(default: Value, *names: Any, **details: Any) -> Value:
     """A field of `Rules`. The other arguments are those of `Declaration`."""
     return field(default=default, metadata={"declaration": Declaration(*names, **details)})

@@ -4,14 +4,18 @@ import numpy as np
 
 from .._support.arrays import Floats, Ints
 from .._support.compiling import entry
+from .._support.recycling import recycled
+from .._support.threads import in_parts
+from ..core.actions import NO_PLAY
 from ..core.rules import MAX_PLAYERS
-from ..engine.legal import add_plays
+from ..engine.counting import count_answers
 from ..engine.pile import clear_pile
 from ..engine.state import as_state, copy_row
 from .checks import as_plain, checked_observations, require_possible
+from .leads import HEAD_START, reset_scratch, workspace
 from .observation import OBSERVATION_SIZES, PLANE, write_plane
-from .outlook import OUTLOOK_SIZE, as_outlook, new_scratch, reset_scratch, write_outlook
-from .recall import could_be_observation, new_rows, recall
+from .outlook import OUTLOOK_SIZE, as_outlook, write_outlook
+from .recall import could_be_observation, recall
 
 # For each seat from the mover on: [ its cards | their outlook | whether it can answer the pile ]
 HAND_SIZE = PLANE + OUTLOOK_SIZE + 1
@@ -33,25 +37,37 @@ def _describe(observations: Floats, hands: Ints, movers: Ints, rows: Ints, space
         held, players = 0, now.rules.players
         for seat in range(players):
             held += hands[game, seat]
-        for seat in range(players):
-            hand = hands[game, (max(movers[game], 0) + seat) % players]
+        for seat in range(MAX_PLAYERS):
+            hand = hands[game, (max(movers[game], 0) + seat) % players] if seat < players else 0
+            numbers = out[game, seat * HAND_SIZE :]
             if hand:
-                numbers, scratch = out[game, seat * HAND_SIZE :], reset_scratch(space, seat, held - hand)
                 write_plane(hand, numbers)
-                write_outlook(trial, scratch, hand, as_outlook(numbers[PLANE:]))
-                numbers[HAND_SIZE - 1] = add_plays(now, hand, scratch.plays, 0) > 0
+                write_outlook(
+                    trial, reset_scratch(space, seat, held - hand), hand, as_outlook(numbers[PLANE:])
+                )
+                numbers[HAND_SIZE - 1] = now.pile_kind == NO_PLAY or count_answers(now, hand) > 0
+            else:
+                for column in range(HAND_SIZE):
+                    numbers[column] = 0
         if out.shape[1] > STATE_FEATURES:
             write_plane(hands[game, BLIND], out[game, STATE_FEATURES:])
     return -1
 
 
-def state_features(observations: Floats, hands: Ints, movers: Ints) -> Floats:
+def state_features(observations: Floats, hands: Ints, movers: Ints, threads: int = 1) -> Floats:
     """`hands` has a row for each observation, from the engine: five bit sets by seat, and the blind cards."""
     observations, movers = checked_observations(observations), as_plain(np.asarray(movers), np.int64)
     if hands.shape != (len(observations), BLIND + 1) or movers.shape != (len(observations),):
         raise ValueError("each observation must have its hands and its seat")
-    out = np.zeros((len(hands), STATE_SIZES[OBSERVATION_SIZES.index(observations.shape[1])]), np.float32)
-    hands = as_plain(hands, np.int64)
-    if (position := _describe(observations, hands, movers, new_rows(), new_scratch(), out)) >= 0:
-        require_possible(observations, position)
+    version, hands = OBSERVATION_SIZES.index(observations.shape[1]), as_plain(hands, np.int64)
+    out = recycled((len(hands), STATE_SIZES[version]), np.float32)
+
+    def describe(start: int, stop: int) -> None:
+        part, rows, scratch = slice(start, stop), workspace.rows[version], workspace.scratch
+        if (
+            position := _describe(observations[part], hands[part], movers[part], rows, scratch, out[part])
+        ) >= 0:
+            require_possible(observations, start + position)
+
+    in_parts(describe, len(hands), threads, HEAD_START)
     return out

@@ -10,11 +10,14 @@ import numpy as np
 from .._support.arrays import Floats, Ints, record, slices
 from .._support.compiling import compiled, entry
 from .._support.intrinsics.bits import count_bits, highest_bit, lowest_bit
-from ..core.actions import ALL_ACTIONS, CARDS, KIND, NAME, NO_PLAY, PASS, PICK, RANK, SET, SIZE, SUITS
+from .._support.recycling import recycled
+from .._support.threads import in_parts
+from ..core.actions import CARDS, KIND, NAME, NO_PLAY, PASS, PICK, RANK, SET, SIZE, SUITS
 from ..core.cards import ABOVE_TWO, ALL_SPADES, JOKER_SHIFT, REAL_CARDS
 from ..core.moves import move_of
 from ..core.rules import as_version
 from ..engine.bits import has_bit, holds, suits_at
+from ..engine.counting import count_answers
 from ..engine.effects import CUTS, EQUAL_SKIP
 from ..engine.finishing import would_overthrow
 from ..engine.legal import add_plays
@@ -30,21 +33,19 @@ from ..engine.pile import (
 )
 from ..engine.state import EXCHANGE, PLAY, TRICK_SIZE, State, as_state, copy_row
 from .checks import checked_moves, checked_observations, require_possible
-from .observation import OBSERVATION_SIZES, as_observation
-from .outlook import (
-    OUTLOOK,
-    OUTLOOK_SIZE,
-    PLAYS_SCALE,
+from .leads import (
+    HEAD_START,
+    RISK_STEPS,
     Scratch,
     answer_chance,
-    as_outlook,
-    lead_risk,
-    new_scratch,
+    as_lead,
     reset_scratch,
     strength_of,
-    write_outlook,
+    workspace,
 )
-from .recall import could_be_observation, new_rows, read_plane, recall
+from .observation import OBSERVATION_SIZES, as_observation
+from .outlook import OUTLOOK, OUTLOOK_SIZE, PLAYS_SCALE, as_outlook, plan_length, write_outlook
+from .recall import could_be_observation, read_plane, recall
 
 
 class MoveFacts:
@@ -140,7 +141,7 @@ def describe_trick(
     if effects & CUTS:
         facts.keeps_lead = 1
         return
-    answers = add_plays(trial, scratch.unseen, scratch.plays, 0)
+    answers = count_answers(trial, scratch.unseen)
     facts.answers = answers / (answers + 4)
     in_trick = now.in_round if now.rules.play_after_pass else now.in_round & ~now.passed
     facts.answer_risk = answer_chance(trial, scratch, answers, in_trick)
@@ -150,18 +151,17 @@ def describe_trick(
     if left & above:
         rivals = (left | scratch.unseen) & above
         facts.suit_top = has_bit(left, lowest_bit(rivals) if is_reversed(trial) else highest_bit(rivals))
-    # The upper half of the list, since `lead_risk` writes over the lower.
-    end = add_plays(trial, left, scratch.plays, ALL_ACTIONS)
-    facts.can_follow = end > ALL_ACTIONS
+    follows, least_risk = add_plays(trial, left, scratch.plays, 0), RISK_STEPS
     clear_pile(trial)
-    for index in range(ALL_ACTIONS, end):
-        facts.follow_safety = max(facts.follow_safety, 1 - lead_risk(trial, scratch, scratch.plays[index]))
+    for index in range(follows):
+        least_risk = min(least_risk, as_lead(trial, scratch, scratch.plays[index]).risk)
+    facts.can_follow, facts.follow_safety = follows > 0, 1 - least_risk / RISK_STEPS
 
 
 @entry
 def _describe(observations: Floats, legal: Ints, offsets: Ints, rows: Ints, space: Ints, out: Floats) -> int:
     """Returns the index in `legal` at which the input proves impossible, or -1."""
-    now, trial, whole = as_state(rows[0]), as_state(rows[1]), as_outlook(out[len(legal)])
+    now, trial = as_state(rows[0]), as_state(rows[1])
     for game in range(len(observations)):
         if offsets[game] == offsets[game + 1]:
             continue
@@ -171,11 +171,10 @@ def _describe(observations: Floats, legal: Ints, offsets: Ints, rows: Ints, spac
         recall(observations[game], rows[0])
         copy_row(rows[0], rows[1])
         hand, scratch = read_plane(seen.hand), reset_scratch(space, 0, read_plane(seen.unseen))
-        # One call site of `write_outlook` serves the whole hand, in the spare last row, and then each move.
-        for index in range(offsets[game] - 1, offsets[game + 1]):
-            is_move = index >= offsets[game]
-            action, numbers = (legal[index], out[index]) if is_move else (PASS, out[len(legal)])
-            for column in range(len(numbers)):
+        plays = plan_length(now, hand)
+        for index in range(offsets[game], offsets[game + 1]):
+            action, numbers = legal[index], out[index]
+            for column in range(OUTLOOK_SIZE, len(numbers)):
                 numbers[column] = 0
             if not holds(hand, CARDS[action]):
                 return index
@@ -190,21 +189,31 @@ def _describe(observations: Floats, legal: Ints, offsets: Ints, rows: Ints, spac
                 describe_additions(now, scratch, action, hand, numbers)
             clear_pile(trial)
             write_outlook(trial, scratch, left, outlook)
-            facts.plays_saved = (whole.plays - outlook.plays) * PLAYS_SCALE
+            facts.plays_saved = plays - outlook.plays * PLAYS_SCALE
             facts.wins = (facts.keeps_lead * outlook.runs_out > 0 or left == 0) and facts.fouls == 0
     return -1
 
 
-def move_features(observations: Floats, legal: Ints, offsets: Ints) -> Floats:
+def move_features(observations: Floats, legal: Ints, offsets: Ints, threads: int = 1) -> Floats:
     """A row for each of `legal`, whose entries `offsets[i]:offsets[i + 1]` belong to `observations[i]`."""
     observations = checked_observations(observations)
     legal, offsets = checked_moves(legal, offsets, len(observations))
-    width = MOVE_SIZES[OBSERVATION_SIZES.index(observations.shape[1])]
-    out = np.empty((len(legal) + 1, width), np.float32)
-    if (index := _describe(observations, legal, offsets, new_rows(), new_scratch(), out)) >= 0:
-        position = int(np.searchsorted(offsets, index, "right")) - 1
-        require_possible(observations, position)
-        raise ValueError(
-            f"position {position} allows {move_of(int(legal[index]))}, which its hand does not hold"
-        )
-    return out[:-1]
+    return trusted_move_features(observations, legal, offsets, threads)
+
+
+def trusted_move_features(observations: Floats, legal: Ints, offsets: Ints, threads: int = 1) -> Floats:
+    """For arrays whose types, shapes and offsets are known to be right."""
+    version = OBSERVATION_SIZES.index(observations.shape[1])
+    out = recycled((len(legal), MOVE_SIZES[version]), np.float32)
+
+    def describe(start: int, stop: int) -> int:
+        rows, scratch = workspace.rows[version], workspace.scratch
+        return _describe(observations[start:stop], legal, offsets[start : stop + 1], rows, scratch, out)
+
+    for index in in_parts(describe, len(observations), threads, HEAD_START):
+        if index >= 0:
+            position = int(np.searchsorted(offsets, index, "right")) - 1
+            require_possible(observations, position)
+            move = move_of(int(legal[index]))
+            raise ValueError(f"position {position} allows {move}, which its hand does not hold")
+    return out

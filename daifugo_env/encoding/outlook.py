@@ -4,17 +4,39 @@ from typing import Annotated
 
 import numpy as np
 
-from .._support.arrays import Floats, Ints, record
+from .._support.arrays import Floats, record
 from .._support.compiling import compiled
-from .._support.intrinsics.bits import count_bits, lowest_bit
-from ..core.actions import ALL_ACTIONS, CARDS, KIND, LONE_JOKER, PASS, RANK, SET, SET_ACTION, SIZE, STRAIGHT
-from ..core.cards import ABOVE_TWO, JOKER_SHIFT, REAL_CARDS, SPADE_THREE, THREE, TWO
-from ..core.rules import MAX_PLAYERS
-from ..engine.bits import count_cards, has_bit, ranks_held, suits_at
-from ..engine.effects import CUTS
-from ..engine.legal import add_plays, add_straights
-from ..engine.pile import clear_pile, cuts, fouls, lay, revolts, strength
+from .._support.intrinsics.bits import count_bits, lowest_bit, reverse_bits
+from .._support.intrinsics.spread import spreader
+from ..core.actions import (
+    CARDS,
+    KIND,
+    LONE_JOKER,
+    PASS,
+    SET_ACTION,
+    SHORTEST_STRAIGHT,
+    STRAIGHT,
+    STRAIGHT_ACTION,
+)
+from ..core.cards import ABOVE_TWO, ALL_SUITS, REAL_CARDS, SPADE_THREE, THREE
+from ..engine.bits import count_cards, count_jokers, has_bit, ranks_held, ranks_with, suits_at, without_lowest
 from ..engine.state import State
+from .leads import (
+    CLEAN_FINISH,
+    CUTTER,
+    LARGER_SET,
+    PAIR,
+    REVOLT,
+    RISK_STEPS,
+    RUN,
+    SINGLE,
+    SINGLE_WINNER,
+    WINNER,
+    Scratch,
+    as_lead,
+    counted,
+    tally_of,
+)
 
 
 class Outlook:
@@ -42,25 +64,11 @@ class Outlook:
     runs_out: float  # with the lead, it goes out unanswered
 
 
-class Scratch:
-    """Working space for one position."""
-
-    seat: int  # whose hand it is
-    unseen: int
-    stamp: int  # marks the entries of `risks` that belong to this position
-    risks: Annotated[Ints, 2, ALL_ACTIONS]  # [revolution, action]: stamp and risk
-    plays: Annotated[Ints, 2 * ALL_ACTIONS]
-
-
 OUTLOOK = record(Outlook, np.float32)
 OUTLOOK_SIZE = OUTLOOK.itemsize // 4
-SCRATCH = record(Scratch, np.int64)
-_RISK_STEPS = 1 << 20
 PLAYS_SCALE = 8
-
-
-def new_scratch() -> Ints:
-    return np.zeros(SCRATCH.itemsize // 8, np.int64)
+_STRENGTHS = np.arange(ABOVE_TWO + 1) / ABOVE_TWO
+_spread_ranks = spreader(13, 4)
 
 
 @compiled
@@ -69,108 +77,114 @@ def as_outlook(numbers: Floats) -> Outlook:
 
 
 @compiled
-def reset_scratch(space: Ints, seat: int, unseen: int) -> Scratch:
-    scratch: Scratch = space.view(SCRATCH)[0]
-    scratch.seat, scratch.unseen = seat, unseen
-    scratch.stamp += 1
-    return scratch
+def lone_cards(real: int) -> int:
+    """Those that are alone in their rank. Each in a straight, but for one, saves a play."""
+    return real & ~(ranks_with(real, 2) * ALL_SUITS)
 
 
 @compiled
-def answer_chance(state: State, scratch: Scratch, answers: int, seats: int) -> float:
-    """Roughly how likely it is that one of `seats` holds one of so many answers to the pile."""
-    unseen, expected = count_cards(scratch.unseen), 0.0
-    for seat in range(MAX_PLAYERS if answers else 0):
-        if has_bit(seats, seat) and seat != scratch.seat and state.sizes[seat] >= state.pile_size:
-            ways = out_of = 1.0
-            for taken in range(state.pile_size):
-                ways *= state.sizes[seat] - taken
-                out_of *= max(unseen - taken, 1)
-            expected += answers * ways / out_of
-    return 1 - 1 / (1 + expected * (1 + expected))
+def best_straight(trial: State, real: int) -> int:
+    """The lowest and shortest of the straights without a Joker that save most plays, or PASS."""
+    starts = real & (real >> 4) & (real >> 8) if trial.rules.straights else 0
+    best, most, lone = PASS, 0, lone_cards(real)
+    while starts:
+        start, size, saved = lowest_bit(starts), 0, -1
+        starts = without_lowest(starts)
+        while has_bit(real, start + 4 * size):
+            saved += has_bit(lone, start + 4 * size)
+            size += 1
+            if size >= SHORTEST_STRAIGHT and saved > most:
+                best, most = STRAIGHT_ACTION[start, size, 0], saved
+    return best
 
 
 @compiled
-def lead_risk(trial: State, scratch: Scratch, action: int) -> float:
-    """The chance that a lead is answered. `trial` has no pile, before and after."""
-    revolution = trial.revolution
-    if scratch.risks[revolution, action] // _RISK_STEPS != scratch.stamp:
-        answers = 0 if lay(trial, action) & CUTS else add_plays(trial, scratch.unseen, scratch.plays, 0)
-        steps = np.ceil(answer_chance(trial, scratch, answers, trial.in_round) * (_RISK_STEPS - 1))
-        scratch.risks[revolution, action] = scratch.stamp * _RISK_STEPS + int(steps)
-        clear_pile(trial)
-        trial.revolution = revolution
-    return float(scratch.risks[revolution, action] % _RISK_STEPS / _RISK_STEPS)
+def saved_by_joker(real: int) -> int:
+    """The most plays that a straight with at most one gap saves."""
+    most, lone = 0, lone_cards(real)
+    starts = lone & ((real >> 4) | (real >> 8))
+    while starts:
+        card, gaps, saved = starts & -starts, 0, -1
+        starts -= card
+        while card & REAL_CARDS and gaps < 2:
+            saved += int(card & lone != 0)
+            gaps += int(card & real == 0)
+            card <<= 4
+        most = max(most, saved)
+    return most
 
 
 @compiled
-def best_straight(trial: State, scratch: Scratch, real: int, jokers: int) -> tuple[int, int]:
-    """The straight that saves most plays, or PASS, and how many it saves."""
-    best, most = PASS, 0
-    for index in range(add_straights(trial, real, jokers, scratch.plays, 0) if trial.rules.straights else 0):
-        saved = count_bits(ranks_held(real)) - count_bits(ranks_held(real & ~CARDS[scratch.plays[index]])) - 1
-        if saved > most:
-            best, most = scratch.plays[index], saved
-    return best, most
+def plan_length(trial: State, hand: int) -> int:
+    plays, straight = count_jokers(hand), best_straight(trial, hand & REAL_CARDS)
+    while straight != PASS:
+        hand -= CARDS[straight]
+        plays, straight = plays + 1, best_straight(trial, hand & REAL_CARDS)
+    return plays + count_bits(ranks_held(hand))
 
 
 @compiled
-def strength_of(action: int, reverse: bool) -> int:
-    if KIND[action] == STRAIGHT:
-        return strength(int(RANK[action]), int(SIZE[action]), reverse)
-    return strength(int(RANK[action]), 1, reverse) if KIND[action] == SET else ABOVE_TWO
-
-
-@compiled
-def add_to_plan(trial: State, scratch: Scratch, action: int, outlook: Outlook) -> None:
-    risk, power = lead_risk(trial, scratch, action), strength_of(action, trial.revolution != 0) / ABOVE_TWO
-    outlook.least_risk = min(outlook.least_risk, risk)
-    outlook.least_strength = min(outlook.least_strength, power)
-    outlook.mean_strength += power
-    outlook.plays += 1 / PLAYS_SCALE
-    outlook.shapes[3 if KIND[action] == STRAIGHT else min(int(SIZE[action]), 3) - 1] += 1 / 4
-    outlook.winners += (risk == 0) / 4
-    outlook.single_winners += (risk == 0 and SIZE[action] == 1) / 4
-    outlook.losers += (risk > 0) / PLAYS_SCALE
-    outlook.risk += risk / 4
-    outlook.cutters += cuts(trial, action) / 2
-    outlook.revolts += revolts(trial, action)
-    outlook.clean_finishes = min(outlook.clean_finishes + (not fouls(trial, action)) / 4, 1)
-    for place in range(3):
-        worse = max(risk, outlook.worst_risks[place])
-        risk, outlook.worst_risks[place] = min(risk, outlook.worst_risks[place]), worse
-
-
-@compiled
-def next_planned(trial: State, scratch: Scratch, hand: int, try_straights: bool) -> int:
+def next_planned(trial: State, hand: int, try_straights: bool) -> int:
     real = hand & REAL_CARDS
     if not real:
         return LONE_JOKER
-    straight = best_straight(trial, scratch, real, 0)[0] if try_straights else PASS
+    straight = best_straight(trial, real) if try_straights else PASS
     rank = lowest_bit(real) >> 2
     return straight or int(SET_ACTION[rank, suits_at(real, rank), 0])
 
 
 @compiled
-def write_outlook(trial: State, scratch: Scratch, hand: int, outlook: Outlook) -> None:
-    """Fill a zeroed outlook. `trial` has no pile, and the order that will outlast this trick."""
-    for index in range(13):
-        count = count_bits(suits_at(hand, TWO - index if trial.revolution else THREE + index))
-        for least in range(3):
-            outlook.held[least, index] = count > least
-    outlook.jokers = hand >> JOKER_SHIFT
+def write_cards(trial: State, hand: int, outlook: Outlook) -> None:
+    # Turning all 64 bits round leaves the 2s one rank above the place of the 3s.
+    weakest_first = reverse_bits(hand & REAL_CARDS) >> 4 if trial.revolution else hand
+    for least in range(3):
+        _spread_ranks(ranks_with(weakest_first, least + 1) >> (4 * THREE), outlook.held, 13 * least)
+    outlook.jokers = count_jokers(hand)
     outlook.cards = count_cards(hand) / 16
     outlook.spade_three = trial.rules.spade_three != 0 and hand & SPADE_THREE != 0
-    if hand >> JOKER_SHIFT:
-        outlook.joker_saves = best_straight(trial, scratch, hand & REAL_CARDS, 1)[1] / 2
-    outlook.least_risk = outlook.least_strength = 1
-    plays, try_straights = 0, True
-    while hand:
-        action = next_planned(trial, scratch, hand, try_straights)
-        add_to_plan(trial, scratch, action, outlook)
-        hand -= CARDS[action]
-        plays, try_straights = plays + 1, KIND[action] == STRAIGHT
-    outlook.mean_strength /= max(plays, 1)
+    outlook.joker_saves = (
+        saved_by_joker(hand & REAL_CARDS) / 2 if count_jokers(hand) and trial.rules.straights else 0
+    )
+
+
+@compiled
+def write_tally(tally: int, plays: int, outlook: Outlook) -> None:
+    outlook.plays = plays / PLAYS_SCALE
     for most in range(3):
         outlook.few_plays[most] = plays <= most + 1
-    outlook.runs_out = outlook.worst_risks[1] == 0 and (outlook.clean_finishes > 0 or plays == 0)
+    for index, shape in enumerate((SINGLE, PAIR, LARGER_SET, RUN)):
+        outlook.shapes[index] = counted(tally, shape) / 4
+    outlook.winners, outlook.single_winners = counted(tally, WINNER) / 4, counted(tally, SINGLE_WINNER) / 4
+    outlook.losers = (plays - counted(tally, WINNER)) / PLAYS_SCALE
+    outlook.cutters, outlook.revolts = counted(tally, CUTTER) / 2, counted(tally, REVOLT)
+    outlook.clean_finishes = min(counted(tally, CLEAN_FINISH), 4) / 4
+    outlook.runs_out = plays - counted(tally, WINNER) <= 1 and (
+        counted(tally, CLEAN_FINISH) > 0 or plays == 0
+    )
+
+
+@compiled
+def write_outlook(trial: State, scratch: Scratch, hand: int, outlook: Outlook) -> None:
+    """Writes every number. `trial` has no pile, and the order that will outlast this trick."""
+    write_cards(trial, hand, outlook)
+    plays = tally = risk = worst = second = third = 0
+    least_risk, least_strength, strengths, try_straights = RISK_STEPS, ABOVE_TWO, np.float32(0), True
+    while hand:
+        action = next_planned(trial, hand, try_straights)
+        lead = as_lead(trial, scratch, action)
+        plays, tally, risk = plays + 1, tally + tally_of(lead), risk + lead.risk
+        least_risk, least_strength = min(least_risk, lead.risk), min(least_strength, lead.strength)
+        third, second = max(third, min(second, lead.risk)), max(second, min(worst, lead.risk))
+        worst = max(worst, lead.risk)
+        # Rounded at each play, since the ties that this breaks are part of `heuristic-v0`.
+        strengths = np.float32(strengths + _STRENGTHS[lead.strength])
+        hand -= CARDS[action]
+        try_straights = KIND[action] == STRAIGHT
+    write_tally(tally, plays, outlook)
+    outlook.risk, outlook.least_risk = risk / RISK_STEPS / 4, least_risk / RISK_STEPS
+    for place, each in enumerate((worst, second, third)):
+        outlook.worst_risks[place] = each / RISK_STEPS
+    outlook.mean_strength, outlook.least_strength = (
+        np.float64(strengths) / max(plays, 1),
+        _STRENGTHS[least_strength],
+    )

@@ -8,6 +8,7 @@ import numpy as np
 from .._support.arrays import Floats, Ints
 from .._support.compiling import compiled
 from .._support.intrinsics.bits import count_bits, lowest_bit
+from .._support.intrinsics.spread import gatherer
 from ..core.actions import NO_PLAY, SET
 from ..core.cards import ABOVE_TWO, ONE_JOKER, REAL_CARDS, THREE
 from ..core.rules import MAX_PLAYERS, Rules
@@ -24,6 +25,7 @@ from .observation import (
 )
 
 _PLAYERS = RULE_FIELDS["players"].start
+_gather_plane = gatherer(PLANE)
 TOLERANCE = 0.01  # of each number, which is more than the rounding of bfloat16
 
 
@@ -47,8 +49,15 @@ def read_bits(numbers: Floats) -> int:
 
 @compiled
 def read_plane(plane: Floats) -> int:
-    bits = read_bits(plane)
+    bits = _gather_plane(plane)
     return ((bits << (4 * THREE)) & REAL_CARDS) + count_bits(bits >> 52) * ONE_JOKER
+
+
+@compiled
+def recall_rule(numbers: Floats, row: Ints, rule: int) -> None:
+    place, slot, origin, scale = RULE_PLACES[rule]
+    row[slot] = origin + read_count(numbers[place], scale)
+    as_state(row).switches |= int(row[slot] != origin) << (rule + 1)
 
 
 @compiled
@@ -56,9 +65,12 @@ def recall(numbers: Floats, row: Ints) -> None:
     """The observer takes seat 0."""
     seen, state = as_observation(numbers), as_state(row)
     later = len(numbers) > OBSERVATION_SIZE
-    for rule in range(len(RULE_PLACES) if later else V0_RULE_COUNT):
-        place, slot, origin, scale = RULE_PLACES[rule]
-        row[slot] = origin + read_count(numbers[place], scale)
+    state.switches = 1  # here it tells apart any two sets of rules under which a play differs, and is never 0
+    for rule in range(V0_RULE_COUNT):
+        recall_rule(numbers, row, rule)
+    for rule in range(V0_RULE_COUNT, len(RULE_PLACES) if later else 0):
+        recall_rule(numbers, row, rule)
+    state.switches |= (state.rules.straight_revolution & 7) << 56
     row[_PLAYERS] = count_bits(read_bits(seen.seated))
     state.deck = (bits_below(4 * state.rules.ranks) << (4 * THREE)) + state.rules.jokers * ONE_JOKER
 
@@ -97,11 +109,11 @@ def recall_additions(numbers: Floats, state: State) -> None:
 @compiled
 def could_be_observation(numbers: Floats) -> bool:
     """It finds what rescaling, noise or another layout does, not every position that cannot arise."""
-    seen, stray = as_observation(numbers), 0
+    seen, stray = as_observation(numbers), False
     for index in range(len(numbers)):
-        stray += not abs(numbers[index] - np.float32(0.5)) <= np.float32(0.5 + TOLERANCE)
+        stray |= not abs(numbers[index] - np.float32(0.5)) <= np.float32(0.5 + TOLERANCE)
     for index in range(2 * PLANE):  # `hand` and `unseen` hold only ones and zeros
-        stray += abs(numbers[index] - np.float32(0.5)) < np.float32(0.5 - TOLERANCE)
+        stray |= abs(numbers[index] - np.float32(0.5)) < np.float32(0.5 - TOLERANCE)
     if stray:
         return False
     hand, unseen = read_plane(seen.hand), read_plane(seen.unseen)

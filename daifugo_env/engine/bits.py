@@ -66,6 +66,14 @@ def rank_counts(cards: int) -> int:
 
 
 @compiled
+def ranks_with(cards: int, least: int) -> int:
+    """The spade's bit of each rank that has at least so many cards."""
+    # Each rank's count is topped up so that it reaches 8, its fourth bit, just when it is large enough.
+    top_up = (8 - min(max(least, 1), 5)) * ALL_SPADES
+    return ((rank_counts(cards & REAL_CARDS) + top_up) >> 3) & ALL_SPADES
+
+
+@compiled
 def ranks_held(cards: int) -> int:
     """The spade's bit of each rank that has a card."""
     return (cards | (cards >> 1) | (cards >> 2) | (cards >> 3)) & ALL_SPADES & REAL_CARDS

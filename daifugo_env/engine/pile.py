@@ -71,9 +71,8 @@ def beating_ranks(state: State) -> int:
     step = state.pile_size if state.rules.uecda and state.pile_kind == STRAIGHT else 1
     if state.version and state.rules.equal_rank:
         step = 0
-    if is_reversed(state):
-        return bits_below(4 * max(state.pile_rank - step + 1, 0))
-    return -1 << (4 * (state.pile_rank + step))
+    lower, higher = bits_below(4 * max(state.pile_rank - step + 1, 0)), -1 << (4 * (state.pile_rank + step))
+    return lower if is_reversed(state) else higher
 
 
 @compiled
@@ -233,18 +232,21 @@ def _show(state: State, action: int) -> None:
 def lay(state: State, action: int) -> int:
     """Put a play on the pile and set the flags that it fires. Returns its effects."""
     effects = effects_of(state, action)
+    lay_with(state, action, effects)
+    return effects
+
+
+@compiled
+def lay_with(state: State, action: int, effects: int) -> None:
+    """`lay`, for a play whose effects are known."""
     if effects & SUIT_LOCK:
         state.lock |= newly_locked(state, action)
-    if effects & NUMBER_LOCK:
-        state.number_lock = 1
     _show(state, action)
-    if effects & REVOLUTION:
-        state.revolution ^= 1
-    if effects & JACK_BACK:
-        state.jack_back = 1
+    state.number_lock |= int(effects & NUMBER_LOCK != 0)
+    state.revolution ^= int(effects & REVOLUTION != 0)
+    state.jack_back |= int(effects & JACK_BACK != 0)
     if effects & NINE_REVERSE:
         state.direction = -state.direction
-    return effects
 
 
 @compiled

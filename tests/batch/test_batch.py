@@ -1,4 +1,3 @@
-
 import numpy as np
 import pytest
 from helpers import COPIERS, played, random_rules, same_game

@@ -9,6 +9,8 @@ from helpers import random_rules
 from referee import Referee
 
 from daifugo_env import ALL_PRESETS, Game, IllegalMoveError, Move, Rules
+from daifugo_env.engine.counting import count_answers
+from daifugo_env.engine.state import fields_of
 
 
 def lopsided_hands(rules, rng):
@@ -105,6 +107,9 @@ def compare_round(game, judge, rng, seen):
         legal = judge.legal_moves()
         assert legal
         assert sorted(map(str, game.legal_moves())) == sorted(legal)
+        if game.pile and game.phase == "play":
+            state = fields_of(game._row)
+            assert count_answers(state, int(state.hands[game.turn])) == len(legal - {"pass"})
         move = choose(legal, rng, passing)
         events = game.play(move)
         out_before = judge.exits.copy()

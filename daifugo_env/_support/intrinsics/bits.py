@@ -43,6 +43,12 @@ def highest_bit(bits: int) -> int:
     return int(bits).bit_length() - 1
 
 
+@_compiles_to(lambda builder, bits: builder.bitreverse(bits))
+def reverse_bits(bits: int) -> int:
+    """Of a number whose lowest bit is 0, so that the result is not negative."""
+    return int(f"{bits:064b}"[::-1], 2)
+
+
 def _emit_mix(builder: Any, key: Any, count: Any) -> Any:
     x = builder.add(key, builder.mul(builder.add(count, _WORD(1)), _WORD(_STEP)))
     for shift, factor in ((30, _FIRST), (27, _SECOND), (31, 1)):

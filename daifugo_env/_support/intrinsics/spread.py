@@ -1,4 +1,4 @@
-"""Unpacking the small numbers in an integer into floats, many at a time.
+"""Unpacking the small numbers in an integer into floats, many at a time, and packing them again.
 
 It is most of the work in an observation, and Numba does not vectorise loops this short by itself.
 """
@@ -43,3 +43,22 @@ def spreader(count: int, width: int = 1, scale: float = 1.0) -> Callable[[int, F
     return (
         plain if numba.config.DISABLE_JIT else cast(Callable[[int, Floats, int], None], intrinsic(vectorised))
     )
+
+
+def gatherer(count: int) -> Callable[[Floats], int]:
+    """`gather(numbers)` has a bit for each of the first `count`, which is set if that is above one half."""
+
+    def plain(numbers: Floats) -> int:
+        return sum(1 << i for i in range(count) if numbers[i] > 0.5)
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        floats = ir.VectorType(ir.FloatType(), count)
+        data = context.make_array(signature.args[0])(context, builder, args[0]).data
+        numbers = builder.load(builder.bitcast(data, floats.as_pointer()), align=4)
+        above = builder.fcmp_ordered(">", numbers, floats([0.5] * count))
+        return builder.zext(builder.bitcast(above, ir.IntType(count)), ir.IntType(64))
+
+    def vectorised(typing_context: Any, numbers: Any) -> Any:
+        return types.int64(numbers), generate
+
+    return plain if numba.config.DISABLE_JIT else cast(Callable[[Floats], int], intrinsic(vectorised))

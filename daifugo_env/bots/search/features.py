@@ -7,7 +7,7 @@ from ..._support.compiling import compiled
 from ..._support.intrinsics.bits import count_bits
 from ...core.actions import CARDS, JOKERS, KIND, PICK, SET, SIZE, STRAIGHT
 from ...core.cards import ABOVE_TWO, ALL_SUITS, DIAMOND_THREE, EIGHT, NINE, ONE_JOKER, REAL_CARDS, SPADE_THREE
-from ...engine.bits import count_jokers, has_bit, suits_at
+from ...engine.bits import count_jokers, has_bit, ranks_with, suits_at
 from ...engine.pile import revolts
 from ...engine.state import State, next_in_round
 from .summaries import (
@@ -18,7 +18,6 @@ from .summaries import (
     Position,
     beating,
     plan_for,
-    ranks_with,
     spade_of,
     stronger_than,
     strongest_rank,

@@ -11,7 +11,7 @@ from ..._support.intrinsics.bits import count_bits, highest_bit, lowest_bit
 from ...core.actions import CARDS, JOKERS, KIND, PASS, PICK, RANK, SIZE, STRAIGHT, SUITS
 from ...core.cards import ABOVE_TWO, ALL_SPADES, EIGHT, REAL_CARDS, SPADE_THREE
 from ...core.rules import MAX_PLAYERS
-from ...engine.bits import bits_below, count_jokers, has_bit, rank_counts, ranks_held
+from ...engine.bits import bits_below, count_jokers, has_bit, ranks_held, ranks_with
 from ...engine.knowledge import unseen_by
 from ...engine.pile import cuts
 from ...engine.state import PLAY, State
@@ -61,14 +61,6 @@ class Plan(NamedTuple):
 @compiled
 def spade_of(rank: int) -> int:
     return 1 << (4 * rank)
-
-
-@compiled
-def ranks_with(cards: int, least: int) -> int:
-    """The ranks that have at least so many cards."""
-    # Each rank's count is topped up so that it reaches 8, its fourth bit, just when it is large enough.
-    top_up = (8 - min(max(least, 1), 5)) * ALL_SPADES
-    return ((rank_counts(cards & REAL_CARDS) + top_up) >> 3) & ALL_SPADES
 
 
 @compiled

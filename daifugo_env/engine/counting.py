@@ -1,0 +1,86 @@
+"""How many answers the pile has among some cards: the length of `legal.add_plays`' list, without the list."""
+
+import numpy as np
+
+from .._support.compiling import compiled
+from .._support.intrinsics.bits import count_bits
+from ..core.actions import JOKERS, LARGEST_SET, NAMED_JOKER, ONLY_UECDA, ROWS, SET, STRAIGHT
+from ..core.cards import ALL_SPADES, JOKER_SHIFT, REAL_CARDS, SPADE_THREE, THREE, TWO
+from .bits import bits_below, count_jokers, ranks_with, suits_at
+from .pile import beating_ranks, can_counter, open_suits
+from .state import State
+
+
+def _count_sets() -> np.typing.NDArray[np.int8]:
+    counts, suits = np.zeros((NAMED_JOKER + 1, LARGEST_SET + 1, 16, 16), np.int8), np.arange(16)
+    for row in (row for row in ROWS if row.kind == SET and row.rank == THREE):
+        fits_lock, held = (
+            np.bitwise_count(suits | row.suits) <= row.size,
+            suits_at(row.cards, THREE) & ~suits == 0,
+        )
+        jokers = count_jokers(row.cards)
+        ways = [NAMED_JOKER] if row.rules == ONLY_UECDA else range(jokers, NAMED_JOKER + (jokers == 0))
+        counts[ways, row.size] += np.outer(fits_lock, held)
+    return counts
+
+
+# [Jokers or NAMED_JOKER, size, lock, suits held]: how many sets of one rank there are
+_SETS = _count_sets()
+
+
+@compiled
+def count_straights(state: State, real: int, jokers: int) -> int:
+    size, places = state.pile_size, bits_below(JOKER_SHIFT) if state.rules.uecda else REAL_CARDS
+    # The lowest cards of the straights that have no gap so far, one gap, and two.
+    whole = beating_ranks(state) & places & (places >> (4 * (size - 1)))
+    one_gap = two_gaps = 0
+    for place in range(size):
+        held = real >> (4 * place)
+        two_gaps = (two_gaps & held) | (one_gap & ~held)
+        one_gap = (one_gap & held) | (whole & ~held)
+        whole &= held
+    count = count_bits(whole)
+    if jokers >= 1:
+        count += size * count_bits(whole) + count_bits(one_gap)
+    if jokers == 2:
+        count += (
+            size * (size - 1) // 2 * count_bits(whole)
+            + (size - 1) * count_bits(one_gap)
+            + count_bits(two_gaps)
+        )
+    return count
+
+
+@compiled
+def count_sets(by_suits: np.typing.NDArray[np.int8], real: int, lock: int) -> int:
+    count = 0
+    if lock:
+        for rank in range(THREE, TWO + 1):
+            count += by_suits[suits_at(real, rank)]
+        return count
+    for held in range(1, 5):  # without a lock, any so many suits give as many sets as any others
+        count += count_bits(ranks_with(real, held)) * (
+            by_suits[bits_below(held)] - by_suits[bits_below(held - 1)]
+        )
+    return count
+
+
+@compiled
+def count_answers(state: State, cards: int) -> int:
+    """There must be a pile."""
+    jokers, size = count_jokers(cards), state.pile_size
+    real = cards & REAL_CARDS & (open_suits(state) * ALL_SPADES)
+    beating, way = real & beating_ranks(state), NAMED_JOKER if state.rules.uecda and jokers else jokers
+    if state.pile_kind == JOKERS:
+        count = int(can_counter(state) and cards & SPADE_THREE != 0)
+    elif state.pile_kind == STRAIGHT:
+        count = count_straights(state, real, jokers)
+    else:
+        count = int(size <= jokers) + count_sets(
+            _SETS[way, min(size, LARGEST_SET), state.lock], beating, state.lock
+        )
+    if state.version and state.rules.sandstorm:
+        count += _SETS[jokers, 3, 0, suits_at(cards, THREE)]
+        if state.pile_kind == SET and size == 3:  # or those that beat it as sets would count twice
+            count -= _SETS[jokers, 3, state.lock, suits_at(beating, THREE)]
+    return count
