@@ -12,7 +12,7 @@ from daifugo_env.bots.search.endings import winning_moves
 from daifugo_env.core.cards import DECK, from_bits
 from daifugo_env.engine.state import fields_of
 from daifugo_env.match.internal import state_row
-from scripts.habits import measure
+from scripts.figures.habits import measure
 
 SCORING = ["heuristic", "selfplay", "easy", "normal"]
 
@@ -149,7 +149,12 @@ def test_a_batch_is_scored_as_its_games_are_singly(name):
 
 @pytest.mark.parametrize(
     ("better", "worse"),
-    [("easy", "random"), ("normal", "easy"), ("heuristic", "scripts.plain:Plain"), ("selfplay", "heuristic")],
+    [
+        ("easy", "random"),
+        ("normal", "easy"),
+        ("heuristic", "scripts.figures.plain:Plain"),
+        ("selfplay", "heuristic"),
+    ],
 )
 def test_the_ladder(better, worse):
     assert arena(better, worse, matches=160, seed=11).points.low > 0.1

@@ -22,7 +22,7 @@ from daifugo_env.bots.search.evaluators.playouts import WITH_TITLE, play_out
 from daifugo_env.bots.search.summaries import summarize
 from daifugo_env.core.cards import DECK, parse_cards, to_bits
 from daifugo_env.engine.state import as_state, fields_of
-from scripts.titles import long_run_values, transitions
+from scripts.figures.titles import long_run_values, transitions
 from training.distil import Lesson, Reflex, distil
 
 UECDA = Rules.preset("uecda", rounds=2)

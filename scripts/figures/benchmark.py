@@ -1,7 +1,7 @@
 """Steps a second under random play, as ratios to other card-game environments in the same run.
 
-    pip install -r scripts/benchmark-requirements.txt
-    python scripts/benchmark.py [--plot FILE]
+    pip install -r scripts/figures/benchmark-requirements.txt
+    python -m scripts.figures.benchmark [--plot FILE]
 
 A step is one decision, with the mover's observation and legal moves built. Deals and resets take time
 but are not steps. Every path gets several short runs, in turn with the others, and its median counts.
@@ -18,11 +18,12 @@ import rlcard
 import tyro
 from open_spiel.python.observation import make_observation
 from pettingzoo.classic.rlcard_envs import texas_holdem
-from random_play import Play, batch_steps, median_rates, pick_each, play_aec, play_batch
-from training_speed import maskable_ppo, our_trainer
 
 from daifugo_env import env
 from daifugo_env._support.extras import require
+
+from .random_play import Play, batch_steps, median_rates, pick_each, play_aec, play_batch
+from .training_speed import maskable_ppo, our_trainer
 
 AEC, BATCH, VECTOR = "AEC env", "`BatchEnv`, 1,024 games", "Vector env, 1,024 games against `random`"
 TWO_THREADS, ONE_THREAD = "`BatchEnv`, 4,096 games, two threads", "the same on one thread"

@@ -1,4 +1,4 @@
-"""Print the leaderboard of docs/evaluating.md: `python scripts/leaderboard.py easy normal hard`."""
+"""Print the leaderboard of docs/evaluating.md: `python -m scripts.figures.leaderboard easy normal hard`."""
 
 from collections.abc import Iterable
 from pathlib import Path

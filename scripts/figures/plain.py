@@ -1,4 +1,4 @@
-"""A plain script to measure the bots against: `daifugo arena heuristic scripts.plain:Plain`."""
+"""A plain script to measure the bots against: `daifugo arena heuristic scripts.figures.plain:Plain`."""
 
 from collections import Counter
 

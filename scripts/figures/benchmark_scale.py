@@ -1,6 +1,6 @@
 """Start-up time, and how memory and time grow with the batch and the match. Prints a Markdown table.
 
-    python scripts/benchmark_scale.py
+    python -m scripts.figures.benchmark_scale
 
 It reads memory from /proc, so it needs Linux.
 """
@@ -18,9 +18,9 @@ from multiprocessing import get_context
 from pathlib import Path
 from typing import TypeVar
 
-from random_play import median_rates, play_aec, play_batch, steps_a_second
-
 from daifugo_env import BatchEnv, env
+
+from .random_play import median_rates, play_aec, play_batch, steps_a_second
 
 Row = tuple[str, str]
 Result = TypeVar("Result")

@@ -3,7 +3,6 @@
 from itertools import count
 
 import numpy as np
-from random_play import median_rates
 
 from daifugo_env import Rules
 from daifugo_env._support.arrays import Ints
@@ -14,6 +13,8 @@ from daifugo_env.engine.deal import begin_match
 from daifugo_env.engine.legal import add_legal
 from daifugo_env.engine.state import OVER, as_state, blank_row
 from daifugo_env.engine.turns import make_move
+
+from .random_play import median_rates
 
 
 @entry

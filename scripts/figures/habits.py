@@ -1,4 +1,4 @@
-"""Prints the tiers' habits as a Markdown table: `python -m scripts.habits`."""
+"""Prints the tiers' habits as a Markdown table: `python -m scripts.figures.habits`."""
 
 from collections import defaultdict
 from dataclasses import dataclass

@@ -11,7 +11,7 @@ from daifugo_env import Rules
 from daifugo_env._support.extras import require
 from daifugo_env.learn import Settings, checkpoint
 
-ROOT = Path(__file__).parent.parent
+ROOT = Path(__file__).parents[2]
 sys.path.append(str(ROOT))  # the examples are not installed
 
 
