@@ -1,141 +1,131 @@
-"""Steps a second under random play, as ratios to other card-game environments in the same run.
+"""Speed beside other card-game environments and an earlier commit, all in one run. Prints Markdown tables.
 
     pip install -r scripts/figures/benchmark-requirements.txt
-    python -m scripts.figures.benchmark [--plot FILE]
+    python -m scripts.figures.benchmark --against 19a8a67
 
-A step is one decision, with the mover's observation and legal moves built. Deals and resets take time
-but are not steps. Every path gets several short runs, in turn with the others, and its median counts.
+Every path gets several short runs, in turn with the others, and its median counts.
 """
 
-import random
+import statistics
+from collections.abc import Callable
+from contextlib import ExitStack
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
-import gymnasium
-import numpy as np
-import pyspiel
-import rlcard
 import tyro
-from open_spiel.python.observation import make_observation
-from pettingzoo.classic.rlcard_envs import texas_holdem
 
-from daifugo_env import env
 from daifugo_env._support.extras import require
 
-from .random_play import Play, batch_steps, median_rates, pick_each, play_aec, play_batch
-from .training_speed import maskable_ppo, our_trainer
+from . import peers
+from .checkouts import Checkout, checked_out
+from .paths import PATHS, steps_a_second
 
-AEC, BATCH, VECTOR = "AEC env", "`BatchEnv`, 1,024 games", "Vector env, 1,024 games against `random`"
-TWO_THREADS, ONE_THREAD = "`BatchEnv`, 4,096 games, two threads", "the same on one thread"
-RLCARD, OPENSPIEL = "RLCard `doudizhu`", "OpenSpiel `dou_dizhu`"
-HOLDEM, RAW_HOLDEM = "PettingZoo `texas_holdem`", "PettingZoo `texas_holdem`, no wrappers"
-TRAINER, TWO_RANKS, MASKABLE = "Our trainer", "Our trainer, two ranks", "MaskablePPO on the one-seat env"
-PAIRS = [
-    (AEC, RLCARD),
-    (AEC, HOLDEM),
-    (AEC, RAW_HOLDEM),
-    (BATCH, OPENSPIEL),
-    (TWO_THREADS, ONE_THREAD),
-    (VECTOR, HOLDEM),
-    (TRAINER, MASKABLE),
-    (TWO_RANKS, TRAINER),
-]
+LABELS = {
+    "features": "`BatchEnv` with move features and state, 1,024 games",
+    "features on two threads": "The same, 4,096 games on two threads",
+    "features 4096": "the same on one thread",
+    "vector": "Vector env, 1,024 games against `normal-v0`",
+    "one seat": "One-seat env against `normal-v0`",
+    "trainer": "Our trainer",
+    "two trainers": "Our trainer, two processes",
+    "arena": "Arena, `selfplay-v0` against `heuristic-v0`, in rounds",
+    "aec": "AEC env",
+    "batch": "Bare `BatchEnv`, 1,024 games",
+    "history": "The same with a history of 48",
+    "rlcard": "RLCard `doudizhu`",
+    "openspiel": "OpenSpiel `dou_dizhu`",
+    "holdem": "PettingZoo `texas_holdem`",
+    "raw holdem": "`texas_holdem` without wrappers",
+    "maskable": "MaskablePPO on the one-seat env",
+}
+# Each row of the table, and what it is set beside.
+ROWS = {
+    "features": "rlcard",
+    "features on two threads": "features 4096",
+    "vector": "holdem",
+    "one seat": "holdem",
+    "trainer": "maskable",
+    "two trainers": "trainer",
+    "arena": None,
+    "aec": "raw holdem",
+    "batch": "openspiel",
+    "history": "batch",
+}
+IN_EVERY_RELEASE = ("features", "vector", "one seat", "arena", "aec", "batch")
+
+Rates = dict[str, float]
 
 
 @dataclass
 class Settings:
-    """Compare this environment's speed with its peers', and print a Markdown table."""
+    """Compare this environment's speed with its peers' and an earlier commit's."""
 
-    seconds: float = 1.0
+    against: str | None = None
+    """A commit of this project to time as well."""
+    seconds: float = 0.5
     """The length of one run."""
-    runs: int = 5
+    runs: int = 9
     """Runs for each path."""
     training: float = 30
     """Seconds for each run of the trainer, which needs the train extra and sb3-contrib; 0 leaves it out."""
+    cold: bool = True
+    """Also time the first moves on an empty cache, which takes some minutes."""
     plot: Path | None = None
     """Also save a bar chart to this file."""
 
 
-def play_rlcard() -> Play:
-    game = rlcard.make("doudizhu", {"seed": 0})
-    while True:
-        (state, _), steps = game.reset(), 0
-        while not game.is_over():
-            state, _ = game.step(random.choice(list(state["legal_actions"])))
-            steps += 1
-        yield steps
+def measure(settings: Settings, now: Checkout, then: Checkout | None) -> tuple[Rates, Rates]:
+    """Today's rates with the peers', and the earlier commit's."""
+    plays = {"rlcard": peers.play_rlcard(), "openspiel": peers.play_openspiel()}
+    plays |= {"holdem": peers.play_holdem(wrapped=True), "raw holdem": peers.play_holdem(wrapped=False)}
+    timers: dict[tuple[bool, str], Callable[[float], float]] = {}
+    for path in PATHS:
+        timers[False, path] = partial(now.rate, path)
+        if then and path in IN_EVERY_RELEASE:
+            timers[True, path] = partial(then.rate, path)
+    timers |= {(False, name): partial(steps_a_second, play) for name, play in plays.items()}
+    runs = [{key: timer(settings.seconds) for key, timer in timers.items()} for _ in range(settings.runs)]
 
-
-def play_openspiel() -> Play:
-    game = pyspiel.load_game("dou_dizhu")
-    # It fills one array; `observation_tensor()` builds a list, and is slower.
-    observation = make_observation(game)
-    terminal = int(pyspiel.PlayerId.TERMINAL)
-    while True:
-        state, steps = game.new_initial_state(), 0
-        while (player := state.current_player()) != terminal:
-            if player >= 0:
-                observation.set_from(state, player)
-                steps += 1
-            state.apply_action(random.choice(state.legal_actions()))
-        yield steps
-
-
-def play_vector(games: int) -> Play:
-    envs, rng = (
-        gymnasium.make_vec("daifugo_env:Daifugo-v0", games, opponents="random"),
-        np.random.default_rng(0),
-    )
-    _, info = envs.reset(seed=0)
-    actions = info["action_mask"].shape[1]
-    row_starts = np.arange(games + 1) * actions
-    while True:
-        cells = info["action_mask"].view(bool).ravel().nonzero()[0]
-        _, _, terminated, _, info = envs.step(pick_each(cells, cells.searchsorted(row_starts), rng) % actions)
-        yield games - int(terminated.sum())  # each end costs one step that only resets
-
-
-def check_threads_agree() -> None:
-    for _, one, two in zip(range(500), batch_steps(4096, 1), batch_steps(4096, 2), strict=False):
-        if not all(
-            np.array_equal(getattr(one, name), getattr(two, name)) for name in ("observation", "rewards")
-        ):
-            raise SystemExit("two threads gave other results than one")
-
-
-def measure(settings: Settings) -> dict[str, float]:
-    plays = {
-        AEC: play_aec(env()),
-        RLCARD: play_rlcard(),
-        HOLDEM: play_aec(texas_holdem.env()),
-        RAW_HOLDEM: play_aec(texas_holdem.raw_env()),
-        BATCH: play_batch(1024),
-        OPENSPIEL: play_openspiel(),
-        TWO_THREADS: play_batch(4096, threads=2),
-        ONE_THREAD: play_batch(4096),
-        VECTOR: play_vector(1024),
-    }
-    rates = median_rates(plays, settings.seconds, settings.runs)
+    rates: tuple[Rates, Rates] = {}, {}
+    for earlier, name in timers:
+        rates[earlier][name] = statistics.median(run[earlier, name] for run in runs)
     if settings.training:
-        rates[MASKABLE] = maskable_ppo()
-        rates[TRAINER], rates[TWO_RANKS] = (our_trainer(ranks, settings.training) for ranks in (1, 2))
+        if then:
+            rates[1]["trainer"] = then.training_rate(settings.training)
+        rates[0]["trainer"] = now.training_rate(settings.training)
+        rates[0]["two trainers"] = now.training_rate(settings.training, processes=2)
+        rates[0]["maskable"] = peers.maskable_ppo()
     return rates
 
 
-def print_table(rates: dict[str, float]) -> None:
-    print("| Path | Steps/s | Beside | Steps/s | Ratio |\n|---|--:|---|--:|--:|")
-    for ours, peer in (pair for pair in PAIRS if pair[0] in rates):
-        ratio = rates[ours] / rates[peer]
-        print(f"| {ours} | {rates[ours]:,.0f} | {peer} | {rates[peer]:,.0f} | {ratio:.1f}× |")
+def print_rates(rates: Rates, earlier: Rates, commit: str | None) -> None:
+    def compared(rate: float, other: float | None) -> str:
+        return f"{other:,.0f} | {rate / other:.2f}×" if other else "|"
+
+    print(f"| Path | A second | {commit or 'Earlier'} | Ratio | Beside | A second | Ratio |")
+    print("|---|--:|--:|--:|---|--:|--:|")
+    for path, peer in ROWS.items():
+        if rate := rates.get(path):
+            beside = f"{LABELS[peer] if peer else ''} | {compared(rate, rates.get(peer or ''))}"
+            print(f"| {LABELS[path]} | {rate:,.0f} | {compared(rate, earlier.get(path))} | {beside} |")
 
 
-def save_plot(rates: dict[str, float], path: Path) -> None:
-    names = sorted(rates.keys() - {ONE_THREAD, TRAINER, TWO_RANKS, MASKABLE}, key=rates.__getitem__)
-    ours = {path for path, _ in PAIRS}
-    figure = require("matplotlib.figure").Figure(figsize=(8, 3.4), layout="constrained")
+def print_cold_starts(now: Checkout, then: Checkout | None, commit: str | None) -> None:
+    print(f"\n| Cold cache, first move of | CPU time | {commit or 'Earlier'} | Ratio |\n|---|--:|--:|--:|")
+    for bot in ("normal-v0", "expert-v0"):
+        seconds, before = now.cold_start(bot), then.cold_start(bot) if then else None
+        compared = f"{before:.0f} s | {seconds / before:.2f}×" if before else "|"
+        print(f"| `{bot}` | {seconds:.0f} s | {compared} |")
+
+
+def save_plot(rates: Rates, path: Path) -> None:
+    ours, others = ("features", "vector", "one seat", "aec", "batch"), ("rlcard", "openspiel", "holdem")
+    names = sorted(ours + others, key=rates.__getitem__)
+    figure = require("matplotlib.figure").Figure(figsize=(8.5, 3.4), layout="constrained")
     axes = figure.subplots()
     bars = axes.barh(
-        [name.replace("`", "") for name in names],
+        [LABELS[name].replace("`", "") for name in names],
         [rates[name] for name in names],
         color=["#1f6f54" if name in ours else "#a9afb5" for name in names],
     )
@@ -146,10 +136,13 @@ def save_plot(rates: dict[str, float], path: Path) -> None:
 
 
 def main(settings: Settings) -> None:
-    random.seed(0)
-    check_threads_agree()
-    rates = measure(settings)
-    print_table(rates)
+    with ExitStack() as stack:
+        now = stack.enter_context(checked_out(None))
+        then = stack.enter_context(checked_out(settings.against)) if settings.against else None
+        rates, earlier = measure(settings, now, then)
+        print_rates(rates, earlier, settings.against)
+        if settings.cold:
+            print_cold_starts(now, then, settings.against)
     if settings.plot:
         save_plot(rates, settings.plot)
 

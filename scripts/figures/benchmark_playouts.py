@@ -14,7 +14,7 @@ from daifugo_env.engine.legal import add_legal
 from daifugo_env.engine.state import OVER, as_state, blank_row
 from daifugo_env.engine.turns import make_move
 
-from .random_play import median_rates
+from .paths import median_rates
 
 
 @entry

@@ -20,7 +20,7 @@ from typing import TypeVar
 
 from daifugo_env import BatchEnv, env
 
-from .random_play import median_rates, play_aec, play_batch, steps_a_second
+from .paths import play_aec, play_batch, play_with_features, steps_a_second
 
 Row = tuple[str, str]
 Result = TypeVar("Result")
@@ -72,9 +72,9 @@ def in_new_process(measure: Callable[[int], Result], games: int) -> Result:
 
 
 def batch_cost(games: int) -> tuple[float, float]:
-    """Megabytes beyond start-up, and nanoseconds for one game's step."""
-    next(play_batch(1))
-    before, play = megabytes(), play_batch(games)
+    """Megabytes beyond start-up, and nanoseconds for one decision, with features and a history."""
+    next(play_with_features(1, history=48))
+    before, play = megabytes(), play_with_features(games, history=48)
     most = max(megabytes() for _ in islice(play, 40))  # by then the games are out of step with each other
     return most - before, 1e9 / statistics.median(steps_a_second(play, 0.5) for _ in range(3))
 
@@ -91,12 +91,16 @@ def growth(games: int) -> float:
 def scale() -> Iterator[Row]:
     for games in (1024, 10_240, 102_400):
         memory, nanoseconds = in_new_process(batch_cost, games)
-        yield f"`BatchEnv`, {games:,} games", f"{memory:.1f} MB beyond start-up, {nanoseconds:.0f} ns a step"
+        yield (
+            f"`BatchEnv` with features and histories, {games:,} games",
+            f"{memory:,.0f} MB, {nanoseconds / 1000:.1f} µs a decision",
+        )
     yield "Ten million steps of 1,024 games", f"{in_new_process(growth, 1024):+.1f} MB"
 
-    rates = median_rates({f"{rounds:,}": play_aec(env(rounds=rounds)) for rounds in (4, 1000)}, 0.5, 3)
-    for rounds, rate in rates.items():
-        yield f"AEC env, matches of {rounds} rounds", f"{1e6 / rate:.1f} µs a step"
+    for rounds in (4, 1000):
+        play = play_aec(env(rounds=rounds))
+        rate = statistics.median(steps_a_second(play, 0.5) for _ in range(3))
+        yield f"AEC env, matches of {rounds:,} rounds", f"{1e6 / rate:.1f} µs a step"
 
     start = time.perf_counter()
     try:

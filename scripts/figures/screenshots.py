@@ -28,7 +28,7 @@ from daifugo_env.table.window.screens.review import Review
 from daifugo_env.table.window.screens.setup import Setup
 from daifugo_env.table.window.screens.title import Title
 
-README_IMAGE = Path(__file__).parents[1] / "docs/images/table.png"
+README_IMAGE = Path(__file__).parents[2] / "docs/images/table.png"
 LEVELS = ("normal", "hard", "expert", "easy")
 BIG_HAND = "3S 3C 4D 4C 5S 5D 6S 7H 7C 8H 8D 9S 9D TS TD TC JS JC QD QC KS KH AD AC 2H JK"
 

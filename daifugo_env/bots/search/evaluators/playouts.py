@@ -16,7 +16,7 @@ from ....match.view import View
 from ..deals.metropolis import MetropolisSampler
 from ..reflex import UNIT, new_scratch, score_moves
 
-# A place's reward in this round alone, and with all that its title leads to: `python -m scripts.figures.titles`.
+# A place's reward in this round alone, and with all that its title leads to: scripts/figures/titles.py.
 WITHOUT_TITLE = place_reward(np.arange(5), 5).astype(np.float32)
 WITH_TITLE = np.array([1.09, 0.57, -0.15, -0.6, -0.91], np.float32)
 

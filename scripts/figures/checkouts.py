@@ -1,0 +1,76 @@
+"""A checkout of this project that is being timed: the working tree, or an earlier commit."""
+
+import io
+import json
+import os
+import resource
+import subprocess
+import sys
+import tempfile
+import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from daifugo_env.learn import Settings, checkpoint
+
+ROOT = Path(__file__).parents[2]
+FIRST_MOVE = """
+from daifugo_env import Game, load_bot
+game = Game(seed=0)
+load_bot({!r}).act(game.view(game.turn))
+"""
+TORCHRUN = ["-m", "torch.distributed.run", "--rdzv-backend=c10d", "--rdzv-endpoint=127.0.0.1:0"]
+
+
+class Checkout:
+    """Its paths run in a process of their own, on one thread unless they ask for more."""
+
+    def __init__(self, root: Path) -> None:
+        self._root = root
+        self._variables = os.environ | {"PYTHONPATH": str(root), "OMP_NUM_THREADS": "1"}
+        command = [sys.executable, "-P", Path(__file__).with_name("paths.py")]
+        self.process = subprocess.Popen(
+            command, env=self._variables, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
+        )
+
+    def rate(self, path: str, seconds: float) -> float:
+        assert self.process.stdin and self.process.stdout
+        print(json.dumps([path, seconds]), file=self.process.stdin, flush=True)
+        return float(self.process.stdout.readline())
+
+    def training_rate(self, seconds: float, processes: int = 1) -> float:
+        """Decisions learned from a second, at the default settings."""
+        launcher = [*TORCHRUN, "--local-addr=127.0.0.1", f"--nproc-per-node={processes}"] * (processes > 1)
+        with tempfile.TemporaryDirectory() as folder:
+            settings = Settings(out=Path(folder), minutes=seconds / 60)
+            flags = "--out", folder, "--minutes", str(settings.minutes)
+            self._python(*launcher, "-m", "training", *flags, GLOO_SOCKET_IFNAME="lo")
+            progress, _ = checkpoint.load(settings)
+        return progress.decisions / progress.seconds
+
+    def cold_start(self, bot: str) -> float:
+        """Seconds of CPU time to the bot's first move, with nothing in the cache."""
+        before = resource.getrusage(resource.RUSAGE_CHILDREN)
+        with tempfile.TemporaryDirectory() as cache:
+            self._python("-c", FIRST_MOVE.format(bot), NUMBA_CACHE_DIR=cache)
+        after = resource.getrusage(resource.RUSAGE_CHILDREN)
+        return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+
+    def _python(self, *arguments: str, **variables: str) -> None:
+        command = [sys.executable, *arguments]
+        subprocess.run(
+            command, cwd=self._root, env=self._variables | variables, capture_output=True, check=True
+        )
+
+
+@contextmanager
+def checked_out(commit: str | None) -> Iterator[Checkout]:
+    """None is the working tree."""
+    with tempfile.TemporaryDirectory() as folder:
+        if commit is not None:
+            archive = subprocess.check_output(["git", "archive", "--format=zip", commit], cwd=ROOT)
+            zipfile.ZipFile(io.BytesIO(archive)).extractall(folder)
+        checkout = Checkout(ROOT if commit is None else Path(folder))
+        with checkout.process:
+            yield checkout
