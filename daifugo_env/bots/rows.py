@@ -13,10 +13,9 @@ from ..core.moves import Move, move_of
 from ..core.rules import VERSIONS, Rules
 from ..encoding.checks import checked_moves, checked_observations
 from ..encoding.decisions import Decisions
-from ..encoding.moves import MOVE_SIZES, _describe
+from ..encoding.leads import workspace
+from ..encoding.moves import MOVE_SIZES, describe_moves
 from ..encoding.observation import OBSERVATION_SIZES, observe_with_mask
-from ..encoding.outlook import new_scratch
-from ..encoding.recall import new_rows
 from ..engine.calls import list_legal
 from ..engine.state import FIELDS
 from ..match.game import Game
@@ -65,7 +64,7 @@ class CompiledBot(RowBot):
         observe_with_mask(row, row.item(_TURN), scratch.observation, scratch.mask, scratch.legal)
         observations, legal, offsets = scratch.observations, scratch.legal[:count], scratch.offsets
         offsets[1] = count
-        _describe(observations, legal, offsets, scratch.rows, scratch.space, scratch.features)
+        describe_moves(observations, legal, offsets, scratch.rows, scratch.space, scratch.features)
         return legal.item(self.score_arrays(observations, scratch.features[:count], legal, offsets).argmax())
 
     def prepare(self, rules: Rules) -> None:
@@ -80,7 +79,7 @@ class _Scratch:
         self.observation, self.mask = self.observations[0], np.empty(ALL_ACTIONS, np.int8)
         self.legal, self.offsets = np.empty(ALL_ACTIONS + 1, np.int64), np.zeros(2, np.int64)
         self.features = np.empty((ALL_ACTIONS + 1, MOVE_SIZES[version]), np.float32)
-        self.rows, self.space = new_rows(), new_scratch()
+        self.rows, self.space = workspace.rows[version], workspace.scratch
 
 
 class _Thread(threading.local):

@@ -159,7 +159,9 @@ def describe_trick(
 
 
 @entry
-def _describe(observations: Floats, legal: Ints, offsets: Ints, rows: Ints, space: Ints, out: Floats) -> int:
+def describe_moves(
+    observations: Floats, legal: Ints, offsets: Ints, rows: Ints, space: Ints, out: Floats
+) -> int:
     """Returns the index in `legal` at which the input proves impossible, or -1."""
     now, trial = as_state(rows[0]), as_state(rows[1])
     for game in range(len(observations)):
@@ -198,17 +200,12 @@ def move_features(observations: Floats, legal: Ints, offsets: Ints, threads: int
     """A row for each of `legal`, whose entries `offsets[i]:offsets[i + 1]` belong to `observations[i]`."""
     observations = checked_observations(observations)
     legal, offsets = checked_moves(legal, offsets, len(observations))
-    return trusted_move_features(observations, legal, offsets, threads)
-
-
-def trusted_move_features(observations: Floats, legal: Ints, offsets: Ints, threads: int = 1) -> Floats:
-    """For arrays whose types, shapes and offsets are known to be right."""
     version = OBSERVATION_SIZES.index(observations.shape[1])
     out = recycled((len(legal), MOVE_SIZES[version]), np.float32)
 
     def describe(start: int, stop: int) -> int:
         rows, scratch = workspace.rows[version], workspace.scratch
-        return _describe(observations[start:stop], legal, offsets[start : stop + 1], rows, scratch, out)
+        return describe_moves(observations[start:stop], legal, offsets[start : stop + 1], rows, scratch, out)
 
     for index in in_parts(describe, len(observations), threads, HEAD_START):
         if index >= 0:
