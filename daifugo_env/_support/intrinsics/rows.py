@@ -3,6 +3,8 @@
 Each product is rounded and then added, in order, so the sum is the same on every machine.
 """
 
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numba
@@ -14,9 +16,8 @@ from numba.extending import intrinsic
 
 from ..arrays import Floats, Ints
 
-LANES = 32  # outputs that are summed at once
 WORD = 64  # inputs whose bits make one integer
-_INT, _ROW = ir.IntType(WORD), ir.VectorType(ir.FloatType(), LANES)
+_INT = ir.IntType(WORD)
 
 
 def _active_bits(inputs: Floats, floor: np.float32) -> int:
@@ -25,10 +26,21 @@ def _active_bits(inputs: Floats, floor: np.float32) -> int:
     return np.packbits(flags, bitorder="little").view(np.int64).item()
 
 
-def _sum_rows(matrix: Floats, inputs: Floats, active: Ints, out: Floats) -> None:
-    """`matrix` is [1 + inputs, LANES]. `out` gets its first row, plus each active input times its row."""
-    indexes = np.flatnonzero(np.unpackbits(active.view(np.uint8), bitorder="little"))
-    out[:LANES] = sum((inputs[index] * matrix[1 + index] for index in indexes), matrix[0])
+def row_summer(lanes: int) -> Callable[[Floats, Floats, Ints, Floats], None]:
+    """`sum_rows(matrix, inputs, active, out)`, for a flat matrix whose rows have so many numbers.
+
+    `out` gets the first row, plus each input whose bit is set in `active` times its own row after that.
+    """
+
+    def plain(matrix: Floats, inputs: Floats, active: Ints, out: Floats) -> None:
+        out[:lanes] = matrix[:lanes]
+        for index in np.flatnonzero(np.unpackbits(active.view(np.uint8), bitorder="little")):
+            out[:lanes] += inputs[index] * matrix[(1 + index) * lanes :][:lanes]
+
+    def typed(typing_context: Any, matrix: Any, inputs: Any, active: Any, out: Any) -> Any:
+        return types.void(matrix, inputs, active, out), partial(_emit_sum, lanes)
+
+    return plain if numba.config.DISABLE_JIT else intrinsic(typed)
 
 
 def _repeated(builder: Any, number: Any, count: int) -> Any:
@@ -44,12 +56,12 @@ def _emit_bits(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     return builder.bitcast(builder.and_(nonzero, high_enough), _INT)
 
 
-def _emit_sum(context: Any, builder: Any, signature: Any, args: Any) -> None:
+def _emit_sum(lanes: int, context: Any, builder: Any, signature: Any, args: Any) -> None:
     matrix, inputs, active, out = (
         context.make_array(kind)(context, builder, array)
         for kind, array in zip(signature.args, args, strict=True)
     )
-    rows = builder.bitcast(matrix.data, _ROW.as_pointer())
+    rows = builder.bitcast(matrix.data, ir.VectorType(ir.FloatType(), lanes).as_pointer())
     total = cgutils.alloca_once_value(builder, builder.load(rows, align=4))
     with cgutils.for_range(builder, builder.extract_value(active.shape, 0)) as word:
         left = cgutils.alloca_once_value(builder, builder.load(builder.gep(active.data, [word.index])))
@@ -58,22 +70,17 @@ def _emit_sum(context: Any, builder: Any, signature: Any, args: Any) -> None:
         with builder.goto_block(add):
             bits = builder.load(left)
             index = builder.add(builder.mul(word.index, _INT(WORD)), builder.cttz(bits, cgutils.true_bit))
-            factor = _repeated(builder, builder.load(builder.gep(inputs.data, [index])), LANES)
+            factor = _repeated(builder, builder.load(builder.gep(inputs.data, [index])), lanes)
             row = builder.load(builder.gep(rows, [builder.add(index, _INT(1))]), align=4)
             builder.store(builder.fadd(builder.load(total), builder.fmul(factor, row)), total)
             builder.store(builder.and_(bits, builder.sub(bits, _INT(1))), left)
             builder.cbranch(cgutils.is_not_null(builder, builder.load(left)), add, done)
         builder.position_at_end(done)
-    builder.store(builder.load(total), builder.bitcast(out.data, _ROW.as_pointer()), align=4)
+    builder.store(builder.load(total), builder.bitcast(out.data, rows.type), align=4)
 
 
 def _type_bits(typing_context: Any, inputs: Any, floor: Any) -> Any:
     return types.int64(inputs, types.float32), _emit_bits
 
 
-def _type_sum(typing_context: Any, matrix: Any, inputs: Any, active: Any, out: Any) -> Any:
-    return types.void(matrix, inputs, active, out), _emit_sum
-
-
 active_bits = _active_bits if numba.config.DISABLE_JIT else intrinsic(_type_bits)
-sum_rows = _sum_rows if numba.config.DISABLE_JIT else intrinsic(_type_sum)

@@ -11,7 +11,7 @@ import numpy as np
 
 from ..._support.arrays import Floats, Ints
 from ..._support.compiling import compiled, entry
-from ..._support.intrinsics.rows import LANES, WORD, active_bits, sum_rows
+from ..._support.intrinsics.rows import WORD, active_bits, row_summer
 from ...batch.step import Step
 from ...encoding.critic import HAND_SIZE, STATE_FEATURES
 from ...encoding.decisions import Decisions
@@ -21,6 +21,8 @@ from .layers import ADDED, ROUND, TABLE, Tensors, version_of
 
 _PACKED = ("position", "deeper", "context", "move", "judge", "score")
 _POSITION, _DEEPER, _CONTEXT, _MOVE, _JUDGE, _SCORE = range(len(_PACKED))
+WIDE, NARROW = 64, 32  # outputs that are summed at once
+_sum_wide, _sum_narrow = row_summer(WIDE), row_summer(NARROW)
 _CACHE_LINE = 64  # bytes; a row that straddles one more loads more slowly
 
 
@@ -72,9 +74,10 @@ class Network:
 
     @cached_property
     def _packed(self) -> tuple[Floats, Ints, int]:
-        """The policy's weights; each layer's first row, inputs and outputs; and room for any layer's numbers.
+        """The policy's weights; each layer's start, inputs and outputs; and room for any layer's numbers.
 
-        For every `LANES` outputs of a layer there is a row of biases, and then a row for each input.
+        A layer is a block for every `WIDE` outputs, and a `NARROW` one if that will do for the rest.
+        A block is a row of biases, and then a row for each input.
         """
         blocks: list[Floats] = []
         layers = []
@@ -83,12 +86,12 @@ class Network:
             if name == "position":  # zeros for the match's scores, so that it can read a whole observation
                 weight = np.insert(weight, [ROUND.stop] * (OBSERVATION_SIZE - ROUND.stop), 0, axis=1)
             layers.append((sum(map(len, blocks)), weight.shape[1], len(bias)))
-            rows = np.pad(np.vstack([bias, weight.T]), ((0, 0), (0, -len(bias) % LANES)))
-            blocks += np.hsplit(rows, rows.shape[1] // LANES)
-        size = sum(block.size for block in blocks)
+            rows = np.pad(np.vstack([bias, weight.T]), ((0, 0), (0, -len(bias) % NARROW)))
+            blocks += [rows[:, first : first + WIDE].ravel() for first in range(0, len(bias), WIDE)]
+        size = sum(map(len, blocks))
         memory = np.empty(size + _CACHE_LINE, np.float32)
         start = -memory.ctypes.data % _CACHE_LINE // memory.itemsize
-        weights = np.concatenate(blocks, out=memory[start : start + size].reshape(-1, LANES))
+        weights = np.concatenate(blocks, out=memory[start : start + size])
         return (
             weights,
             np.array(layers, np.int64),
@@ -118,9 +121,12 @@ def apply(weights: Floats, layer: Ints, inputs: Floats, floor: float, active: In
         at = max(min(first, count - WORD), 0)
         bits = active_bits(inputs[at:], floor) >> (first - at)
         active[word] = bits if count - first >= WORD else bits & ((1 << (count - first)) - 1)
-    for first in range(0, layer[2], LANES):
-        sum_rows(weights[start:], inputs, active[:words], out[first:])
-        start += 1 + known
+    for first in range(0, layer[2], WIDE):
+        block = weights[start + first * (1 + known) :]
+        if layer[2] - first > NARROW:
+            _sum_wide(block, inputs, active[:words], out[first:])
+        else:
+            _sum_narrow(block, inputs, active[:words], out[first:])
 
 
 @entry
