@@ -1,4 +1,4 @@
-# Sourced by run and test: `prepare FOLDER PIP_ARGUMENTS...` makes a virtual environment with the project in it.
+# Sourced by the other scripts: `prepare FOLDER PIP_ARGUMENTS...` makes a virtual environment with those packages.
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
