@@ -11,7 +11,7 @@ from .._support.arrays import Floats, Ints
 from ..core.actions import ALL_ACTIONS
 from ..core.moves import Move, move_of
 from ..core.rules import VERSIONS, Rules
-from ..encoding.checks import checked_moves, checked_observations
+from ..encoding.checks import as_plain, checked_moves, checked_observations
 from ..encoding.decisions import Decisions
 from ..encoding.leads import workspace
 from ..encoding.moves import MOVE_SIZES, describe_moves
@@ -98,7 +98,7 @@ def checked_arrays(decisions: Decisions) -> tuple[Floats, Floats, Ints, Ints]:
     legal, offsets = checked_moves(decisions.legal, decisions.offsets, len(observations))
     if features.shape != (len(legal), MOVE_SIZES[OBSERVATION_SIZES.index(observations.shape[1])]):
         raise ValueError(f"move features of shape {list(features.shape)} do not fit these positions")
-    return observations, np.require(features, np.float32, "CAW"), legal, offsets
+    return observations, as_plain(features, np.float32), legal, offsets
 
 
 @cache

@@ -107,7 +107,7 @@ class Network:
 
 
 @compiled
-def apply(weights: Floats, layer: Ints, inputs: Floats, floor: float, active: Ints, out: Floats) -> None:
+def apply(weights: Floats, layer: Ints, inputs: Floats, floor: np.float32, active: Ints, out: Floats) -> None:
     """A linear layer, of the inputs that are above `floor`. So a floor of 0 is a ReLU before it.
 
     `inputs` has room for `WORD` numbers or more.

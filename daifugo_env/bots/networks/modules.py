@@ -51,18 +51,18 @@ class _Layers(nn.Module):
 
     def _fitted(self, rows: Tensor, name: str, sizes: tuple[int, ...]) -> Tensor:
         """Cut or padded to this version's size."""
-        if not torch.jit.is_tracing() and (rows.ndim != 2 or rows.shape[1] not in sizes):
+        if not _is_tracing() and (rows.ndim != 2 or rows.shape[1] not in sizes):
             shapes = " or ".join(f"[N, {size}]" for size in sizes)
             raise ValueError(f"{name} must have the shape {shapes}, not {list(rows.shape)}")
         size = sizes[self.version]
-        if torch.jit.is_tracing() or rows.shape[1] < size:  # a trace has to serve every version
+        if _is_tracing() or rows.shape[1] < size:  # a trace has to serve every version
             rows = nn.functional.pad(rows, (0, size - sizes[0]))
         return rows[:, :size]
 
     def _observed(self, observation: Tensor, part: slice) -> list[Tensor]:
         """That part of the observation, and any additions that this version reads."""
         seen = self._fitted(observation, "observation", OBSERVATION_SIZES)
-        recording = torch.jit.is_tracing() or torch.compiler.is_compiling()
+        recording = _is_tracing() or torch.compiler.is_compiling()
         if self.checks_range and not recording and not ((seen - 0.5).abs() <= 0.5 + TOLERANCE).all():
             raise ValueError(
                 "this is no observation of this game: it must be as the environment gave it, "
@@ -94,7 +94,7 @@ class Policy(_Layers):
         return policy
 
     def forward(self, observation: Tensor, action_mask: Tensor) -> Tensor:
-        if torch.jit.is_tracing() and torch.onnx.is_in_onnx_export():
+        if _is_tracing() and torch.onnx.is_in_onnx_export():
             raise NotImplementedError(
                 "ONNX cannot hold the policy, whose move features come from compiled code: "
                 "use torch.export or torch.jit.trace"
@@ -150,6 +150,10 @@ class Critic(_Layers):
         hands = hands.view(-1, MAX_PLAYERS * self.hand.out_features)
         parts = [hands, *self._observed(observation, TABLE), state[:, STATE_FEATURES:]]
         return self.values(torch.relu_(self.deeper(torch.relu_(self.table(torch.cat(parts, dim=1))))))
+
+
+def _is_tracing() -> bool:
+    return torch.jit.is_tracing()  # type: ignore[attr-defined, no-untyped-call]
 
 
 def _as_tensor(values: Any) -> Tensor:
