@@ -46,6 +46,8 @@ class OneSeatEnv(MatchEnv, gymnasium.Env[Any, Any]):
     ) -> None:
         if "human_seat" in changes:
             raise ValueError("human_seat is for env(): here the learner has seat 0 and bots have the rest")
+        if "flat" in changes:
+            raise ValueError("flat is for env(): here the observation is one array, unless it has a history")
         super().__init__(
             as_rules(rules, **changes),
             render_mode,

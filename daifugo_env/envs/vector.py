@@ -34,8 +34,9 @@ def make_vector_env(
     limit = None if max_episode_steps is None else as_count(max_episode_steps, "max_episode_steps")
     listed = as_rules_list(rules, **{name: options.pop(name) for name in DECLARATIONS if name in options})
     options["version"] = as_version(options.get("version"), *listed)
-    options.setdefault("num_actions", max(each.num_actions for each in listed))
-    single = OneSeatEnv(listed[0], opponents, **options)
+    widest = max(listed, key=lambda each: each.num_actions)
+    single = OneSeatEnv(widest, opponents, **options)
+    options["num_actions"] = single.num_actions
     if single.render_mode is None and all(isinstance(bot, BatchPlayer) for bot in single.bots):
         return OneSeatVectorEnv(single, count, listed, opponents, limit, mode)
     makers = [

@@ -80,7 +80,7 @@ class Pair:
     "options",
     [
         {"rules": ["all-in"], "rounds": 2, "reward": "match", "opponents": ["heuristic", "easy", "normal"]},
-        {"rules": ["local", "mini", "uecda"], "rounds": 1, "history": 6, "skip_forced": True},
+        {"rules": ["mini", "local", "uecda"], "rounds": 1, "history": 6, "skip_forced": True},
         {"rules": ["mini"], "rounds": 3, "skip_forced": True, "max_episode_steps": 2},
         {"rounds": 1, "history": 4, "opponents": [Reader(0, 9), Reader(1, None), Reader(1, 2)]},
         {"rules": ["mini", "party"], "opponents": Lowest(), "max_episode_steps": 7},
@@ -253,3 +253,20 @@ def test_one_bad_action_in_the_vector_env():
     with pytest.warns(UserWarning, match="game 2"):
         _, rewards, terminated, _, _ = lenient.step(actions)
     assert (rewards.tolist(), terminated.tolist()) == ([0, 0, -4, 0], [False, False, True, False])
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"rules": ["mini", "local"], "num_actions": 2368}, "from 8397"),
+        ({"rules": ["mini", "local"], "opponents": ["easy"]}, "list of 3"),
+        ({"rules": []}, "empty"),
+        ({"max_episode_steps": 0}, "max_episode_steps"),
+        ({"autoreset_mode": "soon"}, "AutoresetMode"),
+        ({"skip_forced": "no"}, "True or False"),
+        ({"flat": True}, "flat is for env"),
+    ],
+)
+def test_a_wrong_argument_is_named(options, message):
+    with pytest.raises(ValueError, match=message):
+        gymnasium.make_vec(V1, 2, **options)
