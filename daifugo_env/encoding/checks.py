@@ -8,7 +8,6 @@ from .._support.arrays import Floats, Ints
 from .._support.compiling import entry
 from ..core.actions import ALL_ACTIONS
 from .observation import OBSERVATION_SIZES
-from .recall import could_be_observation
 
 
 def checked_observations(observations: Any) -> Floats:
@@ -21,12 +20,11 @@ def checked_observations(observations: Any) -> Floats:
     return as_plain(array, np.float32)
 
 
-def require_possible(observations: Floats, position: int) -> None:
-    if not could_be_observation(observations[position]):
-        raise ValueError(
-            f"position {position} is no observation of this game: it must be as the environment gave it, "
-            "with numbers from 0 to 1, not standardised and with no NaN"
-        )
+def impossible(position: int) -> ValueError:
+    return ValueError(
+        f"position {position} is no observation of this game: it must be as the environment gave it, "
+        "with numbers from 0 to 1, not standardised and with no NaN"
+    )
 
 
 def checked_moves(legal: Any, offsets: Any, positions: int) -> tuple[Ints, Ints]:

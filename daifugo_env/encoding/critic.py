@@ -11,7 +11,7 @@ from ..core.rules import MAX_PLAYERS
 from ..engine.counting import count_answers
 from ..engine.pile import clear_pile
 from ..engine.state import as_state, copy_row
-from .checks import as_plain, checked_observations, require_possible
+from .checks import as_plain, checked_observations, impossible
 from .leads import HEAD_START, reset_scratch, workspace
 from .observation import OBSERVATION_SIZES, PLANE, write_plane
 from .outlook import OUTLOOK_SIZE, as_outlook, write_outlook
@@ -43,7 +43,7 @@ def _describe(observations: Floats, hands: Ints, movers: Ints, rows: Ints, space
             if hand:
                 write_plane(hand, numbers)
                 write_outlook(
-                    trial, reset_scratch(space, seat, held - hand), hand, as_outlook(numbers[PLANE:])
+                    trial, reset_scratch(space, now, seat, held - hand), hand, as_outlook(numbers[PLANE:])
                 )
                 numbers[HAND_SIZE - 1] = now.pile_kind == NO_PLAY or count_answers(now, hand) > 0
             else:
@@ -67,7 +67,7 @@ def state_features(observations: Floats, hands: Ints, movers: Ints, threads: int
         if (
             position := _describe(observations[part], hands[part], movers[part], rows, scratch, out[part])
         ) >= 0:
-            require_possible(observations, start + position)
+            raise impossible(start + position)
 
     in_parts(describe, len(hands), threads, HEAD_START)
     return out

@@ -32,7 +32,7 @@ from ..engine.pile import (
     strength,
 )
 from ..engine.state import EXCHANGE, PLAY, TRICK_SIZE, State, as_state, copy_row
-from .checks import checked_moves, checked_observations, require_possible
+from .checks import checked_moves, checked_observations, impossible
 from .leads import (
     HEAD_START,
     RISK_STEPS,
@@ -43,9 +43,9 @@ from .leads import (
     strength_of,
     workspace,
 )
-from .observation import OBSERVATION_SIZES, as_observation
+from .observation import OBSERVATION_SIZES
 from .outlook import OUTLOOK, OUTLOOK_SIZE, PLAYS_SCALE, as_outlook, plan_length, write_outlook
-from .recall import could_be_observation, read_plane, recall
+from .recall import HAND, UNSEEN, could_be_observation, read_plane, recall
 
 
 class MoveFacts:
@@ -161,25 +161,25 @@ def describe_trick(
 @entry
 def describe_moves(
     observations: Floats, legal: Ints, offsets: Ints, rows: Ints, space: Ints, out: Floats
-) -> int:
-    """Returns the index in `legal` at which the input proves impossible, or -1."""
+) -> tuple[int, int]:
+    """Returns the first position that is impossible, and any action that makes it so. -1 stands for none."""
     now, trial = as_state(rows[0]), as_state(rows[1])
     for game in range(len(observations)):
         if offsets[game] == offsets[game + 1]:
             continue
         if not could_be_observation(observations[game]):
-            return int(offsets[game])
-        seen = as_observation(observations[game])
+            return game, -1
         recall(observations[game], rows[0])
         copy_row(rows[0], rows[1])
-        hand, scratch = read_plane(seen.hand), reset_scratch(space, 0, read_plane(seen.unseen))
+        hand, unseen = read_plane(observations[game], HAND), read_plane(observations[game], UNSEEN)
+        scratch = reset_scratch(space, now, 0, unseen)
         plays = plan_length(now, hand)
         for index in range(offsets[game], offsets[game + 1]):
             action, numbers = legal[index], out[index]
             for column in range(OUTLOOK_SIZE, len(numbers)):
                 numbers[column] = 0
             if not holds(hand, CARDS[action]):
-                return index
+                return game, action
             left, outlook, facts = hand - cards_spent(hand, action), as_outlook(numbers), as_facts(numbers)
             facts.kind[min(int(KIND[action]), PICK)] = 1
             copy_row(rows[0, :TRICK_SIZE], rows[1])
@@ -193,7 +193,7 @@ def describe_moves(
             write_outlook(trial, scratch, left, outlook)
             facts.plays_saved = plays - outlook.plays * PLAYS_SCALE
             facts.wins = (facts.keeps_lead * outlook.runs_out > 0 or left == 0) and facts.fouls == 0
-    return -1
+    return -1, -1
 
 
 def move_features(observations: Floats, legal: Ints, offsets: Ints, threads: int = 1) -> Floats:
@@ -203,14 +203,17 @@ def move_features(observations: Floats, legal: Ints, offsets: Ints, threads: int
     version = OBSERVATION_SIZES.index(observations.shape[1])
     out = recycled((len(legal), MOVE_SIZES[version]), np.float32)
 
-    def describe(start: int, stop: int) -> int:
-        rows, scratch = workspace.rows[version], workspace.scratch
-        return describe_moves(observations[start:stop], legal, offsets[start : stop + 1], rows, scratch, out)
+    def describe(start: int, stop: int) -> None:
+        space = workspace.rows[version], workspace.scratch
+        position, action = describe_moves(
+            observations[start:stop], legal, offsets[start : stop + 1], *space, out
+        )
+        if action >= 0:
+            raise ValueError(
+                f"position {start + position} allows {move_of(action)}, which its hand does not hold"
+            )
+        if position >= 0:
+            raise impossible(start + position)
 
-    for index in in_parts(describe, len(observations), threads, HEAD_START):
-        if index >= 0:
-            position = int(np.searchsorted(offsets, index, "right")) - 1
-            require_possible(observations, position)
-            move = move_of(int(legal[index]))
-            raise ValueError(f"position {position} allows {move}, which its hand does not hold")
+    in_parts(describe, len(observations), threads, HEAD_START)
     return out

@@ -8,7 +8,7 @@ import numpy as np
 from .._support.arrays import Floats, Ints
 from .._support.compiling import compiled
 from .._support.intrinsics.bits import count_bits, lowest_bit
-from .._support.intrinsics.spread import gatherer
+from .._support.intrinsics.spread import bits_above
 from ..core.actions import NO_PLAY, SET
 from ..core.cards import ABOVE_TWO, ONE_JOKER, REAL_CARDS, THREE
 from ..core.rules import MAX_PLAYERS, Rules
@@ -17,16 +17,29 @@ from ..engine.state import BOMB, NO_PLACE, OVER, RULE_FIELDS, State, as_state, b
 from .observation import (
     LARGE_HAND,
     OBSERVATION_SIZE,
-    PLANE,
     RULE_PLACES,
     V0_RULE_COUNT,
     as_additions,
     as_observation,
+    observation_slices,
 )
 
 _PLAYERS = RULE_FIELDS["players"].start
-_gather_plane = gatherer(PLANE)
 TOLERANCE = 0.01  # of each number, which is more than the rounding of bfloat16
+
+
+def _part(first: str, last: str = "") -> tuple[int, int]:
+    slices = observation_slices(1)
+    return slices[first].start, slices[last or first].stop - slices[first].start
+
+
+HAND, UNSEEN, _SEATED, _IN_ROUND, _PASSED = map(_part, ("hand", "unseen", "seated", "in_round", "passed"))
+_PHASE, _KIND, _RANKS, _SUITS = map(_part, ("phase", "pile_kind", "pile_ranks", "pile_suits"))
+_SWITCHES, _LATER_SWITCHES = (
+    _part("rule_straights", "rule_uecda"),
+    _part("rule_winner_leads", "rule_gekokujo"),
+)
+_LOCKED_SUITS = _part("locked_suits")
 
 
 def new_rows() -> Ints:
@@ -40,55 +53,52 @@ def read_count(number: float, scale: int) -> int:
 
 
 @compiled
-def read_bits(numbers: Floats) -> int:
-    bits = 0
-    for index in range(len(numbers)):
-        bits |= int(numbers[index] > 0.5) << index
-    return bits
+def read_bits(numbers: Floats, part: tuple[int, int]) -> int:
+    """A bit for each of the numbers that `part` gives the start and length of."""
+    start, length = part
+    first = min(start, len(numbers) - 64)
+    return (bits_above(numbers, first, 0.5) >> (start - first)) & bits_below(length)
 
 
 @compiled
-def read_plane(plane: Floats) -> int:
-    bits = _gather_plane(plane)
+def read_plane(numbers: Floats, part: tuple[int, int]) -> int:
+    bits = read_bits(numbers, part)
     return ((bits << (4 * THREE)) & REAL_CARDS) + count_bits(bits >> 52) * ONE_JOKER
 
 
 @compiled
-def recall_rule(numbers: Floats, row: Ints, rule: int) -> None:
-    place, slot, origin, scale = RULE_PLACES[rule]
-    row[slot] = origin + read_count(numbers[place], scale)
-    as_state(row).switches |= int(row[slot] != origin) << (rule + 1)
+def recall_rules(numbers: Floats, row: Ints) -> None:
+    """Leaves in `switches` a number that differs between any two sets of rules under which a play does."""
+    seen, state, later = as_observation(numbers), as_state(row), len(numbers) > OBSERVATION_SIZE
+    switches = read_bits(numbers, _SWITCHES) | (read_bits(numbers, _LATER_SWITCHES) << 16 if later else 0)
+    switches |= (read_count(seen.rule_straight_revolution, 8) << 48) | (1 << 60)
+    if switches != state.switches:  # the last position's, most often
+        state.switches = switches
+        for rule in range(len(RULE_PLACES) if later else V0_RULE_COUNT):
+            place, slot, origin, scale = RULE_PLACES[rule]
+            row[slot] = origin + read_count(numbers[place], scale)
+    state.version, row[_PLAYERS] = later, count_bits(read_bits(numbers, _SEATED))
 
 
 @compiled
 def recall(numbers: Floats, row: Ints) -> None:
-    """The observer takes seat 0."""
+    """The observer takes seat 0. The deck's make-up is left out, since `unseen` says more."""
     seen, state = as_observation(numbers), as_state(row)
-    later = len(numbers) > OBSERVATION_SIZE
-    state.switches = 1  # here it tells apart any two sets of rules under which a play differs, and is never 0
-    for rule in range(V0_RULE_COUNT):
-        recall_rule(numbers, row, rule)
-    for rule in range(V0_RULE_COUNT, len(RULE_PLACES) if later else 0):
-        recall_rule(numbers, row, rule)
-    state.switches |= (state.rules.straight_revolution & 7) << 56
-    row[_PLAYERS] = count_bits(read_bits(seen.seated))
-    state.deck = (bits_below(4 * state.rules.ranks) << (4 * THREE)) + state.rules.jokers * ONE_JOKER
-
-    phase, kind, ranks = read_bits(seen.phase), read_bits(seen.pile_kind), read_bits(seen.pile_ranks)
+    recall_rules(numbers, row)
+    phase, kind, ranks = read_bits(numbers, _PHASE), read_bits(numbers, _KIND), read_bits(numbers, _RANKS)
     state.phase = lowest_bit(phase) if phase else OVER
     state.pile_kind = SET + lowest_bit(kind) if kind else NO_PLAY
     state.pile_rank = lowest_bit(ranks) if ranks else 0
-    state.pile_suits = read_bits(seen.pile_suits)
+    state.pile_suits = read_bits(numbers, _SUITS)
     state.pile_size = min(max(read_count(seen.pile_size, 16), 0), ABOVE_TWO)
     state.pile_jokers = read_count(seen.pile_jokers, 2)
     state.lock = state.pile_suits if seen.locked > 0.5 else 0
     state.revolution, state.jack_back = seen.revolution > 0.5, seen.jack_back > 0.5
     state.picks_left, state.fouling = read_count(seen.picks_left, 4), seen.fouling > 0.5
-    state.in_round, state.passed = read_bits(seen.in_round), read_bits(seen.passed)
+    state.in_round, state.passed = read_bits(numbers, _IN_ROUND), read_bits(numbers, _PASSED)
     for seat in range(MAX_PLAYERS):
         state.sizes[seat] = read_count(seen.hand_size[seat], LARGE_HAND)
-    state.version = later
-    if later:
+    if state.version:
         recall_additions(numbers, state)
 
 
@@ -98,7 +108,7 @@ def recall_additions(numbers: Floats, state: State) -> None:
     state.phase = BOMB if added.naming > 0.5 else state.phase
     state.number_lock = added.number_locked > 0.5
     if state.rules.partial_lock:
-        state.lock = read_bits(added.locked_suits)
+        state.lock = read_bits(numbers, _LOCKED_SUITS)
     title = read_count(seen.title[0], players)
     state.titles[0] = players - title if title else NO_PLACE
     state.finishers = 0  # enough to say whether first place is taken
@@ -109,13 +119,15 @@ def recall_additions(numbers: Floats, state: State) -> None:
 @compiled
 def could_be_observation(numbers: Floats) -> bool:
     """It finds what rescaling, noise or another layout does, not every position that cannot arise."""
-    seen, stray = as_observation(numbers), False
-    for index in range(len(numbers)):
-        stray |= not abs(numbers[index] - np.float32(0.5)) <= np.float32(0.5 + TOLERANCE)
-    for index in range(2 * PLANE):  # `hand` and `unseen` hold only ones and zeros
-        stray |= abs(numbers[index] - np.float32(0.5)) < np.float32(0.5 - TOLERANCE)
-    if stray:
+    strays = 0
+    for start in range(0, len(numbers), 64):
+        first = min(start, len(numbers) - 64)
+        strays |= ~bits_above(numbers, first, -TOLERANCE) | bits_above(numbers, first, 1 + TOLERANCE)
+    for start, length in (HAND, UNSEEN):  # which hold only ones and zeros
+        between = bits_above(numbers, start, TOLERANCE) ^ bits_above(numbers, start, 1 - TOLERANCE)
+        strays |= between & bits_below(length)
+    if strays:
         return False
-    hand, unseen = read_plane(seen.hand), read_plane(seen.unseen)
+    seen, hand, unseen = as_observation(numbers), read_plane(numbers, HAND), read_plane(numbers, UNSEEN)
     sized = min(count_cards(hand), LARGE_HAND) == read_count(seen.hand_size[0], LARGE_HAND)
     return sized and hand & unseen & REAL_CARDS == 0 and seen.seated[1] > 0.5

@@ -66,6 +66,15 @@ def rank_counts(cards: int) -> int:
 
 
 @compiled
+def sum_ranks(counts: int) -> int:
+    """Of a number in each rank's four bits."""
+    total = 0
+    for bit in range(4):
+        total += count_bits(counts & (ALL_SPADES << bit)) << bit
+    return total
+
+
+@compiled
 def ranks_with(cards: int, least: int) -> int:
     """The spade's bit of each rank that has at least so many cards."""
     # Each rank's count is topped up so that it reaches 8, its fourth bit, just when it is large enough.

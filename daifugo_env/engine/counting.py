@@ -6,7 +6,7 @@ from .._support.compiling import compiled
 from .._support.intrinsics.bits import count_bits
 from ..core.actions import JOKERS, LARGEST_SET, NAMED_JOKER, ONLY_UECDA, ROWS, SET, STRAIGHT
 from ..core.cards import ALL_SPADES, JOKER_SHIFT, REAL_CARDS, SPADE_THREE, THREE, TWO
-from .bits import bits_below, count_jokers, ranks_with, suits_at
+from .bits import bits_below, count_jokers, ranks_with, suits_at, sum_ranks
 from .pile import beating_ranks, can_counter, open_suits
 from .state import State
 
@@ -52,33 +52,40 @@ def count_straights(state: State, real: int, jokers: int) -> int:
 
 
 @compiled
-def count_sets(by_suits: np.typing.NDArray[np.int8], real: int, lock: int) -> int:
-    count = 0
-    if lock:
-        for rank in range(THREE, TWO + 1):
-            count += by_suits[suits_at(real, rank)]
-        return count
-    for held in range(1, 5):  # without a lock, any so many suits give as many sets as any others
-        count += count_bits(ranks_with(real, held)) * (
-            by_suits[bits_below(held)] - by_suits[bits_below(held - 1)]
-        )
-    return count
+def sets_by_rank(cards: int, size: int) -> int:
+    """In each rank's four bits, how many sets of this size the cards hold, with bare Jokers and no lock."""
+    by_suits, counts = _SETS[count_jokers(cards), size, 0], 0
+    for held in range(1, 5):  # any so many suits give as many sets as any others
+        counts += ranks_with(cards, held) * (int(by_suits[bits_below(held)]) - by_suits[bits_below(held - 1)])
+    return counts
+
+
+@compiled
+def count_unlocked(by_rank: int, ranks: int, cards: int, size: int) -> int:
+    """The answers to a set that these `ranks` beat, under no lock and no sandstorm, from `sets_by_rank`."""
+    return sum_ranks(by_rank & ranks) + int(size <= count_jokers(cards))
 
 
 @compiled
 def count_answers(state: State, cards: int) -> int:
     """There must be a pile."""
     jokers, size = count_jokers(cards), state.pile_size
+    way = NAMED_JOKER if state.rules.uecda and jokers else jokers
     real = cards & REAL_CARDS & (open_suits(state) * ALL_SPADES)
-    beating, way = real & beating_ranks(state), NAMED_JOKER if state.rules.uecda and jokers else jokers
+    beating = real & beating_ranks(state)
     if state.pile_kind == JOKERS:
         count = int(can_counter(state) and cards & SPADE_THREE != 0)
     elif state.pile_kind == STRAIGHT:
         count = count_straights(state, real, jokers)
+    elif size == 1:
+        count = count_bits(beating) + int(jokers > 0)
     else:
-        count = int(size <= jokers) + count_sets(
-            _SETS[way, min(size, LARGEST_SET), state.lock], beating, state.lock
+        count, by_suits = (
+            int(size <= jokers),
+            _SETS[way, min(size, LARGEST_SET), state.lock],
         )
+        for rank in range(THREE, TWO + 1):
+            count += by_suits[suits_at(beating, rank)]
     if state.version and state.rules.sandstorm:
         count += _SETS[jokers, 3, 0, suits_at(cards, THREE)]
         if state.pile_kind == SET and size == 3:  # or those that beat it as sets would count twice

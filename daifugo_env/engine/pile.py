@@ -232,13 +232,6 @@ def _show(state: State, action: int) -> None:
 def lay(state: State, action: int) -> int:
     """Put a play on the pile and set the flags that it fires. Returns its effects."""
     effects = effects_of(state, action)
-    lay_with(state, action, effects)
-    return effects
-
-
-@compiled
-def lay_with(state: State, action: int, effects: int) -> None:
-    """`lay`, for a play whose effects are known."""
     if effects & SUIT_LOCK:
         state.lock |= newly_locked(state, action)
     _show(state, action)
@@ -247,6 +240,7 @@ def lay_with(state: State, action: int, effects: int) -> None:
     state.jack_back |= int(effects & JACK_BACK != 0)
     if effects & NINE_REVERSE:
         state.direction = -state.direction
+    return effects
 
 
 @compiled

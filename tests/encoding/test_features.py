@@ -191,7 +191,7 @@ def test_features_are_made_under_the_very_rules_and_pile_of_the_game():
         shown = [name for name in RULE_FIELDS if f"rule_{name}" in observation_slices(1)]
         assert len(shown) == 33
         assert [row[RULE_FIELDS[name]] for name in shown] == [getattr(game.rules, name) for name in shown]
-        for name in ("phase", "pile_kind", "pile_size", "pile_rank", "lock", "number_lock", "deck"):
+        for name in ("phase", "pile_kind", "pile_size", "pile_rank", "lock", "number_lock", "revolution"):
             assert getattr(fields_of(row), name) == getattr(fields_of(game._row), name)
 
 

@@ -43,7 +43,7 @@ def row_summer(lanes: int) -> Callable[[Floats, Floats, Ints, Floats], None]:
     return plain if numba.config.DISABLE_JIT else intrinsic(typed)
 
 
-def _repeated(builder: Any, number: Any, count: int) -> Any:
+def repeated(builder: Any, number: Any, count: int) -> Any:
     vector, zeros = ir.VectorType(number.type, count)(None), ir.VectorType(ir.IntType(32), count)(None)
     return builder.shuffle_vector(builder.insert_element(vector, number, _INT(0)), vector, zeros)
 
@@ -52,7 +52,7 @@ def _emit_bits(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     data, kind = context.make_array(signature.args[0])(context, builder, args[0]).data, args[1].type
     inputs = builder.load(builder.bitcast(data, ir.VectorType(kind, WORD).as_pointer()), align=4)
     nonzero = builder.fcmp_unordered("!=", inputs, inputs.type(None))
-    high_enough = builder.fcmp_unordered(">=", inputs, _repeated(builder, args[1], WORD))
+    high_enough = builder.fcmp_unordered(">=", inputs, repeated(builder, args[1], WORD))
     return builder.bitcast(builder.and_(nonzero, high_enough), _INT)
 
 
@@ -70,7 +70,7 @@ def _emit_sum(lanes: int, context: Any, builder: Any, signature: Any, args: Any)
         with builder.goto_block(add):
             bits = builder.load(left)
             index = builder.add(builder.mul(word.index, _INT(WORD)), builder.cttz(bits, cgutils.true_bit))
-            factor = _repeated(builder, builder.load(builder.gep(inputs.data, [index])), lanes)
+            factor = repeated(builder, builder.load(builder.gep(inputs.data, [index])), lanes)
             row = builder.load(builder.gep(rows, [builder.add(index, _INT(1))]), align=4)
             builder.store(builder.fadd(builder.load(total), builder.fmul(factor, row)), total)
             builder.store(builder.and_(bits, builder.sub(bits, _INT(1))), left)

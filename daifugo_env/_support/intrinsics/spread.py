@@ -7,11 +7,13 @@ from collections.abc import Callable
 from typing import Any, cast
 
 import numba
+import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.extending import intrinsic
 
 from ..arrays import Floats
+from .rows import repeated
 
 _INT = ir.IntType(32)
 
@@ -29,9 +31,7 @@ def spreader(count: int, width: int = 1, scale: float = 1.0) -> Callable[[int, F
             lanes = min(32 // width, count - first)
             ints, floats = ir.VectorType(_INT, lanes), ir.VectorType(ir.FloatType(), lanes)
             word = builder.trunc(builder.lshr(packed, packed.type(first * width)), _INT)
-            words = builder.shuffle_vector(
-                builder.insert_element(ints(None), word, _INT(0)), ints(None), ints(None)
-            )
+            words = repeated(builder, word, lanes)
             shifted = builder.lshr(words, ints(list(range(0, lanes * width, width))))
             groups = builder.sitofp(builder.and_(shifted, ints([(1 << width) - 1] * lanes)), floats)
             target = builder.bitcast(builder.gep(data, [packed.type(first)]), floats.as_pointer())
@@ -45,20 +45,21 @@ def spreader(count: int, width: int = 1, scale: float = 1.0) -> Callable[[int, F
     )
 
 
-def gatherer(count: int) -> Callable[[Floats], int]:
-    """`gather(numbers)` has a bit for each of the first `count`, which is set if that is above one half."""
+def _plain_above(numbers: Floats, start: int, floor: np.float32) -> int:
+    """A bit for each of the 64 numbers from `start` on that is above `floor`. NaN is above nothing."""
+    return np.packbits(numbers[start : start + 64] > floor, bitorder="little").view(np.int64).item()
 
-    def plain(numbers: Floats) -> int:
-        return sum(1 << i for i in range(count) if numbers[i] > 0.5)
 
-    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        floats = ir.VectorType(ir.FloatType(), count)
-        data = context.make_array(signature.args[0])(context, builder, args[0]).data
-        numbers = builder.load(builder.bitcast(data, floats.as_pointer()), align=4)
-        above = builder.fcmp_ordered(">", numbers, floats([0.5] * count))
-        return builder.zext(builder.bitcast(above, ir.IntType(count)), ir.IntType(64))
+def _emit_above(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    numbers, start, floor = args
+    floats = ir.VectorType(ir.FloatType(), 64)
+    data = builder.gep(context.make_array(signature.args[0])(context, builder, numbers).data, [start])
+    loaded = builder.load(builder.bitcast(data, floats.as_pointer()), align=4)
+    return builder.bitcast(builder.fcmp_ordered(">", loaded, repeated(builder, floor, 64)), ir.IntType(64))
 
-    def vectorised(typing_context: Any, numbers: Any) -> Any:
-        return types.int64(numbers), generate
 
-    return plain if numba.config.DISABLE_JIT else cast(Callable[[Floats], int], intrinsic(vectorised))
+def _type_above(typing_context: Any, numbers: Any, start: Any, floor: Any) -> Any:
+    return types.int64(numbers, types.int64, types.float32), _emit_above
+
+
+bits_above: Callable[..., int] = _plain_above if numba.config.DISABLE_JIT else intrinsic(_type_above)

@@ -23,7 +23,7 @@ from ...core.rules import MAX_PLAYERS
 from ...encoding.checks import checked_moves, checked_observations
 from ...encoding.decisions import Decisions
 from ...encoding.observation import OPPONENTS, as_observation
-from ...encoding.recall import could_be_observation, new_rows, read_plane, recall
+from ...encoding.recall import HAND, UNSEEN, could_be_observation, new_rows, read_plane, recall
 from ...engine.bits import holds
 from ...engine.state import NO_PLACE, State, as_state, next_in_round
 from ..networks.files import read_tensors, write_tensors
@@ -112,8 +112,8 @@ def state_from_observation(numbers: Floats, row: Ints) -> None:
     seen, state = as_observation(numbers), as_state(row)
     recall(numbers, row)
     state.direction, state.finishers = 1, 0
-    state.pile, state.hands[0] = state.pile_kind, read_plane(seen.hand)
-    state.gone = state.deck - state.hands[0] - read_plane(seen.unseen)
+    state.pile, state.hands[0] = state.pile_kind, read_plane(numbers, HAND)
+    state.gone = state.deck - state.hands[0] - read_plane(numbers, UNSEEN)
     for seat in range(MAX_PLAYERS):
         state.titles[seat] = (
             round(MAX_PLAYERS * (1 - seen.title[seat])) if seen.title[seat] > 0.1 else NO_PLACE
@@ -155,7 +155,9 @@ def _first_foreign(observations: Floats, legal: Ints, offsets: Ints) -> int:
         seen = as_observation(observations[game])
         fits = could_be_observation(observations[game]) and seen.rule_uecda > 0.5 and seen.in_round[0] > 0.5
         for move in range(offsets[game], offsets[game + 1]):
-            fits &= legal[move] < UECDA_ACTIONS and holds(read_plane(seen.hand), CARDS[legal[move]])
+            fits &= legal[move] < UECDA_ACTIONS and holds(
+                read_plane(observations[game], HAND), CARDS[legal[move]]
+            )
         if not fits:
             return game
     return -1
