@@ -1,4 +1,4 @@
-"""How this package uses Numba: two decorators, and every private option that they set."""
+"""How this package uses Numba: three decorators, and every private option that they set."""
 
 import sys
 import threading
@@ -31,10 +31,19 @@ def entry(function: Function) -> Function:
 
 def compiled(function: Function) -> Function:
     """For a function that compiled code calls, and inlines. Called from Python, it runs as plain Python."""
+    return _callee(function, inline=True)
+
+
+def outlined(function: Function) -> Function:
+    """As `compiled`, for a large function that runs seldom: a copy in a hot loop would crowd that loop."""
+    return _callee(function, inline=False)
+
+
+def _callee(function: Function, inline: bool) -> Function:
     if numba.config.DISABLE_JIT:
         return function
     # With no wrapper for Python, which would take as long to compile as a small function does.
-    options = _OPTIONS | {"nopython": True, "forceinline": True, "no_cpython_wrapper": True}
+    options = _OPTIONS | {"nopython": True, "forceinline": inline, "no_cpython_wrapper": True}
     return cast(Function, _Inlined(function, targetoptions=options, pipeline_class=_InlinedCompiler))
 
 
@@ -49,6 +58,9 @@ class _Inlined(registry.CPUDispatcher):  # type: ignore[misc]
 
 class _InlinedLibrary(codegen.JITCodeLibrary):  # type: ignore[misc]
     """Code that will be inlined needs no optimising and no machine code of its own: its entry gets both."""
+
+    def _optimize_functions(self, module: Any) -> None:
+        module.data_layout = self._codegen._data_layout
 
     def _optimize_final_module(self) -> None:
         pass

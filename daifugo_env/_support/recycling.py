@@ -27,8 +27,8 @@ def recycled(shape: tuple[int, ...], number: type) -> np.typing.NDArray[Any]:
 def _take(size: int) -> np.typing.NDArray[np.uint8]:
     with suppress(IndexError):  # another thread took the last
         for _ in range(len(_spare)):
-            memory = _spare.popleft()
+            memory = _spare.pop()  # the latest, which may still be in the cache
             if size <= len(memory) <= size * 3 // 2:
                 return memory
-            _spare.append(memory)
+            _spare.appendleft(memory)
     return np.empty(size * 9 // 8, np.uint8)  # with room for the next step's, if it has more legal moves

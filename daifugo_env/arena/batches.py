@@ -140,7 +140,7 @@ def _play_compiled(
         version=max(decider.version for decider in deciders.values()),
         history=max(decider.history for decider in deciders.values()),
     )
-    games = Games.blank(tables, len(deals), stepper.bytes_a_game)
+    games = Games.blank(tables, len(deals), stepper.bytes_a_game, logged=stepper.history > 0)
     games.start(everyone, np.array([deal.seed for deal in deals]))
     choices: list[Ints] = []  # [step][match]
 

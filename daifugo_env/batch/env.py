@@ -53,7 +53,7 @@ class BatchEnv:
             seat_observations=bool(seat_observations),
             final_observations=bool(final_observations),
         )
-        self._games = Games.blank(listed, count, self._stepper.bytes_a_game)
+        self._games = Games.blank(listed, count, self._stepper.bytes_a_game, logged=self._stepper.history > 0)
         self._all, self._seed, self._started = np.arange(count), as_seed(seed), False
         # For the caller to read. Compiled code goes by the private copies, which were checked.
         self.rules, self.num_envs, self.version = listed, count, self._stepper.version

@@ -18,8 +18,8 @@ from ..engine.state import STATE_SIZE, blank_row, fields_of
 from ..match.checking import check_move
 from ..match.events import finishing_order
 from ..match.game import Game
-from ..match.internal import game_from, round_log, state_row
-from .loop import Places, first_illegal, start_matches
+from ..match.internal import game_from, round_actions, round_log, state_row
+from .loop import Moves, Places, first_illegal, start_matches
 
 
 @dataclass(frozen=True)
@@ -28,26 +28,34 @@ class Games:
 
     rules: tuple[Rules, ...]
     rows: Ints  # [N, STATE_SIZE]
-    logs: Ints  # [N, turns]: of the round
+    moves: Moves  # [N, turns]: the actions of the round
+    logs: Ints  # [N, turns]: of the round, for histories; or [N, 0], since they cost a tenth of a bare step
     places: Places  # [N, rounds, seats]: in the finished rounds
     seeds: Ints  # [N]: of each game's next match
 
     @classmethod
-    def blank(cls, rules: Sequence[Rules], count: int, bytes_a_step: int) -> "Games":
+    def blank(cls, rules: Sequence[Rules], count: int, bytes_a_step: int, logged: bool = True) -> "Games":
         """Before their first deal. `bytes_a_step` is what a step's results take for each game."""
         turns, rounds = max(map(log_size, rules)), max(each.rounds for each in rules)
         # The caller still holds the last step while the next is made.
-        _check_memory(count, 8 * (STATE_SIZE + turns) + rounds * MAX_PLAYERS + 2 * bytes_a_step)
+        _check_memory(
+            count, 8 * STATE_SIZE + (2 + 8 * logged) * turns + rounds * MAX_PLAYERS + 2 * bytes_a_step
+        )
         rows = np.stack([blank_row(each) for each in rules])[np.arange(count) % len(rules)]
-        logs, places = np.zeros((count, turns), np.int64), np.zeros((count, rounds, MAX_PLAYERS), np.int8)
-        return cls(tuple(rules), rows, logs, places, np.zeros(count, np.int64))
+        logs, places = (
+            np.zeros((count, turns * logged), np.int64),
+            np.zeros((count, rounds, MAX_PLAYERS), np.int8),
+        )
+        return cls(
+            tuple(rules), rows, np.zeros((count, turns), np.int16), logs, places, np.zeros(count, np.int64)
+        )
 
     @classmethod
     def without_past(cls, rules: Rules, rows: Ints) -> "Games":
         """For a search, which needs no history and no `game`."""
         count = len(rows)
         logs, places = np.empty((count, 0), np.int64), np.empty((count, 0, MAX_PLAYERS), np.int8)
-        return cls((rules,), rows, logs, places, np.zeros(count, np.int64))
+        return cls((rules,), rows, np.empty((count, 0), np.int16), logs, places, np.zeros(count, np.int64))
 
     def __setstate__(self, fields: dict[str, Any]) -> None:
         """Out-of-band pickles and memory maps give arrays that are read-only, or shared with the original."""
@@ -69,17 +77,20 @@ class Games:
 
     def put(self, game: int, start: Game) -> None:
         """Go on from a position that `check_start` has passed."""
-        self.rows[game], log = state_row(start), round_log(start)
+        self.rows[game], actions = state_row(start), round_actions(start)
+        self.moves[game, : len(actions)] = actions
+        log = round_log(start)[: self.logs.shape[1]]
         self.logs[game, : len(log)] = log
         if start.orders:
             self.places[game, : len(start.orders), : start.rules.players] = np.argsort(start.orders)
 
     def game(self, game: int) -> Game:
-        rules, finished = self.rules_of(game), fields_of(self.rows[game]).round_index
+        rules, state = self.rules_of(game), fields_of(self.rows[game])
         orders = [
-            finishing_order(places) for places in self.places[game, :finished, : rules.players].tolist()
+            finishing_order(places)
+            for places in self.places[game, : state.round_index, : rules.players].tolist()
         ]
-        return game_from(rules, self.rows[game], self.logs[game], orders)
+        return game_from(rules, self.rows[game], self.moves[game, : state.moves].tolist(), orders)
 
     def check_actions(self, games: Ints, actions: Ints) -> None:
         if (index := first_illegal(self.rows, games, actions)) >= 0:

@@ -3,14 +3,14 @@
 import numpy as np
 
 from .._support.arrays import Flags, Floats, Ints
-from .._support.compiling import compiled, entry
+from .._support.compiling import entry, outlined
 from .._support.intrinsics.bits import mix
 from .._support.intrinsics.prefetch import prefetcher
 from ..core.actions import ALL_ACTIONS
 from ..core.rules import MAX_PLAYERS
 from ..encoding.critic import BLIND
 from ..encoding.history import write_tokens
-from ..encoding.observation import OBSERVATION_SIZE, observe
+from ..encoding.observation import observe, prefetch_observation
 from ..engine.deal import begin_match
 from ..engine.effects import MATCH_OVER, ROUND_OVER
 from ..engine.legal import add_legal, objection
@@ -18,15 +18,17 @@ from ..engine.log import begin_log, make_logged_move
 from ..engine.rewards import add_rewards
 from ..engine.state import BUSY_SIZE, State, as_state, copy_row
 
+Moves = np.typing.NDArray[np.int16]
 Places = np.typing.NDArray[np.int8]
 
 NO_MOVE = -1
-SKIP_FORCED, RESTART, BY_MATCH = 1, 2, 4
+SKIP_SEAT_0, SKIP_OTHERS, RESTART, BY_MATCH = 1, 2, 4, 8
+SKIP_FORCED = SKIP_SEAT_0 | SKIP_OTHERS
 
-_prefetch_row, _prefetch_observation = prefetcher(8 * BUSY_SIZE), prefetcher(4 * OBSERVATION_SIZE)
+_prefetch_row = prefetcher(8 * BUSY_SIZE)
 
 
-@compiled
+@outlined
 def restart(state: State, log: Ints, seeds: Ints, game: int) -> None:
     begin_match(state, seeds[game])
     begin_log(state, log)
@@ -60,6 +62,7 @@ def all_listed(legal: Ints, offsets: Ints, actions: Ints) -> bool:
 @entry
 def advance(
     rows: Ints,
+    moves: Moves,
     logs: Ints,
     places: Places,
     seeds: Ints,
@@ -87,12 +90,14 @@ def advance(
     for index in range(start, stop):
         if used + ALL_ACTIONS + 1 > len(legal):
             return index
-        _prefetch_observation(observations[min(index + 1, stop - 1)])
+        prefetch_observation(observations[min(index + 1, stop - 1)])
         game, action = games[index], actions[index]
         state = as_state(rows[game])
         while True:
             if action != NO_MOVE:
                 round_index = state.round_index
+                if moves.shape[1]:
+                    moves[game, state.moves] = action
                 effects = make_logged_move(state, logs[game], action)
                 add_rewards(state, effects, options & BY_MATCH != 0, rewards[index])
                 if effects & ROUND_OVER and places.shape[1]:
@@ -104,7 +109,7 @@ def advance(
                     if options & RESTART:
                         restart(state, logs[game], seeds, game)
             end = add_legal(state, legal, used)
-            if end != used + 1 or not options & SKIP_FORCED:
+            if end != used + 1 or not options & (SKIP_SEAT_0 if state.turn == 0 else SKIP_OTHERS):
                 break
             action = legal[used]
         offsets[index + 1] = used = end

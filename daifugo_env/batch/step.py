@@ -23,6 +23,7 @@ from .loop import advance, observe_seats
 
 USUAL_MOVES = 12  # room for a game's legal actions, on average; a buffer that fills up is followed by another
 HEAD_START = 256  # games that are stepped in the time that another thread takes to wake
+_NOT_WANTED = np.empty((0, 0), np.int64)
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,15 +89,16 @@ class Stepper:
         """Make a move in each chosen game. Each action must be legal, or `NO_MOVE`."""
         count = len(chosen)
         observation = recycled((count, self._size), np.float32)
-        tokens = recycled((count, self.history, len(TOKEN_SIZES)), np.int16)
         seat, hands = np.empty(count, np.int64), np.zeros((count, BLIND + 1), np.int64)
         rewards, done = np.zeros((count, self.players), np.float32), np.zeros(count, np.bool_)
-        finals = np.empty((count * self.final_observations, STATE_SIZE), np.int64)
-        words = tokens.reshape(count, self.history * len(TOKEN_SIZES)).view(np.int64)
-        inputs = games.rows, games.logs, games.places, games.seeds, chosen, actions, self.options
+        finals = np.empty((count, STATE_SIZE), np.int64) if self.final_observations else _NOT_WANTED
+        words = recycled((count, 2 * self.history), np.int64) if self.history else _NOT_WANTED
+        inputs = games.rows, games.moves, games.logs, games.places, games.seeds, chosen, actions, self.options
         outputs = observation, words, seat, rewards, done, hands, finals
         legal, offsets = _advance_all(inputs, outputs, count, self.threads)
-        extras: dict[str, Any] = {"history": tokens if self.history else None, "_threads": self.threads}
+        extras: dict[str, Any] = {"_threads": self.threads}
+        if self.history:
+            extras["history"] = words.view(np.int16).reshape(count, self.history, len(TOKEN_SIZES))
         if self.seat_observations:
             extras["seat_observations"] = self._observe(games.rows[chosen], np.arange(count))
         if self.final_observations:
@@ -125,6 +127,8 @@ def _advance_all(
         return pieces
 
     pieces = [piece for part in in_parts(run, count, threads, HEAD_START) for piece in part]
+    if len(pieces) == 1:
+        return pieces[0][2].copy(), offsets
     for start, stop, _ in pieces[1:]:
         offsets[start + 1 : stop + 1] += offsets[start]
     return np.concatenate([piece for _, _, piece in pieces] or [np.empty(0, np.int64)]), offsets

@@ -15,7 +15,7 @@ from ..core.moves import Move
 from ..core.rules import Rules
 from ..encoding.decisions import Decisions
 from ..match.view import View
-from .base import Bot, choices
+from .base import Bot, choices, decision_for
 
 PolicyFunction = Callable[[NDArray[Any], NDArray[Any]], SupportsIndex]
 
@@ -76,10 +76,6 @@ def prepare(bot: object, rules: Rules, name: str) -> None:
         method(rules)
     except Exception as error:  # the user's code, which may raise anything
         raise ValueError(f"{name} failed in prepare(rules): {type(error).__name__}: {error}") from error
-
-
-def decision_for(bot: object, view: View) -> Decisions:
-    return view.decision(getattr(bot, "version", None), getattr(bot, "history", None))
 
 
 def actions_of(bot: BatchPlayer, decisions: Decisions) -> Ints:

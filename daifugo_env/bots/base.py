@@ -35,7 +35,11 @@ class BatchBot(ABC):
 
     def act(self, view: View) -> Move:
         legal = choices(view)
-        return move_of(int(legal[0] if len(legal) == 1 else self.act_batch(view.decision())[0]))
+        return move_of(int(legal[0] if len(legal) == 1 else self.act_batch(decision_for(self, view))[0]))
+
+
+def decision_for(bot: object, view: View) -> Decisions:
+    return view.decision(getattr(bot, "version", None), getattr(bot, "history", None))
 
 
 def check_turn(view: View) -> None:

@@ -4,16 +4,17 @@ import numpy as np
 
 from .._support.arrays import Floats, Ints
 from .._support.compiling import entry
+from .._support.intrinsics.prefetch import prefetcher
 from .._support.recycling import recycled
 from .._support.threads import in_parts
 from ..core.actions import NO_PLAY
 from ..core.rules import MAX_PLAYERS
 from ..engine.counting import count_answers
 from ..engine.pile import clear_pile
-from ..engine.state import as_state, copy_row
+from ..engine.state import as_state, copy_row, seat_after
 from .checks import as_plain, checked_observations, impossible
 from .leads import HEAD_START, reset_scratch, workspace
-from .observation import OBSERVATION_SIZES, PLANE, write_plane
+from .observation import OBSERVATION_SIZES, PLANE, prefetch_observation, write_plane
 from .outlook import OUTLOOK_SIZE, as_outlook, write_outlook
 from .recall import could_be_observation, recall
 
@@ -22,6 +23,7 @@ HAND_SIZE = PLANE + OUTLOOK_SIZE + 1
 STATE_FEATURES = MAX_PLAYERS * HAND_SIZE
 STATE_SIZES = (STATE_FEATURES, STATE_FEATURES + PLANE)  # by version: the blind cards follow
 BLIND = MAX_PLAYERS  # their column in `hands`
+_prefetch_hand = prefetcher(4 * HAND_SIZE)
 
 
 @entry
@@ -31,6 +33,8 @@ def _describe(observations: Floats, hands: Ints, movers: Ints, rows: Ints, space
     for game in range(len(observations)):
         if not could_be_observation(observations[game]):
             return game
+        following = min(game + 1, len(observations) - 1)
+        prefetch_observation(observations[following])
         recall(observations[game], rows[0])
         copy_row(rows[0], rows[1])
         clear_pile(trial)
@@ -38,8 +42,13 @@ def _describe(observations: Floats, hands: Ints, movers: Ints, rows: Ints, space
         for seat in range(players):
             held += hands[game, seat]
         for seat in range(MAX_PLAYERS):
-            hand = hands[game, (max(movers[game], 0) + seat) % players] if seat < players else 0
+            hand = (
+                hands[game, seat_after(min(max(movers[game], 0), players - 1), seat, players)]
+                if seat < players
+                else 0
+            )
             numbers = out[game, seat * HAND_SIZE :]
+            _prefetch_hand(out[following, seat * HAND_SIZE :])
             if hand:
                 write_plane(hand, numbers)
                 write_outlook(

@@ -9,7 +9,7 @@ from typing import Annotated
 import numpy as np
 
 from .._support.arrays import Ints, record
-from .._support.compiling import compiled
+from .._support.compiling import compiled, outlined
 from ..core.actions import KIND, RANK, SET, SIZE, STRAIGHT, V0_ACTIONS
 from ..core.cards import ABOVE_TWO
 from ..core.rules import MAX_PLAYERS
@@ -120,7 +120,7 @@ def answer_chance(state: State, scratch: Scratch, answers: int, seats: int) -> f
     return chance_of_any(expected)
 
 
-@compiled
+@outlined
 def describe_lead(trial: State, scratch: Scratch, action: int, lead: Lead) -> None:
     """The long way, by laying it on `trial`, which has no pile before or after."""
     revolution, size, may_finish = trial.revolution, SIZE[action], not fouls(trial, action)

@@ -8,8 +8,9 @@ from typing import Annotated
 import numpy as np
 
 from .._support.arrays import Floats, Ints, record, slices
-from .._support.compiling import compiled, entry
+from .._support.compiling import compiled, entry, outlined
 from .._support.intrinsics.bits import count_bits, highest_bit, lowest_bit
+from .._support.intrinsics.prefetch import prefetcher
 from .._support.recycling import recycled
 from .._support.threads import in_parts
 from ..core.actions import CARDS, KIND, NAME, NO_PLAY, PASS, PICK, RANK, SET, SIZE, SUITS
@@ -43,7 +44,7 @@ from .leads import (
     strength_of,
     workspace,
 )
-from .observation import OBSERVATION_SIZES
+from .observation import OBSERVATION_SIZES, prefetch_observation
 from .outlook import OUTLOOK, OUTLOOK_SIZE, PLAYS_SCALE, as_outlook, plan_length, write_outlook
 from .recall import HAND, UNSEEN, could_be_observation, read_plane, recall
 
@@ -85,6 +86,7 @@ MOVE_SIZE = OUTLOOK_SIZE + MOVE_FACTS.itemsize // 4
 MOVE_SLICES = slices(OUTLOOK, np.float32) | slices(MOVE_FACTS, np.float32, OUTLOOK_SIZE)
 MOVE_ADDITIONS = record(MoveAdditions, np.float32)
 MOVE_SIZES = (MOVE_SIZE, MOVE_SIZE + MOVE_ADDITIONS.itemsize // 4)  # by version
+_prefetch_move = prefetcher(4 * MOVE_SIZE)
 _LATER_EFFECTS = EQUAL_SKIP.bit_length() - 1
 
 
@@ -92,7 +94,7 @@ def move_slices(version: int) -> dict[str, slice]:
     return MOVE_SLICES | (slices(MOVE_ADDITIONS, np.float32, MOVE_SIZE) if as_version(version) else {})
 
 
-@compiled
+@outlined
 def describe_additions(now: State, scratch: Scratch, action: int, hand: int, numbers: Floats) -> None:
     added: MoveAdditions = numbers[MOVE_SIZE:].view(MOVE_ADDITIONS)[0]
     facts = as_facts(numbers)
@@ -169,6 +171,7 @@ def describe_moves(
             continue
         if not could_be_observation(observations[game]):
             return game, -1
+        prefetch_observation(observations[min(game + 1, len(observations) - 1)])
         recall(observations[game], rows[0])
         copy_row(rows[0], rows[1])
         hand, unseen = read_plane(observations[game], HAND), read_plane(observations[game], UNSEEN)
@@ -176,6 +179,7 @@ def describe_moves(
         plays = plan_length(now, hand)
         for index in range(offsets[game], offsets[game + 1]):
             action, numbers = legal[index], out[index]
+            _prefetch_move(out[min(index + 2, len(out) - 1)])
             for column in range(OUTLOOK_SIZE, len(numbers)):
                 numbers[column] = 0
             if not holds(hand, CARDS[action]):

@@ -5,8 +5,9 @@ from typing import Annotated
 import numpy as np
 
 from .._support.arrays import Floats, Ints, record, slices
-from .._support.compiling import compiled, entry
+from .._support.compiling import compiled, entry, outlined
 from .._support.intrinsics.bits import lowest_bit
+from .._support.intrinsics.prefetch import prefetcher
 from .._support.intrinsics.spread import spreader
 from ..core.actions import SET, STRAIGHT
 from ..core.cards import ABOVE_TWO, ONE_JOKER, REAL_CARDS, THREE
@@ -118,6 +119,7 @@ OBSERVATION_SIZE = OBSERVATION.itemsize // 4
 OBSERVATION_SLICES = slices(OBSERVATION, np.float32)
 ADDITIONS = record(Additions, np.float32)
 OBSERVATION_SIZES = (OBSERVATION_SIZE, OBSERVATION_SIZE + ADDITIONS.itemsize // 4)  # by version
+prefetch_observation = prefetcher(4 * OBSERVATION_SIZE)
 _ADDED_SLICES = slices(ADDITIONS, np.float32, OBSERVATION_SIZE)
 
 
@@ -262,7 +264,7 @@ def write_trick_and_rules(state: State, numbers: Floats, seen: Observation) -> N
     seen.progress = state.round_index / state.rules.rounds
 
 
-@compiled
+@outlined
 def write_additions(row: Ints, numbers: Floats) -> None:
     state, added = as_state(row), as_additions(numbers)
     added.naming, added.number_locked = state.phase == BOMB, state.number_lock

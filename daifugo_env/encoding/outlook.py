@@ -10,16 +10,23 @@ from .._support.intrinsics.bits import count_bits, lowest_bit, reverse_bits
 from .._support.intrinsics.spread import spreader
 from ..core.actions import (
     CARDS,
-    KIND,
     LONE_JOKER,
     PASS,
     SET_ACTION,
     SHORTEST_STRAIGHT,
-    STRAIGHT,
     STRAIGHT_ACTION,
 )
-from ..core.cards import ABOVE_TWO, ALL_SUITS, REAL_CARDS, SPADE_THREE, THREE
-from ..engine.bits import count_cards, count_jokers, has_bit, ranks_held, ranks_with, suits_at, without_lowest
+from ..core.cards import ABOVE_TWO, ALL_SUITS, ONE_JOKER, REAL_CARDS, SPADE_THREE, THREE
+from ..engine.bits import (
+    count_cards,
+    count_jokers,
+    has_bit,
+    ranks_held,
+    ranks_with,
+    suits_at,
+    whole_rank,
+    without_lowest,
+)
 from ..engine.state import State
 from .leads import (
     CLEAN_FINISH,
@@ -124,13 +131,16 @@ def plan_length(trial: State, hand: int) -> int:
 
 
 @compiled
-def next_planned(trial: State, hand: int, try_straights: bool) -> int:
+def next_planned(trial: State, hand: int, try_straights: bool) -> tuple[int, int, bool]:
+    """A play, its cards, and whether it is a straight."""
     real = hand & REAL_CARDS
     if not real:
-        return LONE_JOKER
+        return LONE_JOKER, ONE_JOKER, False
     straight = best_straight(trial, real) if try_straights else PASS
+    if straight != PASS:
+        return straight, int(CARDS[straight]), True
     rank = lowest_bit(real) >> 2
-    return straight or int(SET_ACTION[rank, suits_at(real, rank), 0])
+    return int(SET_ACTION[rank, suits_at(real, rank), 0]), real & whole_rank(rank), False
 
 
 @compiled
@@ -170,7 +180,7 @@ def write_outlook(trial: State, scratch: Scratch, hand: int, outlook: Outlook) -
     plays = tally = risk = worst = second = third = 0
     least_risk, least_strength, strengths, try_straights = RISK_STEPS, ABOVE_TWO, np.float32(0), True
     while hand:
-        action = next_planned(trial, hand, try_straights)
+        action, cards, try_straights = next_planned(trial, hand, try_straights)
         lead = as_lead(trial, scratch, action)
         plays, tally, risk = plays + 1, tally + tally_of(lead), risk + lead.risk
         least_risk, least_strength = min(least_risk, lead.risk), min(least_strength, lead.strength)
@@ -178,8 +188,7 @@ def write_outlook(trial: State, scratch: Scratch, hand: int, outlook: Outlook) -
         worst = max(worst, lead.risk)
         # Rounded at each play, since the ties that this breaks are part of `heuristic-v0`.
         strengths = np.float32(strengths + _STRENGTHS[lead.strength])
-        hand -= CARDS[action]
-        try_straights = KIND[action] == STRAIGHT
+        hand -= cards
     write_tally(tally, plays, outlook)
     outlook.risk, outlook.least_risk = risk / RISK_STEPS / 4, least_risk / RISK_STEPS
     for place, each in enumerate((worst, second, third)):

@@ -1,6 +1,6 @@
 """The start of a round: the deal, the tribute and the returns."""
 
-from .._support.compiling import compiled
+from .._support.compiling import compiled, outlined
 from .._support.intrinsics.bits import count_bits, mix
 from ..core.cards import DIAMOND_THREE, ONE_JOKER, REAL_CARDS
 from ..core.rules import MAX_PLAYERS
@@ -112,7 +112,7 @@ def begin_round(state: State, exchange: bool) -> None:
     """Start from `hands`, `blind`, `gone` and `leader`."""
     clear_pile(state)
     state.revolution = state.passes = state.fouling = state.finishers = state.foulers = 0
-    state.skips = state.named = state.bombed = state.bombed_before_fall = 0
+    state.moves = state.skips = state.named = state.bombed = state.bombed_before_fall = 0
     state.direction, state.exchanged = 1, exchange
     state.dethroned = NOBODY
     state.in_round = bits_below(state.rules.players)
@@ -132,7 +132,7 @@ def begin_round(state: State, exchange: bool) -> None:
     await_returns(state, 0 if exchange else MAX_PLAYERS)
 
 
-@compiled
+@outlined
 def deal(state: State) -> None:
     for seat in range(MAX_PLAYERS):
         state.titles[seat] = state.results[seat]

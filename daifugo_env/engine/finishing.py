@@ -1,6 +1,6 @@
 """Who goes out, in which place, and the end of the round."""
 
-from .._support.compiling import compiled
+from .._support.compiling import compiled, outlined
 from .._support.intrinsics.bits import count_bits, lowest_bit
 from .bits import draw, has_bit, without_lowest
 from .deal import STALEMATE_DRAW, deal, round_key
@@ -47,7 +47,7 @@ def go_out(state: State, seat: int) -> int:
     return WENT_OUT | DETHRONED
 
 
-@compiled
+@outlined
 def empty_hands_go_out(state: State) -> int:
     """From the mover on, while the round lasts. Only a bomb empties the hands of others."""
     effects, seat = 0, state.turn
@@ -60,7 +60,7 @@ def empty_hands_go_out(state: State) -> int:
     return effects
 
 
-@compiled
+@outlined
 def end_round(state: State) -> int:
     # One player is left, or none; after a stalemate there are more, and the lot orders them.
     while state.in_round:

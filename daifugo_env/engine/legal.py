@@ -5,7 +5,7 @@ branch, they often write an action first and then step past it only if it is leg
 """
 
 from .._support.arrays import Ints
-from .._support.compiling import compiled
+from .._support.compiling import compiled, outlined
 from .._support.intrinsics.bits import count_bits, lowest_bit
 from ..core.actions import (
     CARDS,
@@ -170,7 +170,7 @@ def add_straights(state: State, real: int, jokers: int, out: Ints, n: int) -> in
     return n
 
 
-@compiled
+@outlined
 def add_sandstorms(state: State, hand: int, out: Ints, n: int) -> int:
     """Those that would not beat the pile as ordinary sets."""
     as_a_set = state.pile_kind == SET and state.pile_size == 3 and has_bit(beating_ranks(state), 4 * THREE)

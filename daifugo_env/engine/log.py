@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from .._support.arrays import Ints
-from .._support.compiling import compiled
+from .._support.compiling import compiled, outlined
 from .._support.intrinsics.bits import lowest_bit
 from ..core.actions import FIRST_PICK, JOKER_PICK, KIND, NAME, PASS, RANK, ROWS, SIZE, V1_ACTIONS
 from ..core.cards import ONE_JOKER, THREE
@@ -78,7 +78,7 @@ def log_turn(state: State, log: Ints, kind: int, seat: int, action: int, to: int
     state.turns += 1
 
 
-@compiled
+@outlined
 def log_cards(state: State, log: Ints, kind: int, seat: int, cards: int, to: int) -> None:
     while cards:
         card = min(cards & -cards, ONE_JOKER)
@@ -95,7 +95,7 @@ def pick_of(card: int) -> int:
 def begin_log(state: State, log: Ints) -> None:
     """For a round that has just been dealt."""
     state.turns, last = 0, state.rules.players - 1
-    for place in range(2 if state.exchanged else 0):
+    for place in range(2 if state.exchanged and len(log) else 0):
         payer = seat_with_title(state, last - place)
         log_cards(state, log, PAID, payer, state.tributes[payer], seat_with_title(state, place))
 

@@ -1,6 +1,6 @@
 """What beats the pile, and what a play does to it."""
 
-from .._support.compiling import compiled
+from .._support.compiling import compiled, outlined
 from .._support.intrinsics.bits import count_bits
 from ..core.actions import CARDS, JOKERS, KIND, NAME, NO_PLAY, PASS, RANK, SET, SIZE, STRAIGHT, SUITS
 from ..core.cards import (
@@ -184,7 +184,7 @@ def fouls(state: State, action: int) -> bool:
     )
 
 
-@compiled
+@outlined
 def later_effects(state: State, action: int) -> int:
     """Those of the rules that version 1 added."""
     rules, is_set = state.rules, KIND[action] == SET

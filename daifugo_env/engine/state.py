@@ -47,7 +47,8 @@ class State:
     # The round
     direction: int  # +1 or -1
     version: int  # `Rules.version`. At 0, the later rules need not be read.
-    turns: int  # entries in the log
+    moves: int  # made in this round
+    turns: int  # entries in its log, if one is kept
     in_round: int  # a group of seats
     bombed: int  # all the cards of the ranks that any bomb has named
     gone: int  # cards that everybody knows to be in no hand

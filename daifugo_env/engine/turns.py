@@ -37,6 +37,7 @@ STALEMATE_PASSES = 20
 def make_move(state: State, action: int) -> int:
     """Make a legal move. Returns the bits of `effects` for all that it brought about."""
     seat = state.turn
+    state.moves += 1
     if state.phase == EXCHANGE:
         return_card(state, CARDS[action])
         return 0

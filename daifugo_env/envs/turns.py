@@ -7,7 +7,7 @@ import numpy as np
 
 from .._support.arrays import Flags, Ints
 from ..batch.games import Games
-from ..batch.loop import BY_MATCH, NO_MOVE, SKIP_FORCED, first_illegal
+from ..batch.loop import BY_MATCH, NO_MOVE, SKIP_OTHERS, SKIP_SEAT_0, first_illegal
 from ..batch.step import Step, Stepper
 from ..bots import BatchBot, Bot
 from ..bots.adapters import BatchPlayer, actions_of
@@ -56,7 +56,9 @@ class BotTurns(OwnArrays):
         }
         stepper = Stepper(
             self._games.rules,
-            (BY_MATCH * self._by_match) | (SKIP_FORCED * (not asked.any())),
+            (BY_MATCH * self._by_match)
+            | (SKIP_OTHERS * (not asked[:-1].any()))
+            | (SKIP_SEAT_0 * (not asked.any())),
             version=max((version for version, _ in batched.values()), default=None),
             history=max((history for _, history in batched.values()), default=0),
         )

@@ -3,11 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
-import numpy as np
-
 from .._support.arrays import Ints
 from ..core.rules import Rules
-from ..engine.log import ACTION_BITS, BOMBED, KIND_BITS, PAID, read_field
 from ..engine.state import NO_PLACE, NOBODY, fields_of
 from .events import finishing_order
 from .game import Game
@@ -26,8 +23,12 @@ def round_log(position: Position) -> Ints:
     return position._log
 
 
-def game_from(rules: Rules, row: Ints, log: Ints, orders: Sequence[Sequence[int]]) -> Game:
-    """The game whose state and log these are. It opens at this round's deal, after the earlier `orders`."""
+def round_actions(game: Game) -> list[int]:
+    return game._actions[len(game._actions) - game._read("moves") :]
+
+
+def game_from(rules: Rules, row: Ints, actions: Sequence[int], orders: Sequence[Sequence[int]]) -> Game:
+    """The game whose actions of this round led to this row. It opens at the deal, after the earlier `orders`."""
     state = fields_of(row)
     titles, leader = state.titles[: rules.players].tolist(), int(state.leader)
     opening = Opening(
@@ -38,10 +39,8 @@ def game_from(rules: Rules, row: Ints, log: Ints, orders: Sequence[Sequence[int]
         tuple(map(tuple, orders)),
         int(state.blind),
     )
-    game, turns = Game._opened(rules, int(state.seed), opening), log[: state.turns]
-    for action in read_field(turns, ACTION_BITS)[
-        ~np.isin(read_field(turns, KIND_BITS), (PAID, BOMBED))
-    ].tolist():
+    game = Game._opened(rules, int(state.seed), opening)
+    for action in actions:
         game._advance(action)
     return game
 

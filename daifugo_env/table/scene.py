@@ -14,7 +14,7 @@ from ..core.moves import Move
 from ..core.rules import Rules
 from ..match.events import Event
 from ..match.game import Game
-from ..match.internal import game_from, round_log, state_row
+from ..match.internal import game_from, round_actions, state_row
 from ..match.position import Position
 from .words import YOU, YOU_IN_A_SENTENCE, tell
 
@@ -143,7 +143,7 @@ def story(game: Game, seats: tuple[Seat, ...], viewer: int | None) -> Iterator[S
 def story_of_round(game: Game, seats: tuple[Seat, ...], viewer: int | None) -> Iterator[Scene]:
     """From the latest deal on, which is as quick in the thousandth round as in the first."""
     if game.round:
-        game = game_from(game.rules, state_row(game), round_log(game), game.orders[: game.round])
+        game = game_from(game.rules, state_row(game), round_actions(game), game.orders[: game.round])
     return story(game, seats, viewer)
 
 
