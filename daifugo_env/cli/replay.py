@@ -6,6 +6,7 @@ from pathlib import Path
 
 from tyro.conf import Positional
 
+from .._support.arguments import as_count
 from ..core.cards import write_cards
 from ..match.events import Event
 from ..match.game import Game
@@ -13,6 +14,7 @@ from ..table.errors import NoDisplayError
 from ..table.scene import Seat
 from ..table.storage import open_game
 from ..table.words import rules_name, tell
+from ..uecda.log import is_log, read_log
 from .flags import parse
 
 
@@ -21,18 +23,34 @@ class Replay:
     """Go through a saved game, with all hands open."""
 
     file: Positional[Path | None] = None
-    """From Game.save, or a match.json of `daifugo play`. By default, your latest match."""
+    """From Game.save, a match.json of `daifugo play`, or a UECda log. By default, your latest match."""
     window: bool = False
     """Step forward and back at the table, in place of printing."""
+    game: int = 1
+    """Which of a log's games, from 1."""
 
 
 def main(argv: list[str]) -> None:
     flags = parse(Replay, argv, "replay")
-    game, seats = open_game(flags.file)
+    game, seats = _open(flags.file, flags.game)
     if flags.window:
         _show(game, seats)
     else:
         _print(game, seats)
+
+
+def _open(path: Path | None, number: int) -> tuple[Game, tuple[Seat, ...]]:
+    if not (path and path.is_file() and is_log(path)):
+        if number != 1:
+            raise ValueError("--game is only for a UECda server's log")
+        return open_game(path)
+    log = read_log(path)
+    logged = log[as_count(number, "--game", 1, len(log)) - 1]
+    game = logged.game()
+    print(f"Game {number:,} of {len(log):,} in the log; --game chooses another")
+    return game, tuple(
+        Seat(name, badge=str(player)) for name, player in zip(logged.names, logged.players, strict=True)
+    )
 
 
 def _print(game: Game, seats: tuple[Seat, ...]) -> None:
