@@ -1,10 +1,10 @@
 """Score bots against each other, with intervals, and publish the results."""
 
-from .contests import arena, round_robin
+from .contests import arena, compare, round_robin
 from .estimates import Estimate
 from .exports import load_json, save_csv, save_json
 from .plots import save_plot
-from .results import ArenaResult, BenchmarkResult, Result, RoundRobinResult
+from .results import ArenaResult, BenchmarkResult, ComparisonResult, Result, RoundRobinResult
 from .runner import BotError, Interrupted
 from .suite import benchmark
 from .tables import print_result
@@ -13,12 +13,14 @@ __all__ = [
     "ArenaResult",
     "BenchmarkResult",
     "BotError",
+    "ComparisonResult",
     "Estimate",
     "Interrupted",
     "Result",
     "RoundRobinResult",
     "arena",
     "benchmark",
+    "compare",
     "load_json",
     "print_result",
     "round_robin",

@@ -14,20 +14,20 @@ from .._support.arrays import Ints
 from ..batch.games import Games
 from ..batch.loop import NO_MOVE, SKIP_FORCED, first_illegal
 from ..batch.step import Stepper
-from ..bots.adapters import BatchPlayer, actions_of, decision_for
+from ..bots.adapters import BatchPlayer, actions_of
+from ..bots.base import decision_for
 from ..core.errors import IllegalMoveError
-from ..core.rules import as_version
+from ..core.rules import MAX_PLAYERS, as_version
 from ..encoding.decisions import Decisions
 from ..encoding.history import as_history
 from ..encoding.observation import OBSERVATION_SIZES
+from ..engine.state import FIELDS
 from ..match.checking import legal_actions
 from ..match.game import Game
 from ..match.internal import advance, state_row
 from .copies import TRIES_TO_LEAVE_GLOBALS, global_generators_seeded, global_states, state_of
-from .deals import BOT, FAULTS, GLOBALS, OPPONENT, Deal, Failure, Outcomes, PlayedDeal, places_of, play_singly
+from .deals import FAULTS, GLOBALS, Deal, Failure, Outcomes, PlayedDeal, PlayedMatch, play_singly
 from .entrants import Batching
-
-Match = tuple[list[int], Game | None]  # the bot's place in each round, and the game if it is kept
 
 
 class _Failed(Exception):
@@ -40,14 +40,14 @@ class _Changed(Exception):
 
 
 def play_batch(deals: Sequence[Deal], batched: Sequence[int], keep_games: bool) -> Outcomes:
-    """The deals differ, and have the same two entrants. `batched` lists the sides that use `act_batch`."""
+    """The deals differ, and have the same entrants. `batched` lists the sides that use `act_batch`."""
     played = [PlayedDeal([0] * deal.rules.players) for deal in deals]
     try:
         for bot_seat in range(max((deal.rules.players for deal in deals), default=0)):
             seated = [index for index, deal in enumerate(deals) if bot_seat < deal.rules.players]
             matches = _play_from(bot_seat, [deals[index] for index in seated], batched, keep_games)
             for index, match in zip(seated, matches, strict=True):
-                played[index].add(*match)
+                played[index].add(bot_seat, match)
     except _Changed:
         return play_singly(deals, keep_games)
     except _Failed as failed:  # The deals before it still count, and one of them may fail later in its play.
@@ -56,9 +56,11 @@ def play_batch(deals: Sequence[Deal], batched: Sequence[int], keep_games: bool) 
     return played, None
 
 
-def _play_from(bot_seat: int, deals: list[Deal], batched: Sequence[int], keep_games: bool) -> list[Match]:
+def _play_from(
+    bot_seat: int, deals: list[Deal], batched: Sequence[int], keep_games: bool
+) -> list[PlayedMatch]:
     entrants = deals[0].pairing.entrants
-    play = _play_compiled if len(batched) == 2 else _play_with_views
+    play = _play_compiled if len(batched) == len(entrants) else _play_with_views
     watched = [side for side in batched if entrants[side].batching is Batching.IF_UNCHANGED]
     # A bot with `act_batch` alone is free to draw from the global generators, and shipped ones never do.
     watch_globals = len(watched) == len(batched) and not all(entrant.shipped for entrant in entrants)
@@ -121,7 +123,7 @@ class _Decider:
         return cast(BatchPlayer, self.entrant.spawn(self._seed, *self._tables))
 
     def _narrowed(self, decisions: Decisions) -> Decisions:
-        """Without what only the other side asked for."""
+        """Without what only another side asked for."""
         observation = np.ascontiguousarray(decisions.observation[:, : OBSERVATION_SIZES[self.version]])
         history = None
         if self.history and decisions.history is not None:
@@ -131,8 +133,8 @@ class _Decider:
 
 def _play_compiled(
     deals: list[Deal], bot_seat: int, deciders: dict[int, _Decider], keep_games: bool
-) -> list[Match]:
-    """Both sides decide in batches, so no `Game` is needed unless one is to be shown."""
+) -> list[PlayedMatch]:
+    """All sides decide in batches, so no `Game` is needed unless one is to be shown."""
     tables, everyone = [deal.rules for deal in deals], np.arange(len(deals))
     stepper = Stepper(
         tables,
@@ -152,52 +154,74 @@ def _play_compiled(
                 _past_forced_moves(game)
         return game
 
+    sides = np.zeros((len(deals), MAX_PLAYERS), np.int64)  # [match, seat]
+    for match, deal in enumerate(deals):
+        sides[match, : deal.rules.players] = deal.pairing.sides(bot_seat)
     live, actions = everyone, np.full(len(deals), NO_MOVE)
     while len(live):
         step, actions = stepper.step(games, live, actions[live]), np.full(len(deals), NO_MOVE)
-        going, at_bot = ~step.done, step.seat == bot_seat
-        for side, moves in (BOT, going & at_bot), (OPPONENT, going & ~at_bot):
+        going, movers = ~step.done, sides[live, step.seat]
+        for side, decider in deciders.items():
+            moves = going & (movers == side)
             if len(matches := live[moves]):
-                chosen = actions[matches] = deciders[side].decide(step.select(moves), matches, game_of)
+                chosen = actions[matches] = decider.decide(step.select(moves), matches, game_of)
                 if (index := first_illegal(games.rows, matches, chosen)) >= 0:
-                    deciders[side].play(matches[index], game_of(matches[index]), int(chosen[index]))
+                    decider.play(matches[index], game_of(matches[index]), int(chosen[index]))
         choices.append(actions)
         live = live[going]
+    scores = games.rows[:, FIELDS["scores"]].tolist()
     return [
-        (games.places[match, : rules.rounds, bot_seat].tolist(), game_of(match) if keep_games else None)
+        PlayedMatch(
+            games.places[match, : rules.rounds, bot_seat].tolist(),
+            scores[match][: rules.players],
+            game_of(match) if keep_games else None,
+        )
         for match, rules in enumerate(tables)
     ]
 
 
 def _play_with_views(
     deals: list[Deal], bot_seat: int, deciders: dict[int, _Decider], keep_games: bool
-) -> list[Match]:
-    """One side decides in batches. The other has a copy for each match, which is asked for every move."""
-    ((side, decider),) = deciders.items()
-    other = OPPONENT if side == BOT else BOT
-    entrant = deals[0].pairing.entrants[other]
-    bots = [entrant.spawn(deal.luck(bot_seat, other), deal.rules) for deal in deals]
+) -> list[PlayedMatch]:
+    """Some sides decide in batches. Each other has a copy for each match, which is asked for every move."""
+    others = {side: each for side, each in enumerate(deals[0].pairing.entrants) if side not in deciders}
+    bots = [
+        {side: each.spawn(deal.luck(bot_seat, side), deal.rules) for side, each in others.items()}
+        for deal in deals
+    ]
     games = [Game(deal.rules, seed=deal.seed) for deal in deals]
+    sides = [deal.pairing.sides(bot_seat) for deal in deals]
 
-    def next_decision(match: int) -> Decisions | None:
-        game = games[match]
+    def next_decision(match: int, asker: int) -> Decisions | None:
+        """Play on until a side that decides in batches has a choice. None unless that is the asker."""
+        game, decider = games[match], deciders[asker]
         while (seat := game.turn) is not None:
-            if (BOT if seat == bot_seat else OPPONENT) == other:
+            if (side := sides[match][seat]) in others:
                 try:
-                    advance(game, bots[match].act(game.view(seat)))
+                    advance(game, bots[match][side].act(game.view(seat)))
                 except FAULTS as error:
-                    raise _Failed(deals[match], Failure.of(entrant, error, game)) from None
+                    raise _Failed(deals[match], Failure.of(others[side], error, game)) from None
             elif len(legal := legal_actions(state_row(game))) == 1:
                 advance(game, int(legal[0]))
             else:
-                return game.view(seat).decision(decider.version, decider.history or None)
+                return (
+                    game.view(seat).decision(decider.version, decider.history or None)
+                    if side == asker
+                    else None
+                )
         return None
 
-    while waiting := {match: found for match in range(len(games)) if (found := next_decision(match))}:
-        actions = decider.decide(_joined(list(waiting.values())), np.array(list(waiting)), games.__getitem__)
-        for match, action in zip(waiting, actions.tolist(), strict=True):
-            decider.play(match, games[match], action)
-    return [(places_of(bot_seat, game), game if keep_games else None) for game in games]
+    while any(game.turn is not None for game in games):
+        for side, decider in deciders.items():
+            if waiting := {
+                match: found for match in range(len(games)) if (found := next_decision(match, side))
+            }:
+                actions = decider.decide(
+                    _joined(list(waiting.values())), np.array(list(waiting)), games.__getitem__
+                )
+                for match, action in zip(waiting, actions.tolist(), strict=True):
+                    decider.play(match, games[match], action)
+    return [PlayedMatch.of(game, bot_seat, keep_games) for game in games]
 
 
 def _past_forced_moves(game: Game) -> Game:

@@ -1,10 +1,11 @@
-"""The arena, and the round robin that is made of arenas."""
+"""The arena, and the comparison and the round robin that are made of arenas."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import Executor
 from dataclasses import replace
 from itertools import permutations
+from numbers import Real
 
 from .._support.arguments import as_count
 from .._support.files import StrPath
@@ -13,19 +14,22 @@ from ..bots.seating import Player
 from ..core.rules import Rules, as_rules
 from .deals import Pairing
 from .entrants import Entrant, enter
-from .results import ArenaResult, RoundRobinResult
+from .results import ArenaResult, ComparisonResult, RoundRobinResult
 from .runner import Runner
 
 DEFAULT_ROUNDS = 1600  # for a margin of about 0.05 points
 FEWEST_DEFAULT_DEALS = 6  # however long a match is, an interval needs some samples
+PILOT_ROUNDS, FEWEST_PILOT_DEALS = 1024, 16
+LEAST_MARGIN = 0.001  # takes about ten million rounds
 
 
 def arena(
     bot: Player,
-    opponent: Player,
+    opponent: Player | Sequence[Player],
     rules: Rules | str = "standard",
     *,
     matches: int | None = None,
+    margin: float | None = None,
     seed: int = 0,
     name: str | None = None,
     workers: int = 1,
@@ -39,9 +43,11 @@ def arena(
         bot: A bot's name, a weights file, "module:factory", an object with `act(view)` or
             `act_batch(decisions)`, or a function from observation and action mask to action id.
             Copies of it play.
-        opponent: Any of the same, for all the other seats.
+        opponent: Any of the same, for all the other seats. Or a list, with one for each seat after the bot's.
         rules: A preset's name, or a `Rules`.
         matches: Rounded up to whole deals, which take a match for each seat. By default, about 1,600 rounds.
+        margin: In place of `matches`, how far the interval of the points should reach to each side.
+            A pilot, whose deals are not counted, sizes the run.
         seed: Fixes the deals and the bots' luck.
         name: What the result calls `bot`.
         workers: How many processes play.
@@ -56,9 +62,38 @@ def arena(
     Any other error that ends the run has the finished deals as its `result`, as these two have.
     """
     rules, seed = as_rules(rules), as_seed(seed)
-    deals = _count_deals(rules, matches)
-    pairing = Pairing(enter(bot, name), enter(opponent), rules, seed)
-    return Runner(workers, executor, records, progress).run([pairing], deals, lambda arenas: arenas[0])
+    deals = _count_deals(rules, matches, margin)
+    pairing = Pairing(enter(bot, name), _enter_table(opponent, rules), rules, seed, deals)
+    return Runner(workers, executor, records, progress).run([pairing], lambda arenas: arenas[0], margin)
+
+
+def compare(
+    a: Player,
+    b: Player,
+    opponent: Player | Sequence[Player],
+    rules: Rules | str = "standard",
+    *,
+    matches: int | None = None,
+    margin: float | None = None,
+    seed: int = 0,
+    names: tuple[str, str] | None = None,
+    workers: int = 1,
+    executor: Executor | None = None,
+    records: StrPath | None = None,
+    progress: bool = False,
+) -> ComparisonResult:
+    """Play `a` and then `b` against a table of `opponent`, on the same deals, for the difference.
+
+    `matches` is for each of the two, and `margin` for the difference; the rest is as in `arena`.
+    """
+    rules, seed = as_rules(rules), as_seed(seed)
+    deals = _count_deals(rules, matches, margin)
+    if names is not None and (isinstance(names, str) or len(names) != 2 or names[0] == names[1]):
+        raise ValueError(f"names must be two different names, not {names!r:.60}")
+    bots = _enter_all([a, b] if names is None else dict(zip(names, (a, b), strict=True)))
+    table = _enter_table(opponent, rules)
+    pairings = [Pairing(bot, table, rules, seed, deals) for bot in bots]
+    return Runner(workers, executor, records, progress).run(pairings, ComparisonResult, margin)
 
 
 def round_robin(
@@ -66,6 +101,7 @@ def round_robin(
     rules: Rules | str = "standard",
     *,
     matches: int | None = None,
+    margin: float | None = None,
     seed: int = 0,
     workers: int = 1,
     executor: Executor | None = None,
@@ -74,20 +110,42 @@ def round_robin(
 ) -> RoundRobinResult:
     """Play each bot against a table of each other bot, on the same deals.
 
-    A mapping gives the bots their names. `matches` is for each of those arenas; the rest is as in `arena`.
+    A mapping gives the bots their names. `matches` or `margin` is for each arena; the rest is as in `arena`.
     """
     rules, seed = as_rules(rules), as_seed(seed)
-    deals = _count_deals(rules, matches)
-    pairings = [Pairing(bot, opponent, rules, seed) for bot, opponent in permutations(_enter_all(bots), 2)]
+    deals = _count_deals(rules, matches, margin)
+    pairings = [
+        Pairing(bot, (other,), rules, seed, deals) for bot, other in permutations(_enter_all(bots), 2)
+    ]
     if not pairings:
         raise ValueError("a round robin needs at least two bots")
-    return Runner(workers, executor, records, progress).run(pairings, deals, RoundRobinResult)
+    return Runner(workers, executor, records, progress).run(pairings, RoundRobinResult, margin)
 
 
-def _count_deals(rules: Rules, matches: int | None) -> int:
+def _count_deals(rules: Rules, matches: int | None, margin: float | None) -> int:
+    """Of the run, or with a margin, of its pilot."""
+    if margin is not None:
+        if matches is not None:
+            raise ValueError("give matches or a margin, not both")
+        if (
+            isinstance(margin, bool)
+            or not isinstance(margin, Real)
+            or not LEAST_MARGIN <= float(margin) < math.inf
+        ):
+            raise ValueError(f"margin must be a number of points from {LEAST_MARGIN} up, not {margin!r:.60}")
+        return max(math.ceil(PILOT_ROUNDS / (rules.rounds * rules.players)), FEWEST_PILOT_DEALS)
     if matches is None:
         return max(math.ceil(DEFAULT_ROUNDS / (rules.rounds * rules.players)), FEWEST_DEFAULT_DEALS)
     return (as_count(matches, "matches") + rules.players - 1) // rules.players
+
+
+def _enter_table(opponent: Player | Sequence[Player], rules: Rules) -> tuple[Entrant, ...]:
+    if isinstance(opponent, str) or not isinstance(opponent, Sequence):
+        return (enter(opponent),)
+    if len(opponent) not in (1, rules.players - 1):
+        seats = f"{rules.players - 1} with {rules.players} players"
+        raise ValueError(f"give one opponent, or one for each other seat ({seats}), not {len(opponent)}")
+    return tuple(map(enter, opponent))
 
 
 def _enter_all(bots: Iterable[Player] | Mapping[str, Player]) -> list[Entrant]:

@@ -7,6 +7,8 @@ independent, and counting them singly would give intervals of the wrong width.
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
+from statistics import NormalDist
 
 import numpy as np
 from numpy.typing import NDArray
@@ -63,6 +65,15 @@ def estimate_average(parts: Sequence[Samples]) -> Estimate:
     return Estimate(mean, student_quantile(freedom) * math.sqrt(variances.sum()) / len(parts))
 
 
+def deals_for_margin(margin: float, pilot_margin: float, pilot_deals: int) -> int:
+    """How many new deals reach `margin` nine times in ten, though the pilot's spread is itself uncertain."""
+    # Wilson and Hilferty's formula gives the share of the true variance that nine pilots in ten exceed.
+    spread = 2 / (9 * (pilot_deals - 1))
+    share = (1 - spread + NormalDist().inv_cdf(0.1) * math.sqrt(spread)) ** 3
+    return max(math.ceil(pilot_deals * (pilot_margin / margin) ** 2 / share), pilot_deals)
+
+
+@lru_cache
 def student_quantile(freedom: float) -> float:
     """How many standard errors a 95% interval reaches to each side.
 

@@ -17,6 +17,7 @@ from .estimates import Estimate
 from .results import (
     ArenaResult,
     BenchmarkResult,
+    ComparisonResult,
     Identity,
     Result,
     RoundRobinResult,
@@ -35,8 +36,11 @@ _READS_AS_VALUE = re.compile(
 
 
 def save_json(result: Result, path: StrPath) -> None:
-    # Older releases open all that they can: only the later rules need the later format.
-    version = VERSION if any(arena.rules.version for arena in result.arenas) else 1
+    # Older releases open all that they can. They pass over the wins, but would misread a track.
+    later = isinstance(result, ComparisonResult) or any(
+        arena.rules.version or arena.track for arena in result.arenas
+    )
+    version = VERSION if later else 1
     data = {"format": FORMAT, "version": version, **_summary(result), "complete": is_complete(result)}
     write_json(path, {**data, "arenas": [_arena_to_dict(arena) for arena in result.arenas]})
 
@@ -49,6 +53,8 @@ def load_json(path: StrPath) -> Result:
         match data["contest"], arenas:
             case "arena", [only]:
                 return only
+            case "comparison", [first, second] if _setting(first) == _setting(second):
+                return ComparisonResult(arenas)
             case "round robin", [_, *_] if _has_every_pair(arenas):
                 return RoundRobinResult(arenas)
             case "benchmark", [_, *_]:
@@ -63,7 +69,7 @@ def load_json(path: StrPath) -> Result:
 def save_csv(result: Result, path: StrPath) -> None:
     rows = list(_rows(result))
     text = io.StringIO()
-    writer = csv.DictWriter(text, fieldnames=list(rows[-1]))  # The last row is an arena's, with every column.
+    writer = csv.DictWriter(text, fieldnames=list(dict.fromkeys(column for row in rows for column in row)))
     writer.writeheader()
     writer.writerows(rows)
     content = text.getvalue()
@@ -75,6 +81,8 @@ def _summary(result: Result) -> dict[str, Any]:
     match result:
         case ArenaResult():
             return {"contest": "arena"}
+        case ComparisonResult():
+            return {"contest": "comparison", "difference": _estimate_to_dict(result.difference)}
         case RoundRobinResult():
             return {"contest": "round robin", "ratings": _each_to_dict(result.ratings)}
         case BenchmarkResult():
@@ -89,7 +97,9 @@ def _summary(result: Result) -> dict[str, Any]:
 
 
 def _arena_to_dict(arena: ArenaResult) -> dict[str, Any]:
+    won = arena.matches_won
     return {
+        **({"track": arena.track} if arena.track else {}),
         "bot": asdict(arena.bot),
         "opponent": asdict(arena.opponent),
         "rules": arena.rules.to_dict(),
@@ -101,6 +111,7 @@ def _arena_to_dict(arena: ArenaResult) -> dict[str, Any]:
         "points": _estimate_to_dict(arena.points),
         "titles": _each_to_dict(arena.titles),
         "places": arena.places,
+        **({"matches_won": _estimate_to_dict(won), "wins": arena.wins} if won else {}),
     }
 
 
@@ -111,12 +122,16 @@ def _arena_from_dict(data: dict[str, Any]) -> ArenaResult:
         whole = all(type(count) is int and count >= 0 for count in counts)
         if not whole or len(counts) != rules.players or sum(counts) != rules.players * rules.rounds:
             raise ValueError(f"the places of deal {deal} do not fit the rules")
+    wins = tuple(data["wins"]) if "wins" in data else None
+    if wins is not None and (len(wins) != len(places) or not all(0 <= won <= rules.players for won in wins)):
+        raise ValueError("the wins do not fit the deals")
     bot, opponent = _identity_from_dict(data["bot"]), _identity_from_dict(data["opponent"])
     seed, planned = (
         as_count(data["seed"], "seed", 0),
         as_count(data["planned_deals"], "planned_deals", len(places)),
     )
-    return ArenaResult(bot, opponent, rules, seed, planned, places, dict(data["versions"]))
+    versions, track = dict(data["versions"]), _text(data.get("track", ""))
+    return ArenaResult(bot, opponent, rules, seed, planned, places, versions, wins, track)
 
 
 def _identity_from_dict(data: dict[str, Any]) -> Identity:
@@ -127,6 +142,10 @@ def _text(name: object) -> str:
     if not isinstance(name, str):
         raise ValueError(f"a name must be text, not {name!r:.60}")
     return name
+
+
+def _setting(arena: ArenaResult) -> object:
+    return arena.opponent, arena.rules, arena.seed
 
 
 def _has_every_pair(arenas: tuple[ArenaResult, ...]) -> bool:
@@ -145,6 +164,11 @@ def _estimate_to_dict(estimate: Estimate) -> dict[str, float | None]:
 
 def _rows(result: Result) -> Iterator[dict[str, Any]]:
     match result:
+        case ComparisonResult():
+            first, second = result.arenas
+            yield _row("difference", first.bot.name, result.difference) | {
+                "opponent": _as_text(second.bot.name)
+            }
         case RoundRobinResult():
             for name, rating in result.ratings.items():
                 yield _row("rating", name, rating)
@@ -158,6 +182,8 @@ def _rows(result: Result) -> Iterator[dict[str, Any]]:
         yield _row("points", arena.bot.name, arena.points) | conditions
         for title, share in arena.titles.items():
             yield _row(f"share {title}", arena.bot.name, share) | conditions
+        if won := arena.matches_won:
+            yield _row("matches won", arena.bot.name, won) | conditions
 
 
 def _row(measure: str, bot: str, estimate: Estimate) -> dict[str, Any]:
@@ -174,7 +200,7 @@ def _row(measure: str, bot: str, estimate: Estimate) -> dict[str, Any]:
 def _conditions(arena: ArenaResult) -> dict[str, Any]:
     return {
         "opponent": _as_text(arena.opponent.name),
-        "preset": arena.rules.name,
+        "preset": arena.rules_name,
         "players": arena.rules.players,
         "seed": arena.seed,
         "planned_deals": arena.planned_deals,
@@ -184,6 +210,7 @@ def _conditions(arena: ArenaResult) -> dict[str, Any]:
         "bot_weights": json.dumps(arena.bot.weights),
         "opponent_weights": json.dumps(arena.opponent.weights),
         "versions": json.dumps(arena.versions),
+        **({"track": _as_text(arena.track)} if arena.track else {}),
     }
 
 

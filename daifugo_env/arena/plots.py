@@ -13,7 +13,7 @@ from .._support.extras import require
 from .._support.files import StrPath, write_atomically
 from .._support.terminal import printable
 from .estimates import Estimate
-from .results import ArenaResult, BenchmarkResult, Result, RoundRobinResult
+from .results import ArenaResult, BenchmarkResult, ComparisonResult, Result, RoundRobinResult
 from .tables import conditions, heading
 
 if TYPE_CHECKING:
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 FORMATS = (".png", ".svg", ".pdf")
 POINTS = "Points a round above level"
-BLUE, GREY = "#2166ac", "#777777"
+BLUE, GREY, PALE = "#2166ac", "#777777", "#dddddd"
 STYLE = {
     "text.parse_math": False,  # A bot's name may hold dollar signs.
     "axes.spines.top": False,
@@ -53,6 +53,8 @@ def save_plot(result: Result, path: StrPath) -> None:
         match result:
             case ArenaResult():
                 _draw_arena(figure, result)
+            case ComparisonResult():
+                _draw_comparison(figure, result)
             case RoundRobinResult():
                 _draw_round_robin(figure, result)
             case BenchmarkResult():
@@ -70,10 +72,22 @@ def _draw_arena(figure: Figure, result: ArenaResult) -> None:
     bars = axes.bar(list(shares), means, yerr=margins, color=BLUE, width=0.6, capsize=4)
     axes.bar_label(bars, fmt="{:.1%}", padding=3)
     axes.axhline(1 / len(shares), color=GREY, linestyle="--", linewidth=1, label="level")
-    axes.set(title=f"{POINTS}: {result.points}", ylabel="Share of rounds", ymargin=0.15)
+    won = f"; matches won: {result.matches_won:.1%}" if result.matches_won else ""
+    axes.set(title=f"{POINTS}: {result.points}{won}", ylabel="Share of rounds", ymargin=0.15)
     axes.set_ylim(bottom=0)
     axes.yaxis.set_major_formatter("{x:.0%}")
     axes.legend(frameon=False)
+
+
+def _draw_comparison(figure: Figure, result: ComparisonResult) -> None:
+    figure.set_size_inches(7.5, 3.2)
+    axes = figure.subplots()
+    first, second = result.arenas
+    rows = {first.bot.name: first.points, second.bot.name: second.points}
+    axes.axhline(len(rows) - 0.5, color=PALE, linewidth=1)
+    _draw_intervals(axes, rows | {f"{first.bot.name} minus {second.bot.name}": result.difference})
+    axes.get_yticklabels()[-1].set_fontweight("bold")
+    axes.set(title=f"Difference: {result.difference}", xlabel="Points a round")
 
 
 def _draw_round_robin(figure: Figure, result: RoundRobinResult) -> None:
@@ -102,12 +116,12 @@ def _draw_cross_table(axes: Axes, names: list[str], cells: dict[tuple[str, str],
 
 
 def _draw_benchmark(figure: Figure, result: BenchmarkResult) -> None:
-    figure.set_size_inches(7.5, 5)
     axes = figure.subplots()
     rows = {"Score": result.score}
     for group in result.parts:
-        axes.axhline(len(rows) - 0.5, color="#dddddd", linewidth=1)
+        axes.axhline(len(rows) - 0.5, color=PALE, linewidth=1)
         rows |= group
+    figure.set_size_inches(7.5, max(5, 2 + 0.23 * len(rows)))
     _draw_intervals(axes, rows)
     axes.get_yticklabels()[0].set_fontweight("bold")
     axes.set(title=f"Score: {result.score}", xlabel=POINTS)

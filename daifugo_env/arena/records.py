@@ -19,7 +19,8 @@ def records_folder(folder: Path) -> Path:
 
 def save_records(deal: Deal, games: Sequence[Game], folder: Path) -> None:
     """Such as `00-hard-vs-easy-deal0007-seat2.json`. The index keeps apart names that shorten alike."""
-    bot, opponent = (re.sub(r"[^\w-]+", "_", each.identity.name)[-24:] for each in deal.pairing.entrants)
+    names = deal.pairing.bot.identity.name, deal.pairing.opponent.name
+    bot, opponent = (re.sub(r"[^\w-]+", "_", name)[-24:] for name in names)
     for seat, game in enumerate(games):
         game.save(folder / f"{deal.arena:02}-{bot}-vs-{opponent}-deal{deal.number:04}-seat{seat}.json")
 

@@ -1,16 +1,19 @@
-"""What a contest found. Every figure follows from the places that the bots took in each deal."""
+"""What a contest found. Every figure follows from the bots' places and wins in each deal."""
 
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ..core.mixes import UNSEEN_MIXES
 from ..core.rules import Rules
 from .estimates import Estimate, Samples, estimate, estimate_average
 
 Key = TypeVar("Key")
+_MIX_NAMES = {rules: name for name, rules in UNSEEN_MIXES.items()}
 
 
 @dataclass(frozen=True)
@@ -21,7 +24,7 @@ class Identity:
 
 @dataclass(frozen=True)
 class ArenaResult:
-    """One bot against a table of another."""
+    """One bot against a table of others."""
 
     bot: Identity
     opponent: Identity
@@ -30,6 +33,8 @@ class ArenaResult:
     planned_deals: int
     places: tuple[tuple[int, ...], ...] = field(repr=False)  # [deal][place]: rounds that the bot ended there
     versions: dict[str, str] = field(repr=False)  # of the packages that played
+    wins: tuple[float, ...] | None = field(default=None, repr=False)  # [deal]: matches that the bot won
+    track: str = ""  # of a suite that has tracks
 
     @property
     def arenas(self) -> tuple["ArenaResult", ...]:
@@ -63,11 +68,35 @@ class ArenaResult:
         shares = self._per_round(self._places())
         return {title: estimate(shares[:, place]) for place, title in enumerate(self.rules.titles)}
 
+    @property
+    def matches_won(self) -> Estimate | None:
+        """The bot's share of them; those who tie share one. None from a file that does not hold the wins."""
+        return None if self.wins is None else estimate(np.array(self.wins) / self.rules.players)
+
+    @property
+    def rules_name(self) -> str:
+        """The preset's, or the unseen mix's."""
+        return _MIX_NAMES.get(self.rules, self.rules.name)
+
     def _places(self) -> Samples:
         return np.array(self.places, dtype=np.float64).reshape(self.deals, self.rules.players)
 
     def _per_round(self, totals: NDArray[np.float64]) -> Samples:
         return totals / (self.rules.players * self.rules.rounds)
+
+
+@dataclass(frozen=True)
+class ComparisonResult:
+    """Two bots' arenas against the same table, on the same deals."""
+
+    arenas: tuple[ArenaResult, ...]
+
+    @property
+    def difference(self) -> Estimate:
+        """The first's points a round minus the second's. Deal by deal, the luck that they share cancels."""
+        deals = min(arena.deals for arena in self.arenas)
+        first, second = (arena.points_by_deal[:deals] for arena in self.arenas)
+        return estimate(first - second)
 
 
 @dataclass(frozen=True)
@@ -110,8 +139,13 @@ class BenchmarkResult:
 
     @property
     def score(self) -> Estimate:
-        """Points a round above level, averaged with equal weight over the suite's arenas."""
-        return estimate_average([arena.points_by_deal for arena in self.arenas])
+        """Points a round above level, averaged over each track's arenas, and then over the tracks."""
+        return _average(self.arenas)
+
+    @property
+    def by_track(self) -> dict[str, Estimate]:
+        """Empty for a suite without tracks."""
+        return {track: points for track, points in self._by(lambda arena: arena.track).items() if track}
 
     @property
     def by_opponent(self) -> dict[str, Estimate]:
@@ -119,29 +153,37 @@ class BenchmarkResult:
 
     @property
     def by_preset(self) -> dict[str, Estimate]:
-        return self._by(lambda arena: arena.rules.name)
+        return self._by(lambda arena: arena.rules_name)
 
     @property
     def by_players(self) -> dict[int, Estimate]:
-        return self._by(lambda arena: arena.rules.players)
+        return dict(sorted(self._by(lambda arena: arena.rules.players).items()))
 
     @property
     def parts(self) -> tuple[dict[str, Estimate], ...]:
-        """The three splits of the score, labelled for a reader."""
-        return (
+        """The splits of the score, labelled for a reader."""
+        groups = (
+            {f"{track} track": points for track, points in self.by_track.items()},
             {f"against {name}": points for name, points in self.by_opponent.items()},
             {f"{name} rules": points for name, points in self.by_preset.items()},
             {f"{count} players": points for count, points in self.by_players.items()},
         )
+        return tuple(filter(None, groups))
 
     def _by(self, key: Callable[[ArenaResult], Key]) -> dict[Key, Estimate]:
-        groups: dict[Key, list[Samples]] = {}
+        groups: dict[Key, list[ArenaResult]] = {}
         for arena in self.arenas:
-            groups.setdefault(key(arena), []).append(arena.points_by_deal)
-        return {name: estimate_average(parts) for name, parts in groups.items()}
+            groups.setdefault(key(arena), []).append(arena)
+        return {name: _average(arenas) for name, arenas in groups.items()}
 
 
-Result = ArenaResult | RoundRobinResult | BenchmarkResult
+def _average(arenas: Sequence[ArenaResult]) -> Estimate:
+    sizes = Counter(arena.track for arena in arenas)
+    weights = {track: len(arenas) / (len(sizes) * size) for track, size in sizes.items()}
+    return estimate_average([arena.points_by_deal * weights[arena.track] for arena in arenas])
+
+
+Result = ArenaResult | ComparisonResult | RoundRobinResult | BenchmarkResult
 
 
 def is_complete(result: Result) -> bool:

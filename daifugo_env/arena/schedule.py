@@ -9,14 +9,15 @@ from itertools import islice
 from typing import cast
 
 from ..bots import Bot
-from ..bots.adapters import BatchPlayer, actions_of, decision_for
+from ..bots.adapters import BatchPlayer, actions_of
+from ..bots.base import decision_for
 from ..core.rules import Rules
 from ..match.game import Game
 from ..match.internal import advance
 from ..match.view import View
 from .batches import play_batch
 from .copies import TRIES_TO_LEAVE_GLOBALS, global_generators_seeded, global_states, state_of
-from .deals import BOT, FAULTS, OPPONENT, Deal, Outcomes, Pairing, play_singly
+from .deals import FAULTS, Deal, Outcomes, Pairing, play_singly
 from .entrants import Batching, Entrant, has_own_act
 
 # A task is the work that one worker takes, and that Ctrl-C loses, so long matches come in smaller batches.
@@ -36,39 +37,43 @@ class Task:
         return play_singly(self.deals, self.keep_games)
 
 
-def schedule(
-    pairings: Sequence[Pairing], deals: int, passed: Collection[Entrant], keep_games: bool
-) -> Iterator[Task]:
+def schedule(pairings: Sequence[Pairing], passed: Collection[Entrant], keep_games: bool) -> Iterator[Task]:
     """Tasks, made as they are needed. The pairings take turns, so a run cut short has some of each.
 
-    Pairings of the same entrants share batches, and must differ in their seeds. `passed` passed their trial.
+    Pairings of the same entrants share batches, and must have as many deals, from different seeds.
+    `passed` passed their trial.
     """
 
-    def tasks_of(entrants: tuple[Entrant, Entrant]) -> Iterator[Task]:
+    def tasks_of(entrants: tuple[Entrant, ...]) -> Iterator[Task]:
         arenas = {index: pairing for index, pairing in enumerate(pairings) if pairing.entrants == entrants}
         batched = _batched_sides(entrants, passed)
-        size = _batch_size(len(batched), max(pairing.rules.rounds for pairing in arenas.values()))
+        size = _batch_size(
+            len(batched), len(entrants), max(pairing.rules.rounds for pairing in arenas.values())
+        )
+        deals = next(iter(arenas.values())).deals
         left = (Deal(pairing, index, number) for number in range(deals) for index, pairing in arenas.items())
         while some := list(islice(left, size)):
             yield Task(some, batched, keep_games)
 
     groups = map(tasks_of, dict.fromkeys(pairing.entrants for pairing in pairings))
-    return heapq.merge(*groups, key=lambda task: (task.deals[0].number, task.deals[0].arena))
+    return heapq.merge(*groups, key=lambda task: _turn_of(task.deals[0]))
 
 
-def _batched_sides(entrants: tuple[Entrant, Entrant], passed: Collection[Entrant]) -> tuple[int, ...]:
+def _turn_of(deal: Deal) -> tuple[float, int]:
+    return deal.number / deal.pairing.deals, deal.arena
+
+
+def _batched_sides(entrants: tuple[Entrant, ...], passed: Collection[Entrant]) -> tuple[int, ...]:
     able = [entrant.batching is Batching.ALWAYS or entrant in passed for entrant in entrants]
     if all(able):
-        return BOT, OPPONENT
-    for side, other in (BOT, OPPONENT), (OPPONENT, BOT):
-        # A shipped bot's `act` is quick, and single deals share out a slow opponent's work better.
-        if able[side] and not entrants[side].shipped and entrants[other].portable:
-            return (side,)
-    return ()
+        return tuple(range(len(entrants)))
+    # A shipped bot's `act` is quick, and single deals share out a slow opponent's work better.
+    sides = tuple(side for side, entrant in enumerate(entrants) if able[side] and not entrant.shipped)
+    return sides if all(each.portable or side in sides for side, each in enumerate(entrants)) else ()
 
 
-def _batch_size(batched_sides: int, rounds: int) -> int:
-    if batched_sides == 2:
+def _batch_size(batched_sides: int, sides: int, rounds: int) -> int:
+    if batched_sides == sides:
         return min(max(ROUNDS_IN_A_BATCH // rounds, SMALLEST_BATCH), LARGEST_BATCH)
     return SMALLEST_BATCH if batched_sides else 1
 

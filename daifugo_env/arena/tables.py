@@ -1,12 +1,15 @@
 """Results as text for a terminal."""
 
+import math
+
 from rich import box
 from rich.console import Console
 from rich.table import Table
 
 from .._support.terminal import printable
 from ..core.rules import ALL_PRESETS, DECLARATIONS, Rules
-from .results import ArenaResult, BenchmarkResult, Result, RoundRobinResult, is_complete
+from .estimates import Estimate
+from .results import ArenaResult, BenchmarkResult, ComparisonResult, Result, RoundRobinResult, is_complete
 
 Sections = list[list[list[str]]]  # of a table, each a list of rows; the first holds its header
 
@@ -24,13 +27,16 @@ def print_result(result: Result) -> None:
     match result:
         case ArenaResult():
             summary, sections = _arena(result)
+        case ComparisonResult():
+            summary, sections = _comparison(result)
         case RoundRobinResult():
             summary, sections = _round_robin(result)
         case BenchmarkResult():
             summary, sections = _benchmark(result)
     console.print(shown(heading(result)), style="bold")
     console.print(shown(conditions(result)), end="\n\n")
-    console.print(shown(summary))
+    for line in summary.splitlines():
+        console.print(shown(line))
     console.print(_table([[list(map(shown, row)) for row in rows] for rows in sections]))
 
 
@@ -38,10 +44,16 @@ def heading(result: Result) -> str:
     match result:
         case ArenaResult():
             return f"{result.bot.name} against a table of {result.opponent.name}"
+        case ComparisonResult():
+            first, second = result.arenas
+            return f"{first.bot.name} minus {second.bot.name}, against a table of {first.opponent.name}"
         case RoundRobinResult():
             return f"Round robin of {len(result.ratings)} bots"
         case BenchmarkResult():
-            return f"{result.bot.name} on benchmark {result.suite}"
+            tracks = list(result.by_track)
+            return f"{result.bot.name} on benchmark {result.suite}" + (
+                f", {tracks[0]} track" if len(tracks) == 1 else ""
+            )
 
 
 def conditions(result: Result) -> str:
@@ -81,11 +93,26 @@ def _change(field: str, value: int) -> str:
 
 
 def _arena(result: ArenaResult) -> tuple[str, Sections]:
-    points = result.points
-    interval = f"{points.low:+.3f} to {points.high:+.3f}" if result.deals > 1 else "unknown below two deals"
     rows = [[title, f"{share:.1%}"] for title, share in result.titles.items()]
-    summary = f"Points a round above level: {points} (95% interval {interval})"
+    summary = f"Points a round above level: {_with_interval(result.points)}"
+    if won := result.matches_won:
+        summary += f"\nMatches won: {won:.1%}"
     return summary, [[["Title", "Share of rounds"]], rows]
+
+
+def _comparison(result: ComparisonResult) -> tuple[str, Sections]:
+    rows = [
+        [arena.bot.name, str(arena.points), f"{arena.matches_won:.1%}" if arena.matches_won else "?"]
+        for arena in result.arenas
+    ]
+    summary = f"Difference in points a round: {_with_interval(result.difference)}"
+    return summary, [[["Bot", "Points a round above level", "Matches won"]], rows]
+
+
+def _with_interval(points: Estimate) -> str:
+    known = math.isfinite(points.margin)
+    interval = f"{points.low:+.3f} to {points.high:+.3f}" if known else "unknown below two deals"
+    return f"{points} (95% interval {interval})"
 
 
 def _round_robin(result: RoundRobinResult) -> tuple[str, Sections]:

@@ -10,9 +10,10 @@ from .._support.terminal import printable, set_up_streams
 
 COMMANDS = {
     "play": "take a seat against the bots, in a window or a terminal",
-    "arena": "score one bot against a table of another",
+    "arena": "score one bot against a table of others",
+    "compare": "score one bot minus another, on the same deals",
     "round-robin": "rate any number of bots against each other",
-    "benchmark": "score a bot on the fixed suite",
+    "benchmark": "score a bot on a fixed suite",
     "train": "train a policy by self-play (needs the train extra)",
     "replay": "go through a saved game",
     "uecda": "seat a bot at a UECda server",

@@ -1,4 +1,4 @@
-"""What `arena`, `round-robin` and `benchmark` share: how they run, and where their results go."""
+"""What the commands that score bots share: how they run, and where their results go."""
 
 import os
 import signal

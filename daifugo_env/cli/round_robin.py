@@ -21,6 +21,8 @@ class Settings:
     run: RunFlags
     matches: int | None = None
     """For each cell of the cross-table, rounded up to whole deals. Left out: about 1,600 rounds."""
+    margin: float | None = None
+    """In place of --matches: the widest cell's interval to aim for, such as 0.02. A pilot sizes the run."""
     seed: int = 0
     """Fixes the deals, which all cells share, and the bots' luck."""
 
@@ -28,6 +30,12 @@ class Settings:
 def main(argv: list[str]) -> None:
     settings = parse(Settings, argv, "round-robin")
     rules = settings.rules.build()
-    run(
-        partial(round_robin, settings.bots, rules, matches=settings.matches, seed=settings.seed), settings.run
+    contest = partial(
+        round_robin,
+        settings.bots,
+        rules,
+        matches=settings.matches,
+        margin=settings.margin,
+        seed=settings.seed,
     )
+    run(contest, settings.run)

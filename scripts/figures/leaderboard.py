@@ -5,16 +5,19 @@ from pathlib import Path
 
 import tyro
 
-from daifugo_env.arena import BenchmarkResult, benchmark, save_json
+from daifugo_env.arena import BenchmarkResult, Estimate, benchmark, save_json
 from daifugo_env.arena.suite import DEALS
 
 
-def main(bots: list[str], /, deals: int = DEALS, workers: int = 1, out: Path | None = None) -> None:
+def main(
+    bots: list[str], /, suite: str = "v0", deals: int = DEALS, workers: int = 1, out: Path | None = None
+) -> None:
     """Run the benchmark for each bot, and print a Markdown table, best first.
 
     Args:
         bots: Names of bots.
-        deals: Deals in each arena of the suite.
+        suite: v0, or v1, whose table has a column for each track.
+        deals: Deals in each arena. Left out, the suite's own number.
         workers: Processes that play.
         out: A folder in which to keep each bot's results as JSON.
     """
@@ -22,20 +25,25 @@ def main(bots: list[str], /, deals: int = DEALS, workers: int = 1, out: Path | N
         out.mkdir(parents=True, exist_ok=True)
     results = []
     for bot in bots:
-        results.append(benchmark(bot, deals=deals, workers=workers, progress=True))
+        results.append(benchmark(bot, suite=suite, deals=deals, workers=workers, progress=True))
         if out is not None:
             save_json(results[-1], out / f"{Path(bot).stem}.json")
     print(markdown_table(results))
 
 
 def markdown_table(results: list[BenchmarkResult]) -> str:
-    opponents = [f"Against `{name}`" for name in results[0].by_opponent]
-    lines = [line(["Bot", "Score", *opponents, "Rounds"]), line(["---", *["---:"] * (len(opponents) + 2)])]
+    columns, spec = list(figures(results[0])), "+.2f" if results[0].suite == "v0" else "+.3f"
+    lines = [line(["Bot", "Score", *columns, "Rounds"]), line(["---", *["---:"] * (len(columns) + 2)])]
     for result in sorted(results, key=lambda result: -result.score.mean):
-        parts = [f"{points:+.2f}" for points in result.by_opponent.values()]
+        parts = [format(points, spec) for points in figures(result).values()]
         rounds = sum(arena.rounds for arena in result.arenas)
-        lines.append(line([f"`{result.bot.name}`", f"**{result.score:+.2f}**", *parts, f"{rounds:,}"]))
+        lines.append(line([f"`{result.bot.name}`", f"**{result.score:{spec}}**", *parts, f"{rounds:,}"]))
     return "\n".join(lines)
+
+
+def figures(result: BenchmarkResult) -> dict[str, Estimate]:
+    tracks = {f"`{track}`": points for track, points in result.by_track.items()}
+    return tracks or {f"Against `{name}`": points for name, points in result.by_opponent.items()}
 
 
 def line(cells: Iterable[str]) -> str:

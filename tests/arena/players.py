@@ -8,6 +8,7 @@ import numpy as np
 
 from daifugo_env import Move
 from daifugo_env.bots import BatchBot
+from daifugo_env.bots.seating import as_bot
 
 
 def first_legal(observation, mask):
@@ -78,6 +79,21 @@ class Crashes(Eager):
             return FearsFullHands().act(view)
         except ZeroDivisionError:
             os._exit(1)
+
+
+class Singly:
+    """Hides a bot's `act_batch`."""
+
+    def __init__(self, player):
+        self.bot = as_bot(player)
+
+    def act(self, view):
+        return self.bot.act(view)
+
+
+class Highest:
+    def act_batch(self, decisions):
+        return decisions.legal[decisions.best(decisions.legal)]
 
 
 class Scores(BatchBot):

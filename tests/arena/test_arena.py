@@ -141,6 +141,12 @@ def test_earlier_records_are_not_overwritten(tmp_path):
         ({"rules": "poker"}, ValueError, "poker.*standard"),
         ({"matches": 0}, ValueError, "matches must be"),
         ({"matches": 2.5}, ValueError, "matches must be"),
+        *(
+            ({"margin": margin}, ValueError, "margin must be")
+            for margin in (0, 1e-9, np.nan, np.inf, "1", True)
+        ),
+        ({"margin": 0.1, "matches": 4}, ValueError, "not both"),
+        ({"opponent": []}, ValueError, r"each other seat \(3 with 4 players\), not 0"),
         ({"seed": -1}, ValueError, "seed must be"),
         ({"workers": 0}, ValueError, "workers must be"),
         ({"bot": players.Locked(), "workers": 2}, ValueError, "Locked cannot be pickled"),

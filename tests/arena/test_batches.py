@@ -9,25 +9,9 @@ import pytest
 from daifugo_env import ALL_PRESETS, Game, Rules, load_bot
 from daifugo_env.arena import BotError, arena, batches, benchmark, schedule, suite
 from daifugo_env.bots import BatchBot
-from daifugo_env.bots.seating import as_bot
-from tests.arena.players import DrawsInBatches, Moody, Scores
+from tests.arena.players import DrawsInBatches, Highest, Moody, Scores, Singly
 
 QUICK = Rules.preset("standard", rounds=1)
-
-
-class Singly:
-    """Hides a bot's `act_batch`."""
-
-    def __init__(self, player):
-        self.bot = as_bot(player)
-
-    def act(self, view):
-        return self.bot.act(view)
-
-
-class Highest:
-    def act_batch(self, decisions):
-        return decisions.legal[decisions.best(decisions.legal)]
 
 
 class Both(Highest):
@@ -77,7 +61,7 @@ def test_bots_without_luck_are_batched(bot, asked):
 
 def test_the_benchmark_s_batches_span_its_tables(asked, monkeypatch):
     tables = Rules.preset("simple", players=3, rounds=2), Rules.preset("uecda", rounds=1)
-    monkeypatch.setattr(suite, "TABLES", tables)
+    monkeypatch.setitem(suite.SUITES, "v0", {"": suite.Track(tables, 0, 3)})
     batched, single = (benchmark(bot, deals=2) for bot in (Both(), Singly(Both())))
     assert [each.places for each in batched.arenas] == [each.places for each in single.arenas]
     assert largest(asked) == 4

@@ -30,6 +30,7 @@ def test_arena_prints_and_saves_what_the_function_finds(tmp_path, capsys):
     printed = capsys.readouterr()
     assert f"Points a round above level: {expected.points}" in printed.out
     assert f"{expected.titles['Commoner']:.1%}" in printed.out
+    assert f"Matches won: {expected.matches_won:.1%}" in printed.out
     assert "all-in rules without jack_back, 3 players" in printed.out
     assert "3/3" in printed.err
 
@@ -52,6 +53,12 @@ def test_replay_opens_the_records_of_a_round_robin(tmp_path, capsys):
         ("arena random random --plot a.txt", "must end in one of .png"),
         ("arena random random --json .", "is a folder"),
         ("arena random random --json a --csv ./a", "different files"),
+        ("arena random random random", "one for each other seat"),
+        ("compare random random random --margin 0.1 --matches 4", "not both"),
+        ("round-robin random random --margin -1", "margin must be"),
+        ("benchmark random --suite v9", "choose from v0, v1"),
+        ("benchmark random --track standard", "v0 has no tracks"),
+        ("benchmark random --suite v1 --track all", "choose from standard, presets, unseen"),
         ("round-robin random", "at least two"),
         ("benchmark random --deals 1", "deals must be"),
     ],

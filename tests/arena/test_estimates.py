@@ -7,6 +7,7 @@ from daifugo_env import Rules
 from daifugo_env.arena import ArenaResult, BenchmarkResult, Estimate, RoundRobinResult, arena
 from daifugo_env.arena.estimates import estimate, student_quantile
 from daifugo_env.arena.results import Identity
+from tests.arena.players import DrawsInBatches
 
 RULES = Rules.preset("standard")
 TRIALS = 600  # 95% of which is 570, give or take 5
@@ -74,5 +75,5 @@ def test_the_benchmark_score_covers_the_truth_with_three_deals_a_part():
 
 def test_real_games_between_equals_cover_zero():
     rules = Rules.preset("simple", players=3, rounds=1)
-    by_deal = arena("random", "random", rules, matches=3 * 6 * 100, seed=1).points_by_deal
+    by_deal = arena(DrawsInBatches(), DrawsInBatches(), rules, matches=3 * 6 * 100, seed=1).points_by_deal
     assert 0.88 < np.mean([covers(estimate(run), 0) for run in by_deal.reshape(100, 6)]) < 1

@@ -11,6 +11,7 @@ import pytest
 from daifugo_env import ALL_PRESETS, PRESETS, BadFileError, Rules, __version__
 from daifugo_env.arena import (
     BenchmarkResult,
+    ComparisonResult,
     arena,
     load_json,
     print_result,
@@ -30,7 +31,7 @@ def read_csv(path):
         return list(csv.DictReader(file))
 
 
-@pytest.fixture(params=["arena", "round robin", "benchmark", "cut short"])
+@pytest.fixture(params=["arena", "round robin", "benchmark", "track", "comparison", "cut short"])
 def result(request):
     league = load_json(SAMPLE)
     first, second = league.arenas
@@ -38,6 +39,8 @@ def result(request):
         "arena": first,
         "round robin": league,
         "benchmark": BenchmarkResult("v0", (first,)),
+        "track": BenchmarkResult("v1", (replace(first, track="standard"),)),
+        "comparison": ComparisonResult((first, replace(second, opponent=first.opponent, places=(), wins=()))),
         "cut short": replace(
             league, arenas=(replace(first, places=first.places[:1]), replace(second, places=()))
         ),
@@ -106,6 +109,9 @@ def test_a_name_stays_text_in_a_spreadsheet(name, cell, tmp_path):
         (lambda data: data["arenas"][0]["bot"].update(name="other"), "damaged"),
         (lambda data: data["arenas"][0]["bot"].update(name=7), "must be text"),
         (lambda data: data["arenas"][0].update(seed=float("inf")), "seed must be"),
+        (lambda data: data.update(contest="comparison"), "do not make a contest"),
+        (lambda data: data["arenas"][0].update(wins=[1]), "wins do not fit"),
+        (lambda data: data["arenas"][0].update(wins=[9] * 8), "wins do not fit"),
         (lambda data: data["arenas"][0]["places"][1].append(1), "places of deal 1"),
     ],
 )
@@ -171,14 +177,25 @@ def test_results_under_the_later_presets_are_printed_drawn_and_saved(preset, tmp
     save_json(result, tmp_path / "a.json")
     assert load_json(tmp_path / "a.json") == result
     save_csv(result, tmp_path / "a.csv")
-    assert [row["preset"] for row in read_csv(tmp_path / "a.csv")] == [preset] * 3
+    assert [row["preset"] for row in read_csv(tmp_path / "a.csv")] == [preset] * 4
     save_plot(result, tmp_path / "a.svg")
     assert all(title in (tmp_path / "a.svg").read_text() for title in result.rules.titles)
 
 
-def test_the_second_format_is_that_of_its_sample(tmp_path):
-    save_json(load_json(SAMPLES / "results-v2.json"), tmp_path / "a.json")
-    assert (tmp_path / "a.json").read_text() == (SAMPLES / "results-v2.json").read_text()
+@pytest.mark.parametrize("sample", ["results-v2", "results-v2-comparison", "results-v2-track"])
+def test_the_second_format_is_that_of_its_samples(sample, tmp_path):
+    save_json(load_json(SAMPLES / f"{sample}.json"), tmp_path / "a.json")
+    assert (tmp_path / "a.json").read_text() == (SAMPLES / f"{sample}.json").read_text()
+
+
+def test_csv_has_the_difference_and_the_matches_won(tmp_path):
+    result = load_json(SAMPLES / "results-v2-comparison.json")
+    save_csv(result, tmp_path / "a.csv")
+    rows = {(row["measure"], row["bot"]): row for row in read_csv(tmp_path / "a.csv")}
+    difference, won = rows["difference", "heuristic-v0"], rows["matches won", "heuristic-v0"]
+    assert (difference["opponent"], won["opponent"]) == ("easy-v0", "random-v0, normal-v0")
+    assert float(difference["high"]) == pytest.approx(result.difference.high, abs=1e-6)
+    assert float(won["mean"]) == pytest.approx(result.arenas[0].matches_won.mean, abs=1e-6)
 
 
 def test_a_plot_without_matplotlib_gives_the_install_command(tmp_path, monkeypatch):

@@ -1,19 +1,25 @@
 import numpy as np
 import pytest
 
-from daifugo_env import Rules
+from daifugo_env import ALL_PRESETS, Rules
 from daifugo_env.arena import Interrupted, benchmark, load_json, suite
 from daifugo_env.cli import main
-from scripts import leaderboard
+from daifugo_env.core.mixes import UNSEEN_MIXES
+from scripts.figures import leaderboard
+
+
+def gives_up(observation, mask):
+    raise KeyboardInterrupt
+
+
+def plan_of(**settings):
+    with pytest.raises(Interrupted) as caught:
+        benchmark(gives_up, **settings)
+    return caught.value.result
 
 
 def test_suite_v0_stays_as_published():
-    def gives_up(observation, mask):
-        raise KeyboardInterrupt
-
-    with pytest.raises(Interrupted) as caught:
-        benchmark(gives_up)
-    plan = caught.value.result
+    plan = plan_of()
     everyday = [(name, size) for name in ("simple", "standard", "tournament", "all-in") for size in (3, 4, 5)]
     assert plan.suite == "v0"
     assert [(arena.rules, arena.opponent.name) for arena in plan.arenas] == [
@@ -26,11 +32,45 @@ def test_suite_v0_stays_as_published():
     assert str(plan.score) == "not played"
 
 
+@pytest.mark.parametrize(
+    ("track", "tables", "first_seed", "deals"),
+    [
+        ("standard", ["standard"], 7_100_000, 384),
+        ("presets", [name for name in ALL_PRESETS if name != "uecda"] + ["uecda"], 7_200_000, 40),
+        ("unseen", list(UNSEEN_MIXES), 7_300_000, 32),
+    ],
+)
+def test_suite_v1_stays_as_published(track, tables, first_seed, deals):
+    plan = plan_of(suite="v1", track=track)
+    assert [(arena.rules_name, arena.opponent.name) for arena in plan.arenas] == [
+        (name, opponent) for name in tables for opponent in ("heuristic-v0", "normal-v0", "selfplay-v0")
+    ]
+    assert [arena.seed - first_seed for arena in plan.arenas] == list(range(3 * len(tables)))
+    assert {(arena.planned_deals, arena.track) for arena in plan.arenas} == {(deals, track)}
+    assert all(arena.rules.rounds == (1 if arena.rules_name == "mini" else 4) for arena in plan.arenas)
+
+
 @pytest.fixture
 def small_suite(monkeypatch):
-    monkeypatch.setattr(
-        suite, "TABLES", (Rules.preset("simple", players=3, rounds=1), Rules.preset("uecda", rounds=1))
-    )
+    tables = Rules.preset("simple", players=3, rounds=1), Rules.preset("uecda", rounds=1)
+    tracks = {
+        "one": suite.Track(tables[:1], 0, 5),
+        "two": suite.Track((tables[0], ALL_PRESETS["mini"]), 10, 4),
+    }
+    monkeypatch.setattr(suite, "SUITES", {"v0": {"": suite.Track(tables, 7_000_000, 3)}, "v1": tracks})
+
+
+def test_tracks_weigh_the_same_and_score_the_same_alone(small_suite, tmp_path, capsys):
+    bot = "tests.arena.players:DrawsInBatches"
+    assert main(["benchmark", bot, "--suite=v1", f"--json={tmp_path}/a.json"]) == 0
+    whole = load_json(tmp_path / "a.json")
+    one, two = (benchmark(bot, suite="V1", track=track) for track in ("one", "two"))
+    assert whole.arenas == one.arenas + two.arenas
+    assert whole.by_track == {"one": one.score, "two": two.score}
+    assert whole.score.mean == pytest.approx((one.score.mean + two.score.mean) / 2)
+    assert "two track" in capsys.readouterr().out
+    assert leaderboard.markdown_table([whole]).startswith("| Bot | Score | `one` | `two` | Rounds |")
+    assert {arena.planned_deals for arena in plan_of(suite="v1", deals=3).arenas} == {3}
 
 
 def test_the_command_prints_a_score_that_is_the_average_of_its_parts(small_suite, tmp_path, capsys):
