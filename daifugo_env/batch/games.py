@@ -29,7 +29,7 @@ class Games:
     rules: tuple[Rules, ...]
     rows: Ints  # [N, STATE_SIZE]
     moves: Moves  # [N, turns]: the actions of the round
-    logs: Ints  # [N, turns]: of the round, for histories; or [N, 0], since they cost a tenth of a bare step
+    logs: Ints | None  # [N, turns]: of the round, if histories may be wanted. They cost a tenth of a step.
     places: Places  # [N, rounds, seats]: in the finished rounds
     seeds: Ints  # [N]: of each game's next match
 
@@ -42,10 +42,8 @@ class Games:
             count, 8 * STATE_SIZE + (2 + 8 * logged) * turns + rounds * MAX_PLAYERS + 2 * bytes_a_step
         )
         rows = np.stack([blank_row(each) for each in rules])[np.arange(count) % len(rules)]
-        logs, places = (
-            np.zeros((count, turns * logged), np.int64),
-            np.zeros((count, rounds, MAX_PLAYERS), np.int8),
-        )
+        logs = np.zeros((count, turns), np.int64) if logged else None
+        places = np.zeros((count, rounds, MAX_PLAYERS), np.int8)
         return cls(
             tuple(rules), rows, np.zeros((count, turns), np.int16), logs, places, np.zeros(count, np.int64)
         )
@@ -54,8 +52,8 @@ class Games:
     def without_past(cls, rules: Rules, rows: Ints) -> "Games":
         """For a search, which needs no history and no `game`."""
         count = len(rows)
-        logs, places = np.empty((count, 0), np.int64), np.empty((count, 0, MAX_PLAYERS), np.int8)
-        return cls((rules,), rows, np.empty((count, 0), np.int16), logs, places, np.zeros(count, np.int64))
+        moves, places = np.empty((count, 0), np.int16), np.empty((count, 0, MAX_PLAYERS), np.int8)
+        return cls((rules,), rows, moves, None, places, np.zeros(count, np.int64))
 
     def __setstate__(self, fields: dict[str, Any]) -> None:
         """Out-of-band pickles and memory maps give arrays that are read-only, or shared with the original."""
@@ -79,8 +77,8 @@ class Games:
         """Go on from a position that `check_start` has passed."""
         self.rows[game], actions = state_row(start), round_actions(start)
         self.moves[game, : len(actions)] = actions
-        log = round_log(start)[: self.logs.shape[1]]
-        self.logs[game, : len(log)] = log
+        if self.logs is not None:
+            self.logs[game, : len(round_log(start))] = round_log(start)
         if start.orders:
             self.places[game, : len(start.orders), : start.rules.players] = np.argsort(start.orders)
 

@@ -17,6 +17,7 @@ from ..engine.legal import add_legal, objection
 from ..engine.log import begin_log, make_logged_move
 from ..engine.rewards import add_rewards
 from ..engine.state import BUSY_SIZE, State, as_state, copy_row
+from ..engine.turns import make_move
 
 Moves = np.typing.NDArray[np.int16]
 Places = np.typing.NDArray[np.int8]
@@ -29,16 +30,17 @@ _prefetch_row = prefetcher(8 * BUSY_SIZE)
 
 
 @outlined
-def restart(state: State, log: Ints, seeds: Ints, game: int) -> None:
+def restart(state: State, logs: Ints | None, seeds: Ints, game: int) -> None:
     begin_match(state, seeds[game])
-    begin_log(state, log)
+    if logs is not None:
+        begin_log(state, logs[game])
     seeds[game] = mix(seeds[game], 1)
 
 
 @entry
-def start_matches(rows: Ints, logs: Ints, seeds: Ints, games: Ints) -> None:
+def start_matches(rows: Ints, logs: Ints | None, seeds: Ints, games: Ints) -> None:
     for index in range(len(games)):
-        restart(as_state(rows[games[index]]), logs[games[index]], seeds, games[index])
+        restart(as_state(rows[games[index]]), logs, seeds, games[index])
 
 
 @entry
@@ -63,7 +65,7 @@ def all_listed(legal: Ints, offsets: Ints, actions: Ints) -> bool:
 def advance(
     rows: Ints,
     moves: Moves,
-    logs: Ints,
+    logs: Ints | None,
     places: Places,
     seeds: Ints,
     games: Ints,
@@ -72,12 +74,12 @@ def advance(
     start: int,
     stop: int,
     observations: Floats,
-    histories: Ints,
+    histories: Ints | None,
     seats: Ints,
     rewards: Floats,
     done: Flags,
     hands: Ints,
-    finals: Ints,
+    finals: Ints | None,
     legal: Ints,
     offsets: Ints,
 ) -> int:
@@ -85,6 +87,7 @@ def advance(
 
     Legal actions fill `legal` from its beginning, and `offsets[index + 1]` says how far a game's reach.
     Returns the index at which it stopped, which is early if `legal` might not hold another game's.
+    The code for an array that is None is left out when it is compiled.
     """
     used = 0
     for index in range(start, stop):
@@ -98,25 +101,28 @@ def advance(
                 round_index = state.round_index
                 if moves.shape[1]:
                     moves[game, state.moves] = action
-                effects = make_logged_move(state, logs[game], action)
+                if logs is None:
+                    effects = make_move(state, action)
+                else:
+                    effects = make_logged_move(state, logs[game], action)
                 add_rewards(state, effects, options & BY_MATCH != 0, rewards[index])
                 if effects & ROUND_OVER and places.shape[1]:
                     copy_row(state.results, places[game, round_index])
                 if effects & MATCH_OVER:
                     done[index] = True
-                    if len(finals):
+                    if finals is not None:
                         copy_row(rows[game], finals[index])
                     if options & RESTART:
-                        restart(state, logs[game], seeds, game)
+                        restart(state, logs, seeds, game)
             end = add_legal(state, legal, used)
-            if end != used + 1 or not options & (SKIP_SEAT_0 if state.turn == 0 else SKIP_OTHERS):
+            if (end != used + 1) | (options & (SKIP_SEAT_0 << int(state.turn != 0)) == 0):
                 break
             action = legal[used]
         offsets[index + 1] = used = end
         seats[index] = state.turn
         _prefetch_row(rows[games[min(index + 2, stop - 1)]])
         observe(rows[game], max(state.turn, 0), observations[index])
-        if histories.shape[1]:
+        if logs is not None and histories is not None:
             write_tokens(state, logs[game], max(state.turn, 0), histories[index])
         for seat in range(MAX_PLAYERS):
             hands[index, seat] = state.hands[seat]

@@ -23,7 +23,6 @@ from .loop import advance, observe_seats
 
 USUAL_MOVES = 12  # room for a game's legal actions, on average; a buffer that fills up is followed by another
 HEAD_START = 256  # games that are stepped in the time that another thread takes to wake
-_NOT_WANTED = np.empty((0, 0), np.int64)
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,17 +90,17 @@ class Stepper:
         observation = recycled((count, self._size), np.float32)
         seat, hands = np.empty(count, np.int64), np.zeros((count, BLIND + 1), np.int64)
         rewards, done = np.zeros((count, self.players), np.float32), np.zeros(count, np.bool_)
-        finals = np.empty((count, STATE_SIZE), np.int64) if self.final_observations else _NOT_WANTED
-        words = recycled((count, 2 * self.history), np.int64) if self.history else _NOT_WANTED
+        finals = np.empty((count, STATE_SIZE), np.int64) if self.final_observations else None
+        words = recycled((count, 2 * self.history), np.int64) if self.history else None
         inputs = games.rows, games.moves, games.logs, games.places, games.seeds, chosen, actions, self.options
         outputs = observation, words, seat, rewards, done, hands, finals
         legal, offsets = _advance_all(inputs, outputs, count, self.threads)
         extras: dict[str, Any] = {"_threads": self.threads}
-        if self.history:
+        if words is not None:
             extras["history"] = words.view(np.int16).reshape(count, self.history, len(TOKEN_SIZES))
         if self.seat_observations:
             extras["seat_observations"] = self._observe(games.rows[chosen], np.arange(count))
-        if self.final_observations:
+        if finals is not None:
             extras["final_observations"] = self._observe(finals, np.flatnonzero(done))
         return Step(observation, legal, offsets, seat, rewards, done, hands, self.num_actions, **extras)
 

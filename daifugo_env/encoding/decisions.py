@@ -8,6 +8,7 @@ import numpy as np
 
 from .._support.arrays import Flags, Floats, Ints
 from .._support.compiling import entry
+from .._support.recycling import recycled
 from .checks import as_plain, checked_moves
 from .history import Tokens
 from .moves import move_features
@@ -43,7 +44,9 @@ class Decisions:
         legal, offsets = self._checked()
         counts, history = np.diff(offsets), None if self.history is None else self.history[chosen]
         offsets = np.concatenate([[0], np.cumsum(counts[chosen])])
-        return Decisions(self.observation[chosen], legal[np.repeat(chosen, counts)], offsets, history=history)
+        observation = recycled((len(offsets) - 1, *self.observation.shape[1:]), self.observation.dtype.type)
+        np.take(self.observation, np.flatnonzero(chosen), axis=0, out=observation, mode="clip")  # unbuffered
+        return Decisions(observation, legal[np.repeat(chosen, counts)], offsets, history=history)
 
     def best(self, scores: np.typing.NDArray[Any]) -> Ints:
         """For each position, the index into `legal` of its highest score; the first, if they tie."""

@@ -95,22 +95,20 @@ def pick_of(card: int) -> int:
 def begin_log(state: State, log: Ints) -> None:
     """For a round that has just been dealt."""
     state.turns, last = 0, state.rules.players - 1
-    for place in range(2 if state.exchanged and len(log) else 0):
+    for place in range(2 if state.exchanged else 0):
         payer = seat_with_title(state, last - place)
         log_cards(state, log, PAID, payer, state.tributes[payer], seat_with_title(state, place))
 
 
 @compiled
 def make_logged_move(state: State, log: Ints, action: int) -> int:
-    """`make_move`, and its entries in the log. An empty log is not kept."""
-    if len(log):
-        passes, unpicked = action == PASS, PASSED if state.phase == PLAY else STOPPED
-        kind, to = (unpicked, NOBODY) if passes else (_KINDS[state.phase], state.receiver)
-        log_turn(state, log, kind, state.turn, action, to)
-        for step in range(state.rules.players if KIND[action] == NAME else 0):
-            seat = seat_after(state.turn, step, state.rules.players)
-            log_cards(state, log, BOMBED, seat, state.hands[seat] & whole_rank(int(RANK[action])), NOBODY)
+    """`make_move`, and its entries in the log."""
+    kind = (PASSED if state.phase == PLAY else STOPPED) if action == PASS else _KINDS[state.phase]
+    log_turn(state, log, kind, state.turn, action, NOBODY if action == PASS else state.receiver)
+    for step in range(state.rules.players if KIND[action] == NAME else 0):
+        seat = seat_after(state.turn, step, state.rules.players)
+        log_cards(state, log, BOMBED, seat, state.hands[seat] & whole_rank(int(RANK[action])), NOBODY)
     effects = make_move(state, action)
-    if len(log) and effects & (ROUND_OVER | MATCH_OVER) == ROUND_OVER:
+    if effects & (ROUND_OVER | MATCH_OVER) == ROUND_OVER:
         begin_log(state, log)
     return effects

@@ -28,7 +28,7 @@ def round_actions(game: Game) -> list[int]:
 
 
 def game_from(rules: Rules, row: Ints, actions: Sequence[int], orders: Sequence[Sequence[int]]) -> Game:
-    """The game whose actions of this round led to this row. It opens at the deal, after the earlier `orders`."""
+    """The game in this row's position. It opens at this round's deal, after the earlier `orders`."""
     state = fields_of(row)
     titles, leader = state.titles[: rules.players].tolist(), int(state.leader)
     opening = Opening(
