@@ -3,13 +3,13 @@
 import math
 import weakref
 from collections import deque
-from contextlib import suppress
 from typing import Any
 
 import numpy as np
 
 SMALLEST, LARGEST = 2**17, 2**28  # bytes: the allocator reuses less by itself, and more is too much to keep
 _spare: deque[np.typing.NDArray[np.uint8]] = deque(maxlen=6)
+_on_loan: dict[int, tuple[object, np.typing.NDArray[np.uint8]]] = {}
 
 
 def recycled(shape: tuple[int, ...], number: type) -> np.typing.NDArray[Any]:
@@ -20,15 +20,22 @@ def recycled(shape: tuple[int, ...], number: type) -> np.typing.NDArray[Any]:
         return np.empty(shape, number)
     memory = _take(size)
     lent: np.typing.NDArray[Any] = np.frombuffer(memory.data, number, count)  # the base of all its views
-    weakref.finalize(lent, _spare.append, memory)
+    watch = weakref.ref(lent, _give_back)
+    _on_loan[id(watch)] = watch, memory
     return lent.reshape(shape)
 
 
+def _give_back(watch: object) -> None:
+    _spare.append(_on_loan.pop(id(watch))[1])
+
+
 def _take(size: int) -> np.typing.NDArray[np.uint8]:
-    with suppress(IndexError):  # another thread took the last
-        for _ in range(len(_spare)):
+    for _ in range(len(_spare)):
+        try:
             memory = _spare.pop()  # the latest, which may still be in the cache
-            if size <= len(memory) <= size * 3 // 2:
-                return memory
-            _spare.appendleft(memory)
+        except IndexError:  # another thread took it
+            break
+        if size <= len(memory) <= size * 3 // 2:
+            return memory
+        _spare.appendleft(memory)
     return np.empty(size * 9 // 8, np.uint8)  # with room for the next step's, if it has more legal moves

@@ -108,7 +108,9 @@ class BatchEnv:
     def _advance(self, actions: Ints) -> Step:
         self._legal = _NOTHING_LISTED  # or an interrupted step would leave the last one's list
         step = self._stepper.step(self._games, self._all, actions)
-        self._legal = step.legal.copy(), step.offsets.copy()  # the caller may write to the step's
+        # The caller may write to the step's arrays, and keep them: so it gets the copies, which are compact.
+        self._legal = step.legal, step.offsets
+        vars(step).update(legal=step.legal.copy(), offsets=step.offsets.copy())
         return step
 
     def __setstate__(self, fields: dict[str, Any]) -> None:

@@ -23,6 +23,7 @@ Moves = np.typing.NDArray[np.int16]
 Places = np.typing.NDArray[np.int8]
 
 NO_MOVE = -1
+SHORT_LIST = 6  # of legal moves. Most are, and a loop of fixed length has no branch to guess wrongly.
 SKIP_SEAT_0, SKIP_OTHERS, RESTART, BY_MATCH = 1, 2, 4, 8
 SKIP_FORCED = SKIP_SEAT_0 | SKIP_OTHERS
 
@@ -54,10 +55,14 @@ def first_illegal(rows: Ints, games: Ints, actions: Ints) -> int:
 @entry
 def all_listed(legal: Ints, offsets: Ints, actions: Ints) -> bool:
     """Quicker than `first_illegal`, and it leaves each game's state in its own thread's cache."""
-    found = game = 0
-    for index in range(len(legal)):  # one flat loop, with no branch to guess wrongly
-        found += legal[index] == actions[game]
-        game += index + 1 == offsets[game + 1]
+    found = 0
+    for game in range(len(actions) if len(legal) else 0):
+        start, last, action, listed = offsets[game], offsets[game + 1] - 1, actions[game], False
+        for index in range(SHORT_LIST):
+            listed |= legal[np.uint64(min(start + index, last))] == action
+        while not listed and start + SHORT_LIST <= last:
+            listed, last = legal[last] == action, last - 1
+        found += listed
     return found == len(actions)
 
 
@@ -115,7 +120,7 @@ def advance(
                     if options & RESTART:
                         restart(state, logs, seeds, game)
             end = add_legal(state, legal, used)
-            if (end != used + 1) | (options & (SKIP_SEAT_0 << int(state.turn != 0)) == 0):
+            if not options & (SKIP_SEAT_0 if state.turn == 0 else SKIP_OTHERS) or end != used + 1:
                 break
             action = legal[used]
         offsets[index + 1] = used = end

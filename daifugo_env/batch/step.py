@@ -113,7 +113,7 @@ class Stepper:
 def _advance_all(
     inputs: tuple[Any, ...], outputs: tuple[Any, ...], count: int, threads: int
 ) -> tuple[Ints, Ints]:
-    """Returns the legal actions and their offsets."""
+    """Returns the legal actions, which may be part of a larger array, and their offsets."""
     offsets = np.zeros(count + 1, np.int64)
 
     def run(start: int, stop: int) -> list[tuple[int, int, Ints]]:
@@ -127,7 +127,7 @@ def _advance_all(
 
     pieces = [piece for part in in_parts(run, count, threads, HEAD_START) for piece in part]
     if len(pieces) == 1:
-        return pieces[0][2].copy(), offsets
+        return pieces[0][2], offsets
     for start, stop, _ in pieces[1:]:
         offsets[start + 1 : stop + 1] += offsets[start]
     return np.concatenate([piece for _, _, piece in pieces] or [np.empty(0, np.int64)]), offsets

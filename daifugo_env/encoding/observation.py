@@ -166,6 +166,8 @@ _STANDING = np.array(
     ],
     np.float32,
 )
+# [players, rounds]: what one point adds to `score`. Two divisions would be 3% of a bare step.
+_POINT = 1 / np.maximum(np.arange(MAX_PLAYERS + 1), 1)[:, None] / np.maximum(np.arange(1024), 1)
 
 
 @compiled
@@ -203,7 +205,7 @@ def write_opponent(seen: Observation, index: int, played: int, declined: int, tr
 def write_seats(state: State, seat: int, seen: Observation) -> int:
     """Returns the cards that the seat has traced to its opponents."""
     players, handed, jokers, last_cards = state.rules.players, 0, 0, 0
-    standing, point = _STANDING[unsigned(players)], 1 / players / state.rules.rounds
+    standing, point = _STANDING[unsigned(players)], _POINT[unsigned(players), state.rules.rounds & 1023]
     for index in range(MAX_PLAYERS):
         if index >= players:
             seen.hand_size[index] = seen.title[index] = seen.place[index] = seen.score[index] = 0

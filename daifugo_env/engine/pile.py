@@ -84,13 +84,14 @@ def room_for_suits(state: State) -> int:
 @compiled
 def fits_lock(state: State, suits: int) -> bool:
     """Whether an answer with these suits holds every locked one, once its Jokers have supplied theirs."""
-    return state.lock == 0 or count_bits(suits | state.lock) <= room_for_suits(state)
+    return (state.lock == 0) | (count_bits(suits | state.lock) <= room_for_suits(state))
 
 
 @compiled
 def open_suits(state: State) -> int:
     """The suits that an answer may hold. A partial lock, which leaves room for others, rules out none."""
-    return state.lock if state.lock and count_bits(state.lock) >= room_for_suits(state) else ALL_SUITS
+    partial = state.version != 0 and count_bits(state.lock) < room_for_suits(state)
+    return ALL_SUITS if partial else state.lock or ALL_SUITS
 
 
 @compiled
