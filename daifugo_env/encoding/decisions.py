@@ -23,6 +23,10 @@ class Decisions:
     offsets: Ints  # [N + 1]
     history: Tokens | None = field(default=None, kw_only=True)  # [N, turns, columns], if it was asked for
 
+    def __post_init__(self) -> None:
+        for name in ("observation", "legal", "offsets"):
+            vars(self)[name] = np.asarray(vars(self)[name])
+
     @cached_property
     def move_features(self) -> Floats:
         """A row for each entry of `legal`."""
