@@ -13,6 +13,7 @@ from daifugo_env import (
     move_slices,
     observation_slices,
 )
+from daifugo_env._support.compiling import entry
 from daifugo_env.core.cards import DECK, JOKER
 from daifugo_env.core.rules import V0_RULES
 from daifugo_env.encoding.moves import move_features
@@ -184,10 +185,15 @@ def test_version_1_shows_what_the_later_rules_add():
         game.view(0).observation(version=0)
 
 
+@entry
+def recall_into(numbers, row):
+    recall(numbers, row)
+
+
 def test_features_are_made_under_the_very_rules_and_pile_of_the_game():
     for seed in range(1, 30, 2):
         game, row = played(random_rules(seed, version=1), seed, moves=seed), new_rows()[0]
-        recall(game.view(0).observation(version=1), row)
+        recall_into(game.view(0).observation(version=1), row)
         shown = [name for name in RULE_FIELDS if f"rule_{name}" in observation_slices(1)]
         assert len(shown) == 33
         assert [row[RULE_FIELDS[name]] for name in shown] == [getattr(game.rules, name) for name in shown]
