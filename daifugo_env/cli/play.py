@@ -10,7 +10,8 @@ from .._support.seeds import as_seed
 from ..bots import TIERS, load_bot
 from ..core.rules import MAX_PLAYERS, Rules
 from ..table.errors import NoDisplayError
-from ..table.settings import Settings
+from ..table.names import checked_people
+from ..table.settings import SWITCHES, Settings
 from ..table.storage import DataFolder
 from ..table.terminal import play_in_terminal
 from .flags import RuleFlags, parse
@@ -22,9 +23,21 @@ class Play(RuleFlags):
 
     rules: str = "last"
     """simple (for beginners), standard, tournament, all-in, local, president, party, mini, uecda,
-    or custom (your own last mix)."""
+    custom (your own last mix), or a name that you gave with --save-rules."""
     opponents: tuple[str, ...] = ()
     """1 to 4 bots: easy, normal, hard, expert, a .safetensors file or module:factory. One fills the table."""
+    people: tuple[str, ...] = ()
+    """Friends at one screen: a name for each seat, from yours on. `bot` leaves a seat to its bot."""
+    save_rules: str | None = None
+    """Keep the rules under this name."""
+    auto_pass: bool | None = None
+    """Pass by itself when nothing else is legal. Never with several people."""
+    counter: bool | None = None
+    """Show how many cards of each rank you have not seen."""
+    by_suit: bool | None = None
+    """Sort your hand by suit."""
+    steady_order: bool | None = None
+    """Keep your hand's order under jack back."""
     speed: Literal["slow", "normal", "fast"] | None = None
     """How quickly the bots' moves go by."""
     sound: bool | None = None
@@ -39,7 +52,11 @@ class Play(RuleFlags):
     @property
     def sets_up_a_match(self) -> bool:
         return bool(
-            usual_spelling(self.rules) != "last" or self.changes() or self.opponents or self.seed is not None
+            usual_spelling(self.rules) != "last"
+            or self.changes()
+            or self.opponents
+            or self.people
+            or self.seed is not None
         )
 
     def changes_to(self, settings: Settings) -> dict[str, Any]:
@@ -53,8 +70,21 @@ class Play(RuleFlags):
             "custom": rules if rules.name == "custom" else settings.custom,
             "levels": bots + settings.levels[len(bots) :],
             "speed": self.speed or settings.speed,
-            "sound": settings.sound if self.sound is None else self.sound,
-        }
+            "people": self._people_after(settings, rules),
+            "rule_sets": settings.rule_sets
+            if self.save_rules is None
+            else settings.with_rule_set(self.save_rules, rules),
+        } | {name: value for name in SWITCHES if (value := getattr(self, name)) is not None}
+
+    def _people_after(self, settings: Settings, rules: Rules) -> tuple[str, ...]:
+        if len(self.people) > rules.players:
+            raise ValueError(f"--people names {len(self.people)} seats, but --players is {rules.players}")
+        if not (self.people or self.opponents):
+            return settings.people
+        names = [
+            "" if name.lower() in ("bot", "you") else name for name in self.people or settings.people[:1]
+        ]
+        return checked_people(names + [""] * (MAX_PLAYERS - len(names)), MAX_PLAYERS)
 
     def _rules_after(self, settings: Settings) -> Rules:
         changes, count = self.changes(), len(self.opponents)

@@ -1,12 +1,15 @@
 """From the cards that a person selected to the moves that they mean. The engine is asked what is legal."""
 
 from collections.abc import Collection, Sequence
+from functools import cached_property
 
 from ..core.cards import Card, write_cards
 from ..core.errors import MalformedMoveError
 from ..core.moves import Move, rank_name
+from ..match.game import Game
 from ..match.view import View
 from .errors import SelectionError
+from .finishing import only_fouls_left
 from .words import listed, plural
 
 # The moves of one decision: a play, a pass, or all the picks of a return, a gift, a discard or a bomb.
@@ -24,6 +27,8 @@ class Choice:
         self.passing: Plan = tuple(move for move in self._legal if move.kind == "pass")
         self._namings = {move.rank or 0: move for move in self._legal if move.kind == "name"}
         self.ranks = list(self._namings)  # that may be bombed
+        self.forced = self._legal == list(self.passing)
+        self._stranding: dict[Plan, bool] = {}
         self.picking = view.phase != "play"
         self.verb = VERBS[view.phase]
 
@@ -119,13 +124,31 @@ class Choice:
         return f"{self.verb} {write_cards(cards)}" if cards else "Keep your cards"
 
     def fouls(self, plan: Plan) -> bool:
-        view = self.view
-        if len(plan) > 1:  # only the last pick can empty the hand
-            game = view.sample_game(seed=0)
-            for move in plan[:-1]:
-                game.play(move)
-            view = game.view(view.seat)
+        # Only the last pick can empty the hand.
+        view = self._after(plan[:-1]).view(self.view.seat) if len(plan) > 1 else self.view
         return view.would_foul(plan[-1])
+
+    def strands(self, plan: Plan) -> bool:
+        """Whether it leaves only a forbidden finish, when some other move would not."""
+        others = ((move,) for move in self._legal)
+        return self._strands(plan) and any(not (self._strands(each) or self.fouls(each)) for each in others)
+
+    def _strands(self, plan: Plan) -> bool:
+        view = self.view
+        if view.rules.forbidden_finish and plan not in self._stranding:
+            game = self._after(plan)
+            self._stranding[plan] = game.round == view.round and only_fouls_left(game.view(view.seat))
+        return self._stranding.get(plan, False)
+
+    @cached_property
+    def _imagined(self) -> Game:
+        return self.view.sample_game(seed=0)
+
+    def _after(self, plan: Plan) -> Game:
+        game = self._imagined.copy()
+        for move in plan:
+            game.play(move)
+        return game
 
 
 def ranks_of(plan: Plan) -> list[int]:

@@ -1,19 +1,19 @@
-"""Hints and reviews from the strongest tier, which is shown only the person's own view."""
+"""Hints and reviews from the strongest bot that is ready, which is shown only the person's own view."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import Protocol, cast
+from typing import NamedTuple, Protocol, cast
 
-from ..bots import TIERS, Bot, load_bot
+from ..bots import BatchBot, Bot, load_bot
 from ..core.moves import Move
 from ..match.game import Game
 from ..match.internal import advance
 from ..match.view import View
 from .choice import Plan
+from .warmup import NETWORK, SEARCH
 from .words import plural
 
-COACH = TIERS[-1]
-COACH_NAME = COACH.capitalize()
+COACH_NAMES = {SEARCH: "Expert", NETWORK: "Network"}
 REVIEW_LENGTH = 4
 NEGLIGIBLE = 0.01  # points
 
@@ -22,55 +22,67 @@ class Judge(Bot, Protocol):
     def values(self, view: View) -> dict[Move, float]: ...
 
 
+class Decision(NamedTuple):
+    view: View
+    played: Move
+    number: int  # of the move in the match, as the replays count
+
+
 @dataclass(frozen=True)
 class Remark:
+    number: int
     view: View
     played: Move
     better: Move
-    loss: float  # in points, by the coach's estimate
+    loss: float
+    in_points: bool  # by the search's estimate; the network says only how much it prefers a move
 
     @property
     def gain_label(self) -> str:
-        return f"+{self.loss:.2f} pts"
+        return f"+{self.loss:.2f} pts" if self.in_points else ""
 
 
-def hint(view: View) -> Plan:
-    plan = [_coach().act(view)]
+def hint(view: View, coach: str = SEARCH) -> Plan:
+    plan = [_coach(coach).act(view)]
     if view.picks_left > 1:
         game = view.sample_game(seed=0)
         while len(plan) < view.picks_left:
             game.play(plan[-1])
             if game.phase != view.phase:  # after a pass, or with the hand empty
                 break
-            plan.append(_coach().act(game.view(view.seat)))
+            plan.append(_coach(coach).act(game.view(view.seat)))
     return tuple(plan)
 
 
-def judge(view: View, played: Move) -> Remark | None:
+def judge(view: View, played: Move, number: int = 0, coach: str = SEARCH) -> Remark | None:
     """None if the coach has nothing better."""
-    values = _coach().values(view)
+    if coach == SEARCH:
+        values = _coach(coach).values(view)
+    else:
+        logits = cast(BatchBot, _coach(coach)).score(view.decision())
+        values = dict(zip(map(Move, view.legal_actions()), logits.tolist(), strict=True))
     better = max(values, key=values.__getitem__)
     loss = values[better] - values[played]
-    return Remark(view, played, better, loss) if loss >= NEGLIGIBLE else None
+    return Remark(number, view, played, better, loss, coach == SEARCH) if loss >= NEGLIGIBLE else None
 
 
-def _coach() -> Judge:
+def _coach(name: str) -> Judge:
     """A fresh one for each question, so that it gives a position the same answer in a hint and a review."""
-    return cast(Judge, load_bot(COACH, seed=0))
+    return cast(Judge, load_bot(name, seed=0))
 
 
-def decisions(game: Game, seat: int, round: int) -> Iterator[tuple[View, Move]]:
+def decisions(game: Game, seat: int, round: int) -> Iterator[Decision]:
     """Each time in that round that the seat had a choice: what it knew, and what it did."""
     replay = game.at(0)
-    for move in game.moves:
+    for number, move in enumerate(game.moves, 1):
         if replay.round == round and replay.turn == seat and len(replay.legal_moves()) > 1:
-            yield replay.view(seat), move
+            yield Decision(replay.view(seat), move, number)
         advance(replay, move)
 
 
-def agreement(verdicts: list[Remark | None]) -> str:
+def agreement(verdicts: list[Remark | None], coach: str) -> str:
     total = plural(len(verdicts), "decision")
-    return f"{COACH_NAME} finds nothing better in {verdicts.count(None)} of your {total}."
+    return f"{COACH_NAMES[coach]} finds nothing better in {verdicts.count(None)} of your {total}."
 
 
 def largest_losses(remarks: Iterable[Remark | None]) -> list[Remark]:

@@ -1,4 +1,4 @@
-"""A person's match against bots, played through the PettingZoo environment."""
+"""A match of people and bots, played through the PettingZoo environment."""
 
 from collections.abc import Callable, Collection
 from contextlib import suppress
@@ -9,14 +9,16 @@ from typing import Any, Protocol, TypeVar
 from .._support.seeds import spread
 from .._support.terminal import printable
 from ..bots import Bot, load_bot
+from ..bots.adapters import prepare
 from ..bots.loading import weights_files
 from ..core.errors import IllegalMoveError
-from ..core.rules import Rules
+from ..core.moves import Move
 from ..envs.aec import env
 from ..match.game import Game
-from .scene import PERSON, Seat
-from .settings import bot_list
-from .words import NAMES, level_name, listed, rules_name
+from .names import checked_people
+from .scene import Seat, you
+from .settings import Settings, bot_list
+from .words import NAMES, default_name, level_name, listed, rules_name
 
 HUMAN_SEAT = 0
 Result = TypeVar("Result")
@@ -28,6 +30,8 @@ class Host(Protocol):
     seats: tuple[Seat, ...]
     on_move: Callable[[Game], None]
 
+    def ask(self, game: Game) -> Move: ...
+
     def wait_for(self, work: Callable[[], Result]) -> Result: ...
 
 
@@ -35,6 +39,18 @@ class Host(Protocol):
 class Match:
     game: Game
     opponents: tuple[str, ...]
+    names: tuple[str, ...] = ()  # by seat, as `Settings.people`
+
+    @classmethod
+    def deal(cls, settings: Settings, seed: int | None) -> "Match":
+        return cls(Game(settings.rules, seed), settings.opponents, settings.people[: settings.rules.players])
+
+    @property
+    def bots(self) -> dict[int, str]:
+        """By seat."""
+        return {
+            seat: bot for seat, bot in enumerate(self.opponents, 1) if not (self.names and self.names[seat])
+        }
 
     @property
     def unfinished(self) -> bool:
@@ -42,21 +58,25 @@ class Match:
 
     @property
     def seats(self) -> tuple[Seat, ...]:
-        return (PERSON, *map(Seat, NAMES[1:], map(level_name, self.opponents)))
+        bots, alone = self.bots, len(self.bots) == len(self.opponents)
+        first = you() if alone else Seat(default_name(0), is_person=True, badge="1")
+        seats = {seat: Seat(NAMES[seat], level_name(bot)) for seat, bot in bots.items()}
+        seats |= {seat: Seat(name, is_person=True) for seat, name in enumerate(self.names) if name}
+        return tuple(seats.get(seat, first) for seat in range(self.game.rules.players))
 
     @property
     def summary(self) -> str:
         rules = self.game.rules
-        levels = ", ".join(map(level_name, self.opponents))
+        levels = ", ".join(seat.level or seat.name for seat in self.seats[1:])
         progress = f"round {self.game.round + 1} of {rules.rounds}"
         return f"{progress}, {rules_name(rules)}, against {levels}"
 
     def again(self) -> "Match":
-        return Match(Game(self.game.rules), self.opponents)
+        return replace(self, game=Game(self.game.rules))
 
     def code_warning(self, trusted: Collection[str]) -> str | None:
         """A file is data: the person is shown this, and must agree, before any code that it names is run."""
-        names = [name for name in dict.fromkeys(self.opponents) if name not in trusted and _is_code(name)]
+        names = [name for name in dict.fromkeys(self.bots.values()) if name not in trusted and _is_code(name)]
         if not names:
             return None
         return (
@@ -67,27 +87,34 @@ class Match:
     @classmethod
     def from_dict(cls, data: dict[str, Any]) -> "Match":
         game = Game.from_dict(data.get("game", {}))
-        return cls(game, bot_list(data, "opponents", game.rules.players - 1))
+        players = game.rules.players
+        names = () if data.get("version") == 1 else checked_people(data.get("people"), players)
+        return cls(game, bot_list(data, "opponents", players - 1), names)
 
     def prepare(self) -> dict[int, Bot]:
         """Do all that may be slow before the first move, and return the bots by seat."""
-        _compile_engine(self.game.rules)
         # A bot that had the game's own seed could work out the deals.
         seeds = spread(self.game.seed, self.game.rules.players).tolist()
         try:
-            return {seat: load_bot(name, seed=seeds[seat]) for seat, name in enumerate(self.opponents, 1)}
+            bots = {seat: load_bot(name, seed=seeds[seat]) for seat, name in self.bots.items()}
+            for seat, name in self.bots.items():
+                prepare(bots[seat], self.game.rules, name)
+            return bots
         except (ValueError, OSError) as error:  # which repeat the stored name
             raise ValueError(printable(str(error))) from None
 
     def play(self, bots: dict[int, Bot], table: Host, save: Callable[["Match"], None]) -> None:
         table.seats = self.seats
         table.on_move = lambda game: save(replace(self, game=game))
-        aec = env(rules=self.game.rules, render_mode="human", human_seat=HUMAN_SEAT)
+        aec = env(rules=self.game.rules, render_mode="human")
         aec.unwrapped.table = table
         aec.reset(options={"game": self.game})
         game = aec.unwrapped.game
         while game.turn is not None:
             seat = game.turn
+            if seat not in bots:
+                aec.step(table.ask(game))
+                continue
             try:
                 aec.step(table.wait_for(partial(bots[seat].act, game.view(seat))))
             except IllegalMoveError as error:
@@ -99,12 +126,3 @@ def _is_code(bot: str) -> bool:
     with suppress(ValueError, OSError):  # what names no bot is reported when it is loaded
         return ":" in bot and not weights_files(bot)
     return False
-
-
-def _compile_engine(rules: Rules) -> None:
-    """Make each call that the table makes of the engine, which compiles them if they are not cached."""
-    game = Game(rules, seed=0)
-    view, move = game.view(game.turn or 0), game.legal_moves()[-1]
-    view.would_foul(move)
-    game.play(move)
-    game.view(view.seat).sample_game(seed=0)

@@ -5,7 +5,8 @@ follows the events between, one at a time. It is given only public facts and the
 them, so no picture of it can show a hidden card.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -16,9 +17,11 @@ from ..match.events import Event
 from ..match.game import Game
 from ..match.internal import game_from, round_actions, state_row
 from ..match.position import Position
+from .settings import Settings
 from .words import YOU, YOU_IN_A_SENTENCE, tell
 
 LOG_LENGTH = 16
+ONLOOKER = -1  # a viewer who sees no hand
 _FACTS = (
     *("round", "phase", "direction", "revolution", "jack_back", "reversed"),
     *("locked_suits", "number_locked", "bombed_ranks"),
@@ -31,6 +34,7 @@ class Seat:
     name: str
     level: str = ""
     is_person: bool = False
+    is_you: bool = False  # the only person, with no name of their own
     badge: str = ""  # for its avatar, in place of the name's initial
     hand: Cards = ()
     title: str | None = None
@@ -42,10 +46,11 @@ class Seat:
     @property
     def mention(self) -> str:
         """The name as it stands inside a sentence."""
-        return YOU_IN_A_SENTENCE if self.is_person else self.name
+        return YOU_IN_A_SENTENCE if self.is_you else self.name
 
 
-PERSON = Seat(YOU, is_person=True)
+def you() -> Seat:
+    return Seat(YOU, is_person=True, is_you=True)
 
 
 @dataclass(frozen=True)
@@ -70,7 +75,11 @@ class Scene:
     discards: Cards = ()  # and bombed cards, in this trick
     exchange: tuple[Event, ...] = ()  # the tribute and returns seen, until the first play
     received: Cards = ()  # by the viewer, since their last play
-    log: tuple[str, ...] = ()
+    spent: Cards = ()  # all that this round has shown to everybody
+    log: tuple[tuple[Event, str], ...] = ()  # each with the phase before it
+    near_seat: int = 0  # at the foot of the screen
+    by_suit: bool = False
+    steady_order: bool = False  # jack back does not turn the hands over
 
     @property
     def names(self) -> list[str]:
@@ -81,15 +90,31 @@ class Scene:
         return [seat.mention for seat in self.seats]
 
     @property
-    def headline(self) -> str:
+    def unseen(self) -> Counter[int]:
+        """By rank, the cards that are neither spent nor in the viewer's hand."""
+        held = () if self.viewer in (None, ONLOOKER) else self.seats[self.near_seat].hand
+        return Counter(card.rank for card in _without(self.rules.deck, self.spent + held) if card)
+
+    def lines(self, write: Callable[[object], str] = str) -> list[str]:
+        return [tell(event, self.mentions, phase, write) for event, phase in self.log]
+
+    def headline(self, write: Callable[[object], str] = str) -> str:
         if self.event is not None:
-            return self.log[-1] if self.log else "The deal"
+            return tell(self.event, self.mentions, self.log[-1][1], write) if self.log else "The deal"
         if self.turn is None:
             return "The match is over"
-        return "Your turn" if self.seats[self.turn].is_person else f"{self.names[self.turn]}'s turn"
+        return "Your turn" if self.seats[self.turn].is_you else f"{self.names[self.turn]}'s turn"
 
     def hand(self, seat: int) -> list[Card | None]:
-        return by_strength(self.seats[seat].hand, self.reversed)
+        hand = by_strength(self.seats[seat].hand, self.revolution if self.steady_order else self.reversed)
+        return (
+            sorted(hand, key=lambda card: (card.is_joker, card.suit) if card else ())
+            if self.by_suit
+            else hand
+        )
+
+    def arranged(self, settings: Settings) -> "Scene":
+        return replace(self, by_suit=settings.by_suit, steady_order=settings.steady_order)
 
     def unfold(self, events: Sequence[Event], now: Position) -> Iterator["Scene"]:
         """The scene after each of a move's events, and last the scene that waits for the next move."""
@@ -125,17 +150,22 @@ def by_strength(hand: Cards, low_wins: bool) -> list[Card | None]:
 
 def seats_for(players: int, human_seat: int | None = None) -> tuple[Seat, ...]:
     return tuple(
-        PERSON if seat == human_seat else Seat(f"Player {seat}", badge=str(seat)) for seat in range(players)
+        you() if seat == human_seat else Seat(f"Player {seat}", badge=str(seat)) for seat in range(players)
     )
 
 
 def story(game: Game, seats: tuple[Seat, ...], viewer: int | None) -> Iterator[Scene]:
     """Every scene from the first deal to the present."""
+    return (scene for _, scene in numbered_story(game, seats, viewer))
+
+
+def numbered_story(game: Game, seats: tuple[Seat, ...], viewer: int | None) -> Iterator[tuple[int, Scene]]:
+    """Each with the number of the move that led to it. The match's first move is 1."""
     replay = game.at(0)
-    scene, events = Scene(game.rules, seats, viewer), replay.events()
-    for move in [*game.moves, None]:
+    scene, events = Scene(game.rules, seats, viewer, near_seat=max(viewer or 0, 0)), replay.events()
+    for number, move in enumerate([*game.moves, None]):
         for scene in scene.unfold(events, replay):  # noqa: B020 - each move starts from the last scene
-            yield scene
+            yield number, scene
         if move is not None:
             events = replay.play(move)
 
@@ -151,10 +181,11 @@ def _after(scene: Scene, event: Event, now: Position) -> Scene:
     if event.kind == "deal":
         assert event.seat is not None
         scene = replace(scene, turn=None, trick=(), discards=(), exchange=(), received=(), log=())
-        scene = replace(scene, overthrower=None)
+        scene = replace(scene, overthrower=None, spent=())
         return _change_seat(scene, event.seat, hand=event.cards, exit=None)
-    line = tell(event, scene.mentions, scene.phase)
-    scene = replace(scene, log=(*scene.log, line)[-LOG_LENGTH:])
+    scene = replace(scene, log=(*scene.log, (event, scene.phase))[-LOG_LENGTH:])
+    if event.kind in ("play", "discard", "bombed"):
+        scene = replace(scene, spent=scene.spent + event.cards)
     if event.kind == "round_over":
         for place, seat in enumerate(event.order):
             title = scene.rules.titles[place]

@@ -6,24 +6,30 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from .._support.arguments import usual_spelling
-from ..core.rules import MAX_PLAYERS, Rules
+from ..core.rules import ALL_PRESETS, MAX_PLAYERS, Rules
+from .names import checked_name, checked_people
 
 PACES = {"slow": 1.7, "normal": 1.0, "fast": 0.45}  # how much each speed stretches time
 SIZED_PRESETS = ("uecda", "mini")  # which bring their own players and rounds
+SWITCHES = ("sound", "auto_pass", "counter", "by_suit", "steady_order")
+MOST_RULE_SETS = 12
+LANGUAGES = {"en": "English", "ja": "日本語"}
 
 
 @dataclass
 class Settings:
-    rules: Rules = field(default_factory=Rules)
+    rules: Rules = ALL_PRESETS["simple"]
     custom: Rules = field(default_factory=Rules)  # what choosing Custom brings back
-    levels: tuple[str, ...] = (
-        "easy",
-        "normal",
-        "normal",
-        "hard",
-    )  # of all four opponents, even if fewer play
+    levels: tuple[str, ...] = ("easy",) * (MAX_PLAYERS - 1)  # of all opponents, even if fewer play
     speed: str = "normal"
     sound: bool = False
+    auto_pass: bool = True
+    counter: bool = True
+    by_suit: bool = False
+    steady_order: bool = False
+    language: str = "system"
+    people: tuple[str, ...] = ("",) * MAX_PLAYERS  # by seat; a name takes the seat from its bot
+    rule_sets: dict[str, Rules] = field(default_factory=dict)
     on_change: Callable[["Settings"], None] = field(default=lambda _: None, compare=False, repr=False)
 
     @property
@@ -35,15 +41,26 @@ class Settings:
         return PACES[self.speed]
 
     def preset(self, name: str, **changes: Any) -> Rules:
-        """The rules that choosing a preset, or "custom", gives. The players and rounds stay if they can."""
+        """The rules of a preset, a named rule set or "custom". The players and rounds stay if they can."""
         size = {"players": self.rules.players, "rounds": self.rules.rounds}
-        if usual_spelling(name) == "custom":
+        named = {kept.casefold(): rules for kept, rules in self.rule_sets.items()}
+        if own := self.custom if usual_spelling(name) == "custom" else named.get(name.casefold()):
             with suppress(ValueError):  # its deck may be too small for these players
-                return self.custom.replace(**size | changes)
-            return self.custom.replace(**changes)
+                return own.replace(**size | changes)
+            return own.replace(**changes)
         rules = Rules.preset(name)
         keeps_size = rules.name not in SIZED_PRESETS and self.rules.name != "mini"
         return rules.replace(**size | changes if keeps_size else changes)
+
+    def with_rule_set(self, name: str, rules: Rules) -> dict[str, Rules]:
+        """The rule sets with one more, which replaces any of the same name."""
+        name = checked_name(name)
+        if usual_spelling(name) in (*ALL_PRESETS, "custom", "last"):
+            raise ValueError(f"the name {name} is taken")
+        others = {kept: each for kept, each in self.rule_sets.items() if kept.casefold() != name.casefold()}
+        if len(others) >= MOST_RULE_SETS:
+            raise ValueError(f"at most {MOST_RULE_SETS} rule sets are kept; delete one first")
+        return others | {name: rules}
 
     def update(self, **changes: Any) -> None:
         vars(self).update(changes)
@@ -54,18 +71,35 @@ class Settings:
         self.update(speed=speeds[(speeds.index(self.speed) + 1) % len(speeds)])
 
     def to_dict(self) -> dict[str, Any]:
-        rules = {"rules": self.rules.to_dict(), "custom": self.custom.to_dict()}
-        return rules | {"levels": list(self.levels), "speed": self.speed, "sound": self.sound}
+        return {
+            "rules": self.rules.to_dict(),
+            "custom": self.custom.to_dict(),
+            "rule_sets": {name: rules.to_dict() for name, rules in self.rule_sets.items()},
+            "levels": list(self.levels),
+            "people": list(self.people),
+        } | {name: getattr(self, name) for name in ("speed", "language", *SWITCHES)}
 
     @classmethod
     def from_dict(cls, data: dict[str, Any]) -> "Settings":
-        speed, sound = data.get("speed"), data.get("sound")
-        if not isinstance(speed, str) or speed not in PACES:
-            raise ValueError(f'"speed" must be one of {", ".join(PACES)}')
-        if not isinstance(sound, bool):
-            raise ValueError('"sound" must be true or false')
-        rules, custom = (Rules.from_dict(data.get(name, ())) for name in ("rules", "custom"))
-        return cls(rules, custom, bot_list(data, "levels", MAX_PLAYERS - 1), speed, sound)
+        if data.get("version") == 1:
+            first = ("rules", "custom", "levels", "speed", "sound")
+            data = cls().to_dict() | {name: data.get(name) for name in first}
+        for name, choices in (("speed", [*PACES]), ("language", ["system", *LANGUAGES])):
+            if data.get(name) not in choices:
+                raise ValueError(f'"{name}" must be one of {", ".join(choices)}')
+        for name in SWITCHES:
+            if not isinstance(data.get(name), bool):
+                raise ValueError(f'"{name}" must be true or false')
+        if not isinstance(rule_sets := data.get("rule_sets"), dict) or len(rule_sets) > MOST_RULE_SETS:
+            raise ValueError(f'"rule_sets" must map at most {MOST_RULE_SETS} names to rules')
+        return cls(
+            Rules.from_dict(data.get("rules", ())),
+            Rules.from_dict(data.get("custom", ())),
+            bot_list(data, "levels", MAX_PLAYERS - 1),
+            people=checked_people(data.get("people"), MAX_PLAYERS),
+            rule_sets={checked_name(name): Rules.from_dict(rules) for name, rules in rule_sets.items()},
+            **{name: data[name] for name in ("speed", "language", *SWITCHES)},
+        )
 
 
 def bot_list(data: dict[str, Any], name: str, count: int) -> tuple[str, ...]:

@@ -66,5 +66,5 @@ def after_match(scene: Scene, orders: list[list[int]]) -> Standings:
         if len(names) > 1
     ]
     winners, won = sharing[1], any(scene.seats[row.seat].is_person for row in rows if row.place == 1)
-    verb = "share" if len(winners) > 1 else "win" if won else "wins"
+    verb = "share" if len(winners) > 1 else "win" if scene.seats[rows[0].seat].is_you else "wins"
     return Standings(sentence(f"{listed(winners)} {verb} the match"), rows, notes, won)

@@ -1,6 +1,7 @@
 """The settings and the current match on disk. Trouble with either is reported, and play goes on."""
 
 import itertools
+import os
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
@@ -12,15 +13,15 @@ import platformdirs
 from .._support.files import BadFileError, read_json, write_json
 from ..match.autosave import Autosave
 from ..match.game import Game
-from ..match.records import MATCH_FORMAT, MATCH_VERSION
+from ..match.records import MATCH_FORMAT
 from .errors import FolderInUseError
 from .match import Match
 from .scene import Seat, seats_for
 from .settings import Settings
 
 HEADERS: dict[str, dict[str, Any]] = {
-    "match": {"format": MATCH_FORMAT, "version": MATCH_VERSION},
-    "settings": {"format": "daifugo-settings", "version": 1},
+    "match": {"format": MATCH_FORMAT, "version": 2},
+    "settings": {"format": "daifugo-settings", "version": 2},
 }
 Stored = TypeVar("Stored")
 
@@ -56,6 +57,10 @@ class DataFolder:
         )
         return settings
 
+    @property
+    def has_match(self) -> bool:
+        return os.path.lexists(self.path / "match.json")
+
     def load_match(self) -> Match | None:
         return self._load("match", Match.from_dict)
 
@@ -67,7 +72,10 @@ class DataFolder:
         if autosave and autosave.can_follow(match.game):
             autosave.add_move()
         else:
-            autosave = Autosave(path, HEADERS["match"] | {"opponents": list(match.opponents)}, match.game)
+            header = HEADERS["match"] | {"opponents": list(match.opponents)}
+            # Version 2 only adds names, so a match without any stays open to the first release.
+            header |= {"people": list(match.names)} if any(match.names) else {"version": 1}
+            autosave = Autosave(path, header, match.game)
         self._autosave = autosave
 
     def _close_match(self) -> None:

@@ -4,62 +4,84 @@ import textwrap
 from collections import deque
 from collections.abc import Callable, Collection, Sequence
 
-from ..core.cards import parse_cards, split_words, write_cards
+from ..core.cards import JOKER, parse_cards, split_words, write_cards
 from ..core.moves import Move
+from ..core.rules import Rules
 from ..match.events import Event
 from ..match.game import Game
 from . import lessons, standings
+from .audience import Audience
 from .choice import Choice, Plan
-from .coach import COACH_NAME, agreement, decisions, hint, judge, largest_losses
+from .coach import COACH_NAMES, agreement, decisions, hint, judge, largest_losses
 from .errors import TableClosed
-from .match import HUMAN_SEAT, Match, Result
-from .scene import Scene, Seat, story_of_round
+from .match import Match, Result
+from .scene import Scene, Seat
 from .settings import Settings
 from .storage import DataFolder
-from .words import ordinal, plural, rank_face
+from .warmup import ENGINE_STEP, STEPS, steps_for, warm_up
+from .words import ordinal, plural, rank_face, sentence
 
 WIDTH = 100
+WIPE = "\x1b[H\x1b[2J\x1b[3J"  # the screen, and what has scrolled off it
+UNNOTICED_SECONDS = 1
 TYPING = "Type a move (7S 7H, 7H 8H JK=9H, pick 4C, pass), or one of: moves, hint, help, quit."
 
 
 class TerminalTable:
     """Stands in for `Table` in the environment."""
 
-    def __init__(self) -> None:
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self._private = False  # a shared screen has a hand on it
         self.seats: tuple[Seat, ...] = ()
         self.on_move: Callable[[Game], None] = lambda _: None
         self._picks: deque[Move] = deque()
 
     def reset(self, game: Game) -> None:
         self.on_move(game)
-        self._scene = deque(story_of_round(game, self.seats, HUMAN_SEAT), maxlen=1)[0]
-        print(TYPING, f"\nRound {game.round + 1} of {game.rules.rounds}", *self._scene.log, sep="\n")
+        self._audience = Audience(self.seats, [n for n, seat in enumerate(self.seats) if seat.is_person])
+        print(TYPING, "", _round(game), *self._audience.begin(game)[-1].lines(), sep="\n")
 
     def show(self, game: Game, events: Sequence[Event]) -> None:
         self.on_move(game)
-        for scene in self._scene.unfold(events, game):
-            self._scene = scene
+        scenes = self._audience.follow(game, events)
+        if self._audience.covered:
+            self.cover()
+        for scene in scenes:
             match scene.event:
                 case Event(kind="deal"):
-                    print(f"\nRound {game.round + 1} of {game.rules.rounds}")
+                    print(f"\n{_round(game)}")
                 case Event(kind="round_over", order=order):
                     _print_standings(scene, standings.after_round(scene, order))
                     if _read("Enter to go on, or review: ") == "review":
-                        self._review(game, scene.round)
+                        for seat in self._audience.people:
+                            self._review(game, seat, scene.round)
                 case Event(kind="match_over"):
                     _print_standings(scene, standings.after_match(scene, game.orders))
                 case Event():
-                    print(scene.log[-1])
+                    print(scene.headline())
 
     def ask(self, game: Game) -> Move:
+        audience, seat = self._audience, game.turn or 0
         if not self._picks:
-            choice = Choice(game.view(HUMAN_SEAT), self._scene.names)
-            _print_position(self._scene)
+            choice = Choice(game.view(seat), audience.scene.names)
+            if choice.forced and self._settings.auto_pass and not audience.shared:
+                return choice.passing[0]
+            if audience.covered:
+                _read(f"\nPass the device to {self.seats[seat].name}, then press Enter: ")
+                audience.hand_to(seat)
+                self._private = True
+                print(WIPE + _round(game), *audience.scene.lines(), sep="\n")
+            _print_position(audience.scene.arranged(self._settings), self._settings.counter)
             if choice.ranks:
-                print("  Type the ranks, such as 7 K, or pass.")
+                print("  " + "Type the ranks, such as 7 K, or pass.")
             while not self._picks:
                 self._picks += self._handle_line(_read(f"{choice.prompt}: "), choice)
         return self._picks.popleft()
+
+    def cover(self) -> None:
+        print(end=WIPE * self._private)
+        self._private = False
 
     def wait_for(self, work: Callable[[], Result]) -> Result:
         return work()
@@ -69,14 +91,13 @@ class TerminalTable:
         if line == "moves":
             print(_wrapped(", ".join(map(str, choice.view.legal_moves()))))
         elif line == "hint":
-            print(f"{COACH_NAME}'s choice: {', '.join(map(str, hint(choice.view)))}")
+            coach = warm_up(choice.view.rules).coach
+            print(f"{COACH_NAMES[coach]}'s choice: {', '.join(map(str, hint(choice.view, coach)))}")
         elif line in ("help", "?"):
             for title, page in lessons.pages(choice.view.rules).values():
-                print(
-                    f"\n{title.upper()}",
-                    *(_wrapped(f"{heading}: {text}") for heading, text in page),
-                    sep="\n",
-                )
+                print(f"\n{title.upper()}")
+                for heading, text, example in page:
+                    print(_wrapped(f"{heading}: {text} {' → '.join(example)}"))
             print(f"\n{TYPING}")
         elif not line:
             print(TYPING)
@@ -86,23 +107,26 @@ class TerminalTable:
             except ValueError as error:
                 print(error)
             else:
-                if not choice.fouls(plan) or _agrees("That is a forbidden finish, a foul. Play it anyway?"):
+                if _means_it(plan, choice):
                     return plan
         return ()
 
-    def _review(self, game: Game, round: int) -> None:
-        verdicts = [judge(view, move) for view, move in decisions(game, HUMAN_SEAT, round)]
-        print(agreement(verdicts))
+    def _review(self, game: Game, seat: int, round: int) -> None:
+        coach = warm_up(game.rules).coach
+        verdicts = [judge(*decision, coach) for decision in decisions(game, seat, round)]
+        print(f"{self.seats[seat].name}: " * self._audience.shared + agreement(verdicts, coach))
         for remark in largest_losses(verdicts):
             view = remark.view
-            print(f"  Holding {write_cards(view.hand)}" + (f", on {view.pile}:" if view.pile else ":"))
-            print(f"    you chose {remark.played}; it prefers {remark.better} ({remark.gain_label})")
+            held = f"Move {remark.number}, holding {write_cards(view.hand)}"
+            print("  " + held + (f", on {view.pile}:" if view.pile else ":"))
+            print("   ", f"you chose {remark.played}; it prefers {remark.better}", remark.gain_label)
 
 
 def play_in_terminal(
     folder: DataFolder, settings: Settings, seed: int | None, trusted: Collection[str] = (), *, set_up: bool
 ) -> None:
     """`trusted` has the bots named on the command line. `set_up` says that a new match was asked for."""
+    _wait_for(settings.rules, ENGINE_STEP)
     saved = folder.load_match()
     match = saved if saved and saved.unfinished else None
     if match:
@@ -111,17 +135,40 @@ def play_in_terminal(
             if not _agrees("Replace it with a new one?"):
                 return
             match = None
-    match = match or Match(Game(settings.rules, seed), settings.opponents)
+    match = match or Match.deal(settings, seed)
     if warning := match.code_warning(trusted):
         print(warning)
         if not _agrees("Run it?"):
             print("Nothing was run. To play against others, name them with --opponents.")
             return
+    _wait_for(match.game.rules, steps_for(match.bots.values()))
     while True:
-        match.play(match.prepare(), TerminalTable(), folder.save_match)
+        table = TerminalTable(settings)
+        try:
+            match.play(match.prepare(), table, folder.save_match)
+        finally:
+            table.cover()
         if not _agrees("Play again?"):
             return
         match = match.again()
+
+
+def _wait_for(rules: Rules, steps: int) -> None:
+    warmup = warm_up(rules)
+    for number, step in enumerate(STEPS[:steps], 1):
+        if not warmup.wait(number, UNNOTICED_SECONDS):
+            print(f"{step.label}… ({number}/{len(STEPS)})", flush=True)
+            warmup.wait(number)
+
+
+def _round(game: Game) -> str:
+    return f"Round {game.round + 1} of {game.rules.rounds}"
+
+
+def _means_it(plan: Plan, choice: Choice) -> bool:
+    if choice.fouls(plan):
+        return _agrees("That is a forbidden finish, a foul. Play it anyway?")
+    return not choice.strands(plan) or _agrees("That leaves only a forbidden finish. Play it anyway?")
 
 
 def _plan(line: str, choice: Choice) -> Plan:
@@ -155,7 +202,7 @@ def _wrapped(text: str) -> str:
     return textwrap.fill(text, WIDTH, subsequent_indent="    ")
 
 
-def _print_position(scene: Scene) -> None:
+def _print_position(scene: Scene, counter: bool) -> None:
     print()
     for seat in scene.seats:
         state = seat.exit or ("passed" if seat.passed else "")
@@ -176,7 +223,13 @@ def _print_position(scene: Scene) -> None:
     if scene.trick:
         owner, move = scene.trick[-1]
         print(f"  Pile: {move} ({scene.names[owner]})")
-    print("  Hand:", write_cards(filter(None, scene.hand(HUMAN_SEAT))))
+    if counter:
+        counts = sorted(scene.unseen.items())
+        print(
+            "  " + "Unseen:",
+            *(f"{'JK' if rank == JOKER.rank else rank_face(rank)}×{n}" for rank, n in counts),
+        )
+    print("  " + "Hand:", write_cards(filter(None, scene.hand(scene.near_seat))))
 
 
 def _print_standings(scene: Scene, result: standings.Standings) -> None:
@@ -184,5 +237,8 @@ def _print_standings(scene: Scene, result: standings.Standings) -> None:
     for row in result.rows:
         seat, gain = scene.seats[row.seat], "" if row.gain is None else f"+{row.gain}"
         print(f"  {ordinal(row.place)}  {seat.name:6} {row.remark:14}{gain:3} total {seat.score}")
+    for index, seat in enumerate(scene.seats):
+        if left := write_cards(filter(None, scene.hand(index))) * (result.rows[0].gain is not None):
+            print(sentence(f"{seat.mention} still held {left}"))
     for note in result.notes:
         print(_wrapped(note))

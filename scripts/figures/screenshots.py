@@ -13,18 +13,23 @@ import tyro
 from daifugo_env import Game, Rules, load_bot
 from daifugo_env.core.cards import parse_cards, write_cards
 from daifugo_env.table import standings
+from daifugo_env.table.audience import Audience
 from daifugo_env.table.choice import Choice
 from daifugo_env.table.coach import decisions
 from daifugo_env.table.match import Match
 from daifugo_env.table.scene import Scene, story
+from daifugo_env.table.warmup import SEARCH_STEP, warm_up
 from daifugo_env.table.window.loop import SIZE, Screen, Window
 from daifugo_env.table.window.screens.dialog import Dialog
 from daifugo_env.table.window.screens.help import Help
 from daifugo_env.table.window.screens.match import MatchScreen
+from daifugo_env.table.window.screens.naming import Naming
+from daifugo_env.table.window.screens.options import Options
 from daifugo_env.table.window.screens.readings import Readings
 from daifugo_env.table.window.screens.replay import ReplayScreen
 from daifugo_env.table.window.screens.results import Button, Results
 from daifugo_env.table.window.screens.review import Review
+from daifugo_env.table.window.screens.rule_sets import RuleSets
 from daifugo_env.table.window.screens.setup import Setup
 from daifugo_env.table.window.screens.title import Title
 
@@ -66,16 +71,32 @@ def showpiece(window: Window) -> MatchScreen:
 
 def every_screen(window: Window, players: int) -> Iterator[tuple[str, Screen]]:
     rules = Rules.preset("local", players=players, rounds=2)
-    window.settings.rules = rules
-    menu = {"continue": "Continue", "new_match": "New match", "help": "How to play", "quit": "Quit"}
+    window.settings.update(rules=rules, people=("", "Hana", "", "", ""), rule_sets={"Fridays": rules})
+    menu = {
+        "continue": "Continue",
+        "new_match": "New match",
+        "help": "How to play",
+        "settings": "Settings",
+        "quit": "Quit",
+    }
     yield "title", Title("Saved: round 2 of 4.", menu)
     yield "setup", (setup := Setup(window))
     for number in (2, 3, 4):
         next(control for control in window.frame.controls if control.id == "scroll down").act()
         yield f"setup-{number}", setup
 
+    yield "settings", Options(window)
+    yield "rule-sets", RuleSets(window, print)
+    yield "naming", Naming(window, "Who sits here?", "Hana", print)
+
     others = ["4H 5H 6H JH JD QS", "6D 6C 9H QH AS", "3D 7S KD 2S", "4S 8S KC 2D"][: players - 1]
     game = Game.from_hands(rules, [BIG_HAND, *others], leader=0)
+    friends = Audience(Match(game, LEVELS[: players - 1], window.settings.people[:players]).seats, (0, 1))
+    cover = at_table(window, game, scene=friends.begin(game)[-1])
+    cover.covered = True
+    yield "cover", cover
+    warning = Match(game, ("agents:make",) * (players - 1)).code_warning(())
+    yield "code", Dialog("Run this code?", warning or "", {"refuse": "Do not run it", "run": "Run it"})
     yield "big-hand", at_table(window, game, "7H 8H JK")
     yield "readings", Readings(Choice(game.view(0), ()).plans(parse_cards("7H 8H JK")), advice=())
     yield "illegal", at_table(window, game, "3S 4D")
@@ -108,13 +129,14 @@ def every_screen(window: Window, players: int) -> Iterator[tuple[str, Screen]]:
         game.play(bot.act(game.view(game.turn)))
     told = scenes(game)
     yield "middle", at_table(window, game, scene=told[30])
-    end = told[-3]
+    end = list(story(game, told[0].seats, viewer=None))[-3]
     buttons = [Button("review", "Review"), Button("next_round", "Next round")]
     yield "round", Results(end, standings.after_round(end, tuple(game.orders[-1])), buttons)
     buttons = [Button("menu", "Menu"), Button("play_again", "Play again")]
     yield "match", Results(end, standings.after_match(end, game.orders), buttons)
-    review = Review(window, list(decisions(game, 0, round=0)))
-    wait([window.worker.submit(review.changed)])  # which follows the review's own work
+    warm_up(rules).wait(SEARCH_STEP)
+    review = Review(window, rules, list(decisions(game, 0, round=0)))
+    wait([window.coach.submit(review.changed)])  # which follows the review's own work
     yield "review", review
     replay = ReplayScreen(game, end.seats)
     replay.step = 12

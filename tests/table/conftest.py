@@ -6,9 +6,9 @@ import pygame
 import pytest
 from table.person import Clicker, Typist
 
-from daifugo_env import Game, load_bot
+from daifugo_env import Game, Rules, load_bot
 from daifugo_env.cli import main, play
-from daifugo_env.table import TableClosed, coach
+from daifugo_env.table import TableClosed, coach, warmup
 from daifugo_env.table.match import Match
 from daifugo_env.table.storage import DataFolder
 from daifugo_env.table.window import loop
@@ -29,6 +29,14 @@ class Thrifty:
 def no_devices(monkeypatch):
     monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
     monkeypatch.setenv("SDL_AUDIODRIVER", "dummy")
+
+
+@pytest.fixture(autouse=True)
+def no_warm_up(monkeypatch):
+    """Each test compiles just what it uses."""
+    monkeypatch.setattr(warmup, "STEPS", [step._replace(work=lambda _: None) for step in warmup.STEPS])
+    warmup._started.cache_clear()
+    warmup.warm_up(Rules()).wait(warmup.SEARCH_STEP)
 
 
 @pytest.fixture
@@ -86,6 +94,13 @@ class Home:
         with pytest.raises(TableClosed):
             play.main(["--folder", str(self.path), *flags])
         assert script.gi_frame is None, "the window closed before the script's end"
+
+    def set(self, **changes):
+        DataFolder(self.path, pytest.fail).load_settings().update(**changes)
+
+    @property
+    def settings(self):
+        return DataFolder(self.path, pytest.fail).load_settings()
 
     def save(self, game):
         DataFolder(self.path, pytest.fail).save_match(Match(game, ("heuristic",) * (game.rules.players - 1)))

@@ -52,6 +52,10 @@ class Person:
             pygame.event.post(pygame.event.Event(kind, key=key, mod=0))
         yield
 
+    def write(self, text, kind=pygame.TEXTINPUT):
+        pygame.event.post(pygame.event.Event(kind, text=text))
+        yield
+
     def set_rule(self, id):
         for way in [1] * len(ROWS) + [-1] * len(ROWS):
             if id not in self.controls:
@@ -85,7 +89,7 @@ class Person:
         """Make the bot's moves and go past the standings of rounds, until the condition holds."""
 
         def wanted():
-            return {"hint", "next_round", "standings", "skip"} & set(self.controls)
+            return {"hint", "next_round", "standings", "skip", "uncover"} & set(self.controls)
 
         while True:
             yield from self.wait(lambda: until() or wanted())

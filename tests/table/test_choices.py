@@ -93,7 +93,7 @@ def test_a_bomb_that_empties_the_hand_names_the_other_ranks_first_and_foresees_a
 
 
 def test_a_hint_for_a_bomb_ends_with_the_hand(monkeypatch):
-    monkeypatch.setattr(coach, "_coach", lambda: SimpleNamespace(act=lambda view: view.legal_moves()[1]))
+    monkeypatch.setattr(coach, "_coach", lambda _: SimpleNamespace(act=lambda view: view.legal_moves()[1]))
     game = played(["QS QH QD 4C", "5S 6S", "6D 7D"], ["QS QH QD"], "local")
     assert list(map(str, hint(game.view(0)))) == ["name 3", "name 4"]
 
@@ -118,7 +118,7 @@ def test_gekokujo_is_announced_and_explained():
     ],
 )
 def test_the_help_is_true_of_the_rules_in_force(rules, said, unsaid):
-    text = " ".join(" ".join(entry) for _, page in lessons.pages(rules).values() for entry in page)
+    text = " ".join(" ".join(entry[:2]) for _, page in lessons.pages(rules).values() for entry in page)
     assert said in text
     assert unsaid not in text
 
@@ -174,7 +174,7 @@ def test_the_review_puts_the_greatest_loss_first(quick_coach):
     game = played(
         ["3C 4C 6C AC", "3S 4S", "3D 4D"], ["6C", "pass", "pass", "AC", "pass", "pass", "3C"], "simple"
     )
-    verdicts = [judge(view, move) for view, move in decisions(game, seat=0, round=0)]
+    verdicts = [judge(*decision) for decision in decisions(game, seat=0, round=0)]
     assert verdicts[-1] is None
     assert [(str(each.played), str(each.better)) for each in largest_losses(verdicts)] == [
         ("AC", "3C"),
@@ -206,7 +206,7 @@ def test_the_person_is_known_by_seat_and_not_by_name():
     game = played(["3C", "4S", "6S 7S"], ["3C", "4S"], "simple", rounds=1)
     person, *bots = seats_for(3, human_seat=0)
     scenes = list(story(game, (replace(person, name="あなた"), *bots), 0))
-    assert scenes[1].headline == "Your turn"
+    assert scenes[1].headline() == "Your turn"
     assert standings.after_match(scenes[-1], game.orders).won
 
 
@@ -227,4 +227,4 @@ def test_a_banner_comes_from_the_declaration(move, field):
     ],
 )
 def test_the_help_tells_who_pays_tribute(players, tribute):
-    assert ("Tribute", f"From the second round on, {tribute}.") in lessons.titles(Rules(players=players))
+    assert ("Tribute", f"From the second round on, {tribute}.", ()) in lessons.titles(Rules(players=players))

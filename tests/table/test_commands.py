@@ -44,7 +44,7 @@ def test_mistakes_and_commands_in_the_terminal(home, type_in, quick_coach):
     for text in ("not a card", "may not pass", "JK=6H 7H 8H or", "choice: 3D", "Daihinmin", "too many"):
         assert text in out
     assert list(map(str, home.game.moves[:3])) == ["7H JK", "pick 3C", "pick 3D"]
-    assert "6C" not in out
+    assert "6C" not in out.replace("6S 6H 6D 6C", "")  # the help's example
 
 
 def test_the_terminal_warns_of_a_foul_and_asks_before_replacing(home, type_in):
@@ -112,6 +112,9 @@ def test_flags_are_remembered(home, type_in):
         ("--opponents easy easy easy easy easy", "at most 4"),
         ("--rules poker", "unknown preset"),
         ("--rules mini --players 4", "4 players need at least 8 cards"),
+        ("--people Ann ann", "the name ann is taken"),
+        ("--people A B C --players 2", "names 3 seats"),
+        ("--save-rules Party", "the name Party is taken"),
         ("--rounds 0", "rounds must be"),
         ("--seed -1", "seed must be"),
     ],

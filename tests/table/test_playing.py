@@ -96,6 +96,7 @@ def test_gifts_and_discards_survive_a_quit(person, home, written, pair, prompt, 
         yield from person.wait_for_turn()
 
     home.save(position(f"3C 3D KS {pair}"))
+    home.set(auto_pass=False)
     home.play(person, before())
     home.play(person, after())
     assert first_moves(home, 1 + len(picks)) == [pair, *picks]
@@ -197,7 +198,7 @@ def test_a_new_match_asks_before_it_replaces_one(person, home):
     home.save(game := position("3C KS"))
     DataFolder(home.path, pytest.fail).load_settings().update(levels=("random",) * 4)
     home.play(person, script())
-    assert home.game.rules == Rules()
+    assert home.game.rules == Rules.preset("simple")
 
 
 def test_every_choice_is_remembered(person, home):
@@ -214,7 +215,7 @@ def test_every_choice_is_remembered(person, home):
     home.play(person, script())
     settings = DataFolder(home.path, pytest.fail).load_settings()
     assert settings.rules == Rules.preset("simple", five_skip=True, jokers=2, players=5, rounds=3)
-    assert (settings.opponents[-1], settings.speed, settings.sound) == ("expert", "fast", True)
+    assert (settings.opponents[-1], settings.speed, settings.sound) == ("normal", "fast", True)
 
 
 def test_scrolling_shows_every_house_rule(person, home):
@@ -260,6 +261,7 @@ def test_ranks_are_chosen_to_bomb(person, home, written, ranks, moves):
         yield from person.wait_for_turn()
 
     home.save(position("3C 7H QD QC KS", "local"))
+    home.set(auto_pass=False)
     home.play(person, script())
     assert first_moves(home, 1 + len(moves))[1:] == moves
     assert {"Queen bomber!", "Bomb up to 2 ranks"} <= set(written)
@@ -272,9 +274,11 @@ def test_a_long_help_page_goes_on(person, home, written, monkeypatch):
         assert "Entry 0" in written
         assert "Entry 29" not in written
         yield from person.use("more")
-        assert {heading for heading, _ in lessons.basics(Rules())} <= set(written)
+        assert {entry.heading for entry in lessons.basics(Rules())} <= set(written)
 
-    monkeypatch.setattr(lessons, "basics", lambda _: [(f"Entry {number}", "Text") for number in range(30)])
+    monkeypatch.setattr(
+        lessons, "basics", lambda _: [lessons.Entry(f"Entry {number}", "Text") for number in range(30)]
+    )
     home.play(person, script())
 
 

@@ -37,6 +37,16 @@ def test_the_samples_open(tmp_path):
     assert (settings.rules.name, settings.opponents, settings.speed) == ("all-in", ("easy", "hard"), "fast")
 
 
+def test_the_second_versions_samples_open(tmp_path):
+    for name in ("match", "settings"):
+        shutil.copy(SAMPLES / f"{name}-v2.json", tmp_path / f"{name}.json")
+    folder = DataFolder(tmp_path, pytest.fail)
+    match, settings = folder.load_match(), folder.load_settings()
+    assert ([seat.name for seat in match.seats], match.bots) == (["Ann", "Aiko", "はな"], {1: "easy"})
+    assert (settings.rule_sets, settings.language) == ({"金曜日": Rules(coup=True)}, "ja")
+    assert (settings.people[2], settings.auto_pass, settings.by_suit) == ("はな", False, True)
+
+
 def test_game_load_opens_the_tables_save():
     data = json.loads((SAMPLES / "match-v1.json").read_text())
     assert Game.load(SAMPLES / "match-v1.json").to_dict() == data["game"]

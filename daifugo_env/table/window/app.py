@@ -3,30 +3,19 @@
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 
-from ...match.game import Game
+from ...core.rules import Rules
 from ..errors import MatchLeft
 from ..match import HUMAN_SEAT, Match, Result
 from ..storage import DataFolder
-from .frame import Frame
-from .loop import Screen, Window
-from .paint import theme
+from ..warmup import ENGINE_STEP, steps_for, warm_up
+from .loop import UNNOTICED_SECONDS, Window
 from .screens.dialog import Dialog
 from .screens.help import Help
+from .screens.options import Options
 from .screens.setup import Setup
+from .screens.shuffling import Shuffling
 from .screens.title import Title
 from .table import Table
-
-
-class Shuffling(Screen):
-    """Shown while bots load and, on the very first run, while the engine compiles."""
-
-    def draw(self, frame: Frame) -> None:
-        frame.felt()
-        x, y = frame.area.center
-        for angle in (-12, 0, 12):
-            frame.card(None, (x + 2 * angle, y - 40 + abs(angle) / 3), 80, angle=angle)
-        frame.text("Shuffling…", (x, y + 52), 20, theme.GOLD, "center", bold=True)
-        frame.text("The very first time, this takes some seconds.", (x, y + 80), 12, theme.MUTED, "center")
 
 
 class App:
@@ -41,7 +30,10 @@ class App:
 
     def run(self, warnings: list[str], *, set_up: bool = False) -> None:
         """`warnings` collects the folder's warnings until the title shows. `set_up` skips the title."""
-        self._match = self._wait_for(self.folder.load_match)
+        rules = self.window.settings.rules
+        warm_up(rules)
+        if self.folder.has_match:
+            self._match = self._wait_for(self.folder.load_match, rules, ENGINE_STEP)
         self.folder.warn = self.window.notify
         self.window.draw(self._title())
         for warning in warnings:
@@ -50,6 +42,8 @@ class App:
         while answer != "quit":
             if answer == "help":
                 self.window.run(Help(self.window.settings.rules))
+            elif answer == "settings":
+                self.window.run(Options(self.window))
             elif answer == "continue" and self._match:
                 self._play(self._match)
             elif Setup(self.window).ask(self.window) == "deal" and self._may_replace():
@@ -57,7 +51,7 @@ class App:
             answer = self._title().ask(self.window)
 
     def _title(self) -> Title:
-        answers = {"new_match": "New match", "help": "How to play", "quit": "Quit"}
+        answers = {"new_match": "New match", "help": "How to play", "settings": "Settings", "quit": "Quit"}
         if self._match and self._match.unfinished:
             return Title(f"Saved: {self._match.summary}.", {"continue": "Continue"} | answers)
         return Title("New to the game? Read How to play, then start with the Simple rules.", answers)
@@ -74,12 +68,13 @@ class App:
             answers = {"refuse": "Do not run it", "run": "Run it"}
             if Dialog("Run this code?", warning, answers).ask(self.window) != "run":
                 return False
-            self._trusted.update(match.opponents)
+            self._trusted.update(match.bots.values())
         return True
 
     def _deal(self) -> Match:
         settings, seed, self._seed = self.window.settings, self._seed, None
-        return Match(self._wait_for(lambda: Game(settings.rules, seed)), settings.opponents)
+        bots = (bot for bot, name in zip(settings.opponents, settings.people[1:], strict=False) if not name)
+        return self._wait_for(lambda: Match.deal(settings, seed), settings.rules, steps_for(bots))
 
     def _play(self, match: Match) -> None:
         """This match and, for as long as the person asks for them, more."""
@@ -88,7 +83,7 @@ class App:
         with suppress(MatchLeft):
             while True:
                 try:
-                    bots = self._wait_for(match.prepare)
+                    bots = self._wait_for(match.prepare, match.game.rules, steps_for(match.bots.values()))
                 except (ValueError, OSError, ImportError) as error:
                     self.window.draw(self._title())
                     Dialog("An opponent is missing", str(error), {"ok": "OK"}).ask(self.window)
@@ -100,5 +95,10 @@ class App:
         self._match = match
         self.folder.save_match(match)
 
-    def _wait_for(self, work: Callable[[], Result]) -> Result:
-        return self.window.wait_for(work, Shuffling())
+    def _wait_for(self, work: Callable[[], Result], rules: Rules, steps: int) -> Result:
+        """Do work that needs so many steps of the warm-up."""
+        warmup = warm_up(rules)
+        screen = Shuffling(self.window, warmup, steps)
+        if not warmup.wait(steps, UNNOTICED_SECONDS):
+            self.window.run(screen, until=lambda: warmup.done >= steps)
+        return self.window.wait_for(work, screen)

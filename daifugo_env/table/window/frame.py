@@ -95,6 +95,19 @@ class Frame(Canvas):
                 caption, (box.centerx, y + 16), 10, ink if primary or not act else theme.MUTED, "center"
             )
 
+    def progress_bar(self, centre: Point, share: float) -> None:
+        bar = FRect(0, 0, 300, 8).move_to(center=centre)
+        self.plate(bar, theme.GLASS)
+        self.plate(bar.move_to(width=8 + 292 * share), theme.GOLD)
+
+    def dialog(self, title: str, width: float, height: float) -> FRect:
+        """A sheet with a title."""
+        inside = self.sheet(width, height)
+        self.text(
+            title, (inside.centerx, inside.top + 16), 21, theme.GOLD, "center", bold=True, room=inside.width
+        )
+        return inside
+
     def sheet(self, width: float, height: float) -> FRect:
         """Cover the screen beneath, and its controls, with a panel. Returns the panel's inside."""
         self.controls.clear()

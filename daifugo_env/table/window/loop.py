@@ -41,6 +41,9 @@ class Screen:
         """Whether something other than input or animation calls for a new frame."""
         return False
 
+    def type(self, text: str, composing: bool) -> None:
+        """Take typed text, or the text that an input method is still composing."""
+
     def finish(self) -> None:
         self.done = True
 
@@ -64,10 +67,12 @@ class Window:
         self.speaker = Speaker()
         # One thread, so that no bot is ever asked two things at once.
         self.worker = ThreadPoolExecutor(1, "daifugo-bots")
+        self.coach = ThreadPoolExecutor(1, "daifugo-coach")  # its own, so that no bot waits for a hint
         self.now = 0.0
         self.native = pygame.Window("Daifugo", _opening_size(), resizable=True, allow_high_dpi=True)
         self.native.minimum_size = SMALLEST
         self.native.set_icon(deck.picture("A♠", 48, False, False, None))
+        pygame.key.stop_text_input()  # or an input method would take the keys
         self.frame = Frame(self.native.get_surface())
         self.screen = self._backdrop = Screen()
         self._clock = pygame.Clock()
@@ -119,6 +124,7 @@ class Window:
 
     def close(self) -> None:
         self.worker.shutdown(wait=False, cancel_futures=True)
+        self.coach.shutdown(wait=False, cancel_futures=True)
         self.native.destroy()
 
     def _take_input(self, screen: Screen) -> bool:
@@ -138,6 +144,9 @@ class Window:
                 break
             elif event.type == pygame.MOUSEWHEEL and event.y:
                 self._use(screen, lambda control: control.keys == (WHEEL_UP if event.y > 0 else WHEEL_DOWN))
+                break
+            elif event.type in (pygame.TEXTINPUT, pygame.TEXTEDITING):
+                screen.type(event.text, composing=event.type == pygame.TEXTEDITING)
                 break
             elif event.type == pygame.KEYDOWN:
                 self._by_keyboard, self._pointer = True, NOWHERE

@@ -12,15 +12,18 @@ from ...core.moves import Move
 from ...match.events import Event
 from ...match.game import Game
 from .. import standings
+from ..audience import Audience
 from ..banners import banner
 from ..choice import Choice
 from ..coach import decisions
 from ..errors import MatchLeft
-from ..scene import Scene, Seat, seats_for, story_of_round
+from ..scene import Scene, Seat, seats_for
+from ..words import pretty
 from .board import Board
 from .board.board import draw_status
 from .frame import Frame
 from .loop import SIZE, Screen, Window, require_display
+from .screens.dialog import Dialog
 from .screens.match import MatchScreen
 from .screens.results import Button, Results
 from .screens.review import Review
@@ -46,6 +49,7 @@ CUES = {
 }
 BANNER_CUE = ("rule", 1.3)
 BRIEF_SECONDS = 0.3
+FORCED_SECONDS = 0.6  # before an automatic pass
 
 
 class Table:
@@ -60,7 +64,7 @@ class Table:
         self.size = SIZE  # of "rgb_array" frames
         self.on_move: Callable[[Game], None] = lambda _: None
         self._window, self._in_app = window, window is not None
-        self._scene: Scene | None = None
+        self._audience: Audience | None = None
         self._screen: MatchScreen | None = None
         self._picks: deque[Move] = deque()
 
@@ -68,38 +72,50 @@ class Table:
         self.on_move(game)
         self._screen, self._picks = None, deque()
         seats = self.seats or seats_for(game.rules.players, self.human_seat)
-        scenes = story_of_round(game, seats, self.human_seat)
+        people = [n for n, seat in enumerate(seats) if seat.is_person or n == self.human_seat]
+        self._audience = Audience(seats, [] if self.human_seat is None else people)
+        scenes = self._audience.begin(game)
         # A match that is under way is taken up where it stands.
-        for scene in deque(scenes, maxlen=1) if game.moves else scenes:
+        for scene in scenes[-1:] if game.moves else scenes:
             self._present(scene, game)
 
     def show(self, game: Game, events: Sequence[Event]) -> None:
         self.on_move(game)
-        *steps, waiting = self._scene_of(game).unfold(events, game)
+        audience = self._audience_of(game)
+        *steps, waiting = audience.follow(game, events)
         for scene in steps:
             # The person need not wait to look at a play that they are about to answer.
-            self._present(scene, game, brief=scene is steps[-1] and game.turn == self.human_seat)
+            self._present(scene, game, brief=scene is steps[-1] and game.turn in audience.people)
         self._present(waiting, game)
 
     def render(self, game: Game) -> NDArray[np.uint8] | None:
-        scene = self._scene_of(game)
+        scene = self._audience_of(game).scene
         if self.render_mode == "human":
             self.window.run(self._screen_for(scene), until=lambda: True)
             return None
         frame = Frame(pygame.Surface(self.size, depth=32))
         Board().draw(frame, scene)
-        draw_status(frame, Board.layout(frame, scene).status, scene.headline)
+        draw_status(frame, Board.layout(frame, scene).status, scene.headline(pretty))
         if game.turn is None:
             Results(scene, standings.after_match(scene, game.orders)).draw(frame)
         return frame.pixels()
 
     def ask(self, game: Game) -> Move:
         """The person's move. They choose the whole of a return, a gift, a discard or a bomb at once."""
-        assert self.human_seat is not None
+        audience, seat = self._audience_of(game), game.turn or 0
         if not self._picks:
-            scene = self._scene_of(game)
+            screen = self._screen_for(audience.scene)
+            choice = Choice(game.view(seat), audience.scene.names)
+            if choice.forced and self.window.settings.auto_pass and not audience.shared:
+                screen.aside = "You cannot beat the pile, so you pass"
+                self._hold(screen, FORCED_SECONDS)
+                screen.aside = ""
+                return choice.passing[0]
             self.window.sound("turn")
-            self._picks += self._screen_for(scene).ask(Choice(game.view(self.human_seat), scene.names))
+            if audience.covered:
+                screen.wait_for_taker()
+                audience.hand_to(seat)
+            self._picks += self._screen_for(audience.scene).ask(choice)
         return self._picks.popleft()
 
     def wait_for(self, work: Callable[[], Result]) -> Result:
@@ -126,11 +142,11 @@ class Table:
             self._window = Window()
         return self._window
 
-    def _scene_of(self, game: Game) -> Scene:
-        if self._scene is None:
+    def _audience_of(self, game: Game) -> Audience:
+        if self._audience is None:
             self.reset(game)
-        assert self._scene is not None
-        return self._scene
+        assert self._audience is not None
+        return self._audience
 
     def _screen_for(self, scene: Scene) -> MatchScreen:
         if self._screen is None:
@@ -144,7 +160,6 @@ class Table:
         return self._screen
 
     def _present(self, scene: Scene, game: Game, brief: bool = False) -> None:
-        self._scene = scene
         if self.render_mode != "human":
             return
         screen, event = self._screen_for(scene), scene.event
@@ -182,11 +197,16 @@ class Table:
             over = game.turn is None
             buttons = [Button("standings", "Final standings") if over else Button("next_round", "Next round")]
             if seat is not None:
-                buttons.insert(0, Button("review", "Review", lambda: self._review(game, seat, scene.round)))
+                buttons.insert(0, Button("review", "Review", lambda: self._review(game, scene)))
         return Results(scene, result, [] if seat is None else buttons)
 
-    def _review(self, game: Game, seat: int, round: int) -> None:
-        self.window.run(Review(self.window, list(decisions(game, seat, round))))
+    def _review(self, game: Game, scene: Scene) -> None:
+        audience = self._audience_of(game)
+        seat = audience.people[0]
+        if audience.shared:
+            answers = {str(each): scene.names[each] for each in audience.people}
+            seat = int(Dialog("Review", "Whose decisions?", answers).ask(self.window))
+        self.window.run(Review(self.window, game.rules, list(decisions(game, seat, scene.round))))
 
 
 def _leave() -> None:

@@ -2,7 +2,8 @@
 
 from pygame import FRect
 
-from ....core.cards import SUIT_NAMES, SUIT_SYMBOLS
+from ....core.cards import JOKER, SUIT_NAMES, SUIT_SYMBOLS
+from ....match.events import Event
 from ...banners import banner
 from ...glossary import HOUSE_RULES, deck_ranks
 from ...scene import Scene, Seat
@@ -20,33 +21,35 @@ BANNER_SECONDS = 0.25
 class Board:
     def __init__(self) -> None:
         self._motion = Motion()
-        self._scene: Scene | None = None
-        self._since = 0.0  # when that scene was first drawn
+        self._event: Event | None = None
+        self._since = 0.0  # when that event was first drawn
 
     @staticmethod
     def layout(frame: Frame, scene: Scene) -> Layout:
-        return Layout(frame.area, scene.rules.players, scene.viewer or 0)
+        return Layout(frame.area, scene.rules.players, scene.near_seat)
 
-    def draw(self, frame: Frame, scene: Scene, pace: float = 1, look: HandLook | None = None) -> None:
+    def draw(
+        self, frame: Frame, scene: Scene, pace: float = 1, look: HandLook | None = None, counter: bool = False
+    ) -> None:
         layout = self.layout(frame, scene)
         frame.felt(theme.RED_FELT if scene.revolution else theme.GREEN_FELT, layout.oval)
         _draw_heading(frame, scene, layout.bar)
         _draw_log(frame, scene, layout.log)
-        _draw_facts(frame, scene, layout.facts)
+        _draw_facts(frame, scene, layout.facts, counter)
         _draw_oval(frame, scene, layout)
         for seat, plate in layout.plates.items():
             _draw_plate(frame, scene, seat, plate)
         sprites = cards.sprites(scene, layout, look or HandLook())
         self._motion.draw(frame, sprites, cards.source(scene, layout), pace)
-        if scene is not self._scene:
-            self._scene, self._since = scene, frame.now or 0
+        if scene.event is not self._event:
+            self._event, self._since = scene.event, frame.now or 0
         if words := banner(scene):
             drop = 26 * (1 - ease(frame.progress(self._since, BANNER_SECONDS)))
             _draw_banner(frame, *words, layout.oval.move(0, -drop))
 
 
 def draw_status(frame: Frame, box: FRect, headline: str, detail: str = "", colour: str = theme.MUTED) -> None:
-    headline, detail = pretty(headline), pretty(detail)
+    detail = pretty(detail)
     height = frame.height(detail, 12, box.width)
     top = box.centery - (20 + height) / 2
     frame.text(headline, (box.centerx, top + 9), 15, anchor="center", bold=True, room=box.width)
@@ -74,7 +77,7 @@ def _draw_plate(frame: Frame, scene: Scene, index: int, box: FRect) -> None:
     if seat.title == scene.rules.titles[0]:
         frame.icon("crown", (box.left + 13, box.top + 2), 18, theme.BRIGHT_GOLD, angle=-25)
     left = box.left + 48
-    width = frame.text(seat.name, (left, box.top + 16), 13.5, bold=True)
+    width = frame.text(seat.name, (left, box.top + 16), 13.5, bold=True, room=94)
     frame.text(seat.level, (left + width + 5, box.top + 17), 10.5, theme.MUTED, room=88 - width)
     standing = " · ".join(filter(None, [seat.title, plural(seat.score, "pt")]))
     if frame.measure(standing, 11) > 100:
@@ -115,7 +118,7 @@ def _draw_oval(frame: Frame, scene: Scene, layout: Layout) -> None:
             frame.text(route, (box.centerx, box.centery + 65), 11.5, theme.MUTED, "center")
     elif scene.event is None and scene.turn is not None and scene.phase == "play":
         leader = scene.seats[scene.turn]
-        lead = "Your lead" if leader.is_person else f"{leader.name} leads"
+        lead = "Your lead" if leader.is_you else f"{leader.name} leads"
         frame.text(lead, oval.center, 20, "#ffffff50", "center", bold=True)
 
 
@@ -129,7 +132,7 @@ def _draw_log(frame: Frame, scene: Scene, box: FRect) -> None:
     inside = _draw_panel(frame, box, "LAST MOVES")
     shown: list[str] = []
     room = inside.height
-    for line in map(pretty, reversed(scene.log)):
+    for line in reversed(scene.lines(pretty)):
         room -= frame.height(line, 11, inside.width) + 3
         if room < -3:
             break
@@ -140,24 +143,31 @@ def _draw_log(frame: Frame, scene: Scene, box: FRect) -> None:
         )
 
 
-def _draw_order(frame: Frame, scene: Scene, box: FRect) -> None:
-    """The deck's ranks from weak to strong, with the bombed ones struck out."""
+def _draw_order(frame: Frame, scene: Scene, box: FRect, counter: bool) -> None:
+    """The ranks from weak to strong, with the bombed ones struck out, and how many of each are unseen."""
     ranks = sorted(deck_ranks(scene.rules), reverse=scene.reversed)
     order = [*map(rank_face, ranks), *["★"] * bool(scene.rules.jokers)]
     bombed = set(map(rank_face, scene.bombed_ranks))
     size, colour = min(box.width / 14.5, 13), theme.GOLD if scene.reversed else theme.WHITE
     gap = (box.width - sum(frame.measure(face, size, bold=True) for face in order)) / (len(order) - 1)
     x, y = box.left, box.top + 7
-    for face in order:
+    unseen = scene.unseen
+    for face, rank in zip(order, [*ranks, JOKER.rank], strict=False):
         width = frame.text(face, (x, y), size, theme.FAINT if face in bombed else colour, bold=True)
         if face in bombed:
             frame.plate(FRect(x - 1, y - 1, width + 2, 2), theme.CORAL, radius=1)
+        if counter:
+            ink = theme.SKY if unseen[rank] else "#ffffff40"
+            frame.text(str(unseen[rank]), (x + width / 2, y + 15), size, ink, "center", bold=True)
         x += width + min(gap, 16)
 
 
-def _draw_facts(frame: Frame, scene: Scene, box: FRect) -> None:
+def _draw_facts(frame: Frame, scene: Scene, box: FRect, counter: bool) -> None:
     inside, rules = _draw_panel(frame, box, "WEAK → STRONG"), scene.rules
-    _draw_order(frame, scene, inside)
+    _draw_order(frame, scene, inside, counter)
+    if counter:
+        frame.text("UNSEEN", (inside.right, box.top + 17), 10, theme.SKY, "midright", bold=True)
+        inside = inside.move_to(top=inside.top + 13, height=inside.height - 13)
     suits = " ".join(SUIT_SYMBOLS[SUIT_NAMES.index(suit)] for suit in scene.locked_suits)
     can_revolt = rules.revolution or rules.straight_revolution or rules.coup
     indicators = [

@@ -87,7 +87,7 @@ def _near_hand(scene: Scene, layout: Layout, look: HandLook) -> Iterator[Sprite]
         lift = LIFT if selected else 6 if index == look.hovered else 0
         yield Sprite(
             _key(scene, hand, index, layout.near_seat),
-            pretty(card),
+            pretty(card) if card else None,
             Pose(box.centerx, box.centery - lift, HAND_CARD),
             dimmed=index in look.dimmed,
             glow=theme.GOLD if selected else None,

@@ -47,8 +47,7 @@ class Dialog(Question):
         self.title, self.message = title, message
 
     def draw(self, frame: Frame) -> None:
-        inside = frame.sheet(WIDTH, 144 + frame.height(self.message, 14, WIDTH - 48))
-        frame.text(self.title, (inside.centerx, inside.top + 16), 21, theme.GOLD, "center", bold=True)
+        inside = frame.dialog(self.title, WIDTH, 144 + frame.height(self.message, 14, WIDTH - 48))
         frame.paragraph(self.message, inside.move(0, 42), 14, theme.WHITE, centred=True)
         frame.bind(ESCAPE, self.finish)
         for answer, box in zip(self.answers, footer(inside, len(self.answers)), strict=True):

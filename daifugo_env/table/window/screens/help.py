@@ -3,8 +3,10 @@ from functools import partial
 import pygame
 from pygame import FRect
 
+from ....core.moves import readings
 from ....core.rules import Rules
 from ... import lessons
+from ...words import faces
 from ..frame import ENTER, ESCAPE, HELP, WHEEL_DOWN, WHEEL_UP, Frame, columns, footer
 from ..loop import Screen
 from ..paint import theme
@@ -12,6 +14,7 @@ from ..paint import theme
 HEADING_WIDTH = 240
 TEXT_SIZE = 13
 LEAST_GAP = 6
+EXAMPLE_HEIGHT, CARD, CARD_STEP = 60, 26, 19
 
 
 class Help(Screen):
@@ -43,7 +46,10 @@ class Help(Screen):
     def _draw_page(self, frame: Frame, box: FRect) -> None:
         _, entries = self.pages[self.open]
         room = box.width - HEADING_WIDTH
-        heights = [frame.height(text, TEXT_SIZE, room) for _, text in entries[self._first :]]
+        heights = [
+            max(frame.height(text, TEXT_SIZE, room), EXAMPLE_HEIGHT * bool(example))
+            for _, text, example in entries[self._first :]
+        ]
         while sum(heights) + LEAST_GAP * len(heights) > box.height and len(heights) > 1:
             heights.pop()
         page = entries[self._first : self._first + len(heights)]
@@ -58,10 +64,21 @@ class Help(Screen):
             frame.bind(WHEEL_DOWN, partial(self._show, self.open, self._first + 1))
         gap = min((box.height - sum(heights)) / len(page), 30)
         top = box.top
-        for (heading, text), height in zip(page, heights, strict=True):
+        for (heading, text, example), height in zip(page, heights, strict=True):
             if top > box.top:
                 frame.plate(FRect(box.left, top, box.width, 1), theme.GLASS)
             top += gap / 2
             frame.text(heading, (box.left, top + 9), 12.5, theme.GOLD, bold=True, room=HEADING_WIDTH - 4)
             frame.paragraph(text, FRect(box.right - room, top, room, height), TEXT_SIZE, theme.WHITE)
+            _draw_example(frame, example, box.left, top + 40)
             top += height + gap / 2
+
+
+def _draw_example(frame: Frame, plays: tuple[str, ...], x: float, y: float) -> None:
+    for index, play in enumerate(plays):
+        if index:
+            x += frame.text("→", (x, y), 13, theme.MUTED) + 4
+        for face in faces(readings(play)[0]):
+            frame.card(face, (x + CARD / 2, y), CARD)
+            x += CARD_STEP
+        x += CARD - CARD_STEP + 4

@@ -10,10 +10,11 @@ from pygame import FRect
 from ....core.cards import Card
 from ....core.errors import IllegalMoveError
 from ...choice import Choice, Plan, cards_of, ranks_of
-from ...coach import COACH_NAME, hint
+from ...coach import COACH_NAMES, hint
 from ...errors import MatchLeft
 from ...scene import Scene
-from ...words import sentence
+from ...warmup import SEARCH, warm_up
+from ...words import pretty, sentence
 from ..board import Board, HandLook, Layout
 from ..board.board import draw_status
 from ..board.layout import LIFT
@@ -22,6 +23,7 @@ from ..loop import Screen, Window
 from ..paint import theme
 from .dialog import Dialog
 from .help import Help
+from .options import Options
 from .ranks import RankPicker
 from .readings import Readings
 
@@ -35,6 +37,9 @@ class MatchScreen(Screen):
         self.window, self.scene = window, scene
         self.leave_message = leave_message  # what becomes of the match if the person leaves
         self.skipping = False
+        self.aside = ""  # under the headline, while nobody is asked for a move
+        self.covered = False  # until the next person takes the device
+        self._coach = SEARCH
         self.choice: Choice | None = None
         self.picker: RankPicker | None = None  # while the choice is of ranks to bomb
         self.cursor = 0
@@ -57,10 +62,15 @@ class MatchScreen(Screen):
         self.picker = None
         return self._plan
 
+    def wait_for_taker(self) -> None:
+        self.covered, self.cursor = True, 0
+        self.window.run(self, until=lambda: not self.covered)
+
     @property
     def hand(self) -> list[tuple[Card, int]]:
         """The person's cards from left to right, each with a copy number that tells two Jokers apart."""
-        cards = [] if self.scene.viewer is None else list(filter(None, self.scene.hand(self.scene.viewer)))
+        scene = self.scene.arranged(self.window.settings)
+        cards = list(filter(None, scene.hand(scene.near_seat))) if scene.viewer == scene.near_seat else []
         return [(card, cards[:index].count(card)) for index, card in enumerate(cards)]
 
     @property
@@ -83,7 +93,9 @@ class MatchScreen(Screen):
 
     def draw(self, frame: Frame) -> None:
         layout = Board.layout(frame, self.scene)
-        self._board.draw(frame, self.scene, self.window.settings.pace, self._offer_hand(frame, layout))
+        settings, look = self.window.settings, self._offer_hand(frame, layout)
+        counter = settings.counter and self.scene.viewer is not None
+        self._board.draw(frame, self.scene.arranged(settings), settings.pace, look, counter)
         self._draw_bar(frame, layout.bar)
         if self.picker:
             self.picker.draw(frame, layout.oval, self.scene.bombed_ranks)
@@ -92,8 +104,23 @@ class MatchScreen(Screen):
             frame.plate(FRect(box.left + 2, box.bottom + 3, 24, 6), theme.BRIGHT_GOLD, radius=3)
         if self.choice:
             self._draw_turn(frame, layout, self.choice)
+        elif self.covered:
+            self._draw_cover(frame, layout)
         else:
             self._draw_waiting(frame, layout)
+
+    def _draw_cover(self, frame: Frame, layout: Layout) -> None:
+        """Its button and its key are not those that ended the last turn, which may be pressed twice."""
+        name = self.scene.names[self.scene.turn or 0]
+        draw_status(frame, layout.status, self.scene.headline(pretty), "Everybody else, look away")
+        box = layout.hand.inflate(0, 10)
+        frame.plate(box, theme.PANEL, theme.GOLD + "80", radius=14)
+        frame.text(
+            f"Pass the device to {name}", (box.centerx, box.top + 30), 19, theme.GOLD, "center", bold=True
+        )
+        button = FRect(0, box.top + 58, 220, 48).move_to(centerx=box.centerx)
+        take = partial(setattr, self, "covered", False)
+        frame.button("uncover", "Show my hand", button, take, [pygame.K_SPACE], primary=True, caption="Space")
 
     def _offer_hand(self, frame: Frame, layout: Layout) -> HandLook:
         hand, hovered = self.hand, None
@@ -135,11 +162,14 @@ class MatchScreen(Screen):
         button("leave", "Leave", FRect(bar.right - 62, bar.top, 62, bar.height), self._leave, ESCAPE)
         show_help = partial(window.run, Help(self.scene.rules))
         button("help", "Help", FRect(bar.right - 124, bar.top, 56, bar.height), show_help, HELP)
+        options = partial(window.run, Options(window))
+        button("settings", "Settings", FRect(bar.right - 200, bar.top, 70, bar.height), options, [pygame.K_o])
+        frame.bind([pygame.K_c], lambda: settings.update(counter=not settings.counter))
         audible = settings.sound and not window.speaker.missing
         label = "Sound on" if audible else "No audio" if settings.sound else "Sound off"
-        box = FRect(bar.right - 230, bar.top, 100, bar.height)
+        box = FRect(bar.right - 306, bar.top, 100, bar.height)
         button("sound", label, box, self._switch_sound, [pygame.K_m], icon="sound" if audible else "mute")
-        box = FRect(bar.right - 322, bar.top, 86, bar.height)
+        box = FRect(bar.right - 398, bar.top, 86, bar.height)
         button("speed", SPEED_NAMES[settings.speed], box, settings.next_speed, [pygame.K_f], icon="speed")
 
     def _draw_turn(self, frame: Frame, layout: Layout, choice: Choice) -> None:
@@ -164,21 +194,31 @@ class MatchScreen(Screen):
         except IllegalMoveError as error:
             return [], sentence(error.explanation), theme.CORAL
         if self._hint:
-            return plans, STILL_THINKING if self._slow else f"{COACH_NAME} is thinking…", theme.SKY
+            return (
+                plans,
+                STILL_THINKING if self._slow else f"{COACH_NAMES[self._coach]} is thinking…",
+                theme.SKY,
+            )
         if self._advice and (not self.picker or self.picker.selected == ranks_of(self._advice)):
-            return plans, f"{COACH_NAME}'s choice: {choice.name(self._advice)}", theme.SKY
+            return plans, f"{COACH_NAMES[self._coach]}'s choice: {choice.name(self._advice)}", theme.SKY
         if len(plans) > 1:
             return plans, f"The Joker can be read in {len(plans)} ways: play to choose", theme.GOLD
         if plans and choice.fouls(plans[0]):
             return plans, f"{choice.name(plans[0])}: a forbidden finish", theme.CORAL
+        if plans and choice.strands(plans[0]):
+            return plans, f"{choice.name(plans[0])}: it leaves only a forbidden finish", theme.CORAL
         return (plans, choice.name(plans[0]), theme.GOLD) if plans else ([], choice.guidance, theme.MUTED)
 
     def _draw_waiting(self, frame: Frame, layout: Layout) -> None:
         scene = self.scene
-        draw_status(frame, layout.status, scene.headline, STILL_THINKING * self._slow)
+        draw_status(
+            frame, layout.status, scene.headline(pretty), STILL_THINKING if self._slow else self.aside
+        )
         if scene.viewer is None or all(seat.place is not None for seat in scene.seats):
             return
-        if scene.seats[scene.viewer].exit:
+        if all(
+            seat.exit for index, seat in enumerate(scene.seats) if seat.is_person or index == scene.viewer
+        ):
             skip = None if self.skipping else partial(setattr, self, "skipping", True)
             frame.button(
                 "skip",
@@ -196,7 +236,8 @@ class MatchScreen(Screen):
 
     def _ask_coach(self, choice: Choice) -> None:
         if self._hint is None:
-            self._hint, self.thinking_since = self.window.worker.submit(hint, choice.view), self.window.now
+            self._coach, self.thinking_since = warm_up(choice.view.rules).coach, self.window.now
+            self._hint = self.window.coach.submit(hint, choice.view, self._coach)
 
     def _commit(self, choice: Choice, plans: list[Plan]) -> None:
         plan = plans[0]
@@ -204,12 +245,18 @@ class MatchScreen(Screen):
             readings = Readings(plans, self._advice)
             self.window.run(readings)
             plan = readings.chosen
-        if plan and choice.fouls(plan):
+        if plan and self._means_it(choice, plan):
+            self._plan = plan
+
+    def _means_it(self, choice: Choice, plan: Plan) -> bool:
+        if choice.fouls(plan):
             warning = "Going out like this is a foul, and would put you below everybody who has not fouled."
-            answers = {"back": "Go back", "play_anyway": "Play anyway"}
-            if Dialog("Forbidden finish", warning, answers).ask(self.window) == "back":
-                return
-        self._plan = plan
+        elif choice.strands(plan):
+            warning = "After this you would hold only cards that it is a foul to go out on."
+        else:
+            return True
+        answers = {"back": "Go back", "play_anyway": "Play anyway"}
+        return Dialog("Forbidden finish", warning, answers).ask(self.window) != "back"
 
     def _switch_sound(self) -> None:
         self.window.settings.update(sound=not self.window.settings.sound)

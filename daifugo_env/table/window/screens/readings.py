@@ -7,7 +7,6 @@ from ...words import faces
 from ..board.layout import spread
 from ..frame import ESCAPE, Frame, columns, footer
 from ..loop import Screen
-from ..paint import theme
 
 
 class Readings(Screen):
@@ -23,10 +22,7 @@ class Readings(Screen):
     def draw(self, frame: Frame) -> None:
         across = len(self.plans) if len(self.plans) <= 3 else (len(self.plans) + 1) // 2
         rows = -(-len(self.plans) // across)
-        inside = frame.sheet(min(48 + 260 * across, 780), 144 + 146 * rows)
-        frame.text(
-            "What is the Joker?", (inside.centerx, inside.top + 16), 21, theme.GOLD, "center", bold=True
-        )
+        inside = frame.dialog("What is the Joker?", min(48 + 260 * across, 780), 144 + 146 * rows)
         for index, plan in enumerate(self.plans):
             row = FRect(inside.left, inside.top + 48 + 146 * (index // across), inside.width, 136)
             box, move = columns(row, across, gap=10)[index % across], plan[0]

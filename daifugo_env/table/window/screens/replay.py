@@ -8,7 +8,8 @@ import pygame
 from pygame import FRect
 
 from ....match.game import Game
-from ...scene import Scene, Seat, story
+from ...scene import Scene, Seat, numbered_story
+from ...words import pretty
 from ..board import Board
 from ..board.board import draw_status
 from ..frame import ESCAPE, Frame, columns
@@ -18,21 +19,23 @@ from ..loop import Screen
 class ReplayScreen(Screen):
     def __init__(self, game: Game, seats: tuple[Seat, ...]) -> None:
         # A long match is unfolded only as far as it is looked at.
-        self._rest = (scene for scene in story(game, seats, viewer=None) if scene.event)
-        self._scenes: list[Scene] = []
+        self._rest = ((number, scene) for number, scene in numbered_story(game, seats, None) if scene.event)
+        self._scenes: list[tuple[int, Scene]] = []
         self._board = Board()
         self.step = 0
 
     @property
     def scene(self) -> Scene:
         self._exists(self.step)
-        return self._scenes[self.step]
+        return self._scenes[self.step][1]
 
     def draw(self, frame: Frame) -> None:
         scene = self.scene
         layout = Board.layout(frame, scene)
         self._board.draw(frame, scene)
-        draw_status(frame, layout.status, scene.headline, f"Step {self.step + 1}")
+        dealing = scene.event and scene.event.kind in ("deal", "tribute")
+        number = "" if dealing else f"Move {self._scenes[self.step][0]}"
+        draw_status(frame, layout.status, scene.headline(pretty), number)
         back, forward = columns(layout.buttons, 2, gap=6)
         self._button(frame, "back", "Back", back, -1, lambda _: True, pygame.K_LEFT, caption="←")
         self._button(frame, "forward", "Forward", forward, 1, lambda _: True, pygame.K_RIGHT, caption="→")

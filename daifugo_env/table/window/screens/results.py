@@ -7,13 +7,15 @@ from pygame import FRect
 
 from ...scene import Scene
 from ...standings import Row, Standings
-from ...words import EXIT_NAMES, ordinal
+from ...words import EXIT_NAMES, ordinal, pretty
 from ..board.board import draw_avatar
+from ..board.layout import spread
 from ..frame import Action, Frame, footer
 from ..loop import Screen
 from ..paint import theme
 
 WIDTH, ROW_HEIGHT, NOTE_SIZE = 560, 48, 12.5
+HAND_WIDTH, CARD = 210, 25  # what the hands that are left add to the width, and one of their cards
 CONFETTI_SECONDS = 3.5
 
 
@@ -35,8 +37,9 @@ class Results(Screen):
 
     def draw(self, frame: Frame) -> None:
         standings = self.standings
-        notes = sum(frame.height(note, NOTE_SIZE, WIDTH - 48) + 6 for note in standings.notes)
-        inside = frame.sheet(WIDTH, 112 + ROW_HEIGHT * len(standings.rows) + notes + 52 * bool(self.buttons))
+        width = WIDTH + HAND_WIDTH * (standings.rows[0].gain is not None)
+        notes = sum(frame.height(note, NOTE_SIZE, width - 48) + 6 for note in standings.notes)
+        inside = frame.sheet(width, 112 + ROW_HEIGHT * len(standings.rows) + notes + 52 * bool(self.buttons))
         heading = inside.centerx, inside.top + 16
         frame.text(standings.heading, heading, 22, theme.GOLD, "center", bold=True, room=inside.width)
         box = FRect(inside.left, inside.top + 60, inside.width, ROW_HEIGHT - 6)
@@ -64,13 +67,16 @@ class Results(Screen):
         else:
             frame.text(ordinal(row.place), (box.left + 28, y), 14, theme.MUTED, "center", bold=True)
         draw_avatar(frame, self.scene, row.seat, FRect(box.left + 56, y - 14, 28, 28))
-        width = frame.text(seat.name, (box.left + 94, y), 15, bold=True)
+        width = frame.text(seat.name, (box.left + 94, y), 15, bold=True, room=128)
         frame.text(seat.level, (box.left + 101 + width, y + 1), 11, theme.MUTED, room=118 - width)
         width = frame.text(row.remark, (box.left + 228, y), 14, theme.GOLD)
         if row.gain is not None:
             frame.text(
                 f"+{row.gain}", (box.right - 92, y), 14, theme.MINT if row.gain else theme.FAINT, "center"
             )
+            hand = list(filter(None, self.scene.hand(row.seat)))
+            for card, x in zip(hand, spread(len(hand), box.left + 460, 290, CARD, step=20), strict=True):
+                frame.card(pretty(card), (x, y), CARD)
             if seat.exit in ("foul", "dethroned"):
                 frame.tag(EXIT_NAMES[seat.exit], (box.left + 236 + width, y), theme.CORAL, "midleft", size=10)
         frame.text(str(seat.score), (box.right - 40, y), 18, anchor="center", bold=True)

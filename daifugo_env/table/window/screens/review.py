@@ -1,10 +1,10 @@
 from pygame import FRect
 
-from ....core.moves import Move
-from ....match.view import View
+from ....core.rules import Rules
 from ...choice import VERBS
-from ...coach import COACH_NAME, Remark, agreement, judge, largest_losses
+from ...coach import COACH_NAMES, Decision, Remark, agreement, judge, largest_losses
 from ...scene import by_strength
+from ...warmup import warm_up
 from ...words import faces, pretty
 from ..board.layout import spread
 from ..frame import ESCAPE, Frame, columns, footer
@@ -21,8 +21,9 @@ class Review(Screen):
     overlay = True
     focus = "close"
 
-    def __init__(self, window: Window, decisions: list[tuple[View, Move]]) -> None:
-        self._jobs = [window.worker.submit(judge, view, move) for view, move in decisions]
+    def __init__(self, window: Window, rules: Rules, decisions: list[Decision]) -> None:
+        self._coach = warm_up(rules).coach
+        self._jobs = [window.coach.submit(judge, *decision, self._coach) for decision in decisions]
         self._judged = 0
 
     def changed(self) -> bool:
@@ -35,30 +36,30 @@ class Review(Screen):
         super().finish()
 
     def draw(self, frame: Frame) -> None:
-        total = len(self._jobs)
+        total, coach = len(self._jobs), COACH_NAMES[self._coach]
         ready = self._judged == total
         verdicts = [job.result() for job in self._jobs] if ready else []
         remarks = largest_losses(verdicts)
         inside = frame.sheet(770, 168 + max(100 * len(remarks), 30))
         frame.text("Review", (inside.centerx, inside.top + 14), 22, theme.GOLD, "center", bold=True)
         if ready:
-            summary = agreement(verdicts) + " It differs most here:" * bool(remarks)
+            summary = agreement(verdicts, self._coach) + " It differs most here:" * bool(remarks)
         else:
-            summary = f"{COACH_NAME} is going over your decisions…"
-            bar = FRect(0, 0, 300, 8).move_to(center=(inside.centerx, inside.top + 76))
-            frame.plate(bar, theme.GLASS)
-            frame.plate(bar.move_to(width=8 + 292 * self._judged / total), theme.GOLD)
+            summary = f"{coach} is going over your decisions…"
+            frame.progress_bar((inside.centerx, inside.top + 76), self._judged / total)
         frame.text(summary, (inside.centerx, inside.top + 43), 13, theme.MUTED, "center")
         for index, remark in enumerate(remarks):
-            _draw_remark(frame, remark, FRect(inside.left, inside.top + 68 + 100 * index, inside.width, 94))
+            _draw_remark(
+                frame, remark, coach, FRect(inside.left, inside.top + 68 + 100 * index, inside.width, 94)
+            )
         frame.button("close", "Close", footer(inside, 1)[0], self.finish, ESCAPE)
 
 
-def _draw_remark(frame: Frame, remark: Remark, box: FRect) -> None:
+def _draw_remark(frame: Frame, remark: Remark, coach: str, box: FRect) -> None:
     view = remark.view
     frame.plate(box, "#ffffff0c")
     hand = FRect(box.left + 12, box.top, 300, box.height)
-    held = f"YOUR HAND AT MOVE {len(view.history) + 1}" + " · LOW CARDS WIN" * view.reversed
+    held = f"YOUR HAND AT MOVE {remark.number}" + " · LOW CARDS WIN" * view.reversed
     _draw_cards(
         frame, hand, held, theme.FAINT, [pretty(card) for card in by_strength(view.hand, view.reversed)]
     )
@@ -70,7 +71,7 @@ def _draw_remark(frame: Frame, remark: Remark, box: FRect) -> None:
     else:
         _draw_cards(frame, pile, "PILE", theme.FAINT, faces(view.pile) if view.pile else [], "Your lead")
     _draw_cards(frame, played, "YOU", theme.CORAL, faces(remark.played), remark.played.name)
-    _draw_cards(frame, better, COACH_NAME.upper(), theme.MINT, faces(remark.better), remark.better.name)
+    _draw_cards(frame, better, coach.upper(), theme.MINT, faces(remark.better), remark.better.name)
     frame.text(remark.gain_label, (better.right, better.top + 18), 10, theme.MINT, "midright", bold=True)
 
 

@@ -9,16 +9,20 @@ from pygame import FRect
 from ....bots import TIERS
 from ....core.rules import DECLARATIONS
 from ...glossary import HOUSE_RULES, PRESET_NOTES
-from ...words import NAMES, level_name, plural
+from ...names import checked_name
+from ...words import NAMES, YOU, default_name, level_name, plural
 from ..frame import ESCAPE, HELP, Action, Frame, columns
 from ..loop import Window
 from ..paint import theme
 from .dialog import Question
 from .help import Help
+from .naming import Naming
 from .rule_list import RuleList
+from .rule_sets import RuleSets
 
 ROUNDS = (*range(1, 11), 12, 15, 20, 30, 50, 100)
 PRESETS_A_ROW = 5
+FRIEND = ""  # among the levels
 Value = TypeVar("Value")
 
 
@@ -30,7 +34,7 @@ class Setup(Question):
         self._preset = self.settings.rules.name if self.settings.rules.name in PRESET_NOTES else "custom"
         # A length or a bot that was given by flag can be chosen too.
         self._lengths = sorted({*ROUNDS, self.settings.rules.rounds})
-        self._levels = list(dict.fromkeys([*TIERS, *self.settings.levels]))
+        self._levels = list(dict.fromkeys([*TIERS, *self.settings.levels, FRIEND]))
         self._rule_list = RuleList(self._set_rule)
 
     def draw(self, frame: Frame) -> None:
@@ -64,15 +68,24 @@ class Setup(Question):
         _draw_stepper(frame, "rounds", right, plural(rules.rounds, "round"), rounds, "−+")
 
     def _draw_opponents(self, frame: Frame, row: FRect) -> None:
-        levels = self.settings.opponents
-        for seat, (level, box) in enumerate(zip(levels, columns(row, len(levels), gap=6), strict=True), 1):
+        people = self.settings.people[: self.settings.rules.players]
+        for seat, box in enumerate(columns(row, len(people), gap=6)):
             frame.plate(box, theme.SHADE)
-            frame.text(
-                NAMES[seat], (box.centerx, box.top + 15), 13, theme.SEAT_COLOURS[seat], "center", bold=True
-            )
-            inner = FRect(0, 0, 172, 26).move_to(midbottom=(box.centerx, box.bottom - 7))
-            steps = _steps(self._levels, level, partial(self._seat_bot, seat))
-            _draw_stepper(frame, f"level {seat}", inner, level_name(level), steps, "←→")
+            top = FRect(0, box.top + 4, min(box.width - 12, 172), 22).move_to(centerx=box.centerx)
+            inner = top.move_to(top=box.top + 29, height=26)
+            if people[seat] or not seat:
+                name = people[seat] or (default_name(0) if any(people) else YOU)
+                frame.button(f"name {seat}", name, top, partial(self._rename, seat), size=13)
+            else:
+                frame.text(NAMES[seat], top.center, 13, theme.SEAT_COLOURS[seat], "center", bold=True)
+            if not seat:
+                frame.text(
+                    "Choose a name to change it", inner.center, 10, theme.MUTED, "center", room=box.width
+                )
+                continue
+            level = FRIEND if people[seat] else self.settings.levels[seat - 1]
+            steps = _steps(self._levels, level, partial(self._seat, seat))
+            _draw_stepper(frame, f"level {seat}", inner, level_name(level) or "Friend", steps, "←→")
 
     def _draw_presets(self, frame: Frame, row: FRect) -> None:
         for index, (name, note) in enumerate(PRESET_NOTES.items()):
@@ -80,6 +93,17 @@ class Setup(Question):
             box = columns(row.move(0, down * (row.height + 6)), PRESETS_A_ROW, gap=6)[along]
             choose = partial(self._choose, name)
             frame.button(name, name.capitalize(), box, choose, primary=name == self._preset, caption=note)
+        sets, box = RuleSets(self.window, self._choose), box.move(box.width + 6, 0)
+        own = self._preset in self.settings.rule_sets
+        label = self._preset if own else "My rules"
+        frame.button(
+            "rule_sets",
+            label,
+            box,
+            partial(self.window.run, sets),
+            primary=own,
+            caption="Name and keep yours",
+        )
 
     def _change(self, **changes: int) -> bool:
         """False, after saying why, if the deck would be too small."""
@@ -103,9 +127,26 @@ class Setup(Question):
         self.settings.update(rules=self.settings.preset(name))
         self._preset = name
 
-    def _seat_bot(self, seat: int, level: str) -> None:
+    def _seat(self, seat: int, level: str) -> None:
+        if level == FRIEND:
+            names = map(default_name, range(seat, 2 * len(NAMES)))
+            self._name(seat, next(name for name in names if name not in self.settings.people))
+            return
         levels = self.settings.levels
         self.settings.update(levels=(*levels[: seat - 1], level, *levels[seat:]))
+        self._name(seat, "")
+
+    def _name(self, seat: int, name: str) -> None:
+        people = self.settings.people
+        self.settings.update(people=(*people[:seat], name, *people[seat + 1 :]))
+
+    def _rename(self, seat: int) -> None:
+        def keep(name: str) -> None:
+            others = people[:seat] + people[seat + 1 :]
+            self._name(seat, checked_name(name, others) if name or seat else "")
+
+        people = self.settings.people
+        Naming(self.window, "Who sits here?", people[seat], keep).ask()
 
 
 def _steps(values: Sequence[Value], current: Value, choose: Callable[[Value], object]) -> list[Action]:

@@ -23,8 +23,8 @@ class Title(Question):
             frame.card(face, (middle + offset.x, top + 450 + offset.y), 92, angle=angle)
         frame.text("Daifugō", (middle, top + 255), 62, theme.GOLD, "center", bold=True)
         frame.text("Shed your cards. Rise from Pauper to Tycoon.", (middle, top + 309), 15, anchor="center")
-        box = FRect(middle - 120, top + 346, 240, 42)
+        box = FRect(middle - 120, top + 334, 240, 38)
         for answer in self.answers:
             self.draw_answer(frame, answer, box)
-            box.top += 51
+            box.top += 45
         frame.text(self.note, (middle, box.top + 14), 12, theme.MUTED, "center", room=760)

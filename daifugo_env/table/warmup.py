@@ -1,0 +1,89 @@
+"""Compiling, or loading what was compiled before, in a thread behind the menus and the match."""
+
+import threading
+from collections.abc import Callable, Iterable
+from functools import cache
+from typing import NamedTuple
+
+from ..bots import load_bot
+from ..bots.adapters import prepare
+from ..core.rules import Rules
+from ..match.game import Game
+
+NETWORK, SEARCH = "selfplay", "expert"
+ENGINE_STEP, NETWORK_STEP, SEARCH_STEP = 1, 2, 3
+
+
+class Step(NamedTuple):
+    label: str
+    work: Callable[[Rules], None]
+
+
+def _engine(rules: Rules) -> None:
+    """Each call that the table makes of the engine."""
+    game = Game(rules, seed=0)
+    view, move = game.view(game.turn or 0), game.legal_moves()[-1]
+    view.would_foul(move)
+    game.play(move)
+    game.view(view.seat).sample_game(seed=0)
+
+
+def _bots(names: Iterable[str], rules: Rules) -> None:
+    for name in names:
+        prepare(load_bot(name), rules, name)
+
+
+# Numba compiles one thing at a time, so all that a match needs comes before the search.
+STEPS = (
+    Step("Compiling the rules", _engine),
+    Step(
+        "Compiling the bots", lambda rules: _bots(("easy", "normal", NETWORK, "heuristic", "random"), rules)
+    ),
+    Step("Compiling the search", lambda rules: _bots(("hard", SEARCH), rules)),
+)
+
+
+class Warmup:
+    def __init__(self, rules: Rules) -> None:
+        self.done = 0  # steps
+        self._progress = threading.Condition()
+        threading.Thread(target=self._run, args=[rules], name="daifugo-warmup", daemon=True).start()
+
+    @property
+    def coach(self) -> str:
+        """The strongest bot that can answer now."""
+        return SEARCH if self.done == len(STEPS) else NETWORK
+
+    def wait(self, steps: int, seconds: float | None = None) -> bool:
+        """Whether so many steps were done in time."""
+        with self._progress:
+            return self._progress.wait_for(lambda: self.done >= steps, seconds)
+
+    def _run(self, rules: Rules) -> None:
+        try:
+            for number, step in enumerate(STEPS, 1):
+                step.work(rules)
+                self._reach(number)
+        finally:
+            self._reach(len(STEPS))  # after a failure, whoever waited meets it for themselves
+
+    def _reach(self, steps: int) -> None:
+        with self._progress:
+            self.done = steps
+            self._progress.notify_all()
+
+
+def warm_up(rules: Rules) -> Warmup:
+    """The first call starts it. Only UECda's rules have code of their own."""
+    return _started(rules.uecda)
+
+
+@cache
+def _started(uecda: bool) -> Warmup:
+    return Warmup(Rules.preset("uecda" if uecda else "standard"))
+
+
+def steps_for(bots: Iterable[str]) -> int:
+    """How many must be done before these bots can play."""
+    searches = any(bot.partition("-v")[0] in ("hard", SEARCH) for bot in bots)
+    return SEARCH_STEP if searches else NETWORK_STEP
