@@ -10,6 +10,7 @@ from .._support.seeds import as_seed
 from ..bots import TIERS, load_bot
 from ..core.rules import MAX_PLAYERS, Rules
 from ..table.errors import NoDisplayError
+from ..table.language import speaking
 from ..table.names import checked_people
 from ..table.settings import SWITCHES, Settings
 from ..table.storage import DataFolder
@@ -42,6 +43,8 @@ class Play(RuleFlags):
     """How quickly the bots' moves go by."""
     sound: bool | None = None
     """Sound effects."""
+    language: Literal["en", "ja", "system"] | None = None
+    """English or Japanese. At first, the system's."""
     text: bool = False
     """Play in this terminal, typing moves."""
     seed: int | None = None
@@ -69,6 +72,7 @@ class Play(RuleFlags):
             "rules": rules,
             "custom": rules if rules.name == "custom" else settings.custom,
             "levels": bots + settings.levels[len(bots) :],
+            "language": self.language or settings.language,
             "speed": self.speed or settings.speed,
             "people": self._people_after(settings, rules),
             "rule_sets": settings.rule_sets
@@ -112,7 +116,7 @@ def main(argv: list[str]) -> None:
         folder = DataFolder(flags.folder, warn=print)
         settings = folder.load_settings()
         changes = flags.changes_to(settings)
-        with folder.locked():
+        with folder.locked(), speaking(changes["language"]):
             settings.update(**changes)
             play_in_terminal(folder, settings, flags.seed, flags.opponents, set_up=flags.sets_up_a_match)
     else:
@@ -135,7 +139,7 @@ def _play_in_window(flags: Play) -> None:
     except (ValueError, OSError, ImportError):
         print(*warnings, sep="\n", end="\n" * bool(warnings))  # there will be no window to say it in
         raise
-    with folder.locked():
+    with folder.locked(), speaking(changes["language"]):
         settings.update(**changes)
         with closing(Window(settings)) as window:
             App(window, folder, flags.seed, flags.opponents).run(warnings, set_up=flags.sets_up_a_match)

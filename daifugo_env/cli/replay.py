@@ -3,6 +3,7 @@
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal
 
 from tyro.conf import Positional
 
@@ -11,8 +12,9 @@ from ..core.cards import write_cards
 from ..match.events import Event
 from ..match.game import Game
 from ..table.errors import NoDisplayError
+from ..table.language import speaking, tr
 from ..table.scene import Seat
-from ..table.storage import open_game
+from ..table.storage import chosen_language, open_game
 from ..table.words import rules_name, tell
 from ..uecda.log import is_log, read_log
 from .flags import parse
@@ -28,15 +30,15 @@ class Replay:
     """Step forward and back at the table, in place of printing."""
     game: int = 1
     """Which of a log's games, from 1."""
+    language: Literal["en", "ja", "system"] | None = None
+    """By default, that of `daifugo play`."""
 
 
 def main(argv: list[str]) -> None:
     flags = parse(Replay, argv, "replay")
-    game, seats = _open(flags.file, flags.game)
-    if flags.window:
-        _show(game, seats)
-    else:
-        _print(game, seats)
+    with speaking(flags.language or chosen_language()):
+        game, seats = _open(flags.file, flags.game)
+        (_show if flags.window else _print)(game, seats)
 
 
 def _open(path: Path | None, number: int) -> tuple[Game, tuple[Seat, ...]]:
@@ -47,7 +49,9 @@ def _open(path: Path | None, number: int) -> tuple[Game, tuple[Seat, ...]]:
     log = read_log(path)
     logged = log[as_count(number, "--game", 1, len(log)) - 1]
     game = logged.game()
-    print(f"Game {number:,} of {len(log):,} in the log; --game chooses another")
+    print(
+        tr("Game {number:,} of {count:,} in the log; --game chooses another", number=number, count=len(log))
+    )
     return game, tuple(
         Seat(name, badge=str(player)) for name, player in zip(logged.names, logged.players, strict=True)
     )
@@ -56,24 +60,34 @@ def _open(path: Path | None, number: int) -> tuple[Game, tuple[Seat, ...]]:
 def _print(game: Game, seats: tuple[Seat, ...]) -> None:
     rules, names = game.rules, [seat.name for seat in seats]
     mentions = [seat.mention for seat in seats]
-    print(f"{rules_name(rules)}, {rules.players} players, seed {game.seed}")
+    print(
+        tr(
+            "{rules}, {players} players, seed {seed}",
+            rules=rules_name(rules),
+            players=rules.players,
+            seed=game.seed,
+        )
+    )
     replay = game.at(0)
 
     def report(events: list[Event], number: int, phase: str) -> None:
         for event in events:
             if event.kind == "deal" and event.seat == 0:
-                print(f"\nRound {replay.round + 1} of {rules.rounds}")
+                print("\n" + tr("Round {round} of {rounds}", round=replay.round + 1, rounds=rules.rounds))
                 if replay.blind:
-                    print(f"{'':5}  Blind: {write_cards(replay.blind)}")
+                    print(" " * 6, tr("Blind: {cards}", cards=write_cards(replay.blind)))
             print(f"{'' if event.move is None else number:>5}  {tell(event, mentions, phase)}")
 
     report(replay.events(), 0, replay.phase)
     for number, move in enumerate(game.moves, 1):
         phase = replay.phase
         report(replay.play(move), number, phase)
-    print("\nScores:", ", ".join(f"{name} {score}" for name, score in zip(names, game.scores, strict=True)))
+    print(
+        "\n" + tr("Scores:"),
+        ", ".join(f"{name} {score}" for name, score in zip(names, game.scores, strict=True)),
+    )
     if game.turn is not None:
-        print(f"The match is unfinished. To move: {names[game.turn]}")
+        print(tr("The match is unfinished. To move: {name}", name=names[game.turn]))
 
 
 def _show(game: Game, seats: tuple[Seat, ...]) -> None:

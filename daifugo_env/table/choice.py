@@ -10,12 +10,20 @@ from ..match.game import Game
 from ..match.view import View
 from .errors import SelectionError
 from .finishing import only_fouls_left
-from .words import listed, plural
+from .language import mark, plural, tr
+from .words import either, listed, move_name, suit_list
 
 # The moves of one decision: a play, a pass, or all the picks of a return, a gift, a discard or a bomb.
 Plan = tuple[Move, ...]
-VERBS = {"play": "Play", "exchange": "Return", "give": "Give", "discard": "Discard", "bomb": "Bomb"}
-SHAPES = {1: "card", 2: "pair"}
+VERBS = {
+    "play": mark("Play"),
+    "exchange": mark("Return"),
+    "give": mark("Give"),
+    "discard": mark("Discard"),
+    "bomb": mark("Bomb"),
+}
+SHAPES = {1: mark("card"), 2: mark("pair")}
+PICKS = {"exchange": mark("Return {cards}"), "give": mark("Give {cards}"), "discard": mark("Discard {cards}")}
 
 
 class Choice:
@@ -30,7 +38,7 @@ class Choice:
         self.forced = self._legal == list(self.passing)
         self._stranding: dict[Plan, bool] = {}
         self.picking = view.phase != "play"
-        self.verb = VERBS[view.phase]
+        self.verb = tr(VERBS[view.phase])
 
     @property
     def prompt(self) -> str:
@@ -38,51 +46,77 @@ class Choice:
         cards = plural(view.picks_left, "card")
         receiver = "" if view.receiver is None else self._names[view.receiver]
         if view.phase == "exchange":
-            return f"Return {cards} to {receiver}"
+            return tr("Return {cards} to {name}", cards=cards, name=receiver)
         if view.phase == "give":
-            return f"Give up to {cards} to {receiver}"
+            return tr("Give up to {cards} to {name}", cards=cards, name=receiver)
         if view.phase == "discard":
-            return f"Discard up to {cards}"
+            return tr("Discard up to {cards}", cards=cards)
         if view.phase == "bomb":
-            return f"Bomb up to {plural(view.picks_left, 'rank')}"
+            return tr("Bomb up to {ranks}", ranks=plural(view.picks_left, "rank"))
         if view.pile is None:
-            return "Your lead"
-        return "Your turn" if self.playable else "You cannot beat the pile"
+            return tr("Your lead")
+        return tr("Your turn") if self.playable else tr("You cannot beat the pile")
 
     @property
     def guidance(self) -> str:
         """What to do, for as long as nothing is selected."""
         view = self.view
         if self.ranks:
-            return "Everybody throws away the ranks that you select, and so do you"
+            return tr("Everybody throws away the ranks that you select, and so do you")
         if self.picking:
-            return "Select any that you can spare" + ", or keep them all" * bool(self.passing)
+            return (
+                tr("Select any that you can spare, or keep them all")
+                if self.passing
+                else tr("Select any that you can spare")
+            )
         if view.pile is None:
-            return "Select a card, several of a rank" + ", or a straight" * view.rules.straights
+            return (
+                tr("Select a card, several of a rank, or a straight")
+                if view.rules.straights
+                else tr("Select a card, several of a rank")
+            )
         if not self.playable:
-            return "Pass, and wait for " + ("the next play" if view.rules.play_after_pass else "it to clear")
+            return (
+                tr("Pass, and wait for the next play")
+                if view.rules.play_after_pass
+                else tr("Pass, and wait for it to clear")
+            )
         if view.pile.kind == "jokers":
-            return "Counter the Joker, or pass"
-        return f"Select {self._answer(view.pile)}, or pass"
+            return tr("Counter the Joker, or pass")
+        return tr("Select {answer}, or pass", answer=self._answer(view.pile))
 
     def _answer(self, pile: Move) -> str:
         view, size = self.view, len(pile.cards)
         plays = [move for move in self._legal if move.cards]
         if not any((move.kind, len(move.cards)) == (pile.kind, size) for move in plays):
-            names = (
-                move.name if move.name == "Joker" else move.name[0].lower() + move.name[1:] for move in plays
-            )
-            return f"your {' or '.join(dict.fromkeys(names))}"
-        way = "lower" if view.reversed else "higher"
-        shape = f"straight of {size}" if pile.kind == "straight" else SHAPES.get(size, f"set of {size}")
-        if view.number_locked:
-            answer = f"a {shape} just one rank {way}"
+            names = dict.fromkeys(map(move_name, plays))
+            lowered = [
+                name if name == "Joker" or not name.isascii() else name[0].lower() + name[1:]
+                for name in names
+            ]
+            return tr("your {plays}", plays=either(lowered))
+        way = tr("lower") if view.reversed else tr("higher")
+        if pile.kind == "straight":
+            shape = tr("straight of {size}", size=size)
         else:
-            answer = f"an equal or {way} {shape}" if view.rules.equal_rank else f"a {way} {shape}"
+            shape = tr(SHAPES[size]) if size in SHAPES else tr("set of {size}", size=size)
+        if view.number_locked:
+            answer = tr("a {shape} just one rank {way}", shape=shape, way=way)
+        else:
+            answer = (
+                tr("an equal or {way} {shape}", way=way, shape=shape)
+                if view.rules.equal_rank
+                else tr("a {way} {shape}", way=way, shape=shape)
+            )
         if not view.locked:
             return answer
         partly = pile.kind == "set" and len(view.locked_suits) < size
-        return f"{answer} {'that includes' if partly else 'in'} {listed(view.locked_suits)}"
+        suits = suit_list(view.locked_suits)
+        return (
+            tr("{answer} that includes {suits}", answer=answer, suits=suits)
+            if partly
+            else tr("{answer} in {suits}", answer=answer, suits=suits)
+        )
 
     def bombing(self, ranks: Collection[int]) -> Plan:
         """Some of `ranks`. Those that the person holds come last, since an empty hand ends the naming."""
@@ -116,12 +150,12 @@ class Choice:
 
     def name(self, plan: Plan) -> str:
         if not self.picking:
-            return plan[0].name
+            return move_name(plan[0])
         if self.ranks:
-            ranks = [f"{rank_name(rank)}s" for rank in ranks_of(plan)]
-            return f"Bomb the {listed(ranks)}" if ranks else "Bomb nothing"
+            ranks = [tr("{rank}s", rank=tr(rank_name(rank))) for rank in ranks_of(plan)]
+            return tr("Bomb the {ranks}", ranks=listed(ranks)) if ranks else tr("Bomb nothing")
         cards = cards_of(plan)
-        return f"{self.verb} {write_cards(cards)}" if cards else "Keep your cards"
+        return tr(PICKS[self.view.phase], cards=write_cards(cards)) if cards else tr("Keep your cards")
 
     def fouls(self, plan: Plan) -> bool:
         # Only the last pick can empty the hand.

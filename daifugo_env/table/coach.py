@@ -10,10 +10,10 @@ from ..match.game import Game
 from ..match.internal import advance
 from ..match.view import View
 from .choice import Plan
+from .language import mark, plural, tr
 from .warmup import NETWORK, SEARCH
-from .words import plural
 
-COACH_NAMES = {SEARCH: "Expert", NETWORK: "Network"}
+COACH_NAMES = {SEARCH: mark("Expert"), NETWORK: mark("Network")}
 REVIEW_LENGTH = 4
 NEGLIGIBLE = 0.01  # points
 
@@ -39,7 +39,7 @@ class Remark:
 
     @property
     def gain_label(self) -> str:
-        return f"+{self.loss:.2f} pts" if self.in_points else ""
+        return tr("+{loss:.2f} pts", loss=self.loss) if self.in_points else ""
 
 
 def hint(view: View, coach: str = SEARCH) -> Plan:
@@ -82,7 +82,12 @@ def decisions(game: Game, seat: int, round: int) -> Iterator[Decision]:
 
 def agreement(verdicts: list[Remark | None], coach: str) -> str:
     total = plural(len(verdicts), "decision")
-    return f"{COACH_NAMES[coach]} finds nothing better in {verdicts.count(None)} of your {total}."
+    return tr(
+        "{coach} finds nothing better in {count} of your {total}.",
+        coach=tr(COACH_NAMES[coach]),
+        count=verdicts.count(None),
+        total=total,
+    )
 
 
 def largest_losses(remarks: Iterable[Remark | None]) -> list[Remark]:

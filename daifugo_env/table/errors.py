@@ -1,6 +1,7 @@
 from typing import ClassVar
 
 from ..core.errors import IllegalMoveError
+from .language import mark
 
 
 class TableClosed(SystemExit):
@@ -15,9 +16,9 @@ class SelectionError(IllegalMoveError):
     """The selected cards make no move."""
 
     REASONS: ClassVar[dict[str, str]] = {
-        "mixed_ranks": "Cards played together must be of one rank",
-        "too_many": "That is too many: choose {cards}",
-        "too_few": "Choose {missing} more",
+        "mixed_ranks": mark("Cards played together must be of one rank"),
+        "too_many": mark("That is too many: choose {cards}"),
+        "too_few": mark("Choose {missing} more"),
     }
 
 

@@ -3,6 +3,7 @@
 from ..core.rules import DECLARATIONS, DEFAULTS, Rules
 from ..engine.state import blank_row, fields_of
 from ..engine.tribute import tribute_due
+from .language import mark
 
 # Every field of `Rules` but those that are grouped with the number of players.
 HOUSE_RULES = {
@@ -15,24 +16,24 @@ GROUPS = {
 
 # The presets that the table offers, and whom each suits.
 PRESET_NOTES = {
-    "simple": "New? Start here",
-    "standard": "The usual game",
-    "tournament": "With fouls and dethroning",
-    "all-in": "Most cards do something",
-    "local": "With regional rules too",
-    "president": "The Western game",
-    "party": "President, with skips",
-    "mini": "Two players, three cards",
-    "custom": "Switch any rule below",
+    "simple": mark("New? Start here"),
+    "standard": mark("The usual game"),
+    "tournament": mark("With fouls and dethroning"),
+    "all-in": mark("Most cards do something"),
+    "local": mark("With regional rules too"),
+    "president": mark("The Western game"),
+    "party": mark("President, with skips"),
+    "mini": mark("Two players, three cards"),
+    "custom": mark("Switch any rule below"),
 }
 
 # English title: (Japanese, in the game President)
 TITLES = {
-    "Tycoon": ("daifugō", "President"),
-    "Rich": ("fugō", "Vice-President"),
-    "Commoner": ("heimin", "Citizen"),
-    "Poor": ("hinmin", "Vice-Scum"),
-    "Pauper": ("daihinmin", "Scum"),
+    "Tycoon": ("daifugō", mark("President")),
+    "Rich": ("fugō", mark("Vice-President")),
+    "Commoner": ("heimin", mark("Citizen")),
+    "Poor": ("hinmin", mark("Vice-Scum")),
+    "Pauper": ("daihinmin", mark("Scum")),
 }
 
 

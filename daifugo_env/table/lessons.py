@@ -5,7 +5,8 @@ from typing import NamedTuple
 from ..core.cards import parse_cards
 from ..core.rules import Rules
 from .glossary import HOUSE_RULES, TITLES, deck_ranks, in_force, tributes
-from .words import ordinal, plural, rank_face
+from .language import mark, plural, spoken, tr
+from .words import ordinal, rank_face, rule_alias, rule_name
 
 
 class Entry(NamedTuple):
@@ -38,118 +39,165 @@ EXAMPLES = {
 }
 
 LEVELS: Page = [
-    Entry("Easy", "Plays on the pile whenever it can, and so spends its best cards too soon."),
-    Entry("Normal", "Sheds its weakest cards first and passes to keep its best, but makes no plans."),
-    Entry("Hard", "Looks a move or two ahead, and remembers more than half of the cards that have gone."),
-    Entry("Expert", "Remembers every card, tries its moves against many possible deals, and solves endings."),
-    Entry("No peeking", "Every bot, and the hint, knows only what a person in its seat would know."),
+    Entry(mark("Easy"), mark("Plays on the pile whenever it can, and so spends its best cards too soon.")),
+    Entry(
+        mark("Normal"), mark("Sheds its weakest cards first and passes to keep its best, but makes no plans.")
+    ),
+    Entry(
+        mark("Hard"),
+        mark("Looks a move or two ahead, and remembers more than half of the cards that have gone."),
+    ),
+    Entry(
+        mark("Expert"),
+        mark("Remembers every card, tries its moves against many possible deals, and solves endings."),
+    ),
+    Entry(
+        mark("No peeking"), mark("Every bot, and the hint, knows only what a person in its seat would know.")
+    ),
 ]
 
-AIM = (
-    "Be the first to get rid of your cards. Daifugo, “the grand millionaire”, is also called Daihinmin, "
-    "“the very poor”, and is a cousin of President."
+AIM = mark(
+    "Be the first to get rid of your cards. Daifugo, “the grand millionaire”, is "
+    "also called Daihinmin, “the very poor”, and is a cousin of President."
 )
-FIRST_MATCH = "Choose the Simple rules and easy opponents, and ask for a hint whenever in doubt."
+FIRST_MATCH = mark("Choose the Simple rules and easy opponents, and ask for a hint whenever in doubt.")
 
 STRATEGY: Page = [
     Entry(
-        "Shed weak cards on the lead",
-        "A low card beats nothing, so a lead is its only way out. Spend your leads on your worst cards.",
+        mark("Shed weak cards on the lead"),
+        mark(
+            "A low card beats nothing, so a lead is its only way out. Spend your leads on your worst cards."
+        ),
     ),
     Entry(
-        "Leave combinations intact",
-        "A pair or a straight goes in one turn and is hard to answer. Pass rather than break one cheaply.",
+        mark("Leave combinations intact"),
+        mark(
+            "A pair or a straight goes in one turn and is hard to answer. Pass rather than break one cheaply."
+        ),
     ),
     Entry(
-        "Count your lead-winners",
-        "Each card that nobody can answer buys one lead, and each weak play needs one. When the winners are "
-        "enough for all your weak plays but the last, you can run out.",
+        mark("Count your lead-winners"),
+        mark(
+            "Each card that nobody can answer buys one lead, and each weak play needs one. "
+            "When the winners are enough for all your weak plays but the last, you can run "
+            "out."
+        ),
     ),
     Entry(
-        "Track the top cards",
-        "Count the strongest cards as they fall. Once they are gone, the next rank down is as good.",
+        mark("Track the top cards"),
+        mark("Count the strongest cards as they fall. Once they are gone, the next rank down is as good."),
     ),
 ]
 
 # Advice that is given only under the rule that it is about.
 STRATEGY_UNDER = {
     "revolution": Entry(
-        "When a revolution pays",
-        "Revolt when the cards you keep are mostly low, as a Pauper's often are. Spend high cards first.",
+        mark("When a revolution pays"),
+        mark(
+            "Revolt when the cards you keep are mostly low, as a Pauper's often are. Spend high cards first."
+        ),
     ),
     "forbidden_finish": Entry(
-        "Avoid fouls",
-        "Under forbidden finish, never keep a Joker, a 2 (a 3 in a revolution), cutting 8s or the countering "
-        "3♠ for last. Win the lead with it, then go out on something plain.",
+        mark("Avoid fouls"),
+        mark(
+            "Under forbidden finish, never keep a Joker, a 2 (a 3 in a revolution), cutting "
+            "8s or the countering 3♠ for last. Win the lead with it, then go out on "
+            "something plain."
+        ),
     ),
     "dethroning": Entry(
-        "Avoid dethroning",
-        "As last round's winner, second place is last place. Watch for short hands, and spend top cards to "
-        "stop them.",
+        mark("Avoid dethroning"),
+        mark(
+            "As last round's winner, second place is last place. Watch for short hands, and "
+            "spend top cards to stop them."
+        ),
     ),
     "queen_bomber": Entry(
-        "What to bomb",
-        "Name a rank that you are stuck with, or one that beats your best. Mind whose hand it may empty.",
+        mark("What to bomb"),
+        mark(
+            "Name a rank that you are stuck with, or one that beats your best. Mind whose hand it may empty."
+        ),
     ),
 }
 
 KEYS: Page = [
     Entry(
-        "← →  and  Space",
-        "Move along your hand, or the ranks to bomb, and select one or put it back. A click does the same.",
+        mark("← →  and  Space"),
+        mark(
+            "Move along your hand, or the ranks to bomb, and select one or put it back. A "
+            "click does the same."
+        ),
     ),
-    Entry("Enter", "Play the selected cards."),
-    Entry("P", "Pass, keep your cards after 7s and 10s, or bomb nothing after Queens."),
-    Entry("Backspace", "Put all the selected cards back."),
-    Entry("H", "Hint: what the strongest bot would do, knowing only what you know."),
-    Entry("S", "Skip to the end of the round, once you are out."),
-    Entry("F  and  M", "Change the speed; turn the sound on or off."),
-    Entry("C  and  O", "Show or hide the count of unseen cards; open the settings."),
-    Entry("F1  or  ?", "These pages."),
-    Entry("Esc", "Go back, or leave the table."),
-    Entry("In menus", "The arrows or Tab move, and Enter chooses. Page Up and Page Down scroll the rules."),
+    Entry("Enter", mark("Play the selected cards.")),
+    Entry("P", mark("Pass, keep your cards after 7s and 10s, or bomb nothing after Queens.")),
+    Entry("Backspace", mark("Put all the selected cards back.")),
+    Entry("H", mark("Hint: what the strongest bot would do, knowing only what you know.")),
+    Entry("S", mark("Skip to the end of the round, once you are out.")),
+    Entry(mark("F  and  M"), mark("Change the speed; turn the sound on or off.")),
+    Entry(mark("C  and  O"), mark("Show or hide the count of unseen cards; open the settings.")),
+    Entry(mark("F1  or  ?"), mark("These pages.")),
+    Entry("Esc", mark("Go back, or leave the table.")),
+    Entry(
+        mark("In menus"),
+        mark("The arrows or Tab move, and Enter chooses. Page Up and Page Down scroll the rules."),
+    ),
 ]
 
 UECDA = Entry(
     "UECda",
-    "The computer tournament's game: Jokers name a suit, straights may not overlap and can cut, a leader may "
-    "pass, and the pile clears only once its owner has passed too.",
+    mark(
+        "The computer tournament's game: Jokers name a suit, straights may not overlap "
+        "and can cut, a leader may pass, and the pile clears only once its owner has "
+        "passed too."
+    ),
 )
 
-_FIRST_TRIBUTE = {1: "their strongest card", 2: "their two strongest cards"}
-_FURTHER_TRIBUTE = {1: "one"}
+_FIRST_TRIBUTE = {1: mark("their strongest card"), 2: mark("their two strongest cards")}
+_FURTHER_TRIBUTE = {1: mark("one")}
 
 
 def basics(rules: Rules) -> Page:
-    order = " ".join(map(rank_face, deck_ranks(rules))) + ", and then the Joker" * bool(rules.jokers)
-    rank = "the same or a stronger rank" if rules.equal_rank else "a stronger rank"
+    order = " ".join(map(rank_face, deck_ranks(rules)))
+    if rules.jokers:
+        order = tr("{order}, and then the Joker", order=order)
+    rank = tr("the same or a stronger rank") if rules.equal_rank else tr("a stronger rank")
     after_pass = (
-        "and you are back in as soon as somebody else plays"
+        tr("and you are back in as soon as somebody else plays")
         if rules.play_after_pass
-        else "but then you sit out until the pile clears"
+        else tr("but then you sit out until the pile clears")
     )
-    tribute = "Next round, the poor hand their best cards to the rich. " * bool(tributes(rules))
+    scoring = [
+        tr("The order in which you go out gives you points and a title."),
+        *[tr("Next round, the poor hand their best cards to the rich.")] * bool(tributes(rules)),
+        tr("The most points after the last round win the match."),
+    ]
     return [
-        Entry("The aim", AIM),
-        Entry("Weak to strong", f"{order}. Suits have no strength."),
+        Entry(tr("The aim"), tr(AIM)),
+        Entry(tr("Weak to strong"), tr("{order}. Suits have no strength.", order=order)),
         Entry(
-            "Leading",
-            f"On an empty table, play any single card, or two to four of one rank. {_opener(rules)}",
+            tr("Leading"),
+            tr(
+                "On an empty table, play any single card, or two to four of one rank. {opener}",
+                opener=_opener(rules),
+            ),
             _example(rules, "leading"),
         ),
         Entry(
-            "Following",
-            f"Answer the pile with as many cards of {rank} (a pair on a pair), or pass. You may pass even "
-            f"if you could play, {after_pass}.",
+            tr("Following"),
+            tr(
+                "Answer the pile with as many cards of {rank} (a pair on a pair), or pass. You "
+                "may pass even if you could play, {after}.",
+                rank=rank,
+                after=after_pass,
+            ),
             _example(rules, "following"),
         ),
-        Entry("Winning the trick", "When nobody answers a play, the pile clears and its player leads again."),
         Entry(
-            "Rich and poor",
-            f"The order in which you go out gives you points and a title. {tribute}"
-            "The most points after the last round win the match.",
+            tr("Winning the trick"),
+            tr("When nobody answers a play, the pile clears and its player leads again."),
         ),
-        Entry("Your first match", FIRST_MATCH),
+        Entry(tr("Rich and poor"), " ".join(scoring)),
+        Entry(tr("Your first match"), tr(FIRST_MATCH)),
     ]
 
 
@@ -161,55 +209,78 @@ def _example(rules: Rules, topic: str) -> tuple[str, ...]:
 
 def _opener(rules: Rules) -> str:
     if rules.diamond_three_leads:
-        return "Whoever holds the 3♦ opens each round."
-    who = "winner" if rules.winner_leads else "loser"
-    return f"A lot says who opens the first round, and last round's {who} opens the others."
+        return tr("Whoever holds the 3♦ opens each round.")
+    if rules.winner_leads:
+        return tr("A lot says who opens the first round, and last round's winner opens the others.")
+    return tr("A lot says who opens the first round, and last round's loser opens the others.")
+
+
+def translated(page: Page) -> Page:
+    return [Entry(tr(heading), tr(text), example) for heading, text, example in page]
 
 
 def strategy(rules: Rules) -> Page:
-    return STRATEGY + [advice for field, advice in STRATEGY_UNDER.items() if in_force(rules, field)]
+    return translated(
+        STRATEGY + [advice for field, advice in STRATEGY_UNDER.items() if in_force(rules, field)]
+    )
 
 
 def rules_in_force(rules: Rules) -> Page:
     page = []
     for field, rule in HOUSE_RULES.items():
         if in_force(rules, field):
-            name = rule.name if rule.is_switch else f"{rule.name}: {getattr(rules, field)}"
+            name = rule_name(rule) if rule.is_switch else f"{rule_name(rule)}: {getattr(rules, field)}"
             page.append(
-                Entry(f"{name} ({rule.romaji})", f"{rule.help} {rule.fine_print}", _example(rules, field))
+                Entry(
+                    f"{name} ({rule_alias(rule)})",
+                    f"{tr(rule.help)} {tr(rule.fine_print)}",
+                    _example(rules, field),
+                )
             )
     if rules.uecda:
-        page.append(UECDA)
-    return page or [Entry("None", "This match is played by the basics alone.")]
+        page += translated([UECDA])
+    return page or [Entry(tr("None"), tr("This match is played by the basics alone."))]
 
 
 def titles(rules: Rules) -> Page:
     page = [
         Entry(
-            f"{title} ({TITLES[title][0]})",
-            f"{ordinal(place + 1)} place, {plural(points, 'point')}. President's title: {TITLES[title][1]}.",
+            f"{tr(title)} ({title if spoken() == 'ja' else TITLES[title][0]})",
+            tr(
+                "{place} place, {points}. President's title: {title}.",
+                place=ordinal(place + 1),
+                points=plural(points, "point"),
+                title=tr(TITLES[title][1]),
+            ),
         )
         for place, (title, points) in enumerate(zip(rules.titles, rules.points, strict=True))
     ]
-    tribute = ", and ".join(
-        f"the {payer} gives the {receiver} {(_FURTHER_TRIBUTE if index else _FIRST_TRIBUTE)[count]}"
+    tribute = tr(", and ").join(
+        tr(
+            "the {payer} gives the {receiver} {cards}",
+            payer=tr(payer),
+            receiver=tr(receiver),
+            cards=tr((_FURTHER_TRIBUTE if index else _FIRST_TRIBUTE)[count]),
+        )
         for index, (payer, receiver, count) in enumerate(tributes(rules))
     )
     if not tribute:
-        return [*page, Entry("Tribute", "None: everybody plays the hand that they are dealt.")]
+        return [*page, Entry(tr("Tribute"), tr("None: everybody plays the hand that they are dealt."))]
     return [
         *page,
-        Entry("Tribute", f"From the second round on, {tribute}."),
-        Entry("Returning cards", "Whoever took tribute hands back as many cards: any that they like."),
+        Entry(tr("Tribute"), tr("From the second round on, {tribute}.", tribute=tribute)),
+        Entry(
+            tr("Returning cards"), tr("Whoever took tribute hands back as many cards: any that they like.")
+        ),
     ]
 
 
 def pages(rules: Rules) -> dict[str, tuple[str, Page]]:
     """Each page with its title, by id."""
     return {
-        "basics": ("Basics", basics(rules)),
-        "house_rules": ("House rules", rules_in_force(rules)),
-        "titles": ("Titles", titles(rules)),
-        "strategy": ("Strategy", strategy(rules)),
-        "levels": ("Levels", LEVELS),
+        "basics": (tr("Basics"), basics(rules)),
+        "house_rules": (tr("House rules"), rules_in_force(rules)),
+        "titles": (tr("Titles"), titles(rules)),
+        "strategy": (tr("Strategy"), strategy(rules)),
+        "levels": (tr("Levels"), translated(LEVELS)),
     }

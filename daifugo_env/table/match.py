@@ -15,6 +15,7 @@ from ..core.errors import IllegalMoveError
 from ..core.moves import Move
 from ..envs.aec import env
 from ..match.game import Game
+from .language import tr
 from .names import checked_people
 from .scene import Seat, you
 from .settings import Settings, bot_list
@@ -60,16 +61,18 @@ class Match:
     def seats(self) -> tuple[Seat, ...]:
         bots, alone = self.bots, len(self.bots) == len(self.opponents)
         first = you() if alone else Seat(default_name(0), is_person=True, badge="1")
-        seats = {seat: Seat(NAMES[seat], level_name(bot)) for seat, bot in bots.items()}
+        seats = {seat: Seat(tr(NAMES[seat]), level_name(bot)) for seat, bot in bots.items()}
         seats |= {seat: Seat(name, is_person=True) for seat, name in enumerate(self.names) if name}
         return tuple(seats.get(seat, first) for seat in range(self.game.rules.players))
 
     @property
     def summary(self) -> str:
         rules = self.game.rules
-        levels = ", ".join(seat.level or seat.name for seat in self.seats[1:])
-        progress = f"round {self.game.round + 1} of {rules.rounds}"
-        return f"{progress}, {rules_name(rules)}, against {levels}"
+        levels = tr(", ").join(seat.level or seat.name for seat in self.seats[1:])
+        progress = tr("round {round} of {rounds}", round=self.game.round + 1, rounds=rules.rounds)
+        return tr(
+            "{progress}, {rules}, against {levels}", progress=progress, rules=rules_name(rules), levels=levels
+        )
 
     def again(self) -> "Match":
         return replace(self, game=Game(self.game.rules))
@@ -79,9 +82,9 @@ class Match:
         names = [name for name in dict.fromkeys(self.bots.values()) if name not in trusted and _is_code(name)]
         if not names:
             return None
-        return (
-            f"A saved file asks to seat {printable(listed(names))}. "
-            "That runs Python code, which can do anything that you can."
+        return tr(
+            "A saved file asks to seat {names}. That runs Python code, which can do anything that you can.",
+            names=printable(listed(names)),
         )
 
     @classmethod

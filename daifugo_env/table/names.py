@@ -4,6 +4,7 @@ import unicodedata
 from collections.abc import Iterable
 
 from .._support.terminal import printable
+from .language import tr
 
 LONGEST_NAME = 12
 
@@ -11,9 +12,9 @@ LONGEST_NAME = 12
 def checked_name(name: object, taken: Iterable[str] = ()) -> str:
     tidy = " ".join(unicodedata.normalize("NFC", name).split()) if isinstance(name, str) else ""
     if not 0 < len(tidy) <= LONGEST_NAME or printable(tidy) != tidy:
-        raise ValueError(f"a name has 1 to {LONGEST_NAME} printable characters")
+        raise ValueError(tr("a name has 1 to {count} printable characters", count=LONGEST_NAME))
     if tidy.casefold() in map(str.casefold, taken):
-        raise ValueError(f"the name {tidy} is taken")
+        raise ValueError(tr("the name {name} is taken", name=tidy))
     return tidy
 
 

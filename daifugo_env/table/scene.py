@@ -17,6 +17,7 @@ from ..match.events import Event
 from ..match.game import Game
 from ..match.internal import game_from, round_actions, state_row
 from ..match.position import Position
+from .language import tr
 from .settings import Settings
 from .words import YOU, YOU_IN_A_SENTENCE, tell
 
@@ -46,11 +47,11 @@ class Seat:
     @property
     def mention(self) -> str:
         """The name as it stands inside a sentence."""
-        return YOU_IN_A_SENTENCE if self.is_you else self.name
+        return tr(YOU_IN_A_SENTENCE) if self.is_you else self.name
 
 
 def you() -> Seat:
-    return Seat(YOU, is_person=True, is_you=True)
+    return Seat(tr(YOU), is_person=True, is_you=True)
 
 
 @dataclass(frozen=True)
@@ -100,10 +101,14 @@ class Scene:
 
     def headline(self, write: Callable[[object], str] = str) -> str:
         if self.event is not None:
-            return tell(self.event, self.mentions, self.log[-1][1], write) if self.log else "The deal"
+            return tell(self.event, self.mentions, self.log[-1][1], write) if self.log else tr("The deal")
         if self.turn is None:
-            return "The match is over"
-        return "Your turn" if self.seats[self.turn].is_you else f"{self.names[self.turn]}'s turn"
+            return tr("The match is over")
+        return (
+            tr("Your turn")
+            if self.seats[self.turn].is_you
+            else tr("{name}'s turn", name=self.names[self.turn])
+        )
 
     def hand(self, seat: int) -> list[Card | None]:
         hand = by_strength(self.seats[seat].hand, self.revolution if self.steady_order else self.reversed)
@@ -150,7 +155,8 @@ def by_strength(hand: Cards, low_wins: bool) -> list[Card | None]:
 
 def seats_for(players: int, human_seat: int | None = None) -> tuple[Seat, ...]:
     return tuple(
-        you() if seat == human_seat else Seat(f"Player {seat}", badge=str(seat)) for seat in range(players)
+        you() if seat == human_seat else Seat(tr("Player {number}", number=seat), badge=str(seat))
+        for seat in range(players)
     )
 
 

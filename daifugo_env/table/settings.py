@@ -7,13 +7,13 @@ from typing import Any
 
 from .._support.arguments import usual_spelling
 from ..core.rules import ALL_PRESETS, MAX_PLAYERS, Rules
+from .language import LANGUAGES, tr
 from .names import checked_name, checked_people
 
 PACES = {"slow": 1.7, "normal": 1.0, "fast": 0.45}  # how much each speed stretches time
 SIZED_PRESETS = ("uecda", "mini")  # which bring their own players and rounds
 SWITCHES = ("sound", "auto_pass", "counter", "by_suit", "steady_order")
 MOST_RULE_SETS = 12
-LANGUAGES = {"en": "English", "ja": "日本語"}
 
 
 @dataclass
@@ -56,10 +56,10 @@ class Settings:
         """The rule sets with one more, which replaces any of the same name."""
         name = checked_name(name)
         if usual_spelling(name) in (*ALL_PRESETS, "custom", "last"):
-            raise ValueError(f"the name {name} is taken")
+            raise ValueError(tr("the name {name} is taken", name=name))
         others = {kept: each for kept, each in self.rule_sets.items() if kept.casefold() != name.casefold()}
         if len(others) >= MOST_RULE_SETS:
-            raise ValueError(f"at most {MOST_RULE_SETS} rule sets are kept; delete one first")
+            raise ValueError(tr("at most {count} rule sets are kept; delete one first", count=MOST_RULE_SETS))
         return others | {name: rules}
 
     def update(self, **changes: Any) -> None:

@@ -3,12 +3,17 @@
 from dataclasses import dataclass
 
 from .glossary import tributes
+from .language import mark, plural, tr
 from .scene import Scene
-from .words import listed, ordinal, plural, sentence
+from .words import listed, ordinal, sentence
 
 _EXITS = {
-    "foul": "{name} went out on a forbidden card. A foul ranks below everyone else, the earliest foul last.",
-    "dethroned": "{name} won last round but not this one, and so fell below everybody who did not foul.",
+    "foul": mark(
+        "{name} went out on a forbidden card. A foul ranks below everyone else, the earliest foul last."
+    ),
+    "dethroned": mark(
+        "{name} won last round but not this one, and so fell below everybody who did not foul."
+    ),
 }
 
 
@@ -31,22 +36,28 @@ class Standings:
 def after_round(scene: Scene, order: tuple[int, ...]) -> Standings:
     rules = scene.rules
     rows = [
-        Row(seat, place + 1, rules.titles[place], rules.points[place]) for place, seat in enumerate(order)
+        Row(seat, place + 1, tr(rules.titles[place]), rules.points[place]) for place, seat in enumerate(order)
     ]
     notes = [
-        sentence(text.format(name=listed(names)))
+        sentence(tr(text, name=listed(names)))
         for exit, text in _EXITS.items()
         if (names := [seat.mention for seat in scene.seats if seat.exit == exit])
     ]
     if scene.overthrower is not None:
         name = scene.mentions[scene.overthrower]
-        notes.insert(0, f"Gekokujo: {name} came last before and went out first, so the titles turn over.")
+        notes.insert(
+            0, tr("Gekokujo: {name} came last before and went out first, so the titles turn over.", name=name)
+        )
     if scene.round + 1 < rules.rounds:
         notes += [
-            f"Next round begins with the {payer} paying tribute to the {receiver}."
+            tr(
+                "Next round begins with the {payer} paying tribute to the {receiver}.",
+                payer=tr(payer),
+                receiver=tr(receiver),
+            )
             for payer, receiver, _ in tributes(rules)[:1]
         ]
-    return Standings(f"Round {scene.round + 1} of {rules.rounds}", rows, notes)
+    return Standings(tr("Round {round} of {rounds}", round=scene.round + 1, rounds=rules.rounds), rows, notes)
 
 
 def after_match(scene: Scene, orders: list[list[int]]) -> Standings:
@@ -55,16 +66,29 @@ def after_match(scene: Scene, orders: list[list[int]]) -> Standings:
         Row(
             seat,
             1 + sum(other > scores[seat] for other in scores),
-            plural(sum(order[0] == seat for order in orders), "round") + " won",
+            tr("{rounds} won", rounds=plural(sum(order[0] == seat for order in orders), "round")),
         )
         for seat in sorted(range(len(scores)), key=lambda seat: -scores[seat])
     ]
     sharing = {row.place: [scene.mentions[r.seat] for r in rows if r.place == row.place] for row in rows}
     notes = [
-        sentence(f"{listed(names)} have equal totals, so they share {ordinal(place)} place.")
+        sentence(
+            tr(
+                "{names} have equal totals, so they share {place} place.",
+                names=listed(names),
+                place=ordinal(place),
+            )
+        )
         for place, names in sharing.items()
         if len(names) > 1
     ]
     winners, won = sharing[1], any(scene.seats[row.seat].is_person for row in rows if row.place == 1)
-    verb = "share" if len(winners) > 1 else "win" if scene.seats[rows[0].seat].is_you else "wins"
-    return Standings(sentence(f"{listed(winners)} {verb} the match"), rows, notes, won)
+    if len(winners) > 1:
+        heading = tr("{names} share the match", names=listed(winners))
+    else:
+        heading = (
+            tr("You win the match")
+            if scene.seats[rows[0].seat].is_you
+            else tr("{name} wins the match", name=winners[0])
+        )
+    return Standings(sentence(heading), rows, notes, won)

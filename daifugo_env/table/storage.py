@@ -15,9 +15,11 @@ from ..match.autosave import Autosave
 from ..match.game import Game
 from ..match.records import MATCH_FORMAT
 from .errors import FolderInUseError
+from .language import tr
 from .match import Match
 from .scene import Seat, seats_for
 from .settings import Settings
+from .words import explain
 
 HEADERS: dict[str, dict[str, Any]] = {
     "match": {"format": MATCH_FORMAT, "version": 2},
@@ -93,7 +95,7 @@ class DataFolder:
         except (FileNotFoundError, NotADirectoryError):
             pass
         except BadFileError as error:
-            self._set_aside(path, error.cause)
+            self._set_aside(path, explain(error))
         except OSError as error:
             self._set_aside(path, str(error.strerror))
         return None
@@ -102,11 +104,11 @@ class DataFolder:
         names = (path.with_suffix(f".damaged-{number}.json") for number in itertools.count(1))
         try:
             aside = path.rename(next(name for name in names if not name.exists()))
-            outcome = f"It has been set aside as {aside.name}."
+            outcome = tr("It has been set aside as {name}.", name=aside.name)
         except OSError:
             self._unmovable.add(path.stem)
-            outcome = "It could not be moved either, so it stays as it is and nothing is saved over it."
-        self.warn(f"Cannot use {path}: {cause}. {outcome}")
+            outcome = tr("It could not be moved either, so it stays as it is and nothing is saved over it.")
+        self.warn(tr("Cannot use {path}: {cause}. {outcome}", path=path, cause=cause, outcome=outcome))
 
     def _save(self, name: str, write: Callable[[Path], None]) -> None:
         if name in self._unmovable:
@@ -117,7 +119,11 @@ class DataFolder:
         except OSError as error:
             if not self._write_failed:
                 self.warn(
-                    f"Cannot save in {self.path}: {error.strerror}. You can play on, but it will not be kept."
+                    tr(
+                        "Cannot save in {path}: {cause}. You can play on, but it will not be kept.",
+                        path=self.path,
+                        cause=error.strerror,
+                    )
                 )
             self._write_failed = True
 
@@ -133,6 +139,13 @@ def open_game(path: Path | None) -> tuple[Game, tuple[Seat, ...]]:
         game = Game.load(path)
         return game, seats_for(game.rules.players)
     return match.game, match.seats
+
+
+def chosen_language() -> str:
+    """That of the settings in the usual folder, which are left as they are."""
+    with suppress(ValueError, OSError):
+        return _read(_default_folder() / "settings.json", "settings", Settings.from_dict).language
+    return "system"
 
 
 def _write_settings(path: Path, settings: Settings) -> None:

@@ -1,8 +1,10 @@
 """`daifugo play --text`: the same match in a terminal."""
 
-import textwrap
+import unicodedata
 from collections import deque
 from collections.abc import Callable, Collection, Sequence
+
+from rich.cells import cell_len
 
 from ..core.cards import JOKER, parse_cards, split_words, write_cards
 from ..core.moves import Move
@@ -14,17 +16,19 @@ from .audience import Audience
 from .choice import Choice, Plan
 from .coach import COACH_NAMES, agreement, decisions, hint, judge, largest_losses
 from .errors import TableClosed
+from .language import mark, plural, tr
 from .match import Match, Result
 from .scene import Scene, Seat
 from .settings import Settings
 from .storage import DataFolder
 from .warmup import ENGINE_STEP, STEPS, steps_for, warm_up
-from .words import ordinal, plural, rank_face, sentence
+from .words import EXIT_NAMES, explain, ordinal, rank_face, sentence, suit_list
+from .wrapping import wrap
 
 WIDTH = 100
 WIPE = "\x1b[H\x1b[2J\x1b[3J"  # the screen, and what has scrolled off it
 UNNOTICED_SECONDS = 1
-TYPING = "Type a move (7S 7H, 7H 8H JK=9H, pick 4C, pass), or one of: moves, hint, help, quit."
+TYPING = mark("Type a move (7S 7H, 7H 8H JK=9H, pick 4C, pass), or one of: moves, hint, help, quit.")
 
 
 class TerminalTable:
@@ -40,7 +44,7 @@ class TerminalTable:
     def reset(self, game: Game) -> None:
         self.on_move(game)
         self._audience = Audience(self.seats, [n for n, seat in enumerate(self.seats) if seat.is_person])
-        print(TYPING, "", _round(game), *self._audience.begin(game)[-1].lines(), sep="\n")
+        print(tr(TYPING), "", _round(game), *self._audience.begin(game)[-1].lines(), sep="\n")
 
     def show(self, game: Game, events: Sequence[Event]) -> None:
         self.on_move(game)
@@ -53,7 +57,7 @@ class TerminalTable:
                     print(f"\n{_round(game)}")
                 case Event(kind="round_over", order=order):
                     _print_standings(scene, standings.after_round(scene, order))
-                    if _read("Enter to go on, or review: ") == "review":
+                    if _read(tr("Enter to go on, or review: ")) == "review":
                         for seat in self._audience.people:
                             self._review(game, seat, scene.round)
                 case Event(kind="match_over"):
@@ -68,13 +72,14 @@ class TerminalTable:
             if choice.forced and self._settings.auto_pass and not audience.shared:
                 return choice.passing[0]
             if audience.covered:
-                _read(f"\nPass the device to {self.seats[seat].name}, then press Enter: ")
+                print()
+                _read(tr("Pass the device to {name}, then press Enter: ", name=self.seats[seat].name))
                 audience.hand_to(seat)
                 self._private = True
                 print(WIPE + _round(game), *audience.scene.lines(), sep="\n")
             _print_position(audience.scene.arranged(self._settings), self._settings.counter)
             if choice.ranks:
-                print("  " + "Type the ranks, such as 7 K, or pass.")
+                print(" ", tr("Type the ranks, such as 7 K, or pass."))
             while not self._picks:
                 self._picks += self._handle_line(_read(f"{choice.prompt}: "), choice)
         return self._picks.popleft()
@@ -92,20 +97,26 @@ class TerminalTable:
             print(_wrapped(", ".join(map(str, choice.view.legal_moves()))))
         elif line == "hint":
             coach = warm_up(choice.view.rules).coach
-            print(f"{COACH_NAMES[coach]}'s choice: {', '.join(map(str, hint(choice.view, coach)))}")
+            print(
+                tr(
+                    "{coach}'s choice: {move}",
+                    coach=tr(COACH_NAMES[coach]),
+                    move=", ".join(map(str, hint(choice.view, coach))),
+                )
+            )
         elif line in ("help", "?"):
             for title, page in lessons.pages(choice.view.rules).values():
                 print(f"\n{title.upper()}")
                 for heading, text, example in page:
                     print(_wrapped(f"{heading}: {text} {' → '.join(example)}"))
-            print(f"\n{TYPING}")
+            print(f"\n{tr(TYPING)}")
         elif not line:
-            print(TYPING)
+            print(tr(TYPING))
         else:
             try:
                 plan = _plan(line, choice)
             except ValueError as error:
-                print(error)
+                print(explain(error))
             else:
                 if _means_it(plan, choice):
                     return plan
@@ -117,9 +128,13 @@ class TerminalTable:
         print(f"{self.seats[seat].name}: " * self._audience.shared + agreement(verdicts, coach))
         for remark in largest_losses(verdicts):
             view = remark.view
-            held = f"Move {remark.number}, holding {write_cards(view.hand)}"
-            print("  " + held + (f", on {view.pile}:" if view.pile else ":"))
-            print("   ", f"you chose {remark.played}; it prefers {remark.better}", remark.gain_label)
+            held = tr("Move {number}, holding {cards}", number=remark.number, cards=write_cards(view.hand))
+            print("  " + held + (tr(", on {pile}:", pile=view.pile) if view.pile else ":"))
+            print(
+                "   ",
+                tr("you chose {played}; it prefers {better}", played=remark.played, better=remark.better),
+                remark.gain_label,
+            )
 
 
 def play_in_terminal(
@@ -130,16 +145,16 @@ def play_in_terminal(
     saved = folder.load_match()
     match = saved if saved and saved.unfinished else None
     if match:
-        print(f"You have an unfinished match: {match.summary}.")
-        if set_up or not _agrees("Continue it?", default=True):
-            if not _agrees("Replace it with a new one?"):
+        print(tr("You have an unfinished match: {summary}.", summary=match.summary))
+        if set_up or not _agrees(tr("Continue it?"), default=True):
+            if not _agrees(tr("Replace it with a new one?")):
                 return
             match = None
     match = match or Match.deal(settings, seed)
     if warning := match.code_warning(trusted):
         print(warning)
-        if not _agrees("Run it?"):
-            print("Nothing was run. To play against others, name them with --opponents.")
+        if not _agrees(tr("Run it?")):
+            print(tr("Nothing was run. To play against others, name them with --opponents."))
             return
     _wait_for(match.game.rules, steps_for(match.bots.values()))
     while True:
@@ -148,7 +163,7 @@ def play_in_terminal(
             match.play(match.prepare(), table, folder.save_match)
         finally:
             table.cover()
-        if not _agrees("Play again?"):
+        if not _agrees(tr("Play again?")):
             return
         match = match.again()
 
@@ -157,18 +172,18 @@ def _wait_for(rules: Rules, steps: int) -> None:
     warmup = warm_up(rules)
     for number, step in enumerate(STEPS[:steps], 1):
         if not warmup.wait(number, UNNOTICED_SECONDS):
-            print(f"{step.label}… ({number}/{len(STEPS)})", flush=True)
+            print(f"{tr(step.label)}… ({number}/{len(STEPS)})", flush=True)
             warmup.wait(number)
 
 
 def _round(game: Game) -> str:
-    return f"Round {game.round + 1} of {game.rules.rounds}"
+    return tr("Round {round} of {rounds}", round=game.round + 1, rounds=game.rules.rounds)
 
 
 def _means_it(plan: Plan, choice: Choice) -> bool:
     if choice.fouls(plan):
-        return _agrees("That is a forbidden finish, a foul. Play it anyway?")
-    return not choice.strands(plan) or _agrees("That leaves only a forbidden finish. Play it anyway?")
+        return _agrees(tr("That is a forbidden finish, a foul. Play it anyway?"))
+    return not choice.strands(plan) or _agrees(tr("That leaves only a forbidden finish. Play it anyway?"))
 
 
 def _plan(line: str, choice: Choice) -> Plan:
@@ -182,7 +197,7 @@ def _plan(line: str, choice: Choice) -> Plan:
 
 def _read(prompt: str) -> str:
     try:
-        line = input(prompt).strip().lower()
+        line = unicodedata.normalize("NFKC", input(prompt)).strip().lower()  # full-width letters too
     except (EOFError, KeyboardInterrupt):
         print()
         raise TableClosed from None
@@ -192,53 +207,72 @@ def _read(prompt: str) -> str:
 
 
 def _agrees(question: str, default: bool = False) -> bool:
-    answers = {"": default, "y": True, "yes": True, "n": False, "no": False}
+    answers = {"": default, "y": True, "yes": True, "n": False, "no": False, "はい": True, "いいえ": False}
     while (line := _read(f"{question} [{'Y/n' if default else 'y/N'}] ")) not in answers:
-        print("Answer y or n.")
+        print(tr("Answer y or n."))
     return answers[line]
 
 
 def _wrapped(text: str) -> str:
-    return textwrap.fill(text, WIDTH, subsequent_indent="    ")
+    return "\n    ".join(wrap(text, lambda line: cell_len(line) <= WIDTH - 4))
+
+
+def _print_columns(rows: list[list[str]]) -> None:
+    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        cells = (text + " " * (width - cell_len(text)) for text, width in zip(row, widths, strict=True))
+        print(" ", "  ".join(cells).rstrip())
 
 
 def _print_position(scene: Scene, counter: bool) -> None:
     print()
+    rows = []
     for seat in scene.seats:
-        state = seat.exit or ("passed" if seat.passed else "")
-        facts = f"{plural(len(seat.hand), 'card'):>8}  {plural(seat.score, 'point'):>9}  {seat.title or '':9}"
-        print(f"  {seat.name:6}{facts}{state}".rstrip())
+        state = tr(EXIT_NAMES[seat.exit]) if seat.exit else tr("Passed") * seat.passed
+        rows.append(
+            [
+                seat.name,
+                plural(len(seat.hand), "card"),
+                plural(seat.score, "point"),
+                tr(seat.title or ""),
+                state,
+            ]
+        )
+    _print_columns(rows)
     in_force = {
-        "revolution": scene.revolution,
-        "jack back": scene.jack_back,
-        "low cards win": scene.reversed,
-        f"locked to {' and '.join(scene.locked_suits)}": scene.locked_suits,
-        "numbers locked": scene.number_locked,
-        f"bombed: {' '.join(map(rank_face, scene.bombed_ranks))}": scene.bombed_ranks,
+        tr("revolution"): scene.revolution,
+        tr("jack back"): scene.jack_back,
+        tr("low cards win"): scene.reversed,
+        tr("locked to {suits}", suits=suit_list(scene.locked_suits or [""])): scene.locked_suits,
+        tr("numbers locked"): scene.number_locked,
+        tr("bombed: {ranks}", ranks=" ".join(map(rank_face, scene.bombed_ranks))): scene.bombed_ranks,
         plural(scene.rules.blind, "blind card"): scene.rules.blind,
-        "play runs up this list": scene.direction < 0,
+        tr("play runs up this list"): scene.direction < 0,
     }
     if any(in_force.values()):
-        print("  In force:", ", ".join(fact for fact, holds in in_force.items() if holds))
+        print(" ", tr("In force:"), tr(", ").join(fact for fact, holds in in_force.items() if holds))
     if scene.trick:
         owner, move = scene.trick[-1]
-        print(f"  Pile: {move} ({scene.names[owner]})")
+        print(" ", tr("Pile: {move} ({name})", move=move, name=scene.names[owner]))
     if counter:
         counts = sorted(scene.unseen.items())
         print(
-            "  " + "Unseen:",
+            " ",
+            tr("Unseen:"),
             *(f"{'JK' if rank == JOKER.rank else rank_face(rank)}×{n}" for rank, n in counts),
         )
-    print("  " + "Hand:", write_cards(filter(None, scene.hand(scene.near_seat))))
+    print(" ", tr("Hand:"), write_cards(filter(None, scene.hand(scene.near_seat))))
 
 
 def _print_standings(scene: Scene, result: standings.Standings) -> None:
     print(f"\n{result.heading}")
+    rows = []
     for row in result.rows:
         seat, gain = scene.seats[row.seat], "" if row.gain is None else f"+{row.gain}"
-        print(f"  {ordinal(row.place)}  {seat.name:6} {row.remark:14}{gain:3} total {seat.score}")
+        rows.append([ordinal(row.place), seat.name, row.remark, gain, tr("total {score}", score=seat.score)])
+    _print_columns(rows)
     for index, seat in enumerate(scene.seats):
         if left := write_cards(filter(None, scene.hand(index))) * (result.rows[0].gain is not None):
-            print(sentence(f"{seat.mention} still held {left}"))
+            print(sentence(tr("{name} still held {cards}", name=seat.mention, cards=left)))
     for note in result.notes:
         print(_wrapped(note))

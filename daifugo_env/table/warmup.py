@@ -9,6 +9,7 @@ from ..bots import load_bot
 from ..bots.adapters import prepare
 from ..core.rules import Rules
 from ..match.game import Game
+from .language import mark
 
 NETWORK, SEARCH = "selfplay", "expert"
 ENGINE_STEP, NETWORK_STEP, SEARCH_STEP = 1, 2, 3
@@ -35,11 +36,12 @@ def _bots(names: Iterable[str], rules: Rules) -> None:
 
 # Numba compiles one thing at a time, so all that a match needs comes before the search.
 STEPS = (
-    Step("Compiling the rules", _engine),
+    Step(mark("Compiling the rules"), _engine),
     Step(
-        "Compiling the bots", lambda rules: _bots(("easy", "normal", NETWORK, "heuristic", "random"), rules)
+        mark("Compiling the bots"),
+        lambda rules: _bots(("easy", "normal", NETWORK, "heuristic", "random"), rules),
     ),
-    Step("Compiling the search", lambda rules: _bots(("hard", SEARCH), rules)),
+    Step(mark("Compiling the search"), lambda rules: _bots(("hard", SEARCH), rules)),
 )
 
 

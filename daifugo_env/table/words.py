@@ -2,37 +2,47 @@
 
 import re
 from collections.abc import Callable, Sequence
-from functools import lru_cache
+from functools import lru_cache, reduce
 from pathlib import PurePath
 
+from .._support.errors import ReasonedError
 from .._support.terminal import printable
-from ..core.cards import RANK_LETTERS, SUIT_LETTERS, SUIT_SYMBOLS, write_cards
+from ..core.cards import RANK_LETTERS, SUIT_LETTERS, SUIT_NAMES, SUIT_SYMBOLS, write_cards
+from ..core.declarations import Declaration
 from ..core.moves import Move, rank_name
 from ..core.rules import Rules
 from ..match.events import Event
+from .language import mark, plural, spoken, tr
 
-YOU, YOU_IN_A_SENTENCE = "You", "you"
-NAMES = (YOU, "Aiko", "Botan", "Chiyo", "Daiki")
-EXIT_NAMES = {"out": "Out", "foul": "Foul", "dethroned": "Dethroned"}
+YOU, YOU_IN_A_SENTENCE = mark("You"), mark("you")
+NAMES = (YOU, mark("Aiko"), mark("Botan"), mark("Chiyo"), mark("Daiki"))
+EXIT_NAMES = {"out": mark("Out"), "foul": mark("Foul"), "dethroned": mark("Dethroned")}
 
 _EVENTS = {  # those that name seats or cards
-    "deal": "{seat} got {cards}",
-    "tribute": "{seat} paid {cards} in tribute to {to}",
-    "return": "{seat} returned {cards} to {to}",
-    "play": "{seat} played {move}",
-    "pass": "{seat} passed",
-    "give": "{seat} gave {cards} to {to}",
-    "discard": "{seat} discarded {cards}",
-    "name": "{seat} bombed the {rank}s",
-    "bombed": "{seat} lost {cards} to the bomb",
-    "out": "{seat} went out",
-    "foul": "{seat} went out with a foul",
-    "dethroned": "{seat} lost the throne",
-    "clear": "The pile cleared: {seat} to lead",
-    "round_over": "The round is over: {order}",
+    "deal": mark("{seat} got {cards}"),
+    "tribute": mark("{seat} paid {cards} in tribute to {to}"),
+    "return": mark("{seat} returned {cards} to {to}"),
+    "play": mark("{seat} played {move}"),
+    "pass": mark("{seat} passed"),
+    "give": mark("{seat} gave {cards} to {to}"),
+    "discard": mark("{seat} discarded {cards}"),
+    "name": mark("{seat} bombed the {rank}s"),
+    "bombed": mark("{seat} lost {cards} to the bomb"),
+    "out": mark("{seat} went out"),
+    "foul": mark("{seat} went out with a foul"),
+    "dethroned": mark("{seat} lost the throne"),
+    "clear": mark("The pile cleared: {seat} to lead"),
+    "round_over": mark("The round is over: {order}"),
 }
-_KEPT = "{seat} kept the rest"
-_STOPS = {"give": _KEPT, "discard": _KEPT, "bomb": "{seat} stopped bombing"}  # a pass, by phase
+_SETS = {
+    1: mark("Single {rank}"),
+    2: mark("Pair of {rank}s"),
+    3: mark("Three {rank}s"),
+    4: mark("Four {rank}s"),
+    5: mark("Five {rank}s"),
+}
+_KEPT = mark("{seat} kept the rest")
+_STOPS = {"give": _KEPT, "discard": _KEPT, "bomb": mark("{seat} stopped bombing")}  # a pass, by phase
 _CARD = re.compile(r"(?<![A-Za-z0-9])([2-9TJQKA+-])([SHDC])\b", re.ASCII)
 _SYMBOLS = dict(zip(SUIT_LETTERS, SUIT_SYMBOLS, strict=True))
 
@@ -63,43 +73,96 @@ def tell(
     `write` is given the cards alone, so that a person called KC does not become a king.
     """
     if event.kind not in _EVENTS:
-        return event.describe(mentions)
+        return tr(event.describe(mentions))
     text = _STOPS[phase] if event.kind == "pass" and phase in _STOPS else _EVENTS[event.kind]
-    hidden = "a card" if len(event.cards) == 1 else plural(len(event.cards), "card")
+    hidden = tr("a card") if len(event.cards) == 1 else plural(len(event.cards), "card")
     return sentence(
-        text.format(
+        tr(
+            text,
             seat="" if event.seat is None else mentions[event.seat],
             to="" if event.to is None else mentions[event.to],
             move=write(event.move),
-            rank=event.move and event.move.rank and rank_name(event.move.rank),
+            rank=event.move and event.move.rank and tr(rank_name(event.move.rank)),
             cards=write(write_cards(filter(None, event.cards))) or hidden,
-            order=", ".join(mentions[seat] for seat in event.order),
+            order=tr(", ").join(mentions[seat] for seat in event.order),
         )
     )
 
 
+def move_name(move: Move) -> str:
+    if move.rank is None:
+        return pretty(move.cards[0]) if move.kind == "pick" else tr(move.name)
+    rank = tr(rank_name(move.rank))
+    if move.kind == "name":
+        return tr("Bomb the {rank}s", rank=rank)
+    if move.kind == "set":
+        return tr(_SETS[len(move.cards)], rank=rank)
+    suit = SUIT_NAMES[next(card.suit for card in move.cards if not card.is_joker)]
+    return tr(
+        "Straight in {suit}, {low} to {high}",
+        suit=tr(suit),
+        low=rank,
+        high=tr(rank_name(move.rank + len(move.cards) - 1)),
+    )
+
+
+def explain(error: Exception) -> str:
+    """The reason, without what it is about."""
+    if not isinstance(error, ReasonedError) or error.reason not in error.REASONS:
+        return str(error)
+    values = dict(error.values)
+    if "suits" in values:
+        values["suits"] = suit_list(values["suits"])
+    if "readings" in values:
+        values["readings"] = either(values["readings"].split(" or "))
+    return tr(error.REASONS[error.reason], **values)
+
+
 def listed(names: Sequence[str]) -> str:
-    return f"{', '.join(names[:-1])} and {names[-1]}" if len(names) > 1 else names[0]
+    return (
+        tr("{one} and {other}", one=tr(", ").join(names[:-1]), other=names[-1])
+        if len(names) > 1
+        else names[0]
+    )
+
+
+def either(names: Sequence[str]) -> str:
+    return reduce(lambda one, other: tr("{one} or {other}", one=one, other=other), names)
+
+
+def suit_list(suits: Sequence[str]) -> str:
+    return listed([tr(suit) for suit in suits])
 
 
 def ordinal(place: int) -> str:
-    return ("1st", "2nd", "3rd", "4th", "5th")[place - 1]
+    return (tr("1st"), tr("2nd"), tr("3rd"), tr("4th"), tr("5th"))[place - 1]
 
 
-def plural(count: int, noun: str) -> str:
-    return f"{count} {noun}" if count == 1 else f"{count} {noun}s"
+def rule_name(rule: Declaration) -> str:
+    return rule.japanese if spoken() == "ja" else rule.name
+
+
+def rule_alias(rule: Declaration) -> str:
+    """Its name in the other language."""
+    return rule.name if spoken() == "ja" else rule.romaji
 
 
 @lru_cache(maxsize=8)  # it is asked for in every frame
+def _preset_name(rules: Rules) -> str:
+    return "UECda" if rules.uecda else rules.name.capitalize()
+
+
 def rules_name(rules: Rules) -> str:
-    return f"{'UECda' if rules.uecda else rules.name.capitalize()} rules"
+    return tr("{name} rules", name=tr(_preset_name(rules)))
 
 
 def default_name(seat: int) -> str:
     """Of a person among several."""
-    return f"Player {seat + 1}"
+    return tr("Player {number}", number=seat + 1)
 
 
 def level_name(bot: str) -> str:
     """A tier's name, a weights file's name without its folder, or "module:factory"."""
-    return bot.capitalize() if bot.isalpha() else printable(PurePath(bot).name.removesuffix(".safetensors"))
+    return (
+        tr(bot.capitalize()) if bot.isalpha() else printable(PurePath(bot).name.removesuffix(".safetensors"))
+    )

@@ -16,6 +16,7 @@ from daifugo_env.table import standings
 from daifugo_env.table.audience import Audience
 from daifugo_env.table.choice import Choice
 from daifugo_env.table.coach import decisions
+from daifugo_env.table.language import speak, tr
 from daifugo_env.table.match import Match
 from daifugo_env.table.scene import Scene, story
 from daifugo_env.table.warmup import SEARCH_STEP, warm_up
@@ -73,21 +74,24 @@ def every_screen(window: Window, players: int) -> Iterator[tuple[str, Screen]]:
     rules = Rules.preset("local", players=players, rounds=2)
     window.settings.update(rules=rules, people=("", "Hana", "", "", ""), rule_sets={"Fridays": rules})
     menu = {
-        "continue": "Continue",
-        "new_match": "New match",
-        "help": "How to play",
-        "settings": "Settings",
-        "quit": "Quit",
+        "continue": tr("Continue"),
+        "new_match": tr("New match"),
+        "help": tr("How to play"),
+        "settings": tr("Settings"),
+        "quit": tr("Quit"),
     }
-    yield "title", Title("Saved: round 2 of 4.", menu)
+    yield (
+        "title",
+        Title(tr("Saved: {summary}.", summary=Match(Game(rules), LEVELS[: players - 1]).summary), menu),
+    )
     yield "setup", (setup := Setup(window))
     for number in (2, 3, 4):
         next(control for control in window.frame.controls if control.id == "scroll down").act()
         yield f"setup-{number}", setup
 
-    yield "settings", Options(window)
+    yield "settings", Options(window, with_language=True)
     yield "rule-sets", RuleSets(window, print)
-    yield "naming", Naming(window, "Who sits here?", "Hana", print)
+    yield "naming", Naming(window, tr("Who sits here?"), "Hana", print)
 
     others = ["4H 5H 6H JH JD QS", "6D 6C 9H QH AS", "3D 7S KD 2S", "4S 8S KC 2D"][: players - 1]
     game = Game.from_hands(rules, [BIG_HAND, *others], leader=0)
@@ -96,7 +100,10 @@ def every_screen(window: Window, players: int) -> Iterator[tuple[str, Screen]]:
     cover.covered = True
     yield "cover", cover
     warning = Match(game, ("agents:make",) * (players - 1)).code_warning(())
-    yield "code", Dialog("Run this code?", warning or "", {"refuse": "Do not run it", "run": "Run it"})
+    yield (
+        "code",
+        Dialog(tr("Run this code?"), warning or "", {"refuse": tr("Do not run it"), "run": tr("Run it")}),
+    )
     yield "big-hand", at_table(window, game, "7H 8H JK")
     yield "readings", Readings(Choice(game.view(0), ()).plans(parse_cards("7H 8H JK")), advice=())
     yield "illegal", at_table(window, game, "3S 4D")
@@ -113,7 +120,14 @@ def every_screen(window: Window, players: int) -> Iterator[tuple[str, Screen]]:
     yield "bombed", at_table(window, bombed, scene=scenes(bombed)[-2])
     yield "locked", at_table(window, after(game, "3S, 4H"))
     yield "mini", at_table(window, Game(Rules.preset("mini"), seed=0))
-    yield "dialog", Dialog("Leave the table?", "The match is saved.", {"stay": "Stay", "leave": "Leave"})
+    yield (
+        "dialog",
+        Dialog(
+            tr("Leave the table?"),
+            tr("The match is saved: choose Continue to go on with it."),
+            {"stay": tr("Stay"), "leave": tr("Leave")},
+        ),
+    )
     for page in Help(rules).pages:
         pages = Help(replace(rules, straight_revolution=4, diamond_three_leads=True))
         pages.open = page
@@ -130,9 +144,9 @@ def every_screen(window: Window, players: int) -> Iterator[tuple[str, Screen]]:
     told = scenes(game)
     yield "middle", at_table(window, game, scene=told[30])
     end = list(story(game, told[0].seats, viewer=None))[-3]
-    buttons = [Button("review", "Review"), Button("next_round", "Next round")]
+    buttons = [Button("review", tr("Review")), Button("next_round", tr("Next round"))]
     yield "round", Results(end, standings.after_round(end, tuple(game.orders[-1])), buttons)
-    buttons = [Button("menu", "Menu"), Button("play_again", "Play again")]
+    buttons = [Button("menu", tr("Menu")), Button("play_again", tr("Play again"))]
     yield "match", Results(end, standings.after_match(end, game.orders), buttons)
     warm_up(rules).wait(SEARCH_STEP)
     review = Review(window, rules, list(decisions(game, 0, round=0)))
@@ -151,7 +165,8 @@ def capture(window: Window, screen: Screen, path: Path) -> None:
     pygame.image.save(window.frame.surface, path)
 
 
-def main(all: Path | None = None) -> None:
+def main(all: Path | None = None, language: str = "en", tables: tuple[int, ...] = (2, 4, 5)) -> None:
+    speak(language)
     os.environ["SDL_VIDEODRIVER"] = "dummy"
     window = Window()
     if all is None:
@@ -160,7 +175,7 @@ def main(all: Path | None = None) -> None:
         return
     for size in ((800, 600), (1920, 1080)):
         window.native.size = size
-        for players in (2, 4, 5):
+        for players in tables:
             for name, screen in every_screen(window, players):
                 capture(window, screen, all / f"{size[0]}-{players}-{name}.png")
 

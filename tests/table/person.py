@@ -13,7 +13,7 @@ from daifugo_env.table.window.screens.readings import Readings
 from daifugo_env.table.window.screens.results import Results
 from daifugo_env.table.window.screens.rule_list import ROWS
 
-PATIENCE = 60_000  # frames
+PATIENCE = 20_000  # frames
 
 
 class Person:

@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from ...core.rules import Rules
 from ..errors import MatchLeft
+from ..language import tr
 from ..match import HUMAN_SEAT, Match, Result
 from ..storage import DataFolder
 from ..warmup import ENGINE_STEP, steps_for, warm_up
@@ -37,13 +38,13 @@ class App:
         self.folder.warn = self.window.notify
         self.window.draw(self._title())
         for warning in warnings:
-            Dialog("Trouble with a file", warning, {"ok": "OK"}).ask(self.window)
+            Dialog(tr("Trouble with a file"), warning, {"ok": "OK"}).ask(self.window)
         answer = "new_match" if set_up else self._title().ask(self.window)
         while answer != "quit":
             if answer == "help":
                 self.window.run(Help(self.window.settings.rules))
             elif answer == "settings":
-                self.window.run(Options(self.window))
+                self.window.run(Options(self.window, with_language=True))
             elif answer == "continue" and self._match:
                 self._play(self._match)
             elif Setup(self.window).ask(self.window) == "deal" and self._may_replace():
@@ -51,22 +52,31 @@ class App:
             answer = self._title().ask(self.window)
 
     def _title(self) -> Title:
-        answers = {"new_match": "New match", "help": "How to play", "settings": "Settings", "quit": "Quit"}
+        answers = {
+            "new_match": tr("New match"),
+            "help": tr("How to play"),
+            "settings": tr("Settings"),
+            "quit": tr("Quit"),
+        }
         if self._match and self._match.unfinished:
-            return Title(f"Saved: {self._match.summary}.", {"continue": "Continue"} | answers)
-        return Title("New to the game? Read How to play, then start with the Simple rules.", answers)
+            return Title(
+                tr("Saved: {summary}.", summary=self._match.summary), {"continue": tr("Continue")} | answers
+            )
+        return Title(tr("New to the game? Read How to play, then start with the Simple rules."), answers)
 
     def _may_replace(self) -> bool:
         if not (self._match and self._match.unfinished):
             return True
-        question = f"A new match replaces the one that you have not finished: {self._match.summary}."
-        answers = {"keep": "Keep it", "replace": "Replace it"}
-        return Dialog("Replace your match?", question, answers).ask(self.window) == "replace"
+        question = tr(
+            "A new match replaces the one that you have not finished: {summary}.", summary=self._match.summary
+        )
+        answers = {"keep": tr("Keep it"), "replace": tr("Replace it")}
+        return Dialog(tr("Replace your match?"), question, answers).ask(self.window) == "replace"
 
     def _may_seat(self, match: Match) -> bool:
         if warning := match.code_warning(self._trusted):
-            answers = {"refuse": "Do not run it", "run": "Run it"}
-            if Dialog("Run this code?", warning, answers).ask(self.window) != "run":
+            answers = {"refuse": tr("Do not run it"), "run": tr("Run it")}
+            if Dialog(tr("Run this code?"), warning, answers).ask(self.window) != "run":
                 return False
             self._trusted.update(match.bots.values())
         return True
@@ -86,7 +96,7 @@ class App:
                     bots = self._wait_for(match.prepare, match.game.rules, steps_for(match.bots.values()))
                 except (ValueError, OSError, ImportError) as error:
                     self.window.draw(self._title())
-                    Dialog("An opponent is missing", str(error), {"ok": "OK"}).ask(self.window)
+                    Dialog(tr("An opponent is missing"), str(error), {"ok": "OK"}).ask(self.window)
                     return
                 match.play(bots, Table("human", HUMAN_SEAT, self.window), self._save)
                 match = match.again()

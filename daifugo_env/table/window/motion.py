@@ -4,6 +4,7 @@ from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from ..language import tr
 from .frame import Frame
 from .paint import theme
 
@@ -84,7 +85,7 @@ class Motion:
             if sprite.new:
                 labels.append((pose.x - pose.width * 0.33, pose.y - pose.width * 0.75))
         for at in labels:  # last, so that no neighbour covers one
-            frame.tag("new", at, theme.SKY, size=8.5)
+            frame.tag(tr("new"), at, theme.SKY, size=8.5)
         self._glides = glides
 
     def _glide(self, sprite: Sprite, source: Pose | None, now: float, pace: float) -> Glide:

@@ -17,6 +17,7 @@ from ..banners import banner
 from ..choice import Choice
 from ..coach import decisions
 from ..errors import MatchLeft
+from ..language import tr
 from ..scene import Scene, Seat, seats_for
 from ..words import pretty
 from .board import Board
@@ -107,7 +108,7 @@ class Table:
             screen = self._screen_for(audience.scene)
             choice = Choice(game.view(seat), audience.scene.names)
             if choice.forced and self.window.settings.auto_pass and not audience.shared:
-                screen.aside = "You cannot beat the pile, so you pass"
+                screen.aside = tr("You cannot beat the pile, so you pass")
                 self._hold(screen, FORCED_SECONDS)
                 screen.aside = ""
                 return choice.passing[0]
@@ -151,9 +152,9 @@ class Table:
     def _screen_for(self, scene: Scene) -> MatchScreen:
         if self._screen is None:
             leave_message = (
-                "The match is saved: choose Continue to go on with it."
+                tr("The match is saved: choose Continue to go on with it.")
                 if self._in_app
-                else "This ends the match."
+                else tr("This ends the match.")
             )
             self._screen = MatchScreen(self.window, scene, leave_message)
         self._screen.scene = scene
@@ -190,14 +191,16 @@ class Table:
         seat = self.human_seat
         if event.kind == "match_over":
             result = standings.after_match(scene, game.orders)
-            again = [Button("menu", "Menu", _leave), Button("play_again", "Play again")]
-            buttons = again if self._in_app else [Button("done", "Done")]
+            again = [Button("menu", tr("Menu"), _leave), Button("play_again", tr("Play again"))]
+            buttons = again if self._in_app else [Button("done", tr("Done"))]
         else:
             result = standings.after_round(scene, event.order)
             over = game.turn is None
-            buttons = [Button("standings", "Final standings") if over else Button("next_round", "Next round")]
+            buttons = [
+                Button("standings", tr("Final standings")) if over else Button("next_round", tr("Next round"))
+            ]
             if seat is not None:
-                buttons.insert(0, Button("review", "Review", lambda: self._review(game, scene)))
+                buttons.insert(0, Button("review", tr("Review"), lambda: self._review(game, scene)))
         return Results(scene, result, [] if seat is None else buttons)
 
     def _review(self, game: Game, scene: Scene) -> None:
@@ -205,7 +208,7 @@ class Table:
         seat = audience.people[0]
         if audience.shared:
             answers = {str(each): scene.names[each] for each in audience.people}
-            seat = int(Dialog("Review", "Whose decisions?", answers).ask(self.window))
+            seat = int(Dialog(tr("Review"), tr("Whose decisions?"), answers).ask(self.window))
         self.window.run(Review(self.window, game.rules, list(decisions(game, seat, scene.round))))
 
 

@@ -6,8 +6,9 @@ from ....core.cards import JOKER, SUIT_NAMES, SUIT_SYMBOLS
 from ....match.events import Event
 from ...banners import banner
 from ...glossary import HOUSE_RULES, deck_ranks
+from ...language import plural, tr
 from ...scene import Scene, Seat
-from ...words import EXIT_NAMES, ordinal, plural, pretty, rank_face, rules_name
+from ...words import EXIT_NAMES, move_name, ordinal, pretty, rank_face, rule_name, rules_name
 from ..frame import Frame
 from ..motion import Motion, ease
 from ..paint import theme
@@ -64,7 +65,12 @@ def draw_avatar(frame: Frame, scene: Scene, seat: int, box: FRect) -> None:
 
 
 def _draw_heading(frame: Frame, scene: Scene, bar: FRect) -> None:
-    width = frame.text(f"Round {scene.round + 1} of {scene.rules.rounds}", bar.midleft, 15, bold=True)
+    width = frame.text(
+        tr("Round {round} of {rounds}", round=scene.round + 1, rounds=scene.rules.rounds),
+        bar.midleft,
+        15,
+        bold=True,
+    )
     frame.text(rules_name(scene.rules), (bar.left + width + 10, bar.centery + 1), 12, theme.MUTED)
 
 
@@ -79,13 +85,18 @@ def _draw_plate(frame: Frame, scene: Scene, index: int, box: FRect) -> None:
     left = box.left + 48
     width = frame.text(seat.name, (left, box.top + 16), 13.5, bold=True, room=94)
     frame.text(seat.level, (left + width + 5, box.top + 17), 10.5, theme.MUTED, room=88 - width)
-    standing = " · ".join(filter(None, [seat.title, plural(seat.score, "pt")]))
+    title = tr(seat.title or "")
+    standing = " · ".join(filter(None, [title, plural(seat.score, "pt")]))
     if frame.measure(standing, 11) > 100:
-        standing = " · ".join(filter(None, [seat.title, str(seat.score)]))
+        standing = " · ".join(filter(None, [title, str(seat.score)]))
     frame.text(standing, (left, box.top + 33), 11, theme.GOLD)
     frame.text(str(len(seat.hand)), (box.right - 23, box.top + 19), 16, anchor="center", bold=True)
     frame.text(
-        "card" + "s" * (len(seat.hand) != 1), (box.right - 23, box.top + 33), 8.5, theme.MUTED, "center"
+        plural(len(seat.hand), "card").lstrip("0123456789 "),
+        (box.right - 23, box.top + 33),
+        8.5,
+        theme.MUTED,
+        "center",
     )
     if tag := _tag(seat):
         frame.tag(tag[0], (box.centerx, box.top - 3), tag[1], size=10.5)
@@ -93,10 +104,12 @@ def _draw_plate(frame: Frame, scene: Scene, index: int, box: FRect) -> None:
 
 def _tag(seat: Seat) -> tuple[str, str] | None:
     if seat.exit == "out":
-        return ("Out" if seat.place is None else f"Out {ordinal(seat.place + 1)}"), theme.MINT
+        return (
+            tr("Out") if seat.place is None else tr("Out {place}", place=ordinal(seat.place + 1))
+        ), theme.MINT
     if seat.exit:
-        return EXIT_NAMES[seat.exit], theme.CORAL
-    return ("Passed", theme.WHITE) if seat.passed else None
+        return tr(EXIT_NAMES[seat.exit]), theme.CORAL
+    return (tr("Passed"), theme.WHITE) if seat.passed else None
 
 
 def _draw_oval(frame: Frame, scene: Scene, layout: Layout) -> None:
@@ -106,19 +119,19 @@ def _draw_oval(frame: Frame, scene: Scene, layout: Layout) -> None:
         frame.icon("chevron", point, 15, theme.GOLD + "c0", angle + (0 if scene.direction > 0 else 180))
     if scene.trick:
         seat, move = scene.trick[-1]
-        caption = f"{scene.names[seat]} · {move.name}"
+        caption = f"{scene.names[seat]} · {move_name(move)}"
         frame.text(caption, (oval.centerx, oval.centery + 64), 13, anchor="center", bold=True)
     elif scene.exchange:
         for event, box in cards.handovers(scene, layout):
             assert event.seat is not None
             assert event.to is not None
-            kind = "Tribute" if event.kind == "tribute" else "Returned"
+            kind = tr("Tribute") if event.kind == "tribute" else tr("Returned")
             frame.text(kind, (box.centerx, box.centery + 48), 13, anchor="center", bold=True)
             route = f"{scene.names[event.seat]} → {scene.names[event.to]}"
             frame.text(route, (box.centerx, box.centery + 65), 11.5, theme.MUTED, "center")
     elif scene.event is None and scene.turn is not None and scene.phase == "play":
         leader = scene.seats[scene.turn]
-        lead = "Your lead" if leader.is_you else f"{leader.name} leads"
+        lead = tr("Your lead") if leader.is_you else tr("{name} leads", name=leader.name)
         frame.text(lead, oval.center, 20, "#ffffff50", "center", bold=True)
 
 
@@ -129,7 +142,7 @@ def _draw_panel(frame: Frame, box: FRect, heading: str) -> FRect:
 
 
 def _draw_log(frame: Frame, scene: Scene, box: FRect) -> None:
-    inside = _draw_panel(frame, box, "LAST MOVES")
+    inside = _draw_panel(frame, box, tr("LAST MOVES"))
     shown: list[str] = []
     room = inside.height
     for line in reversed(scene.lines(pretty)):
@@ -163,16 +176,16 @@ def _draw_order(frame: Frame, scene: Scene, box: FRect, counter: bool) -> None:
 
 
 def _draw_facts(frame: Frame, scene: Scene, box: FRect, counter: bool) -> None:
-    inside, rules = _draw_panel(frame, box, "WEAK → STRONG"), scene.rules
+    inside, rules = _draw_panel(frame, box, tr("WEAK → STRONG")), scene.rules
     _draw_order(frame, scene, inside, counter)
     if counter:
-        frame.text("UNSEEN", (inside.right, box.top + 17), 10, theme.SKY, "midright", bold=True)
+        frame.text(tr("UNSEEN"), (inside.right, box.top + 17), 10, theme.SKY, "midright", bold=True)
         inside = inside.move_to(top=inside.top + 13, height=inside.height - 13)
     suits = " ".join(SUIT_SYMBOLS[SUIT_NAMES.index(suit)] for suit in scene.locked_suits)
     can_revolt = rules.revolution or rules.straight_revolution or rules.coup
     indicators = [
-        ("revolution", can_revolt, scene.revolution, "On", theme.CORAL),
-        ("jack_back", rules.jack_back, scene.jack_back, "On", theme.LILAC),
+        ("revolution", can_revolt, scene.revolution, tr("On"), theme.CORAL),
+        ("jack_back", rules.jack_back, scene.jack_back, tr("On"), theme.LILAC),
         (
             "partial_lock" if rules.partial_lock else "suit_lock",
             rules.suit_lock,
@@ -180,18 +193,18 @@ def _draw_facts(frame: Frame, scene: Scene, box: FRect, counter: bool) -> None:
             suits,
             theme.SKY,
         ),
-        ("number_lock", rules.number_lock, scene.number_locked, "On", theme.MINT),
+        ("number_lock", rules.number_lock, scene.number_locked, tr("On"), theme.MINT),
     ]
     facts = [
-        (HOUSE_RULES[field].name, state if on else "Off", colour if on else None)
+        (rule_name(HOUSE_RULES[field]), state if on else tr("Off"), colour if on else None)
         for field, in_rules, on, state, colour in indicators
         if in_rules
     ]
     if rules.players > 2:
-        way = "Clockwise" if scene.direction > 0 else "Anticlockwise"
-        facts.insert(0, ("Direction", way, theme.GOLD if scene.direction < 0 else None))
+        way = tr("Clockwise") if scene.direction > 0 else tr("Anticlockwise")
+        facts.insert(0, (tr("Direction"), way, theme.GOLD if scene.direction < 0 else None))
     if rules.blind:
-        facts.append((HOUSE_RULES["blind"].name, str(rules.blind), None))
+        facts.append((rule_name(HOUSE_RULES["blind"]), str(rules.blind), None))
     step = min(33, (inside.height - 22) / max(len(facts), 1))
     for index, fact in enumerate(facts):
         _draw_fact(frame, FRect(inside.left, inside.top + 25 + index * step, inside.width, step - 1), *fact)

@@ -1,4 +1,4 @@
-"""Text in the font that ships with the table. The font has no suits, so they are drawn into the line."""
+"""Text in the fonts that ship with the table. They have no suits, so those are drawn into the line."""
 
 import math
 import re
@@ -7,19 +7,26 @@ from pathlib import Path
 
 import pygame
 
+from ... import wrapping
 from . import svg, theme
 
 FONTS = Path(__file__).parent / "fonts"
 SUIT = re.compile("([♠♥♦♣★])")
+JAPANESE = re.compile(f"[{wrapping.JAPANESE}]")
+RUNS = re.compile(f"([♠♥♦♣★]|[{wrapping.JAPANESE}]+)")
 SUIT_SIZE = 0.86  # of the font's size
 # Letters stand on whole pixels, which spaces small ones unevenly. So those are drawn larger, and shrunk.
 SMALL, ZOOM = 24, 4
 
 
-@lru_cache(maxsize=64)
-def _font(size: int, bold: bool) -> pygame.Font:
+@lru_cache(maxsize=128)
+def _font(size: int, bold: bool, japanese: bool = False) -> pygame.Font:
     pygame.font.init()
     pygame.register_quit(_font.cache_clear)  # pygame.quit() invalidates every font
+    if japanese:
+        font = pygame.Font(FONTS / "BIZUDPGothic-Regular.ttf", size)
+        font.bold = bold  # a second weight would double the package
+        return font
     return pygame.Font(FONTS / ("Inter-Bold.otf" if bold else "Inter-Medium.otf"), size)
 
 
@@ -29,13 +36,12 @@ def _zoom(size: int) -> int:
 
 def _render(text: str, size: int, colour: str, bold: bool) -> pygame.Surface:
     zoom = _zoom(size)
-    large = _font(size * zoom, bold).render(text, True, colour)
-    if zoom == 1:
-        return large
+    font = _font(size * zoom, bold, bool(JAPANESE.match(text)))
+    large = font.render(text, True, colour)
     shrunk = width(text, size, bold), _font(size, bold).get_height()
     sheet = pygame.Surface((shrunk[0] * zoom, shrunk[1] * zoom), pygame.SRCALPHA)
     sheet.fill(colour + "00")  # or the edges would be mixed with black
-    baseline = _font(size, bold).get_ascent() * zoom - _font(size * zoom, bold).get_ascent()
+    baseline = _font(size, bold).get_ascent() * zoom - font.get_ascent()
     sheet.blit(large, (0, baseline), special_flags=pygame.BLEND_RGBA_MAX)
     return pygame.transform.smoothscale(sheet, shrunk)
 
@@ -46,8 +52,8 @@ def width(text: str, size: int, bold: bool) -> int:
     return sum(
         round(size * SUIT_SIZE)
         if SUIT.match(part)
-        else math.ceil(_font(size * zoom, bold).size(part)[0] / zoom)
-        for part in SUIT.split(text)
+        else math.ceil(_font(size * zoom, bold, bool(JAPANESE.match(part))).size(part)[0] / zoom)
+        for part in RUNS.split(text)
     )
 
 
@@ -56,7 +62,7 @@ def line(text: str, size: int, colour: str, bold: bool) -> pygame.Surface:
     font = _font(size, bold)
     surface = pygame.Surface((width(text, size, bold), font.get_height()), pygame.SRCALPHA)
     x = 0
-    for part in filter(None, SUIT.split(text)):
+    for part in filter(None, RUNS.split(text)):
         if SUIT.match(part):
             suit = svg.icon(part, round(size * SUIT_SIZE), _suit_colour(part, colour))
             surface.blit(suit, suit.get_rect(left=x, bottom=font.get_ascent() + round(size * 0.06)))
@@ -85,15 +91,4 @@ def shorten(text: str, size: int, bold: bool, room: int) -> str:
 
 @lru_cache(maxsize=512)
 def wrap(text: str, size: int, bold: bool, room: int) -> tuple[str, ...]:
-    """Break the text into lines: at spaces, and inside a word (a path, say) that fills a line alone."""
-    lines = [""]
-    for word in text.split():
-        if width(longer := f"{lines[-1]} {word}".lstrip(), size, bold) <= room:
-            lines[-1] = longer
-            continue
-        lines.append("")
-        for letter in word:
-            if width(lines[-1] + letter, size, bold) > room:
-                lines.append("")
-            lines[-1] += letter
-    return tuple(filter(None, lines))
+    return wrapping.wrap(text, lambda line: width(line, size, bold) <= room)

@@ -6,6 +6,7 @@ from pygame import FRect
 from ....core.moves import readings
 from ....core.rules import Rules
 from ... import lessons
+from ...language import tr
 from ...words import faces
 from ..frame import ENTER, ESCAPE, HELP, WHEEL_DOWN, WHEEL_UP, Frame, columns, footer
 from ..loop import Screen
@@ -21,7 +22,7 @@ class Help(Screen):
     overlay = True
 
     def __init__(self, rules: Rules) -> None:
-        self.pages = lessons.pages(rules) | {"keys": ("Keys", lessons.KEYS)}
+        self.pages = lessons.pages(rules) | {"keys": (tr("Keys"), lessons.translated(lessons.KEYS))}
         self.open = "basics"
         self._first = 0  # the first entry shown of a page that is too long for the sheet
 
@@ -33,8 +34,8 @@ class Help(Screen):
         frame.bind([pygame.K_LEFT], partial(self._turn, -1))
         frame.bind([pygame.K_RIGHT, pygame.K_TAB], partial(self._turn, 1))
         self._draw_page(frame, FRect(inside.left, inside.top + 44, inside.width, inside.height - 92))
-        frame.text("← →  turn the page", (inside.left, inside.bottom - 20), 11, theme.MUTED)
-        frame.button("close", "Close", footer(inside, 1)[0], self.finish, (*ESCAPE, *ENTER, *HELP))
+        frame.text(tr("← →  turn the page"), (inside.left, inside.bottom - 20), 11, theme.MUTED)
+        frame.button("close", tr("Close"), footer(inside, 1)[0], self.finish, (*ESCAPE, *ENTER, *HELP))
 
     def _show(self, id: str, first: int = 0) -> None:
         self.open, self._first = id, first
@@ -56,7 +57,7 @@ class Help(Screen):
         if len(page) < len(entries):
             more = partial(self._show, self.open, (self._first + len(page)) % len(entries))
             frame.button(
-                "more", "More ↓", FRect(box.right - 100, box.bottom + 8, 100, 40), more, [pygame.K_DOWN]
+                "more", tr("More ↓"), FRect(box.right - 100, box.bottom + 8, 100, 40), more, [pygame.K_DOWN]
             )
         if self._first:
             frame.bind(WHEEL_UP, partial(self._show, self.open, self._first - 1))

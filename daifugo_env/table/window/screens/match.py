@@ -12,9 +12,10 @@ from ....core.errors import IllegalMoveError
 from ...choice import Choice, Plan, cards_of, ranks_of
 from ...coach import COACH_NAMES, hint
 from ...errors import MatchLeft
+from ...language import mark, tr
 from ...scene import Scene
 from ...warmup import SEARCH, warm_up
-from ...words import pretty, sentence
+from ...words import explain, pretty, sentence
 from ..board import Board, HandLook, Layout
 from ..board.board import draw_status
 from ..board.layout import LIFT
@@ -28,8 +29,8 @@ from .ranks import RankPicker
 from .readings import Readings
 
 PATIENCE_SECONDS = 4
-SPEED_NAMES = {"slow": "Slow", "normal": "Normal", "fast": "Fast"}
-STILL_THINKING = "Still thinking… A bot is slow on its very first run."
+SPEED_NAMES = {"slow": mark("Slow"), "normal": mark("Normal"), "fast": mark("Fast")}
+STILL_THINKING = mark("Still thinking… A bot is slow on its very first run.")
 
 
 class MatchScreen(Screen):
@@ -112,15 +113,22 @@ class MatchScreen(Screen):
     def _draw_cover(self, frame: Frame, layout: Layout) -> None:
         """Its button and its key are not those that ended the last turn, which may be pressed twice."""
         name = self.scene.names[self.scene.turn or 0]
-        draw_status(frame, layout.status, self.scene.headline(pretty), "Everybody else, look away")
+        draw_status(frame, layout.status, self.scene.headline(pretty), tr("Everybody else, look away"))
         box = layout.hand.inflate(0, 10)
         frame.plate(box, theme.PANEL, theme.GOLD + "80", radius=14)
         frame.text(
-            f"Pass the device to {name}", (box.centerx, box.top + 30), 19, theme.GOLD, "center", bold=True
+            tr("Pass the device to {name}", name=name),
+            (box.centerx, box.top + 30),
+            19,
+            theme.GOLD,
+            "center",
+            bold=True,
         )
         button = FRect(0, box.top + 58, 220, 48).move_to(centerx=box.centerx)
         take = partial(setattr, self, "covered", False)
-        frame.button("uncover", "Show my hand", button, take, [pygame.K_SPACE], primary=True, caption="Space")
+        frame.button(
+            "uncover", tr("Show my hand"), button, take, [pygame.K_SPACE], primary=True, caption="Space"
+        )
 
     def _offer_hand(self, frame: Frame, layout: Layout) -> HandLook:
         hand, hovered = self.hand, None
@@ -159,26 +167,28 @@ class MatchScreen(Screen):
     def _draw_bar(self, frame: Frame, bar: FRect) -> None:
         window, settings = self.window, self.window.settings
         button = partial(frame.button, size=11.5)
-        button("leave", "Leave", FRect(bar.right - 62, bar.top, 62, bar.height), self._leave, ESCAPE)
+        button("leave", tr("Leave"), FRect(bar.right - 62, bar.top, 62, bar.height), self._leave, ESCAPE)
         show_help = partial(window.run, Help(self.scene.rules))
-        button("help", "Help", FRect(bar.right - 124, bar.top, 56, bar.height), show_help, HELP)
+        button("help", tr("Help"), FRect(bar.right - 124, bar.top, 56, bar.height), show_help, HELP)
         options = partial(window.run, Options(window))
-        button("settings", "Settings", FRect(bar.right - 200, bar.top, 70, bar.height), options, [pygame.K_o])
+        button(
+            "settings", tr("Settings"), FRect(bar.right - 200, bar.top, 70, bar.height), options, [pygame.K_o]
+        )
         frame.bind([pygame.K_c], lambda: settings.update(counter=not settings.counter))
         audible = settings.sound and not window.speaker.missing
-        label = "Sound on" if audible else "No audio" if settings.sound else "Sound off"
+        label = tr("Sound on") if audible else tr("No audio") if settings.sound else tr("Sound off")
         box = FRect(bar.right - 306, bar.top, 100, bar.height)
         button("sound", label, box, self._switch_sound, [pygame.K_m], icon="sound" if audible else "mute")
         box = FRect(bar.right - 398, bar.top, 86, bar.height)
-        button("speed", SPEED_NAMES[settings.speed], box, settings.next_speed, [pygame.K_f], icon="speed")
+        button("speed", tr(SPEED_NAMES[settings.speed]), box, settings.next_speed, [pygame.K_f], icon="speed")
 
     def _draw_turn(self, frame: Frame, layout: Layout, choice: Choice) -> None:
         plans, detail, colour = self._read_selection(choice)
         draw_status(frame, layout.status, choice.prompt, detail, colour)
         advise, decline, commit = _turn_buttons(layout.buttons)
-        frame.button("hint", "Hint", advise, partial(self._ask_coach, choice), [pygame.K_h], caption="H")
+        frame.button("hint", tr("Hint"), advise, partial(self._ask_coach, choice), [pygame.K_h], caption="H")
         passing = partial(self._commit, choice, [choice.passing]) if choice.passing else None
-        label = "None" if choice.ranks else "Keep" if choice.picking else "Pass"
+        label = tr("None") if choice.ranks else tr("Keep") if choice.picking else tr("Pass")
         forced = not (choice.playable or choice.ranks)
         frame.button("pass", label, decline, passing, [pygame.K_p], primary=forced, caption="P")
         playing = partial(self._commit, choice, plans) if plans else None
@@ -192,27 +202,45 @@ class MatchScreen(Screen):
             else:
                 plans = choice.plans(self.selection) if self.selection else []
         except IllegalMoveError as error:
-            return [], sentence(error.explanation), theme.CORAL
+            return [], sentence(explain(error)), theme.CORAL
         if self._hint:
             return (
                 plans,
-                STILL_THINKING if self._slow else f"{COACH_NAMES[self._coach]} is thinking…",
+                tr(STILL_THINKING)
+                if self._slow
+                else tr("{coach} is thinking…", coach=tr(COACH_NAMES[self._coach])),
                 theme.SKY,
             )
         if self._advice and (not self.picker or self.picker.selected == ranks_of(self._advice)):
-            return plans, f"{COACH_NAMES[self._coach]}'s choice: {choice.name(self._advice)}", theme.SKY
+            return (
+                plans,
+                tr(
+                    "{coach}'s choice: {move}",
+                    coach=tr(COACH_NAMES[self._coach]),
+                    move=choice.name(self._advice),
+                ),
+                theme.SKY,
+            )
         if len(plans) > 1:
-            return plans, f"The Joker can be read in {len(plans)} ways: play to choose", theme.GOLD
+            return (
+                plans,
+                tr("The Joker can be read in {count} ways: play to choose", count=len(plans)),
+                theme.GOLD,
+            )
         if plans and choice.fouls(plans[0]):
-            return plans, f"{choice.name(plans[0])}: a forbidden finish", theme.CORAL
+            return plans, tr("{move}: a forbidden finish", move=choice.name(plans[0])), theme.CORAL
         if plans and choice.strands(plans[0]):
-            return plans, f"{choice.name(plans[0])}: it leaves only a forbidden finish", theme.CORAL
+            return (
+                plans,
+                tr("{move}: it leaves only a forbidden finish", move=choice.name(plans[0])),
+                theme.CORAL,
+            )
         return (plans, choice.name(plans[0]), theme.GOLD) if plans else ([], choice.guidance, theme.MUTED)
 
     def _draw_waiting(self, frame: Frame, layout: Layout) -> None:
         scene = self.scene
         draw_status(
-            frame, layout.status, scene.headline(pretty), STILL_THINKING if self._slow else self.aside
+            frame, layout.status, scene.headline(pretty), tr(STILL_THINKING) if self._slow else self.aside
         )
         if scene.viewer is None or all(seat.place is not None for seat in scene.seats):
             return
@@ -222,7 +250,7 @@ class MatchScreen(Screen):
             skip = None if self.skipping else partial(setattr, self, "skipping", True)
             frame.button(
                 "skip",
-                "Skip to the round's end",
+                tr("Skip to the round's end"),
                 layout.buttons,
                 skip,
                 [pygame.K_s],
@@ -230,7 +258,7 @@ class MatchScreen(Screen):
                 caption="S",
             )
             return
-        idle = ("hint", "Hint", "H"), ("pass", "Pass", "P"), ("play", "Play", "Enter")
+        idle = ("hint", tr("Hint"), "H"), ("pass", tr("Pass"), "P"), ("play", tr("Play"), "Enter")
         for (id, label, key), box in zip(idle, _turn_buttons(layout.buttons), strict=True):
             frame.button(id, label, box, None, caption=key)
 
@@ -250,21 +278,23 @@ class MatchScreen(Screen):
 
     def _means_it(self, choice: Choice, plan: Plan) -> bool:
         if choice.fouls(plan):
-            warning = "Going out like this is a foul, and would put you below everybody who has not fouled."
+            warning = tr(
+                "Going out like this is a foul, and would put you below everybody who has not fouled."
+            )
         elif choice.strands(plan):
-            warning = "After this you would hold only cards that it is a foul to go out on."
+            warning = tr("After this you would hold only cards that it is a foul to go out on.")
         else:
             return True
-        answers = {"back": "Go back", "play_anyway": "Play anyway"}
-        return Dialog("Forbidden finish", warning, answers).ask(self.window) != "back"
+        answers = {"back": tr("Go back"), "play_anyway": tr("Play anyway")}
+        return Dialog(tr("Forbidden finish"), warning, answers).ask(self.window) != "back"
 
     def _switch_sound(self) -> None:
         self.window.settings.update(sound=not self.window.settings.sound)
         self.window.sound("turn")
 
     def _leave(self) -> None:
-        answers = {"stay": "Stay", "leave": "Leave"}
-        if Dialog("Leave the table?", self.leave_message, answers).ask(self.window) == "leave":
+        answers = {"stay": tr("Stay"), "leave": tr("Leave")}
+        if Dialog(tr("Leave the table?"), self.leave_message, answers).ask(self.window) == "leave":
             raise MatchLeft
 
 

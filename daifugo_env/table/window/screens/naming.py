@@ -3,6 +3,7 @@ from collections.abc import Callable
 import pygame
 from pygame import FRect
 
+from ...language import tr
 from ...names import LONGEST_NAME
 from ...words import sentence
 from ..frame import ENTER, ESCAPE, Frame, footer
@@ -47,7 +48,7 @@ class Naming(Screen):
         back, ok = footer(inside, 2)
         free = not self._composing  # or these keys are the input method's
         frame.bind([pygame.K_BACKSPACE] * free, self._erase)
-        frame.button("cancel", "Go back", back, self.finish, ESCAPE * free)
+        frame.button("cancel", tr("Go back"), back, self.finish, ESCAPE * free)
         frame.button("ok", "OK", ok, self._submit, ENTER * free, primary=True)
 
     def _erase(self) -> None:

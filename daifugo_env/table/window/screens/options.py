@@ -2,17 +2,21 @@ from functools import partial
 
 from pygame import FRect
 
+from ...language import LANGUAGES, mark, speak, spoken, tr
 from ..frame import ESCAPE, Frame, footer
 from ..loop import Screen, Window
 from ..paint import theme
 
 ROW_HEIGHT = 58
 SWITCHES = {
-    "auto_pass": ("Automatic passes", "When you cannot play. Never with friends, whom it would tell."),
-    "counter": ("Card counter", "Under each rank, how many of its cards you have not seen."),
-    "by_suit": ("Sort by suit", "Your hand is grouped by suit, and then by rank."),
-    "steady_order": ("Steady hand", "Jack back does not turn your hand's order over."),
-    "sound": ("Sound", "Effects for cards, rules and your turn."),
+    "auto_pass": (
+        mark("Automatic passes"),
+        mark("When you cannot play. Never with friends, whom it would tell."),
+    ),
+    "counter": (mark("Card counter"), mark("Under each rank, how many of its cards you have not seen.")),
+    "by_suit": (mark("Sort by suit"), mark("Your hand is grouped by suit, and then by rank.")),
+    "steady_order": (mark("Steady hand"), mark("Jack back does not turn your hand's order over.")),
+    "sound": (mark("Sound"), mark("Effects for cards, rules and your turn.")),
 }
 
 
@@ -20,18 +24,35 @@ class Options(Screen):
     overlay = True
     focus = "close"
 
-    def __init__(self, window: Window) -> None:
+    def __init__(self, window: Window, with_language: bool = False) -> None:
+        """The language is not offered during a match, whose seats already have their names."""
+        self._with_language = with_language
         self._settings = window.settings
 
     def draw(self, frame: Frame) -> None:
-        inside = frame.dialog("Settings", 600, 140 + ROW_HEIGHT * len(SWITCHES))
+        inside = frame.dialog(tr("Settings"), 600, 140 + ROW_HEIGHT * (len(SWITCHES) + self._with_language))
         row = FRect(inside.left, inside.top + 46, inside.width, ROW_HEIGHT - 6)
         for name, (label, note) in SWITCHES.items():
             on = getattr(self._settings, name)
             switch = partial(self._settings.update, **{name: not on})
-            frame.button(name, "On" if on else "Off", _draw_row(frame, row, label, note), switch, primary=on)
+            frame.button(
+                name,
+                tr("On") if on else tr("Off"),
+                _draw_row(frame, row, tr(label), tr(note)),
+                switch,
+                primary=on,
+            )
             row.top += ROW_HEIGHT
-        frame.button("close", "Close", footer(inside, 1)[0], self.finish, ESCAPE)
+        if self._with_language:
+            box = _draw_row(frame, row, tr("Language"), tr("At first, that of your system."))
+            codes = list(LANGUAGES)
+            following = codes[(codes.index(spoken()) + 1) % len(codes)]
+            frame.button("language", LANGUAGES[spoken()], box, partial(self._speak, following))
+        frame.button("close", tr("Close"), footer(inside, 1)[0], self.finish, ESCAPE)
+
+    def _speak(self, language: str) -> None:
+        self._settings.update(language=language)
+        speak(language)
 
 
 def _draw_row(frame: Frame, row: FRect, label: str, note: str) -> FRect:

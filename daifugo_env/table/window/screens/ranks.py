@@ -4,6 +4,7 @@ from functools import partial
 import pygame
 from pygame import FRect
 
+from ...language import tr
 from ...words import rank_face
 from ..frame import Frame
 from ..paint import theme
@@ -29,7 +30,7 @@ class RankPicker:
         step = TILE + GAP
         panel = FRect(0, 0, COLUMNS * step + 22, len(rows) * step + 44).move_to(center=oval.center)
         frame.plate(panel, theme.PANEL, theme.GOLD + "80", radius=14)
-        frame.text("RANKS TO BOMB", (panel.centerx, panel.top + 19), 10, theme.GOLD, "center", bold=True)
+        frame.text(tr("RANKS TO BOMB"), (panel.centerx, panel.top + 19), 10, theme.GOLD, "center", bold=True)
         for down, row in enumerate(rows):
             left = panel.centerx - (len(row) * step - GAP) / 2
             for along, rank in enumerate(row):
@@ -41,7 +42,7 @@ class RankPicker:
                     partial(self.toggle, rank),
                     primary=rank in self.selected,
                     size=17,
-                    caption="gone" * (rank in gone),
+                    caption=tr("gone") * (rank in gone),
                 )
                 if frame.by_keyboard and rank == self.ranks[self.cursor]:
                     frame.plate(box.inflate(6, 6), theme.NONE, theme.WHITE, radius=13, line=2)

@@ -3,7 +3,8 @@ from functools import partial
 from pygame import FRect
 
 from ...choice import Plan
-from ...words import faces
+from ...language import tr
+from ...words import faces, move_name
 from ..board.layout import spread
 from ..frame import ESCAPE, Frame, columns, footer
 from ..loop import Screen
@@ -22,7 +23,7 @@ class Readings(Screen):
     def draw(self, frame: Frame) -> None:
         across = len(self.plans) if len(self.plans) <= 3 else (len(self.plans) + 1) // 2
         rows = -(-len(self.plans) // across)
-        inside = frame.dialog("What is the Joker?", min(48 + 260 * across, 780), 144 + 146 * rows)
+        inside = frame.dialog(tr("What is the Joker?"), min(48 + 260 * across, 780), 144 + 146 * rows)
         for index, plan in enumerate(self.plans):
             row = FRect(inside.left, inside.top + 48 + 146 * (index // across), inside.width, 136)
             box, move = columns(row, across, gap=10)[index % across], plan[0]
@@ -32,9 +33,14 @@ class Readings(Screen):
             ):
                 frame.card(face, (x, box.top + 56), 62)
             frame.text(
-                move.name, (box.centerx, box.bottom - 19), 12, anchor="center", bold=True, room=box.width - 8
+                move_name(move),
+                (box.centerx, box.bottom - 19),
+                12,
+                anchor="center",
+                bold=True,
+                room=box.width - 8,
             )
-        frame.button("back", "Go back", footer(inside, 1)[0], self.finish, ESCAPE)
+        frame.button("back", tr("Go back"), footer(inside, 1)[0], self.finish, ESCAPE)
 
     def _choose(self, plan: Plan) -> None:
         self.chosen = plan

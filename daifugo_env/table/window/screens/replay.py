@@ -8,6 +8,7 @@ import pygame
 from pygame import FRect
 
 from ....match.game import Game
+from ...language import tr
 from ...scene import Scene, Seat, numbered_story
 from ...words import pretty
 from ..board import Board
@@ -34,17 +35,17 @@ class ReplayScreen(Screen):
         layout = Board.layout(frame, scene)
         self._board.draw(frame, scene)
         dealing = scene.event and scene.event.kind in ("deal", "tribute")
-        number = "" if dealing else f"Move {self._scenes[self.step][0]}"
+        number = "" if dealing else tr("Move {number}", number=self._scenes[self.step][0])
         draw_status(frame, layout.status, scene.headline(pretty), number)
         back, forward = columns(layout.buttons, 2, gap=6)
-        self._button(frame, "back", "Back", back, -1, lambda _: True, pygame.K_LEFT, caption="←")
-        self._button(frame, "forward", "Forward", forward, 1, lambda _: True, pygame.K_RIGHT, caption="→")
+        self._button(frame, "back", tr("Back"), back, -1, lambda _: True, pygame.K_LEFT, caption="←")
+        self._button(frame, "forward", tr("Forward"), forward, 1, lambda _: True, pygame.K_RIGHT, caption="→")
         bar = columns(FRect(layout.bar.right - 460, layout.bar.top, 460, layout.bar.height), 5, gap=6)
-        self._button(frame, "start", "Start", bar[0], -1, lambda _: False, pygame.K_HOME)
-        self._button(frame, "previous_round", "↑ Round", bar[1], -1, _is_deal, pygame.K_UP)
-        self._button(frame, "next_round", "↓ Round", bar[2], 1, _is_deal, pygame.K_DOWN)
-        self._button(frame, "end", "End", bar[3], 1, lambda _: False, pygame.K_END)
-        frame.button("close", "Close", bar[4], self.finish, ESCAPE, size=11.5)
+        self._button(frame, "start", tr("Start"), bar[0], -1, lambda _: False, pygame.K_HOME)
+        self._button(frame, "previous_round", tr("↑ Round"), bar[1], -1, _is_deal, pygame.K_UP)
+        self._button(frame, "next_round", tr("↓ Round"), bar[2], 1, _is_deal, pygame.K_DOWN)
+        self._button(frame, "end", tr("End"), bar[3], 1, lambda _: False, pygame.K_END)
+        frame.button("close", tr("Close"), bar[4], self.finish, ESCAPE, size=11.5)
 
     def _button(
         self,

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from pygame import FRect
 
+from ...language import tr
 from ...scene import Scene
 from ...standings import Row, Standings
 from ...words import EXIT_NAMES, ordinal, pretty
@@ -43,7 +44,7 @@ class Results(Screen):
         heading = inside.centerx, inside.top + 16
         frame.text(standings.heading, heading, 22, theme.GOLD, "center", bold=True, room=inside.width)
         box = FRect(inside.left, inside.top + 60, inside.width, ROW_HEIGHT - 6)
-        frame.text("TOTAL", (box.right - 40, box.top - 11), 9.5, theme.FAINT, "center", bold=True)
+        frame.text(tr("TOTAL"), (box.right - 40, box.top - 11), 9.5, theme.FAINT, "center", bold=True)
         for row in standings.rows:
             self._draw_row(frame, row, box)
             box.top += ROW_HEIGHT
@@ -78,7 +79,9 @@ class Results(Screen):
             for card, x in zip(hand, spread(len(hand), box.left + 460, 290, CARD, step=20), strict=True):
                 frame.card(pretty(card), (x, y), CARD)
             if seat.exit in ("foul", "dethroned"):
-                frame.tag(EXIT_NAMES[seat.exit], (box.left + 236 + width, y), theme.CORAL, "midleft", size=10)
+                frame.tag(
+                    tr(EXIT_NAMES[seat.exit]), (box.left + 236 + width, y), theme.CORAL, "midleft", size=10
+                )
         frame.text(str(seat.score), (box.right - 40, y), 18, anchor="center", bold=True)
 
 

@@ -3,9 +3,10 @@ from pygame import FRect
 from ....core.rules import Rules
 from ...choice import VERBS
 from ...coach import COACH_NAMES, Decision, Remark, agreement, judge, largest_losses
+from ...language import tr
 from ...scene import by_strength
 from ...warmup import warm_up
-from ...words import faces, pretty
+from ...words import faces, move_name, pretty
 from ..board.layout import spread
 from ..frame import ESCAPE, Frame, columns, footer
 from ..loop import Screen, Window
@@ -36,30 +37,32 @@ class Review(Screen):
         super().finish()
 
     def draw(self, frame: Frame) -> None:
-        total, coach = len(self._jobs), COACH_NAMES[self._coach]
+        total, coach = len(self._jobs), tr(COACH_NAMES[self._coach])
         ready = self._judged == total
         verdicts = [job.result() for job in self._jobs] if ready else []
         remarks = largest_losses(verdicts)
         inside = frame.sheet(770, 168 + max(100 * len(remarks), 30))
-        frame.text("Review", (inside.centerx, inside.top + 14), 22, theme.GOLD, "center", bold=True)
+        frame.text(tr("Review"), (inside.centerx, inside.top + 14), 22, theme.GOLD, "center", bold=True)
         if ready:
-            summary = agreement(verdicts, self._coach) + " It differs most here:" * bool(remarks)
+            summary = agreement(verdicts, self._coach) + (" " + tr("It differs most here:")) * bool(remarks)
         else:
-            summary = f"{coach} is going over your decisions…"
+            summary = tr("{coach} is going over your decisions…", coach=coach)
             frame.progress_bar((inside.centerx, inside.top + 76), self._judged / total)
         frame.text(summary, (inside.centerx, inside.top + 43), 13, theme.MUTED, "center")
         for index, remark in enumerate(remarks):
             _draw_remark(
                 frame, remark, coach, FRect(inside.left, inside.top + 68 + 100 * index, inside.width, 94)
             )
-        frame.button("close", "Close", footer(inside, 1)[0], self.finish, ESCAPE)
+        frame.button("close", tr("Close"), footer(inside, 1)[0], self.finish, ESCAPE)
 
 
 def _draw_remark(frame: Frame, remark: Remark, coach: str, box: FRect) -> None:
     view = remark.view
     frame.plate(box, "#ffffff0c")
     hand = FRect(box.left + 12, box.top, 300, box.height)
-    held = f"YOUR HAND AT MOVE {remark.number}" + " · LOW CARDS WIN" * view.reversed
+    held = (
+        tr("YOUR HAND AT MOVE {number}", number=remark.number) + (" · " + tr("LOW CARDS WIN")) * view.reversed
+    )
     _draw_cards(
         frame, hand, held, theme.FAINT, [pretty(card) for card in by_strength(view.hand, view.reversed)]
     )
@@ -67,11 +70,13 @@ def _draw_remark(frame: Frame, remark: Remark, coach: str, box: FRect) -> None:
         FRect(hand.right + 14, box.top, box.right - hand.right - 24, box.height), 3, 10
     )
     if view.phase != "play":
-        _draw_cards(frame, pile, "TASK", theme.FAINT, [], VERBS[view.phase])
+        _draw_cards(frame, pile, tr("TASK"), theme.FAINT, [], tr(VERBS[view.phase]))
     else:
-        _draw_cards(frame, pile, "PILE", theme.FAINT, faces(view.pile) if view.pile else [], "Your lead")
-    _draw_cards(frame, played, "YOU", theme.CORAL, faces(remark.played), remark.played.name)
-    _draw_cards(frame, better, coach.upper(), theme.MINT, faces(remark.better), remark.better.name)
+        _draw_cards(
+            frame, pile, tr("PILE"), theme.FAINT, faces(view.pile) if view.pile else [], tr("Your lead")
+        )
+    _draw_cards(frame, played, tr("YOU"), theme.CORAL, faces(remark.played), move_name(remark.played))
+    _draw_cards(frame, better, coach.upper(), theme.MINT, faces(remark.better), move_name(remark.better))
     frame.text(remark.gain_label, (better.right, better.top + 18), 10, theme.MINT, "midright", bold=True)
 
 

@@ -9,6 +9,8 @@ from pygame import FRect
 
 from ....core.rules import Rules
 from ...glossary import GROUPS, HOUSE_RULES, PRESET_NOTES, in_force
+from ...language import tr
+from ...words import rule_alias, rule_name
 from ..frame import WHEEL_DOWN, WHEEL_UP, Frame, columns
 from ..paint import theme
 
@@ -42,7 +44,7 @@ class RuleList:
         for row in ROWS[self._first : self._first + ROWS_SHOWN]:
             if row.group != group:
                 group = row.group
-                frame.text(group.upper(), (box.left + 4, top + 9), 10, theme.GOLD, bold=True)
+                frame.text(tr(group).upper(), (box.left + 4, top + 9), 10, theme.GOLD, bold=True)
                 top += HEADING_HEIGHT
             line = FRect(box.left, top, box.width - BAR_WIDTH - 6, ROW_HEIGHT - 5)
             for field, tile in zip(row.fields, columns(line, COLUMNS, gap=5), strict=False):
@@ -92,12 +94,14 @@ class RuleList:
 
         left, y = box.left + 10, box.top + 15
         switch = FRect(0, 0, 32, 18).move_to(midright=(box.right - (8 if cycles else 32), y))
-        left += frame.text(rule.name, (left, y), 12.5, theme.WHITE if lit else theme.MUTED, bold=True) + 6
-        aside, colour = rule.romaji, theme.GOLD if lit else theme.FAINT
+        left += (
+            frame.text(rule_name(rule), (left, y), 12.5, theme.WHITE if lit else theme.MUTED, bold=True) + 6
+        )
+        aside, colour = rule_alias(rule), theme.GOLD if lit else theme.FAINT
         if value and not lit:
-            aside, colour = f"needs {HOUSE_RULES[rule.needs].name}", theme.CORAL
+            aside, colour = tr("needs {rule}", rule=rule_name(HOUSE_RULES[rule.needs])), theme.CORAL
         frame.text(aside, (left, y + 1), 10.5, colour, room=switch.left - left - (2 if cycles else 28))
-        frame.paragraph(rule.help, FRect(box.left + 10, y + 10, box.width - 18, 30), 10.5)
+        frame.paragraph(tr(rule.help), FRect(box.left + 10, y + 10, box.width - 18, 30), 10.5)
 
         frame.plate(switch, theme.GOLD if lit else theme.BRIGHT_GLASS, radius=9)
         if rule.is_switch:
@@ -105,7 +109,7 @@ class RuleList:
             frame.plate(knob, theme.PANEL if lit else theme.MUTED, radius=7)
         else:
             ink = theme.INK if lit else theme.WHITE
-            frame.text(str(value or "off"), switch.center, 11, ink, "center", bold=True)
+            frame.text(str(value or tr("off")), switch.center, 11, ink, "center", bold=True)
         for way, sign, step in () if cycles else (("down", "−", -1), ("up", "+", 1)):
             choose = partial(self._choose, field, values[min(max(place + step, 0), len(values) - 1)])
             button = FRect(0, 0, 24, 22).move_to(center=(switch.centerx + 31 * step, y))

@@ -9,8 +9,9 @@ from pygame import FRect
 from ....bots import TIERS
 from ....core.rules import DECLARATIONS
 from ...glossary import HOUSE_RULES, PRESET_NOTES
+from ...language import plural, tr
 from ...names import checked_name
-from ...words import NAMES, YOU, default_name, level_name, plural
+from ...words import NAMES, YOU, default_name, level_name
 from ..frame import ESCAPE, HELP, Action, Frame, columns
 from ..loop import Window
 from ..paint import theme
@@ -28,7 +29,7 @@ Value = TypeVar("Value")
 
 class Setup(Question):
     def __init__(self, window: Window) -> None:
-        super().__init__({"deal": "Deal", "back": "Back"})
+        super().__init__({"deal": tr("Deal"), "back": tr("Back")})
         self.window, self.settings = window, window.settings
         # Custom can be chosen while its rules still equal a preset's.
         self._preset = self.settings.rules.name if self.settings.rules.name in PRESET_NOTES else "custom"
@@ -40,7 +41,7 @@ class Setup(Question):
     def draw(self, frame: Frame) -> None:
         frame.felt()
         page = frame.centred(min(frame.area.width - 32, 900), 576)
-        frame.text("New match", (page.left, page.top + 18), 24, theme.GOLD, bold=True)
+        frame.text(tr("New match"), (page.left, page.top + 18), 24, theme.GOLD, bold=True)
         self._draw_numbers(frame, FRect(page.right - 380, page.top + 3, 380, 30))
         self._draw_opponents(frame, FRect(page.left, page.top + 42, page.width, 60))
         self._draw_presets(frame, FRect(page.left, page.top + 110, page.width, 42))
@@ -48,10 +49,16 @@ class Setup(Question):
         row = FRect(page.left, page.bottom - 42, 120, 42)
         self.draw_answer(frame, "back", row, ESCAPE)
         frame.button(
-            "help", "How to play", row.move(128, 0), lambda: self.window.run(Help(self.settings.rules)), HELP
+            "help",
+            tr("How to play"),
+            row.move(128, 0),
+            lambda: self.window.run(Help(self.settings.rules)),
+            HELP,
         )
         rules = self.settings.rules
-        dealt = f"{len(rules.deck) - rules.blind} cards for {rules.players} players"
+        dealt = tr(
+            "{cards} cards for {players} players", cards=len(rules.deck) - rules.blind, players=rules.players
+        )
         frame.text(dealt, (page.right - 214, row.centery), 12, theme.MUTED, "midright")
         self.draw_answer(frame, "deal", FRect(page.right - 200, row.top, 200, row.height))
 
@@ -74,35 +81,37 @@ class Setup(Question):
             top = FRect(0, box.top + 4, min(box.width - 12, 172), 22).move_to(centerx=box.centerx)
             inner = top.move_to(top=box.top + 29, height=26)
             if people[seat] or not seat:
-                name = people[seat] or (default_name(0) if any(people) else YOU)
+                name = people[seat] or (default_name(0) if any(people) else tr(YOU))
                 frame.button(f"name {seat}", name, top, partial(self._rename, seat), size=13)
             else:
-                frame.text(NAMES[seat], top.center, 13, theme.SEAT_COLOURS[seat], "center", bold=True)
+                frame.text(tr(NAMES[seat]), top.center, 13, theme.SEAT_COLOURS[seat], "center", bold=True)
             if not seat:
                 frame.text(
-                    "Choose a name to change it", inner.center, 10, theme.MUTED, "center", room=box.width
+                    tr("Choose a name to change it"), inner.center, 10, theme.MUTED, "center", room=box.width
                 )
                 continue
             level = FRIEND if people[seat] else self.settings.levels[seat - 1]
             steps = _steps(self._levels, level, partial(self._seat, seat))
-            _draw_stepper(frame, f"level {seat}", inner, level_name(level) or "Friend", steps, "←→")
+            _draw_stepper(frame, f"level {seat}", inner, level_name(level) or tr("Friend"), steps, "←→")
 
     def _draw_presets(self, frame: Frame, row: FRect) -> None:
         for index, (name, note) in enumerate(PRESET_NOTES.items()):
             down, along = divmod(index, PRESETS_A_ROW)
             box = columns(row.move(0, down * (row.height + 6)), PRESETS_A_ROW, gap=6)[along]
             choose = partial(self._choose, name)
-            frame.button(name, name.capitalize(), box, choose, primary=name == self._preset, caption=note)
+            frame.button(
+                name, tr(name.capitalize()), box, choose, primary=name == self._preset, caption=tr(note)
+            )
         sets, box = RuleSets(self.window, self._choose), box.move(box.width + 6, 0)
         own = self._preset in self.settings.rule_sets
-        label = self._preset if own else "My rules"
+        label = self._preset if own else tr("My rules")
         frame.button(
             "rule_sets",
             label,
             box,
             partial(self.window.run, sets),
             primary=own,
-            caption="Name and keep yours",
+            caption=tr("Name and keep yours"),
         )
 
     def _change(self, **changes: int) -> bool:
@@ -112,7 +121,7 @@ class Setup(Question):
         try:
             rules = self.settings.rules.replace(**changes)
         except ValueError as error:
-            self.window.notify(f"That cannot be dealt: {error}.")
+            self.window.notify(tr("That cannot be dealt: {error}.", error=error))
             return False
         self.settings.update(rules=rules)
         return True
@@ -146,7 +155,7 @@ class Setup(Question):
             self._name(seat, checked_name(name, others) if name or seat else "")
 
         people = self.settings.people
-        Naming(self.window, "Who sits here?", people[seat], keep).ask()
+        Naming(self.window, tr("Who sits here?"), people[seat], keep).ask()
 
 
 def _steps(values: Sequence[Value], current: Value, choose: Callable[[Value], object]) -> list[Action]:

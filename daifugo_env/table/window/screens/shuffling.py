@@ -1,3 +1,4 @@
+from ...language import tr
 from ...warmup import STEPS, Warmup
 from ..frame import Frame
 from ..loop import Screen, Window
@@ -22,7 +23,7 @@ class Shuffling(Screen):
         x, y = frame.area.center
         for angle in (-12, 0, 12):
             frame.card(None, (x + 2 * angle, y - 40 + abs(angle) / 3), 80, angle=angle)
-        frame.text("Shuffling…", (x, y + 52), 20, theme.GOLD, "center", bold=True)
+        frame.text(tr("Shuffling…"), (x, y + 52), 20, theme.GOLD, "center", bold=True)
         self._drawn = self._window.now
         if self._step != self._warmup.done:
             self._step, self._began = self._warmup.done, self._drawn
@@ -30,6 +31,8 @@ class Shuffling(Screen):
             # The compiler does not say how far it is, so within a step the bar only creeps.
             creep = 1 - 0.5 ** ((self._drawn - self._began) / HALF_A_STEP_SECONDS)
             frame.progress_bar((x, y + 84), (self._step + creep) / self._steps)
-            label = f"{STEPS[self._step].label}… ({self._step + 1}/{self._steps})"
+            label = f"{tr(STEPS[self._step].label)}… ({self._step + 1}/{self._steps})"
             frame.text(label, (x, y + 106), 13, anchor="center")
-            frame.text("Only the very first run takes this long.", (x, y + 128), 12, theme.MUTED, "center")
+            frame.text(
+                tr("Only the very first run takes this long."), (x, y + 128), 12, theme.MUTED, "center"
+            )

@@ -2,6 +2,7 @@ from collections.abc import Mapping
 
 from pygame import FRect, Vector2
 
+from ...language import tr
 from ..frame import Frame
 from ..paint import theme
 from .dialog import Question
@@ -21,8 +22,10 @@ class Title(Question):
             angle = 7 * (index - len(FAN) // 2)
             offset = Vector2(0, -340).rotate(angle)
             frame.card(face, (middle + offset.x, top + 450 + offset.y), 92, angle=angle)
-        frame.text("Daifugō", (middle, top + 255), 62, theme.GOLD, "center", bold=True)
-        frame.text("Shed your cards. Rise from Pauper to Tycoon.", (middle, top + 309), 15, anchor="center")
+        frame.text(tr("Daifugō"), (middle, top + 255), 62, theme.GOLD, "center", bold=True)
+        frame.text(
+            tr("Shed your cards. Rise from Pauper to Tycoon."), (middle, top + 309), 15, anchor="center"
+        )
         box = FRect(middle - 120, top + 334, 240, 38)
         for answer in self.answers:
             self.draw_answer(frame, answer, box)
