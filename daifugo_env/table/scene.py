@@ -94,7 +94,8 @@ class Scene:
     def unseen(self) -> Counter[int]:
         """By rank, the cards that are neither spent nor in the viewer's hand."""
         held = () if self.viewer in (None, ONLOOKER) else self.seats[self.near_seat].hand
-        return Counter(card.rank for card in _without(self.rules.deck, self.spent + held) if card)
+        known = Counter(card.rank for card in self.spent + held if card)
+        return Counter(card.rank for card in self.rules.deck) - known
 
     def lines(self, write: Callable[[object], str] = str) -> list[str]:
         return [tell(event, self.mentions, phase, write) for event, phase in self.log]

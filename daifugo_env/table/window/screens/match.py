@@ -168,8 +168,7 @@ class MatchScreen(Screen):
         window, settings = self.window, self.window.settings
         button = partial(frame.button, size=11.5)
         button("leave", tr("Leave"), FRect(bar.right - 62, bar.top, 62, bar.height), self._leave, ESCAPE)
-        show_help = partial(window.run, Help(self.scene.rules))
-        button("help", tr("Help"), FRect(bar.right - 124, bar.top, 56, bar.height), show_help, HELP)
+        button("help", tr("Help"), FRect(bar.right - 124, bar.top, 56, bar.height), self._show_help, HELP)
         options = partial(window.run, Options(window))
         button(
             "settings", tr("Settings"), FRect(bar.right - 200, bar.top, 70, bar.height), options, [pygame.K_o]
@@ -287,6 +286,9 @@ class MatchScreen(Screen):
             return True
         answers = {"back": tr("Go back"), "play_anyway": tr("Play anyway")}
         return Dialog(tr("Forbidden finish"), warning, answers).ask(self.window) != "back"
+
+    def _show_help(self) -> None:
+        self.window.run(Help(self.scene.rules))
 
     def _switch_sound(self) -> None:
         self.window.settings.update(sound=not self.window.settings.sound)
