@@ -1,5 +1,6 @@
 """Score bots against each other, with intervals, and publish the results."""
 
+from .best_response import exploitability
 from .contests import arena, compare, round_robin
 from .estimates import Estimate
 from .exports import load_json, save_csv, save_json
@@ -21,6 +22,7 @@ __all__ = [
     "arena",
     "benchmark",
     "compare",
+    "exploitability",
     "load_json",
     "print_result",
     "round_robin",

@@ -22,6 +22,9 @@ class RandomBot(RowBot):
     def score(self, decisions: Decisions) -> Floats:
         return self.rng.random(len(decisions.legal), np.float32)
 
+    def probabilities(self, decisions: Decisions) -> Scores:
+        return 1 / np.diff(decisions.offsets)[decisions.owners]
+
     def act_on_row(self, row: Ints) -> int:
         legal = legal_actions(row)
         return legal.item(int(self.rng.random() * len(legal)))
