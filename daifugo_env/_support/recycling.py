@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 SMALLEST, LARGEST = 2**17, 2**28  # bytes: the allocator reuses less by itself, and more is too much to keep
-_spare: deque[np.typing.NDArray[np.uint8]] = deque(maxlen=6)
+_spare: deque[np.typing.NDArray[np.uint8]] = deque(maxlen=12)
 _on_loan: dict[int, tuple[object, np.typing.NDArray[np.uint8]]] = {}
 
 
@@ -35,7 +35,7 @@ def _take(size: int) -> np.typing.NDArray[np.uint8]:
             memory = _spare.pop()  # the latest, which may still be in the cache
         except IndexError:  # another thread took it
             break
-        if size <= len(memory) <= size * 3 // 2:
+        if size <= len(memory) <= size * 2:
             return memory
         _spare.appendleft(memory)
     return np.empty(size * 9 // 8, np.uint8)  # with room for the next step's, if it has more legal moves

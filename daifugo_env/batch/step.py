@@ -120,7 +120,7 @@ def _advance_all(
         pieces = []
         while start < stop:
             legal = np.empty(USUAL_MOVES * (stop - start) + ALL_ACTIONS + 1, np.int64)
-            reached = advance(*(*inputs, start, stop, *outputs, legal, offsets))
+            reached = advance(*inputs, start, stop, *outputs, legal, offsets)  # type: ignore[call-arg]
             pieces.append((start, reached, legal[: offsets.item(reached)]))
             start = reached
         return pieces

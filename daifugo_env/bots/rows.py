@@ -7,14 +7,14 @@ from typing import Any
 
 import numpy as np
 
-from .._support.arrays import Floats, Ints
+from .._support.arrays import Flags, Floats, Ints
 from ..core.actions import ALL_ACTIONS
 from ..core.moves import Move, move_of
 from ..core.rules import VERSIONS, Rules
 from ..encoding.checks import as_plain, checked_moves, checked_observations
-from ..encoding.decisions import Decisions
+from ..encoding.decisions import Decisions, best_of
 from ..encoding.leads import workspace
-from ..encoding.moves import MOVE_SIZES, describe_moves
+from ..encoding.moves import MOVE_SIZES, describe_moves, move_features
 from ..encoding.observation import OBSERVATION_SIZES, observe_with_mask
 from ..engine.calls import list_legal
 from ..engine.state import FIELDS
@@ -56,6 +56,15 @@ class CompiledBot(RowBot):
 
     def score(self, decisions: Decisions) -> Scores:
         return self.score_arrays(*checked_arrays(decisions))
+
+    def act_where(self, decisions: Decisions, chosen: Flags) -> Ints:
+        """`act_batch(decisions.select(chosen))` without copying observations, for steps that are trusted."""
+        counts = decisions.offsets[1:] - decisions.offsets[:-1]
+        legal, offsets = decisions.legal[np.repeat(chosen, counts)], np.zeros_like(decisions.offsets)
+        np.cumsum(counts * chosen, out=offsets[1:])  # the other positions are left with no moves
+        features = move_features(decisions.observation, legal, offsets)
+        scores = self.score_arrays(decisions.observation, features, legal, offsets)
+        return legal[best_of(scores, offsets[np.append(chosen, True)])]
 
     def act_on_row(self, row: Ints) -> int:
         scratch = _thread.scratches[row.item(_VERSION)]

@@ -60,14 +60,19 @@ class Decisions:
                 f"best takes {len(legal)} scores, one for each legal move, "
                 f"not {scores.dtype} of shape {scores.shape}"
             )
-        best = np.empty(len(offsets) - 1, np.int64)
-        if (position := _find_best(as_plain(scores, np.float64), offsets, best)) >= 0:
-            lacks = offsets[position] == offsets[position + 1]
-            raise ValueError(f"position {position} has {'no legal move' if lacks else 'a score that is NaN'}")
-        return best
+        return best_of(scores, offsets)
 
     def _checked(self) -> tuple[Ints, Ints]:
         return checked_moves(self.legal, self.offsets, len(self.observation))
+
+
+def best_of(scores: np.typing.NDArray[Any], offsets: Ints) -> Ints:
+    """`Decisions.best`, for offsets that are known to fit the scores."""
+    best = np.empty(len(offsets) - 1, np.int64)
+    if (position := _find_best(as_plain(scores, np.float64), offsets, best)) >= 0:
+        lacks = offsets[position] == offsets[position + 1]
+        raise ValueError(f"position {position} has {'no legal move' if lacks else 'a score that is NaN'}")
+    return best
 
 
 @entry

@@ -11,6 +11,7 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space, iterate
 
 from .._support.arrays import Flags, Ints
+from .._support.recycling import recycled
 from .._support.seeds import as_seed
 from ..batch.env import as_actions
 from ..batch.games import Games
@@ -250,7 +251,8 @@ class OneSeatVectorEnv(OwnArrays, VectorEnv[Any, Any, Any]):
             self._observer.step(self._games, self._all, np.full(len(self._all), NO_MOVE)),
             self._has_ended(),
         )
-        mask = np.zeros((len(ended), self._num_actions), np.int8)
+        mask = recycled((len(ended), self._num_actions), np.int8)
+        mask.fill(0)
         mask[step.owners, step.legal] = 1
         mask[ended] = 0
         mask[ended, PASS] = 1  # samplers need one action even then

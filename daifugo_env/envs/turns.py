@@ -69,9 +69,11 @@ class BotTurns(OwnArrays):
             forced = (counts == 1) & ~asked[movers]
             actions = np.full(len(chosen), NO_MOVE)
             actions[forced], movers[forced] = step.legal[step.offsets[:-1][forced]], NO_BOT
-            for index in sorted(set(movers.tolist()) - {NO_BOT}):
+            for index in np.flatnonzero(np.bincount(movers - NO_BOT)[1:]).tolist():
                 turns, bot = movers == index, self._bots[index]
-                if index in batched:
+                if isinstance(bot, CompiledBot):
+                    actions[turns] = bot.act_where(step, turns)
+                elif index in batched:
                     actions[turns] = self._in_one_call(
                         bot, _part(step, turns, *batched[index]), chosen[turns]
                     )

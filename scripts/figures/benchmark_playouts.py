@@ -1,5 +1,6 @@
 """Turns a second in whole random playouts under UECda, deals included, without leaving compiled code."""
 
+import statistics
 from itertools import count
 
 import numpy as np
@@ -14,7 +15,7 @@ from daifugo_env.engine.legal import add_legal
 from daifugo_env.engine.state import OVER, as_state, blank_row
 from daifugo_env.engine.turns import make_move
 
-from .paths import median_rates
+from .paths import steps_a_second
 
 
 @entry
@@ -32,4 +33,5 @@ def play_match(row: Ints, legal: Ints, seed: int) -> int:
 if __name__ == "__main__":
     row, legal = blank_row(Rules.preset("uecda")), np.empty(ALL_ACTIONS + 1, np.int64)
     matches = (play_match(row, legal, seed) for seed in count())
-    print(f"{median_rates({'ours': matches}, 0.6, 5)['ours']:,.0f} turns a second")
+    next(matches)  # compiles
+    print(f"{statistics.median(steps_a_second(matches, 0.6) for _ in range(5)):,.0f} turns a second")

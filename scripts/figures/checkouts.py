@@ -29,7 +29,7 @@ class Checkout:
     def __init__(self, root: Path) -> None:
         self._root = root
         self._variables = os.environ | {"PYTHONPATH": str(root), "OMP_NUM_THREADS": "1"}
-        command = [sys.executable, "-P", Path(__file__).with_name("paths.py")]
+        command = [sys.executable, "-P", str(Path(__file__).with_name("paths.py"))]
         self.process = subprocess.Popen(
             command, env=self._variables, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
         )

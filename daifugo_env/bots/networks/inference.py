@@ -142,6 +142,8 @@ def _score(
     first, second, context, active = hidden[0], hidden[1], hidden[2], hidden[3].view(np.int64)
     linear, relu = np.float32(-np.inf), np.float32(0)
     for position in range(len(observations)):
+        if offsets[position] == offsets[position + 1]:
+            continue
         apply(weights, layers[_POSITION], observations[position], linear, active, first)
         apply(weights, layers[_DEEPER], first, relu, active, second)
         apply(weights, layers[_CONTEXT], second, relu, active, context)
