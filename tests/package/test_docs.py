@@ -25,6 +25,7 @@ def read(page):
         "docs/observations.md",
         "docs/batch.md",
         "docs/bots.md",
+        "docs/game-theory.md",
     ],
 )
 def test_the_examples_run_and_print_what_they_say(page, tmp_path, monkeypatch, capsys):

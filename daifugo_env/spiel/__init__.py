@@ -1,0 +1,9 @@
+"""Daifugo as an OpenSpiel game. Importing this registers it as "python_daifugo"."""
+
+from .._support.extras import require
+
+require("pyspiel", extra="spiel")
+
+from .game import load_game, state_from  # noqa: E402
+
+__all__ = ["load_game", "state_from"]

@@ -1,0 +1,183 @@
+"""A match as a tree in which each lot is a node of its own. The engine plays the rounds; this only draws.
+
+A round opens with the starting seat, if titles do not name it. Then each card of the deck in turn goes to a
+seat or to the blind, so that a deal has one path, not one for each order of its cards. Nodes never change.
+"""
+
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+from itertools import count, permutations
+from typing import NamedTuple, Self
+
+from ..core.rules import Rules
+from ..engine.bits import count_cards
+from ..engine.deal import may_be_blind, shuffle_out, starting_seat
+from ..engine.effects import STALEMATE
+from ..engine.state import NOBODY, blank_row, fields_of
+from ..match.events import Event, opening_events
+from ..match.game import Game
+from ..match.internal import game_from, play_with_effects, state_row
+
+Orders = tuple[tuple[int, ...], ...]
+Chances = list[tuple[int, float]]
+
+
+class Start(NamedTuple):
+    """What the engine makes of a starting seat."""
+
+    seed: int  # that draws this seat
+    sizes: tuple[int, ...]  # of the hands
+    may_be_blind: int
+
+
+@lru_cache(maxsize=1024)
+def starts(rules: Rules, previous: tuple[int, ...]) -> dict[int, Start]:
+    """For each seat that can start after this finishing order, which is empty before the first round."""
+    state, found = fields_of(blank_row(rules)), dict[int, Start]()
+    state.titles[list(previous)] = range(len(previous))
+    for seed in count():
+        state.seed = seed
+        if (seat := int(starting_seat(state))) not in found:
+            shuffle_out(state)
+            sizes = tuple(map(count_cards, state.hands[: rules.players].tolist()))
+            found[seat] = Start(seed, sizes, int(may_be_blind(state)))
+        if previous or len(found) == rules.players:
+            break
+    return dict(sorted(found.items()))
+
+
+@dataclass(frozen=True, eq=False)
+class Node:
+    rules: Rules
+    orders: Orders  # of the rounds before this one
+    earlier: tuple["Play", ...]  # the ends of those that were played in this tree
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self
+
+    @property
+    def starts(self) -> dict[int, Start]:
+        return starts(self.rules, self.orders[-1] if self.orders else ())
+
+    def chances(self) -> Chances:
+        """Empty unless a lot is drawn here."""
+        return []
+
+    def after(self, action: int) -> "Node":
+        raise NotImplementedError
+
+    def describe(self, outcome: int) -> str:
+        return f"Outcome {outcome}"
+
+
+def new_round(rules: Rules, orders: Orders = (), earlier: tuple["Play", ...] = ()) -> Node:
+    lot = StartLot(rules, orders, earlier)
+    return lot.after(*lot.starts) if orders else lot
+
+
+def _evenly(outcomes: int) -> Chances:
+    return [(outcome, 1 / outcomes) for outcome in range(outcomes)]
+
+
+class StartLot(Node):
+    def chances(self) -> Chances:
+        return _evenly(self.rules.players)
+
+    def after(self, action: int) -> Node:
+        return Deal(self.rules, self.orders, self.earlier, self.starts[action], ())
+
+    def describe(self, outcome: int) -> str:
+        return f"Player {outcome} starts"
+
+
+@dataclass(frozen=True, eq=False)
+class Deal(Node):
+    start: Start
+    holders: tuple[int, ...]  # of the deck's cards so far: a seat, or `rules.players` for the blind
+
+    def chances(self) -> Chances:
+        rest, blind = self.rules.deck[len(self.holders) :], self.rules.players
+        room = [size - self.holders.count(seat) for seat, size in enumerate(self.start.sizes)]
+        eligible = [bool(card.bit & self.start.may_be_blind) for card in rest]
+        unseen = (self.rules.blind - self.holders.count(blind)) / sum(eligible) if eligible[0] else 0
+        chances = [(1 - unseen) * free / sum(room) if free else 0 for free in room] + [unseen]
+        return [(holder, chance) for holder, chance in enumerate(chances) if chance]
+
+    def after(self, action: int) -> Node:
+        holders, deck = (*self.holders, action), self.rules.deck
+        if len(holders) < len(deck):
+            return replace(self, holders=holders)
+        state = fields_of(row := blank_row(self.rules))
+        for card, holder in zip(deck, holders, strict=True):
+            if holder < self.rules.players:
+                state.dealt[holder] += card.bit
+            else:
+                state.blind += card.bit
+        previous = self.orders[-1] if self.orders else ()
+        state.titles[list(previous)] = range(len(previous))
+        state.seed, state.leader, state.exchanged = self.start.seed, NOBODY, bool(previous)
+        game = game_from(self.rules, row, (), self.orders)
+        state = fields_of(state_row(game))
+        state.final_round = state.round_index  # The next deal is this tree's to draw.
+        return Play(self.rules, self.orders, self.earlier, game, tuple(opening_events(state)))
+
+    def describe(self, outcome: int) -> str:
+        holder = "the blind" if outcome == self.rules.players else f"Player {outcome}"
+        return f"{self.rules.deck[len(self.holders)]} to {holder}"
+
+
+@dataclass(frozen=True, eq=False)
+class Play(Node):
+    """A player's turn, or the end of the match."""
+
+    game: Game  # It holds this round alone.
+    events: tuple[Event, ...]  # of this round
+
+    def after(self, action: int) -> Node:
+        game = self.game.copy()
+        events, effects = play_with_effects(game, action)
+        if effects & STALEMATE:
+            return StalemateLot(self.rules, self.orders, self.earlier, self, action)
+        return self.leading_to(game, events)
+
+    def leading_to(self, game: Game, events: list[Event]) -> Node:
+        if game.turn is not None:
+            return replace(self, game=game, events=(*self.events, *events))
+        end = replace(self, game=game, events=(*self.events, *events[:-1]))  # without "match_over"
+        if len(self.orders) + 1 == self.rules.rounds:
+            return end
+        return new_round(self.rules, (*self.orders, tuple(game.orders[-1])), (*self.earlier, end))
+
+
+@dataclass(frozen=True, eq=False)
+class StalemateLot(Node):
+    """The order of those who were still in when UECda's round stopped."""
+
+    before: Play
+    last_pass: int
+
+    @cached_property
+    def outcomes(self) -> list[tuple[int, ...]]:
+        return list(permutations(seat for seat, is_in in enumerate(self.before.game.in_round) if is_in))
+
+    def chances(self) -> Chances:
+        return _evenly(len(self.outcomes))
+
+    def after(self, action: int) -> Node:
+        """The engine draws this lot from its seed, so try seeds until it draws this outcome."""
+        wanted, seeds = self.outcomes[action], count()
+        while True:
+            game = self.before.game.copy()
+            fields_of(state_row(game)).seed = next(seeds)
+            events = game.play(self.last_pass)
+            if tuple(game.orders[-1][-len(wanted) :]) == wanted:
+                return self.before.leading_to(game, events)
+
+    def describe(self, outcome: int) -> str:
+        return f"The lot orders players {', '.join(map(str, self.outcomes[outcome]))}"
+
+
+def rounds_of(node: Node) -> tuple[Play, ...]:
+    """Each round that has been dealt, as it stands."""
+    current = node.before if isinstance(node, StalemateLot) else node
+    return (*node.earlier, current) if isinstance(current, Play) else node.earlier

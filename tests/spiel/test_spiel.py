@@ -1,0 +1,136 @@
+import importlib
+import math
+import pickle
+import random
+import sys
+from collections import Counter
+
+import numpy as np
+import pyspiel
+import pytest
+
+from daifugo_env import Game, Rules, load_bot, spiel
+from daifugo_env.arena import exploitability
+from training.examples import spiel_cfr, spiel_ismcts
+
+SMALLEST = Rules.preset("mini", ranks=2, blind=4)
+TABLES = {
+    "mini": Rules.preset("mini"),
+    "standard": Rules(rounds=1),
+    "party": Rules.preset("party", players=3, rounds=3, ranks=3, blind=2),
+    "local": Rules.preset("local", rounds=2, ranks=10, jokers=2, blind=21, diamond_three_leads=True),
+    "uecda": Rules.preset("uecda", rounds=1),
+}
+
+
+def step(state, rng):
+    if state.is_chance_node():
+        state.apply_action(rng.choices(*zip(*state.chance_outcomes(), strict=True))[0])
+    else:
+        state.apply_action(rng.choice(state.legal_actions()))
+
+
+def dealt(rules, rng):
+    state = spiel.load_game(rules).new_initial_state()
+    while state.is_chance_node():
+        step(state, rng)
+    return state
+
+
+@pytest.mark.parametrize("name", TABLES)
+def test_openspiel_accepts_the_game(name):
+    pyspiel.random_sim_test(
+        spiel.load_game(TABLES[name]), num_sims=1, serialize=name == "mini", verbose=False
+    )
+
+
+def test_the_game_loads_by_name_and_pickles():
+    game = pyspiel.load_game("python_daifugo(players=3,rounds=2,eight_cut=false)")
+    assert game.rules == pickle.loads(pickle.dumps(game)).rules == Rules(players=3, rounds=2, eight_cut=False)
+    with pytest.raises(ValueError, match="players"):
+        pyspiel.load_game("python_daifugo(players=9)")
+
+
+def test_nash_conv_is_twice_our_exploitability():
+    game = pyspiel.load_game(f"cached_tree(game={spiel.load_game(SMALLEST)})")
+    theirs = pyspiel.nash_conv(game, pyspiel.UniformRandomPolicy(game))
+    assert theirs == pytest.approx(2 * exploitability("random", SMALLEST))
+
+
+def test_chance_deals_each_allowed_deal_equally_often():
+    def deals(state, chance):
+        if not state.is_chance_node():
+            return Counter({str(state): chance})
+        return sum((deals(state.child(each), chance * p) for each, p in state.chance_outcomes()), Counter())
+
+    rules = SMALLEST.replace(jokers=1, blind=5, diamond_three_leads=True)
+    chances = deals(spiel.load_game(rules).new_initial_state().child(0), 1)
+    count = math.comb(7, 5) * math.comb(4, 2)
+    assert list(chances.values()) == pytest.approx([1 / count] * count)
+    assert all("JK" in deal and "3D" in deal for deal in chances)
+
+
+@pytest.mark.parametrize("name", ["party", "local"])
+def test_a_resampled_state_hides_other_cards_and_shows_the_same(name):
+    rng, differed = random.Random(0), 0
+    state = dealt(TABLES[name], rng)
+    while not state.is_terminal():
+        seat, before = rng.randrange(state.num_players()), state.clone()
+        step(state, rng)
+        recalled = before.information_state_string(seat).removesuffix(
+            f"Player {before.current_player()} to move"
+        )
+        assert state.information_state_string(seat).startswith(recalled)
+        if rng.random() < 0.3 or state.is_terminal():
+            other = state.resample_from_infostate(seat, rng.random)
+            assert other.information_state_string(seat) == state.information_state_string(seat)
+            assert other.information_state_tensor(seat) == state.information_state_tensor(seat)
+            assert (other.current_player(), other.returns()) == (state.current_player(), state.returns())
+            differed += str(other) != str(state)
+    assert differed > 5
+
+
+def test_a_match_of_ours_can_be_joined_at_any_turn_and_pays_the_same():
+    rules = TABLES["party"]
+    game, bot = Game(rules, seed=1), load_bot("random")
+    while game.turn is not None:
+        view = game.view(game.turn)
+        state = spiel.state_from(view, seed=0)
+        assert state.legal_actions() == sorted(view.legal_actions())
+        assert np.array_equal(state.observation_tensor()[rules.players :], view.observation())
+        game.play(bot.act(view))
+    assert spiel.state_from(game.view(0)).returns() == [score - rules.rounds for score in game.scores]
+
+
+def test_a_round_that_no_deal_gives_is_refused():
+    with pytest.raises(ValueError, match="did not begin as the rules begin one"):
+        spiel.state_from(Game.from_hands("simple", ["3S", "4S", "5S", "6S"]).view(0))
+
+
+def test_the_stalemate_lot_is_a_chance_node():
+    rng = random.Random(0)
+    state = dealt(TABLES["uecda"], rng)
+    for _ in range(20):
+        state.apply_action(0)
+    assert len(state.chance_outcomes()) == 120
+    assert state.resample_from_infostate(2, rng.random).chance_outcomes() == state.chance_outcomes()
+    assert state.child(0).returns() == [1, 0.5, 0, -0.5, -1]
+    assert state.child(119).resample_from_infostate(2, rng.random).returns() == [-1, -0.5, 0, 0.5, 1]
+    with pytest.raises(ValueError, match="no outcome"):
+        state.apply_action(120)
+
+
+def test_without_openspiel_the_error_names_the_extra(monkeypatch):
+    monkeypatch.setitem(sys.modules, "pyspiel", None)
+    monkeypatch.delitem(sys.modules, "daifugo_env.spiel")
+    with pytest.raises(ImportError, match=r"\.\[spiel\]"):
+        importlib.import_module("daifugo_env.spiel")
+
+
+def test_the_cfr_example_nears_an_equilibrium():
+    figures = spiel_cfr.main(iterations=16)
+    assert figures[-1] < 0.01 < 0.1 < figures[0]
+
+
+def test_the_ismcts_example_plays_in_the_arena():
+    assert spiel_ismcts.main(simulations=4, matches=4).matches == 4
