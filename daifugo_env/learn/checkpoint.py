@@ -5,14 +5,12 @@ from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from .._support.files import BadFileError
-from ..bots.networks.files import read_tensors, write_weights
-from ..bots.networks.layers import Tensors
+from ..bots.networks.files import ARCHITECTURE, read_tensors, write_tensors, write_weights
+from ..bots.networks.layers import Tensors, version_of
 from .settings import Settings, flag
 
-FORMAT, VERSION = (
-    "daifugo-checkpoint",
-    2,
-)  # as a weights file, it is version 1 if its networks are for daifugo-v0
+# Version 2 is for daifugo-v1's networks and for budgets in decisions. Every release resumes the others.
+FORMAT, VERSION = "daifugo-checkpoint", 2
 CHECKPOINT, POLICY, CURVE, LOGS = "checkpoint.safetensors", "policy.safetensors", "curve.png", "tensorboard"
 # These say where and how a run goes on, not what it learns.
 _FREE_TO_CHANGE = ("out", "resume", "overwrite", "checkpoint_seconds", "device", "precision", "threads")
@@ -25,13 +23,21 @@ class Progress:
     decisions: int = 0
     curve: list[list[float]] = field(default_factory=list)  # core-minutes, decisions, points above level
 
+    def spent(self, settings: Settings) -> float:
+        """The share of the budget."""
+        if settings.decisions:
+            return min(self.decisions / settings.decisions, 1)
+        return min(self.seconds / (settings.minutes * 60), 1)
+
 
 def save(settings: Settings, progress: Progress, tensors: Tensors) -> None:
     """The weights first: after a kill between the two, they are ahead of the checkpoint, never behind."""
     weights = {name: tensor for name, tensor in tensors.items() if name.startswith(("policy.", "critic."))}
     write_weights(settings.out / POLICY, weights)
-    notes = {"settings": _defining(settings), "progress": asdict(progress)}
-    write_weights(settings.out / CHECKPOINT, tensors, FORMAT, **notes)
+    environment = max(version_of(tensors, "policy"), version_of(tensors, "critic"))
+    version = VERSION if environment or settings.decisions else 1
+    notes = {"architecture": ARCHITECTURE, "settings": _defining(settings), "progress": asdict(progress)}
+    write_tensors(settings.out / CHECKPOINT, tensors, FORMAT, version, environment, **notes)
 
 
 def load(settings: Settings) -> tuple[Progress, Tensors]:
@@ -79,4 +85,6 @@ def _defining(settings: Settings) -> dict[str, Any]:
 
 
 def _shown(value: object) -> str:
+    if value is None:
+        return "not given"
     return (" ".join(map(str, value)) or "empty") if isinstance(value, list) else str(value)

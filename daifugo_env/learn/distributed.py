@@ -47,6 +47,13 @@ class Processes:
         distributed.all_reduce(shared, distributed.ReduceOp.MAX)
         return shared.tolist()
 
+    def gather(self, value: Value) -> list[Value]:
+        """Each rank's, in order."""
+        values = [value] * self.count
+        if self.count > 1:
+            distributed.all_gather_object(values, value)
+        return values
+
     def broadcast(self, read: Callable[[], Value]) -> Value:
         """What `read` returns on rank 0. If its input is bad, every rank says so and stops."""
         if self.count == 1:

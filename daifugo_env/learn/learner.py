@@ -3,17 +3,18 @@
 from typing import NamedTuple
 
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 
 from ..bots import weights_files
 from ..bots.networks.files import read_weights
 from ..bots.networks.layers import Tensors, widened
-from ..bots.networks.modules import Critic, Policy, segment_log_softmax, tensors_of
+from ..bots.networks.modules import Critic, Policy, tensors_of
 from ..core.rules import as_version
 from ..encoding.observation import OBSERVATION_SLICES
 from .checkpoint import with_prefix
 from .distributed import Processes
 from .muon import Muon
+from .passes import move_log_probabilities, seat_values
 from .settings import Settings
 
 
@@ -39,22 +40,6 @@ class Minibatch(NamedTuple):
     samples: PolicySamples
 
 
-def padded(move_features: Tensor, like: Tensor) -> Tensor:
-    """Torch builds a CPU kernel for each new shape, at several milliseconds each, so keep the shapes few."""
-    moves, size = move_features.shape
-    rows = like.new_empty(moves + (-moves % 512), size)
-    rows[:moves], rows[moves:] = move_features, 0
-    return rows
-
-
-def move_log_probabilities(policy: Policy, encoded: Tensor, features: Tensor, owners: Tensor) -> Tensor:
-    """`features` are `padded`."""
-    filled = nn.functional.pad(owners, (0, len(features) - len(owners)))
-    return segment_log_softmax(
-        policy.logits(encoded, features, filled)[: len(owners)].float(), owners, len(encoded)
-    )
-
-
 def initial_weights(settings: Settings) -> Tensors:
     torch.manual_seed(settings.seed)
     rule_sets = settings.rule_sets()
@@ -78,9 +63,10 @@ class Learner:
     def __init__(self, settings: Settings, processes: Processes, tensors: Tensors) -> None:
         self.settings, self.processes, self.device = settings, processes, processes.device
         self.dtype = _dtype_for(settings.precision, self.device)
+        self.seats = max(rules.players for rules in settings.rule_sets())
         self.policy = Policy.from_tensors(tensors).to(self.device)
         self.critic = Critic.from_tensors(tensors).to(self.device)
-        self.policy.checks_range = self.critic.checks_range = False  # its inputs come straight from the env
+        self.policy.checks_range = False  # its inputs come straight from the env
         self.parameters = [*self.policy.parameters(), *self.critic.parameters()]
         self.optimizer = Muon(self.parameters, self.dtype)
         self.optimizer.restore(with_prefix(tensors, "optimizer."))
@@ -115,7 +101,7 @@ class Learner:
             encoded = self.policy.encode(observation)
             log_probabilities = move_log_probabilities(self.policy, encoded, features, owners)
             beliefs = self.policy.beliefs(encoded).float().log_softmax(1)
-            values = self.critic(batch.observation, batch.state).float()
+            values = seat_values(self.critic, batch.observation, batch.state, self.seats)
         log_ratio = log_probabilities.index_select(0, chosen) - log_probability
         ratio, clip = log_ratio.clamp(max=5).exp(), self.settings.clip
         surrogate = torch.min(ratio * advantage, ratio.clamp(1 - clip, 1 + clip) * advantage)

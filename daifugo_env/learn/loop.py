@@ -21,9 +21,11 @@ from .report import Report
 from .rollout import SelfPlay
 from .settings import Settings
 
+SCORES = 16  # in a budget of decisions
+
 
 def train(settings: Settings) -> None:
-    """Run until `settings.minutes` are spent, or until Ctrl-C. Call it from the main thread."""
+    """Run until the budget is spent, or until Ctrl-C. Call it from the main thread."""
     _keep_freed_memory()
     torch.set_num_threads(settings.threads)
     with ExitStack() as stack:
@@ -33,11 +35,12 @@ def train(settings: Settings) -> None:
         stack.callback(processes.close)
         progress, tensors = processes.broadcast(lambda: _start_or_resume(settings))
 
-        # A resumed run plays new games, not the first ones again.
+        # A run that resumes without its games plays new ones, not the first ones again.
         seed = int(np.random.default_rng([settings.seed, processes.rank, progress.decisions]).integers(2**63))
         learner = Learner(settings, processes, tensors)
         opponents, yardstick = Opponents(settings, tensors, seed), batch_bot(settings.yardstick, seed)
         self_play = SelfPlay(learner, opponents, seed)
+        self_play.restore(tensors)
         if processes.is_main and not settings.resume:
             checkpoint.claim_folder(settings)
             checkpoint.save(settings, progress, learner.tensors())
@@ -45,27 +48,47 @@ def train(settings: Settings) -> None:
         if report:
             stack.callback(report.close)
 
-        budget, stopped, last_saved = settings.minutes * 60, False, progress.seconds
+        stopped, last_saved = False, progress.seconds
         began, cpu = time.monotonic() - progress.seconds, time.process_time()
-        while progress.seconds < budget and not stopped:
-            losses = learner.update(self_play.rollout(), progress.seconds / budget)
+        while (spent := progress.spent(settings)) < 1 and not stopped:
+            losses = learner.update(self_play.rollout(), spent)
             progress.seconds, signals = processes.max(time.monotonic() - began, stop.is_set())
             progress.core_seconds += processes.count * (time.process_time() - cpu)
             progress.decisions += processes.count * settings.games * settings.steps
             stopped, cpu = bool(signals), time.process_time()
             if report:
                 report.log_update(losses)
-            if stopped or progress.seconds >= min(budget, last_saved + settings.checkpoint_seconds):
-                last_saved, tensors = progress.seconds, learner.tensors()
-                past = opponents.remember(tensors)
-                if report:
-                    points = points_above_level(FrozenPolicy(tensors), yardstick, settings.rule_sets())
-                    progress.curve.append([progress.core_seconds / 60, progress.decisions, points])
-                    checkpoint.save(settings, progress, {**tensors, **past})
-                    report.log_score()
+
+            now = progress.spent(settings)
+            saves = stopped or now == 1 or progress.seconds >= last_saved + settings.checkpoint_seconds
+            # A score changes the past opponents, so in a run that must repeat it cannot follow the clock.
+            scores = int(now * SCORES) > int(spent * SCORES) if settings.decisions else saves
+            if scores:
+                opponents.remember(learner.tensors())
+            if scores and report:
+                if settings.decisions:
+                    yardstick = batch_bot(settings.yardstick, settings.seed)  # with the same luck each time
+                points = points_above_level(FrozenPolicy(learner.tensors()), yardstick, settings.rule_sets())
+                progress.curve.append([progress.core_seconds / 60, progress.decisions, points])
+            if saves or scores:
+                last_saved = progress.seconds
+                _save(self_play, progress)
+            if scores and report:
+                report.log_score()
     if processes.is_main:
-        ending = "Done." if progress.seconds >= budget else "Stopped: add --resume to go on."
+        ending = "Done." if progress.spent(settings) == 1 else "Stopped: add --resume to go on."
         print(f"{ending} The weights are in {settings.out / checkpoint.POLICY}")
+
+
+def _save(self_play: SelfPlay, progress: Progress) -> None:
+    """Every rank calls it, and rank 0 writes."""
+    learner = self_play.learner
+    tensors = learner.tensors() | self_play.opponents.past_tensors()
+    if learner.settings.decisions and progress.spent(learner.settings) < 1:
+        for games in learner.processes.gather(self_play.tensors()):
+            tensors |= games
+    if learner.processes.is_main:
+        checkpoint.save(learner.settings, progress, tensors)
 
 
 def _start_or_resume(settings: Settings) -> tuple[Progress, Tensors]:

@@ -22,22 +22,19 @@ class Report:
             bars.TextColumn("{task.description}"),
             refresh_per_second=2,
         )
-        self.task = self.bar.add_task(
-            "starting", total=settings.minutes * 60, completed=int(progress.seconds)
-        )
+        self.task = self.bar.add_task("starting", total=1)
+        self.bar.update(self.task, completed=progress.spent(settings))
         self.bar.start()
 
     def log_update(self, losses: Mapping[str, float]) -> None:
         progress = self.progress
-        speed, left = (
-            progress.decisions / progress.seconds,
-            max(self.settings.minutes - progress.seconds / 60, 0),
-        )
+        speed, spent = progress.decisions / progress.seconds, progress.spent(self.settings)
+        left = progress.seconds / 60 * (1 - spent) / spent
         for name, value in losses.items():
             self.logs.add_scalar(f"loss/{name}", value, progress.decisions)
         self.logs.add_scalar("speed/decisions_a_second", speed, progress.decisions)
         summary = f"{progress.decisions:,} decisions, {speed:,.0f} a second, {left:.1f} min left"
-        self.bar.update(self.task, completed=progress.seconds, description=summary)
+        self.bar.update(self.task, completed=spent, description=summary)
 
     def log_score(self) -> None:
         minutes, decisions, points = zip(*self.progress.curve, strict=True)

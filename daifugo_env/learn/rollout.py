@@ -1,5 +1,6 @@
 """Playing games with the current policy, and estimating each decision's advantage."""
 
+import json
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,11 +10,15 @@ from torch import Tensor
 
 from ..batch.env import BatchEnv
 from ..batch.step import Step
+from ..bots.networks.layers import Tensors
 from ..bots.networks.modules import hidden_ranks
 from ..core.rules import MAX_PLAYERS
 from ..encoding.observation import OBSERVATION_SLICES
-from .learner import Learner, Minibatch, PolicySamples, move_log_probabilities, padded
-from .opponents import Opponents
+from .checkpoint import with_prefix
+from .learner import Learner, Minibatch, PolicySamples
+from .opponents import Opponents, longest_history
+from .passes import move_log_probabilities, seat_values
+from .replay import ReplayableGames
 
 SEATS = np.arange(MAX_PLAYERS)
 
@@ -36,13 +41,36 @@ class Transition(NamedTuple):
 class SelfPlay:
     def __init__(self, learner: Learner, opponents: Opponents, seed: int) -> None:
         self.learner, self.opponents, self.settings = learner, opponents, learner.settings
-        self.env = BatchEnv(self.settings.rule_sets(), self.settings.games, seed, skip_forced=True)
-        self.step = self.env.reset()
+        settings, history = self.settings, longest_history(opponents.bots)
+        self.env = BatchEnv(
+            settings.rule_sets(), settings.games, seed, settings.threads, skip_forced=True, history=history
+        )
+        self.games = ReplayableGames(self.env, seed, recording=bool(settings.decisions))
+        self.step = self.games.start()
         self.players = (
             self.step.observation[:, OBSERVATION_SLICES["seated"]].sum(1, keepdims=True).astype(int)
         )
         self.rng = np.random.default_rng(seed)
         _ = self.step.move_features, self.step.state  # so that any compiling is over before the clock starts
+
+    def tensors(self) -> Tensors:
+        """All that this process needs, beside the networks, to go on as if it had never stopped."""
+        luck = json.dumps([generator.bit_generator.state for generator in self._generators()]).encode()
+        own = self.games.tensors() | self.opponents.tensors() | {"generators": np.frombuffer(luck, np.uint8)}
+        return {f"rank.{self.learner.processes.rank}.{name}": tensor for name, tensor in own.items()}
+
+    def restore(self, saved: Tensors) -> None:
+        """A process that the checkpoint does not know keeps its new games."""
+        if own := with_prefix(saved, f"rank.{self.learner.processes.rank}."):
+            self.step = self.games.restore(own)
+            self.opponents.restore(own, saved)
+            for generator, state in zip(
+                self._generators(), json.loads(own["generators"].tobytes()), strict=True
+            ):
+                generator.bit_generator.state = state
+
+    def _generators(self) -> list[np.random.Generator]:
+        return [self.rng, *(bot.rng for bot in self.opponents.bots if hasattr(bot, "rng"))]
 
     @torch.no_grad()
     def rollout(self) -> list[Minibatch]:
@@ -69,16 +97,13 @@ class SelfPlay:
     def _act(self, step: Step) -> Transition:
         policy = self.learner.policy
         observation, state = self._input(step.observation), self._input(step.state)
-        features, owners = (
-            padded(torch.from_numpy(step.move_features), like=observation),
-            self._tensor(step.owners),
-        )
+        features, owners = self._input(step.move_features), self._tensor(step.owners)
         encoded = policy.encode(observation)
         log_probabilities = move_log_probabilities(policy, encoded, features, owners).cpu().numpy()
         chosen = step.best(log_probabilities + self.rng.gumbel(size=len(step.legal)))  # Gumbel-max sampling
         actions = step.legal[chosen]
         learns = self.opponents.take_turns(step, actions)
-        self.step = self.env.step(actions)
+        self.step = self.games.step(actions)
         return Transition(
             seat=step.seat,
             owners=step.owners,
@@ -117,9 +142,9 @@ class SelfPlay:
         moves = np.flatnonzero(np.isin(transition.owners, rows, kind="table"))
         index = self._tensor(rows)
         return PolicySamples(
-            transition.observation[index],
-            hidden_ranks(transition.state[index]).float(),
-            padded(transition.move_features[self._tensor(moves)], like=transition.observation),
+            transition.observation.index_select(0, index),
+            hidden_ranks(transition.state.index_select(0, index)).float(),
+            transition.move_features.index_select(0, self._tensor(moves)),
             self._tensor(np.searchsorted(rows, transition.owners[moves])),
             self._tensor(np.searchsorted(moves, transition.chosen[rows])),
             self._tensor(log_probability[rows]),
@@ -129,7 +154,7 @@ class SelfPlay:
 
     def _values(self, step: Step, observation: Tensor, state: Tensor) -> NDArray[np.float32]:
         """By seat, where the critic gives them from the mover on."""
-        values = self.learner.critic(observation, state).float().cpu().numpy()
+        values = seat_values(self.learner.critic, observation, state, self.learner.seats).cpu().numpy()
         return self._rotate(values, -step.seat)
 
     def _rotate(self, by_seat: NDArray[np.float32], first: NDArray[np.int64]) -> NDArray[np.float32]:

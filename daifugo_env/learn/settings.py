@@ -28,6 +28,8 @@ class Settings:
     """Table sizes. By default, each preset's own."""
     minutes: float = 10
     """The time budget. The learning rate and the entropy bonus fall over it."""
+    decisions: int | None = None
+    """A budget in decisions, in place of minutes. The same seed then gives the same weights."""
     seed: int = 0
     """For the deals, the first weights and the sampled moves."""
     resume: bool = False
@@ -46,7 +48,7 @@ class Settings:
     yardstick: str = "heuristic"
     """The bot that the periodic scores are against."""
     checkpoint_seconds: float = 40
-    """The time between checkpoints, each with a score."""
+    """The time between checkpoints. Under a budget in minutes, each has a score."""
 
     width: int = 192
     """The width of the layers that encode a position, in the policy and the critic."""
@@ -105,6 +107,11 @@ class Settings:
         for name, least in (("seed", 0), ("belief_weight", 0), ("head", 2)):
             if not getattr(self, name) >= least:
                 raise ValueError(f"{flag(name)} must be {least} or more, not {getattr(self, name)}")
+        if self.decisions is not None:
+            if not self.decisions >= 1:
+                raise ValueError(f"--decisions must be 1 or more, not {self.decisions}")
+            if self.minutes != Settings.minutes:
+                raise ValueError("--minutes and --decisions exclude each other")
         if len(self.place_values) < 2 or not all(map(math.isfinite, self.place_values)):
             raise ValueError("--place-values needs at least two numbers, for first place and for last")
         if self.resume and self.overwrite:

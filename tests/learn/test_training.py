@@ -1,4 +1,5 @@
 import hashlib
+import itertools
 import json
 import os
 import shutil
@@ -7,20 +8,24 @@ import subprocess
 import sys
 import time
 from dataclasses import asdict, replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 import pytest
 import torch
 
-from daifugo_env import Rules, load_bot
+from daifugo_env import BatchEnv, Rules, load_bot
+from daifugo_env.bots import BatchBot
 from daifugo_env.bots.networks.files import read_tensors, read_weights
 from daifugo_env.bots.networks.layers import sizes_of, version_of
-from daifugo_env.learn import checkpoint
+from daifugo_env.bots.networks.modules import Critic, Policy, segment_log_softmax
+from daifugo_env.learn import checkpoint, loop, opponents, replay
 from daifugo_env.learn.distributed import Processes
 from daifugo_env.learn.learner import Learner, _dtype_for, initial_weights
 from daifugo_env.learn.loop import train
 from daifugo_env.learn.opponents import FrozenPolicy, Opponents, points_above_level
+from daifugo_env.learn.passes import move_log_probabilities, seat_values
 from daifugo_env.learn.rollout import SelfPlay
 from daifugo_env.learn.settings import Settings
 from training.imitate import Lesson, imitate
@@ -120,7 +125,7 @@ def test_the_new_mixes_shift_no_old_one(tmp_path):
     ("changes", "version"),
     [
         ({"rules": ("custom",)}, 0),
-        ({"rules": ("mini",)}, 1),
+        ({"rules": ("mini",), "precision": "bfloat16"}, 1),
         ({"players": (2, 5)}, 1),
         ({"rules": ("local", "party"), "start_from": "hard", "opponents": ("past", "normal")}, 1),
         ({"rules": ("custom-v1", "uecda")}, 1),
@@ -196,6 +201,95 @@ def test_a_run_is_kept_resumed_and_replaced_only_when_asked(tmp_path):
     assert (tmp_path / "checkpoint.safetensors").read_bytes() != kept
 
 
+def test_a_budget_in_decisions_gives_the_same_weights_across_stops(tmp_path, monkeypatch):
+    """One stop comes before the games are first copied, and one after. New matches begin after both."""
+    monkeypatch.setattr(replay, "LONGEST_REPLAY", 50)
+    monkeypatch.setattr(loop, "SCORES", 3)
+    monkeypatch.setattr(loop, "points_above_level", partial(points_above_level, games=4))
+    monkeypatch.setattr("matplotlib.figure.Figure.savefig", lambda *_, **__: None)
+    small = {"games": 12, "steps": 16, "width": 16, "opponents": ("past", "random"), "opponent_share": 0.7}
+    whole = Settings(
+        out=tmp_path / "whole", rules=("mini", "standard"), decisions=12 * 16 * 9, **TINY | small
+    )
+    train(whole)
+
+    updates, update = itertools.count(1), Learner.update
+
+    def interrupted(*arguments):
+        if next(updates) in (2, 7):
+            signal.raise_signal(signal.SIGINT)
+        return update(*arguments)
+
+    monkeypatch.setattr(Learner, "update", interrupted)
+    parts = replace(whole, out=tmp_path / "parts", checkpoint_seconds=1e-6)
+    for done in (2, 7, 9):
+        train(replace(parts, resume=done > 2))
+        assert progress_in(parts.out)["decisions"] == 12 * 16 * done
+    first, second = ((run.out / "policy.safetensors").read_bytes() for run in (whole, parts))
+    assert first == second
+    first, second = ([point[1:] for point in progress_in(run.out)["curve"]] for run in (whole, parts))
+    assert first == second
+    assert len(first) == 3
+
+
+def test_a_stored_budget_in_decisions_goes_on_with_its_games(tmp_path):
+    shutil.copy(
+        ROOT / "tests/samples/checkpoint-v2-decisions.safetensors", tmp_path / "checkpoint.safetensors"
+    )
+    about = read_tensors(tmp_path / "checkpoint.safetensors", checkpoint.FORMAT)[1]
+    assert about["version"] == 2
+    settings = Settings(out=tmp_path, resume=True, **about["settings"])
+    tensors = checkpoint.load(settings)[1]
+    games = learner_and_games(settings, tensors)[1]
+    games.restore(tensors)
+    assert games.step.legal[games.step.offsets[1:] - 1].tolist() == [51, 48, 17, 87]
+    assert all(np.array_equal(tensor, tensors[name]) for name, tensor in games.tensors().items())
+
+
+@pytest.mark.parametrize(
+    ("rules", "version"), [("standard", 0), ("standard", 1), ("uecda", 0), ("mini", 1), ("local", 0)]
+)
+def test_the_quick_passes_give_the_modules_numbers_and_gradients(rules, version):
+    torch.manual_seed(0)
+    env, policy, critic = BatchEnv(rules, 100), Policy(8, 8, version), Critic(8, 8, version)
+    step = env.reset()
+    observation, state, features, owners = map(
+        torch.from_numpy, (step.observation, step.state, step.move_features, step.owners)
+    )
+
+    def results(log_probabilities, values):
+        loss = log_probabilities.square().mean() + values.square().mean()
+        weights = [*policy.parameters(), *critic.parameters()]
+        return log_probabilities, values, torch.autograd.grad(loss, weights, materialize_grads=True)
+
+    logits = policy.logits(policy.encode(observation), features, owners)
+    torch.testing.assert_close(
+        results(
+            move_log_probabilities(policy, policy.encode(observation), features, owners),
+            seat_values(critic, observation, state, env.players),
+        ),
+        results(segment_log_softmax(logits, owners, 100), critic(observation, state)),
+    )
+
+
+def test_each_opponent_gets_the_history_that_it_asks_for(tmp_path, monkeypatch):
+    class Asker(BatchBot):
+        def __init__(self, name, seed):
+            super().__init__(seed)
+            self.history, self.got = int(name) or None, set()
+
+        def score(self, decisions):
+            self.got.add(None if decisions.history is None else decisions.history.shape[1])
+            return -decisions.legal
+
+    monkeypatch.setattr(opponents, "load_bot", Asker)
+    games = learner_and_games(Settings(out=tmp_path, opponents=("0", "3", "9"), **TINY))[1]
+    games.rollout()
+    scored = Asker("5", 0), Asker("2", 0)
+    points_above_level(*scored, [Rules.preset("mini")], 4)
+    assert [bot.got for bot in (*games.opponents.bots, *scored)] == [{None}, {3}, {9}, {5}, {2}]
+
+
 @pytest.mark.parametrize("version", [1, 2])
 def test_each_checkpoint_format_still_resumes(version, tmp_path):
     shutil.copy(
@@ -219,6 +313,8 @@ def test_each_checkpoint_format_still_resumes(version, tmp_path):
         ({"rules": ("custom-v1",), "players": (9,)}, "players must be"),
         ({"rules": ("mini",), "players": (4,)}, "4 players need at least 8 cards"),
         ({"minutes": 0}, "--minutes must be above 0"),
+        ({"decisions": 0}, "--decisions must be 1 or more"),
+        ({"decisions": 9, "minutes": 1}, "--minutes and --decisions exclude each other"),
         ({"place_values": (1,)}, "at least two numbers"),
         ({"device": "abacus"}, "cannot use --device abacus"),
         ({"resume": True}, "no checkpoint"),
