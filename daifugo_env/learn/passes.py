@@ -21,7 +21,7 @@ def move_log_probabilities(policy: Policy, encoded: Tensor, features: Tensor, ow
     features, weight, logits = features[:, :known], policy.move.weight[:, :known].to(contexts.dtype).T, []
     size = MOVES_IN_CACHE if contexts.is_cpu else len(owners)
     for moves, positions in zip(features.split(size), owners.split(size), strict=True):
-        if lacking := size - len(moves):  # Torch may build a kernel for each new shape, which is slow
+        if lacking := -len(moves) % 256:  # Torch may build a kernel for each new shape, which is slow
             moves = nn.functional.pad(moves, (0, 0, 0, lacking))
             positions = nn.functional.pad(positions, (0, lacking))
         hidden = contexts.index_select(0, positions).addmm_(moves, weight).relu_()

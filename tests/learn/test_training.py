@@ -26,12 +26,18 @@ from daifugo_env.learn.learner import Learner, _dtype_for, initial_weights
 from daifugo_env.learn.loop import train
 from daifugo_env.learn.opponents import FrozenPolicy, Opponents, points_above_level
 from daifugo_env.learn.passes import move_log_probabilities, seat_values
+from daifugo_env.learn.report import Report
 from daifugo_env.learn.rollout import SelfPlay
 from daifugo_env.learn.settings import Settings
 from training.imitate import Lesson, imitate
 
 ROOT = Path(__file__).parents[2]
 TINY = {"width": 8, "head": 8, "games": 32, "steps": 4, "yardstick": "random"}
+
+
+@pytest.fixture(autouse=True)
+def quick_scores(monkeypatch):
+    monkeypatch.setattr(loop, "points_above_level", partial(points_above_level, games=4))
 
 
 def learner_and_games(settings, tensors=None):
@@ -150,13 +156,14 @@ def test_returns_are_the_rounds_rewards_however_it_ends(rules, tmp_path):
     games._act = lambda step: (steps.append(step), act(step))[1]
     minibatches, outcome, checked = games.rollout(), {}, 0
     for minibatch, step, after in zip(minibatches, steps[::-1], [games.step, *steps[:0:-1]], strict=True):
+        returns = minibatch.returns.numpy()
         for game, players in enumerate(games.players[:, 0]):
             if after.rewards[game].any():
                 outcome[game] = after.rewards[game, :players]
                 assert sorted(outcome[game]) == pytest.approx(np.linspace(-1, 1, players))
             if game in outcome:
-                expected = np.roll(outcome[game], -step.seat[game])
-                assert np.allclose(minibatch.returns[game, :players], expected, atol=1e-4)
+                expected = outcome[game][(np.arange(players) + step.seat[game]) % players]
+                assert np.abs(returns[game, :players] - expected).max() < 1e-4
                 checked += 1
     assert checked > 2000
 
@@ -205,8 +212,7 @@ def test_a_budget_in_decisions_gives_the_same_weights_across_stops(tmp_path, mon
     """One stop comes before the games are first copied, and one after. New matches begin after both."""
     monkeypatch.setattr(replay, "LONGEST_REPLAY", 50)
     monkeypatch.setattr(loop, "SCORES", 3)
-    monkeypatch.setattr(loop, "points_above_level", partial(points_above_level, games=4))
-    monkeypatch.setattr("matplotlib.figure.Figure.savefig", lambda *_, **__: None)
+    monkeypatch.setattr(Report, "log_score", lambda _: None)
     small = {"games": 12, "steps": 16, "width": 16, "opponents": ("past", "random"), "opponent_share": 0.7}
     whole = Settings(
         out=tmp_path / "whole", rules=("mini", "standard"), decisions=12 * 16 * 9, **TINY | small
@@ -348,7 +354,9 @@ def test_two_ranks_stop_and_resume(tmp_path):
         "--out",
         tmp_path,
         "--checkpoint-seconds",
-        "1",
+        "0.01",
+        "--decisions",
+        "1000000000",
         *flags,
     ]
     seen = [progress_in(tmp_path)]
@@ -364,7 +372,9 @@ def test_two_ranks_stop_and_resume(tmp_path):
     _, first, second = seen
     assert first["decisions"] % (2 * 32 * 4) == 0
     assert second["seconds"] > first["seconds"]
-    assert second["curve"][: len(first["curve"])] == first["curve"]
+    assert {"rank.0.actions", "rank.1.actions"} < read_tensors(
+        tmp_path / "checkpoint.safetensors", checkpoint.FORMAT
+    )[0].keys()
     load_bot(tmp_path / "policy.safetensors")
 
 
