@@ -83,7 +83,7 @@ def train(settings: Settings) -> None:
 def _save(self_play: SelfPlay, progress: Progress) -> None:
     """Every rank calls it, and rank 0 writes."""
     learner = self_play.learner
-    tensors = learner.tensors() | self_play.opponents.past_tensors()
+    tensors = {**learner.tensors(), **self_play.opponents.past_tensors()}
     if learner.settings.decisions and progress.spent(learner.settings) < 1:
         for games in learner.processes.gather(self_play.tensors()):
             tensors |= games

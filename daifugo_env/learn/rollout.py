@@ -56,7 +56,11 @@ class SelfPlay:
     def tensors(self) -> Tensors:
         """All that this process needs, beside the networks, to go on as if it had never stopped."""
         luck = json.dumps([generator.bit_generator.state for generator in self._generators()]).encode()
-        own = self.games.tensors() | self.opponents.tensors() | {"generators": np.frombuffer(luck, np.uint8)}
+        own: dict[str, Any] = {
+            **self.games.tensors(),
+            **self.opponents.tensors(),
+            "generators": np.frombuffer(luck, np.uint8),
+        }
         return {f"rank.{self.learner.processes.rank}.{name}": tensor for name, tensor in own.items()}
 
     def restore(self, saved: Tensors) -> None:
