@@ -23,7 +23,13 @@ from .cards import (
 from .errors import MalformedMoveError
 
 _RANK_NAMES = {"T": "10", "J": "Jack", "Q": "Queen", "K": "King", "A": "Ace", "-": "below 3", "+": "above 2"}
-_SET_NAMES = {1: "Single {}", 2: "Pair of {}s", 3: "Three {}s", 4: "Four {}s", 5: "Five {}s"}
+SET_NAMES = {
+    1: "Single {rank}",
+    2: "Pair of {rank}s",
+    3: "Three {rank}s",
+    4: "Four {rank}s",
+    5: "Five {rank}s",
+}
 
 
 def rank_name(rank: int) -> str:
@@ -78,7 +84,7 @@ class Move:
         if row.kind == STRAIGHT:
             suit = SUIT_NAMES[row.suits.bit_length() - 1]
             return f"Straight in {suit}, {rank_name(row.rank)} to {rank_name(row.rank + row.size - 1)}"
-        return _SET_NAMES[row.size].format(rank_name(row.rank))
+        return SET_NAMES[row.size].format(rank=rank_name(row.rank))
 
     def __index__(self) -> int:
         return self.action

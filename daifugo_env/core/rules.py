@@ -260,7 +260,11 @@ class Rules:
     @property
     def version(self) -> int:
         """The first environment version that can show these rules."""
-        return int(self.players == 2 or _later_rules(self) != _LATER_DEFAULTS)
+        if _later_rules(self) == _LATER_DEFAULTS:  # which is asked at each observation, and so is quick
+            return int(self.players == 2)
+        return max(
+            rule.version for name, rule in DECLARATIONS.items() if getattr(self, name) != DEFAULTS[name]
+        )
 
     @property
     def deck(self) -> tuple[Card, ...]:
@@ -300,6 +304,8 @@ _LATER_DEFAULTS = _later_rules(Rules)
 def as_version(version: Any, *tables: Rules) -> int:
     """The environment version asked for or, for None, the first that can show all these rules."""
     least = max((rules.version for rules in tables), default=0)
+    if least not in VERSIONS:
+        raise ValueError("no environment version shows these rules yet")
     if version is None:
         return least
     if isinstance(version, bool) or not hasattr(version, "__index__") or version not in VERSIONS:

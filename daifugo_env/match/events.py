@@ -24,7 +24,7 @@ from ..engine.effects import (
 from ..engine.pile import cards_spent
 from ..engine.state import BOMB, EXCHANGE, NOBODY, PHASE_NAMES, State, seat_after
 
-_TEXTS = {
+EVENT_TEXTS = {
     "deal": "{seat} got {cards}",
     "tribute": "{seat} paid {cards} in tribute to {to}",
     "return": "{seat} returned {cards} to {to}",
@@ -44,7 +44,7 @@ _TEXTS = {
 } | {name: declared.event for name, declared in DECLARATIONS.items() if declared.event}
 _NAMES = tuple(f"Player {seat}" for seat in range(MAX_PLAYERS))
 _PRIVATE = ("deal", "tribute", "return", "give")
-_RULE_EVENTS = {bit: name for bit, name in RULE_EFFECTS.items() if name in _TEXTS and bit != GEKOKUJO}
+_RULE_EVENTS = {bit: name for bit, name in RULE_EFFECTS.items() if name in EVENT_TEXTS and bit != GEKOKUJO}
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,7 +66,7 @@ class Event:
 
     def describe(self, names: Sequence[str] = _NAMES) -> str:
         shown = write_cards(card for card in self.cards if card)
-        return _TEXTS[self.kind].format(
+        return EVENT_TEXTS[self.kind].format(
             seat="" if self.seat is None else names[self.seat],
             to="" if self.to is None else names[self.to],
             move=self.move,

@@ -9,7 +9,7 @@ from ..core.rules import Rules
 from .opening import Opening
 
 FORMAT, VERSION = "daifugo-game", 2
-MATCH_FORMAT, MATCH_VERSION = "daifugo-match", 1  # the table's save, which has a game under "game"
+MATCH_FORMAT, MATCH_VERSION = "daifugo-match", 2  # the table's save, which has a game under "game"
 
 
 class Round(NamedTuple):

@@ -13,7 +13,7 @@ import platformdirs
 from .._support.files import BadFileError, read_json, write_json
 from ..match.autosave import Autosave
 from ..match.game import Game
-from ..match.records import MATCH_FORMAT
+from ..match.records import MATCH_FORMAT, MATCH_VERSION
 from .errors import FolderInUseError
 from .language import tr
 from .match import Match
@@ -22,7 +22,7 @@ from .settings import Settings
 from .words import explain
 
 HEADERS: dict[str, dict[str, Any]] = {
-    "match": {"format": MATCH_FORMAT, "version": 2},
+    "match": {"format": MATCH_FORMAT, "version": MATCH_VERSION},
     "settings": {"format": "daifugo-settings", "version": 2},
 }
 Stored = TypeVar("Stored")

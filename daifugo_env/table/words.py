@@ -9,38 +9,15 @@ from .._support.errors import ReasonedError
 from .._support.terminal import printable
 from ..core.cards import RANK_LETTERS, SUIT_LETTERS, SUIT_NAMES, SUIT_SYMBOLS, write_cards
 from ..core.declarations import Declaration
-from ..core.moves import Move, rank_name
+from ..core.moves import SET_NAMES, Move, rank_name
 from ..core.rules import Rules
-from ..match.events import Event
+from ..match.events import EVENT_TEXTS, Event
 from .language import mark, plural, spoken, tr
 
 YOU, YOU_IN_A_SENTENCE = mark("You"), mark("you")
 NAMES = (YOU, mark("Aiko"), mark("Botan"), mark("Chiyo"), mark("Daiki"))
 EXIT_NAMES = {"out": mark("Out"), "foul": mark("Foul"), "dethroned": mark("Dethroned")}
 
-_EVENTS = {  # those that name seats or cards
-    "deal": mark("{seat} got {cards}"),
-    "tribute": mark("{seat} paid {cards} in tribute to {to}"),
-    "return": mark("{seat} returned {cards} to {to}"),
-    "play": mark("{seat} played {move}"),
-    "pass": mark("{seat} passed"),
-    "give": mark("{seat} gave {cards} to {to}"),
-    "discard": mark("{seat} discarded {cards}"),
-    "name": mark("{seat} bombed the {rank}s"),
-    "bombed": mark("{seat} lost {cards} to the bomb"),
-    "out": mark("{seat} went out"),
-    "foul": mark("{seat} went out with a foul"),
-    "dethroned": mark("{seat} lost the throne"),
-    "clear": mark("The pile cleared: {seat} to lead"),
-    "round_over": mark("The round is over: {order}"),
-}
-_SETS = {
-    1: mark("Single {rank}"),
-    2: mark("Pair of {rank}s"),
-    3: mark("Three {rank}s"),
-    4: mark("Four {rank}s"),
-    5: mark("Five {rank}s"),
-}
 _KEPT = mark("{seat} kept the rest")
 _STOPS = {"give": _KEPT, "discard": _KEPT, "bomb": mark("{seat} stopped bombing")}  # a pass, by phase
 _CARD = re.compile(r"(?<![A-Za-z0-9])([2-9TJQKA+-])([SHDC])\b", re.ASCII)
@@ -72,9 +49,7 @@ def tell(
 
     `write` is given the cards alone, so that a person called KC does not become a king.
     """
-    if event.kind not in _EVENTS:
-        return tr(event.describe(mentions))
-    text = _STOPS[phase] if event.kind == "pass" and phase in _STOPS else _EVENTS[event.kind]
+    text = _STOPS[phase] if event.kind == "pass" and phase in _STOPS else EVENT_TEXTS[event.kind]
     hidden = tr("a card") if len(event.cards) == 1 else plural(len(event.cards), "card")
     return sentence(
         tr(
@@ -96,7 +71,7 @@ def move_name(move: Move) -> str:
     if move.kind == "name":
         return tr("Bomb the {rank}s", rank=rank)
     if move.kind == "set":
-        return tr(_SETS[len(move.cards)], rank=rank)
+        return tr(SET_NAMES[len(move.cards)], rank=rank)
     suit = SUIT_NAMES[next(card.suit for card in move.cards if not card.is_joker)]
     return tr(
         "Straight in {suit}, {low} to {high}",

@@ -90,3 +90,9 @@ def test_a_failed_save_keeps_the_old_file(tmp_path, monkeypatch):
     with pytest.raises(OSError, match=r"No space left.*game\.json"):
         Game(Rules(), 2).save(path)
     assert (Game.load(path).seed, list(tmp_path.iterdir())) == (1, [path])
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_each_version_of_the_tables_save_opens_as_a_game(version):
+    path = SAMPLE.with_name(f"match-v{version}.json")
+    assert Game.load(path).to_dict() == json.loads(path.read_bytes())["game"]

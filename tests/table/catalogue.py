@@ -7,11 +7,13 @@ from pathlib import Path
 from babel.messages import Catalog, mofile, pofile
 
 import daifugo_env
-from daifugo_env import ALL_PRESETS, AmbiguousMoveError, Event, IllegalMoveError, MalformedMoveError
+from daifugo_env import ALL_PRESETS, AmbiguousMoveError, IllegalMoveError, MalformedMoveError
 from daifugo_env._support.files import ContentError
 from daifugo_env.bots import TIERS
 from daifugo_env.core.cards import RANK_LETTERS, SUIT_NAMES
-from daifugo_env.core.moves import rank_name, readings
+from daifugo_env.core.moves import SET_NAMES, rank_name, readings
+from daifugo_env.core.rules import VERSIONS
+from daifugo_env.match.events import EVENT_TEXTS
 from daifugo_env.table.glossary import HOUSE_RULES, TITLES
 from daifugo_env.table.language import LOCALE
 
@@ -31,11 +33,12 @@ def in_the_code():
 
 
 def from_the_engine():
-    for rule in HOUSE_RULES.values():
+    for rule in (rule for rule in HOUSE_RULES.values() if rule.version in VERSIONS):  # not those on trial
         yield from filter(None, (rule.group, rule.help, rule.fine_print, rule.banner, rule.event))
     for error in (IllegalMoveError, MalformedMoveError, AmbiguousMoveError, ContentError):
         yield from error.REASONS.values()
-    yield from (*TITLES, *SUIT_NAMES[:4], str(Event("stalemate")), str(Event("match_over")))
+    yield from (*TITLES, *SUIT_NAMES[:4], *SET_NAMES.values())
+    yield from (text for kind, text in EVENT_TEXTS.items() if kind not in HOUSE_RULES)
     yield from (name.capitalize() for name in (*ALL_PRESETS, "custom", *TIERS) if name != "uecda")
     yield from (readings(move)[0].name for move in ("pass", "JK", "JK JK"))
     yield from (name for name in map(rank_name, range(len(RANK_LETTERS))) if not name.isdigit())
