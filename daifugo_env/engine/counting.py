@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from .._support.arrays import Ints
 from .._support.compiling import compiled
 from .._support.intrinsics.bits import count_bits
 from ..core.actions import JOKERS, LARGEST_SET, NAMED_JOKER, ONLY_UECDA, ROWS, SET, STRAIGHT
@@ -11,8 +12,8 @@ from .pile import beating_ranks, can_counter, open_suits
 from .state import State
 
 
-def _count_sets() -> np.typing.NDArray[np.int8]:
-    counts, suits = np.zeros((NAMED_JOKER + 1, LARGEST_SET + 1, 16, 16), np.int8), np.arange(16)
+def _count_sets() -> Ints:
+    counts, suits = np.zeros((NAMED_JOKER + 1, LARGEST_SET + 1, 16, 16), np.int64), np.arange(16)
     for row in (row for row in ROWS if row.kind == SET and row.rank == THREE):
         fits_lock, held = (
             np.bitwise_count(suits | row.suits) <= row.size,
@@ -56,7 +57,7 @@ def sets_by_rank(cards: int, size: int) -> int:
     """In each rank's four bits, how many sets of this size the cards hold, with bare Jokers and no lock."""
     by_suits, counts = _SETS[count_jokers(cards), size, 0], 0
     for held in range(1, 5):  # any so many suits give as many sets as any others
-        counts += ranks_with(cards, held) * (int(by_suits[bits_below(held)]) - by_suits[bits_below(held - 1)])
+        counts += ranks_with(cards, held) * (by_suits[bits_below(held)] - by_suits[bits_below(held - 1)])
     return counts
 
 

@@ -62,7 +62,7 @@ def test_the_reflex_scores_a_whole_game_as_torch_scores_the_movers_observation()
     pupil.table.data, step, bot = torch.tensor(EMBEDDINGS / reflex.UNIT), batch.reset(), load_bot("random")
     for _ in range(150):
         scores = np.zeros(len(step.legal), np.int64)
-        for row, start, stop in zip(batch._rows, step.offsets, step.offsets[1:], strict=False):
+        for row, start, stop in zip(batch._games.rows, step.offsets, step.offsets[1:], strict=False):
             needed = score(row, EMBEDDINGS, step.legal[start:stop], scores[start:stop])
         assert np.array_equal(scores / reflex.UNIT**2, pupil(step).detach().numpy())
         step = batch.step(bot.act_batch(step))
