@@ -38,7 +38,9 @@ def from_the_engine():
     for error in (IllegalMoveError, MalformedMoveError, AmbiguousMoveError, ContentError):
         yield from error.REASONS.values()
     yield from (*TITLES, *SUIT_NAMES[:4], *SET_NAMES.values())
-    yield from (text for kind, text in EVENT_TEXTS.items() if kind not in HOUSE_RULES)
+    yield from (
+        text for text in EVENT_TEXTS.values() if all(text != rule.event for rule in HOUSE_RULES.values())
+    )
     yield from (name.capitalize() for name in (*ALL_PRESETS, "custom", *TIERS) if name != "uecda")
     yield from (readings(move)[0].name for move in ("pass", "JK", "JK JK"))
     yield from (name for name in map(rank_name, range(len(RANK_LETTERS))) if not name.isdigit())
