@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 SMALLEST, LARGEST = 2**17, 2**28  # bytes: the allocator reuses less by itself, and more is too much to keep
+_HUGE_PAGE = 2**21
 _spare: deque[np.typing.NDArray[np.uint8]] = deque(maxlen=12)
 _on_loan: dict[int, tuple[object, np.typing.NDArray[np.uint8]]] = {}
 
@@ -25,6 +26,14 @@ def recycled(shape: tuple[int, ...], number: type) -> np.typing.NDArray[Any]:
     return lent.reshape(shape)
 
 
+def on_huge_pages(size: int) -> np.typing.NDArray[np.uint8]:
+    """Empty bytes that cost fewer page lookups. NumPy asks for huge pages, which must be aligned."""
+    if size < _HUGE_PAGE // 4:
+        return np.empty(size, np.uint8)
+    memory = np.empty(size + 2 * _HUGE_PAGE, np.uint8)
+    return memory[-memory.ctypes.data % _HUGE_PAGE :][:size]
+
+
 def _give_back(watch: object) -> None:
     _spare.append(_on_loan.pop(id(watch))[1])
 
@@ -38,4 +47,4 @@ def _take(size: int) -> np.typing.NDArray[np.uint8]:
         if size <= len(memory) <= size * 2:
             return memory
         _spare.appendleft(memory)
-    return np.empty(size * 9 // 8, np.uint8)  # with room for the next step's, if it has more legal moves
+    return on_huge_pages(size * 9 // 8)  # with room for the next step's, if it has more legal moves

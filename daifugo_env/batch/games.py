@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from .._support.arrays import Ints
+from .._support.recycling import on_huge_pages
 from ..core.errors import IllegalMoveError
 from ..core.rules import MAX_PLAYERS, Rules
 from ..engine.log import log_size
@@ -41,7 +42,9 @@ class Games:
         _check_memory(
             count, 8 * STATE_SIZE + (2 + 8 * logged) * turns + rounds * MAX_PLAYERS + 2 * bytes_a_step
         )
-        rows = np.stack([blank_row(each) for each in rules])[np.arange(count) % len(rules)]
+        rows = on_huge_pages(8 * STATE_SIZE * count).view(np.int64).reshape(count, STATE_SIZE)
+        for index, each in enumerate(rules):
+            rows[index :: len(rules)] = blank_row(each)
         logs = np.zeros((count, turns), np.int64) if logged else None
         places = np.zeros((count, rounds, MAX_PLAYERS), np.int8)
         return cls(

@@ -95,14 +95,17 @@ class Stepper:
         inputs = games.rows, games.moves, games.logs, games.places, games.seeds, chosen, actions, self.options
         outputs = observation, words, seat, rewards, done, hands, finals
         legal, offsets = _advance_all(inputs, outputs, count, self.threads)
-        extras: dict[str, Any] = {"_threads": self.threads}
+        step = object.__new__(Step)  # a frozen class's own constructor would be 2% of a bare step
+        fields = vars(step)
+        fields.update(observation=observation, legal=legal, offsets=offsets, seat=seat, rewards=rewards)
+        fields.update(done=done, _hands=hands, _num_actions=self.num_actions, _threads=self.threads)
         if words is not None:
-            extras["history"] = words.view(np.int16).reshape(count, self.history, len(TOKEN_SIZES))
+            fields["history"] = words.view(np.int16).reshape(count, self.history, len(TOKEN_SIZES))
         if self.seat_observations:
-            extras["seat_observations"] = self._observe(games.rows[chosen], np.arange(count))
+            fields["seat_observations"] = self._observe(games.rows[chosen], np.arange(count))
         if finals is not None:
-            extras["final_observations"] = self._observe(finals, np.flatnonzero(done))
-        return Step(observation, legal, offsets, seat, rewards, done, hands, self.num_actions, **extras)
+            fields["final_observations"] = self._observe(finals, np.flatnonzero(done))
+        return step
 
     def _observe(self, rows: Ints, chosen: Ints) -> Floats:
         observations = np.zeros((len(rows), self.players, self._size), np.float32)
@@ -125,7 +128,9 @@ def _advance_all(
             start = reached
         return pieces
 
-    pieces = [piece for part in in_parts(run, count, threads, HEAD_START) for piece in part]
+    pieces, *others = in_parts(run, count, threads, HEAD_START)
+    for part in others:
+        pieces += part
     if len(pieces) == 1:
         return pieces[0][2], offsets
     for start, stop, _ in pieces[1:]:
