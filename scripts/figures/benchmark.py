@@ -63,9 +63,9 @@ class Settings:
 
     against: str | None = None
     """A commit of this project to time as well."""
-    seconds: float = 0.5
+    seconds: float = 0.25
     """The length of one run."""
-    runs: int = 9
+    runs: int = 21
     """Runs for each path."""
     training: float = 30
     """Seconds for each run of the trainer, which needs the train extra and sb3-contrib; 0 leaves it out."""
@@ -85,11 +85,15 @@ def measure(settings: Settings, now: Checkout, then: Checkout | None) -> tuple[R
         if then and path in IN_EVERY_RELEASE:
             timers[True, path] = partial(then.rate, path)
     timers |= {(False, name): partial(steps_a_second, play) for name, play in plays.items()}
-    runs = [{key: timer(settings.seconds) for key, timer in timers.items()} for _ in range(settings.runs)]
+    runs: dict[tuple[bool, str], list[float]] = {key: [] for key in timers}
+    for run in range(settings.runs):
+        for (earlier, name), timer in timers.items():
+            if name != "arena" or run % 10 == 0:  # a whole arena can take most of a minute
+                runs[earlier, name].append(timer(settings.seconds))
 
     rates: tuple[Rates, Rates] = {}, {}
-    for earlier, name in timers:
-        rates[earlier][name] = statistics.median(run[earlier, name] for run in runs)
+    for (earlier, name), each in runs.items():
+        rates[earlier][name] = statistics.median(each)
     if settings.training:
         if then:
             rates[1]["trainer"] = then.training_rate(settings.training)

@@ -110,7 +110,10 @@ def serve() -> None:
         if name not in plays:
             plays[name] = PATHS[name]()
             # Compiles, and lets the games of a batch fall out of step with each other.
-            sum(itertools.islice(plays[name], 1 if name == "arena" else 100))
+            if name == "arena":
+                arena("selfplay-v0", "heuristic-v0", matches=8)
+            else:
+                sum(itertools.islice(plays[name], 100))
         print(steps_a_second(plays[name], seconds), flush=True)
 
 
