@@ -6,6 +6,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from daifugo_env import PRESETS, Game, Rules, load_bot
+from daifugo_env.bots.adapters import prepare
 
 TABLES = [*PRESETS.values(), Rules.preset("all-in", players=3, jokers=2)]
 
@@ -14,6 +15,7 @@ def milliseconds(name: str) -> list[float]:
     """The bot has every seat, for two rounds at each table. Forced moves count."""
     bot, times = load_bot(name), []
     for rules in TABLES:
+        prepare(bot, rules, name)
         game = Game(rules.replace(rounds=2), seed=0)
         while game.turn is not None:
             view, start = game.view(game.turn), time.process_time()
