@@ -73,7 +73,7 @@ class BotTurns(OwnArrays):
                 turns, bot = movers == index, self._bots[index]
                 if isinstance(bot, CompiledBot):
                     actions[turns] = bot.act_where(step, turns)
-                elif index in batched:
+                elif isinstance(bot, BatchPlayer):
                     actions[turns] = self._in_one_call(
                         bot, _part(step, turns, *batched[index]), chosen[turns]
                     )
