@@ -14,13 +14,12 @@ from .._support.arrays import Ints
 from ..batch.games import Games
 from ..batch.loop import NO_MOVE, SKIP_FORCED, first_illegal
 from ..batch.step import Stepper
-from ..bots.adapters import BatchPlayer, actions_of
+from ..bots.adapters import BatchPlayer, actions_of, narrowed
 from ..bots.base import decision_for
 from ..core.errors import IllegalMoveError
 from ..core.rules import MAX_PLAYERS, as_version
 from ..encoding.decisions import Decisions
 from ..encoding.history import as_history
-from ..encoding.observation import OBSERVATION_SIZES
 from ..engine.state import FIELDS
 from ..match.checking import legal_actions
 from ..match.game import Game
@@ -98,7 +97,7 @@ class _Decider:
     def decide(self, decisions: Decisions, matches: Ints, game_of: Callable[[int], Game]) -> Ints:
         """An action for each position, of which `matches` gives the index among the deals."""
         try:
-            return actions_of(self.bot, self._narrowed(decisions))
+            return actions_of(self.bot, narrowed(decisions, self.version, self.history))
         except FAULTS as error:
             for match in matches:
                 self._try_alone(match, game_of(match))
@@ -121,14 +120,6 @@ class _Decider:
 
     def _spawn(self) -> BatchPlayer:
         return cast(BatchPlayer, self.entrant.spawn(self._seed, *self._tables))
-
-    def _narrowed(self, decisions: Decisions) -> Decisions:
-        """Without what only another side asked for."""
-        observation = np.ascontiguousarray(decisions.observation[:, : OBSERVATION_SIZES[self.version]])
-        history = None
-        if self.history and decisions.history is not None:
-            history = np.ascontiguousarray(decisions.history[:, -self.history :])
-        return Decisions(observation, decisions.legal, decisions.offsets, history=history)
 
 
 def _play_compiled(

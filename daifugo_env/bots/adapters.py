@@ -14,6 +14,7 @@ from .._support.arrays import Ints
 from ..core.moves import Move
 from ..core.rules import Rules
 from ..encoding.decisions import Decisions
+from ..encoding.observation import OBSERVATION_SIZES
 from ..match.view import View
 from .base import Bot, choices, decision_for
 
@@ -76,6 +77,15 @@ def prepare(bot: object, rules: Rules, name: str) -> None:
         method(rules)
     except Exception as error:  # the user's code, which may raise anything
         raise ValueError(f"{name} failed in prepare(rules): {type(error).__name__}: {error}") from error
+
+
+def narrowed(decisions: Decisions, version: int, history: int) -> Decisions:
+    """A step carries the most that any bot wants. Each gets just what it asked for."""
+    observation = np.ascontiguousarray(decisions.observation[:, : OBSERVATION_SIZES[version]])
+    tokens = None
+    if history and decisions.history is not None:
+        tokens = np.ascontiguousarray(decisions.history[:, -history:])
+    return Decisions(observation, decisions.legal, decisions.offsets, history=tokens)
 
 
 def actions_of(bot: BatchPlayer, decisions: Decisions) -> Ints:

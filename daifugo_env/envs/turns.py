@@ -1,23 +1,21 @@
 """The bots' turns in many games at once."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 
 import numpy as np
 
-from .._support.arrays import Flags, Ints
+from .._support.arrays import Ints
 from ..batch.games import Games
 from ..batch.loop import BY_MATCH, NO_MOVE, SKIP_OTHERS, SKIP_SEAT_0, first_illegal
-from ..batch.step import Step, Stepper
+from ..batch.step import Stepper
 from ..bots import BatchBot, Bot
-from ..bots.adapters import BatchPlayer, actions_of
+from ..bots.adapters import BatchPlayer, actions_of, narrowed
 from ..bots.rows import CompiledBot
 from ..core.errors import IllegalMoveError
 from ..core.moves import MoveLike
 from ..core.rules import MAX_PLAYERS, as_version
 from ..encoding.decisions import Decisions
 from ..encoding.history import as_history
-from ..encoding.observation import observation_size
 from ..engine.state import fields_of
 from ..match.checking import check_move
 from .copies import OwnArrays
@@ -75,7 +73,7 @@ class BotTurns(OwnArrays):
                     actions[turns] = bot.act_where(step, turns)
                 elif isinstance(bot, BatchPlayer):
                     actions[turns] = self._in_one_call(
-                        bot, _part(step, turns, *batched[index]), chosen[turns]
+                        bot, narrowed(step.select(turns), *batched[index]), chosen[turns]
                     )
                 else:
                     actions[turns] = [self._from_a_view(bot, game) for game in chosen[turns].tolist()]
@@ -107,13 +105,3 @@ class BotTurns(OwnArrays):
             return check_move(row, move).action
         except IllegalMoveError as error:  # never a forfeit, which would reward the learner
             raise error.within(f"game {game}: the bot in seat {fields_of(row).turn}") from None
-
-
-def _part(step: Step, turns: Flags, version: int, history: int) -> Decisions:
-    """A step carries the most that any bot wants. Each gets just what it asked for."""
-    part, size = step.select(turns), observation_size(version)
-    if part.observation.shape[1] > size:
-        part = replace(part, observation=part.observation[:, :size].copy())
-    if part.history is not None:
-        part = replace(part, history=np.ascontiguousarray(part.history[:, -history:]) if history else None)
-    return part
