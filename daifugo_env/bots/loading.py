@@ -8,7 +8,7 @@ from collections.abc import Callable
 from functools import cache, partial
 from operator import attrgetter
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from .._support.arguments import usual_spelling
 from .._support.files import StrPath
@@ -18,13 +18,9 @@ from .adapters import BatchPlayer, with_act
 from .base import Bot
 from .manners import Manners
 from .networks.bot import NeuralBot
-from .networks.files import read_weights
 from .rows import RowBot
 from .scripted import HeuristicBot, RandomBot
 from .search.driver import Search, SearchBot
-
-if TYPE_CHECKING:
-    from .modules import Policy
 
 TIERS = ("easy", "normal", "hard", "expert")
 
@@ -85,19 +81,6 @@ def load_bot(name: StrPath, seed: int | None = 0) -> Bot:
         _warm_up(shipped, tuple(files))
         return shipped.make(files, seed)
     return NeuralBot(files, seed) if files else _from_factory(str(name), seed)
-
-
-def load_policy(name: StrPath, version: int = 0) -> "Policy":
-    """A bot's everyday network as a Torch module: `policy(observation, action_mask)` gives logits.
-
-    A network from before `version` gets that version's new inputs, with weights of 0.
-    """
-    if not (files := weights_files(name)):
-        networks = [bare for bare in _LATEST if weights_files(bare)]
-        raise ValueError(f"{name} has no network; choose from {', '.join(networks)}, or a .safetensors file")
-    from .modules import Policy
-
-    return Policy.from_tensors(read_weights(files[0]), version).eval()
 
 
 def weights_files(name: StrPath) -> list[Path]:

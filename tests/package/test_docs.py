@@ -26,6 +26,7 @@ def read(page):
         "docs/batch.md",
         "docs/bots.md",
         "docs/game-theory.md",
+        "docs/data-and-models.md",
     ],
 )
 def test_the_examples_run_and_print_what_they_say(page, tmp_path, monkeypatch, capsys):
