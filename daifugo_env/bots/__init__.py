@@ -4,5 +4,17 @@ from .base import BatchBot, Bot
 from .habits import MoveTraits
 from .loading import TIERS, bot_names, load_bot, weights_files
 from .pretrained import load_policy
+from .search.analysis import Analyst, Prospect
 
-__all__ = ["TIERS", "BatchBot", "Bot", "MoveTraits", "bot_names", "load_bot", "load_policy", "weights_files"]
+__all__ = [
+    "TIERS",
+    "Analyst",
+    "BatchBot",
+    "Bot",
+    "MoveTraits",
+    "Prospect",
+    "bot_names",
+    "load_bot",
+    "load_policy",
+    "weights_files",
+]

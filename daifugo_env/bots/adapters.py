@@ -3,7 +3,7 @@
 import inspect
 import operator
 import reprlib
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol, SupportsIndex, runtime_checkable
 
@@ -26,6 +26,13 @@ class BatchPlayer(Protocol):
     """Optional attributes, `version` and `history`, say what its decisions carry."""
 
     def act_batch(self, decisions: Decisions) -> Any: ...
+
+
+@runtime_checkable
+class Meeting(Protocol):
+    """A bot that wants to know who has each seat, where players change seats."""
+
+    def meet(self, players: Sequence[int]) -> None: ...
 
 
 @dataclass(frozen=True)

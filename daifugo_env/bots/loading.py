@@ -53,6 +53,7 @@ _PLAYOUTS = Search(
     depth=None,
     effort=600_000,
     prior_weight=0.004,
+    title_values=(1.09, 0.57, -0.15, -0.6, -0.91),
     ending_nodes=200_000,
 )
 

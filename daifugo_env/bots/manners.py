@@ -6,11 +6,12 @@ from .._support.arrays import Floats, Ints
 from .._support.compiling import compiled, entry
 from ..core.actions import CARDS, NO_PLAY, PICK, SET
 from ..core.cards import ACE, FOUR, THREE, TWO
+from ..core.rules import MAX_PLAYERS
 from ..encoding.moves import MoveFacts, as_facts
-from ..encoding.observation import Observation, as_observation
+from ..encoding.observation import LARGE_HAND, Observation, as_observation
 from ..encoding.outlook import Outlook, as_outlook
 from ..encoding.recall import read_count
-from ..engine.state import PLAY
+from ..engine.state import EXCHANGE, PLAY
 from .habits import jokers_and
 
 OUT_OF_THE_QUESTION = 1000  # far beyond any gap between logits
@@ -20,12 +21,13 @@ _HIGH, _HIGH_REVERSED = jokers_and(ACE, TWO), jokers_and(THREE, FOUR)
 @dataclass(frozen=True)
 class Manners:
     always_answers: bool = False
+    tries: bool = False  # goes out when it can, and does not leave the lead to a last opponent's last card
 
     def penalise(
         self, observations: Floats, features: Floats, legal: Ints, offsets: Ints, logits: Floats
     ) -> None:
         """Lower the logits of the moves that offend. The arrays are trusted."""
-        _penalise(observations, features, legal, offsets, self.always_answers, logits)
+        _penalise(observations, features, legal, offsets, self.always_answers, self.tries, logits)
 
 
 @compiled
@@ -49,9 +51,24 @@ def is_free(seen: Observation, action: int, facts: MoveFacts, left: Outlook) -> 
     return answers & whole & low & hand_keeps_better & (facts.fouls == 0) & (not strands(left))
 
 
+@compiled
+def is_last_chance(seen: Observation) -> bool:
+    """One opponent is left, with one card."""
+    cards = 0
+    for seat in range(1, MAX_PLAYERS):
+        cards += read_count(seen.hand_size[seat], LARGE_HAND)
+    return cards == 1
+
+
 @entry
 def _penalise(
-    observations: Floats, features: Floats, legal: Ints, offsets: Ints, always_answers: bool, logits: Floats
+    observations: Floats,
+    features: Floats,
+    legal: Ints,
+    offsets: Ints,
+    always_answers: bool,
+    tries: bool,
+    logits: Floats,
 ) -> None:
     for position in range(len(observations)):
         seen, has_free_answer = as_observation(observations[position]), False
@@ -61,7 +78,9 @@ def _penalise(
             )
         on_another = seen.owner[0] < 0.5
         passing = 2 * (seen.phase[PLAY] > 0.5) if always_answers else int(has_free_answer and on_another)
+        passing = max(passing, int(tries and on_another and is_last_chance(seen)))
         for move in range(offsets[position], offsets[position + 1]):
             facts, left = as_facts(features[move]), as_outlook(features[move])
             offence = 4 * facts.fouls + strands(left) + passing * facts.kind[NO_PLAY]
+            offence -= tries and facts.goes_out > facts.fouls and seen.phase[EXCHANGE] < 0.5
             logits[move] -= OUT_OF_THE_QUESTION * offence

@@ -2,7 +2,7 @@
 
 import threading
 from abc import abstractmethod
-from functools import cache
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -110,7 +110,7 @@ def checked_arrays(decisions: Decisions) -> tuple[Floats, Floats, Ints, Ints]:
     return observations, as_plain(features, np.float32), legal, offsets
 
 
-@cache
+@lru_cache(maxsize=64)
 def opening_view(rules: Rules = Rules()) -> View:  # noqa: B008
     """A position with a choice, to rehearse on. All rules run the same compiled code."""
     game = Game(rules, seed=0)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from statistics import fmean
 
 from ..bots import Bot
-from ..bots.adapters import prepare
+from ..bots.adapters import Meeting, prepare
 from ..bots.seating import Player, as_bot
 from ..core.cards import Card
 from ..match.game import Game
@@ -85,6 +85,8 @@ class _Client:
         notes = Notes(self._player, self._server.table())
         if notes.last_points and self._tally.points:  # only now does the lot after a stalemate show
             self._tally.points[-1] = notes.last_points
+        if isinstance(self._bot, Meeting):
+            self._bot.meet(notes.players)
         picked = self._return_cards(notes)
         turn = self._server.table()
         returned = notes.note_exchange(turn)

@@ -21,11 +21,11 @@ _PASS = readings("pass")[0]
 
 class Notes:
     def __init__(self, player: int, opening: Table) -> None:
-        self._players = tables.read_seats(opening)
+        self.players = tables.read_seats(opening)
         self._opening_hand = tables.read_hand(opening)
         self._turns: list[Turn] = []
         self._finished: list[int] = []
-        seat, sizes = self._players.index(player), [opening[tables.SIZES][each] for each in self._players]
+        seat, sizes = self.players.index(player), [opening[tables.SIZES][each] for each in self.players]
         self.returns_due = len(self._opening_hand) - sizes[seat]
         if (opening[tables.IS_OPENING], opening[tables.RETURNS_DUE]) != (1, self.returns_due):
             raise ProtocolError("a game began with a table that is not a deal")
@@ -43,7 +43,7 @@ class Notes:
             tribute=hand[sizes[seat] :],
             sizes=sizes,
             turns=(),
-            previous=order and [self._players.index(each) for each in order],
+            previous=order and [self.players.index(each) for each in order],
             exchange=bool(order),
         )
         self._returns = self._try_exchange()
@@ -94,9 +94,9 @@ class Notes:
         return fmean(RULES.points[len(self._finished) :])
 
     def _mover(self, turn: Table) -> int:
-        if turn[tables.MOVER] not in self._players:
+        if turn[tables.MOVER] not in self.players:
             raise ProtocolError(f"{turn[tables.MOVER]} is not a player to move")
-        return self._players.index(turn[tables.MOVER])
+        return self.players.index(turn[tables.MOVER])
 
     def _try_exchange(self) -> list[Turn]:
         """Have the engine say what tribute is paid, and who returns a card to whom."""

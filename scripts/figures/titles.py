@@ -5,7 +5,9 @@ import numpy as np
 from daifugo_env import BatchEnv, Rules, load_bot
 from daifugo_env._support.arrays import Floats
 from daifugo_env.bots import BatchBot
-from daifugo_env.bots.search.evaluators.playouts import WITHOUT_TITLE
+from daifugo_env.engine.rewards import place_reward
+
+WITHOUT_TITLE = place_reward(np.arange(5), 5)
 
 
 def transitions(bot: BatchBot, games: int = 1024, steps: int = 2000) -> Floats:
@@ -28,7 +30,7 @@ def long_run_values(chances: Floats) -> Floats:
 
 
 if __name__ == "__main__":
-    selfplay = load_bot("selfplay")
+    selfplay = load_bot("selfplay-v0")
     assert isinstance(selfplay, BatchBot)
     chances = transitions(selfplay)
     print(f"From a title to a place:\n{chances.round(2)}\nValues: {long_run_values(chances).round(2)}")

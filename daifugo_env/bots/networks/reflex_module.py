@@ -1,38 +1,86 @@
 """The reflex network as a Torch module, for training. The search runs it compiled."""
 
+from typing import Any
+
+import numpy as np
 import torch
 from torch import Tensor, nn
+from torch.nn.functional import embedding_bag, pad
 
+from ..._support.arrays import Ints
 from ..._support.files import StrPath
 from ..._support.intrinsics.lanes import WIDTH
+from ...core.rules import as_version
 from ...encoding.decisions import Decisions
-from ..search.reflex import GATE_ROWS, RANK_ROWS, ROWS, UNIT, rows_for, write_reflex
+from ...encoding.observation import OBSERVATION_SIZES
+from ..search import reflex as layout
+from ..search.reflex_rows import rows_for
+
+
+class _SumRows(torch.autograd.Function):
+    """`embedding_bag` for several arrays of rows. Torch's own gradient for it takes six times as long."""
+
+    @staticmethod
+    def forward(context: Any, table: Tensor, *arrays: Ints) -> tuple[Tensor, ...]:
+        context.arrays, context.rows = arrays, len(table)
+        return tuple(
+            embedding_bag(torch.tensor(rows, device=table.device), table, mode="sum") for rows in arrays
+        )
+
+    @staticmethod
+    def backward(context: Any, *gradients: Tensor) -> tuple[Tensor | None, ...]:
+        """A row's gradient is itself a bag: of the gradients of the sums that it went into."""
+        rows = np.concatenate(
+            [array.astype(np.int16).ravel() for array in context.arrays]
+        )  # for a radix sort
+        widths = np.concatenate([np.full(len(array), array.shape[1]) for array in context.arrays])
+        sums = np.repeat(np.arange(len(widths)), widths)[np.argsort(rows, kind="stable")]
+        counts = np.bincount(rows, minlength=context.rows)
+        bags, starts = (
+            torch.from_numpy(each).to(gradients[0].device) for each in (sums, counts.cumsum() - counts)
+        )
+        gradient = embedding_bag(bags, torch.cat(gradients), starts, mode="sum")
+        gradient[0] = 0  # it stands in for the opponents who are out, and must stay all zeros
+        return gradient, *(None for _ in gradients)
 
 
 class Reflex(nn.Module):
-    """`reflex(decisions)` gives a logit for each entry of `decisions.legal`, under UECda's rules."""
+    """`reflex(decisions)` gives a logit for each entry of `decisions.legal`.
 
-    def __init__(self) -> None:
+    Version 0 is for UECda's rules. Version 1 is for any, and has `Reflex.STYLES` styles of play.
+    """
+
+    STYLES = layout.STYLES
+
+    def __init__(self, version: int = 0) -> None:
         super().__init__()
-        table = 0.03 * torch.randn(ROWS, WIDTH)
-        table[GATE_ROWS:RANK_ROWS] = 0.3 * table[GATE_ROWS:RANK_ROWS] + 0.08 * torch.randn(WIDTH).sign()
+        self.version = as_version(version)
+        table = 0.03 * torch.randn(layout.V0_ROWS, WIDTH)
+        gates = slice(layout.GATE_ROWS, layout.RANK_ROWS)
+        table[gates] = 0.3 * table[gates] + 0.08 * torch.randn(WIDTH).sign()
         table[0] = 0
-        self.table = nn.Parameter(table)
+        self.table = nn.Parameter(pad(table, (0, 0, 0, layout.ROWS[version] - len(table))))
 
     def forward(self, decisions: Decisions) -> Tensor:
-        gate_rows, position_rows, move_rows, owners = (
-            torch.from_numpy(rows).to(self.table.device) for rows in (*rows_for(decisions), decisions.owners)
-        )
-        gates = nn.functional.embedding_bag(gate_rows, self.table, mode="sum")
-        # Row 0 stands in for the opponents who are out, and must stay all zeros.
-        positions = nn.functional.embedding_bag(position_rows, self.table, mode="sum", padding_idx=0)
-        moves = nn.functional.embedding_bag(move_rows, self.table, mode="sum")
-        return ((positions.index_select(0, owners) + moves).relu() * gates.index_select(0, owners)).sum(1)
+        return self.with_styles(decisions)[0]
+
+    def with_styles(self, decisions: Decisions) -> tuple[Tensor, Tensor]:
+        """The logits, and [move, style]: what each style adds to them."""
+        gates, positions, moves = _SumRows.apply(self.table, *rows_for(decisions, self.version))  # type: ignore[no-untyped-call]
+        owners = torch.from_numpy(decisions.owners).to(self.table.device)
+        biases, styles = self.table[layout.RULE_ROWS :].tensor_split([layout.STYLE_ROWS - layout.RULE_ROWS])
+        if self.version:
+            seen = torch.tensor(decisions.observation, dtype=biases.dtype, device=biases.device)
+            rules = pad(seen, (0, OBSERVATION_SIZES[1] - seen.shape[1]))[:, layout.RULE_COLUMNS]
+            for_positions, for_gates = rules @ biases.view(2, -1, WIDTH)
+            positions, gates = positions + for_positions, gates + for_gates
+        hidden = (positions.index_select(0, owners) + moves).relu()
+        return (hidden * gates.index_select(0, owners)).sum(1), hidden @ styles.T
 
 
 def save_reflex(path: StrPath, reflex: Reflex) -> None:
     """A reflex file, with the weights rounded to 16-bit integers."""
-    weights, largest = reflex.table.detach().float().cpu(), torch.iinfo(torch.int16).max / UNIT
+    weights, largest = reflex.table.detach().float().cpu(), torch.iinfo(torch.int16).max / layout.UNIT
     if not (weights.abs() <= largest).all():
         raise ValueError(f"a reflex file holds weights up to ±{int(largest)}, and these are larger or NaN")
-    write_reflex(path, weights.numpy())
+    layout.write_reflex(path, weights.numpy())

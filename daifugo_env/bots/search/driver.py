@@ -12,9 +12,9 @@ import numpy as np
 from threadpoolctl import ThreadpoolController
 
 from ..._support.arrays import Floats, Ints
-from ...core.actions import CARDS
+from ...core.actions import CARDS, PASS, SIZE
 from ...core.cards import DECK, to_bits
-from ...core.moves import Move, move_of
+from ...core.moves import Move, MoveLike, move_of
 from ...core.rules import Rules
 from ...engine.state import fields_of
 from ...match.internal import state_row, with_row
@@ -23,10 +23,15 @@ from ..base import choices
 from ..manners import Manners
 from ..networks.bot import NeuralBot
 from ..rows import opening_view
+from .analysis import MOST_MOVES, Prospect, checked_plans, prospects
+from .deals.metropolis import UNLIMITED
 from .endings import winning_moves
 from .evaluators.critic import CriticEvaluator
-from .evaluators.playouts import WITH_TITLE, WITHOUT_TITLE, PlayoutEvaluator
-from .reflex import read_reflex
+from .evaluators.playouts import PlayoutEvaluator
+from .reflex import ReflexFile, read_reflex
+from .reflex_rows import rows_of
+from .styles import Opponents
+from .titles import place_values
 
 LARGEST_HAND = 26  # beyond it there are so many plays that the network's choice has to do
 
@@ -39,11 +44,16 @@ class Search:
     least_prior: float  # the probability that the network must give a candidate
     deals: int  # in a batch
     drop_margin: float = 2  # after each batch, moves so many standard errors behind drop out
+    indifference: float = 0  # and so do those that could be ahead by no more than this reward
     depth: int | None  # decisions before the critic judges; None for the reflex network's playouts
     effort: int  # as the evaluator counts it, after which no further batch starts
     prior_weight: float  # reward for each unit of the network's log-probability
     memory: float = 1.0  # the chance of remembering each card that the others have played
     ending_nodes: int = 0  # positions that the exact solver may visit
+    most_scored: int = UNLIMITED  # moves, by the inference of deals and again by the playouts
+    title_values: tuple[float, ...] | None = None  # by place; by default, measured for the rules
+    adapts: bool = False  # whether it learns the opponents' styles during a match
+    tries: bool = False  # whether, of moves that come to the same, it plays the one with the most cards
 
 
 class Evaluator(Protocol):
@@ -52,31 +62,34 @@ class Evaluator(Protocol):
 
 
 class SearchBot:
-    """`files` hold the everyday network, then any for UECda's rules, then any reflex network."""
+    """`files` hold the everyday network, then any of: UECda's, UECda's reflex, the everyday reflex."""
 
     def __init__(
         self, files: Sequence[Path], seed: int | None, search: Search, uecda: Search | None = None
     ) -> None:
-        self.policy = NeuralBot(files[:2], seed, Manners())
-        self.reflex = read_reflex(files[2]) if len(files) > 2 else None
+        self.policy = NeuralBot(files[:2], seed, Manners(tries=search.tries))
+        self.reflexes, self.opponents = [read_reflex(file) for file in files[2:]], Opponents()
         self.everyday, self.uecda, self.rng = search, uecda or search, self.policy.rng
         self._memory_seed = int(self.rng.integers(2**63))
 
     def act(self, view: View) -> Move:
         legal, search = choices(view), self._search(view)
-        if len(legal) == 1:
-            return move_of(int(legal[0]))
         with _blas().limit(limits=1):
+            if search.adapts:
+                self.opponents.watch(view, self._reflex(view).embeddings, self.rng, search.most_scored)
+            if len(legal) == 1:
+                return move_of(int(legal[0]))
             view = self._remembered(view)
             logits = self.policy.score(view.decision())
             if (wins := winning_moves(state_row(view), legal, search.ending_nodes)).any():
-                return move_of(int(legal[wins][logits[wins].argmax()]))
+                cards = SIZE[legal[wins]] * search.tries
+                return move_of(int(legal[wins][np.lexsort((-logits[wins], -cards))[0]]))
             log_priors = logits - np.logaddexp.reduce(logits)
             likely = np.argsort(-log_priors, kind="stable")[: search.candidates]
             likely = likely[: max((log_priors[likely] >= np.log(search.least_prior)).sum(), 1)]
             if len(likely) == 1 or max(view.hand_sizes) > LARGEST_HAND:
                 return move_of(int(legal[likely[0]]))
-            evaluator = self._evaluator(view, title_counts=view.round + 1 < view.rules.rounds)
+            evaluator = self._evaluator(view, view.rules.rounds - 1 - view.round)
             bonus = search.prior_weight * log_priors[likely]
             return move_of(_eliminate(evaluator, search, legal[likely], bonus))
 
@@ -84,7 +97,7 @@ class SearchBot:
         """An estimate for every legal move, in points above level for the round. `act`'s choice is on top."""
         choice, legal, search = self.act(view), choices(view), self._search(view)
         with _blas().limit(limits=1):
-            evaluator = self._evaluator(self._remembered(view), title_counts=False)
+            evaluator = self._evaluator(self._remembered(view), rounds_left=0)
             deals = max(8 * search.deals // len(legal), 1)
             rewards = evaluator.evaluate(legal, deals, search.effort)[0].mean(axis=0)
         points = rewards * (view.rules.players - 1) / 2
@@ -95,12 +108,33 @@ class SearchBot:
         }
         return {choice: ceiling} | others
 
+    def analyse(self, view: View, plans: Sequence[Sequence[MoveLike]] | None = None) -> list[Prospect]:
+        """Of every legal move, or of plans of the seat's own moves in a row. The best comes first."""
+        legal = choices(view)
+        if len(legal) > MOST_MOVES:
+            legal = legal[np.argsort(-self.policy.score(view.decision()), kind="stable")[:MOST_MOVES]]
+        checked = (
+            [(move_of(int(action)),) for action in legal] if plans is None else checked_plans(view, plans)
+        )
+        if not isinstance(evaluator := self._evaluator(view, rounds_left=0), PlayoutEvaluator):
+            raise ValueError("this bot does not play rounds out under these rules: ask expert-v1")
+        return prospects(evaluator, checked, view.rules.players)
+
+    def meet(self, players: Sequence[int]) -> None:
+        """Say who has each seat from now on, where players change seats or play on into new matches."""
+        self.opponents.meet(players)
+
     def prepare(self, rules: Rules) -> None:
         """Compile or load the code that these rules need, so that no move has to. It uses up no luck."""
         search, spare = self.uecda if rules.uecda else self.everyday, copy.copy(self)
-        spare.rng = np.random.default_rng(0)
+        spare.rng, spare.opponents = np.random.default_rng(0), Opponents()
         spare.everyday = spare.uecda = replace(search, deals=1, effort=1, depth=search.depth and 1)
-        spare.values(opening_view(rules if rules.uecda else Rules()))
+        view = opening_view(rules if rules.uecda else Rules())
+        spare.values(view)
+        if search.depth is None and not search.title_values:
+            place_values(rules, self._reflex(view), rules.rounds - 1)
+        if search.adapts:
+            rows_of(state_row(view)[None], choices(view), np.zeros(2, np.int64))
         if search.ending_nodes:
             duel = opening_view(Rules(players=2, ranks=2))
             winning_moves(state_row(duel), choices(duel), nodes=1)
@@ -108,12 +142,19 @@ class SearchBot:
     def _search(self, view: View) -> Search:
         return self.uecda if view.rules.uecda else self.everyday
 
-    def _evaluator(self, view: View, title_counts: bool) -> Evaluator:
-        if (depth := self._search(view).depth) is not None:
+    def _reflex(self, view: View) -> ReflexFile:
+        return self.reflexes[0 if view.rules.uecda else 1]
+
+    def _evaluator(self, view: View, rounds_left: int) -> Evaluator:
+        if (search := self._search(view)).depth is not None:
             network = self.policy.uecda if view.rules.uecda else self.policy.everyday
-            return CriticEvaluator(view, network, self.rng, depth)
-        assert self.reflex is not None
-        return PlayoutEvaluator(view, self.reflex, self.rng, WITH_TITLE if title_counts else WITHOUT_TITLE)
+            return CriticEvaluator(view, network, self.rng, search.depth)
+        if rounds_left and search.title_values:
+            rewards = np.array(search.title_values, np.float32)
+        else:
+            rewards = place_values(view.rules, self._reflex(view), rounds_left)
+        reflexes = self.opponents.reflexes(view, self._reflex(view).embeddings)
+        return PlayoutEvaluator(view, reflexes, self.rng, rewards, search.most_scored)
 
     def _remembered(self, view: View) -> View:
         """Forgotten cards count as unseen. Which they are holds for the whole round."""
@@ -133,17 +174,30 @@ class SearchBot:
 def _eliminate(evaluator: Evaluator, search: Search, actions: Ints, bonus: Floats) -> int:
     """Successive elimination: evaluate a batch of deals, drop the moves that are clearly worse, repeat."""
     results, effort = np.empty((0, len(actions)), np.float32), search.effort
+    candidates, first_batch = actions, results
     while len(actions) > 1 and effort > 0:
         rewards, spent = evaluator.evaluate(actions, search.deals, effort)
+        first_batch = first_batch if len(results) else rewards
         results, effort = np.concatenate([results, rewards + bonus]), effort - spent
         # Every move meets the same deals, so it is the differences whose error counts.
         leader = results.mean(axis=0).argmax()
         behind = results[:, [leader]] - results
-        alive = behind.mean(axis=0) <= search.drop_margin * behind.std(axis=0) / np.sqrt(len(results))
-        differs, is_leader = (behind != 0).any(axis=0), np.arange(len(actions)) == leader
-        alive &= differs | is_leader  # a move that always ties with the leader is not worth more deals
+        reach = search.drop_margin * behind.std(axis=0) / np.sqrt(len(results))
+        alive = behind.mean(axis=0) + search.indifference <= reach
+        alive &= (behind != 0).any(axis=0)  # a move that always ties with the leader is not worth more deals
+        alive[leader] = True
         actions, bonus, results = actions[alive], bonus[alive], results[:, alive]
-    return int(actions[results.mean(axis=0).argmax()])
+    best = int(actions[results.mean(axis=0).argmax()])
+    return _as_a_person_would(best, candidates, first_batch) if search.tries else best
+
+
+def _as_a_person_would(best: int, candidates: Ints, rewards: Floats) -> int:
+    """For a pass, or a move whose end is settled: the most cards that did no worse in any deal."""
+    own = rewards[:, candidates == best]
+    if best != PASS and np.ptp(own):
+        return best
+    equals = np.append(best, candidates[(rewards >= own).all(axis=0)])
+    return int(equals[SIZE[equals].argmax()])
 
 
 @cache

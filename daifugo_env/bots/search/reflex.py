@@ -2,70 +2,105 @@
 
 As in NNUE, each feature's index selects a row of one int16 embedding matrix, and the rows are summed:
 
-    accumulator = the rows of the context's, the ranks' and the opponents' features, once for a position
-    gate        = other rows of the context's features
+    accumulator = the rules' bias + the rows of the context's, the ranks' and the opponents' features
+    gate        = another bias of the rules + the mover's style + other rows of the context's features
     logit       = gate · relu(accumulator + the rows of the move's features)
+
+Version 0 knows UECda's rules alone, and has no biases and no styles. Its matrix is a prefix of version 1's.
 """
 
+from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import accumulate
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
 from ..._support.arrays import Floats, Ints
-from ..._support.compiling import compiled, entry
+from ..._support.compiling import compiled
 from ..._support.files import StrPath, bad_file
 from ..._support.intrinsics.lanes import WIDTH, Accumulator, Embeddings, gated_sum, plus, row_of
-from ...core.actions import ALL_ACTIONS, CARDS, UECDA_ACTIONS
+from ...core.actions import ALL_ACTIONS
 from ...core.cards import THREE, TWO
-from ...core.rules import MAX_PLAYERS
-from ...encoding.checks import checked_moves, checked_observations
-from ...encoding.decisions import Decisions
-from ...encoding.observation import OPPONENTS, as_observation
-from ...encoding.recall import HAND, UNSEEN, could_be_observation, new_rows, read_plane, recall
-from ...engine.bits import holds
-from ...engine.state import NO_PLACE, State, as_state, next_in_round
+from ...core.rules import MAX_PLAYERS, Rules
+from ...encoding.observation import OPPONENTS, observation_slices
+from ...engine.state import State, next_in_round
 from ..networks.files import read_tensors, write_tensors
+from ..rows import opening_view
+from .additions import added_context_features, added_move_features
 from .features import (
     OPPONENT_FEATURE_SIZE,
     RANK_FEATURE_SIZE,
+    Feature,
     context_features,
     move_features,
     opponent_feature,
     rank_feature,
 )
-from .summaries import Position, summarize
+from .summaries import Position, outcome_of, summarize
 
-# The matrix is these blocks in turn. The file's format fixes their sizes, and three of them have spare rows.
-_CONTEXT_BLOCK, _MOVE_BLOCK = 900, 8039
-_BLOCKS = (
+RULE_COLUMNS = [part.start for name, part in observation_slices(1).items() if name.startswith("rule_")]
+STYLES = 10
+
+# The matrix is these blocks in turn. The file's format fixes their sizes, and some have spare rows.
+_V0_BLOCKS = (
     1,  # all zeros, for an opponent who is out
-    _CONTEXT_BLOCK,
-    _CONTEXT_BLOCK,  # for the gate
+    900,  # the context, for the accumulator
+    900,  # and for the gate
     RANK_FEATURE_SIZE,  # shared by all ranks
     OPPONENTS * OPPONENT_FEATURE_SIZE,
-    _MOVE_BLOCK,
+    8039,  # the move
 )
-CONTEXT_ROWS, GATE_ROWS, RANK_ROWS, OPPONENT_ROWS, MOVE_ROWS, ROWS = accumulate(_BLOCKS)
+_ADDED_BLOCKS = (478, 478, 4890, len(RULE_COLUMNS), len(RULE_COLUMNS), STYLES)
+CONTEXT_ROWS, GATE_ROWS, RANK_ROWS, OPPONENT_ROWS, MOVE_ROWS, V0_ROWS = accumulate(_V0_BLOCKS)
+ADDED_CONTEXT_ROWS, ADDED_GATE_ROWS, ADDED_MOVE_ROWS, RULE_ROWS, RULE_GATE_ROWS, STYLE_ROWS, V1_ROWS = (
+    accumulate(_ADDED_BLOCKS, initial=V0_ROWS)
+)
+ROWS = (V0_ROWS, V1_ROWS)  # by version
 
-CONTEXT_FEATURES, MOVE_FEATURES = 4, 13
-_FIRST_OPPONENT = CONTEXT_FEATURES + len(range(THREE, TWO + 1))
-POSITION_FEATURES = _FIRST_OPPONENT + OPPONENTS
 UNIT = 512  # a weight of 1, in fixed point
-FORMAT, VERSION = "daifugo-reflex", 1
+SHARPNESS = 0.45  # of a player who is not known: nobody follows the network exactly
+FORMAT, VERSION = "daifugo-reflex", 2  # a network of version 0 is still written as version 1
+
+
+@dataclass(frozen=True)
+class ReflexFile:
+    embeddings: Embeddings = field(compare=False)
+    checksum: int  # so that a cache knows a copy for the same network
+
+
+class Reflexes(NamedTuple):
+    """How each seat plays, under one set of rules."""
+
+    embeddings: Embeddings
+    accumulators: Embeddings  # [seat]: the bias
+    gates: Embeddings  # [seat]: the bias, with its style
+    sharpness: np.typing.NDArray[np.float64]  # [seat]: the inverse temperature of its choices
 
 
 def write_reflex(path: StrPath, weights: Floats) -> None:
-    write_tensors(path, {"table": (weights * UNIT).round().astype(np.int16)}, FORMAT, VERSION)
+    version = ROWS.index(len(weights))
+    write_tensors(path, {"table": (weights * UNIT).round().astype(np.int16)}, FORMAT, 1 + version, version)
 
 
-@lru_cache(maxsize=2)
-def read_reflex(path: Path) -> Embeddings:
-    embeddings = read_tensors(path, FORMAT, VERSION)[0].get("table")
-    if embeddings is None or embeddings.shape != (ROWS, WIDTH) or embeddings.dtype != np.int16:
+@lru_cache(maxsize=4)
+def read_reflex(path: Path) -> ReflexFile:
+    tensors, about = read_tensors(path, FORMAT, VERSION)
+    embeddings = tensors.get("table", np.empty(0))
+    if embeddings.shape not in [(rows, WIDTH) for rows in ROWS] or embeddings.dtype != np.int16:
         raise bad_file(path, "damaged", detail="its table is missing or of the wrong shape")
-    return np.array(embeddings, np.int16)
+    return ReflexFile(np.array(embeddings, np.int16), about["checksum"])
+
+
+def plain_reflexes(embeddings: Embeddings, rules: Rules) -> Reflexes:
+    """With no style in any seat."""
+    biases = np.zeros((2, WIDTH), np.int16)
+    if len(embeddings) > V0_ROWS:
+        numbers = opening_view(rules).observation(1)[RULE_COLUMNS]
+        biases[:] = (numbers @ embeddings[RULE_ROWS:STYLE_ROWS].reshape(2, -1, WIDTH)).round()
+    accumulators, gates = np.repeat(biases[:, None], MAX_PLAYERS, axis=1)
+    return Reflexes(embeddings, accumulators, gates, np.full(MAX_PLAYERS, SHARPNESS))
 
 
 def new_scratch() -> Ints:
@@ -74,15 +109,24 @@ def new_scratch() -> Ints:
 
 
 @compiled
-def embed_position(
-    state: State, position: Position, embeddings: Embeddings
-) -> tuple[Accumulator, Accumulator]:
-    accumulator = gate = row_of(embeddings, 0)
-    first = 0
-    for index, size in context_features(state, position):
-        accumulator = plus(accumulator, row_of(embeddings, CONTEXT_ROWS + first + index))
-        gate = plus(gate, row_of(embeddings, GATE_ROWS + first + index))
-        first += size
+def plus_rows(
+    total: Accumulator, embeddings: Embeddings, first: int, features: tuple[Feature, ...]
+) -> Accumulator:
+    """The features' blocks lie one after another, from row `first`."""
+    for index, size in features:
+        total, first = plus(total, row_of(embeddings, first + index)), first + size
+    return total
+
+
+@compiled
+def embed_position(state: State, position: Position, reflexes: Reflexes) -> tuple[Accumulator, Accumulator]:
+    embeddings, context = reflexes.embeddings, context_features(state, position)
+    accumulator = plus_rows(row_of(reflexes.accumulators, state.turn), embeddings, CONTEXT_ROWS, context)
+    gate = plus_rows(row_of(reflexes.gates, state.turn), embeddings, GATE_ROWS, context)
+    if len(embeddings) > V0_ROWS:
+        added = added_context_features(state, position)
+        accumulator = plus_rows(accumulator, embeddings, ADDED_CONTEXT_ROWS, added)
+        gate = plus_rows(gate, embeddings, ADDED_GATE_ROWS, added)
     for rank in range(THREE, TWO + 1):
         index, _ = rank_feature(state, position, rank)
         accumulator = plus(accumulator, row_of(embeddings, RANK_ROWS + index))
@@ -95,85 +139,14 @@ def embed_position(
 
 
 @compiled
-def score_moves(state: State, embeddings: Embeddings, moves: Ints, count: int, scores: Ints) -> None:
+def score_moves(state: State, reflexes: Reflexes, moves: Ints, count: int, scores: Ints) -> None:
     """Logits for the first `count` moves, in units of `UNIT` squared."""
-    position = summarize(state)
-    accumulator, gate = embed_position(state, position, embeddings)
+    position, embeddings = summarize(state), reflexes.embeddings
+    accumulator, gate = embed_position(state, position, reflexes)
     for move in range(count):
-        hidden, first = accumulator, MOVE_ROWS
-        for index, size in move_features(state, position, moves[move]):
-            hidden, first = plus(hidden, row_of(embeddings, first + index)), first + size
+        outcome = outcome_of(state, position, moves[move])
+        hidden = plus_rows(accumulator, embeddings, MOVE_ROWS, move_features(state, position, outcome))
+        if len(embeddings) > V0_ROWS:
+            added = added_move_features(state, position, outcome)
+            hidden = plus_rows(hidden, embeddings, ADDED_MOVE_ROWS, added)
         scores[move] = gated_sum(hidden, gate)
-
-
-@compiled
-def state_from_observation(numbers: Floats, row: Ints) -> None:
-    """As much of a state as the features read, from its mover's observation."""
-    seen, state = as_observation(numbers), as_state(row)
-    recall(numbers, row)
-    state.direction, state.finishers = 1, 0
-    state.pile, state.hands[0] = state.pile_kind, read_plane(numbers, HAND)
-    state.gone = state.deck - state.hands[0] - read_plane(numbers, UNSEEN)
-    for seat in range(MAX_PLAYERS):
-        state.titles[seat] = (
-            round(MAX_PLAYERS * (1 - seen.title[seat])) if seen.title[seat] > 0.1 else NO_PLACE
-        )
-        state.finishers += seen.place[seat] > 0.1
-        if seen.owner[seat] > 0.5:
-            state.owner = seat
-
-
-@entry
-def _list_rows(
-    observations: Floats, legal: Ints, offsets: Ints, row: Ints, gates: Ints, positions: Ints, moves: Ints
-) -> None:
-    state = as_state(row)
-    for game in range(len(observations)):
-        state_from_observation(observations[game], row)
-        position, first = summarize(state), 0
-        for column, (index, size) in enumerate(context_features(state, position)):
-            positions[game, column] = CONTEXT_ROWS + first + index
-            gates[game, column] = GATE_ROWS + first + index
-            first += size
-        for rank in range(THREE, TWO + 1):
-            index, _ = rank_feature(state, position, rank)
-            positions[game, CONTEXT_FEATURES + rank - THREE] = RANK_ROWS + index
-        opponent, other = 0, next_in_round(state, 0)
-        while other:
-            index, size = opponent_feature(state, other)
-            positions[game, _FIRST_OPPONENT + opponent] = OPPONENT_ROWS + opponent * size + index
-            opponent, other = opponent + 1, next_in_round(state, other)
-        for move in range(offsets[game], offsets[game + 1]):
-            first = MOVE_ROWS
-            for column, (index, size) in enumerate(move_features(state, position, legal[move])):
-                moves[move, column], first = first + index, first + size
-
-
-@entry
-def _first_foreign(observations: Floats, legal: Ints, offsets: Ints) -> int:
-    for game in range(len(observations)):
-        seen = as_observation(observations[game])
-        fits = could_be_observation(observations[game]) and seen.rule_uecda > 0.5 and seen.in_round[0] > 0.5
-        for move in range(offsets[game], offsets[game + 1]):
-            fits &= legal[move] < UECDA_ACTIONS and holds(
-                read_plane(observations[game], HAND), CARDS[legal[move]]
-            )
-        if not fits:
-            return game
-    return -1
-
-
-def rows_for(decisions: Decisions) -> tuple[Ints, Ints, Ints]:
-    """For training: the rows that make each position's gate and accumulator, and those of each legal move."""
-    observations = checked_observations(decisions.observation)
-    count, (legal, offsets) = (
-        len(observations),
-        checked_moves(decisions.legal, decisions.offsets, len(observations)),
-    )
-    if (position := _first_foreign(observations, legal, offsets)) >= 0:
-        raise ValueError(f"position {position} is not one of a game under the uecda rules")
-    gates = np.zeros((count, CONTEXT_FEATURES), np.int64)
-    positions = np.zeros((count, POSITION_FEATURES), np.int64)
-    moves, row = np.zeros((len(decisions.legal), MOVE_FEATURES), np.int64), new_rows()[0]
-    _list_rows(observations, legal, offsets, row, gates, positions, moves)
-    return gates, positions, moves

@@ -1,215 +1,176 @@
-"""Deals under UECda's rules, drawn from their posterior given the exchange and the opponents' moves.
+"""Deals drawn from their posterior, given the exchange, the gifts and the opponents' moves.
 
 A Metropolis chain swaps two hidden cards at a time, and the reflex network gives the likelihood of each move.
-An opponent's moves depend on their own hand alone, so a swap changes only two players' likelihoods.
+An opponent's moves depend on their own hand alone, so a swap changes only a few players' likelihoods.
 """
-
-from typing import Annotated
 
 import numpy as np
 
-from ...._support.arrays import Ints, record
+from ...._support.arrays import Ints
 from ...._support.compiling import compiled, entry
 from ...._support.intrinsics.bits import count_bits
-from ...._support.intrinsics.lanes import Embeddings
-from ....core.actions import CARDS
-from ....core.cards import DIAMOND_THREE, from_bits
+from ....core.cards import ONE_JOKER
 from ....core.rules import MAX_PLAYERS
 from ....engine.bits import draw, has_bit, without_lowest
-from ....engine.knowledge import traced_to, unseen_by
 from ....engine.legal import add_legal
 from ....engine.log import pick_of
-from ....engine.state import EXCHANGE, NOBODY, as_state, copy_row, fields_of, seat_with_title
-from ....engine.tribute import first_paid, paid_before
-from ....engine.turns import make_move
-from ....match.internal import state_row
+from ....engine.state import FIELDS, GIVE, as_state, copy_row
 from ....match.view import View
-from ..reflex import UNIT, new_scratch, score_moves
+from ..reflex import UNIT, Reflexes, new_scratch, score_moves
+from .story import TRANSFERS, Story, hand_before, holder_of, is_seen, story_of, transfer_of, ways_to_deal
 
-RETURNS = 3  # cards given back in the exchange: two by the first player, one by the second
-# Opponents are not the reflex network. Its logits are softened, and any move at all is left some chance.
-INVERSE_TEMPERATURE, EPSILON = 0.45, 0.03
+EPSILON = 0.03  # opponents are not the reflex network, so any move at all is left some chance
+SWAPS, BURN_IN = 16, 30  # between two deals; deals thrown away while the chain forgets its start
+UNLIMITED = 2**62
+_RETURNS = 3  # the most that an exchange has
 _RESOLUTION = 2**30  # of a random fraction
 CURRENT, PROPOSED = range(2)  # the chain's two rows
 Doubles = np.typing.NDArray[np.float64]
 
 
-class Deal:
-    hands: Annotated[Ints, MAX_PLAYERS]  # after the exchange
-    returns: Annotated[Ints, RETURNS]  # the card of each, in the order of the moves
-
-
-DEAL = record(Deal, np.int64)
-
-
 class MetropolisSampler:
-    """The chain goes on from one call to the next."""
+    """The chain goes on from one call to the next. Once it has scored `limit` moves, it stands still."""
 
-    def __init__(self, view: View, embeddings: Embeddings, rng: np.random.Generator) -> None:
-        game = view.sample_game(int(rng.integers(2**63)))
-        self.row, self._embeddings, self._rng, self._seat = state_row(game), embeddings, rng, view.seat
-        self._actions = np.array([move.action for move in game.moves], np.int64)
-        self._states = np.tile(state_row(game.at(0)), (len(self._actions) + 1, 1))
-        self._chain = np.zeros((2, DEAL.itemsize // 8), np.int64)
-        hidden = _replay(self._states, self._actions, view.seat, self._chain[CURRENT])
-        self._hidden = np.array([card.bit for card in from_bits(int(hidden))], np.int64)
-        self._scratch = new_scratch()
+    def __init__(
+        self, view: View, reflexes: Reflexes, rng: np.random.Generator, limit: int = UNLIMITED
+    ) -> None:
+        self._story, deal = story_of(view, int(rng.integers(2**63)))
+        self._reflexes, self._rng, self._scratch = reflexes, rng, new_scratch()
+        self._chain, self.limit = np.tile(deal, (2, 1)), limit
+        self._run(BURN_IN, SWAPS)
 
-    def sample(self, count: int, swaps: int) -> Ints:
-        """[count, seat]: the hands as they are now, with so many swaps tried between one and the next."""
+    def sample(self, count: int) -> Ints:
+        """A whole state for each deal."""
+        hands, rows = self._run(count, SWAPS), np.tile(self._story.states[-1], (count, 1))
+        rows[:, FIELDS["hands"]] = (hands - rows[:, FIELDS["played"]]) * (rows[:, FIELDS["sizes"]] > 0)
+        return rows
+
+    def opponents_moves(self) -> tuple[Ints, Ints]:
+        """Each state in which an opponent moved, with their hand in the present deal, and the action."""
+        self._run(1, 1)  # weighing a deal writes both into the story
+        states = self._story.states[:-1]
+        theirs = states[:, FIELDS["turn"].start] != self._story.seat
+        return states[theirs], self._story.actions[theirs]
+
+    def _run(self, count: int, swaps: int) -> Ints:
         hands, likelihoods = np.empty((count, MAX_PLAYERS), np.int64), np.ones((2, MAX_PLAYERS))
-        _run_chain(
-            self._states,
-            self._actions,
-            self._seat,
-            self._hidden,
-            self._embeddings,
+        seed = int(self._rng.integers(2**63))
+        self.limit -= _run_chain(
+            self._story,
+            self._reflexes,
             self._chain,
             likelihoods,
             self._scratch,
-            int(self._rng.integers(2**63)),
+            seed,
             swaps,
+            self.limit,
             hands,
         )
-        return hands - fields_of(self.row).played
-
-
-@compiled
-def as_deal(row: Ints) -> Deal:
-    return row.view(DEAL)[0]
-
-
-@entry
-def _replay(states: Ints, actions: Ints, seat: int, first_deal: Ints) -> int:
-    """Fill in the state before each move, and after the last. Returns the cards that could be in any hand."""
-    deal = as_deal(first_deal)
-    for turn in range(len(actions)):
-        copy_row(states[turn], states[turn + 1])
-        if as_state(states[turn]).phase == EXCHANGE:
-            deal.returns[turn] = CARDS[actions[turn]]
-        make_move(as_state(states[turn + 1]), actions[turn])
-    now = as_state(states[len(actions)])
-    hidden = unseen_by(now, seat)
-    if now.leader == NOBODY and now.phase != EXCHANGE:  # the first lead showed who holds it
-        hidden &= ~DIAMOND_THREE
-    for other in range(MAX_PLAYERS):
-        deal.hands[other] = now.hands[other] + now.played[other]
-        hidden &= ~traced_to(now, seat, other)
-    return hidden
+        return hands
 
 
 @compiled
 def likelihood_of_moves(
-    states: Ints, actions: Ints, deal: Deal, seat: int, embeddings: Embeddings, scratch: Ints, least: float
-) -> float:
-    """The chance that this player would have moved as they did. It stops once that is below `least`."""
-    chance, hand, moves, scores = 1.0, deal.hands[seat], scratch[0], scratch[1]
-    for turn in range(len(actions) - 1, -1, -1):
-        state, action = as_state(states[turn]), actions[turn]
+    story: Story, deal: Ints, seat: int, reflexes: Reflexes, scratch: Ints, least: float
+) -> tuple[float, int]:
+    """The chance that this player would have moved as they did, and how many moves that scored.
+
+    It stops once the chance is below `least`.
+    """
+    chance, scored, moves, scores = 1.0, 0, scratch[0], scratch[1]
+    for index in range(len(story.transfers)):
+        story.actions[story.transfers[index]] = pick_of(deal[TRANSFERS + index])
+    for turn in range(len(story.actions) - 1, -1, -1):
+        state = as_state(story.states[turn])
         if state.turn != seat:
             continue
-        if state.phase == EXCHANGE:
-            card = deal.returns[turn]
-            hand += card
-            action = pick_of(card)
-        state.hands[seat] = hand - state.played[seat]
+        state.hands[seat] = hand_before(story, deal, seat, turn)
         count = add_legal(state, moves, 0)
         if count > 1:
-            score_moves(state, embeddings, moves, count, scores)
+            score_moves(state, reflexes, moves, count, scores)
             made, odds = 0, 0.0  # the softmax gives the move that was made 1 / odds
             for index in range(count):
-                made = scores[index] if moves[index] == action else made
+                made = scores[index] if moves[index] == story.actions[turn] else made
             for index in range(count):
-                odds += np.exp(np.float32((scores[index] - made) * (INVERSE_TEMPERATURE / UNIT**2)))
-            chance *= (1 - EPSILON) / odds + EPSILON / count
+                odds += np.exp(np.float32((scores[index] - made) * (reflexes.sharpness[seat] / UNIT**2)))
+            chance, scored = chance * ((1 - EPSILON) / odds + EPSILON / count), scored + count
             if chance < least:
                 break
-    return chance
+    return chance, scored
 
 
 @compiled
-def tribute_ways(states: Ints, deal: Deal, seat: int) -> int:
-    """How many deals lead to these hands: any card above all that its payer kept could have been tribute."""
-    start, ways = as_state(states[0]), 1
-    for payer in range(MAX_PLAYERS):
-        if payer == seat or not start.tributes[payer]:
-            continue
-        receiver, returned = seat_with_title(start, MAX_PLAYERS - 1 - start.titles[payer]), 0
-        for turn in range(min(RETURNS, len(states) - 1)):
-            returned += deal.returns[turn] * (as_state(states[turn]).turn == receiver)
-        kept = deal.hands[payer] - returned
-        above = paid_before(first_paid(kept)) if kept else -1  # -1 has every card
-        if receiver == seat and (start.tributes[payer] & ~above):
+def propose(story: Story, deal: Ints, key: int) -> int:
+    """Swap two hidden cards, or change which card an unseen transfer was. Returns the seats affected."""
+    changed, transfers = 0, len(story.transfers)
+    index = draw(key, 0, 8 * max(transfers, _RETURNS))  # one proposal in eight is about a transfer
+    if index < transfers:
+        if is_seen(story, index):
             return 0
-        count = count_bits((deal.hands[receiver] + returned) & above)
-        ways *= count * (count - 1) // 2 if count_bits(start.tributes[payer]) == 2 else count
-    return ways
-
-
-@compiled
-def propose(states: Ints, seat: int, hidden: Ints, deal: Deal, key: int) -> int:
-    """Swap two hidden cards, or change which card an unseen return was. Returns the seats affected."""
-    changed, turn = 0, draw(key, 0, 8 * RETURNS)  # one proposal in eight is about a return
-    if turn < RETURNS and deal.returns[turn]:
-        state = as_state(states[turn])
-        others = deal.hands[state.receiver]
-        if seat == state.turn or seat == state.receiver:
-            return 0
-        for _ in range(draw(key, 1, count_bits(others))):
-            others = without_lowest(others)
-        swapped = (others & -others) | deal.returns[turn]
-    elif len(hidden):
-        swapped = hidden[draw(key, 1, len(hidden))] | hidden[draw(key, 2, len(hidden))]
-        for other in range(MAX_PLAYERS):
-            if 0 < (deal.hands[other] & swapped) < swapped:  # holds just one of the two
-                deal.hands[other] ^= swapped
-                changed |= 1 << other
+        # Any card that the receiver had afterwards could have been the one.
+        transfers, receiver = max(index + 1, story.returns), transfer_of(story, index).receiver
+        cards = hand_before(story, deal, receiver, story.transfers[transfers - 1] + 1)
+        for _ in range(draw(key, 1, count_bits(cards))):
+            cards = without_lowest(cards)
+        first, second = min(cards & -cards, ONE_JOKER), deal[TRANSFERS + index]
+    elif len(story.hidden):
+        one, another = draw(key, 1, len(story.hidden)), draw(key, 2, len(story.hidden))
+        first, second = story.hidden[one], story.hidden[another]
+        holder, other = holder_of(story, deal, one), holder_of(story, deal, another)
+        if holder != other and first != second:
+            deal[holder] += second - first
+            deal[other] += first - second
+            changed = (1 << holder) | (1 << other)
     else:
         return 0
-    for turn in range(RETURNS):
-        if (deal.returns[turn] & swapped) and count_bits(swapped) == 2:
-            deal.returns[turn] ^= swapped
-            changed |= 1 << as_state(states[turn]).turn
+    for index in range(transfers if first != second else 0):
+        card, transfer = deal[TRANSFERS + index], transfer_of(story, index)
+        if card in (first, second) and not is_seen(story, index):
+            deal[TRANSFERS + index] = first + second - card
+            changed |= (1 << transfer.turn) | (int(transfer.phase == GIVE) << transfer.receiver)
     return changed
 
 
 @entry
 def _run_chain(
-    states: Ints,
-    actions: Ints,
-    seat: int,
-    hidden: Ints,
-    embeddings: Embeddings,
+    story: Story,
+    reflexes: Reflexes,
     chain: Ints,
     likelihoods: Doubles,
     scratch: Ints,
     seed: int,
     swaps: int,
+    limit: int,
     hands: Ints,
-) -> None:
-    """Fill `hands` with a sample after every so many swaps. A deal's weight is its posterior, unscaled."""
-    current, proposed, weight = as_deal(chain[CURRENT]), as_deal(chain[PROPOSED]), 0.0
+) -> int:
+    """Fill `hands` with a sample after every so many swaps. Returns how many moves it scored."""
+    weight, total = 0.0, 0  # a deal's weight is its posterior, unscaled
     for step in range(len(hands) * swaps):
         copy_row(chain[CURRENT], chain[PROPOSED])
         key = draw(seed, step, _RESOLUTION)
         # The first step proposes nothing: it weighs every opponent's moves in the current deal.
-        changed = propose(states, seat, hidden, proposed, key) if step else ~(1 << seat)
-        if changed:
+        changed = propose(story, chain[PROPOSED], key) if step else ~(1 << story.seat)
+        if changed and (total < limit or not step):
             # The threshold is drawn first, so that a proposal is rejected as soon as it falls below it.
             threshold = weight * draw(key, 3, _RESOLUTION) / _RESOLUTION
-            new_weight = float(tribute_ways(states, proposed, seat))
+            new_weight = ways_to_deal(story, chain[PROPOSED])
             for other in range(MAX_PLAYERS):
                 likelihoods[PROPOSED, other] = 1.0 if has_bit(changed, other) else likelihoods[CURRENT, other]
                 new_weight *= likelihoods[PROPOSED, other]
             for other in range(MAX_PLAYERS):
                 if has_bit(changed, other) and new_weight > threshold:
-                    likelihoods[PROPOSED, other] = likelihood_of_moves(
-                        states, actions, proposed, other, embeddings, scratch, threshold / new_weight
+                    chance, scored = likelihood_of_moves(
+                        story, chain[PROPOSED], other, reflexes, scratch, threshold / new_weight
                     )
-                    new_weight *= likelihoods[PROPOSED, other]
+                    likelihoods[PROPOSED, other], new_weight, total = (
+                        chance,
+                        new_weight * chance,
+                        total + scored,
+                    )
             if new_weight > threshold:
                 weight = new_weight
                 copy_row(chain[PROPOSED], chain[CURRENT])
                 copy_row(likelihoods[PROPOSED], likelihoods[CURRENT])
         for other in range(MAX_PLAYERS):
-            hands[step // swaps, other] = current.hands[other]
+            hands[step // swaps, other] = chain[CURRENT, other]
+    return total

@@ -1,93 +1,121 @@
-"""Under UECda's rules: thousands of rounds, played out in compiled code by the reflex network."""
+"""Thousands of rounds, played out in compiled code by the reflex network."""
+
+from typing import NamedTuple
 
 import numpy as np
 
 from ...._support.arrays import Floats, Ints
 from ...._support.compiling import compiled, entry
 from ...._support.intrinsics.bits import mix
-from ...._support.intrinsics.lanes import Embeddings
 from ....core.actions import V0_ACTIONS
-from ....core.rules import MAX_PLAYERS
 from ....engine.legal import add_legal
-from ....engine.rewards import place_reward
 from ....engine.state import NO_PLACE, State, as_state, copy_row
 from ....engine.turns import make_move
 from ....match.view import View
-from ..deals.metropolis import MetropolisSampler
-from ..reflex import UNIT, new_scratch, score_moves
+from ..deals.metropolis import SWAPS, MetropolisSampler
+from ..reflex import SHARPNESS, UNIT, Reflexes, new_scratch, score_moves
 
-# A place's reward in this round alone, and with all that its title leads to: scripts/figures/titles.py.
-WITHOUT_TITLE = place_reward(np.arange(5), 5).astype(np.float32)
-WITH_TITLE = np.array([1.09, 0.57, -0.15, -0.6, -0.91], np.float32)
-
-SWAPS, BURN_IN = 16, 30  # between two deals; deals thrown away while the chain forgets its start
 SWAP_EFFORT = 5  # a swap takes about as long as so many moves
+OPEN = -1  # in a plan: the reflex network moves
 
-TEMPERATURES = (1.2, 0.25)  # of the opponents, whose style is unknown, and of the seat that searches
+# The temperature of an opponent of the usual sharpness, and of the seat that searches.
+TEMPERATURE, OWN_TEMPERATURE = 1.2, 0.25
 # The Gumbel-max trick: the highest of the logits plus this noise is a draw from their softmax.
 _QUANTILES = 1024  # a power of two
 _GUMBEL = -np.log(-np.log((np.arange(_QUANTILES) + 0.5) / _QUANTILES))
-_NOISE = (np.outer(TEMPERATURES, _GUMBEL) * UNIT**2).astype(np.int64)
+
+
+class Playouts(NamedTuple):
+    places: Ints  # the seat's, by deal and plan
+    made: int  # moves
+    scored: int
 
 
 class PlayoutEvaluator:
-    """Its effort is the number of moves made. `rewards` are by place."""
+    """Its effort is the number of moves made. `rewards` are by place.
 
-    def __init__(self, view: View, embeddings: Embeddings, rng: np.random.Generator, rewards: Floats) -> None:
-        self.embeddings, self.rng, self.rewards = embeddings, rng, rewards
-        self.sampler = MetropolisSampler(view, embeddings, rng)
-        self.sampler.sample(BURN_IN, SWAPS)
+    The deals and the playouts each score about `limit` moves at most, which bounds the time for any hand.
+    """
+
+    def __init__(
+        self, view: View, reflexes: Reflexes, rng: np.random.Generator, rewards: Floats, limit: int
+    ) -> None:
+        self.seat, self.reflexes, self.rng, self.rewards, self.limit = (
+            view.seat,
+            reflexes,
+            rng,
+            rewards,
+            limit,
+        )
+        self.sampler = MetropolisSampler(view, reflexes, rng, limit)
 
     def evaluate(self, candidates: Ints, deals: int, effort: int) -> tuple[Floats, int]:
-        hands, seed = self.sampler.sample(deals, SWAPS), int(self.rng.integers(2**63))
-        places, made = play_out(self.sampler.row, hands, candidates, self.embeddings, seed)
-        return self.rewards[places], made + deals * SWAPS * SWAP_EFFORT
+        places, spent = self.places(candidates[:, None].copy(), deals, effort)
+        return self.rewards[places], spent
+
+    def places(self, plans: Ints, deals: int, effort: int) -> tuple[Ints, int]:
+        """By deal and plan. At the limit there may be fewer deals, and all the effort is spent."""
+        starts, seed = self.sampler.sample(deals), int(self.rng.integers(2**63))
+        places, made, scored = play_out(starts, self.seat, plans, self.reflexes, seed, self.limit)
+        self.limit -= scored
+        return places, made + deals * SWAPS * SWAP_EFFORT if min(
+            self.limit, self.sampler.limit
+        ) > 0 else effort
 
 
-def play_out(row: Ints, deals: Ints, candidates: Ints, embeddings: Embeddings, seed: int) -> tuple[Ints, int]:
-    """The mover's place, by deal and candidate move, and how many moves were made. A deal is five hands."""
-    places = np.empty((len(deals), len(candidates)), np.int64)
-    return places, _play_out(row, row.copy(), deals, candidates, embeddings, seed, new_scratch(), places)
+def play_out(starts: Ints, seat: int, plans: Ints, reflexes: Reflexes, seed: int, limit: int) -> Playouts:
+    """From each state, after each plan of first moves. No new deal starts once `limit` moves are scored."""
+    temperatures = TEMPERATURE * (SHARPNESS / reflexes.sharpness)
+    temperatures[seat] = OWN_TEMPERATURE
+    noise = (np.outer(temperatures, _GUMBEL) * UNIT**2).astype(np.int64)
+    places, row = np.empty((len(starts), len(plans)), np.int64), starts[0].copy()
+    deals, made, scored = _play_out(
+        starts, row, seat, plans, reflexes, noise, seed, limit, new_scratch(), places
+    )
+    return Playouts(places[:deals], made, scored)
 
 
 @compiled
-def sample_move(state: State, embeddings: Embeddings, scratch: Ints, noise: Ints) -> int:
+def sample_move(state: State, reflexes: Reflexes, scratch: Ints, noise: Ints) -> tuple[int, int]:
+    """An action, and how many there were to choose from."""
     moves, scores = scratch[0], scratch[1]
     count, best = add_legal(state, moves, 0), 0
     if count > 1:
-        score_moves(state, embeddings, moves, count, scores)
+        score_moves(state, reflexes, moves, count, scores)
         # Common random numbers: the same choice meets the same noise after every candidate, so it cancels.
         key = state.seed ^ state.hands[state.turn]
         for index in range(count):
             choice = state.pile * V0_ACTIONS + moves[index]
             scores[index] += noise[mix(key, choice) & (_QUANTILES - 1)]
             best = index if scores[index] > scores[best] else best
-    return moves[best]
+    return moves[best], count
 
 
 @entry
 def _play_out(
-    start: Ints,
+    starts: Ints,
     row: Ints,
-    deals: Ints,
-    candidates: Ints,
-    embeddings: Embeddings,
+    seat: int,
+    plans: Ints,
+    reflexes: Reflexes,
+    noise: Ints,
     seed: int,
+    limit: int,
     scratch: Ints,
     places: Ints,
-) -> int:
-    state, seat, made = as_state(row), as_state(start).turn, 0
-    for deal in range(len(deals)):
-        for index in range(len(candidates)):
-            copy_row(start, row)
-            for other in range(MAX_PLAYERS):
-                state.hands[other] = deals[deal, other]
-            state.seed, state.final_round, action = mix(seed, deal), state.round_index, candidates[index]
-            while True:
+) -> tuple[int, int, int]:
+    state, made, scored = as_state(row), 0, 0
+    for deal in range(len(starts)):
+        for plan in range(len(plans)):
+            copy_row(starts[deal], row)
+            state.seed, state.final_round, step = mix(seed, deal), state.round_index, 0
+            while state.places[seat] == NO_PLACE:
+                action, count = plans[plan, step] if step < plans.shape[1] else OPEN, 0
+                if action == OPEN:
+                    action, count = sample_move(state, reflexes, scratch, noise[state.turn])
                 make_move(state, action)
-                made += 1
-                if state.places[seat] != NO_PLACE:
-                    break
-                action = sample_move(state, embeddings, scratch, _NOISE[int(state.turn == seat)])
-            places[deal, index] = state.places[seat]
-    return made
+                step, scored = step + 1, scored + count
+            places[deal, plan], made = state.places[seat], made + step
+        if scored >= limit:
+            return deal + 1, made, scored
+    return len(starts), made, scored

@@ -1,0 +1,51 @@
+"""What a place is worth: its reward, and what its title brings in the rounds that are left."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from ..._support.arrays import Floats, Ints
+from ..._support.compiling import entry
+from ...core.rules import Rules
+from ...engine.deal import deal
+from ...engine.rewards import place_reward
+from ...engine.state import FIELDS, as_state, blank_row
+from .evaluators.playouts import OPEN, play_out
+from .reflex import ReflexFile, plain_reflexes
+
+ROUNDS, MOST_SCORED = 6000, 1_000_000  # of the self-play that measures one set of rules
+HORIZON = 24  # rounds, by which a title is long forgotten
+
+
+def place_values(rules: Rules, reflex: ReflexFile, rounds_left: int) -> Floats:
+    """By place, scaled so that first and last lie as far apart as their rewards do."""
+    rewards = values = place_reward(np.arange(rules.players), rules.players)
+    if rounds_left:
+        chances = title_chances(rules.replace(rounds=1), reflex)
+        for _ in range(min(rounds_left, HORIZON)):
+            values = rewards + chances @ values
+    return np.asarray(2 * values / max(values[0] - values[-1], 2), np.float32)
+
+
+@lru_cache(maxsize=64)
+def title_chances(rules: Rules, reflex: ReflexFile) -> Floats:
+    """[title, place]: the chance of finishing there, with the reflex network in every seat."""
+    players, rng = rules.players, np.random.default_rng(0)
+    titles = rng.permuted(np.tile(np.arange(players), (ROUNDS, 1)), axis=1)
+    starts = np.tile(blank_row(rules), (ROUNDS, 1))
+    starts[:, FIELDS["results"]][:, :players], starts[:, FIELDS["seed"].start] = titles, np.arange(ROUNDS)
+    _deal_all(starts)
+    reflexes = plain_reflexes(reflex.embeddings, rules)
+    places = play_out(starts, 0, np.full((1, 1), OPEN), reflexes, 0, MOST_SCORED).places[:, 0]
+    counts = np.ones((players, players), np.float32)
+    np.add.at(counts, (titles[: len(places), 0], places), 1)
+    for _ in range(8):  # each title takes one place, and each place is taken by one title
+        counts /= counts.sum(axis=0)
+        counts /= counts.sum(axis=1, keepdims=True)
+    return counts
+
+
+@entry
+def _deal_all(rows: Ints) -> None:
+    for index in range(len(rows)):
+        deal(as_state(rows[index]))
