@@ -24,8 +24,11 @@ class Lesson:
     out: Path
     """The weights file to write."""
     steps: int = 1200
-    """Updates, each on one decision from each of 512 games under all kinds of rules."""
+    """Updates, each on one decision from each of 512 games."""
     seed: int = 0
+    rules: tuple[str, ...] = ("everyday", "custom", "uecda")
+    """As the trainer takes them. The network is of the first version that shows them all."""
+    players: tuple[int, ...] = (3, 4, 5)
 
 
 def imitate(lesson: Lesson) -> float:
@@ -33,11 +36,12 @@ def imitate(lesson: Lesson) -> float:
     check_lesson(lesson.out, lesson.steps, lesson.seed)
     torch.set_num_threads(1)
     torch.manual_seed(lesson.seed)
-    teacher, policy = {"greedy": Greedy, "orderly": Orderly}[lesson.teacher](), Policy(width=32, head=64)
+    teacher = {"greedy": Greedy, "orderly": Orderly}[lesson.teacher]()
+    mix = Settings(out=lesson.out, rules=lesson.rules, players=lesson.players).rule_sets()
+    policy = Policy(width=32, head=64, version=max(rules.version for rules in mix))
     parameters = [parameter for name, parameter in policy.named_parameters() if not name.startswith("belief")]
     optimizer, rng = Muon(parameters), np.random.default_rng(lesson.seed)
-    mix = Settings(out=lesson.out, rules=("everyday", "custom", "uecda"), players=(3, 4, 5))
-    env = BatchEnv(mix.rule_sets(), 512, lesson.seed, skip_forced=True)
+    env = BatchEnv(mix, 512, lesson.seed, skip_forced=True)
     step, agreed = env.reset(), []
     for count in track(range(lesson.steps), description=f"learning from {lesson.teacher}"):
         scores = teacher.score(step)

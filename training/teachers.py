@@ -8,7 +8,10 @@ from daifugo_env.bots import BatchBot, MoveTraits
 
 
 class Greedy(BatchBot):
-    """A beginner: takes every trick it can, with its best card once the pile is past the lowest ranks."""
+    """A beginner: takes every trick it can, with its best card once the pile is past the lowest ranks.
+
+    It fires any special play that it has, and bombs whatever it holds most of.
+    """
 
     def score(self, decisions: Decisions) -> NDArray[np.float32]:
         traits = MoveTraits(decisions)
@@ -22,6 +25,8 @@ class Greedy(BatchBot):
             + traits.leading * (0.03 * size - 0.5 * traits.move("jokers_spent"))
             + traits.picks * (4 * traits.move("mean_strength") + traits.move("jokers"))
             + 5 * traits.move("goes_out")
+            + 4 * traits.move("own_bombed")
+            + 0.4 * sum(traits.move("later_effects", part) for part in range(8))
         )
 
 
@@ -29,6 +34,7 @@ class Orderly(BatchBot):
     """Sheds from the bottom and keeps its combinations and top cards, but has no plan for 8s or revolutions.
 
     When another player is about to go out it panics, and answers with a top card where less would do.
+    It bombs its own low ranks, and high ranks that it lacks.
     """
 
     def score(self, decisions: Decisions) -> NDArray[np.float32]:
@@ -36,6 +42,10 @@ class Orderly(BatchBot):
         near_the_end = traits.move("plays") * 8 <= 2
         last_card = decisions.observation[:, OBSERVATION_SLICES["last_cards"]][:, 1:5].max(axis=1) > 0
         panics = traits.answers & traits.tops & last_card[decisions.owners]
+        named = sum(
+            traits.move("names", part) * (part - 7) / 5 for part in range(13)
+        )  # above 0 from a Jack up
+        bombs = named * (traits.move("unseen_bombed") - 3 * traits.move("own_bombed"))
         broken = np.maximum(1 - traits.move("plays_saved"), 0) * ~traits.passes
         return (
             20 * traits.move("goes_out")
@@ -48,4 +58,5 @@ class Orderly(BatchBot):
             + 1.5 * panics
             - 2.0 * traits.move("effects", 0) * (traits.move("goes_out") == 0)
             + traits.picks * (2 * traits.move("mean_strength") + traits.move("jokers") - 1)
+            + bombs
         )
