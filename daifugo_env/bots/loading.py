@@ -5,6 +5,7 @@ import inspect
 import os
 import re
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cache, partial
 from operator import attrgetter
 from pathlib import Path
@@ -31,7 +32,7 @@ _POLICIES = _PACKAGE / "policies" if (_PACKAGE / "policies").is_dir() else _PACK
 
 class _Shipped(NamedTuple):
     make: Callable[[list[Path], int], RowBot | SearchBot]
-    weights: tuple[str, ...] = ()  # the everyday network, then any for UECda, then any reflex network
+    weights: tuple[str, ...] = ()  # as `SearchBot` takes them
 
 
 _SELFPLAY = ("selfplay-v0", "selfplay-uecda-v0")
@@ -57,6 +58,9 @@ _PLAYOUTS = Search(
     ending_nodes=200_000,
 )
 
+_SELFPLAY_V1 = ("selfplay-v1", "selfplay-uecda-v0")
+_ADAPTIVE = replace(_PLAYOUTS, title_values=None, most_scored=1_500_000, adapts=True, tries=True)
+
 # A released entry never changes. A better bot gets the next version, and with it the bare name.
 _SHIPPED = {
     "random-v0": _Shipped(lambda _, seed: RandomBot(seed)),
@@ -66,6 +70,14 @@ _SHIPPED = {
     "normal-v0": _Shipped(partial(NeuralBot, manners=Manners()), ("normal-v0",)),
     "hard-v0": _Shipped(partial(SearchBot, search=_SHALLOW), ("hard-v0",)),
     "expert-v0": _Shipped(partial(SearchBot, search=_DEEP, uecda=_PLAYOUTS), (*_SELFPLAY, "reflex-uecda-v0")),
+    "selfplay-v1": _Shipped(NeuralBot, _SELFPLAY_V1),
+    "easy-v1": _Shipped(partial(NeuralBot, manners=Manners(always_answers=True, tries=True)), ("easy-v1",)),
+    "normal-v1": _Shipped(partial(NeuralBot, manners=Manners(tries=True)), ("normal-v1",)),
+    "hard-v1": _Shipped(partial(SearchBot, search=replace(_SHALLOW, tries=True)), ("hard-v1",)),
+    "expert-v1": _Shipped(
+        partial(SearchBot, search=replace(_ADAPTIVE, effort=150_000), uecda=_ADAPTIVE),
+        (*_SELFPLAY_V1, "reflex-v1", "reflex-v1"),
+    ),
 }
 _LATEST = {name.rpartition("-v")[0]: name for name in _SHIPPED}
 
@@ -101,7 +113,7 @@ def weights_files(name: StrPath) -> list[Path]:
 
 @cache
 def _warm_up(shipped: _Shipped, files: tuple[Path, ...]) -> None:
-    """So that compiled code loads now, and not in the middle of a game. UECda's search waits until asked."""
+    """So that compiled code loads now, and not in the middle of a game."""
     shipped.make(list(files), 0).prepare(Rules())
 
 

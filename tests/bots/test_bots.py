@@ -28,7 +28,7 @@ def moves_of(bot, rules, seed):
 def test_each_bot_plays_any_rules_and_repeats_itself(name):
     for seed in (0, 1, 2, 5):
         bot = load_bot(name, seed)
-        twin = pickle.loads(pickle.dumps(load_bot(f"{name}-v0", seed)))
+        twin = pickle.loads(pickle.dumps(load_bot(name.upper(), seed)))
         assert moves_of(bot, random_rules(seed), seed) == moves_of(twin, random_rules(seed), seed)
 
 
@@ -80,9 +80,9 @@ def test_the_uecda_search_waits_until_it_is_needed(monkeypatch):
 
     monkeypatch.setattr("daifugo_env.bots.search.driver.PlayoutEvaluator", refuse)
     monkeypatch.setattr(loading, "_warm_up", loading._warm_up.__wrapped__)
-    load_bot("expert").prepare(Rules.preset("local"))
+    load_bot("expert-v0").prepare(Rules.preset("local"))
     with pytest.raises(LookupError, match="the playouts"):
-        load_bot("expert").prepare(Rules.preset("uecda"))
+        load_bot("expert-v0").prepare(Rules.preset("uecda"))
 
 
 @pytest.fixture(scope="module")
@@ -132,7 +132,7 @@ def test_impossible_decisions_are_refused(name, step):
             load_bot(name).act_batch(wrong)
 
 
-@pytest.mark.parametrize("name", ["Hard", "HARD-V0", " hard_v0 "])
+@pytest.mark.parametrize("name", ["Hard", "HARD-V1", " hard_v1 "])
 def test_a_name_may_be_in_any_case(name):
     assert weights_files(name) == weights_files("hard")
 
@@ -194,12 +194,12 @@ def test_nearly_the_whole_deck_in_one_hand(name):
 
 
 def test_sampled_deals_fit_the_view():
-    bot = load_bot("expert")
+    bot = load_bot("hard")
     for count, game in enumerate(positions(Rules.preset("all-in", jokers=2, rounds=2), 3)):
         if game.turn is not None and count % 4 == 0:
             view = game.view(game.turn)
             shown = from_bits(int(fields_of(view._row).gone))
-            for row in bot._evaluator(view, title_counts=False).sampler.sample(3, bot.rng):
+            for row in bot._evaluator(view, rounds_left=0).sampler.sample(3, bot.rng):
                 hands = [from_bits(hand) for hand in fields_of(row).hands[:4].tolist()]
                 real = [card for cards in (shown, *hands) for card in cards if not card.is_joker]
                 assert (tuple(map(len, hands)), hands[view.seat]) == (view.hand_sizes, view.hand)
@@ -275,9 +275,7 @@ def test_an_unknown_bot_is_named(name, message):
         load_bot(name)
 
 
-def test_all_weights_fit_in_15_mb():
-    assert (
-        0
-        < sum(path.stat().st_size for path in {p for name in bot_names() for p in weights_files(name)})
-        < 15e6
-    )
+def test_all_weights_fit_in_25_mb_and_each_is_played():
+    played = {path for name in loading._SHIPPED for path in weights_files(name)}
+    assert played == set(loading._POLICIES.glob("*.safetensors"))
+    assert sum(path.stat().st_size for path in played) < 25e6
