@@ -60,7 +60,9 @@ class Muon:
 def _orthogonal(matrix: Tensor, dtype: torch.dtype) -> Tensor:
     """The same directions, with every singular value near 1."""
     tall = len(matrix) > matrix.shape[1]
-    wide = ((matrix.T if tall else matrix) / (matrix.norm() + 1e-12)).to(dtype)
+    wide = (matrix.T if tall else matrix) / (matrix.norm() + 1e-12)
+    # A dead unit's momentum decays into denormal numbers, with which a CPU multiplies many times slower.
+    wide = torch.nn.functional.hardshrink(wide, 1e-10).to(dtype)
     first, third, fifth = NEWTON_SCHULZ
     for _ in range(4):
         square = wide @ wide.T
