@@ -1,6 +1,5 @@
 """Many matches stepped in one call, for people who write their own trainer."""
 
-import copy
 from collections.abc import Sequence
 from typing import Any
 
@@ -8,13 +7,14 @@ import numpy as np
 
 from .._support.arguments import as_count
 from .._support.arrays import Ints
+from .._support.copies import OwnArrays
 from .._support.seeds import as_seed, spread
 from ..core.errors import MalformedMoveError
 from ..core.rules import Rules, as_rules
 from ..encoding.history import as_history
 from ..engine.rewards import pays_by_match
 from ..match.game import Game
-from .games import Games
+from .games import Games, as_start
 from .loop import BY_MATCH, NO_MOVE, RESTART, SKIP_FORCED, all_listed
 from .step import Step, Stepper
 
@@ -22,7 +22,7 @@ MOST_THREADS = 1024
 _NOTHING_LISTED = np.empty(0, np.int64), np.empty(0, np.int64)
 
 
-class BatchEnv:
+class BatchEnv(OwnArrays):
     """A finished match restarts by itself: the step that reports `done` shows the new match.
 
     With a list of rules, game i plays `rules[i % len(rules)]`. With `skip_forced`, a move that has no
@@ -100,10 +100,10 @@ class BatchEnv:
             return []
         if not isinstance(games, Sequence) or not 0 < len(games) <= len(self._all):
             raise ValueError(f"games must be a list of 1 to {len(self._all)} Games")
-        starts = [games[index % len(games)] for index in range(len(self._all))]
-        for index, start in enumerate(starts):
-            self._games.check_start(index, start)
-        return starts
+        return [
+            as_start(games[index % len(games)], self._games.rules_of(index), f"the start of game {index}")
+            for index in range(len(self._all))
+        ]
 
     def _advance(self, actions: Ints) -> Step:
         self._legal = _NOTHING_LISTED  # or an interrupted step would leave the last one's list
@@ -112,13 +112,6 @@ class BatchEnv:
         self._legal = step.legal, step.offsets
         vars(step).update(legal=step.legal.copy(), offsets=step.offsets.copy())
         return step
-
-    def __setstate__(self, fields: dict[str, Any]) -> None:
-        vars(self).update(fields, _all=np.array(fields["_all"]), _legal=_NOTHING_LISTED)
-
-    def __copy__(self) -> "BatchEnv":
-        """Two batches that shared their games would each check actions against a stale list."""
-        return copy.deepcopy(self)
 
 
 def as_rules_list(rules: Rules | str | Sequence[Rules | str], **changes: Any) -> tuple[Rules, ...]:

@@ -1,16 +1,15 @@
 """Many games as the arrays that compiled loops work on."""
 
-import copy
 import os
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from .._support.arrays import Ints
+from .._support.copies import OwnArrays
 from .._support.recycling import on_huge_pages
 from ..core.errors import IllegalMoveError
 from ..core.rules import MAX_PLAYERS, Rules
@@ -24,7 +23,7 @@ from .loop import Moves, Places, first_illegal, start_matches
 
 
 @dataclass(frozen=True)
-class Games:
+class Games(OwnArrays):
     """Game i plays `rules[i % len(rules)]`. Methods trust that indexes of games are in range."""
 
     rules: tuple[Rules, ...]
@@ -58,10 +57,6 @@ class Games:
         moves, places = np.empty((count, 0), np.int16), np.empty((count, 0, MAX_PLAYERS), np.int8)
         return cls((rules,), rows, moves, None, places, np.zeros(count, np.int64))
 
-    def __setstate__(self, fields: dict[str, Any]) -> None:
-        """Out-of-band pickles and memory maps give arrays that are read-only, or shared with the original."""
-        vars(self).update(copy.deepcopy(fields))
-
     def rules_of(self, game: int) -> Rules:
         return self.rules[game % len(self.rules)]
 
@@ -70,14 +65,8 @@ class Games:
         self.seeds[games] = seeds
         start_matches(self.rows, self.logs, self.seeds, games)
 
-    def check_start(self, game: int, start: object) -> None:
-        if not isinstance(start, Game) or start.rules != self.rules_of(game):
-            raise ValueError(f"game {game} must go on from a Game under its own rules, not {start!r:.80}")
-        if start.turn is None:
-            raise ValueError(f"game {game} cannot go on from a match that is already over")
-
     def put(self, game: int, start: Game) -> None:
-        """Go on from a position that `check_start` has passed."""
+        """Go on from a position that `as_start` has passed."""
         self.rows[game], actions = state_row(start), round_actions(start)
         self.moves[game, : len(actions)] = actions
         if self.logs is not None:
@@ -99,6 +88,17 @@ class Games:
                 check_move(self.rows[games[index]], int(actions[index]))
             except IllegalMoveError as error:
                 raise error.within(f"game {games[index]}") from None
+
+
+def as_start(start: object, rules: Rules, name: str) -> Game:
+    """A position for a match under these rules to go on from."""
+    if not isinstance(start, Game) or start.rules != rules:
+        raise ValueError(
+            f"{name} must be a Game under the same rules as the match it starts, not {start!r:.80}"
+        )
+    if start.turn is None:
+        raise ValueError(f"{name} is a match that is already over")
+    return start
 
 
 def _check_memory(count: int, bytes_a_game: int) -> None:

@@ -11,6 +11,7 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space, iterate
 
 from .._support.arrays import Flags, Ints
+from .._support.copies import OwnArrays
 from .._support.recycling import recycled
 from .._support.seeds import as_seed
 from ..batch.env import as_actions
@@ -25,7 +26,6 @@ from ..core.rules import Rules
 from ..engine.state import FIELDS, NOBODY, RULE_FIELDS
 from ..match.checking import check_move
 from ..match.game import Game
-from .copies import OwnArrays
 from .match_env import NOT_RESET, as_options, next_seed, starting_game
 from .one_seat import LEARNER, OneSeatEnv
 from .opponents import Opponents, opponents_by_seat, seat_bots

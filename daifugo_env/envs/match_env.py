@@ -10,7 +10,9 @@ from gymnasium import spaces
 
 from .._support.arguments import as_count
 from .._support.arrays import Ints
+from .._support.copies import OwnArrays
 from .._support.seeds import as_seed
+from ..batch.games import as_start
 from ..core.actions import ALL_ACTIONS
 from ..core.rules import Rules, as_version
 from ..encoding.history import TOKEN_SIZES, as_history, tokens_for
@@ -20,7 +22,6 @@ from ..match.game import Game
 from ..match.internal import advance, play_with_effects, round_log, state_row
 from ..match.opening import as_seat
 from .ansi import draw_table
-from .copies import OwnArrays
 from .scoring import Scoring
 
 if TYPE_CHECKING:
@@ -51,11 +52,7 @@ def as_options(options: Any) -> Mapping[str, Any]:
 def starting_game(options: Mapping[str, Any], rules: Rules) -> Game | None:
     """The position that a reset's options name. Other keys are for wrappers."""
     start = options.get("game")
-    if start is not None and not (isinstance(start, Game) and start.rules == rules):
-        raise ValueError('options["game"] must be a Game under the same rules as this environment')
-    if start is not None and start.turn is None:
-        raise ValueError('options["game"] is a match that is already over')
-    return start
+    return None if start is None else as_start(start, rules, 'options["game"]')
 
 
 class MatchEnv(OwnArrays):

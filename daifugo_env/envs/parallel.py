@@ -8,10 +8,10 @@ from pettingzoo import ParallelEnv
 from pettingzoo.utils.env_logger import EnvLogger
 
 from .._support.arrays import Floats
+from .._support.copies import OwnArrays
 from ..core.rules import Rules
 from ..match.game import Game
 from .aec import DaifugoEnv
-from .copies import OwnArrays
 from .match_env import NOT_RESET
 
 ByAgent = dict[str, Any]

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from .._support.arrays import Ints
+from .._support.copies import OwnArrays
 from ..batch.games import Games
 from ..batch.loop import BY_MATCH, NO_MOVE, SKIP_OTHERS, SKIP_SEAT_0, first_illegal
 from ..batch.step import Stepper
@@ -18,7 +19,6 @@ from ..encoding.decisions import Decisions
 from ..encoding.history import as_history
 from ..engine.state import fields_of
 from ..match.checking import check_move
-from .copies import OwnArrays
 from .one_seat import LEARNER, OneSeatEnv
 
 NO_BOT = -1

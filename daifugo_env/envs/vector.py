@@ -11,11 +11,11 @@ from gymnasium.wrappers import TimeLimit
 
 from .._support.arguments import as_count
 from .._support.arrays import Flags
+from .._support.copies import OwnArrays
 from ..batch.env import as_rules_list
 from ..bots.adapters import BatchPlayer
 from ..core.rules import DECLARATIONS, Rules, as_version
 from .compiled import OneSeatVectorEnv
-from .copies import OwnArrays
 from .one_seat import OneSeatEnv
 from .opponents import DEFAULT_OPPONENT, Opponents
 

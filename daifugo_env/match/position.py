@@ -1,10 +1,9 @@
 """The facts of a game that everybody at the table knows."""
 
-from typing import Any, NamedTuple
-
-import numpy as np
+from typing import NamedTuple
 
 from .._support.arrays import Ints
+from .._support.copies import OwnArrays
 from ..core.actions import PASS
 from ..core.cards import THREE, TWO, suit_names
 from ..core.moves import Move, move_of
@@ -23,7 +22,7 @@ class Turn(NamedTuple):
     to: int | None = None  # who got the card that was picked
 
 
-class Position:
+class Position(OwnArrays):
     """What `Game` and `View` have in common."""
 
     __slots__ = ("_log", "_orders", "_row", "_rules")
@@ -32,11 +31,6 @@ class Position:
     _row: Ints
     _log: Ints  # of the round, as `engine.log` lays it out
     _orders: tuple[tuple[int, ...], ...]
-
-    def __setstate__(self, state: tuple[dict[str, Any] | None, dict[str, Any]]) -> None:
-        """Out-of-band pickles and memory maps give arrays that are read-only, or shared with the original."""
-        for name, value in ((state[0] or {}) | state[1]).items():
-            setattr(self, name, np.array(value) if name in ("_row", "_log") else value)
 
     def _read(self, field: str) -> int:
         return self._row.item(FIELDS[field].start)

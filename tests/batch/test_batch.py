@@ -149,7 +149,7 @@ def test_copies_of_one_position_part_after_their_match():
     assert len(np.unique(step.observation, axis=0)) > 20
     assert same_game(start, before)
     for games, message in (
-        ([Game()], "its own rules"),
+        ([Game()], "same rules"),
         ([played(start.rules, 0)], "already over"),
         ([], "list of"),
     ):
