@@ -3,11 +3,14 @@
     pip install -r scripts/figures/benchmark-requirements.txt
     python -m scripts.figures.benchmark --against 19a8a67
 
-Every path gets several short runs, in turn with the others, and its median counts.
+Every path gets several short runs, in turn with the others, and its median counts. A ratio is the
+median of those between runs of the same turn, which met the machine in the same state.
 """
 
 import statistics
+from collections import defaultdict
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import partial
@@ -18,7 +21,7 @@ import tyro
 from daifugo_env._support.extras import require
 
 from . import peers
-from .checkouts import Checkout, checked_out
+from .checkouts import COLD_BOTS, Checkout, checked_out
 from .paths import PATHS, steps_a_second
 
 LABELS = {
@@ -54,7 +57,7 @@ ROWS = {
 }
 IN_EVERY_RELEASE = ("features", "vector", "one seat", "arena", "aec", "batch")
 
-Rates = dict[str, float]
+Runs = dict[str, list[float]]  # a figure from each turn
 
 
 @dataclass
@@ -65,17 +68,19 @@ class Settings:
     """A commit of this project to time as well."""
     seconds: float = 0.25
     """The length of one run."""
-    runs: int = 21
+    runs: int = 15
     """Runs for each path."""
-    training: float = 30
+    training: float = 8
     """Seconds for each run of the trainer, which needs the train extra and sb3-contrib; 0 leaves it out."""
+    long_runs: int = 3
+    """Runs of the trainer, and starts on an empty cache."""
     cold: bool = True
-    """Also time the first moves on an empty cache, which takes some minutes."""
+    """Also time the first moves on an empty cache, which takes a minute for each start."""
     plot: Path | None = None
     """Also save a bar chart to this file."""
 
 
-def measure(settings: Settings, now: Checkout, then: Checkout | None) -> tuple[Rates, Rates]:
+def measure(settings: Settings, now: Checkout, then: Checkout | None) -> tuple[Runs, Runs]:
     """Today's rates with the peers', and the earlier commit's."""
     plays = {"rlcard": peers.play_rlcard(), "openspiel": peers.play_openspiel()}
     plays |= {"holdem": peers.play_holdem(wrapped=True), "raw holdem": peers.play_holdem(wrapped=False)}
@@ -85,45 +90,52 @@ def measure(settings: Settings, now: Checkout, then: Checkout | None) -> tuple[R
         if then and path in IN_EVERY_RELEASE:
             timers[True, path] = partial(then.rate, path)
     timers |= {(False, name): partial(steps_a_second, play) for name, play in plays.items()}
-    runs: dict[tuple[bool, str], list[float]] = {key: [] for key in timers}
+    rates: tuple[Runs, Runs] = defaultdict(list), defaultdict(list)
     for run in range(settings.runs):
         for (earlier, name), timer in timers.items():
-            if name != "arena" or run % 10 == 0:  # a whole arena can take most of a minute
-                runs[earlier, name].append(timer(settings.seconds))
-
-    rates: tuple[Rates, Rates] = {}, {}
-    for (earlier, name), each in runs.items():
-        rates[earlier][name] = statistics.median(each)
+            if name != "arena" or run == 0:  # a whole arena can take most of a minute
+                rates[earlier][name].append(timer(settings.seconds))
     if settings.training:
-        if then:
-            rates[1]["trainer"] = then.training_rate(settings.training)
-        rates[0]["trainer"] = now.training_rate(settings.training)
-        rates[0]["two trainers"] = now.training_rate(settings.training, processes=2)
-        rates[0]["maskable"] = peers.maskable_ppo()
+        rates[0]["maskable"].append(peers.maskable_ppo())
+        rates[0]["two trainers"].append(now.training_rate(settings.training, processes=2))
+        for _ in range(settings.long_runs):
+            for runs, checkout in zip(rates, (now, then), strict=True):
+                if checkout:
+                    runs["trainer"].append(checkout.training_rate(settings.training))
     return rates
 
 
-def print_rates(rates: Rates, earlier: Rates, commit: str | None) -> None:
-    def compared(rate: float, other: float | None) -> str:
-        return f"{other:,.0f} | {rate / other:.2f}×" if other else "|"
+def compared(runs: list[float], others: list[float] | None, unit: str = "") -> str:
+    """Two cells: the others' median, and the median of the ratios to them."""
+    if not others:
+        return "|"
+    ratio = statistics.median(run / other for run, other in zip(runs, others, strict=False))
+    return f"{statistics.median(others):,.0f}{unit} | {ratio:.2f}×"
 
+
+def print_rates(rates: Runs, earlier: Runs, commit: str | None) -> None:
     print(f"| Path | A second | {commit or 'Earlier'} | Ratio | Beside | A second | Ratio |")
     print("|---|--:|--:|--:|---|--:|--:|")
     for path, peer in ROWS.items():
-        if rate := rates.get(path):
-            beside = f"{LABELS[peer] if peer else ''} | {compared(rate, rates.get(peer or ''))}"
-            print(f"| {LABELS[path]} | {rate:,.0f} | {compared(rate, earlier.get(path))} | {beside} |")
+        if runs := rates.get(path):
+            before = compared(runs, earlier.get(path))
+            beside = f"{LABELS[peer] if peer else ''} | {compared(runs, rates.get(peer or ''))}"
+            print(f"| {LABELS[path]} | {statistics.median(runs):,.0f} | {before} | {beside} |")
 
 
-def print_cold_starts(now: Checkout, then: Checkout | None, commit: str | None) -> None:
-    print(f"\n| Cold cache, first move of | CPU time | {commit or 'Earlier'} | Ratio |\n|---|--:|--:|--:|")
-    for bot in ("normal-v0", "expert-v0"):
-        seconds, before = now.cold_start(bot), then.cold_start(bot) if then else None
-        compared = f"{before:.0f} s | {seconds / before:.2f}×" if before else "|"
-        print(f"| `{bot}` | {seconds:.0f} s | {compared} |")
+def print_cold_starts(settings: Settings, now: Checkout, then: Checkout | None) -> None:
+    checkouts = [now, then] if then else [now]
+    with ThreadPoolExecutor() as pool:  # side by side, since they take too long to compare in turn
+        starts = [list(pool.map(Checkout.cold_start, checkouts)) for _ in range(settings.long_runs)]
+    print(f"\n| Cold cache, first move of | CPU time | {settings.against or 'Earlier'} | Ratio |")
+    print("|---|--:|--:|--:|")
+    for index, bot in enumerate(COLD_BOTS):
+        seconds, before = [each[0][index] for each in starts], [each[1][index] for each in starts if then]
+        print(f"| `{bot}` | {statistics.median(seconds):.0f} s | {compared(seconds, before, ' s')} |")
 
 
-def save_plot(rates: Rates, path: Path) -> None:
+def save_plot(runs: Runs, path: Path) -> None:
+    rates = {name: statistics.median(each) for name, each in runs.items()}
     ours, others = ("features", "vector", "one seat", "aec", "batch"), ("rlcard", "openspiel", "holdem")
     names = sorted(ours + others, key=rates.__getitem__)
     figure = require("matplotlib.figure").Figure(figsize=(8.5, 3.4), layout="constrained")
@@ -146,7 +158,7 @@ def main(settings: Settings) -> None:
         rates, earlier = measure(settings, now, then)
         print_rates(rates, earlier, settings.against)
         if settings.cold:
-            print_cold_starts(now, then, settings.against)
+            print_cold_starts(settings, now, then)
     if settings.plot:
         save_plot(rates, settings.plot)
 

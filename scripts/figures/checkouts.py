@@ -3,7 +3,6 @@
 import io
 import json
 import os
-import resource
 import subprocess
 import sys
 import tempfile
@@ -15,10 +14,14 @@ from pathlib import Path
 from daifugo_env.learn import Settings, checkpoint
 
 ROOT = Path(__file__).parents[2]
-FIRST_MOVE = """
+COLD_BOTS = ("normal-v0", "expert-v0")  # the second compiles all that the first does
+FIRST_MOVES = f"""
+import time
 from daifugo_env import Game, load_bot
 game = Game(seed=0)
-load_bot({!r}).act(game.view(game.turn))
+for bot in {COLD_BOTS}:
+    load_bot(bot).act(game.view(game.turn))
+    print(time.process_time())
 """
 TORCHRUN = ["-m", "torch.distributed.run", "--rdzv-backend=c10d", "--rdzv-endpoint=127.0.0.1:0"]
 
@@ -49,19 +52,16 @@ class Checkout:
             progress, _ = checkpoint.load(settings)
         return progress.decisions / progress.seconds
 
-    def cold_start(self, bot: str) -> float:
-        """Seconds of CPU time to the bot's first move, with nothing in the cache."""
-        before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    def cold_start(self) -> list[float]:
+        """Seconds of CPU time to the first move of each of `COLD_BOTS`, with nothing in the cache."""
         with tempfile.TemporaryDirectory() as cache:
-            self._python("-c", FIRST_MOVE.format(bot), NUMBA_CACHE_DIR=cache)
-        after = resource.getrusage(resource.RUSAGE_CHILDREN)
-        return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+            return [*map(float, self._python("-c", FIRST_MOVES, NUMBA_CACHE_DIR=cache).split())]
 
-    def _python(self, *arguments: str, **variables: str) -> None:
+    def _python(self, *arguments: str, **variables: str) -> bytes:
         command = [sys.executable, *arguments]
-        subprocess.run(
+        return subprocess.run(
             command, cwd=self._root, env=self._variables | variables, capture_output=True, check=True
-        )
+        ).stdout
 
 
 @contextmanager
