@@ -24,6 +24,7 @@ from ..match.view import View
 from .base import BatchBot, check_turn
 
 Scores = np.typing.NDArray[Any]
+POSITIONS_IN_CACHE = 256  # so many, with their features, fit in a core's cache
 _TURN, _VERSION = FIELDS["turn"].start, FIELDS["version"].start
 
 
@@ -62,8 +63,13 @@ class CompiledBot(RowBot):
         counts = decisions.offsets[1:] - decisions.offsets[:-1]
         legal, offsets = decisions.legal[np.repeat(chosen, counts)], np.zeros_like(decisions.offsets)
         np.cumsum(counts * chosen, out=offsets[1:])  # the other positions are left with no moves
-        features = move_features(decisions.observation, legal, offsets)
-        scores = self.score_arrays(decisions.observation, features, legal, offsets)
+        scores = np.empty(len(legal))
+        for start in range(0, len(chosen), POSITIONS_IN_CACHE):
+            observations = decisions.observation[start : start + POSITIONS_IN_CACHE]
+            ends = offsets[start : start + POSITIONS_IN_CACHE + 1]
+            moves = slice(ends[0], ends[-1])
+            part = legal[moves], ends - ends[0]
+            scores[moves] = self.score_arrays(observations, move_features(observations, *part), *part)
         return legal[best_of(scores, offsets[np.append(chosen, True)])]
 
     def act_on_row(self, row: Ints) -> int:

@@ -43,6 +43,21 @@ def row_summer(lanes: int) -> Callable[[Floats, Floats, Ints, Floats], None]:
     return plain if numba.config.DISABLE_JIT else intrinsic(typed)
 
 
+def relu_dotter(lanes: int) -> Callable[[Floats, Floats], np.float32]:
+    """`dot(inputs, weights)`, of the first so many of each, after a ReLU. It adds up by halves."""
+
+    def plain(inputs: Floats, weights: Floats) -> Any:
+        sums = np.maximum(inputs[:lanes], 0) * weights[:lanes]
+        while len(sums) > 1:
+            sums = np.add(*np.split(sums, 2))
+        return sums[0]
+
+    def typed(typing_context: Any, inputs: Any, weights: Any) -> Any:
+        return types.float32(inputs, weights), partial(_emit_dot, lanes)
+
+    return plain if numba.config.DISABLE_JIT else intrinsic(typed)
+
+
 def repeated(builder: Any, number: Any, count: int) -> Any:
     vector, zeros = ir.VectorType(number.type, count)(None), ir.VectorType(ir.IntType(32), count)(None)
     return builder.shuffle_vector(builder.insert_element(vector, number, _INT(0)), vector, zeros)
@@ -77,6 +92,23 @@ def _emit_sum(lanes: int, context: Any, builder: Any, signature: Any, args: Any)
             builder.cbranch(cgutils.is_not_null(builder, builder.load(left)), add, done)
         builder.position_at_end(done)
     builder.store(builder.load(total), builder.bitcast(out.data, rows.type), align=4)
+
+
+def _emit_dot(lanes: int, context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    floats = ir.VectorType(ir.FloatType(), lanes)
+    arrays = (
+        context.make_array(kind)(context, builder, array)
+        for kind, array in zip(signature.args, args, strict=True)
+    )
+    inputs, weights = (
+        builder.load(builder.bitcast(each.data, floats.as_pointer()), align=4) for each in arrays
+    )
+    zeros = floats(None)
+    sums = builder.fmul(builder.select(builder.fcmp_ordered("<", inputs, zeros), zeros, inputs), weights)
+    while lanes := lanes // 2:
+        halves = (ir.VectorType(ir.IntType(32), lanes)([*range(at, at + lanes)]) for at in (0, lanes))
+        sums = builder.fadd(*(builder.shuffle_vector(sums, sums, half) for half in halves))
+    return builder.extract_element(sums, _INT(0))
 
 
 def _type_bits(typing_context: Any, inputs: Any, floor: Any) -> Any:

@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 
 from ..._support.arrays import Floats, Ints
-from ..._support.compiling import compiled, entry
-from ..._support.intrinsics.rows import WORD, active_bits, row_summer
+from ..._support.compiling import entry, outlined
+from ..._support.intrinsics.rows import WORD, active_bits, relu_dotter, row_summer
 from ...batch.step import Step
 from ...encoding.critic import HAND_SIZE, STATE_FEATURES
 from ...encoding.decisions import Decisions
@@ -19,10 +19,10 @@ from ...encoding.observation import OBSERVATION_SIZE, OPPONENTS, RANKS
 from ..rows import checked_arrays
 from .layers import ADDED, ROUND, TABLE, Tensors, version_of
 
-_PACKED = ("position", "deeper", "context", "move", "judge", "score")
-_POSITION, _DEEPER, _CONTEXT, _MOVE, _JUDGE, _SCORE = range(len(_PACKED))
+_PACKED = ("position", "deeper", "context", "move", "judge")
+_POSITION, _DEEPER, _CONTEXT, _MOVE, _JUDGE, _SCORE = range(len(_PACKED) + 1)
 WIDE, NARROW = 64, 32  # outputs that are summed at once
-_sum_wide, _sum_narrow = row_summer(WIDE), row_summer(NARROW)
+_sum_wide, _sum_narrow, _dot = row_summer(WIDE), row_summer(NARROW), relu_dotter(NARROW)
 _CACHE_LINE = 64  # bytes; a row that straddles one more loads more slowly
 
 
@@ -39,7 +39,7 @@ class Network:
 
     def unchecked_logits(self, observations: Floats, features: Floats, offsets: Ints) -> Floats:
         weights, layers, widest = self._packed
-        logits, hidden = np.empty(len(features), np.float32), np.empty((4, widest), np.float32)
+        logits, hidden = np.empty(len(features), np.float32), _aligned(4 * widest).reshape(4, widest)
         _score(weights, layers, observations, features, offsets, hidden, logits)
         return logits
 
@@ -77,7 +77,7 @@ class Network:
         """The policy's weights; each layer's start, inputs and outputs; and room for any layer's numbers.
 
         A layer is a block for every `WIDE` outputs, and a `NARROW` one if that will do for the rest.
-        A block is a row of biases, and then a row for each input.
+        A block is a row of biases, and then a row for each input. The score is a bias and one row.
         """
         blocks: list[Floats] = []
         layers = []
@@ -88,10 +88,10 @@ class Network:
             layers.append((sum(map(len, blocks)), weight.shape[1], len(bias)))
             rows = np.pad(np.vstack([bias, weight.T]), ((0, 0), (0, -len(bias) % NARROW)))
             blocks += [rows[:, first : first + WIDE].ravel() for first in range(0, len(bias), WIDE)]
-        size = sum(map(len, blocks))
-        memory = np.empty(size + _CACHE_LINE, np.float32)
-        start = -memory.ctypes.data % _CACHE_LINE // memory.itemsize
-        weights = np.concatenate(blocks, out=memory[start : start + size])
+        [last], bias = self.tensors["policy.score.weight"], self.tensors["policy.score.bias"]
+        layers.append((sum(map(len, blocks)), len(last), 1))
+        blocks += [bias, np.pad(last, (0, -len(last) % NARROW))]
+        weights = np.concatenate(blocks, out=_aligned(sum(map(len, blocks))))
         return (
             weights,
             np.array(layers, np.int64),
@@ -106,7 +106,13 @@ class Network:
         return self
 
 
-@compiled
+def _aligned(size: int) -> Floats:
+    memory = np.empty(size + _CACHE_LINE, np.float32)
+    start = -memory.ctypes.data % _CACHE_LINE // memory.itemsize
+    return memory[start : start + size]
+
+
+@outlined
 def apply(weights: Floats, layer: Ints, inputs: Floats, floor: np.float32, active: Ints, out: Floats) -> None:
     """A linear layer, of the inputs that are above `floor`. So a floor of 0 is a ReLU before it.
 
@@ -140,7 +146,7 @@ def _score(
     logits: Floats,
 ) -> None:
     first, second, context, active = hidden[0], hidden[1], hidden[2], hidden[3].view(np.int64)
-    linear, relu = np.float32(-np.inf), np.float32(0)
+    linear, relu, last = np.float32(-np.inf), np.float32(0), weights[layers[_SCORE, 0] :]
     for position in range(len(observations)):
         if offsets[position] == offsets[position + 1]:
             continue
@@ -152,5 +158,6 @@ def _score(
             for unit in range(layers[_MOVE, 2]):
                 first[unit] += context[unit]
             apply(weights, layers[_JUDGE], first, relu, active, second)
-            apply(weights, layers[_SCORE], second, relu, active, first)
-            logits[move] = first[0]
+            logits[move] = last[0]
+            for unit in range(0, layers[_SCORE, 1], NARROW):
+                logits[move] += _dot(second[unit:], last[1 + unit :])
