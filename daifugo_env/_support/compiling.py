@@ -1,16 +1,19 @@
-"""How this package uses Numba: three decorators, and every private option that they set."""
+"""How this package uses Numba: three decorators, and every private option that they set.
+
+Compiled code checks no bounds, and an index that it computes must not be negative.
+"""
 
 import sys
 import threading
 from collections.abc import Callable
-from types import SimpleNamespace
 from typing import Any, TypeVar, cast
 
 import numba
-from numba.core import codegen, compiler, event, registry
-from numba.core.types.misc import unliteral
+from numba.core import event, registry, types
+from numba.extending import lower_cast
 
 from .cache import DiskCache, cache_folder
+from .pipeline import CalleeCompiler, EntryCompiler
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -22,8 +25,8 @@ _OPTIONS = {
 
 
 def entry(function: Function) -> Function:
-    """For a function that Python calls. It is cached on disk and releases the GIL. It checks no bounds."""
-    dispatcher = numba.njit(nogil=True, **_OPTIONS)(function)
+    """For a function that Python calls. It is cached on disk and releases the GIL."""
+    dispatcher = numba.njit(nogil=True, pipeline_class=EntryCompiler, **_OPTIONS)(function)
     if not numba.config.DISABLE_JIT:
         dispatcher._cache = DiskCache(function)  # `cache` says why Numba's own will not do
     return cast(Function, dispatcher)
@@ -44,7 +47,7 @@ def _callee(function: Function, inline: bool) -> Function:
         return function
     # With no wrapper for Python, which would take as long to compile as a small function does.
     options = _OPTIONS | {"nopython": True, "forceinline": inline, "no_cpython_wrapper": True}
-    return cast(Function, _Inlined(function, targetoptions=options, pipeline_class=_InlinedCompiler))
+    return cast(Function, _Inlined(function, targetoptions=options, pipeline_class=CalleeCompiler))
 
 
 class _Inlined(registry.CPUDispatcher):  # type: ignore[misc]
@@ -52,32 +55,17 @@ class _Inlined(registry.CPUDispatcher):  # type: ignore[misc]
         return self.py_func(*args)
 
     def get_call_template(self, args: Any, kws: Any) -> Any:
-        """One version for all constant arguments, where Numba would compile one for each."""
-        return super().get_call_template(tuple(map(unliteral, args)), kws)
+        return super().get_call_template(tuple(map(_widened, args)), kws)
 
 
-class _InlinedLibrary(codegen.JITCodeLibrary):  # type: ignore[misc]
-    """Code that will be inlined needs no optimising and no machine code of its own: its entry gets both."""
-
-    def _optimize_functions(self, module: Any) -> None:
-        module.data_layout = self._codegen._data_layout
-
-    def _optimize_final_module(self) -> None:
-        pass
-
-    def _finalize_final_module(self) -> None:
-        self._finalized = True
-
-    @property
-    def codegen(self) -> Any:
-        """Numba would write the address of the function's globals into machine code, and there is none."""
-        return SimpleNamespace(set_env=lambda name, environment: None)
+def _widened(kind: Any) -> Any:
+    """So that one version serves all constants, all signed integers, and the arrays inside records too."""
+    if isinstance(kind, types.NestedArray):
+        return types.Array(kind.dtype, kind.ndim, "C")
+    return types.int64 if isinstance(kind, types.Integer) and kind.signed else types.unliteral(kind)
 
 
-class _InlinedCompiler(compiler.Compiler):  # type: ignore[misc]
-    def compile_extra(self, function: Callable[..., Any]) -> Any:
-        self.state.library = _InlinedLibrary(self.state.targetctx.codegen(), function.__qualname__)
-        return super().compile_extra(function)
+lower_cast(types.NestedArray, types.Array)(lambda context, builder, source, target, array: array)
 
 
 class _Notice(event.Listener):  # type: ignore[misc]

@@ -59,7 +59,7 @@ def all_listed(legal: Ints, offsets: Ints, actions: Ints) -> bool:
     for game in range(len(actions) if len(legal) else 0):
         start, last, action, listed = offsets[game], offsets[game + 1] - 1, actions[game], False
         for index in range(SHORT_LIST):
-            listed |= legal[np.uint64(min(start + index, last))] == action
+            listed |= legal[min(start + index, last)] == action
         while not listed and start + SHORT_LIST <= last:
             listed, last = legal[last] == action, last - 1
         found += listed

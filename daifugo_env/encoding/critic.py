@@ -51,9 +51,8 @@ def _describe(observations: Floats, hands: Ints, movers: Ints, rows: Ints, space
             _prefetch_hand(out[following, seat * HAND_SIZE :])
             if hand:
                 write_plane(hand, numbers)
-                write_outlook(
-                    trial, reset_scratch(space, now, seat, held - hand), hand, as_outlook(numbers[PLANE:])
-                )
+                scratch = reset_scratch(space, trial, seat, hand, held - hand)
+                write_outlook(trial, scratch, hand, as_outlook(numbers[PLANE:]))
                 numbers[HAND_SIZE - 1] = now.pile_kind == NO_PLAY or count_answers(now, hand) > 0
             else:
                 for column in range(HAND_SIZE):

@@ -10,21 +10,25 @@ import numpy as np
 
 from .._support.arrays import Ints, record
 from .._support.compiling import compiled, outlined
-from ..core.actions import KIND, RANK, SET, SIZE, STRAIGHT, V0_ACTIONS
+from .._support.intrinsics.bits import lowest_bit
+from .._support.intrinsics.records import record_at
+from ..core.actions import KIND, RANK, SET, SET_ACTION, SIZE, STRAIGHT, V0_ACTIONS
 from ..core.cards import ABOVE_TWO
-from ..core.rules import MAX_PLAYERS
-from ..engine.bits import count_cards, has_bit
+from ..engine.bits import count_cards, has_bit, ranks_held, suits_at, without_lowest
 from ..engine.counting import count_answers, count_unlocked, sets_by_rank
 from ..engine.effects import CUTS, REVOLUTION
 from ..engine.pile import beating_ranks, clear_pile, fouls, lay, strength
 from ..engine.state import State
+from .observation import OPPONENTS
 from .recall import new_rows
 
 HEAD_START = 32  # positions that are described in the time that another thread takes to wake
 RISK_STEPS = 1 << 20
+_ALL = (1 << OPPONENTS) - 1
 
-# What is counted over a plan's plays, in six bits each, so that one addition counts them all.
-SINGLE, PAIR, LARGER_SET, RUN, WINNER, SINGLE_WINNER, CUTTER, REVOLT, CLEAN_FINISH = range(0, 54, 6)
+# A tally holds what is summed over a plan's plays, so that one addition sums it all. Each count has four
+# bits, for at most 15 plays. The risk of an answer, out of RISK_STEPS, is on top: tallies compare by it.
+SINGLE, PAIR, LARGER_SET, RUN, WINNER, SINGLE_WINNER, CUTTER, REVOLT, CLEAN_FINISH, RISK = range(0, 40, 4)
 
 # [size, cards]: the ways to draw so many in order from so many; and the same for a divisor, which is never 0.
 _FACTORS = np.arange(64.0) - np.arange(15.0)[:, None]
@@ -34,27 +38,27 @@ _ORDERED_DRAWS, _OUT_OF = (
 
 
 class Lead:
-    rules: int  # the `switches` that all but the last two were worked out for
-    strength: int
-    tally: int  # without the winners, which depend on the risk
-    set_size: int  # if there is a shortcut to its risk, or else 0
+    rules: int  # the `switches` that all but the last three were worked out for
+    strength: float  # from 0 to 1
+    fixed_tally: int  # without what depends on the risk
+    set_size: int  # if there is a shortcut to its answers, or else 0
     beaten_by: int  # ranks, all four bits of each
-    stamp: int  # of the position that the risk was worked out for
-    risk: int  # of an answer, out of RISK_STEPS
+    stamp: int  # of the position that the rest were worked out for
+    expected: float  # answers in the opponents' hands
+    tally: int
 
 
-LEAD = record(Lead, np.int64)
+LEAD = record(Lead, np.int64, {float: np.dtype(np.float64)})
 
 
 class Scratch:
     """Working space for one position."""
 
-    seat: int  # whose hand it is
     unseen: int
     stamp: int
+    sizes: Annotated[Ints, OPPONENTS]  # of the other hands, in the order of their seats
     sets: Annotated[Ints, 4]  # [size - 1]: `sets_by_rank` of the unseen cards
-    shares: Annotated[Ints, 4]  # [size - 1], as floats: how many of the others hold any one such set
-    leads: Annotated[Ints, V0_ACTIONS, 2, LEAD.itemsize // 8]  # [action, revolution]
+    leads: Annotated[Ints, 2, V0_ACTIONS, LEAD.itemsize // 8]  # [revolution, action]
     plays: Annotated[Ints, V0_ACTIONS + 1]
 
 
@@ -73,28 +77,43 @@ workspace = _Workspace()
 
 
 @compiled
-def reset_scratch(space: Ints, state: State, seat: int, unseen: int) -> Scratch:
-    scratch: Scratch = space.view(SCRATCH)[0]
-    scratch.seat, scratch.unseen = seat, unseen
+def reset_scratch(space: Ints, trial: State, seat: int, hand: int, unseen: int) -> Scratch:
+    """For the hand in this seat. `trial` has no pile."""
+    scratch: Scratch = record_at(space, 0, SCRATCH)
+    scratch.unseen = unseen
     scratch.stamp += 1
+    for index in range(OPPONENTS):
+        other = index + int(index >= seat)
+        scratch.sizes[index] = (trial.sizes[other] & 63) * int(has_bit(trial.in_round, other))
     for size in range(1, 5):
-        draws = 0.0
-        for other in range(MAX_PLAYERS):
-            draws += _ORDERED_DRAWS[size, cards_against(state, scratch, state.in_round, other)]
-        scratch.shares.view(np.float64)[size - 1] = draws / _OUT_OF[size, count_cards(unseen) & 63]
         scratch.sets[size - 1] = sets_by_rank(unseen, size)
+    # Most plans play each rank whole. Two short loops let the processor overlap their slow divisions.
+    ranks = ranks_held(hand)
+    while ranks:
+        expect_answers(trial, scratch, lowest_set(hand, ranks))
+        ranks = without_lowest(ranks)
+    ranks = ranks_held(hand)
+    while ranks:
+        update_tally(scratch, lead_of(trial, scratch, lowest_set(hand, ranks)))
+        ranks = without_lowest(ranks)
     return scratch
 
 
 @compiled
-def cards_against(state: State, scratch: Scratch, seats: int, seat: int) -> int:
-    """The seat's hand size if it is an opponent among `seats`, or else 0. It has no branch to guess."""
-    return int(state.sizes[seat] & 63) * int(has_bit(seats & ~(1 << scratch.seat), seat))
+def lowest_set(hand: int, ranks: int) -> int:
+    """The play of all the hand's cards in the lowest of these ranks."""
+    rank = lowest_bit(ranks) >> 2
+    return int(SET_ACTION[rank, suits_at(hand, rank), 0])
 
 
 @compiled
 def counted(tally: int, what: int) -> int:
-    return (tally >> what) & 0b111111
+    return (tally >> what) & 0b1111
+
+
+@compiled
+def risk_of(tally: int) -> float:
+    return (tally >> RISK) / RISK_STEPS
 
 
 @compiled
@@ -105,61 +124,67 @@ def strength_of(action: int, reverse: bool) -> int:
 
 
 @compiled
+def answers_held(scratch: Scratch, size: int, answers: int, among: int) -> float:
+    """How many of these the opponents hold, on average. `among` has a bit for each who counts."""
+    expected, out_of = 0.0, _OUT_OF[size, count_cards(scratch.unseen) & 63]
+    for index in range(OPPONENTS):
+        expected += answers * _ORDERED_DRAWS[size, scratch.sizes[index] * int(has_bit(among, index))] / out_of
+    return expected
+
+
+@compiled
 def chance_of_any(expected: float) -> float:
     """Roughly, when so many answers are held on average."""
     return 1 - 1 / (1 + expected * (1 + expected))
 
 
-@compiled
-def answer_chance(state: State, scratch: Scratch, answers: int, seats: int) -> float:
-    """That one of `seats` holds one of so many answers to the pile."""
-    size, expected = state.pile_size & 15, 0.0
-    out_of = _OUT_OF[size, count_cards(scratch.unseen) & 63]
-    for seat in range(MAX_PLAYERS):
-        expected += answers * _ORDERED_DRAWS[size, cards_against(state, scratch, seats, seat)] / out_of
-    return chance_of_any(expected)
-
-
 @outlined
-def describe_lead(trial: State, scratch: Scratch, action: int, lead: Lead) -> None:
-    """The long way, by laying it on `trial`, which has no pile before or after."""
+def describe_lead(trial: State, scratch: Scratch, action: int, lead: Lead) -> int:
+    """The long way, by laying it on `trial`, which has no pile before or after. Returns its answers."""
     revolution, size, may_finish = trial.revolution, SIZE[action], not fouls(trial, action)
     effects = lay(trial, action)
     shape = RUN if KIND[action] == STRAIGHT else SINGLE if size == 1 else PAIR if size == 2 else LARGER_SET
-    lead.rules, lead.strength = trial.switches, strength_of(action, revolution != 0)
-    lead.tally = (1 << shape) + (int(may_finish) << CLEAN_FINISH)
-    lead.tally += (int(effects & CUTS != 0) << CUTTER) + (int(effects & REVOLUTION != 0) << REVOLT)
+    lead.rules, lead.strength = trial.switches, strength_of(action, revolution != 0) / ABOVE_TWO
+    lead.fixed_tally = (1 << shape) + (int(may_finish) << CLEAN_FINISH)
+    lead.fixed_tally += (int(effects & CUTS != 0) << CUTTER) + (int(effects & REVOLUTION != 0) << REVOLT)
     plain = KIND[action] == SET and not trial.rules.sandstorm and (size == 1 or not trial.rules.uecda)
     lead.set_size = size if plain and size <= 4 else 0
-    lead.beaten_by = 0 if effects & CUTS else beating_ranks(trial)
-    answers = 0 if effects & CUTS else count_answers(trial, scratch.unseen)
-    lead.risk = int(np.ceil(answer_chance(trial, scratch, answers, trial.in_round) * (RISK_STEPS - 1)))
+    lead.beaten_by = beating_ranks(trial)
+    answers = count_answers(trial, scratch.unseen)
     clear_pile(trial)
     trial.revolution = revolution
+    return answers
 
 
 @compiled
-def update_risk(scratch: Scratch, lead: Lead) -> bool:
-    """The shortcut. It sums in another order, so it gives up where rounding could change the step."""
-    index = (lead.set_size - 1) & 3
-    answers = count_unlocked(scratch.sets[index], lead.beaten_by, scratch.unseen, lead.set_size)
-    answers *= int(counted(lead.tally, CUTTER) == 0)
-    steps = chance_of_any(answers * scratch.shares.view(np.float64)[index]) * (RISK_STEPS - 1)
-    lead.risk = int(np.ceil(steps))
-    return bool((steps == 0) | (abs(steps - np.rint(steps)) > 1e-6))
+def lead_of(trial: State, scratch: Scratch, action: int) -> Lead:
+    return record_at(scratch.leads[trial.revolution, action], 0, LEAD)
+
+
+@compiled
+def expect_answers(trial: State, scratch: Scratch, action: int) -> None:
+    lead = lead_of(trial, scratch, action)
+    if lead.rules == trial.switches and lead.set_size:
+        by_rank = scratch.sets[lead.set_size - 1]
+        answers = count_unlocked(by_rank, lead.beaten_by, scratch.unseen, lead.set_size)
+    else:
+        answers = describe_lead(trial, scratch, action, lead)
+    answers *= 1 - counted(lead.fixed_tally, CUTTER)
+    lead.expected = answers_held(scratch, int(SIZE[action]), answers, _ALL)
+
+
+@compiled
+def update_tally(scratch: Scratch, lead: Lead) -> None:
+    winner = (1 << WINNER) + (counted(lead.fixed_tally, SINGLE) << SINGLE_WINNER)
+    tally = lead.fixed_tally + winner * int(lead.expected == 0)
+    risk = int(np.ceil(chance_of_any(lead.expected) * (RISK_STEPS - 1)))
+    lead.stamp, lead.tally = scratch.stamp, tally + (risk << RISK)
 
 
 @compiled
 def as_lead(trial: State, scratch: Scratch, action: int) -> Lead:
-    lead: Lead = scratch.leads[action, trial.revolution].view(LEAD)[0]
+    lead = lead_of(trial, scratch, action)
     if lead.stamp != scratch.stamp:
-        lead.stamp = scratch.stamp
-        if lead.rules != trial.switches or not lead.set_size or not update_risk(scratch, lead):
-            describe_lead(trial, scratch, action, lead)
+        expect_answers(trial, scratch, action)
+        update_tally(scratch, lead)
     return lead
-
-
-@compiled
-def tally_of(lead: Lead) -> int:
-    wins = int(lead.risk == 0)
-    return lead.tally + (wins << WINNER) + ((wins & (lead.tally >> SINGLE)) << SINGLE_WINNER)

@@ -11,6 +11,8 @@ from .._support.arrays import Floats, Ints, record, slices
 from .._support.compiling import compiled, entry, outlined
 from .._support.intrinsics.bits import count_bits, highest_bit, lowest_bit
 from .._support.intrinsics.prefetch import prefetcher
+from .._support.intrinsics.records import record_at
+from .._support.intrinsics.spread import spreader
 from .._support.recycling import recycled
 from .._support.threads import in_parts
 from ..core.actions import CARDS, KIND, NAME, NO_PLAY, PASS, PICK, RANK, SET, SIZE, SUITS
@@ -36,11 +38,14 @@ from ..engine.state import EXCHANGE, PLAY, TRICK_SIZE, State, as_state, copy_row
 from .checks import checked_moves, checked_observations, impossible
 from .leads import (
     HEAD_START,
+    RISK,
     RISK_STEPS,
     Scratch,
-    answer_chance,
+    answers_held,
     as_lead,
+    chance_of_any,
     reset_scratch,
+    risk_of,
     strength_of,
     workspace,
 )
@@ -87,6 +92,7 @@ MOVE_SLICES = slices(OUTLOOK, np.float32) | slices(MOVE_FACTS, np.float32, OUTLO
 MOVE_ADDITIONS = record(MoveAdditions, np.float32)
 MOVE_SIZES = (MOVE_SIZE, MOVE_SIZE + MOVE_ADDITIONS.itemsize // 4)  # by version
 _prefetch_move = prefetcher(4 * MOVE_SIZE)
+_spread_effects = spreader(*MOVE_FACTS["effects"].shape)
 _LATER_EFFECTS = EQUAL_SKIP.bit_length() - 1
 
 
@@ -96,7 +102,7 @@ def move_slices(version: int) -> dict[str, slice]:
 
 @outlined
 def describe_additions(now: State, scratch: Scratch, action: int, hand: int, numbers: Floats) -> None:
-    added: MoveAdditions = numbers[MOVE_SIZE:].view(MOVE_ADDITIONS)[0]
+    added: MoveAdditions = record_at(numbers, MOVE_SIZE, MOVE_ADDITIONS)
     facts = as_facts(numbers)
     added.gekokujo = facts.goes_out > facts.fouls and now.phase != EXCHANGE and would_overthrow(now, 0)
     if KIND[action] == NAME:
@@ -112,7 +118,7 @@ def describe_additions(now: State, scratch: Scratch, action: int, hand: int, num
 
 @compiled
 def as_facts(numbers: Floats) -> MoveFacts:
-    return numbers[OUTLOOK_SIZE:MOVE_SIZE].view(MOVE_FACTS)[0]
+    return record_at(numbers, OUTLOOK_SIZE, MOVE_FACTS)
 
 
 @compiled
@@ -138,26 +144,25 @@ def describe_trick(
 ) -> None:
     """Lay the play on `trial`, and see who could answer it."""
     effects = lay(trial, action)
-    for bit in range(len(facts.effects)):
-        facts.effects[bit] = has_bit(effects, bit)
+    _spread_effects(effects, facts.effects, 0)
     if effects & CUTS:
         facts.keeps_lead = 1
         return
     answers = count_answers(trial, scratch.unseen)
     facts.answers = answers / (answers + 4)
-    in_trick = now.in_round if now.rules.play_after_pass else now.in_round & ~now.passed
-    facts.answer_risk = answer_chance(trial, scratch, answers, in_trick)
+    passed = 0 if now.rules.play_after_pass else now.passed
+    facts.answer_risk = chance_of_any(answers_held(scratch, trial.pile_size, answers, ~passed >> 1))
     facts.keeps_lead = facts.answer_risk == 0
     above = beating_ranks(trial) & REAL_CARDS & (int(SUITS[action]) * ALL_SPADES)
     facts.suit_answers = min(count_bits(scratch.unseen & above) / 8, 1)
     if left & above:
         rivals = (left | scratch.unseen) & above
         facts.suit_top = has_bit(left, lowest_bit(rivals) if is_reversed(trial) else highest_bit(rivals))
-    follows, least_risk = add_plays(trial, left, scratch.plays, 0), RISK_STEPS
+    follows, safest = add_plays(trial, left, scratch.plays, 0), RISK_STEPS << RISK
     clear_pile(trial)
     for index in range(follows):
-        least_risk = min(least_risk, as_lead(trial, scratch, scratch.plays[index]).risk)
-    facts.can_follow, facts.follow_safety = follows > 0, 1 - least_risk / RISK_STEPS
+        safest = min(safest, as_lead(trial, scratch, scratch.plays[index]).tally)
+    facts.can_follow, facts.follow_safety = follows > 0, 1 - risk_of(safest)
 
 
 @entry
@@ -171,12 +176,16 @@ def describe_moves(
             continue
         if not could_be_observation(observations[game]):
             return game, -1
-        prefetch_observation(observations[min(game + 1, len(observations) - 1)])
+        following = min(game + 1, len(observations) - 1)
+        while following + 1 < len(observations) and offsets[following] == offsets[following + 1]:
+            following += 1
+        prefetch_observation(observations[following])
         recall(observations[game], rows[0])
         copy_row(rows[0], rows[1])
         hand, unseen = read_plane(observations[game], HAND), read_plane(observations[game], UNSEEN)
-        scratch = reset_scratch(space, now, 0, unseen)
-        plays = plan_length(now, hand)
+        clear_pile(trial)
+        scratch = reset_scratch(space, trial, 0, hand, unseen)
+        plays = plan_length(now, scratch, hand)
         for index in range(offsets[game], offsets[game + 1]):
             action, numbers = legal[index], out[index]
             _prefetch_move(out[min(index + 2, len(out) - 1)])

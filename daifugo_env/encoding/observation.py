@@ -8,6 +8,7 @@ from .._support.arrays import Floats, Ints, record, slices
 from .._support.compiling import compiled, entry, outlined
 from .._support.intrinsics.bits import lowest_bit
 from .._support.intrinsics.prefetch import prefetcher
+from .._support.intrinsics.records import record_at
 from .._support.intrinsics.spread import spreader
 from ..core.actions import SET, STRAIGHT
 from ..core.cards import ABOVE_TWO, ONE_JOKER, REAL_CARDS, THREE
@@ -16,7 +17,7 @@ from ..engine.bits import bits_below, count_cards, count_jokers, has_bit, rank_c
 from ..engine.knowledge import traced_to, unseen_by
 from ..engine.legal import add_legal
 from ..engine.pile import is_reversed
-from ..engine.state import BOMB, DISCARD, PILE_SHAPES, RULE_FIELDS, State, as_state, seat_after, unsigned
+from ..engine.state import BOMB, DISCARD, PILE_SHAPES, RULE_FIELDS, State, as_state, seat_after
 from ..engine.tribute import are_partners
 from ..engine.turns import STALEMATE_PASSES
 
@@ -172,12 +173,12 @@ _POINT = 1 / np.maximum(np.arange(MAX_PLAYERS + 1), 1)[:, None] / np.maximum(np.
 
 @compiled
 def as_observation(numbers: Floats) -> Observation:
-    return numbers[:OBSERVATION_SIZE].view(OBSERVATION)[0]
+    return record_at(numbers, 0, OBSERVATION)
 
 
 @compiled
 def as_additions(numbers: Floats) -> Additions:
-    return numbers[OBSERVATION_SIZE:].view(ADDITIONS)[0]
+    return record_at(numbers, OBSERVATION_SIZE, ADDITIONS)
 
 
 @compiled
@@ -205,7 +206,7 @@ def write_opponent(seen: Observation, index: int, played: int, declined: int, tr
 def write_seats(state: State, seat: int, seen: Observation) -> int:
     """Returns the cards that the seat has traced to its opponents."""
     players, handed, jokers, last_cards = state.rules.players, 0, 0, 0
-    standing, point = _STANDING[unsigned(players)], _POINT[unsigned(players), state.rules.rounds & 1023]
+    standing, point = _STANDING[players], _POINT[players, state.rules.rounds & 1023]
     for index in range(MAX_PLAYERS):
         if index >= players:
             seen.hand_size[index] = seen.title[index] = seen.place[index] = seen.score[index] = 0
@@ -214,8 +215,8 @@ def write_seats(state: State, seat: int, seen: Observation) -> int:
         other = seat_after(seat, index, players)
         size = state.sizes[other]
         seen.hand_size[index] = scaled(min(size, LARGE_HAND), 1 / LARGE_HAND)
-        seen.title[index] = standing[unsigned(state.titles[other] + 1)]
-        seen.place[index] = standing[unsigned(state.places[other] + 1)]
+        seen.title[index] = standing[state.titles[other] + 1]
+        seen.place[index] = standing[state.places[other] + 1]
         seen.score[index] = state.scores[other] * point
         last_cards |= 1 << (MAX_PLAYERS * min(size, LAST_CARDS + 1) + index)
         if index:
@@ -284,7 +285,7 @@ def write_additions(row: Ints, numbers: Floats) -> None:
 @compiled
 def observe(row: Ints, seat: int, numbers: Floats) -> None:
     """Writes every number, so `numbers` need not be cleared. Its length says which version is wanted."""
-    state, seen, seat = as_state(row), as_observation(numbers), unsigned(seat)
+    state, seen = as_state(row), as_observation(numbers)
     if len(numbers) > OBSERVATION_SIZE:
         write_additions(row, numbers)
     write_plane(state.hands[seat], seen.hand)

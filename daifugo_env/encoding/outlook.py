@@ -4,45 +4,41 @@ from typing import Annotated
 
 import numpy as np
 
-from .._support.arrays import Floats, record
+from .._support.arrays import Floats, Ints, record
 from .._support.compiling import compiled
 from .._support.intrinsics.bits import count_bits, lowest_bit, reverse_bits
+from .._support.intrinsics.records import record_at
 from .._support.intrinsics.spread import spreader
 from ..core.actions import (
     CARDS,
     LONE_JOKER,
     PASS,
-    SET_ACTION,
     SHORTEST_STRAIGHT,
     STRAIGHT_ACTION,
 )
-from ..core.cards import ABOVE_TWO, ALL_SUITS, ONE_JOKER, REAL_CARDS, SPADE_THREE, THREE
+from ..core.cards import ALL_SUITS, REAL_CARDS, SPADE_THREE, THREE
 from ..engine.bits import (
     count_cards,
     count_jokers,
     has_bit,
     ranks_held,
     ranks_with,
-    suits_at,
-    whole_rank,
     without_lowest,
 )
 from ..engine.state import State
 from .leads import (
     CLEAN_FINISH,
     CUTTER,
-    LARGER_SET,
-    PAIR,
     REVOLT,
+    RISK,
     RISK_STEPS,
-    RUN,
-    SINGLE,
     SINGLE_WINNER,
     WINNER,
     Scratch,
     as_lead,
     counted,
-    tally_of,
+    lowest_set,
+    risk_of,
 )
 
 
@@ -74,13 +70,12 @@ class Outlook:
 OUTLOOK = record(Outlook, np.float32)
 OUTLOOK_SIZE = OUTLOOK.itemsize // 4
 PLAYS_SCALE = 8
-_STRENGTHS = np.arange(ABOVE_TWO + 1) / ABOVE_TWO
-_spread_ranks = spreader(13, 4)
+_spread_ranks, _spread_counts = spreader(13, 4), spreader(4, 4, 1 / 4)
 
 
 @compiled
 def as_outlook(numbers: Floats) -> Outlook:
-    return numbers[:OUTLOOK_SIZE].view(OUTLOOK)[0]
+    return record_at(numbers, 0, OUTLOOK)
 
 
 @compiled
@@ -122,25 +117,20 @@ def saved_by_joker(real: int) -> int:
 
 
 @compiled
-def plan_length(trial: State, hand: int) -> int:
-    plays, straight = count_jokers(hand), best_straight(trial, hand & REAL_CARDS)
+def without_straights(trial: State, hand: int, straights: Ints) -> tuple[int, int]:
+    """The cards that the plan's straights leave, and how many of those it has put in `straights`."""
+    count, straight = 0, best_straight(trial, hand & REAL_CARDS)
     while straight != PASS:
         hand -= CARDS[straight]
-        plays, straight = plays + 1, best_straight(trial, hand & REAL_CARDS)
-    return plays + count_bits(ranks_held(hand))
+        straights[count] = straight
+        count, straight = count + 1, best_straight(trial, hand & REAL_CARDS)
+    return hand, count
 
 
 @compiled
-def next_planned(trial: State, hand: int, try_straights: bool) -> tuple[int, int, bool]:
-    """A play, its cards, and whether it is a straight."""
-    real = hand & REAL_CARDS
-    if not real:
-        return LONE_JOKER, ONE_JOKER, False
-    straight = best_straight(trial, real) if try_straights else PASS
-    if straight != PASS:
-        return straight, int(CARDS[straight]), True
-    rank = lowest_bit(real) >> 2
-    return int(SET_ACTION[rank, suits_at(real, rank), 0]), real & whole_rank(rank), False
+def plan_length(trial: State, scratch: Scratch, hand: int) -> int:
+    rest, straights = without_straights(trial, hand, scratch.plays)
+    return straights + count_bits(ranks_held(rest)) + count_jokers(rest)
 
 
 @compiled
@@ -162,8 +152,7 @@ def write_tally(tally: int, plays: int, outlook: Outlook) -> None:
     outlook.plays = plays / PLAYS_SCALE
     for most in range(3):
         outlook.few_plays[most] = plays <= most + 1
-    for index, shape in enumerate((SINGLE, PAIR, LARGER_SET, RUN)):
-        outlook.shapes[index] = counted(tally, shape) / 4
+    _spread_counts(tally, outlook.shapes, 0)
     outlook.winners, outlook.single_winners = counted(tally, WINNER) / 4, counted(tally, SINGLE_WINNER) / 4
     outlook.losers = (plays - counted(tally, WINNER)) / PLAYS_SCALE
     outlook.cutters, outlook.revolts = counted(tally, CUTTER) / 2, counted(tally, REVOLT)
@@ -177,23 +166,25 @@ def write_tally(tally: int, plays: int, outlook: Outlook) -> None:
 def write_outlook(trial: State, scratch: Scratch, hand: int, outlook: Outlook) -> None:
     """Writes every number. `trial` has no pile, and the order that will outlast this trick."""
     write_cards(trial, hand, outlook)
-    plays = tally = risk = worst = second = third = 0
-    least_risk, least_strength, strengths, try_straights = RISK_STEPS, ABOVE_TWO, np.float32(0), True
-    while hand:
-        action, cards, try_straights = next_planned(trial, hand, try_straights)
+    rest, straights = without_straights(trial, hand, scratch.plays)
+    ranks, tally, worst, second, third, safest = ranks_held(rest), 0, 0, 0, 0, RISK_STEPS << RISK
+    plays, least_strength, strengths = straights + count_bits(ranks) + count_jokers(rest), 1.0, np.float32(0)
+    for play in range(plays):
+        if play < straights:
+            action = scratch.plays[play]
+        elif ranks:
+            action, ranks = lowest_set(rest, ranks), without_lowest(ranks)
+        else:
+            action = LONE_JOKER
         lead = as_lead(trial, scratch, action)
-        plays, tally, risk = plays + 1, tally + tally_of(lead), risk + lead.risk
-        least_risk, least_strength = min(least_risk, lead.risk), min(least_strength, lead.strength)
-        third, second = max(third, min(second, lead.risk)), max(second, min(worst, lead.risk))
-        worst = max(worst, lead.risk)
+        tally += lead.tally
+        safest, least_strength = min(safest, lead.tally), min(least_strength, lead.strength)
+        third, second = max(third, min(second, lead.tally)), max(second, min(worst, lead.tally))
+        worst = max(worst, lead.tally)
         # Rounded at each play, since the ties that this breaks are part of `heuristic-v0`.
-        strengths = np.float32(strengths + _STRENGTHS[lead.strength])
-        hand -= cards
+        strengths = np.float32(strengths + lead.strength)
     write_tally(tally, plays, outlook)
-    outlook.risk, outlook.least_risk = risk / RISK_STEPS / 4, least_risk / RISK_STEPS
+    outlook.risk, outlook.least_risk = risk_of(tally) / 4, risk_of(safest)
     for place, each in enumerate((worst, second, third)):
-        outlook.worst_risks[place] = each / RISK_STEPS
-    outlook.mean_strength, outlook.least_strength = (
-        np.float64(strengths) / max(plays, 1),
-        _STRENGTHS[least_strength],
-    )
+        outlook.worst_risks[place] = risk_of(each)
+    outlook.mean_strength, outlook.least_strength = np.float64(strengths) / max(plays, 1), least_strength

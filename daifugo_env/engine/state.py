@@ -8,6 +8,7 @@ import numpy as np
 from .._support.arrays import Ints, record, slices
 from .._support.compiling import compiled
 from .._support.intrinsics.bits import highest_bit, lowest_bit
+from .._support.intrinsics.records import record_at
 from ..core.cards import to_bits
 from ..core.rules import DECLARATIONS, MAX_PLAYERS, V0_SWITCHES, Rules
 from .bits import bits_below
@@ -99,7 +100,7 @@ TRICK_SIZE = FIELDS["direction"].start
 
 @compiled
 def as_state(row: Ints) -> State:
-    return row.view(STATE)[0]
+    return record_at(row, 0, STATE)
 
 
 @compiled
@@ -141,16 +142,10 @@ def seat_with_title(state: State, place: int) -> int:
 
 
 @compiled
-def unsigned(index: int) -> int:
-    """The same number below 8, for which the compiler now leaves out its test for a negative index."""
-    return index & 7
-
-
-@compiled
 def seat_after(seat: int, steps: int, players: int) -> int:
     """Up the seat numbers, once round at most."""
     ahead = seat + steps
-    return unsigned(ahead - players * (ahead >= players))
+    return ahead - players * (ahead >= players)
 
 
 @compiled
