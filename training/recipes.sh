@@ -1,28 +1,49 @@
 #!/usr/bin/env bash
-# Makes shipped policies again, into runs/: `training/recipes.sh hard easy`. Run it from the clone's root.
-# The schedules follow the clock, so the result is as strong as the shipped file but not identical to it.
+# Makes shipped policies again, into runs/: `training/recipes.sh hard-v1 easy-v0`. Run it from the clone's root.
+# The result is as strong as the shipped file, but other hardware or libraries give other numbers.
 set -euo pipefail
 
 self_play() { python -m daifugo_env train --out "runs/$1" "${@:2}"; }
+imitate() { python -m training.imitate "$1" --out "runs/$2.safetensors" "${@:3}"; }
+distil() { python -m training.distil "$1" --seed 1 --out "runs/$2.safetensors" "${@:3}"; }
+
 long=(--seed 1 --games 4096 --learning-rate 0.003 --checkpoint-seconds 120)
 further=(--rules uecda --games 8192 --steps 12 --final-entropy 0.01)
+small=(--seed 1 --width 64 --head 64 --games 1024 --learning-rate 0.008)
+family=(--players 2 3 3 4 4 4 4 4 4 4 5 5 --rules everyday president party local local custom-v1 custom-v1)
+styles=(policies/hard-v0.safetensors heuristic-v0 normal-v1 easy-v1)
 
 [ $# -gt 0 ] || set -- ""
 mkdir -p runs
 for name; do
     case $name in
-    easy) python -m training.imitate greedy --out runs/easy.safetensors ;;
-    normal) python -m training.imitate orderly --out runs/normal.safetensors ;;
-    hard) self_play hard --seed 1 --rules everyday custom uecda --players 3 4 5 --minutes 1 --width 64 --head 64 --games 1024 --learning-rate 0.008 ;;
-    selfplay)
-        self_play selfplay --rules everyday custom --players 3 4 5 --minutes 25 "${long[@]}"
+    easy | easy-v1) imitate greedy easy "${family[@]}" uecda ;;
+    normal | normal-v1) imitate orderly normal "${family[@]}" uecda ;;
+    hard | hard-v1) self_play hard "${small[@]}" --decisions 3000000 "${family[@]}" uecda ;;
+    selfplay | selfplay-v1)
+        # The shipped run had a budget of 36,000,000 and was stopped here, so its learning rate fell less.
+        self_play selfplay-1 --start-from selfplay-v0 --seed 4 --decisions 6750000 --games 4096 \
+            --learning-rate 0.0015 --entropy 0.05 --final-entropy 0.04 "${family[@]}"
+        self_play selfplay --start-from runs/selfplay-1/policy.safetensors --seed 5 --decisions 14000000 --games 4096 \
+            --learning-rate 0.0011 --entropy 0.04 --final-entropy 0.01 "${family[@]}"
+        ;;
+    expert | expert-v1)
+        distil selfplay-v1 reflex --steps 3000 --styles selfplay-v0 "${styles[@]}" --players 3 4 4 4 4 4 4 5 \
+            --rules standard standard standard everyday president party local custom-v1 custom-v1
+        distil selfplay-v1 reflex-uecda --steps 3000 --styles policies/selfplay-v1.safetensors "${styles[@]}" --rules uecda
+        ;;
+    easy-v0) imitate greedy easy-v0 ;;
+    normal-v0) imitate orderly normal-v0 ;;
+    hard-v0) self_play hard-v0 "${small[@]}" --rules everyday custom uecda --players 3 4 5 --minutes 1 ;;
+    selfplay-v0)
+        self_play selfplay-v0 --rules everyday custom --players 3 4 5 --minutes 25 "${long[@]}"
         self_play uecda-1 --rules uecda --minutes 55 "${long[@]}"
         timeout --foreground 17m python -m daifugo_env train --out runs/uecda-2 --start-from runs/uecda-1/policy.safetensors \
             --seed 2 --minutes 45 --learning-rate 0.0012 --entropy 0.035 "${further[@]}" || [ $? = 124 ]
-        self_play selfplay-uecda --start-from runs/uecda-2/policy.safetensors --seed 3 --minutes 28 \
+        self_play selfplay-uecda-v0 --start-from runs/uecda-2/policy.safetensors --seed 3 --minutes 28 \
             --learning-rate 0.0009 --entropy 0.025 --place-values 1.09 0.57 -0.15 -0.6 -0.91 "${further[@]}"
         ;;
-    expert) python -m training.distil selfplay --seed 1 --out runs/reflex-uecda.safetensors ;;
-    *) echo "usage: $0 NAME..., from easy, normal, hard, selfplay, expert" >&2 && exit 2 ;;
+    expert-v0) distil selfplay-v0 reflex-uecda-v0 ;;
+    *) echo "usage: $0 NAME..., from easy, normal, hard, selfplay, expert, each also with -v0 or -v1" >&2 && exit 2 ;;
     esac
 done

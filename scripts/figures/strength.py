@@ -1,25 +1,24 @@
-"""Prints the tables of strength in docs/bots.md. Each cell is one `daifugo arena` with `--seed 1000`."""
+"""Prints the tables of strength in docs/bots.md. Each cell is one `daifugo arena` with `--seed 2000`."""
 
 import tyro
 
 from daifugo_env import Rules
 from daifugo_env.arena import arena
 
-PRESETS = ("simple", "standard", "tournament", "all-in")
-SEED = 1000  # nothing was trained or tuned on its deals
+PRESETS = ("simple", "standard", "tournament", "all-in", "president", "party", "local")
+SEED = 2000  # nothing was trained or tuned on its deals
 
 # The bot, its opponents, the players, and the matches of four rounds under standard and under the others.
 ROWS = [
-    ("selfplay", "heuristic", 3, 300, 300),
-    ("selfplay", "heuristic", 4, 300, 300),
-    ("selfplay", "heuristic", 5, 300, 300),
-    ("heuristic", "scripts.figures.plain:Plain", 4, 100, 100),
-    ("selfplay", "scripts.figures.plain:Plain", 4, 100, 100),
-    ("easy", "random", 4, 100, 100),
-    ("normal", "easy", 4, 200, 200),
-    ("hard", "normal", 4, 200, 200),
-    ("hard", "heuristic", 4, 800, 200),
-    ("expert", "hard", 4, 300, 120),
+    ("selfplay-v1", "selfplay-v0", 4, 4096, 4096),
+    ("selfplay-v1", "heuristic-v0", 3, 1200, 1200),
+    ("selfplay-v1", "heuristic-v0", 4, 2048, 2048),
+    ("selfplay-v1", "heuristic-v0", 5, 3200, 3200),
+    ("easy-v1", "random-v0", 4, 1024, 1024),
+    ("normal-v1", "easy-v1", 4, 2048, 2048),
+    ("hard-v1", "normal-v1", 4, 240, 240),
+    ("expert-v1", "hard-v1", 4, 200, 100),
+    ("expert-v1", "selfplay-v0", 4, 800, 0),
 ]
 
 
@@ -36,14 +35,11 @@ def main(bots: tuple[str, ...] = (), workers: int = 1) -> None:
         if bot in bots or not bots:
             cells = []
             for preset in PRESETS:
-                rules, matches = (
-                    Rules.preset(preset, players=players),
-                    standard if preset == "standard" else others,
-                )
-                cells.append(
-                    f"{arena(bot, rival, rules, matches=matches, seed=SEED, workers=workers).points:+.2f}"
-                )
-            count = f"{others}" if standard == others else f"{others} ({standard} `standard`)"
+                rules = Rules.preset(preset, players=players)
+                matches = standard if preset == "standard" else others
+                result = matches and arena(bot, rival, rules, matches=matches, seed=SEED, workers=workers)
+                cells.append(f"{result.points:+.2f}" if result else "")
+            count = f"{others:,} ({standard:,} `standard`)" if 0 < others < standard else f"{standard:,}"
             print(f"| `{bot}` | `{rival}` | {players} | {count} | {' | '.join(cells)} |", flush=True)
 
 
