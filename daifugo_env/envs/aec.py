@@ -16,10 +16,9 @@ from ..engine.effects import MATCH_OVER, ROUND_OVER
 from ..engine.state import FIELDS
 from ..match.game import Game
 from ..match.internal import advance, state_row
-from .match_env import NOT_RESET, RENDER_MODES, MatchEnv, as_switch
+from .match_env import NOT_RESET, RENDER_MODES, TURN, MatchEnv, as_switch
 from .scoring import standing
 
-_TURN = FIELDS["turn"].start
 _MOST_IN_STATE = 16  # some of the critic's features count plays, of which a hand's plan has fewer
 
 
@@ -106,7 +105,7 @@ class DaifugoEnv(MatchEnv, AECEnv):  # type: ignore[misc]
         self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
         self._is_over, self._skip_agent_selection = False, None
         self._steps += 1
-        self.agent_selection = self.possible_agents[state_row(game).item(_TURN)]
+        self.agent_selection = self.possible_agents[state_row(game).item(TURN)]
         self._inform(game)
         self._let_the_person_move(game)
 
@@ -160,7 +159,7 @@ class DaifugoEnv(MatchEnv, AECEnv):  # type: ignore[misc]
             self._go_on(game, effects)
             self._let_the_person_move(game)
         else:  # the usual step, in which each call counts
-            self.agent_selection = self.possible_agents[state_row(game).item(_TURN)]
+            self.agent_selection = self.possible_agents[state_row(game).item(TURN)]
 
     def _turns(self, most: int) -> Iterator[str]:
         for _ in range(most):
@@ -195,7 +194,7 @@ class DaifugoEnv(MatchEnv, AECEnv):  # type: ignore[misc]
         if effects & MATCH_OVER:
             self._end()
         else:
-            self.agent_selection = self.possible_agents[state_row(game).item(_TURN)]
+            self.agent_selection = self.possible_agents[state_row(game).item(TURN)]
         if self._flat or effects & ROUND_OVER:
             self._inform(game)
 

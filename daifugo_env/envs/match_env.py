@@ -18,6 +18,7 @@ from ..core.rules import Rules, as_version
 from ..encoding.history import TOKEN_SIZES, as_history, tokens_for
 from ..encoding.observation import observation_size, observe_with_mask
 from ..engine import calls
+from ..engine.state import FIELDS
 from ..match.game import Game
 from ..match.internal import advance, play_with_effects, round_log, state_row
 from ..match.opening import as_seat
@@ -29,6 +30,7 @@ if TYPE_CHECKING:
 
 RENDER_MODES = ["human", "rgb_array", "ansi"]
 NOT_RESET = "call reset() first"
+TURN = FIELDS["turn"].start  # where a game's row has the seat to move
 _NUMBER, _FLAG = np.dtype(np.float32), np.dtype(np.int8)  # which NumPy would otherwise look up for each array
 
 
@@ -64,11 +66,11 @@ class MatchEnv(OwnArrays):
         render_mode: str | None,
         *,
         human_seat: int | None = None,
-        reward: str = "round",
-        on_illegal: str = "raise",
-        version: int | None = None,
-        history: int | None = None,
-        num_actions: int | None = None,
+        reward: str,
+        on_illegal: str,
+        version: int | None,
+        history: int | None,
+        num_actions: int | None,
     ) -> None:
         self._rules, self._version, self._history = rules, as_version(version, rules), as_history(history)
         self._size, self._num_actions = observation_size(self._version), rules.num_actions

@@ -14,15 +14,14 @@ from ..core.actions import PASS
 from ..core.errors import IllegalMoveError
 from ..core.rules import Rules, as_rules
 from ..engine.effects import ROUND_OVER
-from ..engine.state import FIELDS, NOBODY
+from ..engine.state import NOBODY
 from ..match.game import Game
 from ..match.internal import state_row
-from .match_env import RENDER_MODES, MatchEnv, as_switch
+from .match_env import RENDER_MODES, TURN, MatchEnv, as_switch
 from .opponents import DEFAULT_OPPONENT, Opponents, opponents_by_seat, seat_bots
 from .scoring import standing
 
 LEARNER = 0
-_TURN = FIELDS["turn"].start
 
 
 class OneSeatEnv(MatchEnv, gymnasium.Env[Any, Any]):
@@ -85,7 +84,7 @@ class OneSeatEnv(MatchEnv, gymnasium.Env[Any, Any]):
 
     def step(self, action: Any) -> tuple[Any, float, bool, bool, dict[str, Any]]:
         game = self.game
-        turn = state_row(game).item(_TURN)
+        turn = state_row(game).item(TURN)
         if self._is_over or turn > LEARNER:  # as it is after a bot has failed
             raise RuntimeError("the match is over: call reset()")
         if turn == LEARNER:  # or it ended before the learner had a move, and this step only pays
@@ -112,7 +111,7 @@ class OneSeatEnv(MatchEnv, gymnasium.Env[Any, Any]):
         self._seated = tuple(opponents)
 
     def _has_ended(self) -> bool:
-        return self._forfeited or state_row(self.game).item(_TURN) == NOBODY
+        return self._forfeited or state_row(self.game).item(TURN) == NOBODY
 
     def _play(self, game: Game, action: Any) -> None:
         if (effects := self._move(game, action)) & ROUND_OVER:
@@ -120,7 +119,7 @@ class OneSeatEnv(MatchEnv, gymnasium.Env[Any, Any]):
 
     def _play_to_the_learner(self, game: Game) -> None:
         row = state_row(game)
-        while (seat := row.item(_TURN)) != NOBODY:
+        while (seat := row.item(TURN)) != NOBODY:
             if seat == LEARNER:
                 if not self._skip_forced or len(legal := self._legal_actions(game)) > 1:
                     return

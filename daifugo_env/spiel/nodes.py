@@ -56,8 +56,12 @@ class Node:
         return self
 
     @property
+    def previous(self) -> tuple[int, ...]:
+        return self.orders[-1] if self.orders else ()
+
+    @property
     def starts(self) -> dict[int, Start]:
-        return starts(self.rules, self.orders[-1] if self.orders else ())
+        return starts(self.rules, self.previous)
 
     def chances(self) -> Chances:
         """Empty unless a lot is drawn here."""
@@ -113,9 +117,8 @@ class Deal(Node):
                 state.dealt[holder] += card.bit
             else:
                 state.blind += card.bit
-        previous = self.orders[-1] if self.orders else ()
-        state.titles[list(previous)] = range(len(previous))
-        state.seed, state.leader, state.exchanged = self.start.seed, NOBODY, bool(previous)
+        state.titles[list(self.previous)] = range(len(self.previous))
+        state.seed, state.leader, state.exchanged = self.start.seed, NOBODY, bool(self.previous)
         game = game_from(self.rules, row, (), self.orders)
         state = fields_of(state_row(game))
         state.final_round = state.round_index  # The next deal is this tree's to draw.

@@ -23,7 +23,7 @@ def imagined_round(node: Node, view: View, rng: random.Random) -> list[int]:
 def _starting_seat(node: Node, opening: Game, rng: random.Random) -> int:
     """Where the 3 of diamonds leads, several may fit."""
     state, seats = fields_of(state_row(opening).copy()), []
-    sizes, previous = tuple(state.dealt_sizes[: node.rules.players]), node.orders[-1] if node.orders else None
+    sizes, previous = tuple(state.dealt_sizes[: node.rules.players]), node.previous or None
     for seat, start in node.starts.items():
         state.seed = start.seed
         if (start.sizes, usual_leader(state)) == (sizes, state.leader):
