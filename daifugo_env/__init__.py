@@ -4,7 +4,7 @@ from ._support import audio as _audio
 from ._support.files import BadFileError
 from .batch.env import BatchEnv
 from .batch.step import Step
-from .bots import Bot, load_bot, load_policy
+from .bots import Bot, load_bot, load_critic, load_policy
 from .core.cards import Card
 from .core.errors import AmbiguousMoveError, IllegalMoveError, MalformedMoveError
 from .core.moves import Move
@@ -46,6 +46,7 @@ __all__ = [
     "View",
     "env",
     "load_bot",
+    "load_critic",
     "load_policy",
     "move_slices",
     "observation_size",

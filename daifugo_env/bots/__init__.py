@@ -3,7 +3,7 @@
 from .base import BatchBot, Bot
 from .habits import MoveTraits
 from .loading import TIERS, bot_names, load_bot, weights_files
-from .pretrained import load_policy
+from .pretrained import load_critic, load_policy
 from .search.analysis import Analyst, Prospect
 
 __all__ = [
@@ -15,6 +15,7 @@ __all__ = [
     "Prospect",
     "bot_names",
     "load_bot",
+    "load_critic",
     "load_policy",
     "weights_files",
 ]

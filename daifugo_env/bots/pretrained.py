@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING
 from .._support.files import StrPath
 from .loading import bot_names, weights_files
 from .networks.files import read_weights
+from .networks.layers import parts_of
 
 if TYPE_CHECKING:
-    from .modules import Policy
+    from .modules import Critic, Policy
 
 
 def load_policy(name: StrPath, version: int = 0) -> "Policy":
@@ -20,6 +21,16 @@ def load_policy(name: StrPath, version: int = 0) -> "Policy":
     from .modules import Policy
 
     return Policy.from_tensors(read_weights(file), version).eval()
+
+
+def load_critic(name: StrPath, version: int = 0) -> "Critic":
+    """That policy's critic: `critic(observation, state)` gives each seat's expected reward in the round."""
+    tensors = read_weights(_everyday_file(name))
+    if "critic" not in parts_of(tensors):
+        raise ValueError(f"{name} has no critic; selfplay has one, as has a file from daifugo train")
+    from .modules import Critic
+
+    return Critic.from_tensors(tensors, version).eval()
 
 
 def _everyday_file(name: StrPath) -> Path:

@@ -3,12 +3,13 @@
 import io
 
 import numpy as np
+import onnxruntime
 import pytest
 import torch
 
-from daifugo_env import ALL_PRESETS, BatchEnv, Decisions, Rules, load_bot, load_policy
+from daifugo_env import ALL_PRESETS, BatchEnv, Decisions, Rules, load_bot, load_critic, load_policy
 from daifugo_env.bots import weights_files
-from daifugo_env.bots.modules import Critic, Policy, Reflex, save_reflex
+from daifugo_env.bots.modules import Critic, Policy, Reflex, save_onnx, save_reflex
 from daifugo_env.bots.networks.files import read_weights
 from daifugo_env.bots.networks.inference import Network
 from daifugo_env.bots.networks.modules import tensors_of
@@ -117,9 +118,32 @@ def test_export_and_compile_play_other_positions_as_the_policy_does(policy, step
 
 
 @pytest.mark.filterwarnings("ignore::DeprecationWarning")
-def test_onnx_is_refused(policy, step):
-    with pytest.raises(NotImplementedError, match="ONNX cannot hold the policy"):
+def test_the_whole_policy_is_refused_by_onnx(policy, step):
+    with pytest.raises(NotImplementedError, match="save_onnx"):
         torch.onnx.export(policy, inputs(step), io.BytesIO(), dynamo=False)
+
+
+@pytest.mark.parametrize("version", [0, 1])
+def test_onnxruntime_gives_the_same_logits(version, step, wider, tmp_path):
+    torch.manual_seed(0)
+    policy, many = (Policy(24, 16, version=1), wider) if version else (load_policy("hard-v0"), step)
+    save_onnx(tmp_path / "policy.onnx", policy)
+    assert policy.training == bool(version)
+    session = onnxruntime.InferenceSession(tmp_path / "policy.onnx", providers=["CPUExecutionProvider"])
+    for each in (many, step_of("standard", games=1, version=version)):
+        given = {name: getattr(each, name) for name in ("observation", "move_features", "owners")}
+        expected = policy(*inputs(each)).detach()[each.owners, each.legal]
+        np.testing.assert_allclose(session.run(["logits"], given)[0], expected, atol=1e-4)
+
+
+@pytest.mark.parametrize("version", [0, 1])
+def test_a_loaded_critic_values_arrays_as_the_bot_does(version, step):
+    critic, network = load_critic("hard-v0", version), Network(read_weights(weights_files("hard-v0")[0]))
+    assert critic.version == version
+    np.testing.assert_allclose(critic(step.observation, step.state).detach(), network.values(step), atol=1e-5)
+    for name, message in (("easy-v0", "has no critic"), ("random", "has no network")):
+        with pytest.raises(ValueError, match=message):
+            load_critic(name)
 
 
 @torch.no_grad()

@@ -96,8 +96,8 @@ class Policy(_Layers):
     def forward(self, observation: Tensor, action_mask: Tensor) -> Tensor:
         if _is_tracing() and torch.onnx.is_in_onnx_export():
             raise NotImplementedError(
-                "ONNX cannot hold the policy, whose move features come from compiled code: "
-                "use torch.export or torch.jit.trace"
+                "ONNX cannot hold the policy whole, as its move features come from compiled code: "
+                "use daifugo_env.bots.modules.save_onnx"
             )
         like = self.score.weight
         seen, mask = _as_tensor(observation).to(like.device), _as_tensor(action_mask).to(like.device)
@@ -145,6 +145,7 @@ class Critic(_Layers):
         return critic
 
     def forward(self, observation: Tensor, state: Tensor) -> Tensor:
+        observation, state = (_as_tensor(each).to(self.values.weight) for each in (observation, state))
         state = self._fitted(state, "state", STATE_SIZES)
         hands = torch.relu_(self.hand(state[:, :STATE_FEATURES].reshape(-1, HAND_SIZE)))
         hands = hands.view(-1, MAX_PLAYERS * self.hand.out_features)

@@ -1,0 +1,12 @@
+import os
+
+import pytest
+
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # onnxruntime reports its use unless this is set before its import
+
+
+@pytest.fixture
+def minari_folder(tmp_path, monkeypatch):
+    """In place of the one in the user's home."""
+    monkeypatch.setenv("MINARI_DATASETS_PATH", str(tmp_path / "minari"))
+    return tmp_path / "minari"
