@@ -5,7 +5,10 @@ from types import TracebackType
 
 _EXTRA, _EXAMPLES = '".[train]"', "-r training/examples/requirements.txt"
 _INSTALLS = dict.fromkeys(("torch", "tensorboard", "matplotlib"), _EXTRA)
-_INSTALLS |= dict.fromkeys(("sb3_contrib", "tianshou", "torchrl", "tensordict"), _EXAMPLES)
+_INSTALLS |= dict.fromkeys(
+    ("sb3_contrib", "stable_baselines3", "tianshou", "torchrl", "tensordict"), _EXAMPLES
+)
+_INSTALLS |= {"minari": '".[dataset]"'}
 _usual_hook = sys.excepthook
 
 

@@ -15,6 +15,7 @@ COMMANDS = {
     "round-robin": "rate any number of bots against each other",
     "benchmark": "score a bot on a fixed suite",
     "train": "train a policy by self-play (needs the train extra)",
+    "dataset": "make a Minari dataset of matches (needs the dataset extra)",
     "replay": "go through a saved game",
     "uecda": "seat a bot at a UECda server",
 }

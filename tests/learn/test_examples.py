@@ -5,7 +5,12 @@ import importlib
 import pytest
 import torch
 
+from daifugo_env import Rules
+from daifugo_env.datasets import save_dataset
+from training.examples import clone
 
+
+@pytest.mark.filterwarnings("error:.*is out of date")
 @pytest.mark.filterwarnings("ignore:PettingZoo in TorchRL is tested using")
 @pytest.mark.parametrize(
     ("example", "settings"),
@@ -28,3 +33,10 @@ def test_an_example_trains_and_plays_legal_moves(example, settings, monkeypatch)
     assert gradients
     assert all(0 < size < torch.inf for size in gradients)
     assert result.matches == 8
+
+
+@pytest.mark.parametrize("history", [0, 2])
+def test_a_clone_of_a_script_beats_random_play(history, minari_folder, tmp_path):
+    save_dataset("script-v0", bots="heuristic-v0", rules=Rules(rounds=1), matches=12, history=history)
+    result = clone.main("script-v0", tmp_path / "clone.safetensors", epochs=5, opponent="random", matches=80)
+    assert result.points.mean > 0.8

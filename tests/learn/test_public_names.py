@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 TRAINING = Path(__file__).parents[2] / "training"
-PARTS = ("arena", "bots", "bots.modules", "envs", "learn", "spiel", "table", "uecda")
+PARTS = ("arena", "bots", "bots.modules", "datasets", "envs", "envs.sb3", "learn", "spiel", "table", "uecda")
 PUBLIC = {"daifugo_env", *(f"daifugo_env.{part}" for part in PARTS)}
 
 

@@ -17,7 +17,7 @@ import sys
 
 class NotInstalled:
     def find_spec(self, name, path, target=None):
-        if name in ("torch", "matplotlib", "tensorboard", "sb3_contrib"):
+        if name in ("torch", "matplotlib", "tensorboard", "sb3_contrib", "minari", "h5py"):
             raise ModuleNotFoundError(f"No module named {name!r}", name=name)
 
 sys.meta_path.insert(0, NotInstalled())

@@ -1,0 +1,65 @@
+"""`daifugo dataset ID`."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Literal
+
+from tyro.conf import Positional, arg
+
+from ..datasets import save_dataset
+from .flags import RuleFlags, parse
+
+
+@dataclass(frozen=True)
+class Settings:
+    """Make a Minari dataset of saved games, or of new ones between bots, with an episode for each seat."""
+
+    dataset: Annotated[Positional[str], arg(metavar="ID")]
+    """Such as daifugo/mine-v0. It goes in Minari's folder, which MINARI_DATASETS_PATH can move."""
+    rules: RuleFlags
+    games: Annotated[Positional[tuple[Path, ...]], arg(metavar="[FILE ...]")] = ()
+    """Saved games, matches of `daifugo play`, or folders of either. They keep their own rules."""
+    bots: Annotated[tuple[str, ...], arg(metavar="BOT [BOT ...]")] = ()
+    """One for all seats, or one for each: a bot's name, a .safetensors file or module:factory."""
+    matches: int = 100
+    """How many the bots play."""
+    seed: int = 0
+    """Fixes their deals and their luck."""
+    only: Annotated[tuple[str, ...], arg(metavar="NAME [NAME ...]")] = ()
+    """Keep only these players' episodes, such as You or hard."""
+    history: int = 48
+    """The turns in each observation's history, or 0 for none."""
+    skip_forced: bool = False
+    """Leave out the moves that had no alternative."""
+    reward: Literal["round", "match"] = "round"
+    """Pay for the place in each round, or in the match."""
+
+
+def main(argv: list[str]) -> None:
+    flags = parse(Settings, argv, "dataset")
+    rules = flags.rules.build()
+    if not flags.bots and (flags.rules, flags.matches, flags.seed) != (
+        RuleFlags(),
+        Settings.matches,
+        Settings.seed,
+    ):
+        raise ValueError("the rules, --matches and --seed are for matches that --bots play")
+    dataset = save_dataset(
+        flags.dataset,
+        flags.games,
+        bots=flags.bots,
+        rules=rules,
+        matches=flags.matches,
+        seed=flags.seed,
+        only=flags.only,
+        history=flags.history,
+        skip_forced=flags.skip_forced,
+        reward=flags.reward,
+        progress=True,
+    )
+    storage = dataset.storage
+    print(
+        f"{dataset.total_episodes:,} episodes, {dataset.total_steps:,} steps, {storage.get_size()} MB",
+        end=" ",
+    )
+    print(f"in {storage.data_path.parent}\nOpen it with minari.load_dataset({dataset.id!r})")

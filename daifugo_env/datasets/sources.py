@@ -1,0 +1,109 @@
+"""Where a dataset's matches come from: files, folders, and bots that play them now."""
+
+import hashlib
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from .._support.files import BadFileError, StrPath, read_json
+from .._support.terminal import printable
+from ..arena.copies import derive_seed, global_generators_seeded
+from ..arena.deals import FAULTS, Failure
+from ..arena.entrants import Entrant, enter
+from ..bots.loading import usual_name
+from ..bots.seating import Player
+from ..core.rules import Rules
+from ..match.game import Game
+from ..match.internal import advance
+from ..match.records import MATCH_FORMAT, MATCH_VERSION
+from ..table.match import Match
+from ..table.scene import seats_for
+
+_DEALS, _BOTS, _GLOBALS = range(3)  # streams of luck. No deal is one that the arena scores on.
+
+
+class Played(NamedTuple):
+    game: Game
+    players: list[str]  # by seat
+    source: str = ""  # a file's name
+
+
+class Saved(NamedTuple):
+    """A match that has been read, and put away until its turn."""
+
+    source: Path | Game
+    rules: Rules
+    players: list[str]
+
+
+def saved_match(source: Path | Game) -> Played:
+    if isinstance(source, Game):
+        return Played(source, [seat.name for seat in seats_for(source.rules.players)])
+    try:
+        match = Match.from_dict(read_json(source, MATCH_FORMAT, MATCH_VERSION))
+    except (ValueError, RecursionError) as error:
+        game = Game.load(source)  # which names what is wrong with a file of either format, but for its seats
+        if not isinstance(error, BadFileError):
+            raise BadFileError(source, error) from None
+        return saved_match(game)._replace(source=printable(source.name))
+    players = [usual_name(seat.level) or seat.name for seat in match.seats]
+    return Played(match.game, players, printable(source.name))
+
+
+def distinct_matches(given: Iterable[StrPath | Game]) -> list[Saved]:
+    """Each once, however many files hold it. All are read now, so that a bad one is found early."""
+    found: dict[bytes, Saved] = {}
+    for each in given:
+        for source, (game, players, _) in _matches_in(each):
+            digest = hashlib.sha256(repr(game.to_dict()).encode()).digest()
+            found.setdefault(digest, Saved(source, game.rules, players))
+    return list(found.values())
+
+
+def _matches_in(given: StrPath | Game) -> Iterator[tuple[Path | Game, Played]]:
+    if not isinstance(given, str | os.PathLike | Game):
+        raise ValueError(f"games must be files, folders or Games, not {given!r:.60}")
+    source = given if isinstance(given, Game) else Path(given).expanduser()
+    if isinstance(source, Game) or not source.is_dir():
+        yield source, saved_match(source)
+        return
+    is_empty = True
+    for path in sorted(source.rglob("[!.]*.[jJ][sS][oO][nN]")):
+        if not path.is_file() or ".damaged-" in path.name:  # which the table has set aside
+            continue
+        try:
+            yield path, saved_match(path)
+            is_empty = False
+        except BadFileError as error:
+            if error.reason != "other_format":  # such as settings and results
+                raise
+    if is_empty:
+        raise ValueError(f"{source} holds no saved game")
+
+
+def name_of(entrant: Entrant) -> str:
+    return printable(usual_name(entrant.identity.name))
+
+
+def entrants_by_seat(bots: Player | Sequence[Player], rules: Rules) -> list[Entrant]:
+    listed = bots if isinstance(bots, Sequence) and not isinstance(bots, str) else [bots]
+    if len(listed) not in (0, 1, rules.players):
+        raise ValueError(f"name one bot, or one for each of the {rules.players} seats, not {len(listed)}")
+    entrants = [enter(bot) for bot in listed]
+    return entrants * rules.players if len(entrants) == 1 else entrants
+
+
+def bot_matches(entrants: Sequence[Entrant], rules: Rules, matches: int, seed: int) -> Iterator[Played]:
+    bots = [each.spawn(derive_seed(seed, _BOTS, seat), rules) for seat, each in enumerate(entrants)]
+    names = list(map(name_of, entrants))
+    for number in range(matches):
+        game = Game(rules, derive_seed(seed, _DEALS, number))
+        with global_generators_seeded(derive_seed(seed, _GLOBALS, number)):
+            while (seat := game.turn) is not None:
+                try:
+                    advance(game, bots[seat].act(game.view(seat)))
+                except FAULTS as error:
+                    cause = Failure.of(entrants[seat], error, game).cause
+                    raise ValueError(f"{names[seat]} {cause} in seat {seat}") from error
+        yield Played(game, names)
