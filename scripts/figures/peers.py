@@ -3,6 +3,7 @@
 import random
 import time
 
+import gymnasium
 import pyspiel
 import rlcard
 from open_spiel.python.observation import make_observation
@@ -45,10 +46,13 @@ def play_holdem(wrapped: bool) -> Play:
 
 def maskable_ppo(rollouts: int = 6) -> float:
     """With the settings of its example, on one thread."""
+    from stable_baselines3.common.env_util import make_vec_env
+
     from training.examples.maskable_ppo import new_model
 
     require("torch").set_num_threads(1)
-    model = new_model(Rules(rounds=1), "random", seed=0, verbose=0)
+    single = gymnasium.make("daifugo_env:Daifugo-v1", rules=Rules(rounds=1), opponents="random")
+    model = new_model(make_vec_env(lambda: single), seed=0, verbose=0)
     model.learn(model.n_steps)
     start = time.perf_counter()
     model.learn(rollouts * model.n_steps)

@@ -27,9 +27,10 @@ def read(page):
         "docs/bots.md",
         "docs/game-theory.md",
         "docs/data-and-models.md",
+        "docs/other-trainers.md",
     ],
 )
-def test_the_examples_run_and_print_what_they_say(page, tmp_path, monkeypatch, capsys):
+def test_the_examples_run_and_print_what_they_say(page, tmp_path, minari_folder, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     examples = re.findall(r"```python\n(.*?)```", read(page), re.DOTALL)
     assert examples

@@ -1,22 +1,28 @@
-"""Stable-Baselines3's MaskablePPO on the one-seat env: `python -m training.examples.maskable_ppo`."""
+"""Stable-Baselines3's MaskablePPO on the vector env: `python -m training.examples.maskable_ppo`."""
 
-import gymnasium
+from typing import Any
+
 import numpy as np
 import tyro
-from numpy.typing import NDArray
 from sb3_contrib import MaskablePPO
+from sb3_contrib.common.maskable.policies import MaskableActorCriticPolicy
+from stable_baselines3.common.vec_env import VecEnv
 
-from daifugo_env import Rules
+from daifugo_env import Decisions, Rules
 from daifugo_env.arena import ArenaResult, arena, print_result
+from daifugo_env.envs.sb3 import make_vec_env
+
+RULES = Rules.preset("standard", rounds=1)
+GAMES = 64
+ROLLOUT = 1024
 
 
-def new_model(rules: Rules, opponent: str, seed: int, verbose: int = 1) -> MaskablePPO:
-    env = gymnasium.make("daifugo_env:Daifugo-v0", rules=rules, opponents=opponent)
+def new_model(games: VecEnv, seed: int, verbose: int = 1) -> MaskablePPO:
     return MaskablePPO(
         "MlpPolicy",
-        env,
+        games,
         gamma=1,
-        n_steps=1024,
+        n_steps=ROLLOUT // games.num_envs,
         batch_size=256,
         n_epochs=4,
         learning_rate=1e-3,
@@ -25,7 +31,21 @@ def new_model(rules: Rules, opponent: str, seed: int, verbose: int = 1) -> Maska
     )
 
 
-def main(steps: int = 119_808, opponent: str = "random", matches: int = 2000, seed: int = 0) -> ArenaResult:
+class Trained:
+    """The arena copies its players, so this holds the policy without the env and the buffers."""
+
+    version = 1
+
+    def __init__(self, policy: MaskableActorCriticPolicy) -> None:
+        self.policy = policy
+
+    def act_batch(self, decisions: Decisions) -> Any:
+        masks = np.zeros((len(decisions.observation), RULES.num_actions), np.bool_)
+        masks[decisions.owners, decisions.legal] = True
+        return self.policy.predict(decisions.observation, action_masks=masks, deterministic=True)[0]
+
+
+def main(steps: int = 40_960, opponent: str = "random", matches: int = 2000, seed: int = 0) -> ArenaResult:
     """Train against a table of one bot, then score the model in the arena.
 
     Args:
@@ -34,17 +54,9 @@ def main(steps: int = 119_808, opponent: str = "random", matches: int = 2000, se
         matches: One-round matches in the final score.
         seed: For the network and the training deals.
     """
-    rules = Rules.preset("standard", rounds=1)
-    model = new_model(rules, opponent, seed)
+    model = new_model(make_vec_env(GAMES, RULES, opponent, version=1, skip_forced=True), seed)
     model.learn(steps, log_interval=10)
-
-    policy = model.policy  # The arena copies what a function refers to, so leave the env and buffers out.
-
-    def choose(observation: NDArray[np.float32], mask: NDArray[np.bool_]) -> int:
-        action, _ = policy.predict(observation, action_masks=mask, deterministic=True)
-        return int(action)
-
-    return arena(choose, opponent, rules, matches=matches, name="MaskablePPO", progress=True)
+    return arena(Trained(model.policy), opponent, RULES, matches=matches, name="MaskablePPO", progress=True)
 
 
 if __name__ == "__main__":

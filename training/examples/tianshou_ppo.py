@@ -8,7 +8,6 @@ import torch
 import tyro
 from gymnasium.spaces import Dict, MultiBinary
 from gymnasium.wrappers import TransformObservation
-from numpy.typing import NDArray
 from tianshou.algorithm.modelfree.ppo import PPO
 from tianshou.algorithm.modelfree.reinforce import DiscreteActorPolicy
 from tianshou.algorithm.optim import AdamOptimizerFactory
@@ -18,7 +17,7 @@ from tianshou.trainer import OnPolicyTrainerParams
 from tianshou.utils.net.common import Net
 from tianshou.utils.net.discrete import DiscreteActor, DiscreteCritic
 
-from daifugo_env import OBSERVATION_SIZE, Rules
+from daifugo_env import Decisions, Rules, observation_size
 from daifugo_env.arena import ArenaResult, arena, print_result
 
 RULES = Rules.preset("standard", rounds=1)
@@ -28,7 +27,7 @@ ROLLOUT = 1024
 
 def make_env(opponent: str) -> gymnasium.Env[Any, Any]:
     """The one-seat env, with the mask inside the observation, where Tianshou keeps it."""
-    env = gymnasium.make("daifugo_env:Daifugo-v0", rules=RULES, opponents=opponent)
+    env = gymnasium.make("daifugo_env:Daifugo-v1", rules=RULES, opponents=opponent)
     action_masks = env.get_wrapper_attr("action_masks")
     space = Dict(obs=env.observation_space, mask=MultiBinary(RULES.num_actions))
     return TransformObservation(env, lambda obs: {"obs": obs, "mask": action_masks()}, space)
@@ -45,6 +44,19 @@ class Critic(DiscreteCritic):
         return super().forward(obs.obs, state)
 
 
+class Trained:
+    version = 1
+
+    def __init__(self, actor: MaskedActor) -> None:
+        self.actor = actor
+
+    @torch.no_grad()
+    def act_batch(self, decisions: Decisions) -> Any:
+        masks = np.zeros((len(decisions.observation), RULES.num_actions), np.bool_)
+        masks[decisions.owners, decisions.legal] = True
+        return self.actor(Batch(obs=decisions.observation, mask=masks))[0].argmax(1).numpy()
+
+
 def main(steps: int = 40_960, opponent: str = "random", matches: int = 2000, seed: int = 0) -> ArenaResult:
     """Train against a table of one bot, then score the model in the arena.
 
@@ -59,7 +71,7 @@ def main(steps: int = 40_960, opponent: str = "random", matches: int = 2000, see
     envs = DummyVectorEnv([lambda: make_env(opponent)] * ENVS)
     envs.seed(seed)
 
-    actor_net, critic_net = (Net(state_shape=OBSERVATION_SIZE, hidden_sizes=[64, 64]) for _ in range(2))
+    actor_net, critic_net = (Net(state_shape=observation_size(1), hidden_sizes=[64, 64]) for _ in range(2))
     actor = MaskedActor(preprocess_net=actor_net, action_shape=RULES.num_actions, softmax_output=False)
     algorithm = PPO(
         policy=DiscreteActorPolicy(actor=actor, action_space=envs.action_space[0]),
@@ -77,13 +89,7 @@ def main(steps: int = 40_960, opponent: str = "random", matches: int = 2000, see
             update_step_num_repetitions=4,
         )
     )
-
-    @torch.no_grad()
-    def choose(observation: NDArray[np.float32], mask: NDArray[np.bool_]) -> int:
-        logits, _ = actor(Batch(obs=observation[None], mask=mask[None]))
-        return int(logits.argmax())
-
-    return arena(choose, opponent, RULES, matches=matches, name="Tianshou PPO", progress=True)
+    return arena(Trained(actor), opponent, RULES, matches=matches, name="Tianshou PPO", progress=True)
 
 
 if __name__ == "__main__":

@@ -1,0 +1,87 @@
+"""Our `VecEnv` against Stable-Baselines3's own, over the one-seat environment."""
+
+import gymnasium
+import numpy as np
+import pytest
+from sb3_contrib.common.maskable.utils import get_action_masks, is_masking_supported
+from stable_baselines3.common.vec_env import DummyVecEnv, VecMonitor
+
+from daifugo_env import Game, IllegalMoveError, Rules
+from daifugo_env.envs.sb3 import CompiledVecEnv, make_vec_env
+
+GAMES = 3
+
+
+def without_clock(infos):
+    return [info | {"episode": info["episode"] | {"t": 0}} if "episode" in info else info for info in infos]
+
+
+@pytest.mark.parametrize(
+    ("version", "options"),
+    [
+        (0, {"rounds": 1}),
+        (1, {"rules": "local", "rounds": 1, "history": 5, "skip_forced": True}),
+        (1, {"rules": "mini", "max_episode_steps": 2}),
+        (1, {"rules": "mini", "render_mode": "ansi"}),
+    ],
+)
+def test_it_does_what_dummy_vec_env_does(version, options):
+    options = options | {"opponents": "heuristic-v0"}
+    ours = make_vec_env(GAMES, seed=5, version=version, **options)
+    single = gymnasium.spec(f"Daifugo-v{version}")
+    theirs = VecMonitor(DummyVecEnv([lambda: gymnasium.make(single, **options)] * GAMES))
+    theirs.seed(5)
+    assert isinstance(ours.unwrapped, CompiledVecEnv) == ("render_mode" not in options)
+    assert (ours.observation_space, ours.action_space) == (theirs.observation_space, theirs.action_space)
+    assert is_masking_supported(ours)
+    np.testing.assert_equal(ours.reset(), dict(seen) if isinstance(seen := theirs.reset(), dict) else seen)
+    rng, ends = np.random.default_rng(0), []
+    for _ in range(50):
+        np.testing.assert_equal(ours.unwrapped.reset_infos, theirs.unwrapped.reset_infos)
+        np.testing.assert_array_equal(masks := get_action_masks(ours), get_action_masks(theirs), strict=True)
+        actions = np.array([rng.choice(mask.nonzero()[0]) for mask in masks])
+        (*arrays, infos), (*expected, expected_infos) = ours.step(actions), theirs.step(actions)
+        np.testing.assert_equal(arrays, expected)
+        np.testing.assert_equal(without_clock(infos), without_clock(expected_infos))
+        assert arrays[1].dtype == expected[1].dtype
+        ends += [info["TimeLimit.truncated"] for info in infos if "terminal_observation" in info]
+    assert set(ends) == {False, "max_episode_steps" in options}
+
+
+def test_a_seed_and_options_hold_for_one_reset():
+    games, start = make_vec_env(2, seed=3), Game(seed=9)
+    first = games.reset()
+    assert not np.array_equal(games.reset(), first)
+    games.seed(3)
+    assert np.array_equal(games.reset(), first)
+    games.set_options({"game": start})
+    games.reset()
+    assert [game.seed for game in games.get_attr("game")] == [9, 9]
+    games.reset()
+    assert games.get_attr("game", 0)[0].seed != 9
+
+
+def test_attributes_go_by_game():
+    games = make_vec_env(3, ["standard", "simple"], "random")
+    games.set_attr("opponents", ["easy", "random", "random"], indices=1)
+    games.set_attr("note", 7)
+    games.reset()
+    assert [table[0] for table in games.get_attr("opponents")] == ["random", "easy", "random"]
+    assert games.get_attr("rules", [1]) == [Rules.preset("simple")]
+    assert games.get_attr("note", [0, 2]) == [7, 7]
+    assert np.array_equal(games.get_attr("action_masks")[1](), get_action_masks(games)[1])
+    assert not games.has_attr("nothing")
+
+
+def test_bad_input_is_named():
+    with pytest.raises(ValueError, match="autoreset_mode is not for"):
+        make_vec_env(2, autoreset_mode="NextStep")
+    with pytest.raises(ValueError, match="seed must be"):
+        make_vec_env(2, seed="3")
+    games = make_vec_env(2)
+    games.reset()
+    with pytest.raises(IllegalMoveError, match="game 0"):
+        games.step(get_action_masks(games).argmin(axis=1))
+    games.set_options([{"game": Game()}, {}])
+    with pytest.raises(ValueError, match="same options"):
+        games.reset()
