@@ -8,11 +8,13 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from ..arena import Result, print_result, save_csv, save_json, save_plot
 from ..arena.plots import check_plot_path
 from . import describe
+from .flags import RuleFlags
 
 Output = tuple[Callable[[Result, Path], None], Path]
 
@@ -31,6 +33,22 @@ class RunFlags:
     """Draw the results in this .png, .svg or .pdf file. Needs the `train` extra."""
     records: Path | None = None
     """Keep every game in this folder, for `daifugo replay`."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class ContestFlags:
+    rules: RuleFlags
+    run: RunFlags
+    matches: int | None = None
+    """For each bot against each table, rounded up to whole deals. Left out: about 1,600 rounds."""
+    margin: float | None = None
+    """In place of --matches: the interval to aim for, such as 0.02. A pilot sizes the run."""
+    seed: int = 0
+    """Fixes the deals and the bots' luck."""
+
+    def play(self, contest: Callable[..., Result], *players: object) -> None:
+        sizes = {"matches": self.matches, "margin": self.margin}
+        run(partial(contest, *players, self.rules.build(), **sizes, seed=self.seed), self.run)
 
 
 def run(contest: Callable[..., Result], flags: RunFlags) -> None:
