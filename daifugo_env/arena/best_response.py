@@ -21,12 +21,11 @@ from ..bots.seating import Player
 from ..core.actions import ALL_ACTIONS
 from ..core.rules import Rules, as_rules
 from ..encoding.decisions import Decisions
-from ..encoding.history import as_history
 from ..engine.rewards import place_reward
 from ..engine.state import FIELDS, NOBODY
 from ..match.internal import game_from
 from .copies import global_generators_seeded
-from .entrants import Batching, enter
+from .entrants import Batching, blamed_on, enter, inputs_of
 from .tree import Positions, all_deals
 
 Doubles = NDArray[np.float64]
@@ -43,7 +42,8 @@ def exploitability(bot: Player, rules: Rules | str = "mini", *, seed: int | None
     asked once in each information state, and held to that move. `seed` is for any luck that it uses.
     """
     rules = as_rules(rules)
-    _check_solvable(rules)
+    if cause := why_unsolvable(rules):
+        raise ValueError(cause)
     seed = as_seed(seed)
     with global_generators_seeded(seed):
         strategy = Strategy(bot, rules, seed)
@@ -51,18 +51,19 @@ def exploitability(bot: Player, rules: Rules | str = "mini", *, seed: int | None
         return sum(best_response(strategy, each, seat) for each in deals for seat in range(2)) / 4
 
 
-def _check_solvable(rules: Rules) -> None:
+def why_unsolvable(rules: Rules) -> str | None:
     if (rules.players, rules.rounds) != (2, 1):
-        raise ValueError(
+        return (
             'exact exploitability needs players=2 and rounds=1, as in "mini", '
             f"not players={rules.players} and rounds={rules.rounds}"
         )
     deck = len(rules.deck)
     if (size := math.perm(deck, deck - rules.blind)) > LARGEST_GAME:
-        raise ValueError(
+        return (
             f"this game is too large to solve: {deck - rules.blind} of {deck} cards can be drawn in "
             f"{size:.3g} orders, and the limit is {LARGEST_GAME:,}; use fewer ranks or more blind cards"
         )
+    return None
 
 
 class Strategy:
@@ -72,10 +73,10 @@ class Strategy:
         entrant = enter(player)
         self.bot: Any = entrant.spawn(seed, rules)
         self.name, self.batched = entrant.identity.name, entrant.batching is not Batching.NEVER
-        version, history = getattr(self.bot, "version", None), getattr(self.bot, "history", None)
         self.mixed = hasattr(self.bot, "probabilities")
         if self.mixed or self.batched:
-            self.stepper = Stepper([rules], version=version, history=as_history(history))
+            version, history = inputs_of(self.bot, self.name, rules)
+            self.stepper = Stepper([rules], version=version, history=history)
         else:
             self.stepper = Stepper([rules])
 
@@ -85,7 +86,8 @@ class Strategy:
         return np.concatenate([[], *(ask(games, step) for games, step in positions.batches(self.stepper))])
 
     def _stated(self, games: Games, step: Step) -> Doubles:
-        chances = np.asarray(self.bot.probabilities(_without_hands(step)), np.float64)
+        with blamed_on(self.name):
+            chances = np.asarray(self.bot.probabilities(_without_hands(step)), np.float64)
         if chances.shape != step.legal.shape:
             raise ValueError(
                 f"{self.name} must give {len(step.legal)} probabilities, one for each entry of "
@@ -98,7 +100,8 @@ class Strategy:
 
     def _chosen(self, games: Games, step: Step) -> Doubles:
         if self.batched:
-            actions = actions_of(self.bot, _without_hands(step))
+            with blamed_on(self.name):
+                actions = actions_of(self.bot, _without_hands(step))
             if (index := first_illegal(games.rows, np.arange(len(actions)), actions)) >= 0:
                 raise ValueError(f"{self.name} chose action {actions[index]}, which is not legal there")
         else:
@@ -106,7 +109,8 @@ class Strategy:
                 game_from(games.rules[0], row, moves, ()).view(seat)
                 for row, moves, seat in zip(games.rows, games.moves.tolist(), step.seat.tolist(), strict=True)
             )
-            actions = np.array([view.check(self.bot.act(view)).action for view in views])
+            with blamed_on(self.name):
+                actions = np.array([view.check(self.bot.act(view)).action for view in views])
         return (step.legal == actions[step.owners]).astype(np.float64)
 
 

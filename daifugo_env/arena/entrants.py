@@ -2,7 +2,8 @@
 
 import hashlib
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import partial
@@ -10,7 +11,8 @@ from functools import partial
 from ..bots import BatchBot, Bot, load_bot, weights_files
 from ..bots.adapters import BatchOnlyBot, BatchPlayer, prepare
 from ..bots.seating import Player, as_bot
-from ..core.rules import Rules
+from ..core.rules import Rules, as_version
+from ..encoding.history import as_history
 from .copies import copier, holds_generator, is_shipped
 from .results import Identity
 
@@ -53,6 +55,23 @@ def enter(player: Player, name: str | None = None) -> Entrant:
     else:
         identity = Identity(str(name or _name_of(player)))
     return Entrant(identity, copy or (lambda seed: bot), batching, is_shipped(bot), portable=copy is not None)
+
+
+def inputs_of(bot: object, name: str, *tables: Rules) -> tuple[int, int]:
+    """The version, and the turns of history, that its decisions carry under these rules."""
+    try:
+        return as_version(getattr(bot, "version", None), *tables), as_history(getattr(bot, "history", None))
+    except ValueError as error:
+        raise ValueError(f"{name} cannot play: {error}") from None
+
+
+@contextmanager
+def blamed_on(name: str) -> Iterator[None]:
+    """Around a bot's move, where there is no game to save for a `BotError`."""
+    try:
+        yield
+    except Exception as error:  # the user's code, which may raise anything
+        raise ValueError(f"{name} failed to move: {type(error).__name__}: {error}") from error
 
 
 def has_own_act(bot: Bot) -> bool:

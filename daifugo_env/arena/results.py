@@ -63,6 +63,11 @@ class ArenaResult:
         return estimate(self.points_by_deal)
 
     @property
+    def reward(self) -> Estimate:
+        """The same on the environment's scale, from +1 for first place to −1 for last."""
+        return estimate(self.points_by_deal * 2 / (self.rules.players - 1))
+
+    @property
     def titles(self) -> dict[str, Estimate]:
         """The share of rounds in which the bot took each title, first to last."""
         shares = self._per_round(self._places())

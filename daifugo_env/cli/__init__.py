@@ -14,6 +14,7 @@ COMMANDS = {
     "compare": "score one bot minus another, on the same deals",
     "round-robin": "rate any number of bots against each other",
     "benchmark": "score a bot on a fixed suite",
+    "exploit": "find what a best response wins from a bot",
     "train": "train a policy by self-play (needs the train extra)",
     "dataset": "make a Minari dataset of matches (needs the dataset extra)",
     "replay": "go through a saved game",

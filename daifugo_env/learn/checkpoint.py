@@ -52,9 +52,9 @@ def load(settings: Settings) -> tuple[Progress, Tensors]:
     except (KeyError, TypeError):
         raise BadFileError(path, "it is damaged: its settings or progress are missing") from None
     changes = [
-        f"{flag(name)} was {_shown(before[name])} and is now {_shown(now)}"
+        f"{flag(name)} was {_shown(before.get(name))} and is now {_shown(now)}"
         for name, now in _defining(settings).items()
-        if now != before[name]
+        if now != before.get(name)
     ]
     if changes:
         raise ValueError(f"cannot resume {settings.out} with other settings: {'; '.join(changes)}")

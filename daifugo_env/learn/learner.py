@@ -10,12 +10,16 @@ from ..bots.networks.files import read_weights
 from ..bots.networks.layers import Tensors, widened
 from ..bots.networks.modules import Critic, Policy, tensors_of
 from ..core.rules import as_version
+from ..encoding.moves import move_slices
 from ..encoding.observation import OBSERVATION_SLICES
 from .checkpoint import with_prefix
 from .distributed import Processes
 from .muon import Muon
 from .passes import move_log_probabilities, seat_values
 from .settings import Settings
+
+# What is played, and the cards that it leaves, which are all that tells one pick from another.
+PLAIN_FEATURES = "kind length jokers_spent rank strength names held jokers cards spade_three".split()  # noqa: SIM905
 
 
 class PolicySamples(NamedTuple):
@@ -67,6 +71,8 @@ class Learner:
         self.policy = Policy.from_tensors(tensors).to(self.device)
         self.critic = Critic.from_tensors(tensors).to(self.device)
         self.policy.checks_range = False  # its inputs come straight from the env
+        if settings.move_features == "plain":
+            _keep_plain_features(self.policy)
         self.parameters = [*self.policy.parameters(), *self.critic.parameters()]
         self.optimizer = Muon(self.parameters, self.dtype)
         self.optimizer.restore(with_prefix(tensors, "optimizer."))
@@ -113,6 +119,16 @@ class Learner:
             "belief": -(hidden_cards * beliefs).sum() / hidden_cards.sum().clamp(min=1),
             "divergence": ((ratio - 1 - log_ratio) * weight).sum(),
         }
+
+
+def _keep_plain_features(policy: Policy) -> None:
+    """The weights of the others are 0 and stay so, which leaves a weights file like any other."""
+    weight = policy.move.weight
+    kept = weight.new_zeros(weight.shape[1])
+    for name in PLAIN_FEATURES:
+        kept[move_slices(1)[name]] = 1
+    weight.detach().mul_(kept)
+    weight.register_hook(lambda gradient: gradient * kept)
 
 
 def _dtype_for(precision: str, device: torch.device) -> torch.dtype:

@@ -5,7 +5,9 @@ import signal
 import sys
 import threading
 import time
+from collections.abc import Callable
 from contextlib import ExitStack, suppress
+from pathlib import Path
 
 import numpy as np
 import torch
@@ -16,16 +18,30 @@ from . import checkpoint
 from .checkpoint import Progress
 from .distributed import Processes
 from .learner import Learner, initial_weights
-from .opponents import FrozenPolicy, Opponents, batch_bot, points_above_level
+from .opponents import FrozenPolicy, Opponents, Seated, points_above_level
 from .report import Report
 from .rollout import SelfPlay
 from .settings import Settings
 
 SCORES = 16  # in a budget of decisions
 
+OnScore = Callable[[int, Path], object]
 
-def train(settings: Settings) -> None:
-    """Run until the budget is spent, or until Ctrl-C. Call it from the main thread."""
+
+def train(settings: Settings, on_score: OnScore | None = None) -> bool:
+    """Returns whether the budget is spent, as it is unless Ctrl-C came first. Call it from the main thread.
+
+    At each score, `on_score` gets the decisions so far and the weights file.
+    """
+    done, is_main = spend_budget(settings, SCORES, on_score)
+    if is_main:
+        ending = "Done." if done else "Stopped: add --resume to go on."
+        print(f"{ending} The weights are in {settings.out / checkpoint.POLICY}")
+    return done
+
+
+def spend_budget(settings: Settings, parts: int, on_score: OnScore | None = None) -> tuple[bool, bool]:
+    """Returns whether it is spent, and whether this is rank 0. Each of its `parts` ends in a score."""
     _keep_freed_memory()
     torch.set_num_threads(settings.threads)
     with ExitStack() as stack:
@@ -38,7 +54,8 @@ def train(settings: Settings) -> None:
         # A run that resumes without its games plays new ones, not the first ones again.
         seed = int(np.random.default_rng([settings.seed, processes.rank, progress.decisions]).integers(2**63))
         learner = Learner(settings, processes, tensors)
-        opponents, yardstick = Opponents(settings, tensors, seed), batch_bot(settings.yardstick, seed)
+        opponents, rule_sets = Opponents(settings, tensors, seed), settings.rule_sets()
+        yardstick = Seated.load(settings.yardstick, seed, rule_sets)
         self_play = SelfPlay(learner, opponents, seed)
         self_play.restore(tensors)
         if processes.is_main and not settings.resume:
@@ -62,22 +79,22 @@ def train(settings: Settings) -> None:
             now = progress.spent(settings)
             saves = stopped or now == 1 or progress.seconds >= last_saved + settings.checkpoint_seconds
             # A score changes the past opponents, so in a run that must repeat it cannot follow the clock.
-            scores = int(now * SCORES) > int(spent * SCORES) if settings.decisions else saves
+            scores = int(now * parts) > int(spent * parts) if settings.decisions else saves
             if scores:
                 opponents.remember(learner.tensors())
             if scores and report:
-                if settings.decisions:
-                    yardstick = batch_bot(settings.yardstick, settings.seed)  # with the same luck each time
-                points = points_above_level(FrozenPolicy(learner.tensors()), yardstick, settings.rule_sets())
+                if settings.decisions:  # with the same luck each time
+                    yardstick = Seated.load(settings.yardstick, settings.seed, rule_sets)
+                points = points_above_level(FrozenPolicy(learner.tensors()), yardstick, rule_sets)
                 progress.curve.append([progress.core_seconds / 60, progress.decisions, points])
             if saves or scores:
                 last_saved = progress.seconds
                 _save(self_play, progress)
             if scores and report:
                 report.log_score()
-    if processes.is_main:
-        ending = "Done." if progress.spent(settings) == 1 else "Stopped: add --resume to go on."
-        print(f"{ending} The weights are in {settings.out / checkpoint.POLICY}")
+                if on_score:
+                    on_score(progress.decisions, settings.out / checkpoint.POLICY)
+    return progress.spent(settings) == 1, processes.is_main
 
 
 def _save(self_play: SelfPlay, progress: Progress) -> None:

@@ -16,7 +16,7 @@ from ..core.rules import MAX_PLAYERS
 from ..encoding.observation import OBSERVATION_SLICES
 from .checkpoint import with_prefix
 from .learner import Learner, Minibatch, PolicySamples
-from .opponents import Opponents, longest_history
+from .opponents import Opponents, inputs_for
 from .passes import move_log_probabilities, seat_values
 from .replay import ReplayableGames
 
@@ -41,9 +41,9 @@ class Transition(NamedTuple):
 class SelfPlay:
     def __init__(self, learner: Learner, opponents: Opponents, seed: int) -> None:
         self.learner, self.opponents, self.settings = learner, opponents, learner.settings
-        settings, history = self.settings, longest_history(opponents.bots)
+        settings, inputs = self.settings, inputs_for(opponents.seated)
         self.env = BatchEnv(
-            settings.rule_sets(), settings.games, seed, settings.threads, skip_forced=True, history=history
+            settings.rule_sets(), settings.games, seed, settings.threads, skip_forced=True, **inputs
         )
         self.games = ReplayableGames(self.env, seed, recording=bool(settings.decisions))
         self.step = self.games.start()
@@ -74,7 +74,8 @@ class SelfPlay:
                 generator.bit_generator.state = state
 
     def _generators(self) -> list[np.random.Generator]:
-        return [self.rng, *(bot.rng for bot in self.opponents.bots if hasattr(bot, "rng"))]
+        theirs = (getattr(bot, "rng", None) for bot in self.opponents.bots)
+        return [self.rng, *(rng for rng in theirs if isinstance(rng, np.random.Generator))]
 
     @torch.no_grad()
     def rollout(self) -> list[Minibatch]:

@@ -40,7 +40,7 @@ class Settings:
     start_from: str | None = None
     """A shipped bot or a weights file to begin with, in place of random weights. It sets the sizes."""
     opponents: tuple[str, ...] = ()
-    """Fixed bots that do not search, or past (earlier versions of the learner), to mix in."""
+    """Fixed bots that have act_batch, or past (earlier versions of the learner), to mix in."""
     opponent_share: float = 0.25
     """The share of games in which the learner has one seat and one of the opponents has the rest."""
     place_values: tuple[float, ...] = (1, -1)
@@ -54,6 +54,8 @@ class Settings:
     """The width of the layers that encode a position, in the policy and the critic."""
     head: int = 128
     """The width of the layer that scores each move."""
+    move_features: Literal["all", "plain"] = "all"
+    """plain keeps only those that say which move it is, and leaves out the hand-made ones that judge it."""
     games: int = 2048
     """Played at once in each process. One decision from each makes a minibatch."""
     steps: int = 16
@@ -114,6 +116,8 @@ class Settings:
                 raise ValueError("--minutes and --decisions exclude each other")
         if len(self.place_values) < 2 or not all(map(math.isfinite, self.place_values)):
             raise ValueError("--place-values needs at least two numbers, for first place and for last")
+        if self.move_features not in ("all", "plain"):
+            raise ValueError(f"--move-features must be all or plain, not {self.move_features!r}")
         if self.resume and self.overwrite:
             raise ValueError("--resume and --overwrite exclude each other")
         self.rule_sets()

@@ -2,6 +2,7 @@ import hashlib
 import itertools
 import json
 import os
+import random
 import shutil
 import signal
 import subprocess
@@ -15,16 +16,15 @@ import numpy as np
 import pytest
 import torch
 
-from daifugo_env import BatchEnv, Rules, load_bot
-from daifugo_env.bots import BatchBot
+from daifugo_env import BatchEnv, Rules, load_bot, move_slices, observation_size
 from daifugo_env.bots.networks.files import read_tensors, read_weights
 from daifugo_env.bots.networks.layers import sizes_of, version_of
 from daifugo_env.bots.networks.modules import Critic, Policy, segment_log_softmax
 from daifugo_env.learn import checkpoint, loop, opponents, replay
 from daifugo_env.learn.distributed import Processes
-from daifugo_env.learn.learner import Learner, _dtype_for, initial_weights
+from daifugo_env.learn.learner import PLAIN_FEATURES, Learner, _dtype_for, initial_weights
 from daifugo_env.learn.loop import train
-from daifugo_env.learn.opponents import FrozenPolicy, Opponents, points_above_level
+from daifugo_env.learn.opponents import FrozenPolicy, Opponents, Seated, points_above_level
 from daifugo_env.learn.passes import move_log_probabilities, seat_values
 from daifugo_env.learn.report import Report
 from daifugo_env.learn.rollout import SelfPlay
@@ -67,7 +67,8 @@ def test_it_learns(tmp_path):
     learner, games = learner_and_games(settings)
 
     def score():
-        return points_above_level(FrozenPolicy(learner.tensors()), load_bot("easy"), [Rules()], games=128)
+        easy = Seated.load("easy-v0", 0, [Rules()])
+        return points_above_level(FrozenPolicy(learner.tensors()), easy, [Rules()], games=128)
 
     before = score()
     for update in range(30):
@@ -170,11 +171,12 @@ def test_returns_are_the_rounds_rewards_however_it_ends(rules, tmp_path):
 
 @pytest.mark.parametrize("rules", ["mini", "local", "custom-v1"])
 def test_the_yardstick_works_under_any_rules(rules, tmp_path):
-    rule_sets, bots = (
-        Settings(out=tmp_path, rules=(rules,)).rule_sets(),
-        [load_bot("heuristic"), load_bot("random")],
-    )
-    assert points_above_level(*bots, rule_sets, 96) > 0 > points_above_level(*bots[::-1], rule_sets, 96)
+    rule_sets = Settings(out=tmp_path, rules=(rules,)).rule_sets()
+
+    def score(bot, opponent):
+        return points_above_level(load_bot(bot), Seated.load(opponent, 0, rule_sets), rule_sets, 96)
+
+    assert score("heuristic", "random") > 0 > score("random", "heuristic")
 
 
 def test_emulated_bfloat16_does_not_count(monkeypatch):
@@ -229,7 +231,7 @@ def test_a_budget_in_decisions_gives_the_same_weights_across_stops(tmp_path, mon
     monkeypatch.setattr(Learner, "update", interrupted)
     parts = replace(whole, out=tmp_path / "parts", checkpoint_seconds=1e-6)
     for done in (2, 7, 9):
-        train(replace(parts, resume=done > 2))
+        assert train(replace(parts, resume=done > 2)) == (done == 9)
         assert progress_in(parts.out)["decisions"] == 12 * 16 * done
     first, second = ((run.out / "policy.safetensors").read_bytes() for run in (whole, parts))
     assert first == second
@@ -278,22 +280,64 @@ def test_the_quick_passes_give_the_modules_numbers_and_gradients(rules, version)
     )
 
 
-def test_each_opponent_gets_the_history_that_it_asks_for(tmp_path, monkeypatch):
-    class Asker(BatchBot):
-        def __init__(self, name, seed):
-            super().__init__(seed)
-            self.history, self.got = int(name) or None, set()
+class Asker:
+    """It has `act_batch` alone, and its name is its version and its history."""
 
-        def score(self, decisions):
-            self.got.add(None if decisions.history is None else decisions.history.shape[1])
-            return -decisions.legal
+    def __init__(self, name, seed=0):
+        self.version, self.history = map(int, name.split())
+        self.rng, self.got, self.prepared = random.Random(seed), set(), []
 
+    def prepare(self, rules):
+        self.prepared.append(rules)
+
+    def act_batch(self, decisions):
+        assert len(decisions.observation)
+        turns = None if decisions.history is None else decisions.history.shape[1]
+        self.got.add((decisions.observation.shape[1], turns))
+        return decisions.legal[decisions.offsets[:-1]]
+
+
+def test_each_opponent_gets_the_version_and_history_that_it_asks_for(tmp_path, monkeypatch):
     monkeypatch.setattr(opponents, "load_bot", Asker)
-    games = learner_and_games(Settings(out=tmp_path, opponents=("0", "3", "9"), **TINY))[1]
-    games.rollout()
-    scored = Asker("5", 0), Asker("2", 0)
-    points_above_level(*scored, [Rules.preset("mini")], 4)
-    assert [bot.got for bot in (*games.opponents.bots, *scored)] == [{None}, {3}, {9}, {5}, {2}]
+    settings = Settings(out=tmp_path, opponents=("0 0", "1 3", "0 9"), opponent_share=1, **TINY)
+    learner, games = learner_and_games(settings)
+    assert np.isfinite(list(learner.update(games.rollout(), 0).values())).all()
+    assert games.tensors()
+    scored, yardstick = Asker("0 5"), Seated.load("1 2", 0, [Rules()])
+    points_above_level(scored, yardstick, [Rules()], 4)
+    old, new, bots = observation_size(0), observation_size(1), [*games.opponents.bots, scored, yardstick.bot]
+    assert [bot.got for bot in bots] == [{(old, None)}, {(new, 3)}, {(old, 9)}, {(old, 5)}, {(new, 2)}]
+    assert [bot.prepared for bot in bots] == [[Rules()]] * 5
+    with pytest.raises(ValueError, match="0 0 cannot play: version 0 cannot show"):
+        learner_and_games(Settings(out=tmp_path, rules=("local",), opponents=("0 0",), **TINY))
+
+
+@pytest.mark.parametrize(
+    ("act_batch", "message"),
+    [
+        (lambda _, decisions: 1 / 0, "0 0 failed to move: ZeroDivisionError"),
+        (lambda _, decisions: [0.5], "0 0 failed to move: .* action ids, one for each position"),
+        (lambda _, decisions: np.full(len(decisions.observation), 9999), "0 0 chose action 9999"),
+    ],
+)
+def test_an_opponents_fault_is_told_with_its_name(act_batch, message, tmp_path, monkeypatch):
+    monkeypatch.setattr(opponents, "load_bot", Asker)
+    monkeypatch.setattr(Asker, "act_batch", act_batch)
+    with pytest.raises(ValueError, match=message):
+        learner_and_games(Settings(out=tmp_path, opponents=("0 0",), **TINY))[1].rollout()
+
+
+@pytest.mark.parametrize("rules", ["standard", "local"])
+def test_plain_move_features_are_all_that_the_policy_reads(rules, tmp_path):
+    settings = Settings(out=tmp_path, rules=(rules,), move_features="plain", **TINY | {"head": 16})
+    learner, games = learner_and_games(settings)
+    before = learner.tensors()["policy.move.weight"]
+    learner.update(games.rollout(), 0)
+    weights, columns = learner.tensors()["policy.move.weight"], move_slices(1)
+    read = {name for name in columns if weights[:, columns[name]].any()}
+    assert read - {"names"} == set(PLAIN_FEATURES) - {"names"}
+    assert ("names" in read) == (rules == "local")
+    assert np.abs(weights - before)[:, columns["rank"]].max() > 1e-3
 
 
 @pytest.mark.parametrize("version", [1, 2])
@@ -325,6 +369,7 @@ def test_each_checkpoint_format_still_resumes(version, tmp_path):
         ({"device": "abacus"}, "cannot use --device abacus"),
         ({"resume": True}, "no checkpoint"),
         ({"opponents": ("expert",)}, "without search"),
+        ({"move_features": "none"}, "must be all or plain"),
         ({"start_from": "random"}, "has none"),
     ],
 )
