@@ -18,6 +18,7 @@ COMMANDS = {
     "train": "train a policy by self-play (needs the train extra)",
     "dataset": "make a Minari dataset of matches (needs the dataset extra)",
     "replay": "go through a saved game",
+    "review": "rank one seat's moves in a saved game, and mark its mistakes",
     "uecda": "seat a bot at a UECda server",
 }
 

@@ -11,6 +11,7 @@ from ..bots import TIERS, load_bot
 from ..core.rules import MAX_PLAYERS, Rules
 from ..table.errors import NoDisplayError
 from ..table.language import speaking
+from ..table.library import Library
 from ..table.names import checked_people
 from ..table.settings import SWITCHES, Settings
 from ..table.storage import DataFolder
@@ -50,7 +51,7 @@ class Play(RuleFlags):
     seed: int | None = None
     """Repeats the deals of a new match."""
     folder: Path | None = None
-    """Where the match and the settings are kept, in place of the platform's data folder."""
+    """Where the matches and the settings are kept, in place of the platform's data folder."""
 
     @property
     def sets_up_a_match(self) -> bool:
@@ -116,9 +117,9 @@ def main(argv: list[str]) -> None:
         folder = DataFolder(flags.folder, warn=print)
         settings = folder.load_settings()
         changes = flags.changes_to(settings)
-        with folder.locked(), speaking(changes["language"]):
+        with folder.locked(), speaking(changes["language"]), closing(Library(folder)) as library:
             settings.update(**changes)
-            play_in_terminal(folder, settings, flags.seed, flags.opponents, set_up=flags.sets_up_a_match)
+            play_in_terminal(library, settings, flags.seed, flags.opponents, set_up=flags.sets_up_a_match)
     else:
         _play_in_window(flags)
 
@@ -141,5 +142,5 @@ def _play_in_window(flags: Play) -> None:
         raise
     with folder.locked(), speaking(changes["language"]):
         settings.update(**changes)
-        with closing(Window(settings)) as window:
-            App(window, folder, flags.seed, flags.opponents).run(warnings, set_up=flags.sets_up_a_match)
+        with closing(Library(folder)) as library, closing(Window(settings)) as window:
+            App(window, library, flags.seed, flags.opponents).run(warnings, set_up=flags.sets_up_a_match)

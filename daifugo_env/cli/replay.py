@@ -1,60 +1,28 @@
 """`daifugo replay`"""
 
-from contextlib import closing
 from dataclasses import dataclass
-from pathlib import Path
-from typing import Literal
 
-from tyro.conf import Positional
-
-from .._support.arguments import as_count
 from ..core.cards import write_cards
 from ..match.events import Event
 from ..match.game import Game
-from ..table.errors import NoDisplayError
 from ..table.language import speaking, tr
 from ..table.scene import Seat
-from ..table.storage import chosen_language, open_game
-from ..table.words import rules_name, tell
-from ..uecda.log import is_log, read_log
+from ..table.storage import chosen_language
+from ..table.words import round_name, rules_name, tell
 from .flags import parse
+from .saved import SavedFlags, opened_window
 
 
 @dataclass(frozen=True)
-class Replay:
+class Replay(SavedFlags):
     """Go through a saved game, with all hands open."""
-
-    file: Positional[Path | None] = None
-    """From Game.save, a match.json of `daifugo play`, or a UECda log. By default, your latest match."""
-    window: bool = False
-    """Step forward and back at the table, in place of printing."""
-    game: int = 1
-    """Which of a log's games, from 1."""
-    language: Literal["en", "ja", "system"] | None = None
-    """By default, that of `daifugo play`."""
 
 
 def main(argv: list[str]) -> None:
     flags = parse(Replay, argv, "replay")
     with speaking(flags.language or chosen_language()):
-        game, seats = _open(flags.file, flags.game)
-        (_show if flags.window else _print)(game, seats)
-
-
-def _open(path: Path | None, number: int) -> tuple[Game, tuple[Seat, ...]]:
-    if not (path and path.is_file() and is_log(path)):
-        if number != 1:
-            raise ValueError("--game is only for a UECda server's log")
-        return open_game(path)
-    log = read_log(path)
-    logged = log[as_count(number, "--game", 1, len(log)) - 1]
-    game = logged.game()
-    print(
-        tr("Game {number:,} of {count:,} in the log; --game chooses another", number=number, count=len(log))
-    )
-    return game, tuple(
-        Seat(name, badge=str(player)) for name, player in zip(logged.names, logged.players, strict=True)
-    )
+        saved = flags.open()
+        (_show if flags.window else _print)(saved.game, saved.seats)
 
 
 def _print(game: Game, seats: tuple[Seat, ...]) -> None:
@@ -73,7 +41,7 @@ def _print(game: Game, seats: tuple[Seat, ...]) -> None:
     def report(events: list[Event], number: int, phase: str) -> None:
         for event in events:
             if event.kind == "deal" and event.seat == 0:
-                print("\n" + tr("Round {round} of {rounds}", round=replay.round + 1, rounds=rules.rounds))
+                print("\n" + round_name(replay.round, rules))
                 if replay.blind:
                     print(" " * 6, tr("Blind: {cards}", cards=write_cards(replay.blind)))
             print(f"{'' if event.move is None else number:>5}  {tell(event, mentions, phase)}")
@@ -91,12 +59,7 @@ def _print(game: Game, seats: tuple[Seat, ...]) -> None:
 
 
 def _show(game: Game, seats: tuple[Seat, ...]) -> None:
-    from ..table.window.loop import Window, require_display
     from ..table.window.screens.replay import ReplayScreen  # and with it pygame
 
-    try:
-        require_display()
-    except NoDisplayError as error:
-        raise NoDisplayError(f"{error}; without --window the game is printed") from None
-    with closing(Window()) as window:
+    with opened_window() as window:
         window.run(ReplayScreen(game, seats))

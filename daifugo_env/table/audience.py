@@ -11,7 +11,7 @@ from .scene import ONLOOKER, Scene, Seat, story_of_round
 class Audience:
     def __init__(self, seats: tuple[Seat, ...], people: Sequence[int]) -> None:
         self.people, self.shared = people, len(people) > 1
-        self._seats = seats
+        self.seats = seats
         self._near = people[0] if people else 0
         self._viewer = ONLOOKER if self.shared else people[0] if people else None
         self._viewers = list(dict.fromkeys([None, self._viewer, *people]))
@@ -27,7 +27,7 @@ class Audience:
 
     def begin(self, game: Game) -> list[Scene]:
         """The round so far."""
-        return list(self._watch([story_of_round(game, self._seats, viewer) for viewer in self._viewers]))
+        return list(self._watch([story_of_round(game, self.seats, viewer) for viewer in self._viewers]))
 
     def follow(self, game: Game, events: Sequence[Event]) -> list[Scene]:
         """The scenes of a move. A shared screen is covered first, unless its holder moves again."""

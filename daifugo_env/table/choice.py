@@ -9,8 +9,8 @@ from ..core.moves import Move, rank_name
 from ..match.game import Game
 from ..match.view import View
 from .errors import SelectionError
-from .finishing import only_fouls_left
 from .language import mark, plural, tr
+from .supposing import only_fouls_left
 from .words import either, listed, move_name, suit_list
 
 # The moves of one decision: a play, a pass, or all the picks of a return, a gift, a discard or a bomb.
@@ -27,7 +27,7 @@ PICKS = {"exchange": mark("Return {cards}"), "give": mark("Give {cards}"), "disc
 
 
 class Choice:
-    def __init__(self, view: View, names: Sequence[str]) -> None:
+    def __init__(self, view: View, names: Sequence[str] = ()) -> None:
         self.view = view
         self._names = names
         self._legal = view.legal_moves()
@@ -159,18 +159,20 @@ class Choice:
 
     def fouls(self, plan: Plan) -> bool:
         # Only the last pick can empty the hand.
-        view = self._after(plan[:-1]).view(self.view.seat) if len(plan) > 1 else self.view
+        view = self.after(plan[:-1]).view(self.view.seat) if len(plan) > 1 else self.view
         return view.would_foul(plan[-1])
 
     def strands(self, plan: Plan) -> bool:
         """Whether it leaves only a forbidden finish, when some other move would not."""
         others = ((move,) for move in self._legal)
-        return self._strands(plan) and any(not (self._strands(each) or self.fouls(each)) for each in others)
+        return self.leaves_only_fouls(plan) and any(
+            not (self.leaves_only_fouls(each) or self.fouls(each)) for each in others
+        )
 
-    def _strands(self, plan: Plan) -> bool:
+    def leaves_only_fouls(self, plan: Plan) -> bool:
         view = self.view
         if view.rules.forbidden_finish and plan not in self._stranding:
-            game = self._after(plan)
+            game = self.after(plan)
             self._stranding[plan] = game.round == view.round and only_fouls_left(game.view(view.seat))
         return self._stranding.get(plan, False)
 
@@ -178,11 +180,17 @@ class Choice:
     def _imagined(self) -> Game:
         return self.view.sample_game(seed=0)
 
-    def _after(self, plan: Plan) -> Game:
+    def after(self, plan: Plan) -> Game:
+        """With the hidden cards drawn by lot."""
         game = self._imagined.copy()
         for move in plan:
             game.play(move)
         return game
+
+
+def goes_on(view: View, now: Game) -> bool:
+    """Whether the return, gift, discard or bomb that began in this view is still under way."""
+    return view.phase != "play" and (now.turn, now.phase, now.round) == (view.seat, view.phase, view.round)
 
 
 def ranks_of(plan: Plan) -> list[int]:

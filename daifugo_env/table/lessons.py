@@ -131,7 +131,7 @@ KEYS: Page = [
     Entry("Enter", mark("Play the selected cards.")),
     Entry("P", mark("Pass, keep your cards after 7s and 10s, or bomb nothing after Queens.")),
     Entry("Backspace", mark("Put all the selected cards back.")),
-    Entry("H", mark("Hint: what the strongest bot would do, knowing only what you know.")),
+    Entry("H", mark("Hint: the best few moves and why, from only what you know. Press again for the next.")),
     Entry("S", mark("Skip to the end of the round, once you are out.")),
     Entry(mark("F  and  M"), mark("Change the speed; turn the sound on or off.")),
     Entry(mark("C  and  O"), mark("Show or hide the count of unseen cards; open the settings.")),

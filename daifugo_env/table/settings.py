@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from .._support.arguments import usual_spelling
+from ..bots import bot_names
 from ..core.rules import ALL_PRESETS, MAX_PLAYERS, Rules
 from .language import LANGUAGES, tr
 from .names import checked_name, checked_people
@@ -82,7 +83,7 @@ class Settings:
     @classmethod
     def from_dict(cls, data: dict[str, Any]) -> "Settings":
         if data.get("version") == 1:
-            first = ("rules", "custom", "levels", "speed", "sound")
+            first = ("version", "rules", "custom", "levels", "speed", "sound")
             data = cls().to_dict() | {name: data.get(name) for name in first}
         for name, choices in (("speed", [*PACES]), ("language", ["system", *LANGUAGES])):
             if data.get(name) not in choices:
@@ -106,4 +107,6 @@ def bot_list(data: dict[str, Any], name: str, count: int) -> tuple[str, ...]:
     bots = data.get(name)
     if not isinstance(bots, list) or len(bots) != count or not all(isinstance(bot, str) for bot in bots):
         raise ValueError(f'"{name}" must list {count} bots')
+    if data.get("version") == 1:  # whose bare names meant the first release's bots
+        bots = [f"{usual_spelling(bot)}-v0" if usual_spelling(bot) in bot_names() else bot for bot in bots]
     return tuple(bots)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from .glossary import tributes
 from .language import mark, plural, tr
 from .scene import Scene
-from .words import listed, ordinal, sentence
+from .words import listed, ordinal, round_name, sentence
 
 _EXITS = {
     "foul": mark(
@@ -33,7 +33,7 @@ class Standings:
     won: bool = False  # the match, by the person
 
 
-def after_round(scene: Scene, order: tuple[int, ...]) -> Standings:
+def after_round(scene: Scene, order: tuple[int, ...], goes_on: bool = True) -> Standings:
     rules = scene.rules
     rows = [
         Row(seat, place + 1, tr(rules.titles[place]), rules.points[place]) for place, seat in enumerate(order)
@@ -48,7 +48,7 @@ def after_round(scene: Scene, order: tuple[int, ...]) -> Standings:
         notes.insert(
             0, tr("Gekokujo: {name} came last before and went out first, so the titles turn over.", name=name)
         )
-    if scene.round + 1 < rules.rounds:
+    if goes_on and scene.round + 1 < rules.rounds:
         notes += [
             tr(
                 "Next round begins with the {payer} paying tribute to the {receiver}.",
@@ -57,7 +57,7 @@ def after_round(scene: Scene, order: tuple[int, ...]) -> Standings:
             )
             for payer, receiver, _ in tributes(rules)[:1]
         ]
-    return Standings(tr("Round {round} of {rounds}", round=scene.round + 1, rounds=rules.rounds), rows, notes)
+    return Standings(round_name(scene.round, rules), rows, notes)
 
 
 def after_match(scene: Scene, orders: list[list[int]]) -> Standings:

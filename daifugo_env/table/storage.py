@@ -4,6 +4,7 @@ import itertools
 import os
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from datetime import datetime
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -12,12 +13,10 @@ import platformdirs
 
 from .._support.files import BadFileError, read_json, write_json
 from ..match.autosave import Autosave
-from ..match.game import Game
 from ..match.records import MATCH_FORMAT, MATCH_VERSION
 from .errors import FolderInUseError
 from .language import tr
 from .match import Match
-from .scene import Seat, seats_for
 from .settings import Settings
 from .words import explain
 
@@ -30,10 +29,10 @@ Stored = TypeVar("Stored")
 
 class DataFolder:
     def __init__(self, path: Path | None, warn: Callable[[str], None]) -> None:
-        self.path = path or _default_folder()
+        self.path = path or default_folder()
         self.warn = warn
         self._write_failed = False
-        self._unmovable: set[str] = set()  # damaged files that could not be moved
+        self._unmovable: set[Path] = set()  # damaged files that could not be moved
         self._autosave: Autosave | None = None
 
     @contextmanager
@@ -53,10 +52,12 @@ class DataFolder:
             yield
 
     def load_settings(self) -> Settings:
-        settings = self._load("settings", Settings.from_dict) or Settings()
-        settings.on_change = lambda changed: self._save(
-            "settings", lambda path: _write_settings(path, changed)
-        )
+        def save(changed: Settings) -> None:
+            self.save(path, lambda path: write_json(path, HEADERS["settings"] | changed.to_dict()))
+
+        path = self.path / "settings.json"
+        settings = self.load(path, "settings", Settings.from_dict) or Settings()
+        settings.on_change = save
         return settings
 
     @property
@@ -64,20 +65,21 @@ class DataFolder:
         return os.path.lexists(self.path / "match.json")
 
     def load_match(self) -> Match | None:
-        return self._load("match", Match.from_dict)
+        def build(data: dict[str, Any]) -> Match:
+            changed = datetime.fromtimestamp(path.stat().st_mtime)  # the first release did not say
+            return Match.from_dict({"started": changed.isoformat()} | data)
+
+        return self.load(path := self.path / "match.json", "match", build)
 
     def save_match(self, match: Match) -> None:
-        self._save("match", lambda path: self._write_match(path, match))
+        self.save(self.path / "match.json", lambda path: self._write_match(path, match))
 
     def _write_match(self, path: Path, match: Match) -> None:
         autosave, self._autosave = self._autosave, None  # after a failure, the next save starts afresh
         if autosave and autosave.can_follow(match.game):
             autosave.add_move()
         else:
-            header = HEADERS["match"] | {"opponents": list(match.opponents)}
-            # Version 2 only adds names, so a match without any stays open to the first release.
-            header |= {"people": list(match.names)} if any(match.names) else {"version": 1}
-            autosave = Autosave(path, header, match.game)
+            autosave = Autosave(path, match_header(match), match.game)
         self._autosave = autosave
 
     def _close_match(self) -> None:
@@ -86,18 +88,16 @@ class DataFolder:
             with suppress(OSError):  # the file is whole as it is
                 autosave.close()
 
-    def _load(self, name: str, build: Callable[[dict[str, Any]], Stored]) -> Stored | None:
-        path = self.path / f"{name}.json"
-        if name in self._unmovable:
+    def load(self, path: Path, kind: str, build: Callable[[dict[str, Any]], Stored]) -> Stored | None:
+        """None if there is no such file, or if it is damaged, when it is set aside."""
+        if path in self._unmovable:
             return None
         try:
-            return _read(path, name, build)
+            return read(path, kind, build)
         except (FileNotFoundError, NotADirectoryError):
             pass
-        except BadFileError as error:
-            self._set_aside(path, explain(error))
-        except OSError as error:
-            self._set_aside(path, str(error.strerror))
+        except (BadFileError, OSError) as error:
+            self._set_aside(path, cause_of(error))
         return None
 
     def _set_aside(self, path: Path, cause: str) -> None:
@@ -106,16 +106,16 @@ class DataFolder:
             aside = path.rename(next(name for name in names if not name.exists()))
             outcome = tr("It has been set aside as {name}.", name=aside.name)
         except OSError:
-            self._unmovable.add(path.stem)
+            self._unmovable.add(path)
             outcome = tr("It could not be moved either, so it stays as it is and nothing is saved over it.")
         self.warn(tr("Cannot use {path}: {cause}. {outcome}", path=path, cause=cause, outcome=outcome))
 
-    def _save(self, name: str, write: Callable[[Path], None]) -> None:
-        if name in self._unmovable:
+    def save(self, path: Path, write: Callable[[Path], None]) -> None:
+        if path in self._unmovable:
             return
         try:
-            self.path.mkdir(parents=True, exist_ok=True)
-            write(self.path / f"{name}.json")
+            path.parent.mkdir(parents=True, exist_ok=True)
+            write(path)
         except OSError as error:
             if not self._write_failed:
                 self.warn(
@@ -128,36 +128,29 @@ class DataFolder:
             self._write_failed = True
 
 
-def open_game(path: Path | None) -> tuple[Game, tuple[Seat, ...]]:
-    """From `Game.save` or from the table's own save, which is the default."""
-    path = path or _default_folder() / "match.json"
-    try:
-        match = _read(path, "match", Match.from_dict)
-    except BadFileError as error:
-        if error.values.get("wanted") != MATCH_FORMAT:
-            raise
-        game = Game.load(path)
-        return game, seats_for(game.rules.players)
-    return match.game, match.seats
+def match_header(match: Match) -> dict[str, Any]:
+    people = list(match.names) or [""] * match.game.rules.players
+    about = {"started": match.started.isoformat(), "opponents": list(match.opponents), "people": people}
+    return HEADERS["match"] | about
+
+
+def cause_of(error: BadFileError | OSError) -> str:
+    return str(error.strerror) if isinstance(error, OSError) else explain(error)
 
 
 def chosen_language() -> str:
     """That of the settings in the usual folder, which are left as they are."""
     with suppress(ValueError, OSError):
-        return _read(_default_folder() / "settings.json", "settings", Settings.from_dict).language
+        return read(default_folder() / "settings.json", "settings", Settings.from_dict).language
     return "system"
 
 
-def _write_settings(path: Path, settings: Settings) -> None:
-    write_json(path, HEADERS["settings"] | settings.to_dict())
-
-
-def _default_folder() -> Path:
+def default_folder() -> Path:
     return platformdirs.user_data_path("daifugo-env", appauthor=False)
 
 
-def _read(path: Path, name: str, build: Callable[[dict[str, Any]], Stored]) -> Stored:
-    data = read_json(path, HEADERS[name]["format"], HEADERS[name]["version"])
+def read(path: Path, kind: str, build: Callable[[dict[str, Any]], Stored]) -> Stored:
+    data = read_json(path, HEADERS[kind]["format"], HEADERS[kind]["version"])
     try:
         return build(data)
     except (ValueError, RecursionError) as error:

@@ -4,30 +4,27 @@ import unicodedata
 from collections import deque
 from collections.abc import Callable, Collection, Sequence
 
-from rich.cells import cell_len
-
-from ..core.cards import JOKER, parse_cards, split_words, write_cards
+from ..core.cards import parse_cards, split_words
 from ..core.moves import Move
-from ..core.rules import Rules
 from ..match.events import Event
 from ..match.game import Game
 from . import lessons, standings
 from .audience import Audience
 from .choice import Choice, Plan
-from .coach import COACH_NAMES, agreement, decisions, hint, judge, largest_losses
+from .coach.ranking import rank
+from .coach.review import Review
 from .errors import TableClosed
-from .language import mark, plural, tr
-from .match import Match, Result
-from .scene import Scene, Seat
+from .language import mark, tr
+from .library import Library
+from .match import Match
+from .playing import Result, load_bots
+from .printing import print_position, print_ranking, print_review, print_standings, wait_for_compiler, wrapped
+from .scene import Seat
 from .settings import Settings
-from .storage import DataFolder
-from .warmup import ENGINE_STEP, STEPS, steps_for, warm_up
-from .words import EXIT_NAMES, explain, ordinal, rank_face, sentence, suit_list
-from .wrapping import wrap
+from .warmup import ENGINE_STEP, steps_for, warm_up
+from .words import explain, round_name
 
-WIDTH = 100
 WIPE = "\x1b[H\x1b[2J\x1b[3J"  # the screen, and what has scrolled off it
-UNNOTICED_SECONDS = 1
 TYPING = mark("Type a move (7S 7H, 7H 8H JK=9H, pick 4C, pass), or one of: moves, hint, help, quit.")
 
 
@@ -39,12 +36,19 @@ class TerminalTable:
         self._private = False  # a shared screen has a hand on it
         self.seats: tuple[Seat, ...] = ()
         self.on_move: Callable[[Game], None] = lambda _: None
+        self.review: Review | None = None
         self._picks: deque[Move] = deque()
 
     def reset(self, game: Game) -> None:
         self.on_move(game)
         self._audience = Audience(self.seats, [n for n, seat in enumerate(self.seats) if seat.is_person])
-        print(tr(TYPING), "", _round(game), *self._audience.begin(game)[-1].lines(), sep="\n")
+        print(
+            tr(TYPING),
+            "",
+            round_name(game.round, game.rules),
+            *self._audience.begin(game)[-1].lines(),
+            sep="\n",
+        )
 
     def show(self, game: Game, events: Sequence[Event]) -> None:
         self.on_move(game)
@@ -54,14 +58,13 @@ class TerminalTable:
         for scene in scenes:
             match scene.event:
                 case Event(kind="deal"):
-                    print(f"\n{_round(game)}")
+                    print(f"\n{round_name(game.round, game.rules)}")
                 case Event(kind="round_over", order=order):
-                    _print_standings(scene, standings.after_round(scene, order))
+                    print_standings(scene, standings.after_round(scene, order))
                     if _read(tr("Enter to go on, or review: ")) == "review":
-                        for seat in self._audience.people:
-                            self._review(game, seat, scene.round)
+                        self._print_review()
                 case Event(kind="match_over"):
-                    _print_standings(scene, standings.after_match(scene, game.orders))
+                    print_standings(scene, standings.after_match(scene, game.orders))
                 case Event():
                     print(scene.headline())
 
@@ -76,8 +79,8 @@ class TerminalTable:
                 _read(tr("Pass the device to {name}, then press Enter: ", name=self.seats[seat].name))
                 audience.hand_to(seat)
                 self._private = True
-                print(WIPE + _round(game), *audience.scene.lines(), sep="\n")
-            _print_position(audience.scene.arranged(self._settings), self._settings.counter)
+                print(WIPE + round_name(game.round, game.rules), *audience.scene.lines(), sep="\n")
+            print_position(audience.scene.arranged(self._settings), self._settings.counter)
             if choice.ranks:
                 print(" ", tr("Type the ranks, such as 7 K, or pass."))
             while not self._picks:
@@ -94,21 +97,14 @@ class TerminalTable:
     def _handle_line(self, line: str, choice: Choice) -> Plan:
         """The moves that the line makes: none if it is a command or a mistake."""
         if line == "moves":
-            print(_wrapped(", ".join(map(str, choice.view.legal_moves()))))
+            print(wrapped(", ".join(map(str, choice.view.legal_moves()))))
         elif line == "hint":
-            coach = warm_up(choice.view.rules).coach
-            print(
-                tr(
-                    "{coach}'s choice: {move}",
-                    coach=tr(COACH_NAMES[coach]),
-                    move=", ".join(map(str, hint(choice.view, coach))),
-                )
-            )
+            print_ranking(choice, rank(choice.view, warm_up(choice.view.rules).coach))
         elif line in ("help", "?"):
             for title, page in lessons.pages(choice.view.rules).values():
                 print(f"\n{title.upper()}")
                 for heading, text, example in page:
-                    print(_wrapped(f"{heading}: {text} {' → '.join(example)}"))
+                    print(wrapped(f"{heading}: {text} {' → '.join(example)}"))
             print(f"\n{tr(TYPING)}")
         elif not line:
             print(tr(TYPING))
@@ -122,27 +118,21 @@ class TerminalTable:
                     return plan
         return ()
 
-    def _review(self, game: Game, seat: int, round: int) -> None:
-        coach = warm_up(game.rules).coach
-        verdicts = [judge(*decision, coach) for decision in decisions(game, seat, round)]
-        print(f"{self.seats[seat].name}: " * self._audience.shared + agreement(verdicts, coach))
-        for remark in largest_losses(verdicts):
-            view = remark.view
-            held = tr("Move {number}, holding {cards}", number=remark.number, cards=write_cards(view.hand))
-            print("  " + held + (tr(", on {pile}:", pile=view.pile) if view.pile else ":"))
-            print(
-                "   ",
-                tr("you chose {played}; it prefers {better}", played=remark.played, better=remark.better),
-                remark.gain_label,
-            )
+    def _print_review(self) -> None:
+        """Of the round that has just ended."""
+        assert self.review
+        round = self.review.rounds[-1]
+        for seat in self.review.people:
+            self.review.complete(round, seat, warm_up(round.game.rules).coach)
+            print_review(self.review, round, seat)
 
 
 def play_in_terminal(
-    folder: DataFolder, settings: Settings, seed: int | None, trusted: Collection[str] = (), *, set_up: bool
+    library: Library, settings: Settings, seed: int | None, trusted: Collection[str] = (), *, set_up: bool
 ) -> None:
     """`trusted` has the bots named on the command line. `set_up` says that a new match was asked for."""
-    _wait_for(settings.rules, ENGINE_STEP)
-    saved = folder.load_match()
+    wait_for_compiler(settings.rules, ENGINE_STEP)
+    saved = library.load_current()
     match = saved if saved and saved.unfinished else None
     if match:
         print(tr("You have an unfinished match: {summary}.", summary=match.summary))
@@ -156,28 +146,16 @@ def play_in_terminal(
         if not _agrees(tr("Run it?")):
             print(tr("Nothing was run. To play against others, name them with --opponents."))
             return
-    _wait_for(match.game.rules, steps_for(match.bots.values()))
+    wait_for_compiler(match.game.rules, steps_for(match.bots.values()))
     while True:
         table = TerminalTable(settings)
         try:
-            match.play(match.prepare(), table, folder.save_match)
+            library.play(match, load_bots(match.game, match.bots), table)
         finally:
             table.cover()
         if not _agrees(tr("Play again?")):
             return
         match = match.again()
-
-
-def _wait_for(rules: Rules, steps: int) -> None:
-    warmup = warm_up(rules)
-    for number, step in enumerate(STEPS[:steps], 1):
-        if not warmup.wait(number, UNNOTICED_SECONDS):
-            print(f"{tr(step.label)}… ({number}/{len(STEPS)})", flush=True)
-            warmup.wait(number)
-
-
-def _round(game: Game) -> str:
-    return tr("Round {round} of {rounds}", round=game.round + 1, rounds=game.rules.rounds)
 
 
 def _means_it(plan: Plan, choice: Choice) -> bool:
@@ -211,68 +189,3 @@ def _agrees(question: str, default: bool = False) -> bool:
     while (line := _read(f"{question} [{'Y/n' if default else 'y/N'}] ")) not in answers:
         print(tr("Answer y or n."))
     return answers[line]
-
-
-def _wrapped(text: str) -> str:
-    return "\n    ".join(wrap(text, lambda line: cell_len(line) <= WIDTH - 4))
-
-
-def _print_columns(rows: list[list[str]]) -> None:
-    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
-    for row in rows:
-        cells = (text + " " * (width - cell_len(text)) for text, width in zip(row, widths, strict=True))
-        print(" ", "  ".join(cells).rstrip())
-
-
-def _print_position(scene: Scene, counter: bool) -> None:
-    print()
-    rows = []
-    for seat in scene.seats:
-        state = tr(EXIT_NAMES[seat.exit]) if seat.exit else tr("Passed") * seat.passed
-        rows.append(
-            [
-                seat.name,
-                plural(len(seat.hand), "card"),
-                plural(seat.score, "point"),
-                tr(seat.title or ""),
-                state,
-            ]
-        )
-    _print_columns(rows)
-    in_force = {
-        tr("revolution"): scene.revolution,
-        tr("jack back"): scene.jack_back,
-        tr("low cards win"): scene.reversed,
-        tr("locked to {suits}", suits=suit_list(scene.locked_suits or [""])): scene.locked_suits,
-        tr("numbers locked"): scene.number_locked,
-        tr("bombed: {ranks}", ranks=" ".join(map(rank_face, scene.bombed_ranks))): scene.bombed_ranks,
-        plural(scene.rules.blind, "blind card"): scene.rules.blind,
-        tr("play runs up this list"): scene.direction < 0,
-    }
-    if any(in_force.values()):
-        print(" ", tr("In force:"), tr(", ").join(fact for fact, holds in in_force.items() if holds))
-    if scene.trick:
-        owner, move = scene.trick[-1]
-        print(" ", tr("Pile: {move} ({name})", move=move, name=scene.names[owner]))
-    if counter:
-        counts = sorted(scene.unseen.items())
-        print(
-            " ",
-            tr("Unseen:"),
-            *(f"{'JK' if rank == JOKER.rank else rank_face(rank)}×{n}" for rank, n in counts),
-        )
-    print(" ", tr("Hand:"), write_cards(filter(None, scene.hand(scene.near_seat))))
-
-
-def _print_standings(scene: Scene, result: standings.Standings) -> None:
-    print(f"\n{result.heading}")
-    rows = []
-    for row in result.rows:
-        seat, gain = scene.seats[row.seat], "" if row.gain is None else f"+{row.gain}"
-        rows.append([ordinal(row.place), seat.name, row.remark, gain, tr("total {score}", score=seat.score)])
-    _print_columns(rows)
-    for index, seat in enumerate(scene.seats):
-        if left := write_cards(filter(None, scene.hand(index))) * (result.rows[0].gain is not None):
-            print(sentence(tr("{name} still held {cards}", name=seat.mention, cards=left)))
-    for note in result.notes:
-        print(_wrapped(note))

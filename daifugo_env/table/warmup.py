@@ -3,10 +3,11 @@
 import threading
 from collections.abc import Callable, Iterable
 from functools import cache
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
-from ..bots import load_bot
+from ..bots import Analyst, load_bot
 from ..bots.adapters import prepare
+from ..bots.rows import opening_view
 from ..core.rules import Rules
 from ..match.game import Game
 from .language import mark
@@ -34,6 +35,12 @@ def _bots(names: Iterable[str], rules: Rules) -> None:
         prepare(load_bot(name), rules, name)
 
 
+def _search(rules: Rules) -> None:
+    _bots(("hard", SEARCH), rules)
+    view = opening_view(rules)
+    cast(Analyst, load_bot(SEARCH)).analyse(view, [view.legal_moves()[:1]])
+
+
 # Numba compiles one thing at a time, so all that a match needs comes before the search.
 STEPS = (
     Step(mark("Compiling the rules"), _engine),
@@ -41,7 +48,7 @@ STEPS = (
         mark("Compiling the bots"),
         lambda rules: _bots(("easy", "normal", NETWORK, "heuristic", "random"), rules),
     ),
-    Step(mark("Compiling the search"), lambda rules: _bots(("hard", SEARCH), rules)),
+    Step(mark("Compiling the search"), _search),
 )
 
 

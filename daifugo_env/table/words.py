@@ -131,6 +131,11 @@ def rules_name(rules: Rules) -> str:
     return tr("{name} rules", name=tr(_preset_name(rules)))
 
 
+def round_name(round: int, rules: Rules) -> str:
+    """`round` counts from 0."""
+    return tr("Round {round} of {rounds}", round=round + 1, rounds=rules.rounds)
+
+
 def default_name(seat: int) -> str:
     """Of a person among several."""
     return tr("Player {number}", number=seat + 1)
@@ -138,6 +143,6 @@ def default_name(seat: int) -> str:
 
 def level_name(bot: str) -> str:
     """A tier's name, a weights file's name without its folder, or "module:factory"."""
-    return (
-        tr(bot.capitalize()) if bot.isalpha() else printable(PurePath(bot).name.removesuffix(".safetensors"))
-    )
+    if shipped := re.fullmatch(r"([A-Za-z]+)(?:-(v[0-9]+))?", bot):
+        return " ".join(filter(None, [tr(shipped[1].capitalize()), shipped[2]]))
+    return printable(PurePath(bot).name.removesuffix(".safetensors"))

@@ -1,9 +1,13 @@
 """The table's cost in processor time: a frame at 1280x800, and the share of a core that it takes when idle;
-then saving a move and continuing, in a short match and a long one.
+a hint and a review; the list of a thousand matches; saving a move and continuing, in a short match and a
+long one. Then, by the clock, how long the window takes to open with nothing compiled.
 
 It uses the display if there is one.
 """
 
+import os
+import subprocess
+import sys
 import tempfile
 import time
 from collections import defaultdict
@@ -12,20 +16,38 @@ from pathlib import Path
 import numpy as np
 
 from daifugo_env import Game, Rules, load_bot
+from daifugo_env.table.choice import Choice
+from daifugo_env.table.coach.ranking import rank
+from daifugo_env.table.coach.remarks import lines
+from daifugo_env.table.coach.rounds import rounds_of
+from daifugo_env.table.library import Library
 from daifugo_env.table.match import Match
 from daifugo_env.table.scene import story, story_of_round
 from daifugo_env.table.storage import DataFolder
+from daifugo_env.table.warmup import SEARCH_STEP, warm_up
 from daifugo_env.table.window.loop import FRAMES_A_SECOND, SIZE, Screen, Window
 from daifugo_env.table.window.screens.help import Help
 from daifugo_env.table.window.screens.match import MatchScreen
+from scripts.figures.screenshots import at_table, control, fill, hinted, listed, played, reviewed
 
 FRAMES_AN_EVENT = 20  # enough for its cards to land
 IDLE_SECONDS = 10
+MATCHES = 1000
+OPENINGS = 5
+UNTIL_THE_FIRST_FRAME = """
+import os, sys
+from daifugo_env.cli import main
+from daifugo_env.table.window.loop import Window
+draw = Window.draw
+Window.draw = lambda *arguments: draw(*arguments) or os._exit(0)
+main(["play", "--folder", sys.argv[1]])
+sys.exit(1)
+"""
 
 
-def frame_times(window: Window, screen: Screen) -> list[float]:
+def frame_times(window: Window, screen: Screen, count: int = FRAMES_AN_EVENT) -> list[float]:
     times = []
-    for _ in range(FRAMES_AN_EVENT):
+    for _ in range(count):
         window.now += 1 / FRAMES_A_SECOND
         start = time.process_time()
         window.draw(screen)
@@ -52,6 +74,44 @@ def time_saving(rounds: int, path: Path) -> None:
     print(f"{rounds} rounds: {np.median(saves):.2f} ms to save a move, {seconds:.2f} s to continue")
 
 
+def time_coaching(game: Game) -> None:
+    warm_up(game.rules).wait(SEARCH_STEP)
+    hints = []
+    for round in (rounds := rounds_of(game)):
+        for decision in round.decisions(0):
+            start = time.process_time()
+            lines(Choice(decision.view), rank(decision.view))
+            hints.append(time.process_time() - start)
+    print(f"a hint: median {np.median(hints):.2f} s, longest {max(hints):.2f} s, of {len(hints)}")
+    print(f"the review of a round: {sum(hints) / len(rounds):.1f} s")
+
+
+def time_listing(window: Window, path: Path) -> list[float]:
+    """Returns the times of the page's frames."""
+    fill(library := Library(DataFolder(path, print)), MATCHES)
+    for visit in ("first", "second"):
+        start = time.process_time()
+        page = listed(window, library)
+        print(
+            f"{MATCHES} matches: {time.process_time() - start:.2f} s for the statistics, at the {visit} visit"
+        )
+    times = []
+    for _ in range(10):
+        times += frame_times(window, page)
+        control(window, "older").act()
+    return times
+
+
+def time_opening() -> None:
+    seconds = []
+    for _ in range(OPENINGS):
+        with tempfile.TemporaryDirectory() as folder:
+            start, cold = time.monotonic(), os.environ | {"NUMBA_CACHE_DIR": folder}
+            subprocess.run([sys.executable, "-c", UNTIL_THE_FIRST_FRAME, folder], env=cold, check=True)
+            seconds.append(time.monotonic() - start)
+    print(f"to the first frame, with nothing compiled: median {np.median(seconds):.1f} s of {OPENINGS}")
+
+
 def main() -> None:
     game, bot = Game(Rules.preset("all-in", players=5, rounds=1), seed=0), load_bot("heuristic", seed=0)
     while game.turn is not None:
@@ -65,8 +125,16 @@ def main() -> None:
     for screen.scene in scenes:
         times["a round of five"] += frame_times(window, screen)
     screen.scene = scenes[0]
-    for _ in range(5):
-        times["help over the table"] += frame_times(window, Help(game.rules))
+    times["help over the table"] += frame_times(window, Help(game.rules), 100)
+    time_coaching(standard := played(Rules(), 0, "easy-v0"))
+    review = reviewed(window, standard, 1)
+    for step in range(len(review.steps)):
+        review.go(step)
+        times["a review"] += frame_times(window, review)
+    position = standard.at(review.round.decisions(0)[1].number - 1)
+    times["a hint"] += frame_times(window, hinted(window, at_table(window, position)), 100)
+    with tempfile.TemporaryDirectory() as folder:
+        times["the list of matches"] += time_listing(window, Path(folder))
     for name, each in times.items():
         median, slow = np.percentile(each, [50, 99])
         over = sum(one >= 16 for one in each)
@@ -83,6 +151,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         for rounds in (4, 1000):
             time_saving(rounds, Path(folder))
+    time_opening()
 
 
 if __name__ == "__main__":

@@ -1,9 +1,12 @@
-"""Draw docs/images/table.png or, with --all FOLDER, every screen at each table size and two window sizes."""
+"""Draw the images of docs/table.md or, with --all FOLDER, every screen at several table and window sizes."""
 
+import json
 import os
+import random
+import tempfile
 from collections.abc import Iterator
-from concurrent.futures import wait
 from dataclasses import replace
+from datetime import datetime, timedelta
 from itertools import count
 from pathlib import Path
 
@@ -15,26 +18,31 @@ from daifugo_env.core.cards import parse_cards, write_cards
 from daifugo_env.table import standings
 from daifugo_env.table.audience import Audience
 from daifugo_env.table.choice import Choice
-from daifugo_env.table.coach import decisions
+from daifugo_env.table.coach.review import Review
 from daifugo_env.table.language import speak, tr
+from daifugo_env.table.library import Library
 from daifugo_env.table.match import Match
 from daifugo_env.table.scene import Scene, story
+from daifugo_env.table.storage import DataFolder
 from daifugo_env.table.warmup import SEARCH_STEP, warm_up
+from daifugo_env.table.window.frame import Control
 from daifugo_env.table.window.loop import SIZE, Screen, Window
 from daifugo_env.table.window.screens.dialog import Dialog
 from daifugo_env.table.window.screens.help import Help
 from daifugo_env.table.window.screens.match import MatchScreen
+from daifugo_env.table.window.screens.matches import Matches
 from daifugo_env.table.window.screens.naming import Naming
 from daifugo_env.table.window.screens.options import Options
 from daifugo_env.table.window.screens.readings import Readings
 from daifugo_env.table.window.screens.replay import ReplayScreen
 from daifugo_env.table.window.screens.results import Button, Results
-from daifugo_env.table.window.screens.review import Review
+from daifugo_env.table.window.screens.review import ReviewScreen
 from daifugo_env.table.window.screens.rule_sets import RuleSets
 from daifugo_env.table.window.screens.setup import Setup
 from daifugo_env.table.window.screens.title import Title
 
-README_IMAGE = Path(__file__).parents[2] / "docs/images/table.png"
+IMAGES = Path(__file__).parents[2] / "docs/images"
+SAMPLE = Path(__file__).parents[2] / "tests/samples/match-v2-reviewed.json"
 LEVELS = ("normal", "hard", "expert", "easy")
 BIG_HAND = "3S 3C 4D 4C 5S 5D 6S 7H 7C 8H 8D 9S 9D TS TD TC JS JC QD QC KS KH AD AC 2H JK"
 
@@ -70,23 +78,69 @@ def showpiece(window: Window) -> MatchScreen:
     raise AssertionError
 
 
+def control(window: Window, id: str) -> Control:
+    return next(each for each in window.frame.controls if each.id == id)
+
+
+def press(window: Window, id: str) -> None:
+    control(window, id).act()
+    window.draw(window.screen)
+
+
+def hinted(window: Window, screen: MatchScreen) -> MatchScreen:
+    warm_up(screen.scene.rules).wait(SEARCH_STEP)
+    window.draw(screen)
+    press(window, "hint")
+    window.run(screen, until=lambda: bool(screen.advice))
+    return screen
+
+
+def played(rules: Rules, seed: int, first: str) -> Game:
+    game, bots = Game(rules, seed), [load_bot(first, seed=0), load_bot("heuristic-v0", seed=0)]
+    while game.turn is not None:
+        game.play(bots[game.turn > 0].act(game.view(game.turn)))
+    return game
+
+
+def reviewed(window: Window, game: Game, round: int, seat: int = 0, at_worst: bool = True) -> ReviewScreen:
+    warm_up(game.rules).wait(SEARCH_STEP)
+    review = Review(game, Match(game, LEVELS[: game.rules.players - 1]).seats)
+    review.complete(review.rounds[round], seat)
+    screen = ReviewScreen(window, review, review.rounds[round], seat, print)
+    options = [review.played(step.decision) if step.decision else None for step in screen.steps]
+    if at_worst:
+        losses = [option.loss if option else -1 for option in options]
+        screen.go(losses.index(max(losses)))
+    return screen
+
+
+def fill(library: Library, count: int) -> None:
+    """With copies of the tests' sample, a day apart, whose summaries are made up."""
+    sample, rng = json.loads(SAMPLE.read_bytes()), random.Random(0)
+    players, rounds = (sample["game"]["rules"][name] for name in ("players", "rounds"))
+    library.path.mkdir()
+    for day in range(count):
+        started = datetime(2027, 1, 1, 20, rng.randrange(60)) + timedelta(day)
+        orders = [rng.sample(range(players), players) for _ in range(rounds - (day % 7 == 1))]
+        lost = [rng.uniform(0.1, 1.2 - 0.8 * day / count) for _ in orders]
+        opponents = rng.choices(LEVELS, k=players - 1)
+        changes = {"started": started.isoformat(), "opponents": opponents, "orders": orders, "lost": lost}
+        (library.path / f"{started:%Y-%m-%d}.json").write_text(json.dumps(sample | changes, indent=1))
+
+
+def listed(window: Window, library: Library) -> Matches:
+    page = Matches(window, library, print)
+    page.progress.result()
+    return page
+
+
 def every_screen(window: Window, players: int) -> Iterator[tuple[str, Screen]]:
     rules = Rules.preset("local", players=players, rounds=2)
     window.settings.update(rules=rules, people=("", "Hana", "", "", ""), rule_sets={"Fridays": rules})
-    menu = {
-        "continue": tr("Continue"),
-        "new_match": tr("New match"),
-        "help": tr("How to play"),
-        "settings": tr("Settings"),
-        "quit": tr("Quit"),
-    }
-    yield (
-        "title",
-        Title(tr("Saved: {summary}.", summary=Match(Game(rules), LEVELS[: players - 1]).summary), menu),
-    )
+    yield "title", Title(Match(Game(rules), LEVELS[: players - 1]).summary)
     yield "setup", (setup := Setup(window))
     for number in (2, 3, 4):
-        next(control for control in window.frame.controls if control.id == "scroll down").act()
+        press(window, "scroll down")
         yield f"setup-{number}", setup
 
     yield "settings", Options(window, with_language=True)
@@ -105,6 +159,7 @@ def every_screen(window: Window, players: int) -> Iterator[tuple[str, Screen]]:
         Dialog(tr("Run this code?"), warning or "", {"refuse": tr("Do not run it"), "run": tr("Run it")}),
     )
     yield "big-hand", at_table(window, game, "7H 8H JK")
+    yield "hint", hinted(window, at_table(window, game))
     yield "readings", Readings(Choice(game.view(0), ()).plans(parse_cards("7H 8H JK")), advice=())
     yield "illegal", at_table(window, game, "3S 4D")
     yield "straight", at_table(window, after(game, "9S TS JS JK=QS KS"))
@@ -116,6 +171,7 @@ def every_screen(window: Window, players: int) -> Iterator[tuple[str, Screen]]:
     assert bombing.picker
     bombing.picker.toggle(parse_cards("5S")[0].rank)
     yield "bomb-chosen", bombing
+    yield "bomb-hint", hinted(window, bombing)
     bombed = after(game, "QD QC, name 5")
     yield "bombed", at_table(window, bombed, scene=scenes(bombed)[-2])
     yield "locked", at_table(window, after(game, "3S, 4H"))
@@ -137,10 +193,9 @@ def every_screen(window: Window, players: int) -> Iterator[tuple[str, Screen]]:
 
     exchange = Game.from_hands(rules, [BIG_HAND, *others], previous=range(players), exchange=True)
     yield "exchange", at_table(window, exchange, "3C")
+    yield "exchange-hint", hinted(window, at_table(window, exchange))
 
-    game, bot = Game(rules, seed=3), load_bot("random", seed=0)
-    while game.turn is not None:
-        game.play(bot.act(game.view(game.turn)))
+    game = played(rules, 3, "random")
     told = scenes(game)
     yield "middle", at_table(window, game, scene=told[30])
     end = list(story(game, told[0].seats, viewer=None))[-3]
@@ -148,10 +203,18 @@ def every_screen(window: Window, players: int) -> Iterator[tuple[str, Screen]]:
     yield "round", Results(end, standings.after_round(end, tuple(game.orders[-1])), buttons)
     buttons = [Button("menu", tr("Menu")), Button("play_again", tr("Play again"))]
     yield "match", Results(end, standings.after_match(end, game.orders), buttons)
-    warm_up(rules).wait(SEARCH_STEP)
-    review = Review(window, rules, list(decisions(game, 0, round=0)))
-    wait([window.coach.submit(review.changed)])  # which follows the review's own work
+    review = reviewed(window, game, 0)
     yield "review", review
+    press(window, "hands")
+    press(window, "forward")
+    yield "review-all-hands", review
+    yield "review-exchange", reviewed(window, game, 1, game.orders[0][0], at_worst=False)
+    with tempfile.TemporaryDirectory() as folder:
+        library = Library(DataFolder(Path(folder), print))
+        yield "matches-none", listed(window, library)
+        fill(library, 40)
+        (library.path / "9999.json").write_text("{")
+        yield "matches", listed(window, library)
     replay = ReplayScreen(game, end.seats)
     replay.step = 12
     yield "replay", replay
@@ -171,7 +234,8 @@ def main(all: Path | None = None, language: str = "en", tables: tuple[int, ...] 
     window = Window()
     if all is None:
         window.native.size = SIZE
-        capture(window, showpiece(window), README_IMAGE)
+        capture(window, showpiece(window), IMAGES / "table.png")
+        capture(window, reviewed(window, played(Rules(), 4, "easy-v0"), 1), IMAGES / "review.png")
         return
     for size in ((800, 600), (1920, 1080)):
         window.native.size = size

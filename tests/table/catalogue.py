@@ -2,9 +2,11 @@
 
 import ast
 import io
+from functools import cache
 from pathlib import Path
 
 from babel.messages import Catalog, mofile, pofile
+from fontTools.ttLib import TTFont
 
 import daifugo_env
 from daifugo_env import ALL_PRESETS, AmbiguousMoveError, IllegalMoveError, MalformedMoveError
@@ -16,6 +18,7 @@ from daifugo_env.core.rules import VERSIONS
 from daifugo_env.match.events import EVENT_TEXTS
 from daifugo_env.table.glossary import HOUSE_RULES, TITLES
 from daifugo_env.table.language import LOCALE
+from daifugo_env.table.window.paint import letters
 
 PO = LOCALE / "ja/LC_MESSAGES/table.po"
 MO = PO.with_suffix(".mo")
@@ -23,7 +26,7 @@ MO = PO.with_suffix(".mo")
 
 def in_the_code():
     package = Path(daifugo_env.__file__).parent
-    for path in [*sorted(package.glob("table/**/*.py")), package / "cli/replay.py"]:
+    for path in [*sorted(package.glob("table/**/*.py")), package / "cli/replay.py", package / "cli/saved.py"]:
         for node in ast.walk(ast.parse(path.read_bytes())):
             match node:
                 case ast.Call(ast.Name("tr" | "mark"), [ast.Constant(text), *_]):
@@ -55,6 +58,17 @@ def current():
     for text in (*in_the_code(), *from_the_engine()):
         catalogue.add(text, stored[text].string if text in stored else None)
     return catalogue
+
+
+def has_glyph(letter):
+    return bool(letters.SUIT.match(letter)) or ord(letter) in glyphs(bool(letters.JAPANESE.match(letter)))
+
+
+@cache
+def glyphs(japanese):
+    return TTFont(
+        letters.FONTS / ("BIZUDPGothic-Regular.ttf" if japanese else "Inter-Medium.otf")
+    ).getBestCmap()
 
 
 def compiled(catalogue):

@@ -4,11 +4,14 @@ import sys
 
 import pygame
 import pytest
+from table.catalogue import has_glyph
 from table.person import Clicker, Typist
 
 from daifugo_env import Game, Rules, load_bot
+from daifugo_env.bots import Prospect
 from daifugo_env.cli import main, play
-from daifugo_env.table import TableClosed, coach, warmup
+from daifugo_env.table import TableClosed, warmup
+from daifugo_env.table.coach import ranking
 from daifugo_env.table.match import Match
 from daifugo_env.table.storage import DataFolder
 from daifugo_env.table.window import loop
@@ -18,11 +21,17 @@ from daifugo_env.table.window.paint import letters
 class Thrifty:
     """A quick coach with plain tastes: the earlier a move comes in the action table, the better."""
 
-    def act(self, view):
-        return max(self.values(view).items(), key=lambda item: item[1])[0]
-
-    def values(self, view):
-        return {move: -move.action / 100 if move.cards else -100 for move in view.legal_moves()}
+    def analyse(self, view, plans=None):
+        """Each plan is a quarter of a point behind the one before, as far as the places allow."""
+        plans = [tuple(plan) for plan in plans or ([move] for move in view.legal_moves())]
+        plans.sort(key=lambda plan: sum(move.action or 10**6 for move in plan))
+        rest, losses = [0] * (view.rules.players - 2), [min(index / 4, 1) for index in range(len(plans))]
+        return [
+            Prospect(
+                plan, (1 - loss, loss, *rest), view.rules.points[0] - loss, 0.02, loss, 0.01 * bool(loss)
+            )
+            for plan, loss in zip(plans, losses, strict=True)
+        ]
 
 
 @pytest.fixture(autouse=True)
@@ -40,9 +49,19 @@ def no_warm_up(monkeypatch):
     warmup.warm_up(Rules()).wait(warmup.SEARCH_STEP)
 
 
+@pytest.fixture(autouse=True)
+def analyst(monkeypatch):
+    """Stands in for the search. The network is the real one."""
+    analyst = Thrifty()
+    monkeypatch.setattr(
+        ranking, "load_bot", lambda name, seed: analyst if name == warmup.SEARCH else load_bot(name, seed)
+    )
+    return analyst
+
+
 @pytest.fixture
-def quick_coach(monkeypatch):
-    monkeypatch.setattr(coach, "load_bot", lambda name, seed: Thrifty())
+def real_analyst(analyst, monkeypatch):
+    monkeypatch.setattr(ranking, "load_bot", load_bot)
 
 
 @pytest.fixture
@@ -81,7 +100,8 @@ def written(monkeypatch):
     """Every line of text that is drawn."""
     lines, draw = [], letters.line
     monkeypatch.setattr(letters, "line", lambda text, *look: lines.append(text) or draw(text, *look))
-    return lines
+    yield lines
+    assert not [letter for letter in set("".join(lines)) if not has_glyph(letter)]
 
 
 class Home:
@@ -105,6 +125,11 @@ class Home:
 
     def save(self, game):
         DataFolder(self.path, pytest.fail).save_match(Match(game, ("heuristic",) * (game.rules.players - 1)))
+
+    @property
+    def kept(self):
+        """The content of each kept match, the oldest first."""
+        return [json.loads(path.read_bytes()) for path in sorted(self.path.glob("matches/*.json"))]
 
     @property
     def game(self):

@@ -6,11 +6,10 @@ import pygame
 import pytest
 
 from daifugo_env import Game, Rules
-from daifugo_env.cli import main
 from daifugo_env.core.cards import parse_cards, write_cards
-from daifugo_env.table import coach, lessons, warmup
+from daifugo_env.table import lessons, warmup
 from daifugo_env.table.choice import Choice
-from daifugo_env.table.scene import numbered_story, seats_for, story
+from daifugo_env.table.scene import seats_for, story
 from daifugo_env.table.settings import Settings
 
 
@@ -131,22 +130,3 @@ def test_a_first_match_begins_and_the_network_hints_while_the_search_compiles(
     home.play(clicker, script())
     search.set()
     assert (home.game.rules.name, home.settings.opponents) == ("simple", ("easy",) * 3)
-
-
-def test_the_network_reviews_without_claiming_points():
-    view = played(["4C 2S", "5S KS", "6D QD"], [], "tournament").view(0)
-    remarks = [coach.judge(view, move, coach=warmup.NETWORK) for move in view.legal_moves()]
-    assert [(remark.better, remark.gain_label) for remark in remarks if remark] == [
-        (*coach.hint(view, warmup.NETWORK), "")
-    ]
-
-
-def test_a_move_has_one_number_in_the_review_and_both_replays(tmp_path, capsys):
-    game = played(["3C 4C QS KS", "5S 6S", "5D 7D"], ["QS", "name 5", "pass", "pass", "4C"], "local")
-    game.save(tmp_path / "game.json")
-    main(["replay", str(tmp_path / "game.json")])
-    assert "5  Player 0 played 4C" in capsys.readouterr().out
-    assert list(coach.decisions(game, 0, 0))[-1].number == 5
-    assert (5, "Player 0 played 4C") in [
-        (n, scene.headline()) for n, scene in numbered_story(game, seats_for(3), None)
-    ]

@@ -1,19 +1,17 @@
-"""What a selection means, and what the standings and the coach say."""
+"""What a selection means, and what the standings say."""
 
 import random
 from contextlib import suppress
 from dataclasses import replace
-from types import SimpleNamespace
 
 import pytest
 
 from daifugo_env import Game, IllegalMoveError, Rules
 from daifugo_env.core.cards import parse_cards
 from daifugo_env.core.rules import DECLARATIONS
-from daifugo_env.table import coach, lessons, standings
+from daifugo_env.table import lessons, standings
 from daifugo_env.table.banners import banner
 from daifugo_env.table.choice import Choice
-from daifugo_env.table.coach import decisions, hint, judge, largest_losses
 from daifugo_env.table.scene import Scene, seats_for, story
 from daifugo_env.table.words import NAMES
 
@@ -92,12 +90,6 @@ def test_a_bomb_that_empties_the_hand_names_the_other_ranks_first_and_foresees_a
         choice.bombing(choice.ranks[:4])
 
 
-def test_a_hint_for_a_bomb_ends_with_the_hand(monkeypatch):
-    monkeypatch.setattr(coach, "_coach", lambda _: SimpleNamespace(act=lambda view: view.legal_moves()[1]))
-    game = played(["QS QH QD 4C", "5S 6S", "6D 7D"], ["QS QH QD"], "local")
-    assert list(map(str, hint(game.view(0)))) == ["name 3", "name 4"]
-
-
 def test_gekokujo_is_announced_and_explained():
     game = played(["3C", "4S 5S", "6S 7S"], ["3C"], "local", previous=[1, 2, 0], rounds=1)
     scenes = list(story(game, seats_for(3, human_seat=0), 0))
@@ -156,30 +148,6 @@ def test_any_mix_of_rules_can_be_played_by_selecting(seed):
             assert game.phase != "bomb"
         if "foul" in [event.kind for event in events] and plan[-1].kind != "pass":
             assert choice.fouls(plan)
-
-
-def test_a_hint_covers_the_whole_gift(quick_coach):
-    game = played(["7H 7S 3C 4C KD", "4S", "3D"], ["7S 7H"])
-    assert list(map(str, hint(game.view(0)))) == ["pick 3C", "pick 4C"]
-
-
-def test_the_expert_stands_by_its_hint_and_faults_a_blunder():
-    view = played(["4C 2S", "5S KS", "6D QD"], [], "tournament").view(0)
-    assert [str(move) for move in hint(view)] == ["2S"]
-    assert judge(view, view.check("2S")) is None
-    assert judge(view, view.check("4C")).loss > 1
-
-
-def test_the_review_puts_the_greatest_loss_first(quick_coach):
-    game = played(
-        ["3C 4C 6C AC", "3S 4S", "3D 4D"], ["6C", "pass", "pass", "AC", "pass", "pass", "3C"], "simple"
-    )
-    verdicts = [judge(*decision) for decision in decisions(game, seat=0, round=0)]
-    assert verdicts[-1] is None
-    assert [(str(each.played), str(each.better)) for each in largest_losses(verdicts)] == [
-        ("AC", "3C"),
-        ("6C", "3C"),
-    ]
 
 
 def test_dethroning_and_ties_are_explained():

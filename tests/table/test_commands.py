@@ -21,7 +21,7 @@ def position(hand):
 
 
 @pytest.mark.parametrize("rules", ["local", "Party --players 2", "mini"])
-def test_a_whole_match_in_the_terminal(home, bot, monkeypatch, capsys, quick_coach, rules):
+def test_a_whole_match_in_the_terminal(home, bot, monkeypatch, capsys, rules):
     def answer(prompt):
         if prompt.startswith(("Play again", "Enter to go on", "That is")):
             return {"P": "n", "E": "review", "T": "y"}[prompt[0]]
@@ -32,16 +32,16 @@ def test_a_whole_match_in_the_terminal(home, bot, monkeypatch, capsys, quick_coa
     assert main(["play", "--text", "--folder", str(home.path), *flags]) == 0
     out = capsys.readouterr().out
     assert home.game.phase == "over"
-    assert out.count("Expert finds nothing better") == 2
+    assert out.count("Luck of the deal") == 2
     assert " the match\n" in out
 
 
-def test_mistakes_and_commands_in_the_terminal(home, type_in, quick_coach):
+def test_mistakes_and_commands_in_the_terminal(home, type_in):
     home.save(position("3C 3D 7H 8H KS JK"))
     out = type_in(
         ["", "zz", "pass", "7h 8h jk", "moves", "hint", "help", "7♥ joker", "3c 3d ks", "3c, 3d", "quit"]
     )
-    for text in ("not a card", "may not pass", "JK=6H 7H 8H or", "choice: 3D", "Daihinmin", "too many"):
+    for text in ("not a card", "may not pass", "JK=6H 7H 8H or", "best", "Daihinmin", "too many"):
         assert text in out
     assert list(map(str, home.game.moves[:3])) == ["7H JK", "pick 3C", "pick 3D"]
     assert "6C" not in out.replace("6S 6H 6D 6C", "")  # the help's example
@@ -85,7 +85,7 @@ class Cheat:
 
 
 def test_a_bot_that_breaks_the_rules_is_named_and_the_match_kept(home, monkeypatch, capsys):
-    monkeypatch.setattr("daifugo_env.table.match.load_bot", lambda name, seed: Cheat())
+    monkeypatch.setattr("daifugo_env.table.playing.load_bot", lambda name, seed: Cheat())
     monkeypatch.setattr(sys, "stdin", io.StringIO("y\n3C\n"))
     home.save(position("3C KS"))
     assert main(["play", "--text", "--folder", str(home.path)]) == 1
@@ -134,7 +134,7 @@ def test_with_no_display_the_text_flag_is_named(home, monkeypatch, capsys):
 
 
 def test_the_terminal_commands_do_without_pygame():
-    code = "import sys, daifugo_env.cli.play, daifugo_env.cli.replay; sys.exit('pygame' in sys.modules)"
+    code = "import sys; from daifugo_env.cli import play, replay, review; sys.exit('pygame' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
 
 

@@ -6,7 +6,6 @@ from string import Formatter
 
 import pygame
 import pytest
-from fontTools.ttLib import TTFont
 from table import catalogue
 
 from daifugo_env import Game, IllegalMoveError, Move, Rules
@@ -14,9 +13,8 @@ from daifugo_env.cli import main
 from daifugo_env.core.actions import ALL_ACTIONS
 from daifugo_env.core.rules import DECLARATIONS
 from daifugo_env.table import glossary, language, lessons, words, wrapping
-from daifugo_env.table.window.paint import letters
 
-KEYS_AND_NAMES = {"Enter", "Space", "Backspace", "Esc", "Tab", "Page", "Down", "Language", "Random"}
+KEYS_AND_NAMES = {"CPU", "Enter", "Space", "Backspace", "Esc", "Tab", "Page", "Down", "Language", "Random"}
 
 
 def translations():
@@ -42,16 +40,12 @@ def test_every_message_is_translated_and_compiled():
 
 
 def test_every_character_has_a_glyph():
-    glyphs = {path.stem: TTFont(path).getBestCmap() for path in letters.FONTS.glob("*.?tf")}
     texts = [*map(first, translations().values()), *(rule.japanese for rule in DECLARATIONS.values())]
-    for letter in set("".join([*texts, *language.LANGUAGES.values()])) - set("♠♥♦♣★"):
-        assert (
-            ord(letter)
-            in glyphs["BIZUDPGothic-Regular" if letters.JAPANESE.match(letter) else "Inter-Medium"]
-        ), letter
+    letters = set("".join([*texts, *language.LANGUAGES.values()]))
+    assert not [letter for letter in letters if not catalogue.has_glyph(letter)]
 
 
-def test_a_match_in_japanese_with_a_name_from_an_input_method(clicker, home, bot, written, quick_coach):
+def test_a_match_in_japanese_with_a_name_from_an_input_method(clicker, home, bot, written):
     def script():
         for button in ("back", "settings", "language", "close"):
             yield from clicker.use(button)
@@ -63,11 +57,20 @@ def test_a_match_in_japanese_with_a_name_from_an_input_method(clicker, home, bot
         yield from clicker.write("花子")
         for button in ("ok", "deal"):
             yield from clicker.use(button)
+        yield from clicker.play_on(bot, until=lambda: "hint" in clicker.controls)
+        yield from clicker.use("hint")
+        yield from clicker.wait(lambda: clicker.screen.advice)
+        yield from clicker.press(pygame.K_BACKSPACE)
         yield from clicker.play_on(bot, until=lambda: "play_again" in clicker.controls)
+        for button in ("menu", "matches", "match 0"):
+            yield from clicker.use(button)
+        yield from clicker.wait(lambda: "配られた手札の運" in written)
+        for _ in range(10):
+            yield from clicker.use("decision")
 
     flags = "--rules", "local", "--players", "3", "--rounds", "2", "--opponents", "random", "--seed", "1"
     home.play(clicker, script(), *flags)
-    assert {"はな", "花子の番です", "革命", "最終結果"} <= set(written)
+    assert {"はな", "花子の番です", "革命", "最終結果", "最善", "階級の回数"} <= set(written)
     aliases = {rule.name for rule in DECLARATIONS.values()}
     english = {
         word

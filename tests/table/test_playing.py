@@ -8,7 +8,7 @@ import pytest
 from daifugo_env import Game, Rules
 from daifugo_env.core.cards import parse_cards
 from daifugo_env.core.rules import DECLARATIONS
-from daifugo_env.table import coach, lessons
+from daifugo_env.table import lessons
 from daifugo_env.table.storage import DataFolder
 from daifugo_env.table.window.screens.help import Help
 from daifugo_env.table.window.screens.readings import Readings
@@ -144,30 +144,7 @@ def test_the_status_line_names_the_selection_or_the_fault(person, home, written)
     home.play(person, script())
 
 
-def test_a_hint_selects_the_move_and_a_review_follows_the_round(person, home, bot, written, quick_coach):
-    def script():
-        yield from sit_down(person)
-        yield from person.use("hint")
-        yield from person.wait(lambda: person.screen.selection)
-        assert person.screen.selection == list(parse_cards("3C"))
-        assert "Expert's choice: Single 3" in written
-        yield from play(person, "3C 2S")  # puts the 3 back
-        yield from person.play_on(bot, until=lambda: "review" in person.controls)
-        yield from person.use("review")
-        yield from person.wait(lambda: "YOUR HAND AT MOVE 1" in written)
-        yield from person.use("close")
-        assert "next_round" in person.controls
-
-    home.save(position("3C KS 2S", "simple"))
-    home.play(person, script())
-
-
-def test_the_window_answers_while_a_bot_thinks(clicker, home, written, monkeypatch):
-    class Ponderer:
-        def act(self, view):
-            assert released.wait(60)
-            return view.legal_moves()[0]
-
+def test_the_window_answers_while_the_coach_thinks(clicker, home, written, analyst):
     def script():
         yield from sit_down(clicker)
         yield from clicker.use("hint")
@@ -179,8 +156,8 @@ def test_the_window_answers_while_a_bot_thinks(clicker, home, written, monkeypat
         released.set()
         yield from clicker.wait(lambda: clicker.screen.selection)
 
-    released = threading.Event()
-    monkeypatch.setattr(coach, "load_bot", lambda name, seed: Ponderer())
+    released, analyse = threading.Event(), analyst.analyse
+    analyst.analyse = lambda *question: released.wait(60) and analyse(*question)
     home.save(position("3C KS"))
     home.play(clicker, script())
 

@@ -9,7 +9,7 @@ import numpy as np
 import pygame
 import pytest
 
-from daifugo_env import Game, Rules
+from daifugo_env import Game, Rules, load_bot
 from daifugo_env.cli import main
 from daifugo_env.match import autosave
 from daifugo_env.table.match import Match
@@ -33,8 +33,27 @@ def test_the_samples_open(tmp_path):
         shutil.copy(SAMPLES / f"{name}-v1.json", tmp_path / f"{name}.json")
     folder = DataFolder(tmp_path, pytest.fail)
     match, settings = folder.load_match(), folder.load_settings()
-    assert (match.opponents, match.game.round, match.game.phase) == (("easy", "hard"), 1, "exchange")
-    assert (settings.rules.name, settings.opponents, settings.speed) == ("all-in", ("easy", "hard"), "fast")
+    assert (match.opponents, match.game.round, match.game.phase) == (("easy-v0", "hard-v0"), 1, "exchange")
+    assert (settings.rules.name, settings.opponents, settings.speed) == ("all-in", match.opponents, "fast")
+
+
+def test_a_bare_name_means_the_first_releases_bot_in_its_files_alone(home, type_in, monkeypatch):
+    home.path.mkdir()
+    for name in ("match", "settings"):
+        text = (SAMPLES / f"{name}-v1.json").read_text()
+        (home.path / f"{name}.json").write_text(
+            text.replace('"easy"', '"Easy"').replace('"hard"', '"random"')
+        )
+    seated = []
+    monkeypatch.setattr(
+        "daifugo_env.table.playing.load_bot",
+        lambda name, seed: seated.append(name) or load_bot("random", seed),
+    )
+    for _ in range(2):  # the second time, from the files as this version wrote them again
+        assert "against Easy v0, Random v0" in type_in(["y", "quit"])
+    assert (seated, home.settings.opponents) == (["easy-v0", "random-v0"] * 2, ("easy-v0", "random-v0"))
+    type_in(["y", "quit"], "--opponents", "easy")
+    assert DataFolder(home.path, pytest.fail).load_match().opponents == ("easy", "easy")
 
 
 def test_the_second_versions_samples_open(tmp_path):

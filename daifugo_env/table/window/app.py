@@ -1,74 +1,103 @@
 """`daifugo play` in a window: the menus before and after a match."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from contextlib import suppress
+from functools import partial
+from pathlib import Path
 
-from ...core.rules import Rules
+from ..._support.files import BadFileError
+from ..._support.terminal import printable
+from ..coach.review import Review
 from ..errors import MatchLeft
 from ..language import tr
-from ..match import HUMAN_SEAT, Match, Result
-from ..storage import DataFolder
+from ..library import Library
+from ..match import HUMAN_SEAT, Match
+from ..playing import load_bots
+from ..storage import cause_of
 from ..warmup import ENGINE_STEP, steps_for, warm_up
-from .loop import UNNOTICED_SECONDS, Window
+from .loop import Window
 from .screens.dialog import Dialog
 from .screens.help import Help
+from .screens.matches import Matches
 from .screens.options import Options
 from .screens.setup import Setup
-from .screens.shuffling import Shuffling
+from .screens.shuffling import when_compiled
 from .screens.title import Title
+from .study import study
 from .table import Table
 
 
 class App:
     def __init__(
-        self, window: Window, folder: DataFolder, seed: int | None = None, trusted: Iterable[str] = ()
+        self, window: Window, library: Library, seed: int | None = None, trusted: Iterable[str] = ()
     ) -> None:
         """`trusted` has the bots that were named on the command line."""
         self._trusted = set(trusted)
-        self.window, self.folder = window, folder
+        self.window, self.library = window, library
         self._seed = seed  # for the first new match
-        self._match: Match | None = None
 
     def run(self, warnings: list[str], *, set_up: bool = False) -> None:
         """`warnings` collects the folder's warnings until the title shows. `set_up` skips the title."""
-        rules = self.window.settings.rules
-        warm_up(rules)
-        if self.folder.has_match:
-            self._match = self._wait_for(self.folder.load_match, rules, ENGINE_STEP)
-        self.folder.warn = self.window.notify
-        self.window.draw(self._title())
+        window, library = self.window, self.library
+        warm_up(window.settings.rules)
+        if library.folder.has_match:
+            when_compiled(window, window.settings.rules, ENGINE_STEP, library.load_current)
+        library.folder.warn = window.notify
+        window.draw(Title(self._unfinished()))
         for warning in warnings:
-            Dialog(tr("Trouble with a file"), warning, {"ok": "OK"}).ask(self.window)
-        answer = "new_match" if set_up else self._title().ask(self.window)
+            self._tell(tr("Trouble with a file"), warning)
+        answer = "new_match" if set_up else Title(self._unfinished()).ask(window)
         while answer != "quit":
             if answer == "help":
-                self.window.run(Help(self.window.settings.rules))
+                window.run(Help(window.settings.rules))
             elif answer == "settings":
-                self.window.run(Options(self.window, with_language=True))
-            elif answer == "continue" and self._match:
-                self._play(self._match)
-            elif Setup(self.window).ask(self.window) == "deal" and self._may_replace():
+                window.run(Options(window, with_language=True))
+            elif answer == "matches":
+                self._browse()
+            elif answer == "continue" and library.current:
+                self._play(library.current)
+            elif Setup(window).ask(window) == "deal" and self._may_replace():
                 self._play(self._deal())
-            answer = self._title().ask(self.window)
+            answer = Title(self._unfinished()).ask(window)
 
-    def _title(self) -> Title:
-        answers = {
-            "new_match": tr("New match"),
-            "help": tr("How to play"),
-            "settings": tr("Settings"),
-            "quit": tr("Quit"),
-        }
-        if self._match and self._match.unfinished:
-            return Title(
-                tr("Saved: {summary}.", summary=self._match.summary), {"continue": tr("Continue")} | answers
-            )
-        return Title(tr("New to the game? Read How to play, then start with the Simple rules."), answers)
+    def _unfinished(self) -> str:
+        """The summary of the match that Continue opens, if there is one."""
+        match = self.library.current
+        return match.summary if match and match.unfinished else ""
+
+    def _tell(self, title: str, message: str) -> None:
+        Dialog(title, message, {"ok": "OK"}).ask(self.window)
+
+    def _browse(self) -> None:
+        self.window.run(page := Matches(self.window, self.library, self._review))
+        if page.resumed and (opened := self._open(page.resumed)) and opened[0].unfinished:
+            self._play(opened[0])
+
+    def _review(self, path: Path) -> None:
+        if opened := self._open(path):
+            if rounds := opened[1].rounds:
+                study(self.window, opened[1], rounds[0])
+            else:
+                self._tell(tr("Review"), tr("The hands stay hidden until the first round is over."))
+
+    def _open(self, path: Path) -> tuple[Match, Review] | None:
+        window, page = self.window, self.window.screen
+        try:
+            return when_compiled(window, window.settings.rules, ENGINE_STEP, partial(self.library.open, path))
+        except (BadFileError, OSError) as error:
+            cause = cause_of(error)
+        finally:
+            window.draw(page)  # for any dialog to lie over
+        message = tr("Cannot use {path}: {cause}. {outcome}", path=path, cause=cause, outcome="")
+        self._tell(tr("Trouble with a file"), printable(message))
+        return None
 
     def _may_replace(self) -> bool:
-        if not (self._match and self._match.unfinished):
+        if not (summary := self._unfinished()):
             return True
         question = tr(
-            "A new match replaces the one that you have not finished: {summary}.", summary=self._match.summary
+            "A new match replaces the one that you have not finished: {summary}. It stays in Matches.",
+            summary=summary,
         )
         answers = {"keep": tr("Keep it"), "replace": tr("Replace it")}
         return Dialog(tr("Replace your match?"), question, answers).ask(self.window) == "replace"
@@ -84,31 +113,24 @@ class App:
     def _deal(self) -> Match:
         settings, seed, self._seed = self.window.settings, self._seed, None
         bots = (bot for bot, name in zip(settings.opponents, settings.people[1:], strict=False) if not name)
-        return self._wait_for(lambda: Match.deal(settings, seed), settings.rules, steps_for(bots))
+        return when_compiled(
+            self.window, settings.rules, steps_for(bots), partial(Match.deal, settings, seed)
+        )
 
     def _play(self, match: Match) -> None:
         """This match and, for as long as the person asks for them, more."""
         if not self._may_seat(match):
             return
+        window, steps = self.window, steps_for(match.bots.values())
         with suppress(MatchLeft):
             while True:
                 try:
-                    bots = self._wait_for(match.prepare, match.game.rules, steps_for(match.bots.values()))
+                    bots = when_compiled(
+                        window, match.game.rules, steps, partial(load_bots, match.game, match.bots)
+                    )
                 except (ValueError, OSError, ImportError) as error:
-                    self.window.draw(self._title())
-                    Dialog(tr("An opponent is missing"), str(error), {"ok": "OK"}).ask(self.window)
+                    window.draw(Title(self._unfinished()))
+                    self._tell(tr("An opponent is missing"), str(error))
                     return
-                match.play(bots, Table("human", HUMAN_SEAT, self.window), self._save)
+                self.library.play(match, bots, Table("human", HUMAN_SEAT, window))
                 match = match.again()
-
-    def _save(self, match: Match) -> None:
-        self._match = match
-        self.folder.save_match(match)
-
-    def _wait_for(self, work: Callable[[], Result], rules: Rules, steps: int) -> Result:
-        """Do work that needs so many steps of the warm-up."""
-        warmup = warm_up(rules)
-        screen = Shuffling(self.window, warmup, steps)
-        if not warmup.wait(steps, UNNOTICED_SECONDS):
-            self.window.run(screen, until=lambda: warmup.done >= steps)
-        return self.window.wait_for(work, screen)

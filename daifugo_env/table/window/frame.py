@@ -95,10 +95,10 @@ class Frame(Canvas):
                 caption, (box.centerx, y + 16), 10, ink if primary or not act else theme.MUTED, "center"
             )
 
-    def progress_bar(self, centre: Point, share: float) -> None:
-        bar = FRect(0, 0, 300, 8).move_to(center=centre)
+    def progress_bar(self, centre: Point, share: float, width: float = 300) -> None:
+        bar = FRect(0, 0, width, 8).move_to(center=centre)
         self.plate(bar, theme.GLASS)
-        self.plate(bar.move_to(width=8 + 292 * share), theme.GOLD)
+        self.plate(bar.move_to(width=8 + (width - 8) * share), theme.GOLD)
 
     def dialog(self, title: str, width: float, height: float) -> FRect:
         """A sheet with a title."""

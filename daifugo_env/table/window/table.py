@@ -1,93 +1,32 @@
 """`Table`: what the environment calls to show a game and to ask a person for a move."""
 
-from collections import deque
-from collections.abc import Callable, Sequence
-from typing import TypeVar
-
 import numpy as np
 import pygame
 from numpy.typing import NDArray
 
-from ...core.moves import Move
 from ...match.events import Event
 from ...match.game import Game
 from .. import standings
-from ..audience import Audience
-from ..banners import banner
-from ..choice import Choice
-from ..coach import decisions
-from ..errors import MatchLeft
+from ..coach.review import Review
 from ..language import tr
-from ..scene import Scene, Seat, seats_for
+from ..scene import Scene
 from ..words import pretty
-from .board import Board
+from .board import Board, Layout
 from .board.board import draw_status
 from .frame import Frame
-from .loop import SIZE, Screen, Window, require_display
-from .screens.dialog import Dialog
-from .screens.match import MatchScreen
+from .loop import SIZE
+from .presenter import Presenter, leave
 from .screens.results import Button, Results
-from .screens.review import Review
-
-Result = TypeVar("Result")
-
-# For each kind of event: its sound, and how many seconds it is left to be seen at normal speed.
-CUES = {
-    "deal": ("deal", 1.1),
-    "tribute": ("card", 1.3),
-    "return": ("card", 0.9),
-    "play": ("card", 0.85),
-    "pass": ("pass", 0.5),
-    "give": ("card", 0.7),
-    "discard": ("card", 0.7),
-    "bombed": ("sweep", 0.7),
-    "clear": ("sweep", 0.55),
-    "out": ("cheer", 1.3),
-    "foul": ("groan", 1.3),
-    "dethroned": ("groan", 1.3),
-    "round_over": ("rule", 3),
-    "match_over": ("cheer", 3),
-}
-BANNER_CUE = ("rule", 1.3)
-BRIEF_SECONDS = 0.3
-FORCED_SECONDS = 0.6  # before an automatic pass
+from .study import study
 
 
-class Table:
+class Table(Presenter):
     """With `human_seat` it shows only what that seat knows, and without it every hand.
 
     It opens a window of its own in "human" mode, unless `daifugo play` passes it one.
     """
 
-    def __init__(self, render_mode: str, human_seat: int | None = None, window: Window | None = None) -> None:
-        self.render_mode, self.human_seat = render_mode, human_seat
-        self.seats: tuple[Seat, ...] = ()  # by default "You", "Player 1" and so on
-        self.size = SIZE  # of "rgb_array" frames
-        self.on_move: Callable[[Game], None] = lambda _: None
-        self._window, self._in_app = window, window is not None
-        self._audience: Audience | None = None
-        self._screen: MatchScreen | None = None
-        self._picks: deque[Move] = deque()
-
-    def reset(self, game: Game) -> None:
-        self.on_move(game)
-        self._screen, self._picks = None, deque()
-        seats = self.seats or seats_for(game.rules.players, self.human_seat)
-        people = [n for n, seat in enumerate(seats) if seat.is_person or n == self.human_seat]
-        self._audience = Audience(seats, [] if self.human_seat is None else people)
-        scenes = self._audience.begin(game)
-        # A match that is under way is taken up where it stands.
-        for scene in scenes[-1:] if game.moves else scenes:
-            self._present(scene, game)
-
-    def show(self, game: Game, events: Sequence[Event]) -> None:
-        self.on_move(game)
-        audience = self._audience_of(game)
-        *steps, waiting = audience.follow(game, events)
-        for scene in steps:
-            # The person need not wait to look at a play that they are about to answer.
-            self._present(scene, game, brief=scene is steps[-1] and game.turn in audience.people)
-        self._present(waiting, game)
+    size = SIZE  # of "rgb_array" frames
 
     def render(self, game: Game) -> NDArray[np.uint8] | None:
         scene = self._audience_of(game).scene
@@ -95,103 +34,18 @@ class Table:
             self.window.run(self._screen_for(scene), until=lambda: True)
             return None
         frame = Frame(pygame.Surface(self.size, depth=32))
-        Board().draw(frame, scene)
-        draw_status(frame, Board.layout(frame, scene).status, scene.headline(pretty))
+        layout = Layout(frame.area, scene.rules.players, scene.near_seat)
+        Board().draw(frame, scene, layout)
+        draw_status(frame, layout.status, scene.headline(pretty))
         if game.turn is None:
             Results(scene, standings.after_match(scene, game.orders)).draw(frame)
         return frame.pixels()
-
-    def ask(self, game: Game) -> Move:
-        """The person's move. They choose the whole of a return, a gift, a discard or a bomb at once."""
-        audience, seat = self._audience_of(game), game.turn or 0
-        if not self._picks:
-            screen = self._screen_for(audience.scene)
-            choice = Choice(game.view(seat), audience.scene.names)
-            if choice.forced and self.window.settings.auto_pass and not audience.shared:
-                screen.aside = tr("You cannot beat the pile, so you pass")
-                self._hold(screen, FORCED_SECONDS)
-                screen.aside = ""
-                return choice.passing[0]
-            self.window.sound("turn")
-            if audience.covered:
-                screen.wait_for_taker()
-                audience.hand_to(seat)
-            self._picks += self._screen_for(audience.scene).ask(choice)
-        return self._picks.popleft()
-
-    def wait_for(self, work: Callable[[], Result]) -> Result:
-        """Do slow work, such as an agent's thinking, in a thread while the window stays alive."""
-        if self._screen is None:
-            return work()
-        self._screen.thinking_since = self.window.now
-        try:
-            return self.window.wait_for(work, self._screen)
-        finally:
-            self._screen.thinking_since = None
-
-    def close(self) -> None:
-        if self._window and not self._in_app:
-            self._window.close()
-            self._window = None
-        self._screen = None
-
-    @property
-    def window(self) -> Window:
-        if self._window is None:
-            if self.human_seat is not None:  # who could otherwise be waited for without end
-                require_display()
-            self._window = Window()
-        return self._window
-
-    def _audience_of(self, game: Game) -> Audience:
-        if self._audience is None:
-            self.reset(game)
-        assert self._audience is not None
-        return self._audience
-
-    def _screen_for(self, scene: Scene) -> MatchScreen:
-        if self._screen is None:
-            leave_message = (
-                tr("The match is saved: choose Continue to go on with it.")
-                if self._in_app
-                else tr("This ends the match.")
-            )
-            self._screen = MatchScreen(self.window, scene, leave_message)
-        self._screen.scene = scene
-        return self._screen
-
-    def _present(self, scene: Scene, game: Game, brief: bool = False) -> None:
-        if self.render_mode != "human":
-            return
-        screen, event = self._screen_for(scene), scene.event
-        if event is None:
-            self.window.draw(screen)
-            return
-        sound, seconds = CUES.get(event.kind, BANNER_CUE)
-        if event.kind in ("round_over", "match_over"):
-            screen.skipping = False
-            self.window.draw(screen)
-            self.window.sound(sound)
-            results = self._results(scene, event, game)
-            self._hold(results, float("inf") if results.buttons else seconds)
-        elif not screen.skipping:
-            self.window.sound(sound)
-            self._hold(screen, BANNER_CUE[1] if banner(scene) else BRIEF_SECONDS if brief else seconds)
-
-    def _hold(self, screen: Screen, seconds: float) -> None:
-        window, start = self.window, self.window.now
-
-        def seen() -> bool:
-            skipping = self._screen is not None and self._screen.skipping
-            return skipping or window.now - start >= seconds * window.settings.pace
-
-        window.run(screen, until=seen)
 
     def _results(self, scene: Scene, event: Event, game: Game) -> Results:
         seat = self.human_seat
         if event.kind == "match_over":
             result = standings.after_match(scene, game.orders)
-            again = [Button("menu", tr("Menu"), _leave), Button("play_again", tr("Play again"))]
+            again = [Button("menu", tr("Menu"), leave), Button("play_again", tr("Play again"))]
             buttons = again if self._in_app else [Button("done", tr("Done"))]
         else:
             result = standings.after_round(scene, event.order)
@@ -200,17 +54,22 @@ class Table:
                 Button("standings", tr("Final standings")) if over else Button("next_round", tr("Next round"))
             ]
             if seat is not None:
-                buttons.insert(0, Button("review", tr("Review"), lambda: self._review(game, scene)))
+                buttons.insert(0, Button("review", tr("Review"), lambda: self._study(game, scene)))
         return Results(scene, result, [] if seat is None else buttons)
 
-    def _review(self, game: Game, scene: Scene) -> None:
-        audience = self._audience_of(game)
-        seat = audience.people[0]
-        if audience.shared:
-            answers = {str(each): scene.names[each] for each in audience.people}
-            seat = int(Dialog(tr("Review"), tr("Whose decisions?"), answers).ask(self.window))
-        self.window.run(Review(self.window, game.rules, list(decisions(game, seat, scene.round))))
+    def _study(self, game: Game, scene: Scene) -> None:
+        if not self._in_app:
+            self.review = Review(game, self._audience_of(game).seats)
+        assert self.review
+        assert self._screen
+        try:
+            study(self.window, self.review, next(r for r in self.review.rounds if r.index == scene.round))
+        finally:
+            if not self._in_app:
+                self.review.stop()
+        self.window.draw(self._screen)  # which the standings lie over
 
-
-def _leave() -> None:
-    raise MatchLeft
+    def _leave_message(self) -> str:
+        if self._in_app:
+            return tr("The match is saved: choose Continue to go on with it.")
+        return tr("This ends the match.")

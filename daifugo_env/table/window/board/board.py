@@ -8,7 +8,7 @@ from ...banners import banner
 from ...glossary import HOUSE_RULES, deck_ranks
 from ...language import plural, tr
 from ...scene import Scene, Seat
-from ...words import EXIT_NAMES, move_name, ordinal, pretty, rank_face, rule_name, rules_name
+from ...words import EXIT_NAMES, move_name, ordinal, pretty, rank_face, round_name, rule_name, rules_name
 from ..frame import Frame
 from ..motion import Motion, ease
 from ..paint import theme
@@ -25,14 +25,15 @@ class Board:
         self._event: Event | None = None
         self._since = 0.0  # when that event was first drawn
 
-    @staticmethod
-    def layout(frame: Frame, scene: Scene) -> Layout:
-        return Layout(frame.area, scene.rules.players, scene.near_seat)
-
     def draw(
-        self, frame: Frame, scene: Scene, pace: float = 1, look: HandLook | None = None, counter: bool = False
+        self,
+        frame: Frame,
+        scene: Scene,
+        layout: Layout,
+        pace: float = 1,
+        look: HandLook | None = None,
+        counter: bool = False,
     ) -> None:
-        layout = self.layout(frame, scene)
         frame.felt(theme.RED_FELT if scene.revolution else theme.GREEN_FELT, layout.oval)
         _draw_heading(frame, scene, layout.bar)
         _draw_log(frame, scene, layout.log)
@@ -65,12 +66,7 @@ def draw_avatar(frame: Frame, scene: Scene, seat: int, box: FRect) -> None:
 
 
 def _draw_heading(frame: Frame, scene: Scene, bar: FRect) -> None:
-    width = frame.text(
-        tr("Round {round} of {rounds}", round=scene.round + 1, rounds=scene.rules.rounds),
-        bar.midleft,
-        15,
-        bold=True,
-    )
+    width = frame.text(round_name(scene.round, scene.rules), bar.midleft, 15, bold=True)
     frame.text(rules_name(scene.rules), (bar.left + width + 10, bar.centery + 1), 12, theme.MUTED)
 
 
@@ -135,14 +131,8 @@ def _draw_oval(frame: Frame, scene: Scene, layout: Layout) -> None:
         frame.text(lead, oval.center, 20, "#ffffff50", "center", bold=True)
 
 
-def _draw_panel(frame: Frame, box: FRect, heading: str) -> FRect:
-    frame.plate(box, "#00000038", radius=12)
-    frame.text(heading, (box.left + 12, box.top + 17), 10, theme.FAINT, bold=True)
-    return FRect(box.left + 12, box.top + 30, box.width - 24, box.height - 38)
-
-
 def _draw_log(frame: Frame, scene: Scene, box: FRect) -> None:
-    inside = _draw_panel(frame, box, tr("LAST MOVES"))
+    inside = frame.panel(box, tr("LAST MOVES"))
     shown: list[str] = []
     room = inside.height
     for line in reversed(scene.lines(pretty)):
@@ -176,7 +166,7 @@ def _draw_order(frame: Frame, scene: Scene, box: FRect, counter: bool) -> None:
 
 
 def _draw_facts(frame: Frame, scene: Scene, box: FRect, counter: bool) -> None:
-    inside, rules = _draw_panel(frame, box, tr("WEAK → STRONG")), scene.rules
+    inside, rules = frame.panel(box, tr("WEAK → STRONG")), scene.rules
     _draw_order(frame, scene, inside, counter)
     if counter:
         frame.text(tr("UNSEEN"), (inside.right, box.top + 17), 10, theme.SKY, "midright", bold=True)

@@ -14,7 +14,7 @@ from ...words import faces, pretty
 from ..frame import columns
 from ..motion import Pose, Sprite
 from ..paint import theme
-from .layout import HAND_CARD, LIFT, PILE_CARD, SEAT_CARD, Layout, spread
+from .layout import PILE_CARD, SEAT_CARD, Layout, spread
 
 DEAL_SECONDS = 0.6
 OPEN_STEP = 18  # between the cards of an open hand
@@ -38,7 +38,7 @@ def source(scene: Scene, layout: Layout) -> Pose | None:
     if scene.event.kind == "deal":
         return Pose(*layout.oval.center, SEAT_CARD)
     near = scene.event.seat == layout.near_seat
-    return Pose(*layout.cards_of(scene.event.seat), HAND_CARD if near else SEAT_CARD)
+    return Pose(*layout.cards_of(scene.event.seat), layout.hand_card if near else SEAT_CARD)
 
 
 def sprites(scene: Scene, layout: Layout, look: HandLook) -> Iterator[Sprite]:
@@ -84,11 +84,11 @@ def _near_hand(scene: Scene, layout: Layout, look: HandLook) -> Iterator[Sprite]
     hand = scene.hand(layout.near_seat)
     for index, (card, box) in enumerate(zip(hand, layout.hand_boxes(len(hand)), strict=True)):
         selected = index in look.selected
-        lift = LIFT if selected else 6 if index == look.hovered else 0
+        lift = layout.lift if selected else 6 if index == look.hovered else 0
         yield Sprite(
             _key(scene, hand, index, layout.near_seat),
             pretty(card) if card else None,
-            Pose(box.centerx, box.centery - lift, HAND_CARD),
+            Pose(box.centerx, box.centery - lift, layout.hand_card),
             dimmed=index in look.dimmed,
             glow=theme.GOLD if selected else None,
             new=hand[:index].count(card) < scene.received.count(card),

@@ -1,5 +1,6 @@
 """A surface measured in the table's own units, in which the smallest window is 800 by 600."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import Literal
 
@@ -46,6 +47,21 @@ class Canvas:
         size = max(self._px(box.width), 1), max(self._px(box.height), 1)
         plate = svg.plate(*size, radius * self.scale, fill, edge, max(self._px(line), 1))
         self._put(plate, box.topleft, "topleft")
+
+    def dot(self, centre: Point, size: float, colour: str) -> None:
+        self.plate(FRect(0, 0, size, size).move_to(center=centre), colour, radius=size / 2)
+
+    def line(self, points: Sequence[Point], colour: str, width: float = 1.6) -> None:
+        if points:
+            left, top = (min(axis) - width for axis in zip(*points, strict=True))
+            shifted = tuple((self._px(x - left), self._px(y - top)) for x, y in points)
+            self._put(svg.polyline(shifted, colour, width * self.scale), (left, top), "topleft")
+
+    def panel(self, box: FRect, heading: str) -> FRect:
+        """Returns its inside."""
+        self.plate(box, "#00000038", radius=12)
+        self.text(heading, (box.left + 12, box.top + 17), 10, theme.FAINT, bold=True)
+        return FRect(box.left + 12, box.top + 30, box.width - 24, box.height - 38)
 
     def icon(self, name: str, centre: Point, size: float, colour: str, angle: float = 0) -> None:
         self._put(svg.icon(name, self._px(size), colour, angle), centre)
@@ -136,7 +152,7 @@ def _veil(size: tuple[int, int]) -> pygame.Surface:
     return veil
 
 
-@lru_cache(maxsize=3)
+@lru_cache(maxsize=4)
 def _felt(
     size: tuple[int, int], colours: tuple[str, str], oval: tuple[int, ...] | None, scale: float
 ) -> pygame.Surface:

@@ -69,7 +69,15 @@ def icon(name: str, size: int, colour: str, angle: float = 0) -> pygame.Surface:
     return rasterise(shape(name, 50, 50, 96, colour, angle), size, size, "0 0 100 100")
 
 
-@lru_cache(maxsize=128)
+@lru_cache(maxsize=2)
+def polyline(points: tuple[tuple[int, int], ...], colour: str, width: float) -> pygame.Surface:
+    path = " ".join(f"{x},{y}" for x, y in points)
+    right, bottom = (max(axis) + round(width) + 1 for axis in zip(*points, strict=True))
+    body = f'<polyline points="{path}" stroke-linejoin="round" {inked(NONE, colour, width)}/>'
+    return rasterise(body, right, bottom)
+
+
+@lru_cache(maxsize=256)
 def plate(width: int, height: int, radius: float, fill: str, edge: str, line: float) -> pygame.Surface:
     """A rounded rectangle, its edge drawn just inside it."""
     body = rectangle(0, 0, width, height, radius, inked(fill))

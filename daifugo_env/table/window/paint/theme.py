@@ -28,3 +28,8 @@ EDGE = "#ffffff26"
 GREEN_FELT = ("#1f8063", "#0a352e")  # middle, rim
 RED_FELT = ("#96303f", "#380f1b")
 SEAT_COLOURS = (GOLD, CORAL, SKY, LILAC, MINT)
+GRADE_COLOURS = {"inaccuracy": GOLD, "mistake": "#ffab5e", "blunder": "#ff8080"}
+
+
+def sign_colour(figure: str) -> str:
+    return {"+": MINT, "−": CORAL}.get(figure[0], MUTED)

@@ -10,15 +10,17 @@ from pygame import FRect
 from ....core.cards import Card
 from ....core.errors import IllegalMoveError
 from ...choice import Choice, Plan, cards_of, ranks_of
-from ...coach import COACH_NAMES, hint
+from ...coach.ranking import rank
+from ...coach.remarks import coach_name
 from ...errors import MatchLeft
 from ...language import mark, tr
 from ...scene import Scene
-from ...warmup import SEARCH, warm_up
+from ...warmup import warm_up
 from ...words import explain, pretty, sentence
 from ..board import Board, HandLook, Layout
 from ..board.board import draw_status
 from ..board.layout import LIFT
+from ..board.ranking import RankingPanel
 from ..frame import ENTER, ESCAPE, HELP, Frame
 from ..loop import Screen, Window
 from ..paint import theme
@@ -40,27 +42,27 @@ class MatchScreen(Screen):
         self.skipping = False
         self.aside = ""  # under the headline, while nobody is asked for a move
         self.covered = False  # until the next person takes the device
-        self._coach = SEARCH
         self.choice: Choice | None = None
         self.picker: RankPicker | None = None  # while the choice is of ranks to bomb
         self.cursor = 0
         self._board = Board()
         self._selected: list[tuple[Card, int]] = []
         self._plan: Plan = ()
-        self._hint: Future[Plan] | None = None
-        self._advice: Plan = ()
+        self._hint: Future[RankingPanel] | None = None
+        self.advice: RankingPanel | None = None
+        self._advised: Plan = ()  # the one of its moves that is selected
         self.thinking_since: float | None = None  # a bot, or the coach
         self._slow = False
 
     def offer(self, choice: Choice) -> None:
-        self.choice, self._plan, self._advice = choice, (), ()
+        self.choice, self._plan, self._advised = choice, (), ()
         self.picker = RankPicker(choice.ranks) if choice.ranks else None
 
     def ask(self, choice: Choice) -> Plan:
         self.offer(choice)
         self.window.run(self, until=lambda: bool(self._plan))
         self.choice, self._hint, self.thinking_since, self._selected = None, None, None, []
-        self.picker = None
+        self.picker = self.advice = None
         return self._plan
 
     def wait_for_taker(self) -> None:
@@ -86,17 +88,24 @@ class MatchScreen(Screen):
         self._slow = since is not None and self.window.now > since + PATIENCE_SECONDS
         if self._hint is None or not self._hint.done():
             return self._slow != was_slow
-        self._advice, self._hint, self.thinking_since = self._hint.result(), None, None
-        self.select(cards_of(self._advice))
-        if self.picker:
-            self.picker.selected = ranks_of(self._advice)
+        self.advice, self._hint, self.thinking_since = self._hint.result(), None, None
+        self._take_advice(self.advice.ranking[0].plan)
         return True
 
+    def _take_advice(self, plan: Plan) -> None:
+        self._advised = plan
+        self.select(cards_of(plan))
+        if self.picker:
+            self.picker.selected = ranks_of(plan)
+
     def draw(self, frame: Frame) -> None:
-        layout = Board.layout(frame, self.scene)
+        scene = self.scene
+        layout = Layout(frame.area, scene.rules.players, scene.near_seat, ranking=bool(self.advice))
         settings, look = self.window.settings, self._offer_hand(frame, layout)
-        counter = settings.counter and self.scene.viewer is not None
-        self._board.draw(frame, self.scene.arranged(settings), settings.pace, look, counter)
+        counter = settings.counter and scene.viewer is not None
+        self._board.draw(frame, scene.arranged(settings), layout, settings.pace, look, counter)
+        if self.advice:
+            self.advice.draw(frame, layout.log, self._advised, self._take_advice)
         self._draw_bar(frame, layout.bar)
         if self.picker:
             self.picker.draw(frame, layout.oval, self.scene.bombed_ranks)
@@ -138,6 +147,8 @@ class MatchScreen(Screen):
         self.cursor = min(self.cursor, len(hand) - 1)
         if self.picker:  # the cards that the bomb would take are lifted
             self._selected = [held for held in hand if held[0].rank in self.picker.selected]
+            if self.picker.selected != ranks_of(self._advised):
+                self._advised = ()
         selected = [index for index, held in enumerate(hand) if held in self._selected]
         for index, box in enumerate(layout.hand_boxes(len(hand))):
             reach = box.union(box.move(0, -LIFT)) if index in selected else box
@@ -148,14 +159,14 @@ class MatchScreen(Screen):
         frame.bind([pygame.K_LEFT], lambda: setattr(self, "cursor", (self.cursor - 1) % len(hand)))
         frame.bind([pygame.K_RIGHT], lambda: setattr(self, "cursor", (self.cursor + 1) % len(hand)))
         frame.bind([pygame.K_SPACE], partial(self._toggle, self.cursor))
-        frame.bind([pygame.K_BACKSPACE], self._selected.clear)
+        frame.bind([pygame.K_BACKSPACE], partial(self._take_advice, ()))
         dimmed = [
             index for index, held in enumerate(hand) if self.choice and held[0] not in self.choice.playable
         ]
         return HandLook(selected, dimmed, self.cursor if frame.by_keyboard else hovered)
 
     def _toggle(self, index: int) -> None:
-        held, self.cursor, self._advice = self.hand[index], index, ()
+        held, self.cursor, self._advised = self.hand[index], index, ()
         if self.picker:
             self.picker.toggle(held[0].rank)
         elif held in self._selected:
@@ -203,23 +214,10 @@ class MatchScreen(Screen):
         except IllegalMoveError as error:
             return [], sentence(explain(error)), theme.CORAL
         if self._hint:
-            return (
-                plans,
-                tr(STILL_THINKING)
-                if self._slow
-                else tr("{coach} is thinking…", coach=tr(COACH_NAMES[self._coach])),
-                theme.SKY,
-            )
-        if self._advice and (not self.picker or self.picker.selected == ranks_of(self._advice)):
-            return (
-                plans,
-                tr(
-                    "{coach}'s choice: {move}",
-                    coach=tr(COACH_NAMES[self._coach]),
-                    move=choice.name(self._advice),
-                ),
-                theme.SKY,
-            )
+            return plans, tr(STILL_THINKING) if self._slow else tr("Thinking…"), theme.SKY
+        if self.advice and self._advised == self.advice.ranking[0].plan:
+            coach, move = coach_name(self.advice.ranking), choice.name(self._advised)
+            return plans, tr("{coach}'s choice: {move}", coach=coach, move=move), theme.SKY
         if len(plans) > 1:
             return (
                 plans,
@@ -262,14 +260,18 @@ class MatchScreen(Screen):
             frame.button(id, label, box, None, caption=key)
 
     def _ask_coach(self, choice: Choice) -> None:
-        if self._hint is None:
-            self._coach, self.thinking_since = warm_up(choice.view.rules).coach, self.window.now
-            self._hint = self.window.coach.submit(hint, choice.view, self._coach)
+        """Asked again, it selects the next of its moves."""
+        if self.advice:
+            plans = [option.plan for option in self.advice.ranking]
+            self._take_advice(plans[(plans.index(self._advised) + 1) % len(plans) if self._advised else 0])
+        elif self._hint is None:
+            coach, self.thinking_since = warm_up(choice.view.rules).coach, self.window.now
+            self._hint = self.window.coach.submit(lambda: RankingPanel(choice, rank(choice.view, coach)))
 
     def _commit(self, choice: Choice, plans: list[Plan]) -> None:
         plan = plans[0]
         if len(plans) > 1:
-            readings = Readings(plans, self._advice)
+            readings = Readings(plans, self._advised)
             self.window.run(readings)
             plan = readings.chosen
         if plan and self._means_it(choice, plan):

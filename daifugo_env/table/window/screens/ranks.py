@@ -29,6 +29,7 @@ class RankPicker:
         rows = [self.ranks[start : start + COLUMNS] for start in range(0, len(self.ranks), COLUMNS)]
         step = TILE + GAP
         panel = FRect(0, 0, COLUMNS * step + 22, len(rows) * step + 44).move_to(center=oval.center)
+        panel.left = max(panel.left, oval.left - 12)  # clear of a hint
         frame.plate(panel, theme.PANEL, theme.GOLD + "80", radius=14)
         frame.text(tr("RANKS TO BOMB"), (panel.centerx, panel.top + 19), 10, theme.GOLD, "center", bold=True)
         for down, row in enumerate(rows):

@@ -11,7 +11,7 @@ from ....match.game import Game
 from ...language import tr
 from ...scene import Scene, Seat, numbered_story
 from ...words import pretty
-from ..board import Board
+from ..board import Board, Layout
 from ..board.board import draw_status
 from ..frame import ESCAPE, Frame, columns
 from ..loop import Screen
@@ -32,8 +32,8 @@ class ReplayScreen(Screen):
 
     def draw(self, frame: Frame) -> None:
         scene = self.scene
-        layout = Board.layout(frame, scene)
-        self._board.draw(frame, scene)
+        layout = Layout(frame.area, scene.rules.players, scene.near_seat)
+        self._board.draw(frame, scene, layout)
         dealing = scene.event and scene.event.kind in ("deal", "tribute")
         number = "" if dealing else tr("Move {number}", number=self._scenes[self.step][0])
         draw_status(frame, layout.status, scene.headline(pretty), number)

@@ -1,94 +1,173 @@
+"""A round again, as one seat saw it, with the ranked moves at each of its decisions."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
+
+import pygame
 from pygame import FRect
 
-from ....core.rules import Rules
-from ...choice import VERBS
-from ...coach import COACH_NAMES, Decision, Remark, agreement, judge, largest_losses
+from ....match.game import Game
+from ...choice import Choice, Plan
+from ...coach import remarks
+from ...coach.ranking import option_for
+from ...coach.reasons import spent_by
+from ...coach.review import Review
+from ...coach.rounds import Decision, Round
 from ...language import tr
-from ...scene import by_strength
-from ...warmup import warm_up
-from ...words import faces, move_name, pretty
-from ..board.layout import spread
-from ..frame import ESCAPE, Frame, columns, footer
+from ...scene import Scene, numbered_story
+from ...warmup import SEARCH, warm_up
+from ...words import pretty
+from ..board import Board, HandLook, Layout
+from ..board.board import draw_status
+from ..board.ranking import RankingPanel
+from ..frame import ENTER, ESCAPE, Action, Frame, columns
 from ..loop import Screen, Window
 from ..paint import theme
-
-CARD = 32
-LONGEST_ROW = 19
+from .graph import draw_account, draw_graph
 
 
-class Review(Screen):
-    """The decisions of a round in which the strongest tier would most have differed."""
+class Step(NamedTuple):
+    made: int  # moves of this round
+    scene: Scene
+    open_scene: Scene  # with every hand
+    decision: Decision | None
 
-    overlay = True
-    focus = "close"
 
-    def __init__(self, window: Window, rules: Rules, decisions: list[Decision]) -> None:
-        self._coach = warm_up(rules).coach
-        self._jobs = [window.coach.submit(judge, *decision, self._coach) for decision in decisions]
-        self._judged = 0
+class ReviewScreen(Screen):
+    def __init__(
+        self, window: Window, review: Review, round: Round, seat: int, play_from: Callable[[Game], None]
+    ) -> None:
+        self.review, self.seat, self._settings, self._play_from = review, seat, window.settings, play_from
+        self._board, self._open_hands = Board(), False
+        self._drawn = (-1, "")
+        self._open(round)
+
+    def _open(self, round: Round) -> None:
+        self.round, self.steps = round, _steps(self.review, round, self.seat)
+        self.review.ask_for(round, self.seat)
+        self.go(next((index for index, step in enumerate(self.steps) if step.decision), 0))
+
+    def go(self, index: int) -> None:
+        self.index, self.step = index, self.steps[index]
+        self._panel: RankingPanel | None = None
+        self._chosen = self.step.decision.played if self.step.decision else ()
 
     def changed(self) -> bool:
-        before, self._judged = self._judged, sum(job.done() for job in self._jobs)
-        return before != self._judged
-
-    def finish(self) -> None:
-        for job in self._jobs:
-            job.cancel()
-        super().finish()
+        before, self._drawn = self._drawn, (self.review.judged, warm_up(self.review.game.rules).coach)
+        return before != self._drawn
 
     def draw(self, frame: Frame) -> None:
-        total, coach = len(self._jobs), tr(COACH_NAMES[self._coach])
-        ready = self._judged == total
-        verdicts = [job.result() for job in self._jobs] if ready else []
-        remarks = largest_losses(verdicts)
-        inside = frame.sheet(770, 168 + max(100 * len(remarks), 30))
-        frame.text(tr("Review"), (inside.centerx, inside.top + 14), 22, theme.GOLD, "center", bold=True)
-        if ready:
-            summary = agreement(verdicts, self._coach) + (" " + tr("It differs most here:")) * bool(remarks)
+        step, review = self.step, self.review
+        scene = (step.open_scene if self._open_hands else step.scene).arranged(self._settings)
+        layout = Layout(frame.area, scene.rules.players, self.seat, reviewing=True)
+        counter = self._settings.counter and not self._open_hands
+        self._board.draw(frame, scene, layout, look=self._look(scene), counter=counter)
+        if step.decision:
+            self._draw_decision(frame, layout, step.decision)
         else:
-            summary = tr("{coach} is going over your decisions…", coach=coach)
-            frame.progress_bar((inside.centerx, inside.top + 76), self._judged / total)
-        frame.text(summary, (inside.centerx, inside.top + 43), 13, theme.MUTED, "center")
-        for index, remark in enumerate(remarks):
-            _draw_remark(
-                frame, remark, coach, FRect(inside.left, inside.top + 68 + 100 * index, inside.width, 94)
-            )
-        frame.button("close", tr("Close"), footer(inside, 1)[0], self.finish, ESCAPE)
+            number = tr("Move {number}", number=self.round.before + step.made) if step.made else ""
+            draw_status(frame, layout.status, scene.headline(pretty), number)
+        now = step.decision.number if step.decision else self.round.before + step.made
+        draw_graph(frame, layout.graph, review, self.round, self.seat, now, self._go_to_move)
+        searching = warm_up(scene.rules).coach == SEARCH
+        draw_account(frame, layout.account, review, self.round, self.seat, searching)
+        self._draw_steppers(frame, layout.buttons)
+        self._draw_bar(frame, layout.bar)
 
+    def _look(self, scene: Scene) -> HandLook:
+        """The cards of the chosen move are lifted."""
+        spent = spent_by(self.step.decision.view, self._chosen) if self.step.decision else ()
+        hand = scene.hand(self.seat)
+        return HandLook([at for at, card in enumerate(hand) if hand[:at].count(card) < spent.count(card)])
 
-def _draw_remark(frame: Frame, remark: Remark, coach: str, box: FRect) -> None:
-    view = remark.view
-    frame.plate(box, "#ffffff0c")
-    hand = FRect(box.left + 12, box.top, 300, box.height)
-    held = (
-        tr("YOUR HAND AT MOVE {number}", number=remark.number) + (" · " + tr("LOW CARDS WIN")) * view.reversed
-    )
-    _draw_cards(
-        frame, hand, held, theme.FAINT, [pretty(card) for card in by_strength(view.hand, view.reversed)]
-    )
-    pile, played, better = columns(
-        FRect(hand.right + 14, box.top, box.right - hand.right - 24, box.height), 3, 10
-    )
-    if view.phase != "play":
-        _draw_cards(frame, pile, tr("TASK"), theme.FAINT, [], tr(VERBS[view.phase]))
-    else:
-        _draw_cards(
-            frame, pile, tr("PILE"), theme.FAINT, faces(view.pile) if view.pile else [], tr("Your lead")
+    def _draw_decision(self, frame: Frame, layout: Layout, decision: Decision) -> None:
+        choice, ranking = Choice(decision.view), self.review.rankings.get(decision.number)
+        headline = tr(
+            "Move {number}: {move}", number=decision.number, move=pretty(choice.name(decision.played))
         )
-    _draw_cards(frame, played, tr("YOU"), theme.CORAL, faces(remark.played), move_name(remark.played))
-    _draw_cards(frame, better, coach.upper(), theme.MINT, faces(remark.better), move_name(remark.better))
-    frame.text(remark.gain_label, (better.right, better.top + 18), 10, theme.MINT, "midright", bold=True)
+        if not ranking:
+            draw_status(frame, layout.status, headline, tr("Going over the decisions…"))
+            return
+        colour = theme.GRADE_COLOURS.get(option_for(ranking, decision.played).grade or "", theme.MINT)
+        draw_status(frame, layout.status, headline, remarks.verdict(ranking, decision.played), colour)
+        if not self._panel or self._panel.ranking != ranking:
+            self._panel = RankingPanel(choice, ranking, decision.played)
+        self._panel.draw(frame, layout.log, self._chosen, self._choose)
+        for key, option in enumerate(ranking, pygame.K_1):
+            frame.bind([key], partial(self._choose, option.plan))
+
+    def _draw_steppers(self, frame: Frame, row: FRect) -> None:
+        def is_mistake(decision: Decision) -> bool:
+            option = self.review.played(decision)
+            return bool(option and option.grade)
+
+        back, forward = columns(row.move_to(width=68), 2, gap=4)
+        frame.button("back", "←", back, self._towards(self.index - 1), [pygame.K_LEFT])
+        frame.button("forward", "→", forward, self._towards(self.index + 1), [pygame.K_RIGHT])
+        frame.bind([pygame.K_HOME], partial(self.go, 0))
+        frame.bind([pygame.K_END], partial(self.go, len(self.steps) - 1))
+        decision, mistake = columns(row.move_to(x=row.left + 72, width=row.width - 72), 2, gap=4)
+        button = partial(frame.button, size=11)
+        button("decision", tr("Next choice"), decision, self._next(bool), [pygame.K_SPACE], caption="Space")
+        button("mistake", tr("Next error"), mistake, self._next(is_mistake), [pygame.K_m], caption="M")
+
+    def _draw_bar(self, frame: Frame, bar: FRect) -> None:
+        """A round that is under way keeps its secrets."""
+        rounds, over = self.review.rounds, self.round.order is not None
+        turning = {each.index - self.round.index: partial(self._open, each) for each in rounds}
+        playable = (
+            over and self.step.made < len(self.round.numbers) and not self.step.scene.seats[self.seat].exit
+        )
+        showing = partial(setattr, self, "_open_hands", not self._open_hands)
+        button = partial(frame.button, size=11.5)
+        box = FRect(bar.right - 460, bar.top, 118, bar.height)
+        button(
+            "play_from_here",
+            tr("Play from here"),
+            box,
+            self._take_up if playable else None,
+            ENTER,
+            primary=True,
+        )
+        hands, previous, following, close = columns(box.move_to(x=box.right + 6, width=336), 4, gap=6)
+        button(
+            "hands", tr("All hands"), hands, showing if over else None, [pygame.K_a], primary=self._open_hands
+        )
+        button("previous_round", tr("↑ Round"), previous, turning.get(-1), [pygame.K_UP])
+        button("next_round", tr("↓ Round"), following, turning.get(1), [pygame.K_DOWN])
+        button("close", tr("Close"), close, self.finish, ESCAPE)
+
+    def _towards(self, index: int) -> Action | None:
+        return partial(self.go, index) if 0 <= index < len(self.steps) else None
+
+    def _next(self, wanted: Callable[[Decision], bool]) -> Action | None:
+        """After the last comes the first."""
+        found = [index for index, step in enumerate(self.steps) if step.decision and wanted(step.decision)]
+        return (
+            self._towards(next((index for index in found if index > self.index), found[0])) if found else None
+        )
+
+    def _go_to_move(self, number: int) -> None:
+        self.go([step.decision and step.decision.number for step in self.steps].index(number))
+
+    def _choose(self, plan: Plan) -> None:
+        self._chosen = plan
+
+    def _take_up(self) -> None:
+        self._play_from(self.round.game.at(self.step.made))
 
 
-def _draw_cards(
-    frame: Frame, box: FRect, heading: str, colour: str, cards: list[str], instead: str = ""
-) -> None:
-    frame.text(heading, (box.left, box.top + 18), 10, colour, bold=True)
-    half = (len(cards) + 1) // 2
-    rows = {57: cards} if len(cards) <= LONGEST_ROW else {46: cards[:half], 72: cards[half:]}
-    for y, row in rows.items():
-        xs = spread(len(row), 0, box.width, CARD, step=19)
-        for face, x in zip(row, xs, strict=True):
-            frame.card(face, (box.left + CARD / 2 + x - xs[0], box.top + y), CARD)
-    if not cards:
-        frame.text(instead, (box.left, box.top + 57), 13, bold=True, room=box.width + 8)
+def _steps(review: Review, round: Round, seat: int) -> list[Step]:
+    """Each event, and the wait before each of the seat's decisions."""
+    decisions = {each.number - round.before - 1: each for each in round.decisions(seat)}
+    seen, everything = (numbered_story(round.game, review.seats, viewer) for viewer in (seat, None))
+    steps = []
+    for (made, scene), (_, open_scene) in zip(seen, everything, strict=True):
+        if scene.event or made in decisions:
+            shown = replace(open_scene, near_seat=seat) if round.order else scene
+            steps.append(Step(made, scene, shown, None if scene.event else decisions[made]))
+        if scene.event and scene.event.kind == "round_over":  # the next deal follows
+            break
+    return steps

@@ -1,11 +1,23 @@
+from collections.abc import Callable
+
+from ....core.rules import Rules
 from ...language import tr
-from ...warmup import STEPS, Warmup
+from ...warmup import STEPS, Warmup, warm_up
 from ..frame import Frame
-from ..loop import Screen, Window
+from ..loop import UNNOTICED_SECONDS, Result, Screen, Window
 from ..paint import theme
 
 HALF_A_STEP_SECONDS = 10
 REDRAW_SECONDS = 0.25  # seldom, since the compiler shares the interpreter
+
+
+def when_compiled(window: Window, rules: Rules, steps: int, work: Callable[[], Result]) -> Result:
+    """Do slow work that needs so many steps of the warm-up."""
+    warmup = warm_up(rules)
+    screen = Shuffling(window, warmup, steps)
+    if not warmup.wait(steps, UNNOTICED_SECONDS):
+        window.run(screen, until=lambda: warmup.done >= steps)
+    return window.wait_for(work, screen)
 
 
 class Shuffling(Screen):

@@ -1,9 +1,7 @@
-from collections.abc import Mapping
-
 from pygame import FRect, Vector2
 
 from ...language import tr
-from ..frame import Frame
+from ..frame import Frame, columns
 from ..paint import theme
 from .dialog import Question
 
@@ -11,9 +9,21 @@ FAN = ("3♠", "8♥", "J♣", "K♦", "A♠", "2♥", "★")
 
 
 class Title(Question):
-    def __init__(self, note: str, answers: Mapping[str, str]) -> None:
-        super().__init__(answers)
-        self.note = note
+    def __init__(self, saved: str = "") -> None:
+        """`saved` sums up the match that can be continued, if there is one."""
+        rows = [
+            *[{"continue": tr("Continue")}] * bool(saved),
+            {"new_match": tr("New match")},
+            {"matches": tr("Matches"), "help": tr("How to play")},
+            {"settings": tr("Settings"), "quit": tr("Quit")},
+        ]
+        super().__init__({answer: label for row in rows for answer, label in row.items()})
+        self._rows = rows
+        self.note = (
+            tr("Saved: {summary}.", summary=saved)
+            if saved
+            else tr("New to the game? Read How to play, then start with the Simple rules.")
+        )
 
     def draw(self, frame: Frame) -> None:
         frame.felt()
@@ -26,8 +36,9 @@ class Title(Question):
         frame.text(
             tr("Shed your cards. Rise from Pauper to Tycoon."), (middle, top + 309), 15, anchor="center"
         )
-        box = FRect(middle - 120, top + 334, 240, 38)
-        for answer in self.answers:
-            self.draw_answer(frame, answer, box)
+        box = FRect(middle - 150, top + 334, 300, 38)
+        for row in self._rows:
+            for answer, place in zip(row, columns(box, len(row), gap=7), strict=True):
+                self.draw_answer(frame, answer, place)
             box.top += 45
         frame.text(self.note, (middle, box.top + 14), 12, theme.MUTED, "center", room=760)

@@ -1,0 +1,68 @@
+"""`daifugo review`"""
+
+import sys
+from dataclasses import dataclass
+
+from .._support.arguments import as_count
+from .._support.files import BadFileError
+from ..table.coach.review import Review
+from ..table.coach.rounds import Round
+from ..table.coach.stored import restore
+from ..table.language import speaking
+from ..table.printing import print_review, wait_for_compiler
+from ..table.storage import chosen_language
+from ..table.warmup import SEARCH_STEP
+from .flags import parse
+from .saved import SavedFlags, opened_window
+
+
+@dataclass(frozen=True)
+class ReviewFlags(SavedFlags):
+    """Judge one seat's moves in a saved game, knowing only what that seat knew. The file is not changed."""
+
+    seat: int = 0
+    """Whose moves, from 0."""
+    round: int | None = None
+    """Only this round, from 1."""
+
+
+def main(argv: list[str]) -> None:
+    flags = parse(ReviewFlags, argv, "review")
+    with speaking(flags.language or chosen_language()):
+        saved = flags.open()
+        seat = as_count(flags.seat, "--seat", 0, saved.game.rules.players - 1)
+        review = Review(saved.game, saved.seats, saved.bots)
+        try:
+            restore(review, saved.review)
+        except ValueError as error:
+            raise BadFileError(flags.path, error) from None
+        rounds = _chosen(review.rounds, flags.round)
+        (_show if flags.window else _print)(review, rounds, seat)
+
+
+def _chosen(rounds: list[Round], number: int | None) -> list[Round]:
+    if not rounds:
+        raise ValueError("there is nothing to review: no round of this game is over")
+    if number is None:
+        return rounds
+    first = rounds[0].index + 1
+    return [rounds[as_count(number, "--round", first, rounds[-1].index + 1) - first]]
+
+
+def _print(review: Review, rounds: list[Round], seat: int) -> None:
+    for round in rounds:
+        if review.progress(round, seat) < 1:
+            wait_for_compiler(review.game.rules, SEARCH_STEP, sys.stderr)
+            review.complete(round, seat)
+        print_review(review, round, seat)
+        sys.stdout.flush()
+
+
+def _show(review: Review, rounds: list[Round], seat: int) -> None:
+    from ..table.window.study import study  # and with it pygame
+
+    with opened_window() as window:
+        try:
+            study(window, review, rounds[0], seat)
+        finally:
+            review.stop()

@@ -1,0 +1,87 @@
+"""Opening a saved game of any kind, for `daifugo replay` and `daifugo review`."""
+
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+
+from tyro.conf import Positional
+
+from .._support.arguments import as_count
+from .._support.files import BadFileError
+from ..match.game import Game
+from ..match.records import MATCH_FORMAT
+from ..table.errors import NoDisplayError
+from ..table.language import tr
+from ..table.match import Match
+from ..table.scene import Seat, seats_for
+from ..table.storage import default_folder, read
+from ..uecda.log import is_log, read_log
+
+if TYPE_CHECKING:
+    from ..table.window.loop import Window
+
+
+class Saved(NamedTuple):
+    game: Game
+    seats: tuple[Seat, ...]
+    bots: dict[int, str]  # by seat, where the file names them
+    review: Any  # as it is stored
+
+
+@dataclass(frozen=True)
+class SavedFlags:
+    file: Positional[Path | None] = None
+    """From Game.save, a match of `daifugo play`, or a UECda log. By default, your latest match."""
+    window: bool = False
+    """Step forward and back at the table, in place of printing."""
+    game: int = 1
+    """Which of a log's games, from 1."""
+    language: Literal["en", "ja", "system"] | None = None
+    """By default, that of `daifugo play`."""
+
+    @property
+    def path(self) -> Path:
+        return self.file or default_folder() / "match.json"
+
+    def open(self) -> Saved:
+        if self.path.is_file() and is_log(self.path):
+            return _from_log(self.path, self.game)
+        if self.game != 1:
+            raise ValueError("--game is only for a UECda server's log")
+        try:
+            return read(self.path, "match", _from_match)
+        except BadFileError as error:
+            if error.values.get("wanted") != MATCH_FORMAT:
+                raise
+        game = Game.load(self.path)
+        return Saved(game, seats_for(game.rules.players), {}, [])
+
+
+@contextmanager
+def opened_window() -> Iterator["Window"]:
+    from ..table.window.loop import Window, require_display  # and with it pygame
+
+    try:
+        require_display()
+    except NoDisplayError as error:
+        raise NoDisplayError(f"{error}; without --window the game is printed") from None
+    with closing(Window()) as window:
+        yield window
+
+
+def _from_match(data: dict[str, Any]) -> Saved:
+    match = Match.from_dict(data)
+    return Saved(match.game, match.seats, match.bots, data.get("review", []))
+
+
+def _from_log(path: Path, number: int) -> Saved:
+    log = read_log(path)
+    logged = log[as_count(number, "--game", 1, len(log)) - 1]
+    game = logged.game()
+    print(
+        tr("Game {number:,} of {count:,} in the log; --game chooses another", number=number, count=len(log))
+    )
+    seats = (Seat(name, badge=str(player)) for name, player in zip(logged.names, logged.players, strict=True))
+    return Saved(game, tuple(seats), {}, [])

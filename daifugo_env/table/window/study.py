@@ -1,0 +1,64 @@
+"""Going over a round: its review, and playing on from any of its positions."""
+
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+
+from ...match.events import Event
+from ...match.game import Game
+from .. import standings
+from ..coach.review import Review
+from ..coach.rounds import Round
+from ..errors import MatchLeft
+from ..language import tr
+from ..match import is_shipped
+from ..playing import load_bots, play
+from ..scene import Scene
+from ..warmup import steps_for, warm_up
+from ..words import level_name
+from .loop import Window
+from .presenter import Presenter, leave
+from .screens.dialog import Dialog
+from .screens.results import Button, Results
+from .screens.review import ReviewScreen
+from .screens.shuffling import when_compiled
+
+
+class Practice(Presenter):
+    """A round taken up from its review. Nothing is saved, and it ends before the next deal is shown."""
+
+    def _results(self, scene: Scene, event: Event, game: Game) -> Results:
+        result = standings.after_round(scene, event.order, goes_on=False)
+        return Results(scene, result, [Button("to_review", tr("Back to the review"), leave)])
+
+    def _leave_message(self) -> str:
+        return tr("This is practice, so nothing is kept.")
+
+
+def study(window: Window, review: Review, round: Round, seat: int | None = None) -> None:
+    """Show the review. Without `seat` it is the person's, and several are asked whose."""
+    if seat is None:
+        answers = {str(each): review.seats[each].name for each in review.people}
+        question = Dialog(tr("Review"), tr("Whose decisions?"), answers)
+        seat = int(question.ask(window)) if len(answers) > 1 else review.people[0]
+    window.run(ReviewScreen(window, review, round, seat, partial(_practise, window, review, seat)))
+
+
+def _practise(window: Window, review: Review, seat: int, game: Game) -> None:
+    """The coach stands in for other people, and for any bot that is a file or code."""
+    coach = warm_up(game.rules).coach
+    names = {
+        other: bot if is_shipped(bot := review.bots.get(other, "")) else coach
+        for other in range(game.rules.players)
+        if other != seat
+    }
+    bots = when_compiled(window, game.rules, steps_for(names.values()), partial(load_bots, game, names))
+    table = Practice("human", seat, window)
+    table.seats = tuple(
+        replace(each, level=level_name(names[other]), is_person=False, is_you=False)
+        if other in names
+        else each
+        for other, each in enumerate(review.seats)
+    )
+    with suppress(MatchLeft):
+        play(game, bots, names, table)

@@ -1,0 +1,249 @@
+"""Hints and reviews in the window and the terminal, and `daifugo review`."""
+
+import json
+import re
+import threading
+from pathlib import Path
+
+import pygame
+import pytest
+
+from daifugo_env import Game, Rules, env
+from daifugo_env.cli import main
+from daifugo_env.core.cards import parse_cards, write_cards
+from daifugo_env.table import warmup
+from daifugo_env.table.match import Match
+from daifugo_env.table.scene import numbered_story, seats_for
+from daifugo_env.table.storage import DataFolder
+from daifugo_env.table.window.board import Board
+from daifugo_env.table.window.screens.review import ReviewScreen
+from daifugo_env.uecda import read_log
+
+SAMPLE = Path(__file__).parents[1] / "samples/match-v2-reviewed.json"
+
+
+def position(moves=(), rounds=2):
+
+    rules = Rules.preset("simple", players=3, rounds=rounds)
+    game = Game.from_hands(rules, ["3C KS AS 2S", "4S 5S 6S 7S 8S", "4D 5D 6D 7D 8D"], leader=0)
+    for move in moves:
+        game.play(move)
+    return game
+
+
+ALMOST_OVER = ["KS", "pass", "pass", "2S", "pass", "pass", "AS", "pass", "pass"]
+
+
+def to_the_review(person, bot):
+    yield from person.use("continue")
+    yield from person.play_on(bot, until=lambda: "review" in person.controls)
+    yield from person.use("review")
+
+
+def test_a_hint_ranks_the_moves_and_selects_each_in_turn(person, home, written):
+    def script():
+        yield from person.use("continue")
+        yield from person.use("hint")
+        yield from person.wait(lambda: person.screen.selection)
+        assert person.screen.selection == list(parse_cards("3C"))
+        told = {"Expert's choice: Single 3", "Sheds your weakest rank", "1st", "75%", "best", "−0.25"}
+        assert told <= set(written)
+        for _ in range(2):
+            yield from person.use("hint")
+        yield from person.use("play")
+        yield from person.wait_for_turn()
+        assert person.screen.advice is None
+
+    home.save(position())
+    home.play(person, script())
+    assert str(home.game.moves[0]) == "AS"
+
+
+def test_a_hint_in_the_terminal(home, type_in):
+    home.save(position())
+    assert re.search(r"KS +75% +25% +0% +−0.25 +Nobody can answer it", type_in(["y", "hint"]))
+
+
+def test_the_review_steps_through_the_round_and_play_from_here_is_not_kept(person, home, bot, written):
+    def script():
+        yield from to_the_review(person, bot)
+        yield from person.wait(lambda: "Result: 1st" in written)
+        screen, before = person.screen, home.game.to_dict()
+        assert {"Move 1: Single King", "Mistake: it costs 0.25 ± 0.01 points.", "Blunder"} <= set(written)
+        yield from person.use("mistake")
+        assert (screen.step.decision.number, screen.step.scene.turn) == (4, 0)
+        yield from person.use("back")
+        assert screen.step.scene.event.kind == "clear"
+        assert not any(screen.step.scene.seats[1].hand)
+        for button in ("hands", "forward", "play_from_here"):
+            yield from person.use(button)
+        yield from person.wait_for_turn()
+        assert write_cards(person.screen.choice.view.hand) == "3C AS 2S"
+        assert not any(person.screen.scene.seats[1].hand)
+        yield from person.play_on(bot, until=lambda: "to_review" in person.controls)
+        yield from person.use("to_review")
+        assert (person.screen, home.game.to_dict()) == (screen, before)
+        assert "next_round" not in person.controls  # which is under way
+        yield from person.use("close")
+        assert "review" in person.controls
+
+    home.save(position(ALMOST_OVER))
+    home.play(person, script())
+    [kept] = home.kept
+    assert (kept["game"], kept["lost"]) == (home.game.to_dict(), [1.0])
+
+
+def test_a_click_on_the_graph_goes_to_that_decision(clicker, home, bot, written):
+    def script():
+        yield from to_the_review(clicker, bot)
+        yield from clicker.wait(lambda: "Result: 1st" in written)
+        mark = [control for control in clicker.window.frame.controls if control.box and not control.id][2]
+        pygame.event.post(pygame.event.Event(pygame.MOUSEBUTTONDOWN, pos=mark.box.center, button=1))
+        yield
+        assert "Move 7: Single Ace" in written
+
+    home.save(position(ALMOST_OVER))
+    home.play(clicker, script())
+
+
+def test_the_network_reviews_until_the_search_is_ready(clicker, home, bot, written, monkeypatch):
+    def script():
+        yield from to_the_review(clicker, bot)
+        yield from clicker.wait(lambda: "NETWORK" in written)
+        assert not any("%" in line or "costs" in line for line in written)
+        compiled.set()
+        yield from clicker.wait(lambda: {"EXPERT", "Result: 1st"} <= set(written))
+
+    compiled = threading.Event()
+    monkeypatch.setattr(warmup, "STEPS", [*warmup.STEPS[:2], warmup.Step("", lambda _: compiled.wait(60))])
+    warmup._started.cache_clear()
+    home.save(position(ALMOST_OVER))
+    home.play(clicker, script())
+
+
+def test_the_match_goes_on_while_a_review_is_stuck(clicker, home, bot, written, analyst):
+    def script():
+        yield from to_the_review(clicker, bot)
+        assert "Going over the decisions…" in written
+        yield from clicker.use("close")
+        yield from clicker.play_on(bot, until=lambda: "play_again" in clicker.controls)
+        assert not home.kept[0]["review"]
+        released.set()
+        yield from clicker.wait(lambda: len(home.kept[0]["lost"]) == 2)
+
+    released, analyse = threading.Event(), analyst.analyse
+    analyst.analyse = lambda *question: released.wait(60) and analyse(*question)
+    home.save(position(ALMOST_OVER))
+    home.play(clicker, script())
+
+
+def test_friends_are_shown_nothing_of_a_round_that_is_under_way(clicker, home, bot, monkeypatch, capsys):
+    def draw(board, frame, scene, *rest, **options):
+        drawn.append(scene)
+        original(board, frame, scene, *rest, **options)
+
+    def script():
+        for button in ("matches", "match 0", "ok", "match 1", "1", "hands"):
+            yield from clicker.use(button)
+        assert (clicker.screen.seat, "next_round" in clicker.controls) == (1, False)
+        while "forward" in clicker.controls:
+            yield from clicker.use("forward")
+        yield from clicker.press(pygame.K_HOME)
+        yield from clicker.use("play_from_here")
+        yield from clicker.play_on(bot, until=lambda: "to_review" in clicker.controls)
+        yield from clicker.use("to_review")
+        assert isinstance(clicker.screen, ReviewScreen)
+
+    game = position([*ALMOST_OVER, "3C", "4S"])
+    while not game.round or game.phase == "exchange":
+        game.play(bot.act(game.view(game.turn)))
+    for each in (game, position(["3C"])):
+        DataFolder(home.path, pytest.fail).save_match(Match(each, ("easy", "random"), ("Ann", "Bo", "")))
+        home.play(clicker, clicker.use("settings"))
+    drawn, original = [], Board.draw
+    monkeypatch.setattr(Board, "draw", draw)
+    home.play(clicker, script())
+    assert {scene.round for scene in drawn} == {0}
+    assert main(["review", str(home.path / "match.json")]) == 1
+    assert "no round of this game is over" in capsys.readouterr().err
+
+
+def test_ones_own_round_under_way_is_reviewed_with_the_other_hands_hidden(clicker, home):
+    def script():
+        for button in ("matches", "match 0", "mistake"):
+            yield from clicker.use(button)
+        assert not {"hands", "play_from_here"} & set(clicker.controls)
+
+    home.save(position(ALMOST_OVER))
+    home.play(clicker, script())
+
+
+def test_the_environments_table_has_the_review_too(clicker, bot, written):
+    def script():
+        yield from clicker.play_on(bot, until=lambda: "review" in clicker.controls)
+        yield from clicker.use("review")
+        yield from clicker.wait(lambda: "Result: 1st" in written)
+        for button in ("close", "standings", "done"):
+            yield from clicker.use(button)
+
+    clicker.script, game = script(), position(ALMOST_OVER, rounds=1)
+    aec = env(game.rules, "human", human_seat=0)
+    aec.reset(options={"game": game})
+    while (game := aec.unwrapped.game).turn is not None:
+        aec.step(bot.act(game.view(game.turn)))
+    aec.close()
+    assert "Luck of the deal" in written
+
+
+def test_a_move_has_one_number_in_the_review_and_both_replays(tmp_path, capsys, bot):
+    game = Game(Rules.preset("local", rounds=2), 1)
+    while game.turn is not None:
+        game.play(bot.act(game.view(game.turn)))
+    game.save(path := tmp_path / "game.json")
+    assert main(["review", str(path), "--seat", "2", "--round", "2"]) == 0
+    plays = re.findall(r"^  (\d+) +((?:[2-9TJQKA][SHDC] )+)[ ?]", capsys.readouterr().out, re.MULTILINE)
+    assert main(["replay", str(path)]) == 0
+    printed = capsys.readouterr().out.partition("Round 2")[2]
+    shown = {(number, scene.headline()) for number, scene in numbered_story(game, seats_for(4), None)}
+    assert len(plays) > 2
+    for number, cards in plays:
+        assert f"{number}  Player 2 played {cards.strip()}\n" in printed
+        assert (int(number), f"Player 2 played {cards.strip()}") in shown
+
+
+def test_review_prints_what_was_kept_and_leaves_the_file_alone(analyst, capsys):
+    analyst.analyse = None
+    content = SAMPLE.read_bytes()
+    assert main(["review", str(SAMPLE)]) == 0
+    lost = re.findall(r"Mistakes +−?([\d.]+)", capsys.readouterr().out)
+    assert list(map(float, lost)) == pytest.approx(json.loads(content)["lost"], abs=0.006)
+    assert SAMPLE.read_bytes() == content
+
+
+@pytest.mark.parametrize(
+    ("flags", "cause"), [("--seat 4", "--seat must be"), ("--round 5", "--round must be")]
+)
+def test_review_names_a_bad_flag(capsys, flags, cause):
+    assert main(["review", str(SAMPLE), *flags.split()]) == 1
+    assert cause in capsys.readouterr().err
+
+
+def test_review_opens_a_servers_log(capsys):
+    log = Path(__file__).parents[1] / "data/uecda_server.log"
+    assert main(["review", str(log), "--game", "2", "--seat", "3"]) == 0
+    game = read_log(log)[1]
+    out = capsys.readouterr().out
+    assert f": {game.names[3]}\n" in out
+    assert f"Result: {game.game().orders[-1].index(3) + 1}" in out
+
+
+def test_review_opens_any_seat_in_a_window(person, written):
+    def script():
+        yield from person.wait(lambda: "Luck of the deal" in written)
+        assert (person.screen.seat, person.screen.round.index) == (2, 1)
+        for button in ("previous_round", "close"):
+            yield from person.use(button)
+
+    person.script = script()
+    assert main(["review", str(SAMPLE), "--window", "--seat", "2", "--round", "2"]) == 0
+    assert "Round 1 of 4" in written
