@@ -12,7 +12,7 @@ _NEEDLESS = untyped_passes.InlineClosureLikes, untyped_passes.InlineInlinables, 
 
 
 class _EntryLibrary(codegen.JITCodeLibrary):  # type: ignore[misc]
-    """It is optimised once. Numba's two earlier rounds are for counting references, which nothing here does."""
+    """It is optimised once. Numba's two earlier rounds serve reference counts, and there are none."""
 
     def add_linking_library(self, library: Any) -> None:
         for each in [library, *library.callees] if isinstance(library, _CalleeLibrary) else [library]:
