@@ -45,7 +45,7 @@ class Trained:
         return self.policy.predict(decisions.observation, action_masks=masks, deterministic=True)[0]
 
 
-def main(steps: int = 40_960, opponent: str = "random", matches: int = 2000, seed: int = 0) -> ArenaResult:
+def main(steps: int = 119_808, opponent: str = "random", matches: int = 2000, seed: int = 0) -> ArenaResult:
     """Train against a table of one bot, then score the model in the arena.
 
     Args:
