@@ -122,6 +122,16 @@ def usual_name(name: str) -> str:
     return usual_spelling(name) if _shipped(name) else name
 
 
+def latest_name(name: str) -> str:
+    """A bare name with the version that it means today. Any other is left alone."""
+    return _LATEST.get(usual_name(name), name)
+
+
+def first_name(name: str) -> str:
+    """A bare name with the version that it meant in the first release, and still does in its files."""
+    return f"{usual_name(name)}-v0" if usual_name(name) in _LATEST else name
+
+
 def _shipped(name: StrPath) -> _Shipped | None:
     if not isinstance(name, str):
         return None

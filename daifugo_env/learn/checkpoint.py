@@ -1,10 +1,12 @@
 """A run's folder: the checkpoint that `--resume` goes on from, and the weights beside it."""
 
 import json
+from collections.abc import Callable
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from .._support.files import BadFileError
+from ..bots.loading import first_name, latest_name
 from ..bots.networks.files import ARCHITECTURE, read_tensors, write_tensors, write_weights
 from ..bots.networks.layers import Tensors, version_of
 from .settings import Settings, flag
@@ -14,6 +16,8 @@ FORMAT, VERSION = "daifugo-checkpoint", 2
 CHECKPOINT, POLICY, CURVE, LOGS = "checkpoint.safetensors", "policy.safetensors", "curve.png", "tensorboard"
 # These say where and how a run goes on, not what it learns.
 _FREE_TO_CHANGE = ("out", "resume", "overwrite", "checkpoint_seconds", "device", "precision", "threads")
+
+Bots = dict[str, Any]  # the settings that name them
 
 
 @dataclass
@@ -36,29 +40,33 @@ def save(settings: Settings, progress: Progress, tensors: Tensors) -> None:
     write_weights(settings.out / POLICY, weights)
     environment = max(version_of(tensors, "policy"), version_of(tensors, "critic"))
     version = VERSION if environment or settings.decisions else 1
-    notes = {"architecture": ARCHITECTURE, "settings": _defining(settings), "progress": asdict(progress)}
+    stored = _renamed(_defining(settings), latest_name)
+    notes = {"architecture": ARCHITECTURE, "settings": stored, "progress": asdict(progress)}
     write_tensors(settings.out / CHECKPOINT, tensors, FORMAT, version, environment, **notes)
 
 
-def load(settings: Settings) -> tuple[Progress, Tensors]:
+def load(settings: Settings) -> tuple[Bots, Progress, Tensors]:
+    """A bare name of a bot goes on meaning the version that the run began with."""
     path = settings.out / CHECKPOINT
     if not path.is_file():
         raise ValueError(f"there is no checkpoint in {settings.out} to resume")
     tensors, about = read_tensors(path, FORMAT, VERSION)
     try:
         # A setting that is newer than the checkpoint had its default then.
-        before = _defining(Settings(out=settings.out)) | about["settings"]
+        before = _renamed(_defining(Settings(out=settings.out)) | about["settings"], first_name)
+        began_with = {name.rpartition("-v")[0]: name for name in sorted(_bots_in(before))}
         progress = Progress(**about["progress"])
-    except (KeyError, TypeError):
+    except (KeyError, TypeError, AttributeError):
         raise BadFileError(path, "it is damaged: its settings or progress are missing") from None
+    now = _renamed(_defining(settings), lambda name: began_with.get(name) or latest_name(name))
     changes = [
-        f"{flag(name)} was {_shown(before.get(name))} and is now {_shown(now)}"
-        for name, now in _defining(settings).items()
-        if now != before.get(name)
+        f"{flag(name)} was {_shown(before.get(name))} and is now {_shown(value)}"
+        for name, value in now.items()
+        if value != before.get(name)
     ]
     if changes:
         raise ValueError(f"cannot resume {settings.out} with other settings: {'; '.join(changes)}")
-    return progress, tensors
+    return {name: now[name] for name in ("opponents", "yardstick")}, progress, tensors
 
 
 def refuse_to_overwrite(settings: Settings) -> None:
@@ -82,6 +90,15 @@ def with_prefix(tensors: Tensors, prefix: str) -> Tensors:
 def _defining(settings: Settings) -> dict[str, Any]:
     values = {name: value for name, value in asdict(settings).items() if name not in _FREE_TO_CHANGE}
     return json.loads(json.dumps(values))
+
+
+def _bots_in(values: dict[str, Any]) -> list[str]:
+    return [name for name in (*values["opponents"], values["yardstick"], values["start_from"]) if name]
+
+
+def _renamed(values: dict[str, Any], rename: Callable[[str], str]) -> dict[str, Any]:
+    singles = {name: values[name] and rename(values[name]) for name in ("yardstick", "start_from")}
+    return values | singles | {"opponents": [*map(rename, values["opponents"])]}
 
 
 def _shown(value: object) -> str:

@@ -7,6 +7,7 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -49,7 +50,8 @@ def spend_budget(settings: Settings, parts: int, on_score: OnScore | None = None
         stop = _stop_on_signals(stack)
         processes = Processes(settings.device)
         stack.callback(processes.close)
-        progress, tensors = processes.broadcast(lambda: _start_or_resume(settings))
+        bots, progress, tensors = processes.broadcast(lambda: _start_or_resume(settings))
+        settings = replace(settings, **bots)
 
         # A run that resumes without its games plays new ones, not the first ones again.
         seed = int(np.random.default_rng([settings.seed, processes.rank, progress.decisions]).integers(2**63))
@@ -108,11 +110,11 @@ def _save(self_play: SelfPlay, progress: Progress) -> None:
         checkpoint.save(learner.settings, progress, tensors)
 
 
-def _start_or_resume(settings: Settings) -> tuple[Progress, Tensors]:
+def _start_or_resume(settings: Settings) -> tuple[checkpoint.Bots, Progress, Tensors]:
     if settings.resume:
         return checkpoint.load(settings)
     checkpoint.refuse_to_overwrite(settings)
-    return Progress(), initial_weights(settings)
+    return {}, Progress(), initial_weights(settings)
 
 
 def _stop_on_signals(stack: ExitStack) -> threading.Event:

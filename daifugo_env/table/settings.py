@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from .._support.arguments import usual_spelling
-from ..bots import bot_names
+from ..bots.loading import first_name
 from ..core.rules import ALL_PRESETS, MAX_PLAYERS, Rules
 from .language import LANGUAGES, tr
 from .names import checked_name, checked_people
@@ -107,6 +107,4 @@ def bot_list(data: dict[str, Any], name: str, count: int) -> tuple[str, ...]:
     bots = data.get(name)
     if not isinstance(bots, list) or len(bots) != count or not all(isinstance(bot, str) for bot in bots):
         raise ValueError(f'"{name}" must list {count} bots')
-    if data.get("version") == 1:  # whose bare names meant the first release's bots
-        bots = [f"{usual_spelling(bot)}-v0" if usual_spelling(bot) in bot_names() else bot for bot in bots]
-    return tuple(bots)
+    return tuple(map(first_name, bots) if data.get("version") == 1 else bots)

@@ -49,7 +49,7 @@ class Checkout:
             settings = Settings(out=Path(folder), minutes=seconds / 60)
             flags = "--out", folder, "--minutes", str(settings.minutes)
             self._python(*launcher, "-m", "training", *flags, GLOO_SOCKET_IFNAME="lo")
-            progress, _ = checkpoint.load(settings)
+            _, progress, _ = checkpoint.load(settings)
         return progress.decisions / progress.seconds
 
     def cold_start(self) -> list[float]:

@@ -247,7 +247,7 @@ def test_a_stored_budget_in_decisions_goes_on_with_its_games(tmp_path):
     about = read_tensors(tmp_path / "checkpoint.safetensors", checkpoint.FORMAT)[1]
     assert about["version"] == 2
     settings = Settings(out=tmp_path, resume=True, **about["settings"])
-    tensors = checkpoint.load(settings)[1]
+    tensors = checkpoint.load(settings)[-1]
     games = learner_and_games(settings, tensors)[1]
     games.restore(tensors)
     assert games.step.legal[games.step.offsets[1:] - 1].tolist() == [51, 48, 17, 87]
@@ -340,6 +340,23 @@ def test_plain_move_features_are_all_that_the_policy_reads(rules, tmp_path):
     assert np.abs(weights - before)[:, columns["rank"]].max() > 1e-3
 
 
+@pytest.mark.parametrize(("by_first_release", "meant"), [(True, "easy-v0"), (False, "easy-v1")])
+def test_a_resumed_run_keeps_the_bots_that_it_began_with(by_first_release, meant, tmp_path, monkeypatch):
+    settings = Settings(out=tmp_path, minutes=1e-6, opponents=("easy",), **TINY | {"yardstick": "easy"})
+    with monkeypatch.context() as patch:
+        if by_first_release:  # which wrote the names as they were given
+            patch.setattr(checkpoint, "latest_name", str)
+        checkpoint.save(settings, checkpoint.Progress(), initial_weights(settings))
+    loaded = []
+    monkeypatch.setattr(opponents, "load_bot", lambda name, seed: loaded.append(name) or load_bot(name, seed))
+    assert train(replace(settings, resume=True))
+    assert set(loaded) == {meant}
+    assert train(replace(settings, resume=True, opponents=(meant,)))
+    other = ({"easy-v0", "easy-v1"} - {meant}).pop()
+    with pytest.raises(ValueError, match=f"--opponents was {meant} and is now {other}"):
+        train(replace(settings, resume=True, opponents=(other,)))
+
+
 @pytest.mark.parametrize("version", [1, 2])
 def test_each_checkpoint_format_still_resumes(version, tmp_path):
     shutil.copy(
@@ -348,7 +365,7 @@ def test_each_checkpoint_format_still_resumes(version, tmp_path):
     about = read_tensors(tmp_path / "checkpoint.safetensors", checkpoint.FORMAT)[1]
     assert about["version"] == version
     settings = Settings(out=tmp_path, resume=True, **about["settings"])
-    progress, tensors = checkpoint.load(settings)
+    _, progress, tensors = checkpoint.load(settings)
     learner, games = learner_and_games(settings, tensors)
     assert progress.decisions > 0
     assert all(np.array_equal(tensor, tensors[name]) for name, tensor in learner.tensors().items())
