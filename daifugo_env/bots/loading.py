@@ -76,7 +76,7 @@ _SHIPPED = {
     "hard-v1": _Shipped(partial(SearchBot, search=replace(_SHALLOW, tries=True)), ("hard-v1",)),
     "expert-v1": _Shipped(
         partial(SearchBot, search=replace(_ADAPTIVE, effort=150_000), uecda=_ADAPTIVE),
-        (*_SELFPLAY_V1, "reflex-v1", "reflex-v1"),
+        (*_SELFPLAY_V1, "reflex-uecda-v1", "reflex-v1"),
     ),
 }
 _LATEST = {name.rpartition("-v")[0]: name for name in _SHIPPED}

@@ -34,6 +34,7 @@ from .styles import Opponents
 from .titles import place_values
 
 LARGEST_HAND = 26  # beyond it there are so many plays that the network's choice has to do
+LEARNING_PARTS = 4  # learning styles shares a round's first move with the search, and gets one such part
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -76,7 +77,8 @@ class SearchBot:
         legal, search = choices(view), self._search(view)
         with _blas().limit(limits=1):
             if search.adapts:
-                self.opponents.watch(view, self._reflex(view).embeddings, self.rng, search.most_scored)
+                limit = search.most_scored // LEARNING_PARTS
+                self.opponents.watch(view, self._reflex(view).embeddings, self.rng, limit)
             if len(legal) == 1:
                 return move_of(int(legal[0]))
             view = self._remembered(view)
