@@ -59,7 +59,21 @@ _PLAYOUTS = Search(
 )
 
 _SELFPLAY_V1 = ("selfplay-v1", "selfplay-uecda-v0")
-_ADAPTIVE = replace(_PLAYOUTS, title_values=None, most_scored=1_500_000, adapts=True, tries=True)
+_ADAPTIVE = Search(
+    candidates=8,
+    least_prior=1e-30,  # the networks are far surer than they should be
+    deals=64,
+    drop_margin=2.5,
+    indifference=0.004,
+    depth=None,
+    effort=600_000,
+    prior_weight=0.002,
+    ending_nodes=200_000,
+    most_scored=1_100_000,
+    adapts=True,
+    tries=True,
+)
+_QUICK = replace(_ADAPTIVE, deals=32, drop_margin=1.7, indifference=0.02, effort=50_000)
 
 # A released entry never changes. A better bot gets the next version, and with it the bare name.
 _SHIPPED = {
@@ -75,7 +89,7 @@ _SHIPPED = {
     "normal-v1": _Shipped(partial(NeuralBot, manners=Manners(tries=True)), ("normal-v1",)),
     "hard-v1": _Shipped(partial(SearchBot, search=replace(_SHALLOW, tries=True)), ("hard-v1",)),
     "expert-v1": _Shipped(
-        partial(SearchBot, search=replace(_ADAPTIVE, effort=150_000), uecda=_ADAPTIVE),
+        partial(SearchBot, search=_QUICK, uecda=_ADAPTIVE),
         (*_SELFPLAY_V1, "reflex-uecda-v1", "reflex-v1"),
     ),
 }
