@@ -73,7 +73,7 @@ _ADAPTIVE = Search(
     adapts=True,
     tries=True,
 )
-_QUICK = replace(_ADAPTIVE, deals=32, drop_margin=1.7, indifference=0.02, effort=50_000)
+_QUICK = replace(_ADAPTIVE, least_prior=1e-12, deals=32, drop_margin=1.7, indifference=0.02, effort=50_000)
 
 # A released entry never changes. A better bot gets the next version, and with it the bare name.
 _SHIPPED = {
