@@ -131,7 +131,8 @@ def train(config: Config, on_update: Callable[[int, DMCBot], object] | None = No
         explores = rng.random(games) < config.epsilon * left
         chosen = step.best(np.where(explores[step.owners], rng.random(len(step.legal)), bot.values(step)))
         now = update % MEMORY
-        observations[now], histories[now], seats[now] = step.observation, step.history, step.seat
+        observations[now], seats[now] = step.observation, step.seat
+        histories[now] = np.asarray(step.history)
         moves[now], waiting[now], known[now] = step.move_features[chosen], True, False
         step = env.step(step.legal[chosen])
 

@@ -10,6 +10,7 @@ from typing import Any, TypeVar, cast
 
 import numba
 from numba.core import event, registry, types
+from numba.core.types.misc import unliteral
 from numba.extending import lower_cast
 
 from .cache import DiskCache, cache_folder
@@ -62,7 +63,7 @@ def _widened(kind: Any) -> Any:
     """So that one version serves all constants, all signed integers, and the arrays inside records too."""
     if isinstance(kind, types.NestedArray):
         return types.Array(kind.dtype, kind.ndim, "C")
-    return types.int64 if isinstance(kind, types.Integer) and kind.signed else types.unliteral(kind)
+    return types.int64 if (plain := unliteral(kind)) in types.signed_domain else plain
 
 
 lower_cast(types.NestedArray, types.Array)(lambda context, builder, source, target, array: array)

@@ -6,6 +6,7 @@ from types import SimpleNamespace
 from typing import Any
 
 from numba.core import codegen, compiler, compiler_machinery, ir, typed_passes, types, untyped_passes
+from numba.core.types.containers import BaseTuple, Tuple
 
 # They serve closures, expressions of whole arrays and Numba's own inlining, of which there are none here.
 _NEEDLESS = untyped_passes.InlineClosureLikes, untyped_passes.InlineInlinables, typed_passes.NopythonRewrites
@@ -58,8 +59,8 @@ class _UnsignedIndexes(compiler_machinery.FunctionPass):  # type: ignore[misc]
 
 
 def _unsigned(index: Any) -> Any:
-    if isinstance(index, types.BaseTuple):
-        return types.Tuple([*map(_unsigned, index)])
+    if isinstance(index, BaseTuple):
+        return Tuple([*map(_unsigned, index)])
     return types.uintp if isinstance(index, types.Integer) else index
 
 

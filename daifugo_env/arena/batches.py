@@ -17,16 +17,15 @@ from ..batch.step import Stepper
 from ..bots.adapters import BatchPlayer, actions_of, narrowed
 from ..bots.base import decision_for
 from ..core.errors import IllegalMoveError
-from ..core.rules import MAX_PLAYERS, as_version
+from ..core.rules import MAX_PLAYERS
 from ..encoding.decisions import Decisions
-from ..encoding.history import as_history
 from ..engine.state import FIELDS
 from ..match.checking import legal_actions
 from ..match.game import Game
 from ..match.internal import advance, state_row
 from .copies import TRIES_TO_LEAVE_GLOBALS, global_generators_seeded, global_states, state_of
 from .deals import FAULTS, GLOBALS, Deal, Failure, Outcomes, PlayedDeal, PlayedMatch, play_singly
-from .entrants import Batching
+from .entrants import Batching, inputs_of
 
 
 class _Failed(Exception):
@@ -88,11 +87,7 @@ class _Decider:
         self.deals, self.entrant = deals, deals[0].pairing.entrants[side]
         self._seed, self._tables = deals[0].luck(bot_seat, side), list(dict.fromkeys(d.rules for d in deals))
         self.bot = self._spawn()
-        try:
-            self.version = as_version(getattr(self.bot, "version", None), *self._tables)
-            self.history = as_history(getattr(self.bot, "history", None))
-        except ValueError as error:
-            raise ValueError(f"{self.entrant.identity.name} cannot play: {error}") from None
+        self.version, self.history = inputs_of(self.bot, self.entrant.identity.name, *self._tables)
 
     def decide(self, decisions: Decisions, matches: Ints, game_of: Callable[[int], Game]) -> Ints:
         """An action for each position, of which `matches` gives the index among the deals."""

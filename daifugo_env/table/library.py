@@ -150,7 +150,7 @@ def _match_and_review(data: dict[str, Any]) -> tuple[Match, Review]:
 
 def _summary(path: Path, data: dict[str, Any]) -> Summary:
     game, orders, lost = data.get("game"), data.get("orders"), data.get("lost")
-    rules = Rules.from_dict(game.get("rules", ()) if isinstance(game, dict) else ())
+    rules = Rules.from_dict((game if isinstance(game, dict) else {}).get("rules", ()))
     if not isinstance(orders, list) or not all(
         isinstance(order, list)
         and all(type(seat) is int for seat in order)

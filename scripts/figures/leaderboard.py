@@ -5,19 +5,19 @@ from pathlib import Path
 
 import tyro
 
-from daifugo_env.arena import BenchmarkResult, Estimate, benchmark, save_json
-from daifugo_env.arena.suite import DEALS
+from daifugo_env.arena import ArenaResult, BenchmarkResult, Estimate, benchmark, save_json
+from daifugo_env.arena.suite import SUITES
 
 
 def main(
-    bots: list[str], /, suite: str = "v0", deals: int = DEALS, workers: int = 1, out: Path | None = None
+    bots: list[str], /, suite: str = "v0", share: float = 1, workers: int = 1, out: Path | None = None
 ) -> None:
     """Run the benchmark for each bot, and print a Markdown table, best first.
 
     Args:
         bots: Names of bots.
         suite: v0, or v1, whose table has a column for each track.
-        deals: Deals in each arena. Left out, the suite's own number.
+        share: Of each track's usual deals, to save time with a bot that searches.
         workers: Processes that play.
         out: A folder in which to keep each bot's results as JSON.
     """
@@ -25,7 +25,11 @@ def main(
         out.mkdir(parents=True, exist_ok=True)
     results = []
     for bot in bots:
-        results.append(benchmark(bot, suite=suite, deals=deals, workers=workers, progress=True))
+        arenas: list[ArenaResult] = []
+        for name, track in SUITES[suite].items():
+            deals = max(round(share * track.deals), 2)
+            arenas += benchmark(bot, suite=suite, track=name or None, deals=deals, workers=workers).arenas
+        results.append(BenchmarkResult(suite, tuple(arenas)))
         if out is not None:
             save_json(results[-1], out / f"{Path(bot).stem}.json")
     print(markdown_table(results))

@@ -23,10 +23,8 @@ from .reflex_rows import rows_of
 
 # The prior's standard deviations: of the sharpness, along each trained style, and of each weight of the gate.
 SHARPNESS_SPREAD, STYLE_SPREAD, GATE_SPREAD = 0.25, 0.2, 0.01
-LEAST_SHARPNESS, MOST_SHARPNESS = (
-    0.05,
-    1.0,
-)  # a sharper player would leave the chain few deals to move between
+LEAST_SHARPNESS = 0.05
+MOST_SHARPNESS = 1.0  # a sharper player would leave the chain few deals to move between
 DEALS, DEALS_APART, NEWTON_STEPS = 3, 8, 5
 
 
@@ -65,7 +63,7 @@ class Style(NamedTuple):
             precision = self.precision + centred.T @ (shares[:, None] * centred)
             slope = meant @ centred[made] - self.precision @ (mean - self.mean)
             mean = mean + np.linalg.solve(precision, slope)
-        return Style(mean, precision)
+        return Style(np.asarray(mean), np.asarray(precision))
 
 
 def unknown_style(embeddings: Embeddings) -> Style:

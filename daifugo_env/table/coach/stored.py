@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ..choice import Choice, goes_on
+from ..choice import Choice, Plan, goes_on
 from .ranking import Option, Ranking, is_same
 from .review import Review
 from .rounds import Decision
@@ -63,7 +63,7 @@ def _option(choice: Choice, data: dict[str, Any]) -> Option:
         raise ValueError(f'"loss" and "error" must be points, from 0 to {players}')
     if not isinstance(moves, list) or not moves:
         raise ValueError('"moves" must list the moves of one decision')
-    plan = (view.check(moves[0]),)
+    plan: Plan = (view.check(moves[0]),)
     for move in moves[1:]:
         if not goes_on(view, game := choice.after(plan)):
             raise ValueError('"moves" must list the moves of one decision')

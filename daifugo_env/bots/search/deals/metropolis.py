@@ -162,11 +162,8 @@ def _run_chain(
                     chance, scored = likelihood_of_moves(
                         story, chain[PROPOSED], other, reflexes, scratch, threshold / new_weight
                     )
-                    likelihoods[PROPOSED, other], new_weight, total = (
-                        chance,
-                        new_weight * chance,
-                        total + scored,
-                    )
+                    likelihoods[PROPOSED, other] = chance
+                    new_weight, total = new_weight * chance, total + scored
             if new_weight > threshold:
                 weight = new_weight
                 copy_row(chain[PROPOSED], chain[CURRENT])

@@ -40,13 +40,8 @@ class PlayoutEvaluator:
     def __init__(
         self, view: View, reflexes: Reflexes, rng: np.random.Generator, rewards: Floats, limit: int
     ) -> None:
-        self.seat, self.reflexes, self.rng, self.rewards, self.limit = (
-            view.seat,
-            reflexes,
-            rng,
-            rewards,
-            limit,
-        )
+        self.seat, self.reflexes, self.rewards = view.seat, reflexes, rewards
+        self.rng, self.limit = rng, limit
         self.sampler = MetropolisSampler(view, reflexes, rng, limit)
 
     def evaluate(self, candidates: Ints, deals: int, effort: int) -> tuple[Floats, int]:
@@ -58,9 +53,8 @@ class PlayoutEvaluator:
         starts, seed = self.sampler.sample(deals), int(self.rng.integers(2**63))
         places, made, scored = play_out(starts, self.seat, plans, self.reflexes, seed, self.limit)
         self.limit -= scored
-        return places, made + deals * SWAPS * SWAP_EFFORT if min(
-            self.limit, self.sampler.limit
-        ) > 0 else effort
+        at_limit = min(self.limit, self.sampler.limit) <= 0
+        return places, effort if at_limit else made + deals * SWAPS * SWAP_EFFORT
 
 
 def play_out(starts: Ints, seat: int, plans: Ints, reflexes: Reflexes, seed: int, limit: int) -> Playouts:

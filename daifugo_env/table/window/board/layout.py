@@ -39,7 +39,8 @@ class Layout:
         inner = area.inflate(-2 * MARGIN, 0)
         self.near_seat = near_seat
         self.bar = FRect(inner.left, 8, inner.width, 28)
-        self.hand_card, self.lift = (REVIEW_CARD, LIFT / 2) if reviewing else (HAND_CARD, LIFT)
+        self.hand_card = REVIEW_CARD if reviewing else HAND_CARD
+        self.lift: float = LIFT / 2 if reviewing else LIFT
         height = card_height(self.hand_card)
         self.hand = FRect(inner.left, inner.bottom - height - 12, inner.width, height)
         if reviewing:
