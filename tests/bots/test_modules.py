@@ -148,7 +148,7 @@ def test_a_loaded_critic_values_arrays_as_the_bot_does(version, step):
 
 @torch.no_grad()
 def test_version_1_starts_as_version_0_and_either_takes_both_inputs(step, wider):
-    tensors = read_weights(weights_files("hard")[0])
+    tensors = read_weights(weights_files("hard-v0")[0])
     old, new = ((Policy.from_tensors(tensors, each), Critic.from_tensors(tensors, each)) for each in (0, 1))
     assert new[0].position.in_features > old[0].position.in_features
     for each in (step, wider):

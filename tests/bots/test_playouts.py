@@ -7,13 +7,13 @@ import subprocess
 import sys
 from pathlib import Path
 
-import numba
 import numpy as np
 import pytest
 import torch
 from helpers import positions, random_rules
 
 from daifugo_env import BadFileError, BatchEnv, Game, Rules, load_bot
+from daifugo_env._support.compiling import entry
 from daifugo_env.bots import weights_files
 from daifugo_env.bots.networks.files import write_tensors
 from daifugo_env.bots.search import additions, features, reflex
@@ -51,7 +51,7 @@ def deals_for(*arguments):
     return states_for(*arguments)[:, FIELDS["hands"]]
 
 
-@numba.njit
+@entry
 def score(row, reflexes, moves, scores):
     reflex.score_moves(as_state(row), reflexes, moves, len(moves), scores)
 
