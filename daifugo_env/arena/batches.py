@@ -14,7 +14,7 @@ from .._support.arrays import Ints
 from ..batch.games import Games
 from ..batch.loop import NO_MOVE, SKIP_FORCED, first_illegal
 from ..batch.step import Stepper
-from ..bots.adapters import BatchPlayer, actions_of, narrowed
+from ..bots.adapters import BatchPlayer, actions_of, inputs_of, narrowed
 from ..bots.base import decision_for
 from ..core.errors import IllegalMoveError
 from ..core.rules import MAX_PLAYERS
@@ -25,7 +25,7 @@ from ..match.game import Game
 from ..match.internal import advance, state_row
 from .copies import TRIES_TO_LEAVE_GLOBALS, global_generators_seeded, global_states, state_of
 from .deals import FAULTS, GLOBALS, Deal, Failure, Outcomes, PlayedDeal, PlayedMatch, play_singly
-from .entrants import Batching, inputs_of
+from .entrants import Batching
 
 
 class _Failed(Exception):

@@ -16,7 +16,7 @@ from .._support.seeds import as_seed
 from ..batch.games import Games
 from ..batch.loop import first_illegal
 from ..batch.step import Step, Stepper
-from ..bots.adapters import actions_of
+from ..bots.adapters import actions_of, inputs_of
 from ..bots.seating import Player
 from ..core.actions import ALL_ACTIONS
 from ..core.rules import Rules, as_rules
@@ -25,7 +25,7 @@ from ..engine.rewards import place_reward
 from ..engine.state import FIELDS, NOBODY
 from ..match.internal import game_from
 from .copies import global_generators_seeded
-from .entrants import Batching, blamed_on, enter, inputs_of
+from .entrants import Batching, blamed_on, enter
 from .tree import Positions, all_deals
 
 Doubles = NDArray[np.float64]

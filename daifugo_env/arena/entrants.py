@@ -11,8 +11,7 @@ from functools import partial
 from ..bots import BatchBot, Bot, load_bot, weights_files
 from ..bots.adapters import BatchOnlyBot, BatchPlayer, prepare
 from ..bots.seating import Player, as_bot
-from ..core.rules import Rules, as_version
-from ..encoding.history import as_history
+from ..core.rules import Rules
 from .copies import copier, holds_generator, is_shipped
 from .results import Identity
 
@@ -55,14 +54,6 @@ def enter(player: Player, name: str | None = None) -> Entrant:
     else:
         identity = Identity(str(name or _name_of(player)))
     return Entrant(identity, copy or (lambda seed: bot), batching, is_shipped(bot), portable=copy is not None)
-
-
-def inputs_of(bot: object, name: str, *tables: Rules) -> tuple[int, int]:
-    """The version, and the turns of history, that its decisions carry under these rules."""
-    try:
-        return as_version(getattr(bot, "version", None), *tables), as_history(getattr(bot, "history", None))
-    except ValueError as error:
-        raise ValueError(f"{name} cannot play: {error}") from None
 
 
 @contextmanager

@@ -12,8 +12,9 @@ from numpy.typing import NDArray
 
 from .._support.arrays import Ints
 from ..core.moves import Move
-from ..core.rules import Rules
+from ..core.rules import Rules, as_version
 from ..encoding.decisions import Decisions
+from ..encoding.history import as_history
 from ..encoding.observation import OBSERVATION_SIZES
 from ..match.view import View
 from .base import Bot, choices, decision_for
@@ -84,6 +85,14 @@ def prepare(bot: object, rules: Rules, name: str) -> None:
         method(rules)
     except Exception as error:  # the user's code, which may raise anything
         raise ValueError(f"{name} failed in prepare(rules): {type(error).__name__}: {error}") from error
+
+
+def inputs_of(bot: object, name: str, *tables: Rules) -> tuple[int, int]:
+    """The version, and the turns of history, that its decisions carry under these rules."""
+    try:
+        return as_version(getattr(bot, "version", None), *tables), as_history(getattr(bot, "history", None))
+    except ValueError as error:
+        raise ValueError(f"{name} cannot play: {error}") from None
 
 
 def narrowed(decisions: Decisions, version: int, history: int) -> Decisions:

@@ -10,13 +10,12 @@ from ..batch.games import Games
 from ..batch.loop import BY_MATCH, NO_MOVE, SKIP_OTHERS, SKIP_SEAT_0, first_illegal
 from ..batch.step import Stepper
 from ..bots import BatchBot, Bot
-from ..bots.adapters import BatchPlayer, actions_of, narrowed
+from ..bots.adapters import BatchPlayer, actions_of, inputs_of, narrowed
 from ..bots.rows import CompiledBot
 from ..core.errors import IllegalMoveError
 from ..core.moves import MoveLike
-from ..core.rules import MAX_PLAYERS, as_version
+from ..core.rules import MAX_PLAYERS
 from ..encoding.decisions import Decisions
-from ..encoding.history import as_history
 from ..engine.state import fields_of
 from ..match.checking import check_move
 from .one_seat import LEARNER, OneSeatEnv
@@ -48,7 +47,7 @@ class BotTurns(OwnArrays):
         """Make these moves, and all up to the learner's next. Its rewards are added to `rewards`."""
         asked = np.array([*map(self._is_asked_when_forced, self._bots), not self._skip_forced])  # NO_BOT last
         batched = {
-            index: self._wanted_by(bot)
+            index: inputs_of(bot, "an opponent", *self._games.rules)
             for index, bot in enumerate(self._bots)
             if isinstance(bot, BatchPlayer)
         }
@@ -84,10 +83,6 @@ class BotTurns(OwnArrays):
         if isinstance(bot, BatchBot):  # under version 0, such a bot may spend luck on a forced move
             return not (self._version or isinstance(bot, CompiledBot))
         return not isinstance(bot, BatchPlayer)
-
-    def _wanted_by(self, bot: Bot) -> tuple[int, int]:
-        version = as_version(getattr(bot, "version", None), *self._games.rules)
-        return version, as_history(getattr(bot, "history", None))
 
     def _in_one_call(self, bot: BatchPlayer, decisions: Decisions, games: Ints) -> Ints:
         actions = actions_of(bot, decisions)

@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..arena.entrants import blamed_on, inputs_of
+from ..arena.entrants import blamed_on
 from ..batch.env import BatchEnv
 from ..batch.step import Step
 from ..bots import BatchBot, load_bot
-from ..bots.adapters import BatchPlayer, actions_of, narrowed, prepare
+from ..bots.adapters import BatchPlayer, actions_of, inputs_of, narrowed, prepare
 from ..bots.networks.inference import Network
 from ..bots.networks.layers import Tensors
 from ..core.rules import Rules

@@ -79,7 +79,7 @@ def draw(axes: Axes, rules: str, curves: Curves) -> None:
 
 
 def main(
-    decisions: int = 2**18,
+    decisions: int = 2**19,
     mini_decisions: int = 2**16,
     seeds: int = 3,
     runs: Path = Path("runs/curves"),

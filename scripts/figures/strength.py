@@ -17,8 +17,8 @@ ROWS = [
     ("easy-v1", "random-v0", 4, 1024, 1024),
     ("normal-v1", "easy-v1", 4, 2048, 2048),
     ("hard-v1", "normal-v1", 4, 240, 240),
-    ("expert-v1", "hard-v1", 4, 200, 100),
-    ("expert-v1", "selfplay-v0", 4, 800, 0),
+    ("expert-v1", "hard-v1", 4, 120, 60),
+    ("expert-v1", "selfplay-v0", 4, 640, 0),
 ]
 
 
