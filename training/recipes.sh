@@ -24,10 +24,12 @@ for name; do
         # The shipped run had a budget of 36,000,000 and was stopped here, so its learning rate fell less.
         self_play selfplay-1 --start-from selfplay-v0 --seed 4 --decisions 6750000 --games 4096 \
             --learning-rate 0.0015 --entropy 0.05 --final-entropy 0.04 "${family[@]}"
-        self_play selfplay --start-from runs/selfplay-1/policy.safetensors --seed 5 --decisions 14000000 --games 4096 \
+        self_play selfplay-2 --start-from runs/selfplay-1/policy.safetensors --seed 5 --decisions 14000000 --games 4096 \
             --learning-rate 0.0011 --entropy 0.04 --final-entropy 0.01 "${family[@]}"
+        python -m training.average selfplay-v0 runs/selfplay-2/policy.safetensors --out runs/selfplay.safetensors
         ;;
     expert | expert-v1)
+        # The shipped files were made with runs/selfplay-2's policy where selfplay-v1's everyday network stands here.
         distil selfplay-v1 reflex --steps 3000 --styles selfplay-v0 "${styles[@]}" --players 3 4 4 4 4 4 4 5 \
             --rules standard standard standard everyday president party local custom-v1 custom-v1
         distil selfplay-v1 reflex-uecda --steps 3000 --styles policies/selfplay-v1.safetensors "${styles[@]}" --rules uecda

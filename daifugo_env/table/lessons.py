@@ -49,7 +49,7 @@ LEVELS: Page = [
     ),
     Entry(
         mark("Expert"),
-        mark("Remembers every card, tries its moves against many possible deals, and solves endings."),
+        mark("Remembers every card, works out the hands from the play, and learns how you play."),
     ),
     Entry(
         mark("No peeking"), mark("Every bot, and the hint, knows only what a person in its seat would know.")

@@ -235,7 +235,7 @@ def main(all: Path | None = None, language: str = "en", tables: tuple[int, ...] 
     if all is None:
         window.native.size = SIZE
         capture(window, showpiece(window), IMAGES / "table.png")
-        capture(window, reviewed(window, played(Rules(), 4, "easy-v0"), 1), IMAGES / "review.png")
+        capture(window, reviewed(window, played(Rules(), 5, "easy-v0"), 0), IMAGES / "review.png")
         return
     for size in ((800, 600), (1920, 1080)):
         window.native.size = size

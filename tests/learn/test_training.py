@@ -29,6 +29,7 @@ from daifugo_env.learn.passes import move_log_probabilities, seat_values
 from daifugo_env.learn.report import Report
 from daifugo_env.learn.rollout import SelfPlay
 from daifugo_env.learn.settings import Settings
+from training.average import average
 from training.imitate import Lesson, imitate
 
 ROOT = Path(__file__).parents[2]
@@ -338,6 +339,18 @@ def test_plain_move_features_are_all_that_the_policy_reads(rules, tmp_path):
     assert read - {"names"} == set(PLAIN_FEATURES) - {"names"}
     assert ("names" in read) == (rules == "local")
     assert np.abs(weights - before)[:, columns["rank"]].max() > 1e-3
+
+
+def test_an_average_blends_the_weights_that_both_have_and_keeps_the_rest(tmp_path):
+    average("selfplay-v0", "selfplay-v1", path := tmp_path / "mean.safetensors", share=0.25)
+    old, new = (read_weights(ROOT / f"policies/selfplay-v{version}.safetensors") for version in (0, 1))
+    for name, weights in read_weights(path).items():
+        known = old[name].shape[-1] if name.startswith("policy.") else 0
+        blend = 0.75 * old[name][..., :known] + 0.25 * new[name][..., :known]
+        assert np.allclose(weights[..., :known], blend, atol=1e-6)
+        assert np.array_equal(weights[..., known:], new[name][..., known:])
+    with pytest.raises(ValueError, match="sizes differ"):
+        average("hard-v0", "selfplay-v1", path)
 
 
 @pytest.mark.parametrize(("by_first_release", "meant"), [(True, "easy-v0"), (False, "easy-v1")])

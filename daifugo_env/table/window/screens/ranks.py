@@ -27,15 +27,14 @@ class RankPicker:
 
     def draw(self, frame: Frame, oval: FRect, gone: Sequence[int]) -> None:
         rows = [self.ranks[start : start + COLUMNS] for start in range(0, len(self.ranks), COLUMNS)]
-        step = TILE + GAP
+        step = min(TILE + GAP, oval.width / COLUMNS)  # a hint leaves less room
         panel = FRect(0, 0, COLUMNS * step + 22, len(rows) * step + 44).move_to(center=oval.center)
-        panel.left = max(panel.left, oval.left - 12)  # clear of a hint
         frame.plate(panel, theme.PANEL, theme.GOLD + "80", radius=14)
         frame.text(tr("RANKS TO BOMB"), (panel.centerx, panel.top + 19), 10, theme.GOLD, "center", bold=True)
         for down, row in enumerate(rows):
             left = panel.centerx - (len(row) * step - GAP) / 2
             for along, rank in enumerate(row):
-                box = FRect(left + along * step, panel.top + 36 + down * step, TILE, TILE)
+                box = FRect(left + along * step, panel.top + 36 + down * step, step - GAP, step - GAP)
                 frame.button(
                     f"rank {rank}",
                     rank_face(rank),
