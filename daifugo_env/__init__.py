@@ -21,7 +21,7 @@ from .match.view import View
 
 _audio.restore_audio_driver()
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "ALL_PRESETS",
     "MOVE_SLICES",

@@ -1,4 +1,4 @@
-"""Measures what the pins hold, through the first release's public names alone. See README.md."""
+"""Measures what the pins hold, through each release's public names alone. See README.md."""
 
 import contextlib
 import hashlib
@@ -13,30 +13,79 @@ import runpy
 import subprocess
 import sys
 from pathlib import Path
+from typing import NamedTuple
 from unittest import mock
 
 import gymnasium
 import numpy as np
 
+import daifugo_env as package
 from daifugo_env import BatchEnv, Game, Rules, env, load_bot
 from daifugo_env.arena import arena
 from daifugo_env.bots import BatchBot
 
-TABLES = {
-    **{
-        name: Rules.preset(name, rounds=3) for name in ("simple", "standard", "tournament", "all-in", "uecda")
-    },
-    "two Jokers": Rules.preset("all-in", rounds=3, players=3, jokers=2, straight_revolution=4),
-    "no Joker": Rules.preset("all-in", rounds=3, players=5, jokers=0, diamond_three_leads=True),
-}
-BOTS = [f"{name}-v0" for name in ("random", "heuristic", "selfplay", "easy", "normal", "hard", "expert")]
 POSITIONS_A_TABLE = 48
-MODULES = ["", ".arena", ".bots", ".bots.modules", ".envs", ".table", ".uecda"]
-COMMANDS = [
-    *(f"daifugo_env {name}" for name in ("play", "arena", "round-robin", "benchmark", "replay", "uecda")),
-    *(f"training{name}" for name in ("", ".imitate", ".distil")),
-    *(f"training.examples.{name}_ppo" for name in ("maskable", "tianshou", "torchrl")),
-]
+
+
+class Release(NamedTuple):
+    """What it added."""
+
+    tables: dict
+    bots: list
+    modules: list
+    commands: list
+
+    @property
+    def bot_tables(self):
+        return self.tables | presets("standard", "uecda")
+
+
+def presets(*names):
+    return {name: Rules.preset(name, rounds=3) for name in names}
+
+
+def first():
+    return Release(
+        presets("simple", "standard", "tournament", "all-in", "uecda")
+        | {
+            "two Jokers": Rules.preset("all-in", rounds=3, players=3, jokers=2, straight_revolution=4),
+            "no Joker": Rules.preset("all-in", rounds=3, players=5, jokers=0, diamond_three_leads=True),
+        },
+        [f"{name}-v0" for name in ("random", "heuristic", "selfplay", "easy", "normal", "hard", "expert")],
+        ["", ".arena", ".bots", ".bots.modules", ".envs", ".table", ".uecda"],
+        [
+            *(
+                f"daifugo_env {name}"
+                for name in ("play", "arena", "round-robin", "benchmark", "replay", "uecda")
+            ),
+            *(f"training{name}" for name in ("", ".imitate", ".distil")),
+            *(f"training.examples.{name}_ppo" for name in ("maskable", "tianshou", "torchrl")),
+        ],
+    )
+
+
+def second():
+    return Release(
+        presets("president", "party", "local", "mini"),
+        [f"{name}-v1" for name in ("selfplay", "easy", "normal", "hard", "expert")],
+        [*first().modules, ".datasets", ".envs.sb3", ".learn", ".spiel"],
+        [
+            *first().commands,
+            *(f"daifugo_env {name}" for name in ("compare", "exploit", "dataset", "train", "review")),
+            *(f"training.{name}" for name in ("dmc", "average")),
+        ],
+    )
+
+
+RELEASES = {"0.1.0": first, "0.2.0": second}
+
+
+def is_later(rules):
+    return rules not in first().tables.values()
+
+
+def gymnasium_id(rules):
+    return f"daifugo_env:Daifugo-v{is_later(rules):d}"
 
 
 def digest(arrays):
@@ -74,7 +123,7 @@ def aec_arrays(rules):
 def one_seat_arrays(rules):
     lots = random.Random(0)
     for opponents in ("random-v0", Arbitrary()):
-        single = gymnasium.make("daifugo_env:Daifugo-v0", rules=rules, opponents=opponents)
+        single = gymnasium.make(gymnasium_id(rules), rules=rules, opponents=opponents)
         for seed in (2, None):
             (seen, info), over = single.reset(seed=seed), False
             while not over:
@@ -86,7 +135,7 @@ def one_seat_arrays(rules):
 def vector_arrays(rules):
     lots = random.Random(0)
     for opponents in ("random-v0", Arbitrary()):
-        many = gymnasium.make_vec("daifugo_env:Daifugo-v0", 4, rules=rules, opponents=opponents)
+        many = gymnasium.make_vec(gymnasium_id(rules), 4, rules=rules, opponents=opponents)
         seen, info = many.reset(seed=3)
         yield seen
         for _ in range(150):
@@ -107,6 +156,8 @@ def batch_arrays(rules):
         for step in batch_steps(rules, 8, 400, **options):
             yield from (step.observation, step.action_mask, step.legal, step.offsets)
             yield from (step.seat, step.rewards, step.done)
+    if is_later(rules):
+        yield from (step.history for step in batch_steps(rules, 8, 400, history=16))
 
 
 def arena_arrays(rules):
@@ -182,9 +233,9 @@ def members(kind):
     return sorted(name for name in names if not name.startswith("_"))
 
 
-def public_names():
+def public_names(modules):
     found = {}
-    for module in (importlib.import_module(f"daifugo_env{name}") for name in MODULES):
+    for module in (importlib.import_module(f"daifugo_env{name}") for name in modules):
         for name in module.__all__:
             value = getattr(module, name)
             found[f"{module.__name__}:{name}"] = arguments(value)
@@ -193,17 +244,18 @@ def public_names():
     return found
 
 
-def constants():
-    import daifugo_env as package
-
+def constants(version):
+    layouts = {name: getattr(package, name) for name in ("OBSERVATION_SLICES", "MOVE_SLICES")}
+    if version != "0.1.0":
+        layouts = {"observation_slices": package.observation_slices(1), "move_slices": package.move_slices(1)}
     slices = {
-        name: {field: [part.start, part.stop] for field, part in getattr(package, name).items()}
-        for name in ("OBSERVATION_SLICES", "MOVE_SLICES")
+        name: {field: [part.start, part.stop] for field, part in layout.items()}
+        for name, layout in layouts.items()
     }
-    presets = {name: rules.to_dict() for name, rules in package.PRESETS.items()}
+    named = package.PRESETS if version == "0.1.0" else {name: Rules.preset(name) for name in second().tables}
     moves = hashlib.sha256("\n".join(str(package.Move(action)) for action in range(8384)).encode())
     return slices | {
-        "PRESETS": presets,
+        "PRESETS": {name: rules.to_dict() for name, rules in named.items()},
         "OBSERVATION_SIZE": package.OBSERVATION_SIZE,
         "moves": moves.hexdigest(),
     }
@@ -231,10 +283,10 @@ def flags(command):
     return found
 
 
-def bots(games):
+def bots(release, games):
     return {
-        table: {name: tied_moves(name, views(rules, seed, games[table])) for name in BOTS}
-        for seed, (table, rules) in enumerate(TABLES.items())
+        table: {name: tied_moves(name, views(rules, seed, games[table])) for name in release.bots}
+        for seed, (table, rules) in enumerate(release.bot_tables.items())
     }
 
 
@@ -250,11 +302,13 @@ def write(path, data):
 
 
 def main(checkout, out):
+    release = RELEASES[package.__version__]()
+    tables = release.tables
     paths = {
-        path: {table: digest(make(rules)) for table, rules in TABLES.items()} for path, make in PATHS.items()
+        path: {table: digest(make(rules)) for table, rules in tables.items()} for path, make in PATHS.items()
     }
     write(out / "environments.json", paths)
-    arrays = {f"{table} {name}": array for table in TABLES for name, array in features(TABLES[table]).items()}
+    arrays = {f"{table} {name}": array for table in tables for name, array in features(tables[table]).items()}
     np.savez_compressed(out / "features.npz", **arrays)
 
     pages = [checkout / "README.md", *checkout.glob("docs/*.md")]
@@ -262,29 +316,35 @@ def main(checkout, out):
     mentioned = set(re.findall(r"\w+", " ".join(code)))
     names = {
         name: value
-        for name, value in public_names().items()
+        for name, value in public_names(release.modules).items()
         if "." not in name.partition(":")[2] or name.rpartition(".")[2] in mentioned
     }
-    commands = {command: flags(command) for command in COMMANDS}
-    write(out / "interface.json", {"names": names, "constants": constants(), "flags": commands})
+    commands = {command: flags(command) for command in release.commands}
+    write(
+        out / "interface.json",
+        {"names": names, "constants": constants(package.__version__), "flags": commands},
+    )
 
-    games = {table: natural_game(rules, seed) for seed, (table, rules) in enumerate(TABLES.items())}
-    moves = bots(games)
+    games = {
+        table: natural_game(rules, seed) for seed, (table, rules) in enumerate(release.bot_tables.items())
+    }
+    moves = bots(release, games)
     for kernel in ("Sandybridge", "Haswell"):
         again = subprocess.check_output(
             [sys.executable, __file__],
             input=json.dumps(games).encode(),
-            env=os.environ | {"OPENBLAS_CORETYPE": kernel},
+            env=os.environ
+            | {"OPENBLAS_CORETYPE": kernel, "NUMBA_CPU_NAME": kernel.lower(), "NUMBA_CPU_FEATURES": ""},
         )
         for table, by_bot in json.loads(again).items():
             for name, others in by_bot.items():
                 pairs = zip(moves[table][name], others, strict=True)
                 moves[table][name] = [" ".join(sorted({*a.split(), *b.split()})) for a, b in pairs]
-    write(out / "bots.json", {table: {"game": games[table]} | moves[table] for table in TABLES})
+    write(out / "bots.json", {table: {"game": games[table]} | moves[table] for table in games})
 
 
 if __name__ == "__main__":
     if sys.argv[1:]:
         main(*map(Path, sys.argv[1:]))
     else:
-        print(json.dumps(bots(json.load(sys.stdin))))
+        print(json.dumps(bots(RELEASES[package.__version__](), json.load(sys.stdin))))

@@ -1,4 +1,4 @@
-"""Later code does what the first release did. README.md says how the pins were made."""
+"""Later code does what each release did. README.md says how the pins were made."""
 
 import json
 from pathlib import Path
@@ -6,34 +6,42 @@ from pathlib import Path
 import numpy as np
 import pytest
 from pins import released
-from pins.released import BOTS, COMMANDS, PATHS, TABLES
+from pins.released import PATHS
 
 HERE = Path(__file__).parent
 POSITIONAL = ("POSITIONAL_ONLY", "POSITIONAL_OR_KEYWORD")
+RELEASES = {version: make() for version, make in released.RELEASES.items()}
 
 
-def stored(name):
-    return json.loads((HERE / f"{name}.json").read_text())
+def every(part):
+    return [(version, name) for version, release in RELEASES.items() for name in getattr(release, part)]
 
 
-@pytest.mark.parametrize("table", TABLES)
+def stored(version, name):
+    return json.loads((HERE / version / f"{name}.json").read_text())
+
+
+@pytest.mark.parametrize(("version", "table"), every("tables"))
 @pytest.mark.parametrize("path", PATHS)
-def test_seeded_games_are_as_released(path, table):
-    assert released.digest(PATHS[path](TABLES[table])) == stored("environments")[path][table]
+def test_seeded_games_are_as_released(path, version, table):
+    arrays = PATHS[path](RELEASES[version].tables[table])
+    assert released.digest(arrays) == stored(version, "environments")[path][table]
 
 
-@pytest.mark.parametrize("table", TABLES)
-def test_features_are_as_released(table):
-    with np.load(HERE / "features.npz") as pinned:
-        for name, array in released.features(TABLES[table]).items():
+@pytest.mark.parametrize(("version", "table"), every("tables"))
+def test_features_are_as_released(version, table):
+    with np.load(HERE / version / "features.npz") as pinned:
+        for name, array in released.features(RELEASES[version].tables[table]).items():
             np.testing.assert_allclose(array, pinned[f"{table} {name}"], rtol=0, atol=1e-6, strict=True)
 
 
-@pytest.mark.parametrize("table", TABLES)
-@pytest.mark.parametrize("name", BOTS)
-def test_a_released_bot_moves_as_it_did(name, table):
-    pinned = stored("bots")[table]
-    positions = released.views(TABLES[table], list(TABLES).index(table), pinned["game"])
+@pytest.mark.parametrize(
+    ("version", "name", "table"),
+    [(version, name, table) for version, name in every("bots") for table in RELEASES[version].bot_tables],
+)
+def test_a_released_bot_moves_as_it_did(version, name, table):
+    pinned, tables = stored(version, "bots")[table], RELEASES[version].bot_tables
+    positions = released.views(tables[table], list(tables).index(table), pinned["game"])
     moves = zip(released.moves_of(name, positions), pinned[name], strict=True)
     assert [
         (index, move, tied) for index, (move, tied) in enumerate(moves) if str(move) not in tied.split()
@@ -74,15 +82,17 @@ def test_the_comparison_of_arguments_tells_a_break_from_an_addition(new, verdict
     assert takes_every_old_call(released.arguments(lambda a, b=1: 0), released.arguments(new)) == verdict
 
 
-def test_released_names_take_their_released_arguments():
-    now, pinned = released.public_names(), stored("interface")["names"]
+@pytest.mark.parametrize("version", RELEASES)
+def test_released_names_take_their_released_arguments(version):
+    now, pinned = released.public_names(RELEASES[version].modules), stored(version, "interface")["names"]
     assert [
         name for name, old in pinned.items() if name not in now or not takes_every_old_call(old, now[name])
     ] == []
 
 
-def test_released_constants_keep_their_values():
-    now, pinned = released.constants(), stored("interface")["constants"]
+@pytest.mark.parametrize("version", RELEASES)
+def test_released_constants_keep_their_values(version):
+    now, pinned = released.constants(version), stored(version, "interface")["constants"]
     presets, old_presets = now.pop("PRESETS"), pinned.pop("PRESETS")
     assert now == pinned
     assert list(presets) == list(old_presets)
@@ -90,6 +100,6 @@ def test_released_constants_keep_their_values():
 
 
 @pytest.mark.filterwarnings("ignore:.*found in sys.modules")
-@pytest.mark.parametrize("command", COMMANDS)
-def test_released_flags_keep_their_defaults(command):
-    assert stored("interface")["flags"][command].items() - released.flags(command).items() == set()
+@pytest.mark.parametrize(("version", "command"), every("commands"))
+def test_released_flags_keep_their_defaults(version, command):
+    assert stored(version, "interface")["flags"][command].items() - released.flags(command).items() == set()
