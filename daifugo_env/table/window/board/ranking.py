@@ -31,7 +31,7 @@ class RankingPanel:
         if places := len(self.ranking[0].places):
             for place, x in enumerate(_cells(head, places), 1):
                 frame.text(ordinal(place), (x, head.centery), 10, theme.MUTED, "center")
-            frame.text(tr("pts"), (head.right - 6, head.centery), 10, theme.MUTED, "midright")
+            frame.text(tr("pts"), (head.right - 5, head.centery), 10, theme.MUTED, "midright")
         height = min(ROW, (box.height - HEADING - 6) / len(self._lines))
         row = head.move_to(top=head.bottom, height=height - 2)
         for index, (name, line) in enumerate(zip(self._names, self._lines, strict=True)):
@@ -55,7 +55,7 @@ class RankingPanel:
             shade = theme.SKY + f"{16 * round(8 * chance):02x}"
             frame.plate(FRect(0, 0, CELL - 1, 16).move_to(center=(x, y)), shade, radius=4)
             frame.text(text, (x, y), 9.5, theme.WHITE if chance >= 0.005 else theme.FAINT, "center")
-        frame.text(line.cost, (row.right - 6, y), 11, colour, "midright", bold=True)
+        frame.text(line.cost, (row.right - 5, y), 10, colour, "midright", bold=True)
         if is_same(option.plan, self._played):
             left = frame.tag(tr("Played"), (left, y + 17), colour, "midleft", size=8.5).right + 5
         room, reasons = row.right - 4 - left, [pretty(reason) for reason in line.reasons]

@@ -68,7 +68,7 @@ def draw_account(frame: Frame, box: FRect, review: Review, round: Round, seat: i
         frame.text(tr("POINTS ABOVE THE AVERAGE"), inside.topleft, 9.5, theme.FAINT, bold=True)
         edge = inside.right - 116
         for index, (label, points) in enumerate(remarks.account_rows(account, round.order, seat), 1):
-            y, total = inside.top + 1 + 15.5 * index, index == 4
+            y, total = inside.top + 15 * index, index == 4
             frame.text(label, (inside.left, y), 11, theme.WHITE if total else theme.MUTED, bold=total)
             frame.text(points, (edge, y), 11, theme.sign_colour(points), "midright", bold=True)
         grades = [option.grade for option in map(review.played, round.decisions(seat)) if option]
