@@ -10,7 +10,9 @@ distil() { python -m training.distil "$1" --seed 1 --out "runs/$2.safetensors" "
 long=(--seed 1 --games 4096 --learning-rate 0.003 --checkpoint-seconds 120)
 further=(--rules uecda --games 8192 --steps 12 --final-entropy 0.01)
 small=(--seed 1 --width 64 --head 64 --games 1024 --learning-rate 0.008)
-family=(--players 2 3 3 4 4 4 4 4 4 4 5 5 --rules everyday president party local local custom-v1 custom-v1)
+sizes=(--players 2 3 3 4 4 4 4 4 4 4 5 5)
+later=(president party local local custom-v1 custom-v1)
+family=("${sizes[@]}" --rules everyday "${later[@]}")
 styles=(policies/hard-v0.safetensors heuristic-v0 normal-v1 easy-v1)
 
 [ $# -gt 0 ] || set -- ""
@@ -26,7 +28,9 @@ for name; do
             --learning-rate 0.0015 --entropy 0.05 --final-entropy 0.04 "${family[@]}"
         self_play selfplay-2 --start-from runs/selfplay-1/policy.safetensors --seed 5 --decisions 14000000 --games 4096 \
             --learning-rate 0.0011 --entropy 0.04 --final-entropy 0.01 "${family[@]}"
-        python -m training.average selfplay-v0 runs/selfplay-2/policy.safetensors --out runs/selfplay.safetensors
+        python -m training.average selfplay-v0 runs/selfplay-2/policy.safetensors --out runs/selfplay-3.safetensors
+        self_play selfplay --start-from runs/selfplay-3.safetensors --seed 6 --decisions 36000000 --games 4096 \
+            --learning-rate 0.0009 --entropy 0.03 --final-entropy 0.01 "${sizes[@]}" --rules everyday everyday all-in "${later[@]}"
         ;;
     expert | expert-v1)
         # The shipped files were made with runs/selfplay-2's policy where selfplay-v1's everyday network stands here.

@@ -1,4 +1,4 @@
-"""Prints the tables of strength in docs/bots.md. Each cell is one `daifugo arena` with `--seed 3000`."""
+"""Prints the tables of strength in docs/bots.md. Each cell is one `daifugo arena` with `--seed 4000`."""
 
 import tyro
 
@@ -6,7 +6,7 @@ from daifugo_env import Rules
 from daifugo_env.arena import arena
 
 PRESETS = ("simple", "standard", "tournament", "all-in", "president", "party", "local")
-SEED = 3000  # nothing was trained or tuned on its deals
+SEED = 4000  # nothing was trained or tuned on its deals
 
 # The bot, its opponents, the players, and the matches of four rounds under standard and under the others.
 ROWS = [
