@@ -5,29 +5,42 @@ import time
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from daifugo_env import PRESETS, Game, Rules, load_bot
+from daifugo_env import ALL_PRESETS, Game, Rules, load_bot
 from daifugo_env.bots.adapters import prepare
 
-TABLES = [*PRESETS.values(), Rules.preset("all-in", players=3, jokers=2)]
+BOTS = ("heuristic-v0", "selfplay-v1", "easy-v1", "normal-v1", "hard-v1", "expert-v1", "expert-v0")
+# Fewer players hold more cards, and have more moves.
+LARGE_HANDS = [Rules.preset(name, players=n, jokers=2) for name in ("all-in", "local") for n in (2, 3)]
+TABLES = [rules.replace(rounds=2) for rules in (*ALL_PRESETS.values(), *LARGE_HANDS)]
+STANDARD_MATCHES = 10
 
 
-def milliseconds(name: str) -> list[float]:
-    """The bot has every seat, for two rounds at each table. Forced moves count."""
-    bot, times = load_bot(name), []
-    for rules in TABLES:
+def milliseconds(name: str, rules: Rules, seed: int) -> list[float]:
+    """For each move of a match in which the bot has every seat. Forced moves count."""
+    bots, game, times = [load_bot(name, seat) for seat in range(rules.players)], Game(rules, seed), []
+    for bot in bots:
         prepare(bot, rules, name)
-        game = Game(rules.replace(rounds=2), seed=0)
-        while game.turn is not None:
-            view, start = game.view(game.turn), time.process_time()
-            move = bot.act(view)
-            times.append(1000 * (time.process_time() - start))
-            game.play(move)
+    while game.turn is not None:
+        view, start = game.view(game.turn), time.process_time()
+        move = bots[view.seat].act(view)
+        times.append(1000 * (time.process_time() - start))
+        game.play(move)
     return times
 
 
+def main() -> None:
+    standard: dict[str, list[float]] = {name: [] for name in BOTS}
+    for seed in range(STANDARD_MATCHES):  # in turn, so that all meet the machine in the same state
+        for name in BOTS:
+            standard[name] += milliseconds(name, Rules(), seed)
+    print("| Bot | Mean under `standard` | Mean under all | Longest |\n|---|--:|--:|--:|")
+    for name, usual in standard.items():
+        times = [each for rules in TABLES for each in milliseconds(name, rules, 0)]
+        print(
+            f"| `{name}` | {np.mean(usual):.2f} ms | {np.mean(times):.2f} ms | {max(times + usual):.1f} ms |"
+        )
+
+
 if __name__ == "__main__":
-    print("| Bot | Mean | Longest |\n|---|--:|--:|")
     with threadpool_limits(1):
-        for name in ("heuristic", "selfplay", "easy", "normal", "hard", "expert"):
-            times = milliseconds(name)
-            print(f"| `{name}` | {np.mean(times):.2f} ms | {max(times):.1f} ms |", flush=True)
+        main()
