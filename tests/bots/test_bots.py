@@ -8,6 +8,7 @@ from helpers import played, positions, random_rules
 from daifugo_env import ALL_PRESETS, PRESETS, BatchEnv, Decisions, Game, Rules, load_bot
 from daifugo_env.arena import arena
 from daifugo_env.bots import TIERS, MoveTraits, bot_names, loading, weights_files
+from daifugo_env.bots.search.deals.beliefs import BeliefSampler
 from daifugo_env.bots.search.endings import winning_moves
 from daifugo_env.core.cards import DECK, from_bits
 from daifugo_env.engine.state import fields_of
@@ -43,6 +44,18 @@ def test_each_bot_plays_the_wider_family_legally(name):
                 assert bot.act(game.view(game.turn)) in game.legal_moves()
                 phases.add(game.phase)
     assert {"play", "bomb"} <= phases
+
+
+def test_a_guessed_deal_leaves_no_joker_blind_nor_the_three_that_must_lead():
+    rules, rng = Rules(jokers=2, blind=30, diamond_three_leads=True, rounds=3), np.random.default_rng(0)
+    exchanges = [game.copy() for game in positions(rules, 0) if game.phase == "exchange"]
+    assert exchanges
+    for game in exchanges:
+        view = game.view(game.turn)
+        for row in BeliefSampler(state_row(view), view.seat, 4, np.zeros((4, 14))).sample(20, rng):
+            cards = [str(card) for hand in fields_of(row).hands for card in from_bits(int(hand))]
+            assert (len(cards), cards.count("3D"), cards.count("JK")) == (24, 1, 2)
+        assert load_bot("hard", 0).act(view) in game.legal_moves()
 
 
 @pytest.mark.parametrize("name", ["random", *SCORING])

@@ -8,8 +8,9 @@ from ....core.cards import JOKER, THREE, from_bits
 from ....core.rules import MAX_PLAYERS
 from ....encoding.observation import OPPONENTS, RANKS
 from ....engine.bits import common, count_cards, draw
+from ....engine.deal import may_be_blind
 from ....engine.knowledge import traced_to, unseen_by
-from ....engine.state import FIELDS, as_state
+from ....engine.state import FIELDS, NOBODY, as_state, fields_of
 
 _RESOLUTION = 2**30  # of a random fraction
 
@@ -20,9 +21,12 @@ class BeliefSampler:
     def __init__(self, row: Ints, seat: int, players: int, beliefs: Floats) -> None:
         self.row, self.seats = row.copy(), (seat + 1 + np.arange(players - 1)) % players
         room = np.zeros(OPPONENTS + 1, np.int64)
-        cards = from_bits(_place_traced(self.row, seat, self.seats, room))
+        unseen, state = _place_traced(self.row, seat, self.seats, room), fields_of(self.row)
+        # What cannot be blind is in a hand, unless a dethroning took it. It goes first, to find room.
+        held = unseen & ~int(may_be_blind(state)) if state.rules.blind and state.dethroned == NOBODY else 0
+        cards, self.held = from_bits(held) + from_bits(unseen - held), len(from_bits(held))
         self.cards, self.room = np.array([card.bit for card in cards], np.int64), room
-        # The last column is no hand at all: a dethroned player's cards, and those that were forgotten.
+        # The last column is no hand at all: blind, dethroned and forgotten cards.
         room[-1] = len(cards) - room.sum()
         ranks = [RANKS - 1 if card == JOKER else card.rank - THREE for card in cards]
         weights = np.exp(np.maximum(beliefs - beliefs.max(axis=0), -12)).T[ranks].astype(np.float64)
@@ -39,7 +43,7 @@ class BeliefSampler:
         """A whole state for each deal."""
         rows = np.tile(self.row, (count, 1))
         rows[:, FIELDS["seed"].start] = rng.integers(2**63, size=count)
-        _deal_out(rows, self.seats, self.cards, self.shares, np.tile(self.room, (count, 1)))
+        _deal_out(rows, self.seats, self.cards, self.held, self.shares, np.tile(self.room, (count, 1)))
         return rows
 
 
@@ -60,13 +64,13 @@ def _place_traced(row: Ints, seat: int, others: Ints, room: Ints) -> int:
 
 @entry
 def _deal_out(
-    rows: Ints, others: Ints, cards: Ints, shares: np.typing.NDArray[np.float64], rooms: Ints
+    rows: Ints, others: Ints, cards: Ints, held: int, shares: np.typing.NDArray[np.float64], rooms: Ints
 ) -> None:
     for deal in range(len(rows)):
         state, room = as_state(rows[deal]), rooms[deal]
         for card in range(len(cards)):
             total, taker = 0.0, OPPONENTS  # a weighted reservoir sample of one hand
-            for hand in range(MAX_PLAYERS):
+            for hand in range(OPPONENTS if card < held else MAX_PLAYERS):
                 weight = room[hand] * (shares[card, hand] + 1e-12)
                 total += weight
                 if weight > 0:
