@@ -1,4 +1,4 @@
-"""A plain script to measure the bots against: `daifugo arena heuristic scripts.figures.plain:Plain`."""
+"""A plain script, as an opponent whose style no bot was trained on."""
 
 from collections import Counter
 
