@@ -63,7 +63,7 @@ class Style(NamedTuple):
             precision = self.precision + centred.T @ (shares[:, None] * centred)
             slope = meant @ centred[made] - self.precision @ (mean - self.mean)
             mean = mean + np.linalg.solve(precision, slope)
-        return Style(np.asarray(mean, np.float64), np.asarray(precision, np.float64))
+        return Style(np.asarray(mean), np.asarray(precision))
 
 
 def unknown_style(embeddings: Embeddings) -> Style:
@@ -72,7 +72,7 @@ def unknown_style(embeddings: Embeddings) -> Style:
         SHARPNESS_SPREAD**2,
         styles.T @ styles + GATE_SPREAD**2 * np.eye(WIDTH),
     )
-    return Style(np.append(SHARPNESS, np.zeros(WIDTH)), np.linalg.inv(covariance))
+    return Style(np.append(SHARPNESS, np.zeros(WIDTH)), np.linalg.inv(covariance).astype(np.float64))
 
 
 def choices_in(states: Ints, actions: Ints, plain: Reflexes) -> Choices | None:
