@@ -97,7 +97,7 @@ def test_the_policy_learns_nothing_from_an_opponents_moves(tmp_path):
 
 @torch.no_grad()
 def test_place_values_are_the_rewards(tmp_path):
-    settings = Settings(out=tmp_path, players=(5,), place_values=(3, 0, -1), **TINY)
+    settings = Settings(out=tmp_path, players=(5,), place_values=(3, 0, -1), precision="float32", **TINY)
     games = learner_and_games(settings)[1]
     while not (rewards := games._act(games.step).rewards).any():
         pass
