@@ -63,7 +63,7 @@ class Style(NamedTuple):
             precision = self.precision + centred.T @ (shares[:, None] * centred)
             slope = meant @ centred[made] - self.precision @ (mean - self.mean)
             mean = mean + np.linalg.solve(precision, slope)
-        return Style(np.asarray(mean), np.asarray(precision))
+        return Style(mean, precision)
 
 
 def unknown_style(embeddings: Embeddings) -> Style:
