@@ -1,4 +1,5 @@
 import os
+from functools import partial
 
 import pytest
 
@@ -10,3 +11,10 @@ def minari_folder(tmp_path, monkeypatch):
     """In place of the one in the user's home."""
     monkeypatch.setenv("MINARI_DATASETS_PATH", str(tmp_path / "minari"))
     return tmp_path / "minari"
+
+
+@pytest.fixture
+def quick_scores(monkeypatch):
+    from daifugo_env.learn import loop  # needs Torch, which not every run of the tests has
+
+    monkeypatch.setattr(loop, "points_above_level", partial(loop.points_above_level, games=4))

@@ -1,51 +1,24 @@
 import hashlib
-import itertools
 import json
-import os
 import random
-import shutil
-import signal
-import subprocess
-import sys
-import time
-from dataclasses import asdict, replace
-from functools import partial
-from pathlib import Path
+from dataclasses import asdict
 
 import numpy as np
 import pytest
 import torch
+from learn.runs import ROOT, TINY, learner_and_games
 
 from daifugo_env import BatchEnv, Rules, load_bot, move_slices, observation_size
-from daifugo_env.bots.networks.files import read_tensors, read_weights
-from daifugo_env.bots.networks.layers import sizes_of, version_of
+from daifugo_env.bots.networks.layers import version_of
 from daifugo_env.bots.networks.modules import Critic, Policy, segment_log_softmax
-from daifugo_env.learn import checkpoint, loop, opponents, replay
-from daifugo_env.learn.distributed import Processes
-from daifugo_env.learn.learner import PLAIN_FEATURES, Learner, _dtype_for, initial_weights
+from daifugo_env.learn import opponents
+from daifugo_env.learn.learner import PLAIN_FEATURES, _dtype_for
 from daifugo_env.learn.loop import train
-from daifugo_env.learn.opponents import FrozenPolicy, Opponents, Seated, points_above_level
+from daifugo_env.learn.opponents import FrozenPolicy, Seated, points_above_level
 from daifugo_env.learn.passes import move_log_probabilities, seat_values
-from daifugo_env.learn.report import Report
-from daifugo_env.learn.rollout import SelfPlay
 from daifugo_env.learn.settings import Settings
-from training.average import average
-from training.imitate import Lesson, imitate
 
-ROOT = Path(__file__).parents[2]
-TINY = {"width": 8, "head": 8, "games": 32, "steps": 4, "yardstick": "random"}
-
-
-@pytest.fixture(autouse=True)
-def quick_scores(monkeypatch):
-    monkeypatch.setattr(loop, "points_above_level", partial(points_above_level, games=4))
-
-
-def learner_and_games(settings, tensors=None):
-    torch.set_num_threads(1)
-    tensors = tensors or initial_weights(settings)
-    learner = Learner(settings, Processes("cpu"), tensors)
-    return learner, SelfPlay(learner, Opponents(settings, tensors, 0), 0)
+pytestmark = pytest.mark.usefixtures("quick_scores")
 
 
 def test_a_seed_gives_the_released_mix_of_rules(tmp_path):
@@ -75,15 +48,6 @@ def test_it_learns(tmp_path):
     for update in range(30):
         learner.update(games.rollout(), update / 30)
     assert score() > max(before + 0.3, 0.3)
-
-
-def test_a_restored_learner_takes_the_same_next_step(tmp_path):
-    settings = Settings(out=tmp_path, **TINY | {"width": 16})
-    learner, games = learner_and_games(settings)
-    learner.update(games.rollout(), 0)
-    restored, minibatches = learner_and_games(settings, learner.tensors())[0], games.rollout()
-    learner.update(minibatches, 0.5), restored.update(minibatches, 0.5)
-    assert all(np.array_equal(tensor, restored.tensors()[name]) for name, tensor in learner.tensors().items())
 
 
 def test_the_policy_learns_nothing_from_an_opponents_moves(tmp_path):
@@ -185,76 +149,6 @@ def test_emulated_bfloat16_does_not_count(monkeypatch):
     assert _dtype_for("auto", torch.device("cuda")) == torch.float32
 
 
-def test_a_run_is_kept_resumed_and_replaced_only_when_asked(tmp_path):
-    settings = Settings(out=tmp_path, minutes=0.002, start_from="hard", opponents=("past", "easy"), **TINY)
-    train(settings)
-    assert {path.name for path in tmp_path.iterdir()} == {
-        "checkpoint.safetensors",
-        "policy.safetensors",
-        "curve.png",
-        "tensorboard",
-    }
-    trained, shipped = (
-        read_weights(tmp_path / "policy.safetensors"),
-        load_bot("hard").policy.everyday.tensors,
-    )
-    assert sizes_of(trained, "policy") == sizes_of(shipped, "policy")
-    assert 0 < np.abs(trained["policy.move.weight"] - shipped["policy.move.weight"]).mean() < 0.02
-    kept = (tmp_path / "checkpoint.safetensors").read_bytes()
-    with pytest.raises(ValueError, match="holds a run: add --resume"):
-        train(settings)
-    with pytest.raises(ValueError, match="--seed was 0 and is now 3; --games was 32 and is now 16"):
-        train(replace(settings, resume=True, seed=3, games=16))
-    train(replace(settings, resume=True))  # its budget is spent
-    assert (tmp_path / "checkpoint.safetensors").read_bytes() == kept
-    train(replace(settings, overwrite=True, seed=3))
-    assert (tmp_path / "checkpoint.safetensors").read_bytes() != kept
-
-
-def test_a_budget_in_decisions_gives_the_same_weights_across_stops(tmp_path, monkeypatch):
-    """One stop comes before the games are first copied, and one after. New matches begin after both."""
-    monkeypatch.setattr(replay, "LONGEST_REPLAY", 50)
-    monkeypatch.setattr(loop, "SCORES", 3)
-    monkeypatch.setattr(Report, "log_score", lambda _: None)
-    small = {"games": 12, "steps": 16, "width": 16, "opponents": ("past", "random"), "opponent_share": 0.7}
-    whole = Settings(
-        out=tmp_path / "whole", rules=("mini", "standard"), decisions=12 * 16 * 9, **TINY | small
-    )
-    train(whole)
-
-    updates, update = itertools.count(1), Learner.update
-
-    def interrupted(*arguments):
-        if next(updates) in (2, 7):
-            signal.raise_signal(signal.SIGINT)
-        return update(*arguments)
-
-    monkeypatch.setattr(Learner, "update", interrupted)
-    parts = replace(whole, out=tmp_path / "parts", checkpoint_seconds=1e-6)
-    for done in (2, 7, 9):
-        assert train(replace(parts, resume=done > 2)) == (done == 9)
-        assert progress_in(parts.out)["decisions"] == 12 * 16 * done
-    first, second = ((run.out / "policy.safetensors").read_bytes() for run in (whole, parts))
-    assert first == second
-    first, second = ([point[1:] for point in progress_in(run.out)["curve"]] for run in (whole, parts))
-    assert first == second
-    assert len(first) == 3
-
-
-def test_a_stored_budget_in_decisions_goes_on_with_its_games(tmp_path):
-    shutil.copy(
-        ROOT / "tests/samples/checkpoint-v2-decisions.safetensors", tmp_path / "checkpoint.safetensors"
-    )
-    about = read_tensors(tmp_path / "checkpoint.safetensors", checkpoint.FORMAT)[1]
-    assert about["version"] == 2
-    settings = Settings(out=tmp_path, resume=True, **about["settings"])
-    tensors = checkpoint.load(settings)[-1]
-    games = learner_and_games(settings, tensors)[1]
-    games.restore(tensors)
-    assert games.step.legal[games.step.offsets[1:] - 1].tolist() == [51, 48, 17, 87]
-    assert all(np.array_equal(tensor, tensors[name]) for name, tensor in games.tensors().items())
-
-
 @pytest.mark.parametrize(
     ("rules", "version"), [("standard", 0), ("standard", 1), ("uecda", 0), ("mini", 1), ("local", 0)]
 )
@@ -341,50 +235,6 @@ def test_plain_move_features_are_all_that_the_policy_reads(rules, tmp_path):
     assert np.abs(weights - before)[:, columns["rank"]].max() > 1e-3
 
 
-def test_an_average_blends_the_weights_that_both_have_and_keeps_the_rest(tmp_path):
-    average("selfplay-v0", "selfplay-v1", path := tmp_path / "mean.safetensors", share=0.25)
-    old, new = (read_weights(ROOT / f"policies/selfplay-v{version}.safetensors") for version in (0, 1))
-    for name, weights in read_weights(path).items():
-        known = old[name].shape[-1] if name.startswith("policy.") else 0
-        blend = 0.75 * old[name][..., :known] + 0.25 * new[name][..., :known]
-        assert np.allclose(weights[..., :known], blend, atol=1e-6)
-        assert np.array_equal(weights[..., known:], new[name][..., known:])
-    with pytest.raises(ValueError, match="sizes differ"):
-        average("hard-v0", "selfplay-v1", path)
-
-
-@pytest.mark.parametrize(("by_first_release", "meant"), [(True, "easy-v0"), (False, "easy-v1")])
-def test_a_resumed_run_keeps_the_bots_that_it_began_with(by_first_release, meant, tmp_path, monkeypatch):
-    settings = Settings(out=tmp_path, minutes=1e-6, opponents=("easy",), **TINY | {"yardstick": "easy"})
-    with monkeypatch.context() as patch:
-        if by_first_release:  # which wrote the names as they were given
-            patch.setattr(checkpoint, "latest_name", str)
-        checkpoint.save(settings, checkpoint.Progress(), initial_weights(settings))
-    loaded = []
-    monkeypatch.setattr(opponents, "load_bot", lambda name, seed: loaded.append(name) or load_bot(name, seed))
-    assert train(replace(settings, resume=True))
-    assert set(loaded) == {meant}
-    assert train(replace(settings, resume=True, opponents=(meant,)))
-    other = ({"easy-v0", "easy-v1"} - {meant}).pop()
-    with pytest.raises(ValueError, match=f"--opponents was {meant} and is now {other}"):
-        train(replace(settings, resume=True, opponents=(other,)))
-
-
-@pytest.mark.parametrize("version", [1, 2])
-def test_each_checkpoint_format_still_resumes(version, tmp_path):
-    shutil.copy(
-        ROOT / f"tests/samples/checkpoint-v{version}.safetensors", tmp_path / "checkpoint.safetensors"
-    )
-    about = read_tensors(tmp_path / "checkpoint.safetensors", checkpoint.FORMAT)[1]
-    assert about["version"] == version
-    settings = Settings(out=tmp_path, resume=True, **about["settings"])
-    _, progress, tensors = checkpoint.load(settings)
-    learner, games = learner_and_games(settings, tensors)
-    assert progress.decisions > 0
-    assert all(np.array_equal(tensor, tensors[name]) for name, tensor in learner.tensors().items())
-    assert np.isfinite(list(learner.update(games.rollout(), 0).values())).all()
-
-
 @pytest.mark.parametrize(
     ("changes", "message"),
     [
@@ -407,64 +257,3 @@ def test_bad_settings_are_named_and_leave_no_folder(changes, message, tmp_path):
     with pytest.raises(ValueError, match=message):
         train(Settings(out=tmp_path / "run", **TINY | changes))
     assert not (tmp_path / "run").exists()
-
-
-def progress_in(folder):
-    path = folder / "checkpoint.safetensors"
-    return read_tensors(path, checkpoint.FORMAT)[1]["progress"] if path.exists() else {"decisions": 0}
-
-
-@pytest.mark.skipif(sys.platform != "linux", reason="names the loopback interface")
-def test_two_ranks_stop_and_resume(tmp_path):
-    flags = [word for name, value in TINY.items() for word in (f"--{name}", str(value))]
-    torchrun = [
-        "-m",
-        "torch.distributed.run",
-        "--nproc-per-node=2",
-        "--rdzv-backend=c10d",
-        "--rdzv-endpoint=127.0.0.1:0",
-        "--local-addr=127.0.0.1",
-    ]
-    flags = [
-        "--out",
-        tmp_path,
-        "--checkpoint-seconds",
-        "0.01",
-        "--decisions",
-        "1000000000",
-        *flags,
-    ]
-    seen = [progress_in(tmp_path)]
-    for program, stop in (("daifugo_env train", signal.SIGTERM), ("training --resume", signal.SIGINT)):
-        command = [sys.executable, *torchrun, "-m", *program.split(), *flags]
-        environment = os.environ | {"GLOO_SOCKET_IFNAME": "lo"}
-        with subprocess.Popen(command, cwd=ROOT, env=environment, stdout=subprocess.PIPE, text=True) as run:
-            while run.poll() is None and progress_in(tmp_path)["decisions"] <= seen[-1]["decisions"]:
-                time.sleep(0.1)
-            run.send_signal(stop)
-            assert "Stopped: add --resume" in run.communicate(timeout=120)[0]
-        seen.append(progress_in(tmp_path))
-    _, first, second = seen
-    assert first["decisions"] % (2 * 32 * 4) == 0
-    assert second["seconds"] > first["seconds"]
-    assert {"rank.0.actions", "rank.1.actions"} < read_tensors(
-        tmp_path / "checkpoint.safetensors", checkpoint.FORMAT
-    )[0].keys()
-    load_bot(tmp_path / "policy.safetensors")
-
-
-def test_imitation_learns_its_teacher(tmp_path):
-    assert imitate(Lesson("greedy", tmp_path / "easy.safetensors", steps=40)) > 0.75
-
-
-@pytest.mark.parametrize(
-    ("out", "steps", "message"),
-    [
-        ("nowhere/easy.safetensors", 1, "--out must name a file"),
-        (".", 1, "--out"),
-        ("a", 0, "--steps must be 1"),
-    ],
-)
-def test_a_lesson_that_would_be_wasted_is_refused_at_once(out, steps, message, tmp_path):
-    with pytest.raises(ValueError, match=message):
-        imitate(Lesson("greedy", tmp_path / out, steps))

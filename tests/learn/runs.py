@@ -1,0 +1,20 @@
+"""A tiny run of the trainer, for its tests."""
+
+from pathlib import Path
+
+import torch
+
+from daifugo_env.learn.distributed import Processes
+from daifugo_env.learn.learner import Learner, initial_weights
+from daifugo_env.learn.opponents import Opponents
+from daifugo_env.learn.rollout import SelfPlay
+
+ROOT = Path(__file__).parents[2]
+TINY = {"width": 8, "head": 8, "games": 32, "steps": 4, "yardstick": "random"}
+
+
+def learner_and_games(settings, tensors=None):
+    torch.set_num_threads(1)
+    tensors = tensors or initial_weights(settings)
+    learner = Learner(settings, Processes("cpu"), tensors)
+    return learner, SelfPlay(learner, Opponents(settings, tensors, 0), 0)

@@ -1,0 +1,38 @@
+"""The steps of the shipped bots' recipes that are not self-play."""
+
+import numpy as np
+import pytest
+from learn.runs import ROOT
+
+from daifugo_env.bots.networks.files import read_weights
+from training.average import average
+from training.imitate import Lesson, imitate
+
+
+def test_an_average_blends_the_weights_that_both_have_and_keeps_the_rest(tmp_path):
+    average("selfplay-v0", "selfplay-v1", path := tmp_path / "mean.safetensors", share=0.25)
+    old, new = (read_weights(ROOT / f"policies/selfplay-v{version}.safetensors") for version in (0, 1))
+    for name, weights in read_weights(path).items():
+        known = old[name].shape[-1] if name.startswith("policy.") else 0
+        blend = 0.75 * old[name][..., :known] + 0.25 * new[name][..., :known]
+        assert np.allclose(weights[..., :known], blend, atol=1e-6)
+        assert np.array_equal(weights[..., known:], new[name][..., known:])
+    with pytest.raises(ValueError, match="sizes differ"):
+        average("hard-v0", "selfplay-v1", path)
+
+
+def test_imitation_learns_its_teacher(tmp_path):
+    assert imitate(Lesson("greedy", tmp_path / "easy.safetensors", steps=40)) > 0.75
+
+
+@pytest.mark.parametrize(
+    ("out", "steps", "message"),
+    [
+        ("nowhere/easy.safetensors", 1, "--out must name a file"),
+        (".", 1, "--out"),
+        ("a", 0, "--steps must be 1"),
+    ],
+)
+def test_a_lesson_that_would_be_wasted_is_refused_at_once(out, steps, message, tmp_path):
+    with pytest.raises(ValueError, match=message):
+        imitate(Lesson("greedy", tmp_path / out, steps))
