@@ -31,9 +31,11 @@ class BatchPlayer(Protocol):
 
 @runtime_checkable
 class Meeting(Protocol):
-    """A bot that wants to know who has each seat, where players change seats."""
+    """A bot that studies its opponents: it is told who has each seat, and shown how each game ends."""
 
     def meet(self, players: Sequence[int]) -> None: ...
+
+    def watch(self, view: View) -> None: ...
 
 
 @dataclass(frozen=True)

@@ -74,6 +74,7 @@ _ADAPTIVE = Search(
     tries=True,
 )
 _QUICK = replace(_ADAPTIVE, least_prior=1e-12, deals=32, drop_margin=1.7, indifference=0.02, effort=50_000)
+_TOURNAMENT = replace(_ADAPTIVE, imitates=True)
 
 # A released entry never changes. A better bot gets the next version, and with it the bare name.
 _SHIPPED = {
@@ -89,7 +90,7 @@ _SHIPPED = {
     "normal-v1": _Shipped(partial(NeuralBot, manners=Manners(tries=True)), ("normal-v1",)),
     "hard-v1": _Shipped(partial(SearchBot, search=replace(_SHALLOW, tries=True)), ("hard-v1",)),
     "expert-v1": _Shipped(
-        partial(SearchBot, search=_QUICK, uecda=_ADAPTIVE),
+        partial(SearchBot, search=_QUICK, uecda=_TOURNAMENT),
         (*_SELFPLAY_V1, "reflex-uecda-v1", "reflex-v1"),
     ),
 }

@@ -95,6 +95,8 @@ class _Client:
         while (end := self._play_turn(notes, turn)) == _NEXT_TURN:
             turn = self._server.table()
         self._tally.points.append(notes.points())
+        if isinstance(self._bot, Meeting):
+            self._bot.watch(notes.last_view())
         return end
 
     def _return_cards(self, notes: Notes) -> list[Card]:

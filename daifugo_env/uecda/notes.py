@@ -75,6 +75,10 @@ class Notes:
             raise _other_rules("the hand, pile or order is not as the moves left it")
         return view
 
+    def last_view(self) -> View:
+        """At the game's end, the view before its last turn: by then nearly every card has shown."""
+        return self._imagine(self._turns[:-1]).view(self._sight.seat)
+
     def note_turn(self, turn: Table, pile: Table) -> None:
         seat = self._mover(turn)
         before, after = (table[tables.SIZES][turn[tables.MOVER]] for table in (turn, pile))

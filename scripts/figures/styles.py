@@ -5,9 +5,10 @@ import tyro
 
 from daifugo_env import Game, Rules, load_bot
 from daifugo_env.bots import weights_files
+from daifugo_env.bots.search.choices import choices_of
 from daifugo_env.bots.search.deals.metropolis import EPSILON, UNLIMITED
+from daifugo_env.bots.search.opponents import Opponents
 from daifugo_env.bots.search.reflex import SHARPNESS, UNIT, plain_reflexes, read_reflex
-from daifugo_env.bots.search.styles import Opponents, choices_in
 from daifugo_env.match.internal import state_row
 
 STRANGERS = {
@@ -30,7 +31,7 @@ def surprise(stranger: str, seed: int) -> np.typing.NDArray[np.float64]:
         move = bots[view.seat > 0].act(view)
         if view.seat == 0:
             opponents.watch(view, embeddings, rng, UNLIMITED)
-        elif view.seat == 1 and (choice := choices_in(state_row(game)[None], np.array([move.action]), plain)):
+        elif choice := choices_of(1, state_row(game)[None], np.array([move.action]), plain):
             adapted = opponents.reflexes(game.view(0), embeddings)
             shift = (adapted.gates[1] - plain.gates[1]) / UNIT
             styles = SHARPNESS * np.append(1, 0 * shift), adapted.sharpness[1] * np.append(1, shift)

@@ -28,9 +28,9 @@ from .deals.metropolis import UNLIMITED
 from .endings import winning_moves
 from .evaluators.critic import CriticEvaluator
 from .evaluators.playouts import PlayoutEvaluator
+from .opponents import Opponents
 from .reflex import ReflexFile, read_reflex
 from .reflex_rows import rows_of
-from .styles import Opponents
 from .titles import place_values
 
 LARGEST_HAND = 26  # beyond it there are so many plays that the network's choice has to do
@@ -54,6 +54,7 @@ class Search:
     most_scored: int = UNLIMITED  # moves, by the inference of deals and again by the playouts
     title_values: tuple[float, ...] | None = None  # by place; by default, measured for the rules
     adapts: bool = False  # whether it learns the opponents' styles during a match
+    imitates: bool = False  # and, for matches of hundreds of rounds, trains a reflex network on their moves
     tries: bool = False  # whether, of moves that come to the same, it plays the one with the most cards
 
 
@@ -75,10 +76,8 @@ class SearchBot:
 
     def act(self, view: View) -> Move:
         legal, search = choices(view), self._search(view)
+        self.watch(view)
         with _blas().limit(limits=1):
-            if search.adapts:
-                limit = search.most_scored // LEARNING_PARTS
-                self.opponents.watch(view, self._reflex(view).embeddings, self.rng, limit)
             if len(legal) == 1:
                 return move_of(int(legal[0]))
             view = self._remembered(view)
@@ -125,6 +124,13 @@ class SearchBot:
     def meet(self, players: Sequence[int]) -> None:
         """Say who has each seat from now on, where players change seats or play on into new matches."""
         self.opponents.meet(players)
+
+    def watch(self, view: View) -> None:
+        """See the round at any point. The later its last view, the more the bot learns from it."""
+        if (search := self._search(view)).adapts:
+            embeddings, limit = self._reflex(view).embeddings, search.most_scored // LEARNING_PARTS
+            with _blas().limit(limits=1):
+                self.opponents.watch(view, embeddings, self.rng, limit, search.imitates)
 
     def prepare(self, rules: Rules) -> None:
         """Compile or load the code that these rules need, so that no move has to. It uses up no luck."""

@@ -73,7 +73,7 @@ class ReflexFile:
 class Reflexes(NamedTuple):
     """How each seat plays, under one set of rules."""
 
-    embeddings: Embeddings
+    embeddings: tuple[Embeddings, ...]  # by seat
     accumulators: Embeddings  # [seat]: the bias
     gates: Embeddings  # [seat]: the bias, with its style
     sharpness: np.typing.NDArray[np.float64]  # [seat]: the inverse temperature of its choices
@@ -100,7 +100,7 @@ def plain_reflexes(embeddings: Embeddings, rules: Rules) -> Reflexes:
         numbers = opening_view(rules).observation(1)[RULE_COLUMNS]
         biases[:] = (numbers @ embeddings[RULE_ROWS:STYLE_ROWS].reshape(2, -1, WIDTH)).round()
     accumulators, gates = np.repeat(biases[:, None], MAX_PLAYERS, axis=1)
-    return Reflexes(embeddings, accumulators, gates, np.full(MAX_PLAYERS, SHARPNESS))
+    return Reflexes((embeddings,) * MAX_PLAYERS, accumulators, gates, np.full(MAX_PLAYERS, SHARPNESS))
 
 
 def new_scratch() -> Ints:
@@ -120,7 +120,7 @@ def plus_rows(
 
 @compiled
 def embed_position(state: State, position: Position, reflexes: Reflexes) -> tuple[Accumulator, Accumulator]:
-    embeddings, context = reflexes.embeddings, context_features(state, position)
+    embeddings, context = reflexes.embeddings[state.turn], context_features(state, position)
     accumulator = plus_rows(row_of(reflexes.accumulators, state.turn), embeddings, CONTEXT_ROWS, context)
     gate = plus_rows(row_of(reflexes.gates, state.turn), embeddings, GATE_ROWS, context)
     if len(embeddings) > V0_ROWS:
@@ -141,7 +141,7 @@ def embed_position(state: State, position: Position, reflexes: Reflexes) -> tupl
 @compiled
 def score_moves(state: State, reflexes: Reflexes, moves: Ints, count: int, scores: Ints) -> None:
     """Logits for the first `count` moves, in units of `UNIT` squared."""
-    position, embeddings = summarize(state), reflexes.embeddings
+    position, embeddings = summarize(state), reflexes.embeddings[state.turn]
     accumulator, gate = embed_position(state, position, reflexes)
     for move in range(count):
         outcome = outcome_of(state, position, moves[move])
