@@ -122,3 +122,27 @@ def test_what_the_expert_learns_repeats_and_follows_a_player_to_another_seat():
     before, after = (expected_of(expert, view) for expert in experts)
     assert np.array_equal(before.gates[[3, 1, 2]], after.gates[1:4])
     assert len({gate.tobytes() for gate in before.gates[:4]}) == 4
+
+
+def test_in_a_long_match_the_trained_copy_foresees_more_than_styles_do():
+    rules, stranger = Rules.preset("uecda", rounds=80), "scripts.figures.plain:Plain"
+    styles, copy = (surprise(stranger, 0, rules, imitates)[40:, 1].sum() for imitates in (False, True))
+    assert copy < 0.8 * styles
+
+
+def test_the_copy_is_for_uecdas_opponents_alone_and_repeats_under_a_seed():
+    def expected(rules):
+        expert, game, bot = load_bot("expert", 3), Game(rules, 0), load_bot("normal", 0)
+        shipped = expert.reflexes[0 if game.rules.uecda else 1].embeddings
+        before = shipped.copy()
+        while game.turn is not None:
+            expert.watch(view := game.view(2))
+            game.play(bot.act(game.view(game.turn)))
+        assert np.array_equal(shipped, before)
+        by_seat = np.array(expert.opponents.reflexes(view, shipped).embeddings)
+        return by_seat, (by_seat != shipped).any(axis=(1, 2)).tolist()
+
+    (first, changed), (second, _) = (expected(Rules.preset("uecda", rounds=3)) for _ in range(2))
+    assert changed == [True, True, False, True, True]
+    assert np.array_equal(first, second)
+    assert not any(expected(Rules(rounds=3))[1])

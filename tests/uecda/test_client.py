@@ -63,6 +63,15 @@ def test_the_bot_sees_its_true_view_through_changes_of_seats_and_titles():
             assert np.array_equal(view.observation()[part], truth.observation()[part]), name
 
 
+def test_a_bot_that_studies_its_opponents_meets_them_and_sees_each_game_to_its_last_turn():
+    bot, tables, endings = Watcher(), [], []
+    bot.meet, bot.watch = tables.append, endings.append
+    _, _, server = play(bot, games=12)
+    assert [players.index(server.player) for players in tables] == server.seats
+    assert [view.seat for view in endings] == server.seats
+    assert {sum(size > 0 for size in view.hand_sizes) for view in endings} == {2}
+
+
 def test_the_lot_after_a_stalemate_is_read_from_the_next_deal():
     tally, _, server = play(Watcher(passing=0.8), games=16, passing=0.8)
     assert sum(server.stalemates) > 3
