@@ -59,22 +59,33 @@ _PLAYOUTS = Search(
 )
 
 _SELFPLAY_V1 = ("selfplay-v1", "selfplay-uecda-v0")
-_ADAPTIVE = Search(
+_QUICK = Search(
     candidates=8,
-    least_prior=1e-30,  # the networks are far surer than they should be
-    deals=64,
-    drop_margin=2.5,
-    indifference=0.004,
+    least_prior=1e-12,  # the networks are far surer than they should be
+    deals=32,
+    drop_margin=1.7,
+    indifference=0.02,
     depth=None,
-    effort=600_000,
+    effort=50_000,
     prior_weight=0.002,
     ending_nodes=200_000,
     most_scored=1_100_000,
     adapts=True,
     tries=True,
 )
-_QUICK = replace(_ADAPTIVE, least_prior=1e-12, deals=32, drop_margin=1.7, indifference=0.02, effort=50_000)
-_TOURNAMENT = replace(_ADAPTIVE, imitates=True)
+_TOURNAMENT = replace(
+    _QUICK,
+    candidates=10,
+    least_prior=1e-30,
+    deals=96,
+    drop_margin=2.7,
+    indifference=0.003,
+    effort=1_500_000,
+    prior_weight=0.001,
+    most_scored=2_400_000,
+    temperature=1.8,
+    imitates=True,
+)
 
 # A released entry never changes. A better bot gets the next version, and with it the bare name.
 _SHIPPED = {

@@ -27,7 +27,7 @@ from .analysis import MOST_MOVES, Prospect, checked_plans, prospects
 from .deals.metropolis import UNLIMITED
 from .endings import winning_moves
 from .evaluators.critic import CriticEvaluator
-from .evaluators.playouts import PlayoutEvaluator
+from .evaluators.playouts import TEMPERATURE, PlayoutEvaluator
 from .opponents import Opponents
 from .reflex import ReflexFile, read_reflex
 from .reflex_rows import rows_of
@@ -52,6 +52,7 @@ class Search:
     memory: float = 1.0  # the chance of remembering each card that the others have played
     ending_nodes: int = 0  # positions that the exact solver may visit
     most_scored: int = UNLIMITED  # moves, by the inference of deals and again by the playouts
+    temperature: float = TEMPERATURE  # of the opponents' moves in playouts
     title_values: tuple[float, ...] | None = None  # by place; by default, measured for the rules
     adapts: bool = False  # whether it learns the opponents' styles during a match
     imitates: bool = False  # and, for matches of hundreds of rounds, trains a reflex network on their moves
@@ -162,7 +163,7 @@ class SearchBot:
         else:
             rewards = place_values(view.rules, self._reflex(view), rounds_left)
         reflexes = self.opponents.reflexes(view, self._reflex(view).embeddings)
-        return PlayoutEvaluator(view, reflexes, self.rng, rewards, search.most_scored)
+        return PlayoutEvaluator(view, reflexes, self.rng, rewards, search.most_scored, search.temperature)
 
     def _remembered(self, view: View) -> View:
         """Forgotten cards count as unseen. Which they are holds for the whole round."""

@@ -38,10 +38,16 @@ class PlayoutEvaluator:
     """
 
     def __init__(
-        self, view: View, reflexes: Reflexes, rng: np.random.Generator, rewards: Floats, limit: int
+        self,
+        view: View,
+        reflexes: Reflexes,
+        rng: np.random.Generator,
+        rewards: Floats,
+        limit: int,
+        temperature: float,
     ) -> None:
         self.seat, self.reflexes, self.rewards = view.seat, reflexes, rewards
-        self.rng, self.limit = rng, limit
+        self.rng, self.limit, self.temperature = rng, limit, temperature
         self.sampler = MetropolisSampler(view, reflexes, rng, limit)
 
     def evaluate(self, candidates: Ints, deals: int, effort: int) -> tuple[Floats, int]:
@@ -51,15 +57,25 @@ class PlayoutEvaluator:
     def places(self, plans: Ints, deals: int, effort: int) -> tuple[Ints, int]:
         """By deal and plan. At the limit there may be fewer deals, and all the effort is spent."""
         starts, seed = self.sampler.sample(deals), int(self.rng.integers(2**63))
-        places, made, scored = play_out(starts, self.seat, plans, self.reflexes, seed, self.limit)
+        places, made, scored = play_out(
+            starts, self.seat, plans, self.reflexes, seed, self.limit, self.temperature
+        )
         self.limit -= scored
         at_limit = min(self.limit, self.sampler.limit) <= 0
         return places, effort if at_limit else made + deals * SWAPS * SWAP_EFFORT
 
 
-def play_out(starts: Ints, seat: int, plans: Ints, reflexes: Reflexes, seed: int, limit: int) -> Playouts:
+def play_out(
+    starts: Ints,
+    seat: int,
+    plans: Ints,
+    reflexes: Reflexes,
+    seed: int,
+    limit: int,
+    temperature: float = TEMPERATURE,
+) -> Playouts:
     """From each state, after each plan of first moves. No new deal starts once `limit` moves are scored."""
-    temperatures = TEMPERATURE * (SHARPNESS / reflexes.sharpness)
+    temperatures = temperature * (SHARPNESS / reflexes.sharpness)
     temperatures[seat] = OWN_TEMPERATURE
     noise = (np.outer(temperatures, _GUMBEL) * UNIT**2).astype(np.int64)
     places, row = np.empty((len(starts), len(plans)), np.int64), starts[0].copy()
