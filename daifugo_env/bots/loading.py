@@ -80,9 +80,9 @@ _TOURNAMENT = replace(
     deals=96,
     drop_margin=2.7,
     indifference=0.003,
-    effort=1_500_000,
+    effort=1_100_000,
     prior_weight=0.001,
-    most_scored=2_400_000,
+    most_scored=2_000_000,
     temperature=1.8,
     imitates=True,
 )
