@@ -68,7 +68,7 @@ class View(Position):
         return from_bits(sum(self._read_each("tributes")))
 
     def legal_actions(self) -> Ints:
-        """None unless this seat is to move."""
+        """Empty unless this seat is to move."""
         return legal_actions(self._row) if self.turn == self._seat else np.empty(0, np.int64)
 
     def legal_moves(self) -> list[Move]:
