@@ -1,6 +1,6 @@
 """Score logs of the UECda server, less the luck of the deals: `python -m scripts.figures.uecda_score LOG`."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import numpy as np
@@ -87,9 +87,9 @@ class Critic:
 def blocks_of(log: Path, names: list[str], critic: Critic) -> Iterator[Block]:
     block: Block = []
     for logged in read_log(log):
-        if sorted(logged.names) != names:
+        if programs(logged.names) != programs(names):
             raise ValueError(f"{log} has other players than {', '.join(names)}")
-        game, seats = logged.game(), [logged.names.index(name) for name in names]
+        game, seats = logged.game(), np.argsort(logged.names)
         if block and not logged.has_titles:
             yield block
             block = []
@@ -97,6 +97,11 @@ def blocks_of(log: Path, names: list[str], critic: Critic) -> Iterator[Block]:
             block.append((np.array(game.scores)[seats], critic.luck(game)[seats]))
     if block:
         yield block
+
+
+def programs(names: Iterable[str]) -> list[str]:
+    """Less the numbers of namesakes, who may connect in another order in each piece."""
+    return [name.partition(" #")[0] for name in sorted(names)]
 
 
 def mean_a_game(totals: Samples, games: Samples) -> Estimate:

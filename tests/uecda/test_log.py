@@ -118,6 +118,14 @@ def test_the_script_scores_the_finished_games_of_every_piece(saved, capsys):
     assert "| heuristic minus default #0 | +1.00 ± " in printed
 
 
+def test_pieces_need_the_same_programs_but_in_any_order(saved, capsys):
+    names = "default heuristic rascal default rascal"
+    uecda_score.main([LOG, saved(TEXT.replace(names, "rascal heuristic default default rascal"))], multiple=0)
+    assert "Games: 16." in capsys.readouterr().out
+    with pytest.raises(ValueError, match="has other players"):
+        uecda_score.main([LOG, saved(TEXT.replace(names, "default heuristic default default rascal"))])
+
+
 @pytest.mark.parametrize("previous", [None, [3, 0, 4, 1, 2]])
 def test_luck_goes_to_the_seat_with_the_best_cards_and_averages_nothing(previous):
     critic, rng, deck = uecda_score.Critic(0), np.random.default_rng(1), sorted(log.RULES.deck)
