@@ -25,15 +25,17 @@ class Record(NamedTuple):
 
     def to_dict(self) -> dict[str, Any]:
         version = VERSION if self.rules.version else 1  # so that older releases open all that they can
-        data = {"format": FORMAT, "version": version, "rules": self.rules.to_dict(), "seed": self.seed}
+        data: dict[str, Any] = {"format": FORMAT, "version": version}
+        data |= {"rules": self.rules.to_dict(), "seed": self.seed}
         if opening := self.opening:
             data["opening"] = {
                 "leader": opening.leader,
                 "previous": opening.previous and list(opening.previous),
                 "exchange": opening.exchange,
                 "orders": [list(order) for order in opening.orders],
-                **({"blind": write_cards(from_bits(opening.blind))} if opening.blind else {}),
             }
+            if opening.blind:
+                data["opening"]["blind"] = write_cards(from_bits(opening.blind))
         data["rounds"] = [
             {"hands": [write_cards(from_bits(hand)) for hand in hands], "moves": moves}
             for hands, moves in self.rounds
