@@ -33,17 +33,26 @@ EMBLEMS = {"J": "helmet", "Q": "tiara", "K": "crown"}
 @lru_cache(maxsize=400)
 def picture(face: str | None, width: int, small: bool, dimmed: bool, glow: str | None) -> pygame.Surface:
     """A card `width` pixels wide, with its margin. A face is "10♥", "★" or "★=9♥"; None is the back."""
-    unit = width / WIDTH
-    art = _back(small) if face is None else _paper() + _art(face, small)
-    outer_width, outer_height = WIDTH + 2 * MARGIN, HEIGHT + 2 * MARGIN
-    size = round(outer_width * unit), round(outer_height * unit)
-    box = f"{-MARGIN} {-MARGIN} {outer_width} {outer_height}"
-    surface = svg.rasterise(_halo(glow) + art, *size, box)
+    surface = _blank(width, glow).copy()
+    surface.blit(_rasterise(_back(small) if face is None else _art(face, small), width))
     if face is not None:
-        _write_ranks(surface, face, unit, small)
+        _write_ranks(surface, face, width / WIDTH, small)
     if dimmed:
         surface.fill("#a2adb5", special_flags=pygame.BLEND_RGB_MULT)
     return surface
+
+
+@lru_cache(maxsize=32)
+def _blank(width: int, glow: str | None) -> pygame.Surface:
+    """The paper and what lies round it, which take longer to draw than a face does."""
+    return _rasterise(_halo(glow) + _outline(0, inked(theme.PAPER, "#00000040", 0.5)), width)
+
+
+def _rasterise(art: str, width: int) -> pygame.Surface:
+    unit = width / WIDTH
+    outer_width, outer_height = WIDTH + 2 * MARGIN, HEIGHT + 2 * MARGIN
+    box = f"{-MARGIN} {-MARGIN} {outer_width} {outer_height}"
+    return svg.rasterise(art, round(outer_width * unit), round(outer_height * unit), box)
 
 
 def _outline(grow: float, ink: str, drop: float = 0) -> str:
@@ -56,10 +65,6 @@ def _halo(glow: str | None) -> str:
     return "".join(_outline(grow, inked("#00000016"), drop=1) for grow in (3.2, 2.2, 1.3, 0.6))
 
 
-def _paper() -> str:
-    return _outline(0, inked(theme.PAPER, "#00000040", 0.5))
-
-
 def _back(small: bool) -> str:
     """Shippō, the pattern of interlocking rings, round a crown."""
     cell = 15 if small else 10
@@ -70,7 +75,7 @@ def _back(small: bool) -> str:
     )
     seal = f'<circle cx="35" cy="49" r="15" {inked(theme.CARD_BLUE, theme.GOLD, 1.4)}/>'
     crown = shape("crown", 35, 48, 18, theme.GOLD)
-    return _paper() + _outline(-3.4, inked(theme.CARD_BLUE)) + rings + seal + crown
+    return _outline(-3.4, inked(theme.CARD_BLUE)) + rings + seal + crown
 
 
 def _petals(r: float) -> str:

@@ -1,8 +1,10 @@
 """Vector shapes. SDL's SVG reader gives smooth edges at any size, which pygame.draw does not."""
 
 import io
+import math
 from functools import lru_cache
 
+import numpy as np
 import pygame
 
 from .theme import NONE
@@ -79,9 +81,23 @@ def polyline(points: tuple[tuple[int, int], ...], colour: str, width: float) -> 
 
 @lru_cache(maxsize=256)
 def plate(width: int, height: int, radius: float, fill: str, edge: str, line: float) -> pygame.Surface:
-    """A rounded rectangle, its edge drawn just inside it."""
-    body = rectangle(0, 0, width, height, radius, inked(fill))
+    """A rounded rectangle, its edge drawn just inside it. Only the corners go through the slow reader."""
+    corners = 2 * math.ceil(radius + line) + 3
+    wide, high = min(width, corners), min(height, corners)
+    body = rectangle(0, 0, wide, high, radius, inked(fill))
     body += rectangle(
-        line / 2, line / 2, width - line, height - line, radius - line / 2, inked(NONE, edge, line)
+        line / 2, line / 2, wide - line, high - line, radius - line / 2, inked(NONE, edge, line)
     )
-    return rasterise(body, width, height)
+    return _stretched(rasterise(body, wide, high), width, height)
+
+
+def _stretched(picture: pygame.Surface, width: int, height: int) -> pygame.Surface:
+    """Enlarged by repeating its middle row and column."""
+    pixels = pygame.surfarray.pixels2d(picture).T
+    for axis, length in ((1, width), (0, height)):
+        repeats = np.ones(pixels.shape[axis], int)
+        repeats[len(repeats) // 2] += length - len(repeats)
+        pixels = pixels.repeat(repeats, axis)
+    surface = pygame.Surface((width, height), pygame.SRCALPHA)
+    pygame.surfarray.blit_array(surface, pixels.T)
+    return surface
