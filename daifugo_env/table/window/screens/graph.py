@@ -25,10 +25,10 @@ def draw_graph(
     plot, players = FRect(box.left + 42, box.top + 38, box.width - 58, box.height - 54), len(review.seats)
     # The decisions stand evenly apart, however many moves lie between them.
     stops = sorted({round.before, *(each.number for each in round.decisions(seat)), round.numbers[-1] + 0.5})
+    across = np.linspace(plot.left, plot.right, len(stops))
 
     def at(number: float, place: float) -> Point:
-        x = float(np.interp(number, stops, np.linspace(plot.left, plot.right, len(stops))))
-        return x, plot.top + plot.height * (place - 1) / (players - 1)
+        return float(np.interp(number, stops, across)), plot.top + plot.height * (place - 1) / (players - 1)
 
     for place in range(1, players + 1):
         x, y = at(round.before, place)
