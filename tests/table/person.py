@@ -13,7 +13,7 @@ from daifugo_env.table.window.screens.readings import Readings
 from daifugo_env.table.window.screens.results import Results
 from daifugo_env.table.window.screens.rule_list import ROWS
 
-PATIENCE = 20_000  # frames
+PATIENCE = 240  # seconds, since a thread may have to compile first
 
 
 class Person:
@@ -37,12 +37,11 @@ class Person:
         return 10_000
 
     def wait(self, condition):
-        for _ in range(PATIENCE):
-            if condition():
-                return
+        deadline = time.monotonic() + PATIENCE
+        while not condition():
+            assert time.monotonic() < deadline, f"still on {self.screen}, with {list(self.controls)}"
             time.sleep(0.001)  # for the bots' thread
             yield
-        raise AssertionError(f"still on {self.screen}, with {list(self.controls)}")
 
     def wait_for_turn(self):
         yield from self.wait(lambda: isinstance(self.screen, MatchScreen) and self.screen.choice)

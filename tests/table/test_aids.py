@@ -4,6 +4,7 @@ import threading
 
 import pygame
 import pytest
+from table.person import PATIENCE
 
 from daifugo_env import Game, Rules
 from daifugo_env.core.cards import parse_cards, write_cards
@@ -122,8 +123,8 @@ def test_a_first_match_begins_and_the_network_hints_while_the_search_compiles(
 
     bots, search = threading.Event(), threading.Event()
     waits = [
-        warmup.STEPS[1]._replace(work=lambda _: bots.wait(60)),
-        warmup.STEPS[2]._replace(work=lambda _: search.wait(60)),
+        warmup.STEPS[1]._replace(work=lambda _: bots.wait(PATIENCE)),
+        warmup.STEPS[2]._replace(work=lambda _: search.wait(PATIENCE)),
     ]
     monkeypatch.setattr(warmup, "STEPS", [warmup.STEPS[0], *waits])
     warmup._started.cache_clear()

@@ -4,6 +4,7 @@ import threading
 
 import pygame
 import pytest
+from table.person import PATIENCE
 
 from daifugo_env import Game, Rules
 from daifugo_env.core.cards import parse_cards
@@ -157,7 +158,7 @@ def test_the_window_answers_while_the_coach_thinks(clicker, home, written, analy
         yield from clicker.wait(lambda: clicker.screen.selection)
 
     released, analyse = threading.Event(), analyst.analyse
-    analyst.analyse = lambda *question: released.wait(60) and analyse(*question)
+    analyst.analyse = lambda *question: released.wait(PATIENCE) and analyse(*question)
     home.save(position("3C KS"))
     home.play(clicker, script())
 
