@@ -126,8 +126,8 @@ class Library:
 
     def _write(self, path: Path, header: dict[str, Any], review: Review) -> None:
         with self._writing:
-            entries = stored.to_list(review)
-            game = review.game  # second, so that it has every move that they name
+            review = review.snapshot()
+            game, entries = review.game, stored.to_list(review)
             if self._closed or not game.moves:
                 return
             accounts = (review.account(each, HUMAN_SEAT) for each in review.rounds if each.order)

@@ -7,15 +7,18 @@ from pathlib import Path
 
 import pygame
 import pytest
+from table.person import PATIENCE
 
 from daifugo_env import Game, Rules, env
 from daifugo_env.cli import main
 from daifugo_env.core.cards import parse_cards, write_cards
 from daifugo_env.table import warmup
+from daifugo_env.table.library import Library
 from daifugo_env.table.match import Match
 from daifugo_env.table.scene import numbered_story, seats_for
 from daifugo_env.table.storage import DataFolder
 from daifugo_env.table.window.board import Board
+from daifugo_env.table.window.screens import graph
 from daifugo_env.table.window.screens.review import ReviewScreen
 from daifugo_env.uecda import read_log
 
@@ -23,7 +26,6 @@ SAMPLE = Path(__file__).parents[1] / "samples/match-v2-reviewed.json"
 
 
 def position(moves=(), rounds=2):
-
     rules = Rules.preset("simple", players=3, rounds=rounds)
     game = Game.from_hands(rules, ["3C KS AS 2S", "4S 5S 6S 7S 8S", "4D 5D 6D 7D 8D"], leader=0)
     for move in moves:
@@ -38,6 +40,11 @@ def to_the_review(person, bot):
     yield from person.use("continue")
     yield from person.play_on(bot, until=lambda: "review" in person.controls)
     yield from person.use("review")
+
+
+def marks(person):
+    """Where the graph has a decision."""
+    return [control.box for control in person.window.frame.controls if control.box and not control.id]
 
 
 def test_a_hint_ranks_the_moves_and_selects_each_in_turn(person, home, written):
@@ -97,11 +104,32 @@ def test_a_click_on_the_graph_goes_to_that_decision(clicker, home, bot, written)
     def script():
         yield from to_the_review(clicker, bot)
         yield from clicker.wait(lambda: "Result: 1st" in written)
-        mark = [control for control in clicker.window.frame.controls if control.box and not control.id][2]
-        pygame.event.post(pygame.event.Event(pygame.MOUSEBUTTONDOWN, pos=mark.box.center, button=1))
+        pygame.event.post(pygame.event.Event(pygame.MOUSEBUTTONDOWN, pos=marks(clicker)[2].center, button=1))
         yield
         assert "Move 7: Single Ace" in written
 
+    home.save(position(ALMOST_OVER))
+    home.play(clicker, script())
+
+
+def test_a_frame_shows_one_state_of_a_review_that_ends_meanwhile(
+    clicker, home, bot, written, analyst, monkeypatch
+):
+    def draw_account(*arguments):
+        released.set()
+        finished.wait(PATIENCE)
+        graph.draw_account(*arguments)
+
+    def script():
+        yield from to_the_review(clicker, bot)
+        yield from clicker.wait(lambda: "Result: 1st" in written)
+        assert "Mistake: it costs 0.25 ± 0.01 points." in written
+        assert len(marks(clicker)) == 3
+
+    released, finished, analyse = threading.Event(), threading.Event(), analyst.analyse
+    analyst.analyse = lambda *question: released.wait(PATIENCE) and analyse(*question)
+    monkeypatch.setattr("daifugo_env.table.window.screens.review.draw_account", draw_account)
+    monkeypatch.setattr(Library, "_write", lambda *_: released.is_set() and finished.set())
     home.save(position(ALMOST_OVER))
     home.play(clicker, script())
 
@@ -115,7 +143,9 @@ def test_the_network_reviews_until_the_search_is_ready(clicker, home, bot, writt
         yield from clicker.wait(lambda: {"EXPERT", "Result: 1st"} <= set(written))
 
     compiled = threading.Event()
-    monkeypatch.setattr(warmup, "STEPS", [*warmup.STEPS[:2], warmup.Step("", lambda _: compiled.wait(60))])
+    monkeypatch.setattr(
+        warmup, "STEPS", [*warmup.STEPS[:2], warmup.Step("", lambda _: compiled.wait(PATIENCE))]
+    )
     warmup._started.cache_clear()
     home.save(position(ALMOST_OVER))
     home.play(clicker, script())
@@ -132,7 +162,7 @@ def test_the_match_goes_on_while_a_review_is_stuck(clicker, home, bot, written, 
         yield from clicker.wait(lambda: len(home.kept[0]["lost"]) == 2)
 
     released, analyse = threading.Event(), analyst.analyse
-    analyst.analyse = lambda *question: released.wait(60) and analyse(*question)
+    analyst.analyse = lambda *question: released.wait(PATIENCE) and analyse(*question)
     home.save(position(ALMOST_OVER))
     home.play(clicker, script())
 

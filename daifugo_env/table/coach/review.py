@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable, Mapping
+from copy import copy
 from typing import NamedTuple
 
 from ...match.game import Game
@@ -48,6 +49,13 @@ class Review:
         for round in [round for round in self._rounds[-LATEST - 1 :] if round.order]:
             for seat in reversed(self.people):
                 self.ask_for(round, seat)
+
+    def snapshot(self) -> "Review":
+        """For whoever asks several things, and needs answers that agree while the thread works on."""
+        rankings = self.rankings.copy()
+        still = copy(self)  # second, so that its game has every move that they name
+        still.rankings = rankings
+        return still
 
     def played(self, decision: Decision) -> Option | None:
         """None until the search has been over it."""

@@ -12,7 +12,7 @@ def to_list(review: Review) -> list[dict[str, Any]]:
     """The search's rankings. The network's are quickly made again."""
     return [
         {"move": number, "options": [_option_to_dict(option) for option in ranking]}
-        for number, ranking in sorted(review.rankings.copy().items())
+        for number, ranking in sorted(review.rankings.items())
         if ranking[0].places
     ]
 

@@ -61,7 +61,7 @@ class Matches(Screen):
             frame.paragraph(
                 tr("Every match that you play is kept here, with its review."), row.move(0, 12), 14
             )
-        shown = self.entries[self._first : self._first + ROWS]
+        shown = self.entries[self._first : min(self._first + ROWS, count)]  # more may have come since
         for index, entry in enumerate(shown):
             self._draw_entry(frame, index, row.move(0, index * ROW_HEIGHT), entry)
         foot = FRect(page.left, page.bottom - 42, 120, 42)

@@ -59,13 +59,13 @@ class ReviewScreen(Screen):
         return before != self._drawn
 
     def draw(self, frame: Frame) -> None:
-        step, review = self.step, self.review
+        step, review = self.step, self.review.snapshot()
         scene = (step.open_scene if self._open_hands else step.scene).arranged(self._settings)
         layout = Layout(frame.area, scene.rules.players, self.seat, reviewing=True)
         counter = self._settings.counter and not self._open_hands
         self._board.draw(frame, scene, layout, look=self._look(scene), counter=counter)
         if step.decision:
-            self._draw_decision(frame, layout, step.decision)
+            self._draw_decision(frame, layout, review, step.decision)
         else:
             number = tr("Move {number}", number=self.round.before + step.made) if step.made else ""
             draw_status(frame, layout.status, scene.headline(pretty), number)
@@ -73,7 +73,7 @@ class ReviewScreen(Screen):
         draw_graph(frame, layout.graph, review, self.round, self.seat, now, self._go_to_move)
         searching = warm_up(scene.rules).coach == SEARCH
         draw_account(frame, layout.account, review, self.round, self.seat, searching)
-        self._draw_steppers(frame, layout.buttons)
+        self._draw_steppers(frame, layout.buttons, review)
         self._draw_bar(frame, layout.bar)
 
     def _look(self, scene: Scene) -> HandLook:
@@ -82,8 +82,8 @@ class ReviewScreen(Screen):
         hand = scene.hand(self.seat)
         return HandLook([at for at, card in enumerate(hand) if hand[:at].count(card) < spent.count(card)])
 
-    def _draw_decision(self, frame: Frame, layout: Layout, decision: Decision) -> None:
-        choice, ranking = Choice(decision.view), self.review.rankings.get(decision.number)
+    def _draw_decision(self, frame: Frame, layout: Layout, review: Review, decision: Decision) -> None:
+        choice, ranking = Choice(decision.view), review.rankings.get(decision.number)
         headline = tr(
             "Move {number}: {move}", number=decision.number, move=pretty(choice.name(decision.played))
         )
@@ -98,9 +98,9 @@ class ReviewScreen(Screen):
         for key, option in enumerate(ranking, pygame.K_1):
             frame.bind([key], partial(self._choose, option.plan))
 
-    def _draw_steppers(self, frame: Frame, row: FRect) -> None:
+    def _draw_steppers(self, frame: Frame, row: FRect, review: Review) -> None:
         def is_mistake(decision: Decision) -> bool:
-            option = self.review.played(decision)
+            option = review.played(decision)
             return bool(option and option.grade)
 
         back, forward = columns(row.move_to(width=68), 2, gap=4)
