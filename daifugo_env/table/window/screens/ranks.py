@@ -11,6 +11,7 @@ from ..paint import theme
 
 COLUMNS = 7
 TILE, GAP = 42, 6
+HEIGHT = 148  # it covers the pile and its caption, however few the ranks
 
 
 class RankPicker:
@@ -28,13 +29,14 @@ class RankPicker:
     def draw(self, frame: Frame, oval: FRect, gone: Sequence[int]) -> None:
         rows = [self.ranks[start : start + COLUMNS] for start in range(0, len(self.ranks), COLUMNS)]
         step = min(TILE + GAP, oval.width / COLUMNS)  # a hint leaves less room
-        panel = FRect(0, 0, COLUMNS * step + 22, len(rows) * step + 44).move_to(center=oval.center)
+        panel = FRect(0, 0, COLUMNS * step + 22, HEIGHT).move_to(center=oval.center)
         frame.plate(panel, theme.PANEL, theme.GOLD + "80", radius=14)
         frame.text(tr("RANKS TO BOMB"), (panel.centerx, panel.top + 19), 10, theme.GOLD, "center", bold=True)
+        top = panel.centery + 14 - len(rows) * (TILE + GAP) / 2
         for down, row in enumerate(rows):
             left = panel.centerx - (len(row) * step - GAP) / 2
             for along, rank in enumerate(row):
-                box = FRect(left + along * step, panel.top + 36 + down * step, step - GAP, step - GAP)
+                box = FRect(left + along * step, top + down * (TILE + GAP), step - GAP, TILE)
                 frame.button(
                     f"rank {rank}",
                     rank_face(rank),
