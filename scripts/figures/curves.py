@@ -107,7 +107,7 @@ def main(
         for method, each in curves.items():
             ends = each[:, -1, 1]
             rows[method] += f" {ends.mean():.3f} ({ends.min():.3f} to {ends.max():.3f}) |"
-    figure.axes[1].legend(frameon=False)
+    figure.axes[0].legend(loc="lower right", frameon=False)
     figure.savefig(plot, dpi=110)
     print("| Method | Points under `standard` | Exploitability under `mini` |\n|---|---|---|")
     print("\n".join(f"| {method} |{row}" for method, row in rows.items()))
