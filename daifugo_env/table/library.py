@@ -127,9 +127,10 @@ class Library:
     def _write(self, path: Path, header: dict[str, Any], review: Review) -> None:
         with self._writing:
             review = review.snapshot()
-            game, entries = review.game, stored.to_list(review)
+            game = review.game
             if self._closed or not game.moves:
                 return
+            entries = stored.to_list(review)
             accounts = (review.account(each, HUMAN_SEAT) for each in review.rounds if each.order)
             lost = [round(abs(account.mistakes), 3) for account in accounts if account]
             data = header | {"orders": game.orders, "lost": lost, "game": game.to_dict(), "review": entries}

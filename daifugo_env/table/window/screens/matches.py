@@ -55,13 +55,14 @@ class Matches(Screen):
         frame.felt()
         page = frame.centred(min(frame.area.width - 32, 960), 576)
         frame.text(tr("Matches"), (page.left, page.top + 18), 24, theme.GOLD, bold=True)
-        ready, count = self.progress.done(), len(self.entries)
+        ready, entries = self.progress.done(), self.entries.copy()  # the thread may be adding to them
+        count = len(entries)
         row = FRect(page.left, page.top + 46, page.width - SIDE - 12, ROW_HEIGHT - 5)
         if ready and not count:
             frame.paragraph(
                 tr("Every match that you play is kept here, with its review."), row.move(0, 12), 14
             )
-        shown = self.entries[self._first : min(self._first + ROWS, count)]  # more may have come since
+        shown = entries[self._first : self._first + ROWS]
         for index, entry in enumerate(shown):
             self._draw_entry(frame, index, row.move(0, index * ROW_HEIGHT), entry)
         foot = FRect(page.left, page.bottom - 42, 120, 42)
