@@ -12,8 +12,8 @@ import re
 import runpy
 import subprocess
 import sys
+from dataclasses import asdict
 from pathlib import Path
-from typing import NamedTuple
 from unittest import mock
 
 import gymnasium
@@ -25,67 +25,36 @@ from daifugo_env.arena import arena
 from daifugo_env.bots import BatchBot
 
 POSITIONS_A_TABLE = 48
-
-
-class Release(NamedTuple):
-    """What it added."""
-
-    tables: dict
-    bots: list
-    modules: list
-    commands: list
-
-    @property
-    def bot_tables(self):
-        return self.tables | presets("standard", "uecda")
+GYMNASIUM_ID = "daifugo_env:Daifugo-v1"
 
 
 def presets(*names):
     return {name: Rules.preset(name, rounds=3) for name in names}
 
 
-def first():
-    return Release(
-        presets("simple", "standard", "tournament", "all-in", "uecda")
-        | {
-            "two Jokers": Rules.preset("all-in", rounds=3, players=3, jokers=2, straight_revolution=4),
-            "no Joker": Rules.preset("all-in", rounds=3, players=5, jokers=0, diamond_three_leads=True),
-        },
-        [f"{name}-v0" for name in ("random", "heuristic", "selfplay", "easy", "normal", "hard", "expert")],
-        ["", ".arena", ".bots", ".bots.modules", ".envs", ".table", ".uecda"],
-        [
-            *(
-                f"daifugo_env {name}"
-                for name in ("play", "arena", "round-robin", "benchmark", "replay", "uecda")
-            ),
-            *(f"training{name}" for name in ("", ".imitate", ".distil")),
-            *(f"training.examples.{name}_ppo" for name in ("maskable", "tianshou", "torchrl")),
-        ],
-    )
-
-
-def second():
-    return Release(
-        presets("president", "party", "local", "mini"),
+FIRST_TABLES = presets("simple", "standard", "tournament", "all-in", "uecda") | {
+    "two Jokers": Rules.preset("all-in", rounds=3, players=3, jokers=2, straight_revolution=4),
+    "no Joker": Rules.preset("all-in", rounds=3, players=5, jokers=0, diamond_three_leads=True),
+}
+TABLES = FIRST_TABLES | presets("president", "party", "local", "mini")
+# By release: the bots that it added, and the tables at which they are pinned.
+BOTS = {
+    "0.1.0": (["heuristic-v0", "selfplay-v0", "normal-v0"], FIRST_TABLES),
+    "0.2.0": (
         [f"{name}-v1" for name in ("selfplay", "easy", "normal", "hard", "expert")],
-        [*first().modules, ".datasets", ".envs.sb3", ".learn", ".spiel"],
-        [
-            *first().commands,
-            *(f"daifugo_env {name}" for name in ("compare", "exploit", "dataset", "train", "review")),
-            *(f"training.{name}" for name in ("dmc", "average")),
-        ],
-    )
-
-
-RELEASES = {"0.1.0": first, "0.2.0": second}
-
-
-def is_later(rules):
-    return rules not in first().tables.values()
-
-
-def gymnasium_id(rules):
-    return f"daifugo_env:Daifugo-v{is_later(rules):d}"
+        presets("president", "party", "local", "mini", "standard", "uecda"),
+    ),
+}
+MODULES = [
+    *("", ".arena", ".bots", ".bots.modules", ".datasets", ".envs", ".envs.sb3"),
+    *(".learn", ".spiel", ".table", ".uecda"),
+]
+COMMANDS = [
+    *(f"daifugo_env {name}" for name in ("play", "replay", "review", "uecda", "dataset", "train")),
+    *(f"daifugo_env {name}" for name in ("arena", "compare", "round-robin", "benchmark", "exploit")),
+    *(f"training.{name}" for name in ("imitate", "distil", "dmc", "average")),
+    *(f"training.examples.{name}_ppo" for name in ("maskable", "tianshou", "torchrl")),
+]
 
 
 def digest(arrays):
@@ -95,60 +64,70 @@ def digest(arrays):
     return total.hexdigest()[:16]
 
 
-def any_legal(mask, lots):
+def any_legal(mask, rng):
     legal = np.flatnonzero(mask)
-    return int(legal[int(lots.random() * len(legal))])
+    return int(legal[int(rng.random() * len(legal))])
 
 
 class Arbitrary(BatchBot):
-    """No luck and no rounding."""
+    """No randomness and no rounding."""
 
     def score(self, decisions):
         return decisions.legal * 7919 % 101
 
 
 def aec_arrays(rules):
-    lots = random.Random(0)
+    rng = random.Random(0)
     for reward in ("round", "match"):
-        aec = env(rules, reward=reward)
+        aec = env(rules, reward=reward, version=1)
         for seed in (1, None):
             aec.reset(seed=seed)
             for agent in aec.agent_iter():
-                seen, *outcome, _ = aec.last()
+                seen, *outcome, info = aec.last()
                 yield from (aec.possible_agents.index(agent), *outcome, list(aec.rewards.values()))
+                yield from (info["place"], info["score"])
                 yield from (aec.observe(each)[part] for each in aec.agents for part in sorted(seen))
-                aec.step(None if outcome[1] else any_legal(seen["action_mask"], lots))
+                aec.step(None if outcome[1] else any_legal(seen["action_mask"], rng))
+
+
+def flat_arrays(rules):
+    rng, aec = random.Random(0), env(rules, version=1, flat=True, history=4)
+    aec.reset(seed=1)
+    for _ in aec.agent_iter(100):
+        seen, _, over, _, info = aec.last()
+        yield from (seen, info["action_mask"], aec.state()[654:])  # the features are compared less exactly
+        aec.step(None if over else any_legal(info["action_mask"], rng))
 
 
 def one_seat_arrays(rules):
-    lots = random.Random(0)
-    for opponents in ("random-v0", Arbitrary()):
-        single = gymnasium.make(gymnasium_id(rules), rules=rules, opponents=opponents)
+    rng = random.Random(0)
+    for opponents, skip_forced in (("heuristic-v0", True), (Arbitrary(), False)):
+        single = gymnasium.make(GYMNASIUM_ID, rules=rules, opponents=opponents, skip_forced=skip_forced)
         for seed in (2, None):
             (seen, info), over = single.reset(seed=seed), False
             while not over:
                 yield from (seen, info["action_mask"])
-                seen, reward, over, cut, info = single.step(any_legal(info["action_mask"], lots))
-                yield from (seen, info["action_mask"], reward, over, cut)
+                seen, reward, over, cut, info = single.step(any_legal(info["action_mask"], rng))
+                yield from (seen, info["action_mask"], info["place"], info["score"], reward, over, cut)
 
 
 def vector_arrays(rules):
-    lots = random.Random(0)
-    for opponents in ("random-v0", Arbitrary()):
-        many = gymnasium.make_vec(gymnasium_id(rules), 4, rules=rules, opponents=opponents)
+    rng = random.Random(0)
+    for opponents, skip_forced in (("heuristic-v0", True), (Arbitrary(), False)):
+        many = gymnasium.make_vec(GYMNASIUM_ID, 4, rules=rules, opponents=opponents, skip_forced=skip_forced)
         seen, info = many.reset(seed=3)
         yield seen
         for _ in range(150):
-            *outcome, info = many.step([any_legal(mask, lots) for mask in info["action_mask"]])
-            yield from (*outcome, info["action_mask"])
+            *outcome, info = many.step([any_legal(mask, rng) for mask in info["action_mask"]])
+            yield from (*outcome, info["action_mask"], info["place"], info["score"])
 
 
 def batch_steps(rules, games, count, **options):
-    batch, lots = BatchEnv(rules, games, seed=4, **options), random.Random(0)
+    batch, rng = BatchEnv(rules, games, seed=4, version=1, **options), random.Random(0)
     step = batch.reset()
     for _ in range(count):
         yield step
-        step = batch.step([any_legal(mask, lots) for mask in step.action_mask])
+        step = batch.step([any_legal(mask, rng) for mask in step.action_mask])
 
 
 def batch_arrays(rules):
@@ -156,17 +135,17 @@ def batch_arrays(rules):
         for step in batch_steps(rules, 8, 400, **options):
             yield from (step.observation, step.action_mask, step.legal, step.offsets)
             yield from (step.seat, step.rewards, step.done)
-    if is_later(rules):
-        yield from (step.history for step in batch_steps(rules, 8, 400, history=16))
+    yield from (step.history for step in batch_steps(rules, 8, 400, history=16))
 
 
 def arena_arrays(rules):
-    for bot, opponent in (("heuristic-v0", "random-v0"), (Arbitrary(), "heuristic-v0")):
+    for bot, opponent in (("heuristic-v0", Arbitrary()), (Arbitrary(), "heuristic-v0")):
         yield arena(bot, opponent, rules, matches=2 * rules.players, seed=5).places
 
 
 PATHS = {
     "aec": aec_arrays,
+    "flat": flat_arrays,
     "one seat": one_seat_arrays,
     "vector": vector_arrays,
     "batch": batch_arrays,
@@ -183,9 +162,9 @@ def features(rules):
 
 def natural_game(rules, seed):
     """Mostly sensible play, so that the positions are those that bots meet."""
-    game, lots, bot = Game(rules, seed), random.Random(seed), load_bot("heuristic-v0")
+    game, rng, bot = Game(rules, seed), random.Random(seed), load_bot("heuristic-v0")
     while game.turn is not None:
-        game.play(lots.choice(game.legal_moves()) if lots.random() < 0.15 else bot.act(game.view(game.turn)))
+        game.play(rng.choice(game.legal_moves()) if rng.random() < 0.15 else bot.act(game.view(game.turn)))
     return [move.action for move in game.moves]
 
 
@@ -207,7 +186,7 @@ def moves_of(name, positions):
 
 def tied_moves(name, positions):
     bot, tied = load_bot(name), [{move} for move in moves_of(name, positions)]
-    if isinstance(bot, BatchBot) and name != "random-v0":
+    if isinstance(bot, BatchBot):
         for moves, decision in zip(tied, (view.decision() for view in positions), strict=True):
             scores = bot.score(decision)
             moves.update(decision.legal[scores >= scores.max() - 1e-4].tolist())
@@ -233,9 +212,9 @@ def members(kind):
     return sorted(name for name in names if not name.startswith("_"))
 
 
-def public_names(modules):
+def public_names():
     found = {}
-    for module in (importlib.import_module(f"daifugo_env{name}") for name in modules):
+    for module in (importlib.import_module(f"daifugo_env{name}") for name in MODULES):
         for name in module.__all__:
             value = getattr(module, name)
             found[f"{module.__name__}:{name}"] = arguments(value)
@@ -244,21 +223,15 @@ def public_names(modules):
     return found
 
 
-def constants(version):
-    layouts = {name: getattr(package, name) for name in ("OBSERVATION_SLICES", "MOVE_SLICES")}
-    if version != "0.1.0":
-        layouts = {"observation_slices": package.observation_slices(1), "move_slices": package.move_slices(1)}
+def constants():
+    layouts = {"observation_slices": package.observation_slices(1), "move_slices": package.move_slices(1)}
     slices = {
         name: {field: [part.start, part.stop] for field, part in layout.items()}
         for name, layout in layouts.items()
     }
-    named = package.PRESETS if version == "0.1.0" else {name: Rules.preset(name) for name in second().tables}
-    moves = hashlib.sha256("\n".join(str(package.Move(action)) for action in range(8384)).encode())
-    return slices | {
-        "PRESETS": {name: rules.to_dict() for name, rules in named.items()},
-        "OBSERVATION_SIZE": package.OBSERVATION_SIZE,
-        "moves": moves.hexdigest(),
-    }
+    moves = hashlib.sha256("\n".join(str(package.Move(action)) for action in range(8397)).encode())
+    named = {name: asdict(Rules.preset(name)) for name in TABLES if " " not in name}
+    return slices | {"presets": named, "moves": moves.hexdigest()}
 
 
 def flags(command):
@@ -283,10 +256,11 @@ def flags(command):
     return found
 
 
-def bots(release, games):
+def bots(games):
+    names, tables = BOTS[package.__version__]
     return {
-        table: {name: tied_moves(name, views(rules, seed, games[table])) for name in release.bots}
-        for seed, (table, rules) in enumerate(release.bot_tables.items())
+        table: {name: tied_moves(name, views(rules, seed, games[table])) for name in names}
+        for seed, (table, rules) in enumerate(tables.items())
     }
 
 
@@ -301,34 +275,35 @@ def write(path, data):
     path.write_text("{\n" + ",\n".join(parts) + "\n}\n")
 
 
-def main(checkout, out):
-    release = RELEASES[package.__version__]()
-    tables = release.tables
+def write_environments(out):
     paths = {
-        path: {table: digest(make(rules)) for table, rules in tables.items()} for path, make in PATHS.items()
+        path: {table: digest(make(rules)) for table, rules in TABLES.items()} for path, make in PATHS.items()
     }
     write(out / "environments.json", paths)
-    arrays = {f"{table} {name}": array for table in tables for name, array in features(tables[table]).items()}
+    arrays = {f"{table} {name}": array for table in TABLES for name, array in features(TABLES[table]).items()}
     np.savez_compressed(out / "features.npz", **arrays)
 
-    pages = [checkout / "README.md", *checkout.glob("docs/*.md")]
-    code = re.findall(r"```.*?```|`[^`]+`", "".join(page.read_text() for page in pages), re.DOTALL)
-    mentioned = set(re.findall(r"\w+", " ".join(code)))
-    names = {
-        name: value
-        for name, value in public_names(release.modules).items()
-        if "." not in name.partition(":")[2] or name.rpartition(".")[2] in mentioned
-    }
-    commands = {command: flags(command) for command in release.commands}
-    write(
-        out / "interface.json",
-        {"names": names, "constants": constants(package.__version__), "flags": commands},
-    )
 
-    games = {
-        table: natural_game(rules, seed) for seed, (table, rules) in enumerate(release.bot_tables.items())
-    }
-    moves = bots(release, games)
+def write_interface(out):
+    """A name counts if the docs show it, and a member if they show it after a dot or by itself."""
+    checkout = Path(package.__file__).parents[1]
+    pages = [checkout / "README.md", *checkout.glob("docs/*.md")]
+    code = " ".join(re.findall(r"```.*?```|`[^`]+`", "".join(page.read_text() for page in pages), re.DOTALL))
+    words, members = set(re.findall(r"\w+", code)), set(re.findall(r"[.`](\w+)", code))
+
+    def is_shown(name):
+        owner, dot, member = name.partition(":")[2].partition(".")
+        return owner in words and (not dot or member in members)
+
+    names = {name: value for name, value in public_names().items() if is_shown(name)}
+    commands = {command: flags(command) for command in COMMANDS}
+    write(out / "interface.json", {"names": names, "constants": constants(), "flags": commands})
+
+
+def write_bots(out):
+    tables = BOTS[package.__version__][1]
+    games = {table: natural_game(rules, seed) for seed, (table, rules) in enumerate(tables.items())}
+    moves = bots(games)
     for kernel in ("Sandybridge", "Haswell"):
         again = subprocess.check_output(
             [sys.executable, __file__],
@@ -345,6 +320,8 @@ def main(checkout, out):
 
 if __name__ == "__main__":
     if sys.argv[1:]:
-        main(*map(Path, sys.argv[1:]))
+        folder, *parts = sys.argv[1:]
+        for part in parts or ("environments", "interface", "bots"):
+            globals()[f"write_{part}"](Path(folder))
     else:
-        print(json.dumps(bots(RELEASES[package.__version__](), json.load(sys.stdin))))
+        print(json.dumps(bots(json.load(sys.stdin))))

@@ -6,41 +6,42 @@ from pathlib import Path
 import numpy as np
 import pytest
 from pins import released
-from pins.released import PATHS
+from pins.released import BOTS, COMMANDS, PATHS, TABLES
 
 HERE = Path(__file__).parent
 POSITIONAL = ("POSITIONAL_ONLY", "POSITIONAL_OR_KEYWORD")
-RELEASES = {version: make() for version, make in released.RELEASES.items()}
-
-
-def every(part):
-    return [(version, name) for version, release in RELEASES.items() for name in getattr(release, part)]
+LATEST = "0.2.0"
 
 
 def stored(version, name):
     return json.loads((HERE / version / f"{name}.json").read_text())
 
 
-@pytest.mark.parametrize(("version", "table"), every("tables"))
+@pytest.mark.parametrize("table", TABLES)
 @pytest.mark.parametrize("path", PATHS)
-def test_seeded_games_are_as_released(path, version, table):
-    arrays = PATHS[path](RELEASES[version].tables[table])
-    assert released.digest(arrays) == stored(version, "environments")[path][table]
+def test_seeded_games_are_as_released(path, table):
+    arrays = PATHS[path](TABLES[table])
+    assert released.digest(arrays) == stored(LATEST, "environments")[path][table]
 
 
-@pytest.mark.parametrize(("version", "table"), every("tables"))
-def test_features_are_as_released(version, table):
-    with np.load(HERE / version / "features.npz") as pinned:
-        for name, array in released.features(RELEASES[version].tables[table]).items():
+@pytest.mark.parametrize("table", TABLES)
+def test_features_are_as_released(table):
+    with np.load(HERE / LATEST / "features.npz") as pinned:
+        for name, array in released.features(TABLES[table]).items():
             np.testing.assert_allclose(array, pinned[f"{table} {name}"], rtol=0, atol=1e-6, strict=True)
 
 
 @pytest.mark.parametrize(
     ("version", "name", "table"),
-    [(version, name, table) for version, name in every("bots") for table in RELEASES[version].bot_tables],
+    [
+        (version, name, table)
+        for version, (names, tables) in BOTS.items()
+        for name in names
+        for table in tables
+    ],
 )
 def test_a_released_bot_moves_as_it_did(version, name, table):
-    pinned, tables = stored(version, "bots")[table], RELEASES[version].bot_tables
+    pinned, tables = stored(version, "bots")[table], BOTS[version][1]
     positions = released.views(tables[table], list(tables).index(table), pinned["game"])
     moves = zip(released.moves_of(name, positions), pinned[name], strict=True)
     assert [
@@ -82,24 +83,18 @@ def test_the_comparison_of_arguments_tells_a_break_from_an_addition(new, verdict
     assert takes_every_old_call(released.arguments(lambda a, b=1: 0), released.arguments(new)) == verdict
 
 
-@pytest.mark.parametrize("version", RELEASES)
-def test_released_names_take_their_released_arguments(version):
-    now, pinned = released.public_names(RELEASES[version].modules), stored(version, "interface")["names"]
+def test_released_names_take_their_released_arguments():
+    now, pinned = released.public_names(), stored(LATEST, "interface")["names"]
     assert [
         name for name, old in pinned.items() if name not in now or not takes_every_old_call(old, now[name])
     ] == []
 
 
-@pytest.mark.parametrize("version", RELEASES)
-def test_released_constants_keep_their_values(version):
-    now, pinned = released.constants(version), stored(version, "interface")["constants"]
-    presets, old_presets = now.pop("PRESETS"), pinned.pop("PRESETS")
-    assert now == pinned
-    assert list(presets) == list(old_presets)
-    assert all(old_presets[name].items() <= presets[name].items() for name in presets)
+def test_released_constants_keep_their_values():
+    assert released.constants() == stored(LATEST, "interface")["constants"]
 
 
 @pytest.mark.filterwarnings("ignore:.*found in sys.modules")
-@pytest.mark.parametrize(("version", "command"), every("commands"))
-def test_released_flags_keep_their_defaults(version, command):
-    assert stored(version, "interface")["flags"][command].items() - released.flags(command).items() == set()
+@pytest.mark.parametrize("command", COMMANDS)
+def test_released_flags_keep_their_defaults(command):
+    assert stored(LATEST, "interface")["flags"][command].items() - released.flags(command).items() == set()
