@@ -1,6 +1,5 @@
 """Daifugo (President) as a reinforcement-learning environment."""
 
-from ._support import audio as _audio
 from ._support.files import BadFileError
 from .batch.env import BatchEnv
 from .batch.step import Step
@@ -8,7 +7,7 @@ from .bots import Bot, load_bot, load_critic, load_policy
 from .core.cards import Card
 from .core.errors import AmbiguousMoveError, IllegalMoveError, MalformedMoveError
 from .core.moves import Move
-from .core.rules import ALL_PRESETS, PRESETS, Rules
+from .core.rules import PRESETS, Rules
 from .encoding.decisions import Decisions
 from .encoding.history import TOKEN_SIZES
 from .encoding.moves import MOVE_SLICES, move_slices
@@ -19,11 +18,8 @@ from .match.events import Event
 from .match.game import Game
 from .match.view import View
 
-_audio.restore_audio_driver()
-
-__version__ = "0.2.0"
+__version__ = "0.3.0.dev0"
 __all__ = [
-    "ALL_PRESETS",
     "MOVE_SLICES",
     "OBSERVATION_SIZE",
     "OBSERVATION_SLICES",

@@ -5,10 +5,10 @@ import pickle
 import random
 from itertools import islice
 
-from daifugo_env import PRESETS, Game, Rules
-from daifugo_env.core.rules import DECLARATIONS
+from daifugo_env import Game, Rules
+from daifugo_env.core.rules import COMMON_RULES, DECLARATIONS
 
-EVERYDAY = [name for name in PRESETS if name != "uecda"]
+EVERYDAY = ["simple", "standard", "tournament", "all-in"]
 TABLES = [(name, players) for name in EVERYDAY for players in (3, 4, 5)] + [("uecda", 5)]
 
 
@@ -27,21 +27,19 @@ COPIERS = [
 ]
 
 
-def random_rules(seed, rounds=2, version=0):
-    """A mix of the settings that this version shows; or, for None, of all that `Rules` has."""
+def random_rules(seed, rounds=2, rare=False):
+    """A mix of the common settings or, with `rare`, of all that `Rules` has."""
     rng = random.Random(seed)
     if seed % 6 == 0:
         return Rules.preset("uecda", rounds=rounds)
-    declared = {
-        name: rule for name, rule in DECLARATIONS.items() if version is None or rule.version <= version
-    }
-    players = rng.choice((3, 4, 5) if version == 0 else (2, 3, 4, 5))
+    declared = {name: rule for name, rule in DECLARATIONS.items() if rare or name in COMMON_RULES}
+    players = rng.choice((3, 4, 5) if not rare else (2, 3, 4, 5))
     mix = {"players": players, "jokers": rng.choice((0, 1, 2)), "straight_revolution": rng.choice((0, 4, 5))}
-    share_on = 0.7 if version == 0 else rng.choice((0.3, 0.6, 0.9))
+    share_on = 0.7 if not rare else rng.choice((0.3, 0.6, 0.9))
     mix |= {
         name: rng.random() < share_on for name, rule in declared.items() if rule.is_switch and name != "uecda"
     }
-    if version != 0:
+    if rare:
         ranks = rng.choice((13, 13, 10, rng.randint(3, 13)))
         spare = 4 * ranks + mix["jokers"] - 2 * players
         mix |= {
@@ -70,3 +68,8 @@ def same_game(game, other):
     return game.to_dict() == other.to_dict() and all(
         game.view(seat) == other.view(seat) for seat in range(game.rules.players)
     )
+
+
+def as_written_now(stored):
+    """A saved game of any version."""
+    return stored | {"version": 2, "rules": Rules.from_dict(stored["rules"]).to_dict()}

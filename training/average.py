@@ -18,16 +18,18 @@ def average(old: str, new: str, /, out: Path, share: float = 0.6) -> None:
         old: A shipped bot or a weights file.
         new: One whose training started from it.
         out: The weights file to write.
-        share: Of the new policy, in each weight that both have.
+        share: Of the new policy, in each weight whose input both read.
     """
     if not 0 <= share <= 1:
         raise ValueError(f"--share must be from 0 to 1, not {share}")
     policy = load_policy(new)
     for weights, before in zip(policy.parameters(), load_policy(old).parameters(), strict=True):
-        shared = weights[..., : before.shape[-1]] if weights.ndim > 1 else weights  # later inputs come last
-        if shared.shape != before.shape:
+        if weights.shape != before.shape:
             raise ValueError(f"{new} did not start from {old}: their sizes differ")
-        shared.lerp_(before, 1 - share)
+        read = (
+            before.any(dim=0) if weights.ndim > 1 else 1
+        )  # the old one has zeros for rules that it never met
+        weights.add_((before - weights) * (1 - share) * read)
     save_policy(out, policy, load_critic(new))
 
 

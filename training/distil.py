@@ -42,11 +42,11 @@ class Lesson:
     """New decisions from each game. Each batch of them brings two updates."""
     seed: int = 0
     rules: tuple[str, ...] = ()
-    """As the trainer takes them, for a version 1 network. By default it is of version 0, for UECda."""
+    """As the trainer takes them. By default, UECda's."""
     players: tuple[int, ...] = ()
     """Table sizes. By default, each preset's own."""
     styles: tuple[str, ...] = ()
-    """Up to five more bots, whose ways of playing a version 1 network learns as styles."""
+    """Up to five more bots, whose ways of playing it learns as styles."""
 
 
 class Batch(NamedTuple):
@@ -59,12 +59,12 @@ class Batch(NamedTuple):
 def distil(lesson: Lesson) -> float:
     """Returns how often the student chose as its teacher, in new positions of the last tenth of the steps."""
     check_lesson(lesson.out, lesson.steps, lesson.seed)
-    if len(lesson.styles) > (Reflex.STYLES - len(LEANINGS)) * bool(lesson.rules):
-        raise ValueError(f"--styles takes up to {Reflex.STYLES - len(LEANINGS)} bots, and needs --rules")
+    if len(lesson.styles) > Reflex.STYLES - len(LEANINGS):
+        raise ValueError(f"--styles takes up to {Reflex.STYLES - len(LEANINGS)} bots")
     torch.set_num_threads(1)
     torch.manual_seed(lesson.seed)
     teacher, *others = (_scorer(name, lesson.seed) for name in (lesson.teacher, *lesson.styles))
-    student, rng = Reflex(version=int(bool(lesson.rules))), np.random.default_rng(lesson.seed)
+    student, rng = Reflex(), np.random.default_rng(lesson.seed)
     optimizer = torch.optim.Adam(student.parameters(), betas=(0.9, 0.99), fused=True)
 
     def learn(batch: Batch) -> float:
@@ -76,10 +76,8 @@ def distil(lesson: Lesson) -> float:
             return -(targets * segment_log_softmax(logits, owners, count)).sum() / count
 
         logits, shifts = student.with_styles(decisions)
-        loss = cross_entropy(logits, batch.scores)
-        if student.version:
-            styled = logits.detach() + shifts[:, batch.style]
-            loss = loss + STYLE_WEIGHT * cross_entropy(styled, batch.style_scores)
+        styled = logits.detach() + shifts[:, batch.style]
+        loss = cross_entropy(logits, batch.scores) + STYLE_WEIGHT * cross_entropy(styled, batch.style_scores)
         optimizer.zero_grad()
         loss.backward()
         optimizer.step()
@@ -88,7 +86,7 @@ def distil(lesson: Lesson) -> float:
     mix = Settings(out=lesson.out, rules=lesson.rules or ("uecda",), players=lesson.players, seed=lesson.seed)
     env = BatchEnv(mix.rule_sets(), GAMES, lesson.seed, skip_forced=True)
     step, agreed, batches = env.reset(), [], list[Batch]()
-    styled_games = rng.random(GAMES) < STYLE_GAMES * student.version
+    styled_games = rng.random(GAMES) < STYLE_GAMES
     with threadpool_limits(1):
         for count in track(range(lesson.steps), description=f"learning from {lesson.teacher}"):
             optimizer.param_groups[0]["lr"] = LEARNING_RATE * (1 - count / lesson.steps)

@@ -21,12 +21,11 @@ from daifugo_env import TOKEN_SIZES, BatchEnv, Decisions, move_slices, observati
 from daifugo_env.learn import Muon, Settings
 
 WEIGHTS = Path("runs/dmc.pt")
-VERSION = 1  # of the observation: it shows all rules
 HISTORY, TURNS_A_STEP = 16, 4  # as in DouZero, each step of the LSTM reads a turn round the table
 COLUMNS = ("seat", "kind", "rank", "size")  # of the history's tokens
 MEMORY = 128  # steps whose decisions are kept to learn from: two or three rounds
-OBSERVATION_SIZE = observation_size(VERSION)
-MOVE_SIZE = max(columns.stop for columns in move_slices(VERSION).values())
+OBSERVATION_SIZE = observation_size()
+MOVE_SIZE = max(columns.stop for columns in move_slices().values())
 
 
 @dataclass(frozen=True)
@@ -81,9 +80,9 @@ class QNetwork(nn.Module):
 
 
 class DMCBot:
-    """All that the arena needs: `act_batch`, and what its decisions must carry."""
+    """All that the arena needs: `act_batch`, and the history that its decisions must carry."""
 
-    version, history = VERSION, HISTORY
+    history, stateless = HISTORY, True
 
     def __init__(self, network: QNetwork) -> None:
         self.network = network
@@ -110,7 +109,7 @@ def train(config: Config, on_update: Callable[[int, DMCBot], object] | None = No
     torch.set_num_threads(1)
     torch.manual_seed(config.seed)
     rng, games = np.random.default_rng(config.seed), config.games
-    env = BatchEnv(rule_sets, games, config.seed, skip_forced=True, version=VERSION, history=HISTORY)
+    env = BatchEnv(rule_sets, games, config.seed, skip_forced=True, history=HISTORY)
     bot = DMCBot(QNetwork())
     parameters = list(bot.network.parameters())
     optimizer = Muon(parameters)

@@ -27,7 +27,7 @@ class Lesson:
     """Updates, each on one decision from each of 512 games."""
     seed: int = 0
     rules: tuple[str, ...] = ("everyday", "custom", "uecda")
-    """As the trainer takes them. The network is of the first version that shows them all."""
+    """As the trainer takes them."""
     players: tuple[int, ...] = (3, 4, 5)
 
 
@@ -38,7 +38,7 @@ def imitate(lesson: Lesson) -> float:
     torch.manual_seed(lesson.seed)
     teacher = {"greedy": Greedy, "orderly": Orderly}[lesson.teacher]()
     mix = Settings(out=lesson.out, rules=lesson.rules, players=lesson.players).rule_sets()
-    policy = Policy(width=32, head=64, version=max(rules.version for rules in mix))
+    policy = Policy(width=32, head=64)
     parameters = [parameter for name, parameter in policy.named_parameters() if not name.startswith("belief")]
     optimizer, rng = Muon(parameters), np.random.default_rng(lesson.seed)
     env = BatchEnv(mix, 512, lesson.seed, skip_forced=True)

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Makes shipped policies again, into runs/: `training/recipes.sh hard-v1 easy-v0`. Run it from the clone's root.
+# Makes shipped policies again, into runs/: `training/recipes.sh hard-v1 normal-v0`. Run it from the clone's root.
 # The result is as strong as the shipped file, but other hardware or libraries give other numbers.
 set -euo pipefail
 
@@ -11,9 +11,9 @@ long=(--seed 1 --games 4096 --learning-rate 0.003 --checkpoint-seconds 120)
 further=(--rules uecda --games 8192 --steps 12 --final-entropy 0.01)
 small=(--seed 1 --width 64 --head 64 --games 1024 --learning-rate 0.008)
 sizes=(--players 2 3 3 4 4 4 4 4 4 4 5 5)
-later=(president party local local custom-v1 custom-v1)
-family=("${sizes[@]}" --rules everyday "${later[@]}")
-styles=(policies/hard-v0.safetensors heuristic-v0 normal-v1 easy-v1)
+rare=(president party local local custom-v1 custom-v1)
+family=("${sizes[@]}" --rules everyday "${rare[@]}")
+styles=(runs/hard-v0.safetensors heuristic-v0 normal-v1 easy-v1)
 
 [ $# -gt 0 ] || set -- ""
 mkdir -p runs
@@ -30,17 +30,16 @@ for name; do
             --learning-rate 0.0011 --entropy 0.04 --final-entropy 0.01 "${family[@]}"
         python -m training.average selfplay-v0 runs/selfplay-2/policy.safetensors --out runs/selfplay-3.safetensors
         self_play selfplay --start-from runs/selfplay-3.safetensors --seed 6 --decisions 36000000 --games 4096 \
-            --learning-rate 0.0009 --entropy 0.03 --final-entropy 0.01 "${sizes[@]}" --rules everyday everyday all-in "${later[@]}"
+            --learning-rate 0.0009 --entropy 0.03 --final-entropy 0.01 "${sizes[@]}" --rules everyday everyday all-in "${rare[@]}"
         ;;
     expert | expert-v1)
+        git show a380a0e:policies/hard-v0.safetensors >runs/hard-v0.safetensors # retired since that commit
         # The shipped files were made with runs/selfplay-2's policy where selfplay-v1's everyday network stands here.
         distil selfplay-v1 reflex --steps 3000 --styles selfplay-v0 "${styles[@]}" --players 3 4 4 4 4 4 4 5 \
             --rules standard standard standard everyday president party local custom-v1 custom-v1
         distil selfplay-v1 reflex-uecda --steps 3000 --styles policies/selfplay-v1.safetensors "${styles[@]}" --rules uecda
         ;;
-    easy-v0) imitate greedy easy-v0 ;;
     normal-v0) imitate orderly normal-v0 ;;
-    hard-v0) self_play hard-v0 "${small[@]}" --rules everyday custom uecda --players 3 4 5 --minutes 1 ;;
     selfplay-v0)
         self_play selfplay-v0 --rules everyday custom --players 3 4 5 --minutes 25 "${long[@]}"
         self_play uecda-1 --rules uecda --minutes 55 "${long[@]}"
@@ -49,7 +48,6 @@ for name; do
         self_play selfplay-uecda-v0 --start-from runs/uecda-2/policy.safetensors --seed 3 --minutes 28 \
             --learning-rate 0.0009 --entropy 0.025 --place-values 1.09 0.57 -0.15 -0.6 -0.91 "${further[@]}"
         ;;
-    expert-v0) distil selfplay-v0 reflex-uecda-v0 ;;
-    *) echo "usage: $0 NAME..., from easy, normal, hard, selfplay, expert, each also with -v0 or -v1" >&2 && exit 2 ;;
+    *) echo "usage: $0 NAME..., from easy, normal, hard, selfplay, expert, normal-v0 and selfplay-v0" >&2 && exit 2 ;;
     esac
 done

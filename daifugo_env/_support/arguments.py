@@ -3,6 +3,12 @@
 import operator
 from typing import Any
 
+import numpy as np
+
+from .errors import retired
+
+VERSION = 1  # of the environment
+
 
 def as_count(value: Any, name: str, least: int = 1, most: int | None = None) -> int:
     try:
@@ -15,6 +21,21 @@ def as_count(value: Any, name: str, least: int = 1, most: int | None = None) -> 
     return count
 
 
+def as_switch(value: Any, name: str) -> bool:
+    if not np.isscalar(value) or value not in (False, True):
+        raise ValueError(f"{name} must be True or False, not {value!r:.60}")
+    return bool(value)
+
+
+def check_version(version: Any) -> None:
+    """The argument `version` is a guard: code that names one never gets another's numbers."""
+    number = None if isinstance(version, bool) or not hasattr(version, "__index__") else version
+    if number == 0:
+        raise retired("version 0 of the environment", "use version 1, whose observation begins with it")
+    if version is not None and number != VERSION:
+        raise ValueError(f"version must be {VERSION} or None, not {version!r:.60}")
+
+
 def usual_spelling(name: str) -> str:
-    """Of a preset's or a bot's name, which `All_In` means as well as `all-in`."""
+    """The standard spelling of a preset's or a bot's name: `All_In` becomes `all-in`."""
     return name.strip().lower().replace("_", "-").replace(" ", "-")

@@ -1,8 +1,9 @@
-"""The types of arrays, and records whose fields have names."""
+"""The types of arrays, records whose fields have names, and copies that own their arrays."""
 
+import copy
 import inspect
 from collections.abc import Mapping
-from typing import Any, get_args
+from typing import Any, Self, get_args
 
 import numpy as np
 
@@ -26,3 +27,24 @@ def slices(dtype: np.dtype[Any], number: type, start: int = 0) -> dict[str, slic
         name: slice(start + offset // size, start + (offset + field.itemsize) // size)
         for name, (field, offset, *_) in (dtype.fields or {}).items()
     }
+
+
+class OwnArrays:
+    __slots__ = ()
+
+    def __setstate__(self, state: Any) -> None:
+        """Out-of-band pickles and memory maps give arrays that are read-only, or shared with the original."""
+        fields, slots = state if isinstance(state, tuple) else (state, {})
+        for name, value in ((fields or {}) | slots).items():
+            object.__setattr__(self, name, _owned(value))
+
+    def __copy__(self) -> Self:
+        """Two that shared their games would each miss the other's moves."""
+        return copy.deepcopy(self)
+
+
+def _owned(value: Any) -> Any:
+    if isinstance(value, np.ndarray):
+        return np.array(value)
+    parts = value.values() if isinstance(value, dict) else value if isinstance(value, tuple) else ()
+    return copy.deepcopy(value) if any(isinstance(part, np.ndarray) for part in parts) else value

@@ -1,6 +1,8 @@
-"""Errors that a program can act on without reading their text."""
+"""Errors that name their cause: for programs as a code, and for people with what to do about it."""
 
+import importlib
 from collections.abc import Mapping
+from types import ModuleType
 from typing import Any, ClassVar, Self
 
 
@@ -31,3 +33,17 @@ class ReasonedError(ValueError):
     def _worded(cls, reason: str, values: Mapping[str, Any]) -> str:
         lists = {name: " and ".join(value) for name, value in values.items() if isinstance(value, tuple)}
         return cls.REASONS[reason].format_map({**values, **lists})
+
+
+def retired(what: str, instead: str) -> ValueError:
+    return ValueError(f"{what} was retired in release 0.3.0: {instead}. CHANGELOG.md has the upgrade steps")
+
+
+def require(module: str, extra: str = "train") -> ModuleType:
+    try:
+        return importlib.import_module(module)
+    except ImportError as error:
+        raise ImportError(
+            f"this needs {error.name or module}, which comes with the {extra} extra: "
+            f'run pip install ".[{extra}]" in a clone of daifugo-env'
+        ) from error

@@ -21,3 +21,9 @@ def as_seed(seed: SupportsIndex | None) -> int:
 def spread(seed: int, count: int) -> Ints:
     """Unrelated seeds for many games. A longer list begins with the shorter."""
     return np.random.default_rng(seed).integers(2**63, size=count)
+
+
+def derive_seed(*keys: int) -> int:
+    """A seed that is unrelated to those of other keys, and small enough for any JSON reader."""
+    word = int(np.random.SeedSequence([len(keys), *keys]).generate_state(1, np.uint64)[0])
+    return word >> (64 - 53)  # a double holds 53 bits

@@ -1,14 +1,14 @@
 """Score bots against each other, with intervals, and publish the results."""
 
-from .best_response import exploitability
 from .contests import arena, compare, round_robin
 from .estimates import Estimate
-from .exports import load_json, save_csv, save_json
-from .plots import save_plot
+from .exact.best_response import exploitability
+from .play.run import BotError, Interrupted
+from .reports.files import load_json, save_csv, save_json
+from .reports.plots import save_plot
+from .reports.text import print_result
 from .results import ArenaResult, BenchmarkResult, ComparisonResult, Result, RoundRobinResult
-from .runner import BotError, Interrupted
 from .suite import benchmark
-from .tables import print_result
 
 __all__ = [
     "ArenaResult",

@@ -3,19 +3,17 @@
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import Executor
-from dataclasses import replace
 from itertools import permutations
 from numbers import Real
 
 from .._support.arguments import as_count
 from .._support.files import StrPath
 from .._support.seeds import as_seed
-from ..bots.seating import Player
 from ..core.rules import Rules, as_rules
-from .deals import Pairing
-from .entrants import Entrant, enter
+from ..runners.seating import Player
+from .play.pairings import Contestant, Pairing
+from .play.run import Run
 from .results import ArenaResult, ComparisonResult, RoundRobinResult
-from .runner import Runner
 
 DEFAULT_ROUNDS = 1600  # for a margin of about 0.05 points
 FEWEST_DEFAULT_DEALS = 6  # however long a match is, an interval needs some samples
@@ -42,13 +40,13 @@ def arena(
     Args:
         bot: A bot's name, a weights file, "module:factory", an object with `act(view)` or
             `act_batch(decisions)`, or a function from observation and action mask to action id.
-            Copies of it play.
+            Copies of it play, unless it is stateless.
         opponent: Any of the same, for all the other seats. Or a list, with one for each seat after the bot's.
         rules: A preset's name, or a `Rules`.
         matches: Rounded up to whole deals, which take a match for each seat. By default, about 1,600 rounds.
         margin: In place of `matches`, how far the interval of the points should reach to each side.
             A pilot, whose deals are not counted, sizes the run.
-        seed: Fixes the deals and the bots' luck.
+        seed: Fixes the deals and the bots' random choices.
         name: What the result calls `bot`.
         workers: How many processes play.
         executor: Plays the deals in place of `workers`, and is left open.
@@ -63,8 +61,8 @@ def arena(
     """
     rules, seed = as_rules(rules), as_seed(seed)
     deals = _count_deals(rules, matches, margin)
-    pairing = Pairing(enter(bot, name), _enter_table(opponent, rules), rules, seed, deals)
-    return Runner(workers, executor, records, progress).run([pairing], lambda arenas: arenas[0], margin)
+    pairing = Pairing(Contestant(bot, name), _enter_table(opponent, rules), rules, seed, deals)
+    return Run(workers, executor, records, progress).play([pairing], lambda arenas: arenas[0], margin)
 
 
 def compare(
@@ -93,7 +91,7 @@ def compare(
     bots = _enter_all([a, b] if names is None else dict(zip(names, (a, b), strict=True)))
     table = _enter_table(opponent, rules)
     pairings = [Pairing(bot, table, rules, seed, deals) for bot in bots]
-    return Runner(workers, executor, records, progress).run(pairings, ComparisonResult, margin)
+    return Run(workers, executor, records, progress).play(pairings, ComparisonResult, margin)
 
 
 def round_robin(
@@ -119,7 +117,7 @@ def round_robin(
     ]
     if not pairings:
         raise ValueError("a round robin needs at least two bots")
-    return Runner(workers, executor, records, progress).run(pairings, RoundRobinResult, margin)
+    return Run(workers, executor, records, progress).play(pairings, RoundRobinResult, margin)
 
 
 def _count_deals(rules: Rules, matches: int | None, margin: float | None) -> int:
@@ -139,26 +137,26 @@ def _count_deals(rules: Rules, matches: int | None, margin: float | None) -> int
     return (as_count(matches, "matches") + rules.players - 1) // rules.players
 
 
-def _enter_table(opponent: Player | Sequence[Player], rules: Rules) -> tuple[Entrant, ...]:
+def _enter_table(opponent: Player | Sequence[Player], rules: Rules) -> tuple[Contestant, ...]:
     if isinstance(opponent, str) or not isinstance(opponent, Sequence):
-        return (enter(opponent),)
+        return (Contestant(opponent),)
     if len(opponent) not in (1, rules.players - 1):
         seats = f"{rules.players - 1} with {rules.players} players"
         raise ValueError(f"give one opponent, or one for each other seat ({seats}), not {len(opponent)}")
-    return tuple(map(enter, opponent))
+    return tuple(map(Contestant, opponent))
 
 
-def _enter_all(bots: Iterable[Player] | Mapping[str, Player]) -> list[Entrant]:
+def _enter_all(bots: Iterable[Player] | Mapping[str, Player]) -> list[Contestant]:
     """Give each a name of its own: a second `easy` becomes `easy #2`."""
     if isinstance(bots, str):
         raise TypeError(f"a round robin needs a list of bots, not the one name {bots!r}")
     if isinstance(bots, Mapping):
-        return [enter(bot, str(name)) for name, bot in bots.items()]
-    entrants: dict[str, Entrant] = {}
-    for entrant in map(enter, bots):
-        name, number = entrant.identity.name, 1
+        return [Contestant(bot, str(name)) for name, bot in bots.items()]
+    entrants: dict[str, Contestant] = {}
+    for entrant in map(Contestant, bots):
+        name, number = entrant.name, 1
         while name in entrants:
             number += 1
-            name = f"{entrant.identity.name} #{number}"
-        entrants[name] = replace(entrant, identity=replace(entrant.identity, name=name))
+            name = f"{entrant.name} #{number}"
+        entrant.name, entrants[name] = name, entrant
     return list(entrants.values())

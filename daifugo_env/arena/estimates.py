@@ -1,19 +1,23 @@
 """Means with 95% intervals.
 
-A sample is always a whole deal. The seats and rounds of one deal share their cards, so they are not
-independent, and counting them singly would give intervals of the wrong width.
+A sample is a whole deal, whose seats and rounds share their cards, or a whole batch of deals where one copy
+of a bot, with one stream of random numbers, played them all.
+
+Each end of an interval is Student's, as if one more match had gone as badly, or as well, as a match can.
+That allows for an outcome too rare to have shown yet, and fades as the run grows.
 """
 
 import math
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from statistics import NormalDist
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 CONFIDENCE = 0.95
+NEARLY_EVEN = 0.8  # an interval whose shorter side is this share of the longer is widened to an even one
 
 Samples = NDArray[np.float64]
 
@@ -23,21 +27,24 @@ class Estimate:
     """A mean and its 95% interval. One deal leaves the margin infinite, and none leaves the mean NaN."""
 
     mean: float
-    margin: float
+    margin: float  # to the farther end
+    ends: tuple[float, float] | None = None  # if the interval is lopsided, as near what is possible
 
     @property
     def low(self) -> float:
-        return self.mean - self.margin
+        return self.ends[0] if self.ends else self.mean - self.margin
 
     @property
     def high(self) -> float:
-        return self.mean + self.margin
+        return self.ends[1] if self.ends else self.mean + self.margin
 
     def __format__(self, spec: str) -> str:
-        """`+0.412 ± 0.058`; a spec such as `.1%` applies to both numbers."""
+        """`+0.412 ± 0.058`, or `99.2% (97.6% to 99.9%)`. A spec such as `.1%` applies to each number."""
         if math.isnan(self.mean):
             return "not played"
         spec = spec or "+.3f"
+        if self.ends:
+            return f"{self.mean:{spec}} ({self.low:{spec}} to {self.high:{spec}})"
         margin = format(self.margin, spec.removeprefix("+")) if math.isfinite(self.margin) else "?"
         return f"{self.mean:{spec}} ± {margin}"
 
@@ -45,30 +52,68 @@ class Estimate:
         return format(self)
 
 
-def estimate(samples: Samples) -> Estimate:
-    """The mean of one value a deal, with Student's interval."""
-    return estimate_average([samples])
+class Measured(NamedTuple):
+    """A figure, deal by deal."""
+
+    values: Samples
+    least: float  # that it can be
+    most: float
+    matches: int  # that make one value
+    batch_size: int = 1  # deals in a row that make one sample
+
+    def times(self, weight: float) -> "Measured":
+        return self._replace(values=self.values * weight, least=self.least * weight, most=self.most * weight)
+
+    @property
+    def samples(self) -> int:
+        return math.ceil(len(self.values) / self.batch_size)
+
+    @property
+    def variance(self) -> float:
+        """Of the mean. The last batch may be smaller than the others."""
+        batches = np.arange(len(self.values)) // self.batch_size
+        residuals = np.bincount(batches, self.values - self.values.mean()) / len(self.values)
+        return float(residuals @ residuals) * self.samples / (self.samples - 1)
+
+    def pull(self, extreme: float) -> float:
+        """How far one more match at this extreme would move the mean.
+
+        It counts as more of a deal, up to a whole one, as far as the deals so far have been all or nothing.
+        """
+        mean = float(self.values.mean())
+        widest = (self.most - mean) * (mean - self.least)  # the largest variance that this mean allows
+        size = max(1 / self.matches, self.values.var() / widest if widest > 1e-12 else 1)
+        return float(size * (extreme - mean) / (len(self.values) + size))
 
 
-def estimate_average(parts: Sequence[Samples]) -> Estimate:
-    """The equal-weight average of the means of independent parts, with Welch's interval."""
-    deals = np.array([len(part) for part in parts])
-    if deals.min() == 0:
+def estimate(*parts: Measured) -> Estimate:
+    """Of the sum of these independent parts' means."""
+    if not all(len(part.values) for part in parts):
         return Estimate(math.nan, math.inf)
-    mean = float(np.mean([part.mean() for part in parts]))
-    if deals.min() == 1:
+    mean = float(sum(part.values.mean() for part in parts))
+    if min(part.samples for part in parts) == 1:
         return Estimate(mean, math.inf)
-    variances = np.array([part.var(ddof=1) for part in parts]) / deals
-    if not variances.any():
-        return Estimate(mean, 0.0)
-    freedom = variances.sum() ** 2 / (variances**2 / (deals - 1)).sum()
-    return Estimate(mean, student_quantile(freedom) * math.sqrt(variances.sum()) / len(parts))
+    variances, freedoms = np.array([(part.variance, part.samples - 1) for part in parts]).T
+    variance = variances.sum()
+    quantile = student_quantile(
+        variance**2 / (variances**2 / freedoms).sum() if variance > 1e-24 else freedoms.sum()
+    )
+
+    def reach(pull: float) -> float:
+        return pull + quantile * math.sqrt(variance + pull**2)
+
+    least, most = sum(part.least for part in parts), sum(part.most for part in parts)
+    low = max(mean - reach(max(-part.pull(part.least) for part in parts)), least)
+    high = min(mean + reach(max(part.pull(part.most) for part in parts)), most)
+    shorter, margin = sorted((mean - low, high - mean))
+    is_even = shorter >= NEARLY_EVEN * margin and least <= mean - margin and mean + margin <= most
+    return Estimate(mean, margin, None if is_even else (min(low, mean), max(high, mean)))
 
 
-def deals_for_margin(margin: float, pilot_margin: float, pilot_deals: int) -> int:
+def deals_for_margin(margin: float, pilot_margin: float, pilot_deals: int, pilot_samples: int) -> int:
     """How many new deals reach `margin` nine times in ten, though the pilot's spread is itself uncertain."""
     # Wilson and Hilferty's formula gives the share of the true variance that nine pilots in ten exceed.
-    spread = 2 / (9 * (pilot_deals - 1))
+    spread = 2 / (9 * (pilot_samples - 1))
     share = (1 - spread + NormalDist().inv_cdf(0.1) * math.sqrt(spread)) ** 3
     return max(math.ceil(pilot_deals * (pilot_margin / margin) ** 2 / share), pilot_deals)
 

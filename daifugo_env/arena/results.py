@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from ..core.mixes import UNSEEN_MIXES
 from ..core.rules import Rules
-from .estimates import Estimate, Samples, estimate, estimate_average
+from .estimates import Estimate, Measured, Samples, estimate
 
 Key = TypeVar("Key")
 _MIX_NAMES = {rules: name for name, rules in UNSEEN_MIXES.items()}
@@ -34,7 +34,9 @@ class ArenaResult:
     places: tuple[tuple[int, ...], ...] = field(repr=False)  # [deal][place]: rounds that the bot ended there
     versions: dict[str, str] = field(repr=False)  # of the packages that played
     wins: tuple[float, ...] | None = field(default=None, repr=False)  # [deal]: matches that the bot won
-    track: str = ""  # of a suite that has tracks
+    track: str = ""  # of the benchmark
+    batch_size: int = 1  # deals in a row that one copy of a bot played, and that make one sample
+    mirror: bool = False  # whether the same player had every seat
 
     @property
     def arenas(self) -> tuple["ArenaResult", ...]:
@@ -58,30 +60,49 @@ class ArenaResult:
         return self._per_round(self._places() @ (points - points.mean()))
 
     @property
+    def measured_points(self) -> Measured:
+        reach = (self.rules.players - 1) / 2
+        return Measured(self.points_by_deal, -reach, reach, self.rules.players, self.batch_size)
+
+    @property
     def points(self) -> Estimate:
         """The bot's points a round above level, which is what equal players average."""
-        return estimate(self.points_by_deal)
+        return self._estimate(self.measured_points)
 
     @property
     def reward(self) -> Estimate:
         """The same on the environment's scale, from +1 for first place to −1 for last."""
-        return estimate(self.points_by_deal * 2 / (self.rules.players - 1))
+        return self._estimate(self.measured_points.times(2 / (self.rules.players - 1)))
 
     @property
     def titles(self) -> dict[str, Estimate]:
         """The share of rounds in which the bot took each title, first to last."""
         shares = self._per_round(self._places())
-        return {title: estimate(shares[:, place]) for place, title in enumerate(self.rules.titles)}
+        return {title: self._share(shares[:, place]) for place, title in enumerate(self.rules.titles)}
 
     @property
     def matches_won(self) -> Estimate | None:
         """The bot's share of them; those who tie share one. None from a file that does not hold the wins."""
-        return None if self.wins is None else estimate(np.array(self.wins) / self.rules.players)
+        return None if self.wins is None else self._share(np.array(self.wins) / self.rules.players)
 
     @property
     def rules_name(self) -> str:
         """The preset's, or the unseen mix's."""
         return _MIX_NAMES.get(self.rules, self.rules.name)
+
+    def _share(self, by_deal: Samples) -> Estimate:
+        return self._estimate(Measured(by_deal, 0, 1, self.rules.players, self.batch_size))
+
+    def _estimate(self, measured: Measured) -> Estimate:
+        """A player is level with itself, so deals that all show just that are exact."""
+        if (
+            self.mirror
+            and self.deals > 1
+            and np.ptp(measured.values) < 1e-12
+            and not self.points_by_deal.any()
+        ):
+            return Estimate(float(measured.values.mean()), 0.0)
+        return estimate(measured)
 
     def _places(self) -> Samples:
         return np.array(self.places, dtype=np.float64).reshape(self.deals, self.rules.players)
@@ -99,9 +120,7 @@ class ComparisonResult:
     @property
     def difference(self) -> Estimate:
         """The first's points a round minus the second's. Deal by deal, the luck that they share cancels."""
-        deals = min(arena.deals for arena in self.arenas)
-        first, second = (arena.points_by_deal[:deals] for arena in self.arenas)
-        return estimate(first - second)
+        return estimate(_combined(self.arenas, (1, -1)))
 
 
 @dataclass(frozen=True)
@@ -121,14 +140,11 @@ class RoundRobinResult:
 
         The fit is linear, so each deal has ratings of its own, and those give the intervals.
         """
-        deals = min(arena.deals for arena in self.arenas)
-        balance = {arena.bot.name: np.zeros(deals) for arena in self.arenas}
-        for arena in self.arenas:
-            points = arena.points_by_deal[:deals]
-            balance[arena.bot.name] += points
-            balance[arena.opponent.name] -= points
-        best_first = sorted(balance, key=lambda name: -balance[name].sum())
-        return {name: estimate(balance[name] / (2 * len(balance))) for name in best_first}
+        names, ratings = list(dict.fromkeys(arena.bot.name for arena in self.arenas)), {}
+        for name in names:
+            signs = [(arena.bot.name == name) - (arena.opponent.name == name) for arena in self.arenas]
+            ratings[name] = estimate(_combined(self.arenas, signs).times(1 / (2 * len(names))))
+        return dict(sorted(ratings.items(), key=lambda item: -item[1].mean))
 
 
 @dataclass(frozen=True)
@@ -149,7 +165,7 @@ class BenchmarkResult:
 
     @property
     def by_track(self) -> dict[str, Estimate]:
-        """Empty for a suite without tracks."""
+        """Empty for the results of a suite without tracks."""
         return {track: points for track, points in self._by(lambda arena: arena.track).items() if track}
 
     @property
@@ -182,10 +198,28 @@ class BenchmarkResult:
         return {name: _average(arenas) for name, arenas in groups.items()}
 
 
+def _combined(arenas: Sequence[ArenaResult], signs: Sequence[int]) -> Measured:
+    """Their points added or taken away deal by deal, as far as all have played."""
+    deals = min(arena.deals for arena in arenas)
+    signed = [(sign, arena.measured_points) for sign, arena in zip(signs, arenas, strict=True) if sign]
+    values = np.sum([sign * points.values[:deals] for sign, points in signed], axis=0)
+    reach, matches = sum(points.most for _, points in signed), sum(points.matches for _, points in signed)
+    return Measured(values, -reach, reach, matches, max(points.batch_size for _, points in signed))
+
+
 def _average(arenas: Sequence[ArenaResult]) -> Estimate:
-    sizes = Counter(arena.track for arena in arenas)
-    weights = {track: len(arenas) / (len(sizes) * size) for track, size in sizes.items()}
-    return estimate_average([arena.points_by_deal * weights[arena.track] for arena in arenas])
+    """A batch holds deals of each of a track's arenas against one opponent, so those are not independent."""
+    sizes, parts = Counter(arena.track for arena in arenas), dict[tuple[str, object], list[ArenaResult]]()
+    for index, arena in enumerate(arenas):
+        parts.setdefault((arena.track, arena.opponent.name if arena.batch_size > 1 else index), []).append(
+            arena
+        )
+    return estimate(
+        *(
+            _combined(part, [1] * len(part)).times(1 / (len(sizes) * sizes[track]))
+            for (track, _), part in parts.items()
+        )
+    )
 
 
 Result = ArenaResult | ComparisonResult | RoundRobinResult | BenchmarkResult

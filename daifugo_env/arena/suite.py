@@ -6,14 +6,15 @@ from itertools import product
 from typing import NamedTuple
 
 from .._support.arguments import as_count, usual_spelling
+from .._support.errors import retired
 from .._support.files import StrPath
-from ..bots.seating import Player
 from ..core.mixes import UNSEEN_MIXES
-from ..core.rules import Rules
-from .deals import Pairing
-from .entrants import enter
+from ..core.rules import PRESETS, Rules
+from ..runners.seating import Player
+from .play.forecast import warn_if_slow
+from .play.pairings import Contestant, Pairing
+from .play.run import Run
 from .results import BenchmarkResult
-from .runner import Runner
 
 
 class Track(NamedTuple):
@@ -22,62 +23,52 @@ class Track(NamedTuple):
     deals: int  # in each arena
 
 
-class _SuitesOwn(int):
-    """Tells a number that was left out from the same number given."""
-
-
-DEALS = _SuitesOwn(3)
+SUITE = "v1"
 OPPONENTS = ("heuristic-v0", "normal-v0", "selfplay-v0")
-_EVERYDAY = ("simple", "standard", "tournament", "all-in")
-_UECDA = Rules.preset("uecda", rounds=4)
-_EVERY_SIZE = [Rules.preset(preset, players=players) for preset in _EVERYDAY for players in (3, 4, 5)]
-_PRESETS = [*_EVERYDAY, "president", "party", "local", "mini"]
-SUITES = {
-    "v0": {"": Track((*_EVERY_SIZE, _UECDA), 7_000_000, 3)},
-    "v1": {
-        "standard": Track((Rules.preset("standard"),), 7_100_000, 384),
-        "presets": Track((*map(Rules.preset, _PRESETS), _UECDA), 7_200_000, 40),
-        "unseen": Track(tuple(UNSEEN_MIXES.values()), 7_300_000, 32),
-    },
+_PRESETS = ("simple", "standard", "tournament", "all-in", "president", "party", "local", "mini")
+TRACKS = {
+    "standard": Track((PRESETS["standard"],), 7_100_000, 384),
+    "presets": Track((*map(Rules.preset, _PRESETS), Rules.preset("uecda", rounds=4)), 7_200_000, 40),
+    "unseen": Track(tuple(UNSEEN_MIXES.values()), 7_300_000, 32),
 }
 
 
 def benchmark(
     bot: Player,
     *,
-    suite: str = "v0",
+    suite: str = SUITE,
     track: str | None = None,
-    deals: int = DEALS,
+    deals: int | None = None,
     name: str | None = None,
     workers: int = 1,
     executor: Executor | None = None,
     records: StrPath | None = None,
     progress: bool = False,
 ) -> BenchmarkResult:
-    """Play `bot` against each frozen opponent at each table of the suite, or of one `track` of suite v1.
+    """Play `bot` against each frozen opponent at each table of the suite, or of one of its tracks.
 
     `deals` is for each arena, and by default the suite's own number. More measure the same score with a
-    narrower interval. The rest is as in `arena`.
+    narrower interval. If the bot is slow, a line on standard error first says how long it will take.
+    The rest is as in `arena`.
     """
-    suite = usual_spelling(str(suite))
-    tracks = _tracks(suite, track)
-    count = None if isinstance(deals, _SuitesOwn) else as_count(deals, "deals", least=2)
-    entrant, pairings = enter(bot, name), []
+    tracks = _tracks(usual_spelling(str(suite)), track)
+    count = None if deals is None else as_count(deals, "deals", least=2)
+    entrant, pairings = Contestant(bot, name), []
     for label, (tables, first_seed, usual) in tracks.items():
         # Opponents of its own keep a track's batches apart, so that it scores the same alone.
-        for seed, (rules, opponent) in enumerate(product(tables, map(enter, OPPONENTS)), first_seed):
+        for seed, (rules, opponent) in enumerate(product(tables, map(Contestant, OPPONENTS)), first_seed):
             pairings.append(Pairing(entrant, (opponent,), rules, seed, count or usual, label))
-    return Runner(workers, executor, records, progress).run(pairings, partial(BenchmarkResult, suite))
+    warn_if_slow(pairings, as_count(workers, "workers"))
+    return Run(workers, executor, records, progress).play(pairings, partial(BenchmarkResult, SUITE))
 
 
 def _tracks(suite: str, track: str | None) -> dict[str, Track]:
-    if suite not in SUITES:
-        raise ValueError(f"unknown suite {suite!r:.60}; choose from {', '.join(SUITES)}")
-    tracks = SUITES[suite]
+    if suite == "v0":
+        raise retired("suite v0", f"run suite {SUITE}, which is the default")
+    if suite != SUITE:
+        raise ValueError(f"unknown suite {suite!r:.60}; the only one is {SUITE}")
     if track is None:
-        return tracks
-    if "" in tracks:
-        raise ValueError(f"suite {suite} has no tracks; suite v1 has")
-    if (name := usual_spelling(str(track))) not in tracks:
-        raise ValueError(f"unknown track {track!r:.60}; choose from {', '.join(tracks)}")
-    return {name: tracks[name]}
+        return TRACKS
+    if (name := usual_spelling(str(track))) not in TRACKS:
+        raise ValueError(f"unknown track {track!r:.60}; choose from {', '.join(TRACKS)}")
+    return {name: TRACKS[name]}

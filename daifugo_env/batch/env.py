@@ -5,9 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from .._support.arguments import as_count
-from .._support.arrays import Ints
-from .._support.copies import OwnArrays
+from .._support.arguments import as_count, check_version
+from .._support.arrays import Ints, OwnArrays
 from .._support.seeds import as_seed, spread
 from ..core.errors import MalformedMoveError
 from ..core.rules import Rules, as_rules
@@ -33,7 +32,7 @@ class BatchEnv(OwnArrays):
         self,
         rules: Rules | str | Sequence[Rules | str] = "standard",
         num_envs: int = 1024,
-        seed: int | None = 0,
+        seed: int | None = None,
         threads: int = 1,
         skip_forced: bool = False,
         reward: str = "round",
@@ -43,20 +42,23 @@ class BatchEnv(OwnArrays):
         seat_observations: bool = False,
         final_observations: bool = False,
     ) -> None:
+        check_version(version)
         listed, count = as_rules_list(rules), as_count(num_envs, "num_envs")
         self._stepper = Stepper(
             listed,
             RESTART | (SKIP_FORCED * bool(skip_forced)) | (BY_MATCH * pays_by_match(reward)),
-            version=version,
             history=as_history(history),
             threads=as_count(threads, "threads", 1, MOST_THREADS),
             seat_observations=bool(seat_observations),
             final_observations=bool(final_observations),
         )
         self._games = Games.blank(listed, count, self._stepper.bytes_a_game, logged=self._stepper.history > 0)
-        self._all, self._seed, self._started = np.arange(count), as_seed(seed), False
+        self._all, self._started = np.arange(count), False
+        self._seed = (
+            None if seed is None else as_seed(seed)
+        )  # drawn at the first reset, so that copies differ
         # For the caller to read. Compiled code goes by the private copies, which were checked.
-        self.rules, self.num_envs, self.version = listed, count, self._stepper.version
+        self.rules, self.num_envs = listed, count
         self.players, self.num_actions = self._stepper.players, self._stepper.num_actions
 
     @property
@@ -73,7 +75,7 @@ class BatchEnv(OwnArrays):
         With `games`, game i goes on from a copy of `games[i % len(games)]`, and the seed deals later matches.
         """
         count, starts = len(self._all), self._checked_starts(games)
-        seeds = spread(self._seed if seed is None else as_seed(seed), count + 1)
+        seeds = spread(as_seed(self._seed if seed is None else seed), count + 1)
         self._seed, self._started, self._legal = int(seeds[0]), True, _NOTHING_LISTED
         self._games.start(self._all, seeds[1:])
         for index, start in enumerate(starts):
@@ -112,6 +114,11 @@ class BatchEnv(OwnArrays):
         self._legal = step.legal, step.offsets
         vars(step).update(legal=step.legal.copy(), offsets=step.offsets.copy())
         return step
+
+
+def games_of(batch: BatchEnv) -> Games:
+    """For the runner that seats bots in them. Not for users."""
+    return batch._games  # noqa: SLF001
 
 
 def as_rules_list(rules: Rules | str | Sequence[Rules | str], **changes: Any) -> tuple[Rules, ...]:

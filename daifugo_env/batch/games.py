@@ -8,17 +8,17 @@ from pathlib import Path
 
 import numpy as np
 
-from .._support.arrays import Ints
-from .._support.copies import OwnArrays
+from .._support.arrays import Ints, OwnArrays
 from .._support.recycling import on_huge_pages
 from ..core.errors import IllegalMoveError
 from ..core.rules import MAX_PLAYERS, Rules
+from ..engine.effects import ROUND_OVER
 from ..engine.log import log_size
 from ..engine.state import STATE_SIZE, blank_row, fields_of
 from ..match.checking import check_move
-from ..match.events import finishing_order
 from ..match.game import Game
-from ..match.internal import game_from, round_actions, round_log, state_row
+from ..match.internal import advance, game_from, round_actions, round_log, state_row
+from ..match.view import View, view_of
 from .loop import Moves, Places, first_illegal, start_matches
 
 
@@ -28,34 +28,48 @@ class Games(OwnArrays):
 
     rules: tuple[Rules, ...]
     rows: Ints  # [N, STATE_SIZE]
-    moves: Moves  # [N, turns]: the actions of the round
+    moves: Moves  # [N, 1, turns]: the actions of the round; or [N, rounds, turns], of the whole match
     logs: Ints | None  # [N, turns]: of the round, if histories may be wanted. They cost a tenth of a step.
     places: Places  # [N, rounds, seats]: in the finished rounds
     seeds: Ints  # [N]: of each game's next match
+    episodes: Ints  # [N]: the episode id of seat 0. The other seats' follow it.
 
     @classmethod
-    def blank(cls, rules: Sequence[Rules], count: int, bytes_a_step: int, logged: bool = True) -> "Games":
+    def blank(
+        cls,
+        rules: Sequence[Rules],
+        count: int,
+        bytes_a_step: int,
+        *,
+        logged: bool = True,
+        whole_matches: bool = False,
+        first_episode: int = 0,
+    ) -> "Games":
         """Before their first deal. `bytes_a_step` is what a step's results take for each game."""
         turns, rounds = max(map(log_size, rules)), max(each.rounds for each in rules)
+        kept = rounds if whole_matches else 1
         # The caller still holds the last step while the next is made.
-        _check_memory(
-            count, 8 * STATE_SIZE + (2 + 8 * logged) * turns + rounds * MAX_PLAYERS + 2 * bytes_a_step
-        )
+        size = 8 * STATE_SIZE + (2 * kept + 8 * logged) * turns + rounds * MAX_PLAYERS + 2 * bytes_a_step
+        _check_memory(count, size)
         rows = on_huge_pages(8 * STATE_SIZE * count).view(np.int64).reshape(count, STATE_SIZE)
         for index, each in enumerate(rules):
             rows[index :: len(rules)] = blank_row(each)
-        logs = np.zeros((count, turns), np.int64) if logged else None
-        places = np.zeros((count, rounds, MAX_PLAYERS), np.int8)
-        return cls(
-            tuple(rules), rows, np.zeros((count, turns), np.int16), logs, places, np.zeros(count, np.int64)
+        moves, places = (
+            np.zeros((count, kept, turns), np.int16),
+            np.zeros((count, rounds, MAX_PLAYERS), np.int8),
         )
+        logs = np.zeros((count, turns), np.int64) if logged else None
+        episodes = first_episode + MAX_PLAYERS * np.arange(-count, 0)  # each match adds to them
+        return cls(tuple(rules), rows, moves, logs, places, np.zeros(count, np.int64), episodes)
 
     @classmethod
     def without_past(cls, rules: Rules, rows: Ints) -> "Games":
         """For a search, which needs no history and no `game`."""
         count = len(rows)
-        moves, places = np.empty((count, 0), np.int16), np.empty((count, 0, MAX_PLAYERS), np.int8)
-        return cls((rules,), rows, moves, None, places, np.zeros(count, np.int64))
+        moves, places = np.empty((count, 0, 0), np.int16), np.empty((count, 0, MAX_PLAYERS), np.int8)
+        return cls(
+            (rules,), rows, moves, None, places, np.zeros(count, np.int64), MAX_PLAYERS * np.arange(count)
+        )
 
     def rules_of(self, game: int) -> Rules:
         return self.rules[game % len(self.rules)]
@@ -64,23 +78,46 @@ class Games(OwnArrays):
         """New matches, dealt as `Game(rules, seed)` deals."""
         self.seeds[games] = seeds
         start_matches(self.rows, self.logs, self.seeds, games)
+        self.begin_episodes(games)
+
+    def begin_episodes(self, games: Ints | int) -> None:
+        self.episodes[games] += MAX_PLAYERS * len(self.episodes)
 
     def put(self, game: int, start: Game) -> None:
         """Go on from a position that `as_start` has passed."""
         self.rows[game], actions = state_row(start), round_actions(start)
-        self.moves[game, : len(actions)] = actions
+        self.moves[game, 0, : len(actions)] = actions
+        self.begin_episodes(game)
         if self.logs is not None:
             self.logs[game, : len(round_log(start))] = round_log(start)
         if start.orders:
             self.places[game, : len(start.orders), : start.rules.players] = np.argsort(start.orders)
 
     def game(self, game: int) -> Game:
-        rules, state = self.rules_of(game), fields_of(self.rows[game])
-        orders = [
-            finishing_order(places)
-            for places in self.places[game, : state.round_index, : rules.players].tolist()
-        ]
-        return game_from(rules, self.rows[game], self.moves[game, : state.moves].tolist(), orders)
+        """A copy, which has this round's moves and the earlier rounds' results."""
+        state = fields_of(self.rows[game])
+        actions = self.moves[game, min(state.round_index, self.moves.shape[1] - 1), : state.moves].tolist()
+        return game_from(self.rules_of(game), self.rows[game], actions, self._orders(game))
+
+    def whole_match(self, game: int) -> Game:
+        """A copy with every move, of a game that was dealt by `start` among `whole_matches`."""
+        state = fields_of(self.rows[game])
+        match = Game(self.rules_of(game), int(state.seed))
+        for index, actions in enumerate(self.moves[game, : state.round_index + 1].tolist()):
+            for action in actions[: state.moves if index == state.round_index else None]:
+                if advance(match, action) & ROUND_OVER:
+                    break
+        return match
+
+    def view(self, game: int, seat: int) -> View:
+        """Of a logged game that is not over."""
+        assert self.logs is not None
+        return view_of(self.rules_of(game), seat, self.rows[game], self._orders(game), self.logs[game])
+
+    def _orders(self, game: int) -> tuple[tuple[int, ...], ...]:
+        """Of the rounds before this one."""
+        places = self.places[game, : fields_of(self.rows[game]).round_index, : self.rules_of(game).players]
+        return tuple(map(tuple, places.argsort().tolist()))
 
     def check_actions(self, games: Ints, actions: Ints) -> None:
         if (index := first_illegal(self.rows, games, actions)) >= 0:

@@ -5,7 +5,7 @@ import numpy as np
 from .._support.arrays import Flags, Floats, Ints
 from .._support.compiling import entry, outlined
 from .._support.intrinsics.bits import mix
-from .._support.intrinsics.prefetch import prefetcher
+from .._support.intrinsics.memory import prefetcher
 from ..core.actions import ALL_ACTIONS
 from ..core.rules import MAX_PLAYERS
 from ..encoding.critic import BLIND
@@ -105,7 +105,7 @@ def advance(
             if action != NO_MOVE:
                 round_index = state.round_index
                 if moves.shape[1]:
-                    moves[game, state.moves] = action
+                    moves[game, min(round_index, moves.shape[1] - 1), state.moves] = action
                 if logs is None:
                     effects = make_move(state, action)
                 else:
@@ -131,7 +131,7 @@ def advance(
             write_tokens(state, logs[game], max(state.turn, 0), histories[index])
         for seat in range(MAX_PLAYERS):
             hands[index, seat] = state.hands[seat]
-        if state.version:
+        if state.rare_rules:
             hands[index, BLIND] = state.blind
     return stop
 

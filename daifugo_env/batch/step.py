@@ -11,15 +11,15 @@ from .._support.arrays import Flags, Floats, Ints
 from .._support.recycling import recycled
 from .._support.threads import in_parts
 from ..core.actions import ALL_ACTIONS
-from ..core.rules import Rules, as_version
+from ..core.rules import Rules
 from ..encoding.critic import BLIND, state_features
 from ..encoding.decisions import Decisions
 from ..encoding.history import TOKEN_SIZES
 from ..encoding.moves import move_features
-from ..encoding.observation import OBSERVATION_SIZES
+from ..encoding.observation import OBSERVATION_SIZE
 from ..engine.state import STATE_SIZE
 from .games import Games
-from .loop import advance, observe_seats
+from .loop import RESTART, advance, observe_seats
 
 USUAL_MOVES = 12  # room for a game's legal actions, on average; a buffer that fills up is followed by another
 HEAD_START = 256  # games that are stepped in the time that another thread takes to wake
@@ -33,7 +33,6 @@ class Step(Decisions):
     rewards: Floats  # [N, players], by seat, for the moves just made
     done: Flags  # [N]: a match has just ended
     _hands: Ints = field(repr=False)
-    _num_actions: int = field(repr=False)
     # On request, each [N, players, size]: every seat's observation now, and as a match that is `done` ended.
     seat_observations: Floats | None = field(default=None, kw_only=True)
     final_observations: Floats | None = field(default=None, kw_only=True)
@@ -42,13 +41,6 @@ class Step(Decisions):
     @cached_property
     def move_features(self) -> Floats:
         return move_features(self.observation, self.legal, self.offsets, self._threads)
-
-    @cached_property
-    def action_mask(self) -> np.typing.NDArray[np.int8]:
-        """[N, num_actions]"""
-        mask = np.zeros((len(self.seat), self._num_actions), np.int8)
-        mask[self.owners, self.legal] = 1
-        return mask
 
     @cached_property
     def state(self) -> Floats:
@@ -64,30 +56,29 @@ class Stepper:
         rules: Sequence[Rules],
         options: int = 0,
         *,
-        version: int | None = None,
         history: int = 0,
         threads: int = 1,
         seat_observations: bool = False,
         final_observations: bool = False,
     ) -> None:
         self.options, self.history, self.threads = options, history, threads
-        self.version = as_version(version, *rules)
         self.players = max(each.players for each in rules)
         self.num_actions = max(each.num_actions for each in rules)
         self.seat_observations, self.final_observations = seat_observations, final_observations
-        self._size = OBSERVATION_SIZES[self.version]
 
     @property
     def bytes_a_game(self) -> int:
         observations = 1 + self.players * (self.seat_observations + self.final_observations)
         return (
-            4 * self._size * observations + 2 * len(TOKEN_SIZES) * self.history + 8 * (2 * USUAL_MOVES + 12)
+            4 * OBSERVATION_SIZE * observations
+            + 2 * len(TOKEN_SIZES) * self.history
+            + 8 * (2 * USUAL_MOVES + 12)
         )
 
     def step(self, games: Games, chosen: Ints, actions: Ints) -> Step:
         """Make a move in each chosen game. Each action must be legal, or `NO_MOVE`."""
         count = len(chosen)
-        observation = recycled((count, self._size), np.float32)
+        observation = recycled((count, OBSERVATION_SIZE), np.float32)
         seat, hands = np.empty(count, np.int64), np.zeros((count, BLIND + 1), np.int64)
         rewards, done = np.zeros((count, self.players), np.float32), np.zeros(count, np.bool_)
         finals = np.empty((count, STATE_SIZE), np.int64) if self.final_observations else None
@@ -95,10 +86,13 @@ class Stepper:
         inputs = games.rows, games.moves, games.logs, games.places, games.seeds, chosen, actions, self.options
         outputs = observation, words, seat, rewards, done, hands, finals
         legal, offsets = _advance_all(inputs, outputs, count, self.threads)
+        if self.options & RESTART:
+            games.begin_episodes(chosen[done])
         step = object.__new__(Step)  # a frozen class's own constructor would be 2% of a bare step
         fields = vars(step)
         fields.update(observation=observation, legal=legal, offsets=offsets, seat=seat, rewards=rewards)
-        fields.update(done=done, _hands=hands, _num_actions=self.num_actions, _threads=self.threads)
+        fields.update(done=done, _hands=hands, num_actions=self.num_actions, _threads=self.threads)
+        fields["episode_ids"] = games.episodes[chosen] + seat
         if words is not None:
             fields["history"] = words.view(np.int16).reshape(count, self.history, len(TOKEN_SIZES))
         if self.seat_observations:
@@ -108,7 +102,7 @@ class Stepper:
         return step
 
     def _observe(self, rows: Ints, chosen: Ints) -> Floats:
-        observations = np.zeros((len(rows), self.players, self._size), np.float32)
+        observations = np.zeros((len(rows), self.players, OBSERVATION_SIZE), np.float32)
         observe_seats(rows, chosen, observations)
         return observations
 

@@ -1,4 +1,4 @@
-"""What a bot is."""
+"""What a bot is. `runners.contract` says how one is treated."""
 
 from abc import ABC, abstractmethod
 from typing import Any, Protocol, runtime_checkable
@@ -7,16 +7,23 @@ import numpy as np
 
 from .._support.arrays import Ints
 from .._support.seeds import as_seed
-from ..core.moves import Move, move_of
+from ..core.moves import Move
 from ..encoding.decisions import Decisions
 from ..match.view import View
 
 
 @runtime_checkable
 class Bot(Protocol):
-    """One bot may serve any seats and games, so its memory is the view."""
+    """It decides one position, from its seat's view."""
 
     def act(self, view: View) -> Move: ...
+
+
+@runtime_checkable
+class BatchPlayer(Protocol):
+    """It decides many positions in one call. An attribute `history` asks for that many turns with each."""
+
+    def act_batch(self, decisions: Decisions) -> Any: ...
 
 
 class BatchBot(ABC):
@@ -34,12 +41,43 @@ class BatchBot(ABC):
         return decisions.legal[decisions.best(self.score(decisions))]
 
     def act(self, view: View) -> Move:
-        legal = choices(view)
-        return move_of(int(legal[0] if len(legal) == 1 else self.act_batch(decision_for(self, view))[0]))
+        return _as_batch_of_one(self, view)
 
 
-def decision_for(bot: object, view: View) -> Decisions:
-    return view.decision(getattr(bot, "version", None), getattr(bot, "history", None))
+class WithAct:
+    """Lends `act` to an object that has only `act_batch`, and shows its attributes."""
+
+    def __init__(self, player: BatchPlayer) -> None:
+        self.player = player
+
+    def act(self, view: View) -> Move:
+        return _as_batch_of_one(self.player, view)
+
+    def act_batch(self, decisions: Decisions) -> Any:
+        return self.player.act_batch(decisions)
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_") or name == "player":  # as pickle and copy ask of a half-made object
+            raise AttributeError(name)
+        return getattr(self.player, name)
+
+
+def _as_batch_of_one(bot: BatchPlayer, view: View) -> Move:
+    if len(actions := choices(view)) > 1:
+        actions = actions_of(bot, view.decision(getattr(bot, "version", None), getattr(bot, "history", None)))
+    return view.check(actions.item())
+
+
+def actions_of(bot: BatchPlayer, decisions: Decisions) -> Ints:
+    """One whole number for each position, not yet known to be legal."""
+    count = len(decisions.observation)
+    actions = np.asarray(bot.act_batch(decisions))
+    if actions.shape != (count,) or actions.dtype.kind not in "iu":
+        raise TypeError(
+            f"act_batch must return {count} action ids, one for each position, "
+            f"not {actions.dtype} of shape {actions.shape}"
+        )
+    return actions.astype(np.int64)
 
 
 def check_turn(view: View) -> None:

@@ -1,4 +1,4 @@
-"""From a name, a weights file or `module:factory` to a bot."""
+"""From a name, a weights file or `module:factory` to a bot, or to its networks as Torch modules."""
 
 import importlib
 import inspect
@@ -9,19 +9,25 @@ from dataclasses import replace
 from functools import cache, partial
 from operator import attrgetter
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from .._support.arguments import usual_spelling
+from .._support.arguments import check_version, usual_spelling
+from .._support.errors import retired
 from .._support.files import StrPath
 from .._support.seeds import as_seed
 from ..core.rules import Rules
-from .adapters import BatchPlayer, with_act
-from .base import Bot
-from .manners import Manners
+from ..formats import SUCCESSORS
+from .base import BatchPlayer, Bot, WithAct
+from .compiled import CompiledBot
+from .filters import MoveFilter
 from .networks.bot import NeuralBot
-from .rows import RowBot
+from .networks.files import read_network, read_weights
+from .networks.layers import parts_of
 from .scripted import HeuristicBot, RandomBot
 from .search.driver import Search, SearchBot
+
+if TYPE_CHECKING:
+    from .modules import Critic, Policy
 
 TIERS = ("easy", "normal", "hard", "expert")
 
@@ -31,34 +37,16 @@ _POLICIES = _PACKAGE / "policies" if (_PACKAGE / "policies").is_dir() else _PACK
 
 
 class _Shipped(NamedTuple):
-    make: Callable[[list[Path], int], RowBot | SearchBot]
+    make: Callable[[list[Path], int], Bot]
     weights: tuple[str, ...] = ()  # as `SearchBot` takes them
 
 
-_SELFPLAY = ("selfplay-v0", "selfplay-uecda-v0")
-_SHALLOW = Search(candidates=3, least_prior=0.05, deals=12, depth=2, effort=1, prior_weight=0.02, memory=0.6)
-_DEEP = Search(
-    candidates=5,
-    least_prior=0.002,
-    deals=32,
-    depth=30,
-    effort=36_000,
-    prior_weight=0.006,
-    ending_nodes=200_000,
-)
-_PLAYOUTS = Search(
-    candidates=10,
-    least_prior=1e-6,
-    deals=96,
-    drop_margin=2.5,
-    depth=None,
-    effort=600_000,
-    prior_weight=0.004,
-    title_values=(1.09, 0.57, -0.15, -0.6, -0.91),
-    ending_nodes=200_000,
-)
+def _neural(files: list[Path], seed: int, move_filter: MoveFilter | None = None) -> NeuralBot:
+    return NeuralBot([*map(read_network, files)], seed, move_filter)
 
-_SELFPLAY_V1 = ("selfplay-v1", "selfplay-uecda-v0")
+
+_SELFPLAY = ("selfplay-v1", "selfplay-uecda-v0")
+_SHALLOW = Search(candidates=3, least_prior=0.05, deals=12, depth=2, effort=1, prior_weight=0.02, memory=0.6)
 _QUICK = Search(
     candidates=8,
     least_prior=1e-12,  # the networks are far surer than they should be
@@ -71,7 +59,6 @@ _QUICK = Search(
     ending_nodes=200_000,
     most_scored=1_100_000,
     adapts=True,
-    tries=True,
 )
 _TOURNAMENT = replace(
     _QUICK,
@@ -91,25 +78,21 @@ _TOURNAMENT = replace(
 _SHIPPED = {
     "random-v0": _Shipped(lambda _, seed: RandomBot(seed)),
     "heuristic-v0": _Shipped(lambda _, seed: HeuristicBot(seed)),
-    "selfplay-v0": _Shipped(NeuralBot, _SELFPLAY),
-    "easy-v0": _Shipped(partial(NeuralBot, manners=Manners(always_answers=True)), ("easy-v0",)),
-    "normal-v0": _Shipped(partial(NeuralBot, manners=Manners()), ("normal-v0",)),
-    "hard-v0": _Shipped(partial(SearchBot, search=_SHALLOW), ("hard-v0",)),
-    "expert-v0": _Shipped(partial(SearchBot, search=_DEEP, uecda=_PLAYOUTS), (*_SELFPLAY, "reflex-uecda-v0")),
-    "selfplay-v1": _Shipped(NeuralBot, _SELFPLAY_V1),
-    "easy-v1": _Shipped(partial(NeuralBot, manners=Manners(always_answers=True, tries=True)), ("easy-v1",)),
-    "normal-v1": _Shipped(partial(NeuralBot, manners=Manners(tries=True)), ("normal-v1",)),
-    "hard-v1": _Shipped(partial(SearchBot, search=replace(_SHALLOW, tries=True)), ("hard-v1",)),
+    "selfplay-v0": _Shipped(_neural, ("selfplay-v0", "selfplay-uecda-v0")),
+    "selfplay-v1": _Shipped(_neural, _SELFPLAY),
+    "easy-v1": _Shipped(partial(_neural, move_filter=MoveFilter(always_answers=True)), ("easy-v1",)),
+    "normal-v0": _Shipped(partial(_neural, move_filter=MoveFilter(presses=False)), ("normal-v0",)),
+    "normal-v1": _Shipped(partial(_neural, move_filter=MoveFilter()), ("normal-v1",)),
+    "hard-v1": _Shipped(partial(SearchBot, search=_SHALLOW), ("hard-v1",)),
     "expert-v1": _Shipped(
-        partial(SearchBot, search=_QUICK, uecda=_TOURNAMENT),
-        (*_SELFPLAY_V1, "reflex-uecda-v1", "reflex-v1"),
+        partial(SearchBot, search=_QUICK, uecda=_TOURNAMENT), (*_SELFPLAY, "reflex-uecda-v1", "reflex-v1")
     ),
 }
 _LATEST = {name.rpartition("-v")[0]: name for name in _SHIPPED}
 
 
 def bot_names() -> list[str]:
-    """The bare names. Each means the latest of its versions, such as `hard-v0`."""
+    """The bare names. Each means the latest of its versions, such as `hard-v1`."""
     return list(_LATEST)
 
 
@@ -119,7 +102,7 @@ def load_bot(name: StrPath, seed: int | None = 0) -> Bot:
     if shipped := _shipped(name):
         _warm_up(shipped, tuple(files))
         return shipped.make(files, seed)
-    return NeuralBot(files, seed) if files else _from_factory(str(name), seed)
+    return _neural(files, seed) if files else _from_factory(str(name), seed)
 
 
 def weights_files(name: StrPath) -> list[Path]:
@@ -130,17 +113,30 @@ def weights_files(name: StrPath) -> list[Path]:
         if not (path := Path(name).expanduser()).is_file():
             raise ValueError(f"there is no weights file {path}")
         return [path]
-    if isinstance(name, str) and re.fullmatch(r"\w[\w.]*:[\w.]+", name):
+    if is_factory(name):
         return []
+    check_not_retired(str(name))
     raise ValueError(
         f"unknown bot {name!r}; choose from {', '.join(_LATEST)}, a .safetensors file or module:factory"
     )
 
 
+def check_not_retired(name: str) -> None:
+    if successor := SUCCESSORS.get(usual_spelling(name)):
+        raise retired(f"the bot {name}", f"use {successor}")
+
+
+def is_factory(name: StrPath) -> bool:
+    """Whether it is `module:factory`, and so names code."""
+    is_text = isinstance(name, str) and not name.lower().endswith(".safetensors")
+    return is_text and re.fullmatch(r"\w[\w.]*:[\w.]+", str(name)) is not None
+
+
 @cache
 def _warm_up(shipped: _Shipped, files: tuple[Path, ...]) -> None:
     """So that compiled code loads now, and not in the middle of a game."""
-    shipped.make(list(files), 0).prepare(Rules())
+    if isinstance(bot := shipped.make(list(files), 0), CompiledBot | SearchBot):
+        bot.prepare(Rules())
 
 
 def usual_name(name: str) -> str:
@@ -151,11 +147,6 @@ def usual_name(name: str) -> str:
 def latest_name(name: str) -> str:
     """A bare name with the version that it means today. Any other is left alone."""
     return _LATEST.get(usual_name(name), name)
-
-
-def first_name(name: str) -> str:
-    """A bare name with the version that it meant in the first release, and still does in its files."""
-    return f"{usual_name(name)}-v0" if usual_name(name) in _LATEST else name
 
 
 def _shipped(name: StrPath) -> _Shipped | None:
@@ -173,7 +164,7 @@ def _from_factory(name: str, seed: int) -> Bot:
         raise ValueError(f"cannot make the bot {name}: {type(error).__name__}: {error}") from error
     if not isinstance(bot, Bot | BatchPlayer):
         raise ValueError(f"{name} returned a {type(bot).__name__}, which has no act(view) or act_batch")
-    return with_act(bot)
+    return bot if isinstance(bot, Bot) else WithAct(bot)
 
 
 def _takes_seed(factory: Callable[..., object]) -> bool:
@@ -182,3 +173,30 @@ def _takes_seed(factory: Callable[..., object]) -> bool:
     except (TypeError, ValueError):
         return False
     return True
+
+
+def load_policy(name: StrPath, version: int | None = None) -> "Policy":
+    """A bot's everyday network as a Torch module: `policy(observation, action_mask)` gives logits."""
+    check_version(version)
+    file = _everyday_file(name)
+    from .modules import Policy
+
+    return Policy.from_tensors(read_weights(file)).eval()
+
+
+def load_critic(name: StrPath, version: int | None = None) -> "Critic":
+    """That policy's critic: `critic(observation, state)` gives each seat's expected reward in the round."""
+    check_version(version)
+    tensors = read_weights(_everyday_file(name))
+    if "critic" not in parts_of(tensors):
+        raise ValueError(f"{name} has no critic; selfplay has one, as has a file from daifugo train")
+    from .modules import Critic
+
+    return Critic.from_tensors(tensors).eval()
+
+
+def _everyday_file(name: StrPath) -> Path:
+    if not (files := weights_files(name)):
+        networks = ", ".join(filter(weights_files, bot_names()))
+        raise ValueError(f"{name} has no network; choose from {networks}, or a .safetensors file")
+    return files[0]

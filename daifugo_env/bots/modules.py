@@ -1,6 +1,6 @@
 """The networks as Torch modules. Importing this needs the `train` extra."""
 
-from .._support.extras import require
+from .._support.errors import require
 
 require("torch")
 

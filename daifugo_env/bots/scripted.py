@@ -5,18 +5,18 @@ import numpy as np
 from .._support.arrays import Floats, Ints
 from .._support.compiling import compiled, entry
 from ..core.actions import NO_PLAY, PICK
-from ..core.rules import MAX_PLAYERS
+from ..core.rules import MAX_PLAYERS, Rules
 from ..encoding.decisions import Decisions
 from ..encoding.moves import MoveFacts, as_facts
 from ..encoding.observation import LARGE_HAND, as_observation
 from ..encoding.outlook import PLAYS_SCALE, Outlook, as_outlook
 from ..encoding.recall import read_count
-from ..match.checking import legal_actions
-from .manners import is_leading, strands
-from .rows import CompiledBot, RowBot, Scores
+from .base import BatchBot
+from .compiled import CompiledBot, Scores, opening_view
+from .filters import is_leading, strands
 
 
-class RandomBot(RowBot):
+class RandomBot(BatchBot):
     """Each legal move, passing too, is as likely as the next."""
 
     def score(self, decisions: Decisions) -> Floats:
@@ -25,9 +25,8 @@ class RandomBot(RowBot):
     def probabilities(self, decisions: Decisions) -> Scores:
         return 1 / np.diff(decisions.offsets)[decisions.owners]
 
-    def act_on_row(self, row: Ints) -> int:
-        legal = legal_actions(row)
-        return legal.item(int(self.rng.random() * len(legal)))
+    def prepare(self, rules: Rules) -> None:
+        self.act(opening_view())
 
 
 class HeuristicBot(CompiledBot):

@@ -1,7 +1,7 @@
-"""The `daifugo` command. Each subcommand is a module here, imported only when it runs."""
+"""The `daifugo` command. A subcommand's module is imported only when it runs."""
 
-import importlib
 import os
+import pkgutil
 import sys
 from collections.abc import Callable, Sequence
 
@@ -21,6 +21,7 @@ COMMANDS = {
     "review": "rank one seat's moves in a saved game, and mark its mistakes",
     "uecda": "seat a bot at a UECda server",
 }
+_CONTESTS = ("arena", "compare", "round-robin", "benchmark")
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -37,8 +38,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 2
     if os.getcwd() not in sys.path:
         sys.path.append(os.getcwd())  # so that `module:factory` finds the user's module
-    module = f"{__name__}.{command.replace('-', '_')}"
-    return run_politely(f"daifugo {command}", lambda: importlib.import_module(module).main(rest))
+    name = command.replace("-", "_")
+    where = f"{__name__}.contests:run_{name}" if command in _CONTESTS else f"{__name__}.{name}:main"
+    return run_politely(f"daifugo {command}", lambda: pkgutil.resolve_name(where)(rest))
 
 
 def run_politely(program: str, work: Callable[[], object]) -> int:

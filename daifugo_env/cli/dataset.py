@@ -24,7 +24,7 @@ class Settings:
     matches: int = 100
     """How many the bots play."""
     seed: int = 0
-    """Fixes their deals and their luck."""
+    """Fixes their deals and their random choices."""
     only: Annotated[tuple[str, ...], arg(metavar="NAME [NAME ...]")] = ()
     """Keep only these players' episodes, such as You or hard."""
     history: int = 48

@@ -12,7 +12,7 @@ from functools import partial
 from pathlib import Path
 
 from ..arena import Result, print_result, save_csv, save_json, save_plot
-from ..arena.plots import check_plot_path
+from ..arena.reports.plots import check_plot_path
 from . import describe
 from .flags import RuleFlags
 
@@ -44,7 +44,7 @@ class ContestFlags:
     margin: float | None = None
     """In place of --matches: the interval to aim for, such as 0.02. A pilot sizes the run."""
     seed: int = 0
-    """Fixes the deals and the bots' luck."""
+    """Fixes the deals and the bots' random choices."""
 
     def play(self, contest: Callable[..., Result], *players: object) -> None:
         sizes = {"matches": self.matches, "margin": self.margin}

@@ -10,12 +10,11 @@ from .._support.seeds import as_seed
 from ..bots import TIERS, load_bot
 from ..core.rules import MAX_PLAYERS, Rules
 from ..table.errors import NoDisplayError
-from ..table.language import speaking
-from ..table.library import Library
-from ..table.names import checked_people
-from ..table.settings import SWITCHES, Settings
-from ..table.storage import DataFolder
-from ..table.terminal import play_in_terminal
+from ..table.saves.library import Library
+from ..table.saves.settings import SWITCHES, Settings, checked_people
+from ..table.saves.storage import DataFolder
+from ..table.terminal.game import play_in_terminal
+from ..table.text.language import speaking
 from .flags import RuleFlags, parse
 
 

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from ..core.cards import write_cards
 from ..match.events import Event
 from ..match.game import Game
-from ..table.language import speaking, tr
-from ..table.scene import Seat
-from ..table.storage import chosen_language
-from ..table.words import round_name, rules_name, tell
+from ..table.saves.storage import chosen_language
+from ..table.scenes.scene import Seat
+from ..table.text.language import speaking, tr
+from ..table.text.words import round_name, rules_name, tell
 from .flags import parse
 from .saved import SavedFlags, opened_window
 

@@ -8,9 +8,9 @@ from .._support.files import BadFileError
 from ..table.coach.review import Review
 from ..table.coach.rounds import Round
 from ..table.coach.stored import restore
-from ..table.language import speaking
-from ..table.printing import print_review, wait_for_compiler
-from ..table.storage import chosen_language
+from ..table.saves.storage import chosen_language
+from ..table.terminal.printing import print_review, wait_for_compiler
+from ..table.text.language import speaking
 from ..table.warmup import SEARCH_STEP
 from .flags import parse
 from .saved import SavedFlags, opened_window

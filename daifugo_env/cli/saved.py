@@ -10,13 +10,13 @@ from tyro.conf import Positional
 
 from .._support.arguments import as_count
 from .._support.files import BadFileError
+from ..formats import MATCH
 from ..match.game import Game
-from ..match.records import MATCH_FORMAT
 from ..table.errors import NoDisplayError
-from ..table.language import tr
-from ..table.match import Match
-from ..table.scene import Seat, seats_for
-from ..table.storage import default_folder, read
+from ..table.saves.match import Match
+from ..table.saves.storage import default_folder, read
+from ..table.scenes.scene import Seat, seats_for
+from ..table.text.language import tr
 from ..uecda.log import is_log, read_log
 
 if TYPE_CHECKING:
@@ -51,9 +51,9 @@ class SavedFlags:
         if self.game != 1:
             raise ValueError("--game is only for a UECda server's log")
         try:
-            return read(self.path, "match", _from_match)
+            return read(self.path, MATCH, _from_match)
         except BadFileError as error:
-            if error.values.get("wanted") != MATCH_FORMAT:
+            if error.values.get("wanted") != MATCH.name:
                 raise
         game = Game.load(self.path)
         return Saved(game, seats_for(game.rules.players), {}, [])

@@ -5,9 +5,9 @@
     2315 - 2367  picks
     2368 - 2840  UECda's own plays
     2841 - 8383  plays with two Jokers
-    8384 - 8396  ranks named for the Queen bomber, from version 1
+    8384 - 8396  ranks named for the Queen bomber
 
-It grows only at its end, so what a version knows is a prefix.
+It grows only at its end, and any rules need only a prefix of it.
 The columns and indexes below are constants to compiled code.
 """
 
@@ -27,7 +27,7 @@ SHORTEST_STRAIGHT, LONGEST_STRAIGHT = 3, 14
 LARGEST_SET = 5
 
 
-class Row(NamedTuple):
+class ActionRow(NamedTuple):
     kind: int
     cards: int = 0  # what leaves the hand
     size: int = 0
@@ -40,22 +40,22 @@ class Row(NamedTuple):
 _RANKS = range(THREE, TWO + 1)
 
 
-def _sets(jokers: int) -> Iterator[Row]:
+def _sets(jokers: int) -> Iterator[ActionRow]:
     for size in range(jokers + 1, 5):
         for rank in _RANKS:
             for suits in range(1, ALL_SUITS + 1):
                 if suits.bit_count() + jokers == size:
                     cards = (suits << (4 * rank)) + jokers * ONE_JOKER
-                    yield Row(SET, cards, size, rank, suits, rules=NOT_UECDA if jokers else ANY_RULES)
+                    yield ActionRow(SET, cards, size, rank, suits, rules=NOT_UECDA if jokers else ANY_RULES)
 
 
-def _straight(suit: int, low: int, size: int, places: tuple[int, ...], rules: int = ANY_RULES) -> Row:
+def _straight(suit: int, low: int, size: int, places: tuple[int, ...], rules: int = ANY_RULES) -> ActionRow:
     run = sum(Card(low + place, suit).bit for place in range(size))
     named = sum(Card(low + place, suit).bit for place in places)
-    return Row(STRAIGHT, run - named + len(places) * ONE_JOKER, size, low, 1 << suit, named, rules)
+    return ActionRow(STRAIGHT, run - named + len(places) * ONE_JOKER, size, low, 1 << suit, named, rules)
 
 
-def _straights(jokers: int) -> Iterator[Row]:
+def _straights(jokers: int) -> Iterator[ActionRow]:
     for size in range(SHORTEST_STRAIGHT, len(_RANKS) + 1):
         for low in range(THREE, TWO - size + 2):
             for suit in range(4):
@@ -63,32 +63,39 @@ def _straights(jokers: int) -> Iterator[Row]:
                     yield _straight(suit, low, size, places)
 
 
-def _uecda_plays() -> Iterator[Row]:
+def _uecda_plays() -> Iterator[ActionRow]:
     for rank in _RANKS:
         for suits in range(1, ALL_SUITS + 1):
             cards, size = (suits << (4 * rank)) + ONE_JOKER, suits.bit_count() + 1
             for named in [1 << suit for suit in range(4) if not suits & (1 << suit)] or [0]:
-                yield Row(SET, cards, size, rank, suits | named, named << (4 * rank), ONLY_UECDA)
+                yield ActionRow(SET, cards, size, rank, suits | named, named << (4 * rank), ONLY_UECDA)
     for size in range(SHORTEST_STRAIGHT, LONGEST_STRAIGHT + 1):
         for suit in range(4):
             yield _straight(suit, BELOW_THREE, size, (0,), ONLY_UECDA)
             yield _straight(suit, ABOVE_TWO - size + 1, size, (size - 1,), ONLY_UECDA)
 
 
-ROWS = [Row(NO_PLAY), *_sets(0), *_sets(1), Row(JOKERS, ONE_JOKER, 1), *_straights(0), *_straights(1)]
+ROWS = [
+    ActionRow(NO_PLAY),
+    *_sets(0),
+    *_sets(1),
+    ActionRow(JOKERS, ONE_JOKER, 1),
+    *_straights(0),
+    *_straights(1),
+]
 FIRST_PICK = len(ROWS)
-ROWS += [Row(PICK, card.bit, 1) for card in (*DECK, JOKER)]
+ROWS += [ActionRow(PICK, card.bit, 1) for card in (*DECK, JOKER)]
 EVERYDAY_ACTIONS = len(ROWS)
 ROWS += _uecda_plays()
 UECDA_ACTIONS = len(ROWS)
-ROWS += [Row(JOKERS, 2 * ONE_JOKER, 2), *_sets(2), *_straights(2)]
-V0_ACTIONS = FIRST_NAME = len(ROWS)
-ROWS += [Row(NAME, rank=rank) for rank in _RANKS]
-V1_ACTIONS = ALL_ACTIONS = len(ROWS)
+ROWS += [ActionRow(JOKERS, 2 * ONE_JOKER, 2), *_sets(2), *_straights(2)]
+CARD_ACTIONS = FIRST_NAME = len(ROWS)  # all but the bomber's names
+ROWS += [ActionRow(NAME, rank=rank) for rank in _RANKS]
+ALL_ACTIONS = len(ROWS)
 
 PASS = 0
 FIRST_SINGLE = 1
-LONE_JOKER = ROWS.index(Row(JOKERS, ONE_JOKER, 1))
+LONE_JOKER = ROWS.index(ActionRow(JOKERS, ONE_JOKER, 1))
 JOKER_PICK = EVERYDAY_ACTIONS - 1
 JOKER_PAIR = UECDA_ACTIONS
 

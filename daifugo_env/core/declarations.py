@@ -14,13 +14,12 @@ class Declaration:
     japanese: str
     romaji: str
     help: str  # one line, for a newcomer
-    version: int  # the first environment version whose observation shows it
     group: str = "Special plays"  # its heading in lists of rules
     values: Sequence[int] = (False, True)
     needs: str = ""  # the switch without which it does nothing
     fine_print: str = ""  # what the table's help adds
     banner: str = ""  # the line under its name when it fires
-    event: str = ""  # how a game's story tells of that
+    event: str = ""  # how the game's events report it
 
     @property
     def is_switch(self) -> bool:

@@ -4,16 +4,13 @@ import random
 from collections.abc import Mapping
 from types import MappingProxyType
 
-from .rules import ALL_PRESETS, DECLARATIONS, V0_SWITCHES, Rules
+from .rules import COMMON_SWITCHES, DECLARATIONS, PRESETS, Rules
 
-# A later version's rules stay out, so that a seed keeps its mixes.
-_V1_SWITCHES = tuple(
-    name for name, rule in DECLARATIONS.items() if rule.is_switch and rule.version <= 1 and name != "uecda"
-)
+_SWITCHES = tuple(name for name, rule in DECLARATIONS.items() if rule.is_switch and name != "uecda")
 
 
 def _mix(preset: str, switches: str, **numbers: int) -> Rules:
-    return ALL_PRESETS[preset].replace(**dict.fromkeys(switches.split(), True), **numbers)
+    return PRESETS[preset].replace(**dict.fromkeys(switches.split(), True), **numbers)
 
 
 # These never change: scores on them are compared from one release to the next.
@@ -39,19 +36,19 @@ UNSEEN_MIXES: Mapping[str, Rules] = MappingProxyType(
 
 def switches_in_force(rules: Rules) -> frozenset[str]:
     """Those that are on, less any that does nothing without another."""
-    on = {name for name in _V1_SWITCHES if getattr(rules, name)}
+    on = {name for name in _SWITCHES if getattr(rules, name)}
     return frozenset(name for name in on if (DECLARATIONS[name].needs or name) in on)
 
 
 _UNSEEN = set(map(switches_in_force, UNSEEN_MIXES.values()))
 
 
-def random_v0_mix(rng: random.Random) -> Rules:
-    """The trainer's `custom`."""
+def random_common_mix(rng: random.Random) -> Rules:
+    """The trainer's `custom`: the common house rules, at a table of four."""
     return Rules().replace(
         jokers=rng.choice((0, 1, 2, 2)),
         straight_revolution=rng.choice((0, 4, 5)),
-        **{name: rng.random() < 0.6 for name in V0_SWITCHES if name != "uecda"},
+        **{name: rng.random() < 0.6 for name in COMMON_SWITCHES if name != "uecda"},
     )
 
 
@@ -70,7 +67,7 @@ def random_mix(rng: random.Random, players: int | None = None) -> Rules:
             blind=rng.randint(0, most_blind),
             tribute=rng.choice((0, 1, 2, 2)),
             straight_revolution=rng.choice((0, 4, 5)),
-            **{name: rng.random() < share_on for name in _V1_SWITCHES},
+            **{name: rng.random() < share_on for name in _SWITCHES},
         )
         if switches_in_force(rules) not in _UNSEEN:
             return rules

@@ -9,17 +9,7 @@ from typing import SupportsIndex
 import numpy as np
 
 from .actions import ALL_ACTIONS, FIRST_NAME, JOKERS, KIND_NAMES, NAME, NO_PLAY, PICK, ROWS, STRAIGHT
-from .cards import (
-    JOKER,
-    RANK_LETTERS,
-    SUIT_NAMES,
-    THREE,
-    Card,
-    from_bits,
-    parse_card,
-    split_words,
-    to_bits,
-)
+from .cards import JOKER, RANK_LETTERS, SUIT_NAMES, THREE, Card, from_bits, parse_card, split_words, to_bits
 from .errors import MalformedMoveError
 
 _RANK_NAMES = {"T": "10", "J": "Jack", "Q": "Queen", "K": "King", "A": "Ace", "-": "below 3", "+": "above 2"}

@@ -2,17 +2,15 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, fields, replace
-from operator import attrgetter
 from types import MappingProxyType
 from typing import Any
 
 from .._support.arguments import usual_spelling
-from .actions import EVERYDAY_ACTIONS, UECDA_ACTIONS, V0_ACTIONS, V1_ACTIONS
+from .actions import ALL_ACTIONS, CARD_ACTIONS, EVERYDAY_ACTIONS, UECDA_ACTIONS
 from .cards import DECK, JOKER, Card
 from .declarations import Declaration, rule
 
 MAX_PLAYERS = 5
-VERSIONS = (0, 1)  # of the environment
 _TITLES = {
     2: ("Rich", "Poor"),
     3: ("Rich", "Commoner", "Poor"),
@@ -37,175 +35,175 @@ class Rules:
 
     # fmt: off
     players: int = rule(
-        4, "Players", "人数", "ninzū", version=0, group="Match", values=(2, 3, 4, MAX_PLAYERS),
+        4, "Players", "人数", "ninzū", group="Match", values=(2, 3, 4, MAX_PLAYERS),
         help="Seats at the table.",
     )
     rounds: int = rule(
-        4, "Rounds", "ゲーム数", "gēmu-sū", version=0, group="Match", values=range(1, 1001),
+        4, "Rounds", "ゲーム数", "gēmu-sū", group="Match", values=range(1, 1001),
         help="Rounds in a match.",
     )
     jokers: int = rule(
-        1, "Jokers", "ジョーカー", "jōkā", version=0, group="Deck and deal", values=(0, 1, 2),
+        1, "Jokers", "ジョーカー", "jōkā", group="Deck and deal", values=(0, 1, 2),
         help="The strongest card alone, and wild among others.",
         fine_print="It can fill a set or a straight.",
     )
     straights: bool = rule(
-        True, "Straights", "階段", "kaidan", version=0, group="Answering",
+        True, "Straights", "階段", "kaidan", group="Answering",
         help="Three or more cards in a row, of one suit, are a play.",
         fine_print="Only a stronger straight of the same length beats one.",
     )
     revolution: bool = rule(
-        True, "Revolution", "革命", "kakumei", version=0,
+        True, "Revolution", "革命", "kakumei",
         help="Four of a kind turns the order over: low cards win.",
         fine_print="It lasts until the next one, or the round's end.",
         banner="The order turns over",
         event="Revolution: the order turns over",
     )
     eight_cut: bool = rule(
-        True, "8-cut", "8切り", "hachi-giri", version=0,
+        True, "8-cut", "8切り", "hachi-giri",
         help="8s clear the pile at once, and their player leads.",
         banner="The pile clears at once", event="8-cut",
     )
     suit_lock: bool = rule(
-        True, "Suit lock", "縛り", "shibari", version=0, group="Answering",
+        True, "Suit lock", "縛り", "shibari", group="Answering",
         help="Matching the pile's suits locks them until it clears.",
         fine_print="Play hearts on hearts, and only hearts may follow.",
         banner="These suits only, until the pile clears",
         event="The suits are locked",
     )
     spade_three: bool = rule(
-        True, "3♠ counter", "スペ3返し", "supe-san gaeshi", version=0,
+        True, "3♠ counter", "スペ3返し", "supe-san gaeshi",
         help="The 3♠ beats a single Joker and clears the pile.",
         banner="The Joker is beaten", event="The 3 of spades counters the Joker",
     )
     jack_back: bool = rule(
-        True, "Jack back", "イレブンバック", "eleven back", version=0,
+        True, "Jack back", "イレブンバック", "eleven back",
         help="Jacks turn the order over until the pile clears.",
         banner="The order turns over until the pile clears",
         event="Jack back: the order turns over for this trick",
     )
     dethroning: bool = rule(
-        False, "Dethroning", "都落ち", "miyako-ochi", version=0, group="Finishing",
+        False, "Dethroning", "都落ち", "miyako-ochi", group="Finishing",
         help="Last round's winner must win again or drop to last.",
     )
     forbidden_finish: bool = rule(
-        False, "Forbidden finish", "あがり禁止", "agari-kinshi", version=0, group="Finishing",
+        False, "Forbidden finish", "あがり禁止", "agari-kinshi", group="Finishing",
         help="Going out on a Joker, a 2 or a cutting card is a foul.",
         fine_print="It puts you last. 8s and the 3♠ cut; in a revolution, 3s foul in place of 2s.",
     )
     five_skip: bool = rule(
-        False, "5-skip", "5飛び", "go-tobi", version=0,
+        False, "5-skip", "5飛び", "go-tobi",
         help="Each 5 played skips one player.",
         banner="One player is skipped for each 5", event="5-skip",
     )
     seven_give: bool = rule(
-        False, "7-give", "7渡し", "nana-watashi", version=0,
+        False, "7-give", "7渡し", "nana-watashi",
         help="For each 7, you may give the next player a card.",
         banner="As many cards may be given away",
     )
     nine_reverse: bool = rule(
-        False, "9-reverse", "9リバース", "kyū-ribāsu", version=0,
+        False, "9-reverse", "9リバース", "kyū-ribāsu",
         help="9s turn the direction of play round.",
         banner="Play changes direction", event="9-reverse: play changes direction",
     )
     ten_discard: bool = rule(
-        False, "10-discard", "10捨て", "jū-sute", version=0,
+        False, "10-discard", "10捨て", "jū-sute",
         help="For each 10, you may throw a card away.",
         banner="As many cards may be thrown away",
     )
     straight_revolution: int = rule(
-        0, "Long straights", "階段革命", "kaidan kakumei", version=0, values=(0, 4, 5),
+        0, "Long straights", "階段革命", "kaidan kakumei", values=(0, 4, 5),
         help="A straight of at least this length starts a revolution.",
     )
     diamond_three_leads: bool = rule(
-        False, "3♦ leads", "ダイヤ3スタート", "daiya-san sutāto", version=0, group="Deck and deal",
+        False, "3♦ leads", "ダイヤ3スタート", "daiya-san sutāto", group="Deck and deal",
         help="Whoever holds the 3♦ leads each round.",
     )
     uecda: bool = rule(
-        False, "UECda", "UECda", "UECda", version=0, group="Match",
+        False, "UECda", "UECda", "UECda", group="Match",
         help="Play as the UECda server does.",
     )
     ranks: int = rule(
-        13, "Ranks", "数字の種類", "sūji no shurui", version=1, group="Deck and deal", values=range(2, 14),
-        help="The deck has only so many ranks, from the 3 up.",
+        13, "Ranks", "数字の種類", "sūji no shurui", group="Deck and deal", values=range(2, 14),
+        help="The deck has only this many ranks, from the 3 up.",
     )
     blind: int = rule(
-        0, "Blind cards", "ブラインドカード", "buraindo kādo", version=1, group="Deck and deal",
+        0, "Blind cards", "ブラインドカード", "buraindo kādo", group="Deck and deal",
         values=range(51),
-        help="So many cards go to no hand, and nobody sees them.",
+        help="This many cards are set aside, unseen.",
         fine_print="They are drawn anew in each round, and are never Jokers.",
     )
     tribute: int = rule(
-        2, "Tribute", "カード交換", "kādo kōkan", version=1, group="Deck and deal", values=(0, 1, 2),
-        help="The last pays the first so many cards.",
+        2, "Tribute", "カード交換", "kādo kōkan", group="Deck and deal", values=(0, 1, 2),
+        help="The last pays the first this many cards.",
         fine_print="The second-last pays the second one fewer. With 2 or 3 players, 2 counts as 1.",
     )
     winner_leads: bool = rule(
-        False, "Winner leads", "大富豪スタート", "daifugō sutāto", version=1, group="Deck and deal",
+        False, "Winner leads", "大富豪スタート", "daifugō sutāto", group="Deck and deal",
         help="Last round's winner leads, in place of its loser.",
     )
     play_after_pass: bool = rule(
-        False, "Play after a pass", "パス後の復帰", "pasu-go no fukki", version=1, group="Answering",
+        False, "Play after a pass", "パス後の復帰", "pasu-go no fukki", group="Answering",
         help="Each play brings those who passed back into the trick.",
     )
     equal_rank: bool = rule(
-        False, "Equal ranks", "同数字出し", "dō-sūji-dashi", version=1, group="Answering",
+        False, "Equal ranks", "同数字出し", "dō-sūji-dashi", group="Answering",
         help="A play of the same rank answers the pile too.",
     )
     equal_skip: bool = rule(
-        False, "Equal skip", "同数字スキップ", "dō-sūji sukippu", version=1, group="Answering",
+        False, "Equal skip", "同数字スキップ", "dō-sūji sukippu", group="Answering",
         needs="equal_rank",
         help="Answering with the same rank skips the next player.",
         banner="The next player is skipped", event="An equal rank skips a player",
     )
     number_lock: bool = rule(
-        False, "Number lock", "数縛り", "kazu-shibari", version=1, group="Answering",
+        False, "Number lock", "数縛り", "kazu-shibari", group="Answering",
         help="After a step of exactly one rank, sets must go on one rank at a time.",
         fine_print="It lasts until the pile clears. Jokers alone still win.",
         banner="One rank at a time, until the pile clears", event="The numbers are locked",
     )
     partial_lock: bool = rule(
-        False, "Partial lock", "片縛り", "kata-shibari", version=1, group="Answering", needs="suit_lock",
+        False, "Partial lock", "片縛り", "kata-shibari", group="Answering", needs="suit_lock",
         help="Any suit that a set shares with the one beneath is locked.",
         fine_print="Each later set must hold every locked suit. A Joker supplies a missing one.",
     )
     two_cut: bool = rule(
-        False, "2-cut", "2切り", "ni-giri", version=1,
+        False, "2-cut", "2切り", "ni-giri",
         help="2s clear the pile at once.",
         banner="The pile clears at once", event="2-cut",
     )
     nine_cut: bool = rule(
-        False, "9-cut", "救急車", "kyūkyūsha", version=1,
+        False, "9-cut", "救急車", "kyūkyūsha",
         help="Exactly two 9s clear the pile at once.",
         banner="The pile clears at once", event="9-cut",
     )
     six_cut: bool = rule(
-        False, "6-cut", "ろくろ首", "rokurokubi", version=1,
+        False, "6-cut", "ろくろ首", "rokurokubi",
         help="Exactly two 6s clear the pile at once.",
         banner="The pile clears at once", event="6-cut",
     )
     straight_cut: bool = rule(
-        False, "Straight cut", "階段8切り", "kaidan hachi-giri", version=1, needs="eight_cut",
+        False, "Straight cut", "階段8切り", "kaidan hachi-giri", needs="eight_cut",
         help="A straight that covers the 8 cuts too.",
     )
     sandstorm: bool = rule(
-        False, "Sandstorm", "砂嵐", "suna-arashi", version=1,
+        False, "Sandstorm", "砂嵐", "suna-arashi",
         help="Exactly three 3s go on any pile, and clear it.",
         banner="Three 3s sweep the pile away", event="Sandstorm",
     )
     coup: bool = rule(
-        False, "Coup", "クーデター", "kūdetā", version=1,
+        False, "Coup", "クーデター", "kūdetā",
         help="Exactly three 9s start or end a revolution.",
         banner="Three 9s make a revolution", event="Coup",
     )
     queen_bomber: bool = rule(
-        False, "Queen bomber", "Qボンバー", "Q-bonbā", version=1,
+        False, "Queen bomber", "Qボンバー", "Q-bonbā",
         help="For each Queen, you may name a rank that everybody throws away.",
         fine_print="Your own cards of that rank go too.",
         banner="As many ranks may be named",
     )
     gekokujo: bool = rule(
-        False, "Gekokujo", "下剋上", "gekokujō", version=1, group="Finishing",
+        False, "Gekokujo", "下剋上", "gekokujō", group="Finishing",
         help="If last round's loser goes out first, all the titles turn over.",
         fine_print="The round ends at once. Any who fouled stay at the bottom.",
         banner="The round ends, and the titles turn over", event="Gekokujo: the titles turn over",
@@ -228,9 +226,9 @@ class Rules:
 
     @classmethod
     def preset(cls, name: str = "standard", /, **changes: Any) -> "Rules":
-        if not isinstance(name, str) or usual_spelling(name) not in ALL_PRESETS:
-            raise ValueError(f"unknown preset {name!r}; choose from {', '.join(ALL_PRESETS)}")
-        return ALL_PRESETS[usual_spelling(name)].replace(**changes)
+        if not isinstance(name, str) or usual_spelling(name) not in PRESETS:
+            raise ValueError(f"unknown preset {name!r}; choose from {', '.join(PRESETS)}")
+        return PRESETS[usual_spelling(name)].replace(**changes)
 
     @classmethod
     def from_dict(cls, values: Mapping[str, Any]) -> "Rules":
@@ -239,9 +237,7 @@ class Rules:
         return cls().replace(**values)
 
     def to_dict(self) -> dict[str, Any]:
-        """Version 0's fields, and any later one that is not at its default."""
-        values = {name: getattr(self, name) for name in DECLARATIONS}
-        return {name: value for name, value in values.items() if name in V0_RULES or value != DEFAULTS[name]}
+        return {name: getattr(self, name) for name in DECLARATIONS}
 
     def replace(self, /, **changes: Any) -> "Rules":
         for name in changes:
@@ -252,19 +248,10 @@ class Rules:
     @property
     def name(self) -> str:
         """The preset with these house rules, whatever the players and rounds, or "custom"."""
-        for name, preset in ALL_PRESETS.items():
+        for name, preset in PRESETS.items():
             if preset.to_dict() | {"players": self.players, "rounds": self.rounds} == self.to_dict():
                 return name
         return "custom"
-
-    @property
-    def version(self) -> int:
-        """The first environment version that can show these rules."""
-        if _later_rules(self) == _LATER_DEFAULTS:  # which is asked at each observation, and so is quick
-            return int(self.players == 2)
-        return max(
-            rule.version for name, rule in DECLARATIONS.items() if getattr(self, name) != DEFAULTS[name]
-        )
 
     @property
     def deck(self) -> tuple[Card, ...]:
@@ -275,9 +262,9 @@ class Rules:
     def num_actions(self) -> int:
         """How much of the action table these rules need."""
         if self.queen_bomber:
-            return V1_ACTIONS
+            return ALL_ACTIONS
         if self.jokers == 2:
-            return V0_ACTIONS
+            return CARD_ACTIONS
         return UECDA_ACTIONS if self.uecda else EVERYDAY_ACTIONS
 
     @property
@@ -295,24 +282,9 @@ DECLARATIONS: Mapping[str, Declaration] = {
     field.name: field.metadata["declaration"] for field in fields(Rules)
 }
 DEFAULTS: dict[str, Any] = {field.name: field.default for field in fields(Rules)}
-V0_RULES = tuple(name for name, declared in DECLARATIONS.items() if declared.version == 0)
-V0_SWITCHES = tuple(name for name in V0_RULES if DECLARATIONS[name].is_switch)
-_later_rules = attrgetter(*(name for name in DECLARATIONS if name not in V0_RULES))
-_LATER_DEFAULTS = _later_rules(Rules)
-
-
-def as_version(version: Any, *tables: Rules) -> int:
-    """The environment version asked for or, for None, the first that can show all these rules."""
-    least = max((rules.version for rules in tables), default=0)
-    if least not in VERSIONS:
-        raise ValueError("no environment version shows these rules yet")
-    if version is None:
-        return least
-    if isinstance(version, bool) or not hasattr(version, "__index__") or version not in VERSIONS:
-        raise ValueError(f"version must be 0, 1 or None, not {version!r}")
-    if version < least:
-        raise ValueError(f"version {version} cannot show these rules: they need version {least}")
-    return int(version)
+# Most tables change only these. The others are the rare rules, which compiled code skips with one test.
+COMMON_RULES = tuple(DECLARATIONS)[: list(DECLARATIONS).index("uecda") + 1]
+COMMON_SWITCHES = tuple(name for name in COMMON_RULES if DECLARATIONS[name].is_switch)
 
 
 def as_rules(rules: "str | Rules", **changes: Any) -> Rules:
@@ -320,38 +292,29 @@ def as_rules(rules: "str | Rules", **changes: Any) -> Rules:
     return rules.replace(**changes) if isinstance(rules, Rules) else Rules.preset(rules, **changes)
 
 
-# Programs loop over these five, so later presets are in ALL_PRESETS alone.
+_SIMPLE = Rules(
+    straights=False, revolution=False, eight_cut=False, suit_lock=False, spade_three=False, jack_back=False
+)
+_ALL_IN = Rules(
+    dethroning=True,
+    forbidden_finish=True,
+    five_skip=True,
+    seven_give=True,
+    nine_reverse=True,
+    ten_discard=True,
+)
+_PRESIDENT = _SIMPLE.replace(jokers=0, tribute=1, winner_leads=True, play_after_pass=True)
+_LOCAL = "number_lock partial_lock nine_cut six_cut sandstorm coup queen_bomber gekokujo"
 PRESETS: Mapping[str, Rules] = MappingProxyType(
     {
-        "simple": Rules(
-            straights=False,
-            revolution=False,
-            eight_cut=False,
-            suit_lock=False,
-            spade_three=False,
-            jack_back=False,
-        ),
+        "simple": _SIMPLE,
         "standard": Rules(),
         "tournament": Rules(jack_back=False, dethroning=True, forbidden_finish=True),
-        "all-in": Rules(
-            dethroning=True,
-            forbidden_finish=True,
-            five_skip=True,
-            seven_give=True,
-            nine_reverse=True,
-            ten_discard=True,
-        ),
+        "all-in": _ALL_IN,
         "uecda": Rules(rounds=100, **_UECDA),
-    }
-)
-_PRESIDENT = PRESETS["simple"].replace(jokers=0, tribute=1, winner_leads=True, play_after_pass=True)
-_LOCAL = "number_lock partial_lock nine_cut six_cut sandstorm coup queen_bomber gekokujo"
-ALL_PRESETS: Mapping[str, Rules] = MappingProxyType(
-    {
-        **PRESETS,
         "president": _PRESIDENT,
         "party": _PRESIDENT.replace(tribute=2, equal_rank=True, equal_skip=True, two_cut=True),
-        "local": PRESETS["all-in"].replace(**dict.fromkeys(_LOCAL.split(), True)),
-        "mini": PRESETS["simple"].replace(players=2, rounds=1, jokers=0, ranks=3, blind=6),
+        "local": _ALL_IN.replace(**dict.fromkeys(_LOCAL.split(), True)),
+        "mini": _SIMPLE.replace(players=2, rounds=1, jokers=0, ranks=3, blind=6),
     }
 )

@@ -12,21 +12,18 @@ from rich.console import Console
 from rich.progress import Progress
 
 from .. import __version__
-from .._support.arguments import as_count
-from .._support.extras import require
+from .._support.arguments import VERSION, as_count, as_switch
+from .._support.errors import require
 from .._support.files import StrPath
 from .._support.seeds import as_seed
-from ..bots.seating import Player
 from ..core.rules import Rules, as_rules
 from ..encoding.history import as_history
 from ..envs import env
-from ..envs.match_env import as_switch
+from ..formats import DATASET
 from ..match.game import Game
+from ..runners.seating import Player
 from .episodes import Episode, episode_of
 from .sources import Played, bot_matches, distinct_matches, entrants_by_seat, name_of, saved_match
-
-FORMAT, VERSION = "daifugo-dataset", 1
-ENVIRONMENT = 1  # the version that the episodes are of
 
 
 def save_dataset(
@@ -51,7 +48,7 @@ def save_dataset(
         bots: One for all seats, or one for each: anything that the arena seats. They play new matches.
         rules: Of the bots' matches.
         matches: How many the bots play.
-        seed: Fixes their deals and their luck.
+        seed: Fixes their deals and their random choices.
         only: The names of the players to keep. By default, all.
         history: The turns in each observation's history, if any.
         skip_forced: Whether to leave out the moves that had no alternative.
@@ -76,14 +73,13 @@ def save_dataset(
     kept = _kept_players(only, {*map(name_of, entrants)}.union(*(each.players for each in saved)))
 
     widest = max(all_rules, key=lambda each: each.num_actions)
-    options = {"version": ENVIRONMENT, "history": as_history(history), "reward": reward}
+    options = {"version": VERSION, "history": as_history(history), "reward": reward}
     arguments = widest.to_dict() | options | {"skip_forced": as_switch(skip_forced, "skip_forced")}
-    spec = replace(gymnasium.spec(f"Daifugo-v{ENVIRONMENT}"), kwargs=arguments)
+    spec = replace(gymnasium.spec(f"Daifugo-v{VERSION}"), kwargs=arguments)
     single = gymnasium.make(spec, opponents="random")
     metadata = {
         "description": "Daifugo, with an episode for each seat of each match",
-        "format": FORMAT,
-        "version": VERSION,
+        **DATASET.header,
         "daifugo_env": __version__,
         "bots": [asdict(each.identity) for each in entrants],
     }

@@ -6,21 +6,22 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from .._support.files import BadFileError, StrPath, read_json
+from .._support.files import BadFileError, StrPath
+from .._support.seeds import derive_seed
 from .._support.terminal import printable
-from ..arena.copies import derive_seed, global_generators_seeded
-from ..arena.deals import FAULTS, Failure
-from ..arena.entrants import Entrant, enter
+from ..arena.play.pairings import Contestant
 from ..bots.loading import usual_name
-from ..bots.seating import Player
 from ..core.rules import Rules
+from ..formats import MATCH
 from ..match.game import Game
-from ..match.internal import advance
-from ..match.records import MATCH_FORMAT, MATCH_VERSION
-from ..table.match import Match
-from ..table.scene import seats_for
+from ..runners.contract import BotFailure
+from ..runners.copies import global_generators_seeded
+from ..runners.match import MatchRunner
+from ..runners.seating import Player, check_seats
+from ..table.saves.match import Match
+from ..table.scenes.scene import seats_for
 
-_DEALS, _BOTS, _GLOBALS = range(3)  # streams of luck. No deal is one that the arena scores on.
+_DEALS, _BOTS, _GLOBALS = range(3)  # streams of random numbers. No deal is one that the arena scores on.
 
 
 class Played(NamedTuple):
@@ -41,7 +42,7 @@ def saved_match(source: Path | Game) -> Played:
     if isinstance(source, Game):
         return Played(source, [seat.name for seat in seats_for(source.rules.players)])
     try:
-        match = Match.from_dict(read_json(source, MATCH_FORMAT, MATCH_VERSION))
+        match = Match.from_dict(MATCH.read(source))
     except (ValueError, RecursionError) as error:
         game = Game.load(source)  # which names what is wrong with a file of either format, but for its seats
         if not isinstance(error, BadFileError):
@@ -82,28 +83,31 @@ def _matches_in(given: StrPath | Game) -> Iterator[tuple[Path | Game, Played]]:
         raise ValueError(f"{source} holds no saved game")
 
 
-def name_of(entrant: Entrant) -> str:
-    return printable(usual_name(entrant.identity.name))
+def name_of(entrant: Contestant) -> str:
+    return printable(usual_name(entrant.name))
 
 
-def entrants_by_seat(bots: Player | Sequence[Player], rules: Rules) -> list[Entrant]:
+def entrants_by_seat(bots: Player | Sequence[Player], rules: Rules) -> list[Contestant]:
     listed = bots if isinstance(bots, Sequence) and not isinstance(bots, str) else [bots]
     if len(listed) not in (0, 1, rules.players):
         raise ValueError(f"name one bot, or one for each of the {rules.players} seats, not {len(listed)}")
-    entrants = [enter(bot) for bot in listed]
-    return entrants * rules.players if len(entrants) == 1 else entrants
+    entrants = [Contestant(bot) for bot in listed]
+    check_seats(entrants := entrants * rules.players if len(entrants) == 1 else entrants)
+    return entrants
 
 
-def bot_matches(entrants: Sequence[Entrant], rules: Rules, matches: int, seed: int) -> Iterator[Played]:
-    bots = [each.spawn(derive_seed(seed, _BOTS, seat), rules) for seat, each in enumerate(entrants)]
+def bot_matches(entrants: Sequence[Contestant], rules: Rules, matches: int, seed: int) -> Iterator[Played]:
     names = list(map(name_of, entrants))
     for number in range(matches):
         game = Game(rules, derive_seed(seed, _DEALS, number))
         with global_generators_seeded(derive_seed(seed, _GLOBALS, number)):
-            while (seat := game.turn) is not None:
-                try:
-                    advance(game, bots[seat].act(game.view(seat)))
-                except FAULTS as error:
-                    cause = Failure.of(entrants[seat], error, game).cause
-                    raise ValueError(f"{names[seat]} {cause} in seat {seat}") from error
+            bots = [
+                each.spawn(derive_seed(seed, _BOTS, number, seat), [rules])
+                for seat, each in enumerate(entrants)
+            ]
+            try:
+                MatchRunner(game, bots).run()
+            except BotFailure as failure:
+                seat = game.turn if failure.seat is None else failure.seat
+                raise ValueError(f"{printable(str(failure))} in seat {seat}") from failure.error
         yield Played(game, names)

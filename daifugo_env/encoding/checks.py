@@ -7,15 +7,15 @@ import numpy as np
 from .._support.arrays import Floats, Ints
 from .._support.compiling import entry
 from ..core.actions import ALL_ACTIONS
-from .observation import OBSERVATION_SIZES
+from .observation import OBSERVATION_SIZE
 
 
 def checked_observations(observations: Any) -> Floats:
     array = np.asarray(observations)
-    if array.ndim != 2 or array.shape[1] not in OBSERVATION_SIZES or array.dtype.kind != "f":
-        shapes = " or ".join(f"[N, {size}]" for size in OBSERVATION_SIZES)
+    if array.shape[1:] != (OBSERVATION_SIZE,) or array.dtype.kind != "f":
         raise ValueError(
-            f"observations must be floats of shape {shapes}, not {array.dtype} {list(array.shape)}"
+            f"observations must be floats of shape [N, {OBSERVATION_SIZE}], "
+            f"not {array.dtype} {list(array.shape)}"
         )
     return as_plain(array, np.float32)
 

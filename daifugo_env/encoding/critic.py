@@ -4,7 +4,7 @@ import numpy as np
 
 from .._support.arrays import Floats, Ints
 from .._support.compiling import entry
-from .._support.intrinsics.prefetch import prefetcher
+from .._support.intrinsics.memory import prefetcher
 from .._support.recycling import recycled
 from .._support.threads import in_parts
 from ..core.actions import NO_PLAY
@@ -14,15 +14,16 @@ from ..engine.pile import clear_pile
 from ..engine.state import as_state, copy_row, seat_after
 from .checks import as_plain, checked_observations, impossible
 from .leads import HEAD_START, reset_scratch, workspace
-from .observation import OBSERVATION_SIZES, PLANE, prefetch_observation, write_plane
+from .observation import PLANE, prefetch_observation, write_plane
 from .outlook import OUTLOOK_SIZE, as_outlook, write_outlook
 from .recall import could_be_observation, recall
 
-# For each seat from the mover on: [ its cards | their outlook | whether it can answer the pile ]
+# [ five hands, from the mover's on | the blind cards ]
+# A hand is [ its cards | their outlook | whether it can answer the pile ]
 HAND_SIZE = PLANE + OUTLOOK_SIZE + 1
-STATE_FEATURES = MAX_PLAYERS * HAND_SIZE
-STATE_SIZES = (STATE_FEATURES, STATE_FEATURES + PLANE)  # by version: the blind cards follow
-BLIND = MAX_PLAYERS  # their column in `hands`
+HANDS_SIZE = MAX_PLAYERS * HAND_SIZE
+CRITIC_STATE_SIZE = HANDS_SIZE + PLANE
+BLIND = MAX_PLAYERS  # the blind cards' column in `hands`
 _prefetch_hand = prefetcher(4 * HAND_SIZE)
 
 
@@ -57,8 +58,7 @@ def _describe(observations: Floats, hands: Ints, movers: Ints, rows: Ints, space
             else:
                 for column in range(HAND_SIZE):
                     numbers[column] = 0
-        if out.shape[1] > STATE_FEATURES:
-            write_plane(hands[game, BLIND], out[game, STATE_FEATURES:])
+        write_plane(hands[game, BLIND], out[game, HANDS_SIZE:])
     return -1
 
 
@@ -67,11 +67,11 @@ def state_features(observations: Floats, hands: Ints, movers: Ints, threads: int
     observations, movers = checked_observations(observations), as_plain(np.asarray(movers), np.int64)
     if hands.shape != (len(observations), BLIND + 1) or movers.shape != (len(observations),):
         raise ValueError("each observation must have its hands and its seat")
-    version, hands = OBSERVATION_SIZES.index(observations.shape[1]), as_plain(hands, np.int64)
-    out = recycled((len(hands), STATE_SIZES[version]), np.float32)
+    hands = as_plain(hands, np.int64)
+    out = recycled((len(hands), CRITIC_STATE_SIZE), np.float32)
 
     def describe(start: int, stop: int) -> None:
-        part, rows, scratch = slice(start, stop), workspace.rows[version], workspace.scratch
+        part, rows, scratch = slice(start, stop), workspace.rows, workspace.scratch
         if (
             position := _describe(observations[part], hands[part], movers[part], rows, scratch, out[part])
         ) >= 0:

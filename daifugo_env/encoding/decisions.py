@@ -9,6 +9,7 @@ import numpy as np
 from .._support.arrays import Flags, Floats, Ints
 from .._support.compiling import entry
 from .._support.recycling import recycled
+from ..core.actions import ALL_ACTIONS
 from .checks import as_plain, checked_moves
 from .history import Tokens
 from .moves import move_features
@@ -22,15 +23,27 @@ class Decisions:
     legal: Ints  # position i's actions are legal[offsets[i]:offsets[i + 1]]
     offsets: Ints  # [N + 1]
     history: Tokens | None = field(default=None, kw_only=True)  # [N, turns, columns], if it was asked for
+    # [N]: one number for each seat of each match. Left out, each position is an episode of its own.
+    episode_ids: Ints = field(default=None, kw_only=True)  # type: ignore[arg-type]
+    num_actions: int = field(default=ALL_ACTIONS, kw_only=True)  # the width of `action_mask`
 
     def __post_init__(self) -> None:
         for name in ("observation", "legal", "offsets"):
             vars(self)[name] = np.asarray(vars(self)[name])
+        ids = np.arange(self.offsets.size - 1) if self.episode_ids is None else self.episode_ids
+        vars(self)["episode_ids"] = np.asarray(ids)
 
     @cached_property
     def move_features(self) -> Floats:
         """A row for each entry of `legal`."""
         return move_features(self.observation, self.legal, self.offsets)
+
+    @cached_property
+    def action_mask(self) -> np.typing.NDArray[np.int8]:
+        """[N, num_actions]"""
+        mask = np.zeros((len(self.observation), self.num_actions), np.int8)
+        mask[self.owners, self.legal] = 1
+        return mask
 
     @cached_property
     def owners(self) -> Ints:
@@ -50,7 +63,10 @@ class Decisions:
         offsets = np.concatenate([[0], np.cumsum(counts[chosen])])
         observation = recycled((len(offsets) - 1, *self.observation.shape[1:]), self.observation.dtype.type)
         np.take(self.observation, np.flatnonzero(chosen), axis=0, out=observation, mode="clip")  # unbuffered
-        return Decisions(observation, legal[np.repeat(chosen, counts)], offsets, history=history)
+        legal, ids = legal[np.repeat(chosen, counts)], self.episode_ids[chosen]
+        return Decisions(
+            observation, legal, offsets, history=history, episode_ids=ids, num_actions=self.num_actions
+        )
 
     def best(self, scores: np.typing.NDArray[Any]) -> Ints:
         """For each position, the index into `legal` of its highest score; the first, if they tie."""

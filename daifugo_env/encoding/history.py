@@ -7,7 +7,7 @@ import numpy as np
 from .._support.arguments import as_count
 from .._support.arrays import Ints
 from .._support.compiling import compiled, entry
-from ..core.actions import V0_ACTIONS
+from ..core.actions import CARD_ACTIONS
 from ..core.cards import JOKER
 from ..core.rules import MAX_PLAYERS
 from ..engine.log import (
@@ -33,7 +33,7 @@ TOKEN_SIZES = {
     "seat": MAX_PLAYERS + 1,
     "kind": len(TURN_KINDS),
     "action": UNSEEN_CARD + 1,
-    "pile": V0_ACTIONS,
+    "pile": CARD_ACTIONS,
     "to": MAX_PLAYERS + 1,
     "rank": JOKER.rank + 1,
     "size": 15,

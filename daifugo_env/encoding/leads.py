@@ -11,8 +11,8 @@ import numpy as np
 from .._support.arrays import Ints, record
 from .._support.compiling import compiled, outlined
 from .._support.intrinsics.bits import lowest_bit
-from .._support.intrinsics.records import record_at
-from ..core.actions import KIND, RANK, SET, SET_ACTION, SIZE, STRAIGHT, V0_ACTIONS
+from .._support.intrinsics.memory import record_at
+from ..core.actions import CARD_ACTIONS, KIND, RANK, SET, SET_ACTION, SIZE, STRAIGHT
 from ..core.cards import ABOVE_TWO
 from ..engine.bits import count_cards, has_bit, ranks_held, suits_at, without_lowest
 from ..engine.counting import count_answers, count_unlocked, sets_by_rank
@@ -30,7 +30,7 @@ _ALL = (1 << OPPONENTS) - 1
 # bits, for at most 15 plays. The risk of an answer, out of RISK_STEPS, is on top: tallies compare by it.
 SINGLE, PAIR, LARGER_SET, RUN, WINNER, SINGLE_WINNER, CUTTER, REVOLT, CLEAN_FINISH, RISK = range(0, 40, 4)
 
-# [size, cards]: the ways to draw so many in order from so many; and the same for a divisor, which is never 0.
+# [size, cards]: the ways to draw `size` cards in order from `cards`; and the same as a divisor, never 0.
 _FACTORS = np.arange(64.0) - np.arange(15.0)[:, None]
 _ORDERED_DRAWS, _OUT_OF = (
     np.vstack([np.ones(64), np.maximum(_FACTORS, least).cumprod(0)]) for least in (0, 1)
@@ -58,8 +58,8 @@ class Scratch:
     stamp: int
     sizes: Annotated[Ints, OPPONENTS]  # of the other hands, in the order of their seats
     sets: Annotated[Ints, 4]  # [size - 1]: `sets_by_rank` of the unseen cards
-    leads: Annotated[Ints, 2, V0_ACTIONS, LEAD.itemsize // 8]  # [revolution, action]
-    plays: Annotated[Ints, V0_ACTIONS + 1]
+    leads: Annotated[Ints, 2, CARD_ACTIONS, LEAD.itemsize // 8]  # [revolution, action]
+    plays: Annotated[Ints, CARD_ACTIONS + 1]
 
 
 SCRATCH = record(Scratch, np.int64)
@@ -70,7 +70,7 @@ class _Workspace(threading.local):
 
     def __init__(self) -> None:
         self.scratch = np.zeros(SCRATCH.itemsize // 8, np.int64)
-        self.rows = new_rows(), new_rows()  # by version
+        self.rows = new_rows()
 
 
 workspace = _Workspace()
@@ -134,7 +134,7 @@ def answers_held(scratch: Scratch, size: int, answers: int, among: int) -> float
 
 @compiled
 def chance_of_any(expected: float) -> float:
-    """Roughly, when so many answers are held on average."""
+    """Roughly the chance that anybody holds an answer, from the number that they hold on average."""
     return 1 - 1 / (1 + expected * (1 + expected))
 
 

@@ -7,18 +7,17 @@ from typing import Annotated
 
 import numpy as np
 
+from .._support.arguments import check_version
 from .._support.arrays import Floats, Ints, record, slices
 from .._support.compiling import compiled, entry, outlined
 from .._support.intrinsics.bits import count_bits, highest_bit, lowest_bit
-from .._support.intrinsics.prefetch import prefetcher
-from .._support.intrinsics.records import record_at
+from .._support.intrinsics.memory import prefetcher, record_at
 from .._support.intrinsics.spread import spreader
 from .._support.recycling import recycled
 from .._support.threads import in_parts
 from ..core.actions import CARDS, KIND, NAME, NO_PLAY, PASS, PICK, RANK, SET, SIZE, SUITS
 from ..core.cards import ABOVE_TWO, ALL_SPADES, JOKER_SHIFT, REAL_CARDS
 from ..core.moves import move_of
-from ..core.rules import as_version
 from ..engine.bits import has_bit, holds, suits_at
 from ..engine.counting import count_answers
 from ..engine.effects import CUTS, EQUAL_SKIP
@@ -30,8 +29,8 @@ from ..engine.pile import (
     clear_pile,
     fouls,
     is_reversed,
-    later_effects,
     lay,
+    rare_effects,
     strength,
 )
 from ..engine.state import EXCHANGE, PLAY, TRICK_SIZE, State, as_state, copy_row
@@ -49,7 +48,7 @@ from .leads import (
     strength_of,
     workspace,
 )
-from .observation import OBSERVATION_SIZES, prefetch_observation
+from .observation import prefetch_observation
 from .outlook import OUTLOOK, OUTLOOK_SIZE, PLAYS_SCALE, as_outlook, plan_length, write_outlook
 from .recall import HAND, UNSEEN, could_be_observation, read_plane, recall
 
@@ -74,11 +73,7 @@ class MoveFacts:
     suit_answers: float  # stronger unseen cards in the move's suits, which could lock it
     suit_top: float  # the player holds the strongest card that is left in those suits
     wins: float  # keeps the lead, and the rest runs out
-
-
-class MoveAdditions:
-    """What follows in version 1. All of it is 0 under rules that version 0 knows."""
-
+    # The rest is 0 unless a rare rule is in force.
     later_effects: Annotated[Floats, 8]  # from the equal skip to the Queen bomber
     gekokujo: float
     names: Annotated[Floats, 13]  # weakest first, in the order that will outlast the trick
@@ -89,31 +84,29 @@ class MoveAdditions:
 MOVE_FACTS = record(MoveFacts, np.float32)
 MOVE_SIZE = OUTLOOK_SIZE + MOVE_FACTS.itemsize // 4
 MOVE_SLICES = slices(OUTLOOK, np.float32) | slices(MOVE_FACTS, np.float32, OUTLOOK_SIZE)
-MOVE_ADDITIONS = record(MoveAdditions, np.float32)
-MOVE_SIZES = (MOVE_SIZE, MOVE_SIZE + MOVE_ADDITIONS.itemsize // 4)  # by version
 _prefetch_move = prefetcher(4 * MOVE_SIZE)
 _spread_effects = spreader(*MOVE_FACTS["effects"].shape)
-_LATER_EFFECTS = EQUAL_SKIP.bit_length() - 1
+_RARE_EFFECTS = EQUAL_SKIP.bit_length() - 1
 
 
-def move_slices(version: int) -> dict[str, slice]:
-    return MOVE_SLICES | (slices(MOVE_ADDITIONS, np.float32, MOVE_SIZE) if as_version(version) else {})
+def move_slices(version: int | None = None) -> dict[str, slice]:
+    check_version(version)
+    return dict(MOVE_SLICES)
 
 
 @outlined
-def describe_additions(now: State, scratch: Scratch, action: int, hand: int, numbers: Floats) -> None:
-    added: MoveAdditions = record_at(numbers, MOVE_SIZE, MOVE_ADDITIONS)
+def describe_rare_rules(now: State, scratch: Scratch, action: int, hand: int, numbers: Floats) -> None:
     facts = as_facts(numbers)
-    added.gekokujo = facts.goes_out > facts.fouls and now.phase != EXCHANGE and would_overthrow(now, 0)
+    facts.gekokujo = facts.goes_out > facts.fouls and now.phase != EXCHANGE and would_overthrow(now, 0)
     if KIND[action] == NAME:
         rank = int(RANK[action])
-        added.names[strength(rank, 1, now.revolution != 0) - 1] = 1
-        added.own_bombed = count_bits(suits_at(hand, rank)) / 4
-        added.unseen_bombed = count_bits(suits_at(scratch.unseen, rank)) / 4
+        facts.names[strength(rank, 1, now.revolution != 0) - 1] = 1
+        facts.own_bombed = count_bits(suits_at(hand, rank)) / 4
+        facts.unseen_bombed = count_bits(suits_at(scratch.unseen, rank)) / 4
     elif action != PASS and KIND[action] != PICK:
-        effects = later_effects(now, action)
-        for bit in range(len(added.later_effects)):
-            added.later_effects[bit] = has_bit(effects, _LATER_EFFECTS + bit)
+        effects = rare_effects(now, action)
+        for bit in range(len(facts.later_effects)):
+            facts.later_effects[bit] = has_bit(effects, _RARE_EFFECTS + bit)
 
 
 @compiled
@@ -189,7 +182,7 @@ def describe_moves(
         for index in range(offsets[game], offsets[game + 1]):
             action, numbers = legal[index], out[index]
             _prefetch_move(out[min(index + 2, len(out) - 1)])
-            for column in range(OUTLOOK_SIZE, len(numbers)):
+            for column in range(OUTLOOK_SIZE, MOVE_SIZE):
                 numbers[column] = 0
             if not holds(hand, CARDS[action]):
                 return game, action
@@ -200,8 +193,8 @@ def describe_moves(
                 describe_cards(now, action, left, facts)
             if action != PASS and KIND[action] < PICK and now.phase == PLAY:
                 describe_trick(now, trial, scratch, action, left, facts)
-            if len(numbers) > MOVE_SIZE:
-                describe_additions(now, scratch, action, hand, numbers)
+            if now.rare_rules:
+                describe_rare_rules(now, scratch, action, hand, numbers)
             clear_pile(trial)
             write_outlook(trial, scratch, left, outlook)
             facts.plays_saved = plays - outlook.plays * PLAYS_SCALE
@@ -213,11 +206,10 @@ def move_features(observations: Floats, legal: Ints, offsets: Ints, threads: int
     """A row for each of `legal`, whose entries `offsets[i]:offsets[i + 1]` belong to `observations[i]`."""
     observations = checked_observations(observations)
     legal, offsets = checked_moves(legal, offsets, len(observations))
-    version = OBSERVATION_SIZES.index(observations.shape[1])
-    out = recycled((len(legal), MOVE_SIZES[version]), np.float32)
+    out = recycled((len(legal), MOVE_SIZE), np.float32)
 
     def describe(start: int, stop: int) -> None:
-        space = workspace.rows[version], workspace.scratch
+        space = workspace.rows, workspace.scratch
         position, action = describe_moves(
             observations[start:stop], legal, offsets[start : stop + 1], *space, out
         )

@@ -4,15 +4,15 @@ from typing import Annotated
 
 import numpy as np
 
+from .._support.arguments import check_version
 from .._support.arrays import Floats, Ints, record, slices
 from .._support.compiling import compiled, entry, outlined
 from .._support.intrinsics.bits import lowest_bit
-from .._support.intrinsics.prefetch import prefetcher
-from .._support.intrinsics.records import record_at
+from .._support.intrinsics.memory import prefetcher, record_at
 from .._support.intrinsics.spread import spreader
 from ..core.actions import SET, STRAIGHT
 from ..core.cards import ABOVE_TWO, ONE_JOKER, REAL_CARDS, THREE
-from ..core.rules import MAX_PLAYERS, V0_SWITCHES, as_version
+from ..core.rules import COMMON_SWITCHES, MAX_PLAYERS
 from ..engine.bits import bits_below, count_cards, count_jokers, has_bit, rank_counts
 from ..engine.knowledge import traced_to, unseen_by
 from ..engine.legal import add_legal
@@ -84,11 +84,7 @@ class Observation:
 
     score: Annotated[Floats, MAX_PLAYERS]
     progress: float
-
-
-class Additions:
-    """What follows in version 1. All of it is 0 under rules that version 0 knows."""
-
+    # The rest is 0 unless a rare rule is in force.
     naming: float
     named: Annotated[Floats, 13]
     bombed: Annotated[Floats, 13]
@@ -118,18 +114,18 @@ class Additions:
 OBSERVATION = record(Observation, np.float32)
 OBSERVATION_SIZE = OBSERVATION.itemsize // 4
 OBSERVATION_SLICES = slices(OBSERVATION, np.float32)
-ADDITIONS = record(Additions, np.float32)
-OBSERVATION_SIZES = (OBSERVATION_SIZE, OBSERVATION_SIZE + ADDITIONS.itemsize // 4)  # by version
 prefetch_observation = prefetcher(4 * OBSERVATION_SIZE)
-_ADDED_SLICES = slices(ADDITIONS, np.float32, OBSERVATION_SIZE)
+FIRST_RARE = OBSERVATION_SLICES["naming"].start
 
 
-def observation_slices(version: int) -> dict[str, slice]:
-    return OBSERVATION_SLICES | (_ADDED_SLICES if as_version(version) else {})
+def observation_slices(version: int | None = None) -> dict[str, slice]:
+    check_version(version)
+    return dict(OBSERVATION_SLICES)
 
 
-def observation_size(version: int) -> int:
-    return OBSERVATION_SIZES[as_version(version)]
+def observation_size(version: int | None = None) -> int:
+    check_version(version)
+    return OBSERVATION_SIZE
 
 
 # A rule stands in the observation as (its value - origin) / scale. A switch is 0 or 1.
@@ -144,11 +140,11 @@ _SCALES = {
 RULE_PLACES = np.array(
     [
         (part.start, RULE_FIELDS[rule].start, *_SCALES.get(rule, (0, 1)))
-        for name, part in observation_slices(1).items()
+        for name, part in OBSERVATION_SLICES.items()
         if (rule := name.removeprefix("rule_")) != name
     ]
 )
-V0_RULE_COUNT = int((RULE_PLACES[:, 0] < OBSERVATION_SIZE).sum())
+_FIRST_RARE_RULE = int((RULE_PLACES[:, 0] < FIRST_RARE).sum())
 
 # Runs of ones and zeros are gathered as bits, and unpacked together. These are their places in each run.
 _GROUPS, _TRICK = OBSERVATION_SLICES["seated"].start, OBSERVATION_SLICES["phase"].start
@@ -157,7 +153,10 @@ _FOULING, _KIND, _RANKS, _SUITS, _LOCKED, _SWITCHES = (
     for name in ("fouling", "pile_kind", "pile_ranks", "pile_suits", "locked", "rule_straights")
 )
 _spread_cards, _spread_groups = spreader(PLANE), spreader(5 * MAX_PLAYERS)
-_spread_last_cards, _spread_trick = spreader(LAST_CARDS * MAX_PLAYERS), spreader(_SWITCHES + len(V0_SWITCHES))
+_spread_last_cards, _spread_trick = (
+    spreader(LAST_CARDS * MAX_PLAYERS),
+    spreader(_SWITCHES + len(COMMON_SWITCHES)),
+)
 _spread_ranks, _spread_declined = spreader(RANKS, 4, 1 / 4), spreader(2 * PILE_SHAPES, 4, 1 / ABOVE_TWO)
 # [players, place + 1]: from 1 for first down, and 0 for NO_PLACE.
 _STANDING = np.array(
@@ -174,11 +173,6 @@ _POINT = 1 / np.maximum(np.arange(MAX_PLAYERS + 1), 1)[:, None] / np.maximum(np.
 @compiled
 def as_observation(numbers: Floats) -> Observation:
     return record_at(numbers, 0, OBSERVATION)
-
-
-@compiled
-def as_additions(numbers: Floats) -> Additions:
-    return record_at(numbers, OBSERVATION_SIZE, ADDITIONS)
 
 
 @compiled
@@ -268,26 +262,29 @@ def write_trick_and_rules(state: State, numbers: Floats, seen: Observation) -> N
 
 
 @outlined
-def write_additions(row: Ints, numbers: Floats) -> None:
-    state, added = as_state(row), as_additions(numbers)
-    added.naming, added.number_locked = state.phase == BOMB, state.number_lock
-    added.skips = state.skips
-    for index in range(len(added.named)):
-        added.named[index] = has_bit(state.named, 4 * (THREE + index))
-        added.bombed[index] = has_bit(state.bombed, 4 * (THREE + index))
+def write_rare_rules(row: Ints, numbers: Floats) -> None:
+    state, seen = as_state(row), as_observation(numbers)
+    seen.naming, seen.number_locked = state.phase == BOMB, state.number_lock
+    seen.skips = state.skips
+    for index in range(len(seen.named)):
+        seen.named[index] = has_bit(state.named, 4 * (THREE + index))
+        seen.bombed[index] = has_bit(state.bombed, 4 * (THREE + index))
     for suit in range(4):
-        added.locked_suits[suit] = state.rules.partial_lock * has_bit(state.lock, suit)
-    for rule in range(V0_RULE_COUNT, len(RULE_PLACES)):
+        seen.locked_suits[suit] = state.rules.partial_lock * has_bit(state.lock, suit)
+    for rule in range(_FIRST_RARE_RULE, len(RULE_PLACES)):
         place, slot, origin, scale = RULE_PLACES[rule]
         numbers[place] = abs((row[slot] - origin) / scale)  # never -0.0
 
 
 @compiled
 def observe(row: Ints, seat: int, numbers: Floats) -> None:
-    """Writes every number, so `numbers` need not be cleared. Its length says which version is wanted."""
+    """Writes every number, so `numbers` need not be cleared."""
     state, seen = as_state(row), as_observation(numbers)
-    if len(numbers) > OBSERVATION_SIZE:
-        write_additions(row, numbers)
+    if state.rare_rules:
+        write_rare_rules(row, numbers)
+    else:
+        for place in range(FIRST_RARE, OBSERVATION_SIZE):
+            numbers[place] = 0
     write_plane(state.hands[seat], seen.hand)
     write_plane(unseen_by(state, seat), seen.unseen)
     write_plane(write_seats(state, seat, seen), seen.handed)

@@ -7,24 +7,11 @@ import numpy as np
 from .._support.arrays import Floats, Ints, record
 from .._support.compiling import compiled
 from .._support.intrinsics.bits import count_bits, lowest_bit, reverse_bits
-from .._support.intrinsics.records import record_at
+from .._support.intrinsics.memory import record_at
 from .._support.intrinsics.spread import spreader
-from ..core.actions import (
-    CARDS,
-    LONE_JOKER,
-    PASS,
-    SHORTEST_STRAIGHT,
-    STRAIGHT_ACTION,
-)
+from ..core.actions import CARDS, LONE_JOKER, PASS, SHORTEST_STRAIGHT, STRAIGHT_ACTION
 from ..core.cards import ALL_SUITS, REAL_CARDS, SPADE_THREE, THREE
-from ..engine.bits import (
-    count_cards,
-    count_jokers,
-    has_bit,
-    ranks_held,
-    ranks_with,
-    without_lowest,
-)
+from ..engine.bits import count_cards, count_jokers, has_bit, ranks_held, ranks_with, without_lowest
 from ..engine.state import State
 from .leads import (
     CLEAN_FINISH,
@@ -80,7 +67,7 @@ def as_outlook(numbers: Floats) -> Outlook:
 
 @compiled
 def lone_cards(real: int) -> int:
-    """Those that are alone in their rank. Each in a straight, but for one, saves a play."""
+    """Those that are alone in their rank. A straight of n such singles saves n − 1 plays."""
     return real & ~(ranks_with(real, 2) * ALL_SUITS)
 
 

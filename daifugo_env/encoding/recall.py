@@ -14,28 +14,20 @@ from ..core.cards import ABOVE_TWO, ONE_JOKER, REAL_CARDS, THREE
 from ..core.rules import MAX_PLAYERS, Rules
 from ..engine.bits import bits_below, count_cards
 from ..engine.state import BOMB, NO_PLACE, OVER, RULE_FIELDS, State, as_state, blank_row
-from .observation import (
-    LARGE_HAND,
-    OBSERVATION_SIZE,
-    RULE_PLACES,
-    V0_RULE_COUNT,
-    as_additions,
-    as_observation,
-    observation_slices,
-)
+from .observation import LARGE_HAND, OBSERVATION_SLICES, RULE_PLACES, as_observation
 
 _PLAYERS = RULE_FIELDS["players"].start
 TOLERANCE = 0.01  # of each number, which is more than the rounding of bfloat16
 
 
 def _part(first: str, last: str = "") -> tuple[int, int]:
-    slices = observation_slices(1)
-    return slices[first].start, slices[last or first].stop - slices[first].start
+    start = OBSERVATION_SLICES[first].start
+    return start, OBSERVATION_SLICES[last or first].stop - start
 
 
 HAND, UNSEEN, _SEATED, _IN_ROUND, _PASSED = map(_part, ("hand", "unseen", "seated", "in_round", "passed"))
 _PHASE, _KIND, _RANKS, _SUITS = map(_part, ("phase", "pile_kind", "pile_ranks", "pile_suits"))
-_SWITCHES, _LATER_SWITCHES = (
+_SWITCHES, _RARE_SWITCHES = (
     _part("rule_straights", "rule_uecda"),
     _part("rule_winner_leads", "rule_gekokujo"),
 )
@@ -43,7 +35,7 @@ _LOCKED_SUITS = _part("locked_suits")
 
 
 def new_rows() -> Ints:
-    """For `recall` to fill, and a spare one. Rules that an observation is too short to show stay off."""
+    """For `recall` to fill, and a spare one."""
     return np.tile(blank_row(Rules()), (2, 1))
 
 
@@ -68,16 +60,16 @@ def read_plane(numbers: Floats, part: tuple[int, int]) -> int:
 
 @compiled
 def recall_rules(numbers: Floats, row: Ints) -> None:
-    """Leaves in `switches` a number that differs between any two sets of rules under which a play does."""
-    seen, state, later = as_observation(numbers), as_state(row), len(numbers) > OBSERVATION_SIZE
-    switches = read_bits(numbers, _SWITCHES) | (read_bits(numbers, _LATER_SWITCHES) << 16 if later else 0)
+    """Leaves in `switches` a key of the rules that affect a play."""
+    seen, state, rare = as_observation(numbers), as_state(row), read_bits(numbers, _RARE_SWITCHES)
+    switches = read_bits(numbers, _SWITCHES) | (rare << 16)
     switches |= (read_count(seen.rule_straight_revolution, 8) << 48) | (1 << 60)
     if switches != state.switches:  # the last position's, most often
         state.switches = switches
-        for rule in range(len(RULE_PLACES) if later else V0_RULE_COUNT):
+        for rule in range(len(RULE_PLACES)):
             place, slot, origin, scale = RULE_PLACES[rule]
             row[slot] = origin + read_count(numbers[place], scale)
-    state.version, row[_PLAYERS] = later, count_bits(read_bits(numbers, _SEATED))
+    state.rare_rules, row[_PLAYERS] = rare != 0, count_bits(read_bits(numbers, _SEATED))
 
 
 @compiled
@@ -98,15 +90,15 @@ def recall(numbers: Floats, row: Ints) -> None:
     state.in_round, state.passed = read_bits(numbers, _IN_ROUND), read_bits(numbers, _PASSED)
     for seat in range(MAX_PLAYERS):
         state.sizes[seat] = read_count(seen.hand_size[seat], LARGE_HAND)
-    if state.version:
-        recall_additions(numbers, state)
+    state.number_lock = seen.number_locked > 0.5
+    if state.rare_rules:
+        recall_rare_rules(numbers, state)
 
 
 @compiled
-def recall_additions(numbers: Floats, state: State) -> None:
-    seen, added, players = as_observation(numbers), as_additions(numbers), state.rules.players
-    state.phase = BOMB if added.naming > 0.5 else state.phase
-    state.number_lock = added.number_locked > 0.5
+def recall_rare_rules(numbers: Floats, state: State) -> None:
+    seen, players = as_observation(numbers), state.rules.players
+    state.phase = BOMB if seen.naming > 0.5 else state.phase
     if state.rules.partial_lock:
         state.lock = read_bits(numbers, _LOCKED_SUITS)
     title = read_count(seen.title[0], players)

@@ -76,7 +76,7 @@ def sum_ranks(counts: int) -> int:
 
 @compiled
 def ranks_with(cards: int, least: int) -> int:
-    """The spade's bit of each rank that has at least so many cards."""
+    """The spade's bit of each rank that has at least this many cards."""
     # Each rank's count is topped up so that it reaches 8, its fourth bit, just when it is large enough.
     top_up = (8 - min(max(least, 1), 5)) * ALL_SPADES
     return ((rank_counts(cards & REAL_CARDS) + top_up) >> 3) & ALL_SPADES

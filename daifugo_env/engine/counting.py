@@ -56,7 +56,7 @@ def count_straights(state: State, real: int, jokers: int) -> int:
 def sets_by_rank(cards: int, size: int) -> int:
     """In each rank's four bits, how many sets of this size the cards hold, with bare Jokers and no lock."""
     by_suits, counts = _SETS[count_jokers(cards), size, 0], 0
-    for held in range(1, 5):  # any so many suits give as many sets as any others
+    for held in range(1, 5):  # only the number of suits matters, not which they are
         counts += ranks_with(cards, held) * (by_suits[bits_below(held)] - by_suits[bits_below(held - 1)])
     return counts
 
@@ -81,13 +81,10 @@ def count_answers(state: State, cards: int) -> int:
     elif size == 1:
         count = count_bits(beating) + int(jokers > 0)
     else:
-        count, by_suits = (
-            int(size <= jokers),
-            _SETS[way, min(size, LARGEST_SET), state.lock],
-        )
+        count, by_suits = (int(size <= jokers), _SETS[way, min(size, LARGEST_SET), state.lock])
         for rank in range(THREE, TWO + 1):
             count += by_suits[suits_at(beating, rank)]
-    if state.version and state.rules.sandstorm:
+    if state.rare_rules and state.rules.sandstorm:
         count += _SETS[jokers, 3, 0, suits_at(cards, THREE)]
         if state.pile_kind == SET and size == 3:  # or those that beat it as sets would count twice
             count -= _SETS[jokers, 3, state.lock, suits_at(beating, THREE)]

@@ -57,7 +57,7 @@ def draw_blind(state: State, cards: int) -> int:
 
 @compiled
 def shuffle_out(state: State) -> None:
-    """Each card takes one of the free places in the hands by lot, which is as fair as a shuffle."""
+    """Each card takes one of the free places in the hands at random, which is as fair as a shuffle."""
     state.blind = draw_blind(state, state.deck)
     players, cards = state.rules.players, state.deck - state.blind
     start, key, room, total = starting_seat(state), round_key(state), state.sizes, count_cards(cards)

@@ -62,7 +62,7 @@ def empty_hands_go_out(state: State) -> int:
 
 @outlined
 def end_round(state: State) -> int:
-    # One player is left, or none; after a stalemate there are more, and the lot orders them.
+    # One player is left, or none; after a stalemate there are more, and a random draw orders them.
     while state.in_round:
         seats = state.in_round
         for _ in range(draw(round_key(state), STALEMATE_DRAW + state.finishers, count_bits(seats))):

@@ -187,7 +187,7 @@ def add_sandstorms(state: State, hand: int, out: Ints, n: int) -> int:
 @compiled
 def add_plays(state: State, hand: int, out: Ints, n: int) -> int:
     """Every play from `hand` that the pile allows."""
-    if state.version and state.rules.sandstorm and state.pile_kind != NO_PLAY:
+    if state.rare_rules and state.rules.sandstorm and state.pile_kind != NO_PLAY:
         n = add_sandstorms(state, hand, out, n)
     if state.pile_kind == JOKERS:
         out[n] = FIRST_SINGLE

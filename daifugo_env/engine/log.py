@@ -13,7 +13,7 @@ import numpy as np
 from .._support.arrays import Ints
 from .._support.compiling import compiled, outlined
 from .._support.intrinsics.bits import lowest_bit
-from ..core.actions import FIRST_PICK, JOKER_PICK, KIND, NAME, PASS, RANK, ROWS, SIZE, V1_ACTIONS
+from ..core.actions import ALL_ACTIONS, FIRST_PICK, JOKER_PICK, KIND, NAME, PASS, RANK, ROWS, SIZE
 from ..core.cards import ONE_JOKER, THREE
 from ..core.rules import Rules
 from .bits import bits_below, whole_rank
@@ -24,7 +24,7 @@ from .turns import STALEMATE_PASSES, make_move
 
 TURN_KINDS = ("padding", "play", "pass", "tribute", "return", "give", "discard", "name", "bombed", "stop")
 PADDING, PLAYED, PASSED, PAID, RETURNED, GAVE, DISCARDED, NAMED, BOMBED, STOPPED = range(len(TURN_KINDS))
-UNSEEN_CARD = V1_ACTIONS  # in place of the pick of a card that a seat did not see
+UNSEEN_CARD = ALL_ACTIONS  # in place of the pick of a card that a seat did not see
 REVERSED, SUITS_LOCKED, NUMBERS_LOCKED = 1, 2, 4  # the flags of the pile that the mover faced
 
 # Each field's lowest bit and width. `to` is the receiver's seat + 1, or 0 for none.

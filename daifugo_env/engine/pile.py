@@ -69,7 +69,7 @@ def beating_ranks(state: State) -> int:
     if state.number_lock:
         return whole_rank(next_rank(state))
     step = state.pile_size if state.rules.uecda and state.pile_kind == STRAIGHT else 1
-    if state.version and state.rules.equal_rank:
+    if state.rare_rules and state.rules.equal_rank:
         step = 0
     lower, higher = bits_below(4 * max(state.pile_rank - step + 1, 0)), -1 << (4 * (state.pile_rank + step))
     return lower if is_reversed(state) else higher
@@ -90,7 +90,7 @@ def fits_lock(state: State, suits: int) -> bool:
 @compiled
 def open_suits(state: State) -> int:
     """The suits that an answer may hold. A partial lock, which leaves room for others, rules out none."""
-    partial = state.version != 0 and count_bits(state.lock) < room_for_suits(state)
+    partial = state.rare_rules != 0 and count_bits(state.lock) < room_for_suits(state)
     return ALL_SUITS if partial else state.lock or ALL_SUITS
 
 
@@ -107,12 +107,12 @@ def is_set_of(action: int, rank: int, size: int) -> bool:
 
 @compiled
 def is_sandstorm(state: State, action: int) -> bool:
-    return state.version != 0 and state.rules.sandstorm != 0 and is_set_of(action, THREE, 3)
+    return state.rare_rules != 0 and state.rules.sandstorm != 0 and is_set_of(action, THREE, 3)
 
 
 @compiled
 def is_coup(state: State, action: int) -> bool:
-    return state.version != 0 and state.rules.coup != 0 and is_set_of(action, NINE, 3)
+    return state.rare_rules != 0 and state.rules.coup != 0 and is_set_of(action, NINE, 3)
 
 
 @compiled
@@ -124,9 +124,9 @@ def eight_cuts(state: State, action: int) -> bool:
 
 
 @compiled
-def later_cuts(state: State, action: int) -> int:
-    """The effects of the cuts that version 1 added."""
-    if not state.version:
+def rare_cuts(state: State, action: int) -> int:
+    """The effects of every cut but the 8's."""
+    if not state.rare_rules:
         return 0
     return (
         TWO_CUT * state.rules.two_cut * int(KIND[action] == SET and RANK[action] == TWO)
@@ -139,7 +139,7 @@ def later_cuts(state: State, action: int) -> int:
 @compiled
 def cuts(state: State, action: int) -> bool:
     """Whether the play clears any pile that it goes on."""
-    return eight_cuts(state, action) or later_cuts(state, action) != 0
+    return eight_cuts(state, action) or rare_cuts(state, action) != 0
 
 
 @compiled
@@ -155,7 +155,7 @@ def newly_locked(state: State, action: int) -> int:
     suits, jokers = int(SUITS[action]), state.pile_jokers + count_jokers(CARDS[action])
     if not state.rules.suit_lock or KIND[action] == JOKERS or (jokers and not state.rules.uecda):
         return 0
-    if suits == state.pile_suits or (state.version and state.rules.partial_lock):
+    if suits == state.pile_suits or (state.rare_rules and state.rules.partial_lock):
         return suits & state.pile_suits & ~state.lock
     return 0
 
@@ -186,14 +186,14 @@ def fouls(state: State, action: int) -> bool:
 
 
 @outlined
-def later_effects(state: State, action: int) -> int:
-    """Those of the rules that version 1 added."""
+def rare_effects(state: State, action: int) -> int:
+    """The rare rules that a legal play would fire."""
     rules, is_set = state.rules, KIND[action] == SET
     answers = KIND[action] == state.pile_kind and SIZE[action] == state.pile_size
     equals = answers and KIND[action] != JOKERS and RANK[action] == state.pile_rank
     steps = answers and is_set and RANK[action] == next_rank(state) and not state.number_lock
     return (
-        later_cuts(state, action)
+        rare_cuts(state, action)
         + EQUAL_SKIP * rules.equal_skip * int(equals)
         + NUMBER_LOCK * rules.number_lock * int(steps)
         + COUP * is_coup(state, action)
@@ -206,7 +206,7 @@ def effects_of(state: State, action: int) -> int:
     """The house rules that a legal play would fire."""
     rank = RANK[action] if KIND[action] == SET else 0
     return (
-        (later_effects(state, action) if state.version else 0)
+        (rare_effects(state, action) if state.rare_rules else 0)
         + REVOLUTION * revolts(state, action)
         + EIGHT_CUT * eight_cuts(state, action)
         + SUIT_LOCK * locks(state, action)

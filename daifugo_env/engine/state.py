@@ -8,9 +8,9 @@ import numpy as np
 from .._support.arrays import Ints, record, slices
 from .._support.compiling import compiled
 from .._support.intrinsics.bits import highest_bit, lowest_bit
-from .._support.intrinsics.records import record_at
+from .._support.intrinsics.memory import record_at
 from ..core.cards import to_bits
-from ..core.rules import DECLARATIONS, MAX_PLAYERS, V0_SWITCHES, Rules
+from ..core.rules import COMMON_RULES, COMMON_SWITCHES, DECLARATIONS, DEFAULTS, MAX_PLAYERS, Rules
 from .bits import bits_below
 
 PHASE_NAMES = ("exchange", "play", "give", "discard", "over", "bomb")
@@ -47,7 +47,7 @@ class State:
 
     # The round
     direction: int  # +1 or -1
-    version: int  # `Rules.version`. At 0, the later rules need not be read.
+    rare_rules: int  # whether any is in force. If not, a move is quicker for not reading them.
     moves: int  # made in this round
     turns: int  # entries in its log, if one is kept
     in_round: int  # a group of seats
@@ -75,11 +75,11 @@ class State:
     declined: Annotated[Ints, MAX_PLAYERS]  # the weakest pile passed on: 4 bits for each order and shape
 
     # What follows from the rules
-    switches: int  # `V0_SWITCHES`, a bit each
+    switches: int  # `COMMON_SWITCHES`, a bit each
     deck: int
     rules: Rules  # a slot for each field
 
-    # Few moves read the rest, nor the later rules, so a batch need not fetch them from memory.
+    # Few moves read the rest, nor the rare rules, so a batch need not fetch them from memory.
     points: Annotated[Ints, MAX_PLAYERS]  # by place
     leader: int  # of the first trick; NOBODY if the 3 of diamonds decides
     exchanged: int
@@ -94,7 +94,7 @@ STATE = record(State, np.int64, {Rules: _RULES})
 STATE_SIZE = STATE.itemsize // 8
 FIELDS = slices(STATE, np.int64)
 RULE_FIELDS = slices(_RULES, np.int64, FIELDS["rules"].start)
-BUSY_SIZE = RULE_FIELDS["uecda"].stop  # as far as a usual move reads
+BUSY_SIZE = RULE_FIELDS[COMMON_RULES[-1]].stop  # as far as a usual move reads
 TRICK_SIZE = FIELDS["direction"].start
 
 
@@ -125,9 +125,9 @@ def _blank_row(rules: Rules) -> Ints:
     row = np.zeros(STATE_SIZE, np.int64)
     row[FIELDS["rules"]] = [getattr(rules, name) for name in DECLARATIONS]
     state = fields_of(row)
-    state.switches = sum(getattr(rules, name) << bit for bit, name in enumerate(V0_SWITCHES))
+    state.switches = sum(getattr(rules, name) << bit for bit, name in enumerate(COMMON_SWITCHES))
     state.deck, state.final_round = to_bits(rules.deck), rules.rounds - 1
-    state.version = rules.version
+    state.rare_rules = any(getattr(rules, name) != DEFAULTS[name] for name in DEFAULTS.keys() - COMMON_RULES)
     state.points[: rules.players] = rules.points
     state.titles[:] = state.results[:] = NO_PLACE
     return row

@@ -5,30 +5,11 @@ from .._support.intrinsics.bits import count_bits
 from ..core.actions import CARDS, PASS, RANK
 from .bits import count_cards, has_bit, whole_rank
 from .deal import await_returns, hand_over
-from .effects import (
-    CLEARED,
-    CUTS,
-    EQUAL_SKIP,
-    FIVE_SKIP,
-    QUEEN_BOMBER,
-    SEVEN_GIVE,
-    STALEMATE,
-    TEN_DISCARD,
-)
+from .effects import CLEARED, CUTS, EQUAL_SKIP, FIVE_SKIP, QUEEN_BOMBER, SEVEN_GIVE, STALEMATE, TEN_DISCARD
 from .finishing import empty_hands_go_out, end_round
 from .knowledge import remember_pass
 from .pile import clear_pile, fouls, lay
-from .state import (
-    BOMB,
-    DISCARD,
-    EXCHANGE,
-    GIVE,
-    NOBODY,
-    PLAY,
-    State,
-    next_among,
-    next_in_round,
-)
+from .state import BOMB, DISCARD, EXCHANGE, GIVE, NOBODY, PLAY, State, next_among, next_in_round
 
 STALEMATE_PASSES = 20
 
@@ -83,7 +64,7 @@ def play_cards(state: State, action: int) -> int:
     shed(state, seat, CARDS[action])
     state.owner, state.passes = seat, 0
     state.skips = (state.pile_size if effects & FIVE_SKIP else 0) + int(effects & EQUAL_SKIP != 0)
-    if state.version and state.rules.play_after_pass:
+    if state.rare_rules and state.rules.play_after_pass:
         state.passed = 0
     if effects & (SEVEN_GIVE | TEN_DISCARD | QUEEN_BOMBER) and state.sizes[seat]:
         state.picks_left = state.pile_size

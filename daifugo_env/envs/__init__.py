@@ -1,15 +1,22 @@
 """The PettingZoo and Gymnasium adapters. They decide no rule."""
 
-import gymnasium
-import pettingzoo
+import os
 
-from ..core.rules import VERSIONS
-from .aec import DaifugoEnv, env
-from .parallel import ParallelDaifugoEnv, parallel_env
+_AUDIO_DRIVER = os.environ.get("SDL_AUDIODRIVER")  # which importing PettingZoo overwrites
+
+import gymnasium  # noqa: E402
+import pettingzoo  # noqa: E402
+
+from .._support.arguments import VERSION  # noqa: E402
+from .aec import DaifugoEnv, env  # noqa: E402
+from .parallel import ParallelDaifugoEnv, parallel_env  # noqa: E402
+
+if _AUDIO_DRIVER is not None:
+    os.environ["SDL_AUDIODRIVER"] = _AUDIO_DRIVER
 
 __all__ = ["DaifugoEnv", "ParallelDaifugoEnv", "env", "parallel_env"]
 
-for _version in VERSIONS:
+for _version in range(VERSION + 1):  # The retired id is listed so that its error can say how to upgrade.
     _id, _options = f"daifugo/daifugo-v{_version}", {"version": _version}
     pettingzoo.register("aec", _id, entry_point=f"{__name__}.aec:env", kwargs=_options)
     pettingzoo.register("parallel", _id, entry_point=f"{__name__}.parallel:parallel_env", kwargs=_options)

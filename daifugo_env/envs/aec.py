@@ -8,16 +8,17 @@ from gymnasium import spaces
 from pettingzoo import AECEnv
 from pettingzoo.utils.env_logger import EnvLogger
 
+from .._support.arguments import as_switch
 from .._support.arrays import Floats
 from ..core.errors import IllegalMoveError
-from ..core.rules import MAX_PLAYERS, Rules, as_rules, as_version
-from ..encoding.critic import STATE_SIZES, state_features
+from ..core.rules import MAX_PLAYERS, Rules, as_rules
+from ..encoding.critic import CRITIC_STATE_SIZE, state_features
+from ..encoding.observation import OBSERVATION_SIZE
 from ..engine.effects import MATCH_OVER, ROUND_OVER
 from ..engine.state import FIELDS
 from ..match.game import Game
 from ..match.internal import advance, state_row
-from .match_env import NOT_RESET, RENDER_MODES, TURN, MatchEnv, as_switch
-from .scoring import standing
+from .match_env import NOT_RESET, RENDER_MODES, TURN, MatchEnv, standing
 
 _MOST_IN_STATE = 16  # some of the critic's features count plays, of which a hand's plan has fewer
 
@@ -31,7 +32,7 @@ class DaifugoEnv(MatchEnv, AECEnv):  # type: ignore[misc]
     """An episode is a match, and all seats end it together. docs/environment.md is the reference."""
 
     metadata: dict[str, Any] = {  # noqa: RUF012
-        "name": "daifugo_v0",
+        "name": "daifugo_v1",
         "render_modes": RENDER_MODES,
         "render_fps": 2,
         "is_parallelizable": False,
@@ -62,7 +63,6 @@ class DaifugoEnv(MatchEnv, AECEnv):  # type: ignore[misc]
             num_actions=num_actions,
         )
         self._flat, self._steps = as_switch(flat, "flat"), 0
-        self.metadata = self.metadata | {"name": f"daifugo_v{self._version}"}
         self.possible_agents = [f"player_{seat}" for seat in range(self._rules.players)]
         self.agents: list[str] = []
         self._seats = {agent: seat for seat, agent in enumerate(self.possible_agents)}
@@ -70,9 +70,7 @@ class DaifugoEnv(MatchEnv, AECEnv):  # type: ignore[misc]
             agent: spaces.Discrete(self._num_actions) for agent in self._seats
         }
         self.observation_spaces = {agent: self._new_observation_space() for agent in self._seats}
-        highest = _joined(
-            np.full(STATE_SIZES[self._version], _MOST_IN_STATE), np.ones(self._size + MAX_PLAYERS)
-        )
+        highest = _joined(np.full(CRITIC_STATE_SIZE, _MOST_IN_STATE), np.ones(OBSERVATION_SIZE + MAX_PLAYERS))
         self.state_space = spaces.Box(0, highest, dtype=np.float32)
 
     @property
@@ -83,7 +81,6 @@ class DaifugoEnv(MatchEnv, AECEnv):  # type: ignore[misc]
     @rules.setter
     def rules(self, new: Rules | str) -> None:
         rules, players = as_rules(new), len(self._seats)
-        as_version(self._version, rules)
         if rules.players != players or rules.num_actions > self._num_actions:
             raise ValueError(f"new rules must have {players} players and at most {self._num_actions} actions")
         self._rules = rules
@@ -206,7 +203,7 @@ class DaifugoEnv(MatchEnv, AECEnv):  # type: ignore[misc]
         """In new dictionaries, since the caller may have kept the old."""
         scores = game.scores
         for agent, seat in self._seats.items():
-            info = self.infos[agent] | (standing(scores, seat, agent == offender) if self._version else {})
+            info = self.infos[agent] | standing(scores, seat, agent == offender)
             if self._flat:
                 info["action_mask"] = np.zeros(self._num_actions, np.int8)
             self.infos[agent] = info

@@ -1,29 +1,30 @@
-"""What the environments of one match at a time share: the deals, what a seat observes, and the rendering."""
+"""What the environments of one match at a time share: deals, rewards, observations and rendering."""
 
 import random
 import warnings
 from collections.abc import Mapping
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from gymnasium import spaces
 
-from .._support.arguments import as_count
-from .._support.arrays import Ints
-from .._support.copies import OwnArrays
+from .._support.arguments import VERSION, as_count, check_version
+from .._support.arrays import Ints, OwnArrays
 from .._support.seeds import as_seed
 from ..batch.games import as_start
 from ..core.actions import ALL_ACTIONS
-from ..core.rules import Rules, as_version
+from ..core.errors import IllegalMoveError
+from ..core.rules import Rules
 from ..encoding.history import TOKEN_SIZES, as_history, tokens_for
-from ..encoding.observation import observation_size, observe_with_mask
+from ..encoding.observation import OBSERVATION_SIZE, observe_with_mask
 from ..engine import calls
+from ..engine.rewards import pays_by_match
 from ..engine.state import FIELDS
 from ..match.game import Game
 from ..match.internal import advance, play_with_effects, round_log, state_row
 from ..match.opening import as_seat
 from .ansi import draw_table
-from .scoring import Scoring
 
 if TYPE_CHECKING:
     from ..table import Table
@@ -39,12 +40,6 @@ def next_seed(seeds: random.Random) -> int:
     return seeds.getrandbits(48)
 
 
-def as_switch(value: Any, name: str) -> bool:
-    if not np.isscalar(value) or value not in (False, True):
-        raise ValueError(f"{name} must be True or False, not {value!r:.60}")
-    return bool(value)
-
-
 def as_options(options: Any) -> Mapping[str, Any]:
     if not isinstance(options, Mapping | None):
         raise ValueError(f'options must be a dictionary, such as {{"game": game}}, not {options!r:.60}')
@@ -57,8 +52,40 @@ def starting_game(options: Mapping[str, Any], rules: Rules) -> Game | None:
     return None if start is None else as_start(start, rules, 'options["game"]')
 
 
+@dataclass(frozen=True)
+class Scoring:
+    """How an environment pays, and what an illegal action costs."""
+
+    reward: str
+    on_illegal: str
+
+    def __post_init__(self) -> None:
+        pays_by_match(self.reward)
+        if self.on_illegal not in ("raise", "forfeit"):
+            raise ValueError(f"unknown on_illegal {self.on_illegal!r}; choose from raise, forfeit")
+
+    @property
+    def by_match(self) -> bool:
+        return pays_by_match(self.reward)
+
+    def forfeit(self, error: IllegalMoveError, rounds_left: int) -> float:
+        """Raise the error, or warn of it and return a reward so low that giving up never pays."""
+        if self.on_illegal == "raise":
+            raise error
+        warnings.warn(f"the match is forfeit: {error}", stacklevel=3)
+        return -1.0 if self.by_match else -float(rounds_left)
+
+
+def standing(scores: list[int], seat: int, forfeited: bool = False) -> dict[str, int]:
+    """For `info`. Equal totals share a place, and a forfeit comes last."""
+    ahead = len(scores) - 1 if forfeited else sum(score > scores[seat] for score in scores)
+    return {"place": ahead, "score": scores[seat]}
+
+
 class MatchEnv(OwnArrays):
     """Whatever sizes an array for compiled code is private, or checked when it is set."""
+
+    version = VERSION
 
     def __init__(
         self,
@@ -72,12 +99,12 @@ class MatchEnv(OwnArrays):
         history: int | None,
         num_actions: int | None,
     ) -> None:
-        self._rules, self._version, self._history = rules, as_version(version, rules), as_history(history)
-        self._size, self._num_actions = observation_size(self._version), rules.num_actions
+        check_version(version)
+        self._rules, self._history, self._num_actions = rules, as_history(history), rules.num_actions
         if num_actions is not None:
             self._num_actions = as_count(num_actions, "num_actions", rules.num_actions, ALL_ACTIONS)
         self.scoring = Scoring(reward, on_illegal)
-        self._seeds = random.Random()
+        self._seeds: random.Random | None = None  # made at the first reset, so that earlier copies differ
         self._spare = np.empty(ALL_ACTIONS + 1, np.int64)
         self._game: Game | None = None
         self._table: Table | None = None
@@ -87,10 +114,6 @@ class MatchEnv(OwnArrays):
     @property
     def rules(self) -> Rules:
         return self._rules
-
-    @property
-    def version(self) -> int:
-        return self._version
 
     @property
     def history(self) -> int:
@@ -163,8 +186,8 @@ class MatchEnv(OwnArrays):
 
     def _begin(self, seed: int | None, options: Mapping[str, Any] | None) -> Game:
         start = starting_game(as_options(options), self._rules)
-        if seed is not None:
-            self._seeds.seed(as_seed(seed))
+        if seed is not None or self._seeds is None:
+            self._seeds = random.Random(as_seed(seed))
         table, self._shown = self.table if self._has_window else None, None
         self._game = (
             start.copy() if start else Game(self._rules, next_seed(self._seeds) if seed is None else seed)
@@ -199,7 +222,7 @@ class MatchEnv(OwnArrays):
     def _seen_by(self, seat: int) -> dict[str, Any]:
         if (game := self._game) is None:  # as `game` checks, but a call less
             raise RuntimeError(NOT_RESET)
-        numbers, mask = np.empty(self._size, _NUMBER), np.zeros(self._num_actions, _FLAG)
+        numbers, mask = np.empty(OBSERVATION_SIZE, _NUMBER), np.zeros(self._num_actions, _FLAG)
         observe_with_mask(state_row(game), seat, numbers, mask, self._spare)
         seen: dict[str, Any] = {"observation": numbers, "action_mask": mask}
         if self._history:
@@ -212,7 +235,7 @@ class MatchEnv(OwnArrays):
 
     def _seen_spaces(self) -> dict[str, Any]:
         parts = {
-            "observation": spaces.Box(0, 1, (self._size,), np.float32),
+            "observation": spaces.Box(0, 1, (OBSERVATION_SIZE,), np.float32),
             "action_mask": spaces.Box(0, 1, (self._num_actions,), np.int8),
         }
         if self._history:

@@ -1,27 +1,46 @@
 """The Gymnasium environment: the learner has seat 0, and bots have the rest."""
 
 import operator
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, NoReturn
 
 import gymnasium
 import numpy as np
 from gymnasium import spaces
 
+from .._support.arguments import as_switch
 from .._support.arrays import Flags
-from ..bots.rows import RowBot
-from ..bots.seating import Player
 from ..core.actions import PASS
 from ..core.errors import IllegalMoveError
 from ..core.rules import Rules, as_rules
 from ..engine.effects import ROUND_OVER
 from ..engine.state import NOBODY
+from ..match.checking import check_move
 from ..match.game import Game
 from ..match.internal import state_row
-from .match_env import RENDER_MODES, TURN, MatchEnv, as_switch
-from .opponents import DEFAULT_OPPONENT, Opponents, opponents_by_seat, seat_bots
-from .scoring import standing
+from ..runners.contract import BotFailure
+from ..runners.match import MatchRunner
+from ..runners.seating import Player, seat_opponents
+from .match_env import RENDER_MODES, TURN, MatchEnv, standing
 
-LEARNER = 0
+Opponents = Player | Sequence[Player]
+DEFAULT_OPPONENT = "heuristic"
+LEARNER = 0  # its seat
+
+
+def opponents_by_seat(opponents: Opponents, rules: Rules) -> list[Player]:
+    """For seats 1 and up."""
+    if isinstance(opponents, str) or not isinstance(opponents, Sequence):
+        return [opponents] * (rules.players - 1)
+    if len(opponents) != rules.players - 1:
+        raise ValueError(f"opponents must be one bot or a list of {rules.players - 1}, not {len(opponents)}")
+    return list(opponents)
+
+
+def raise_its_error(failure: BotFailure, who: str) -> NoReturn:
+    """An opponent's illegal move is never a forfeit, which would reward the learner."""
+    error = failure.error
+    raise (error.within(who) if isinstance(error, IllegalMoveError) else error) from error.__cause__
 
 
 class OneSeatEnv(MatchEnv, gymnasium.Env[Any, Any]):
@@ -57,7 +76,7 @@ class OneSeatEnv(MatchEnv, gymnasium.Env[Any, Any]):
             num_actions=num_actions,
         )
         self._skip_forced = as_switch(skip_forced, "skip_forced")
-        self._seat(opponents_by_seat(opponents, self._rules))
+        self._seat(opponents_by_seat(opponents, self._rules), np.random.default_rng())  # to check them now
         parts = self._seen_spaces()
         del parts["action_mask"]
         self.observation_space = spaces.Dict(dict(parts)) if self._history else parts["observation"]
@@ -73,28 +92,29 @@ class OneSeatEnv(MatchEnv, gymnasium.Env[Any, Any]):
     ) -> tuple[Any, dict[str, Any]]:
         """Whoever is in `opponents` now plays this match."""
         opponents = opponents_by_seat(self.opponents, self._rules)
-        game = self._begin(seed, options)
+        is_first, game = self._game is None, self._begin(seed, options)
         self._is_over = True  # until the bots are seated
         super().reset(seed=None if seed is None else int(seed))
-        if seed is not None or not all(map(operator.is_, opponents, self._seated)):
-            self._seat(opponents)
+        if is_first or seed is not None or not all(map(operator.is_, opponents, self._seated)):
+            self._seat(opponents, self.np_random)
         self._owed, self._is_over, self._forfeited = 0.0, False, False
+        self._runner = MatchRunner(game, self.lineup, self._make)
         self._play_to_the_learner(game)
         return self._observe()
 
     def step(self, action: Any) -> tuple[Any, float, bool, bool, dict[str, Any]]:
         game = self.game
         turn = state_row(game).item(TURN)
-        if self._is_over or turn > LEARNER:  # as it is after a bot has failed
+        if self._is_over or turn > LEARNER:  # as after Ctrl-C in a bot's turn
             raise RuntimeError("the match is over: call reset()")
         if turn == LEARNER:  # or it ended before the learner had a move, and this step only pays
             try:
-                self._play(game, action)
+                action = check_move(state_row(game), action).action
             except IllegalMoveError as error:
                 self._owed += self.scoring.forfeit(error, self._rules.rounds - game.round)
                 self._forfeited = True
             else:
-                self._play_to_the_learner(game)
+                self._play_to_the_learner(game, action)
         reward, self._owed = self._owed, 0.0
         self._is_over = self._has_ended()
         observation, info = self._observe()
@@ -105,33 +125,31 @@ class OneSeatEnv(MatchEnv, gymnasium.Env[Any, Any]):
         mask[PASS if self._has_ended() else self._legal_actions(self.game)] = True
         return mask
 
-    def _seat(self, opponents: list[Player]) -> None:
-        self.bots = seat_bots(opponents, self.np_random)
+    def _seat(self, opponents: list[Player], rng: np.random.Generator) -> None:
+        self.lineup = seat_opponents({0: [None, *opponents]}, rng, [self._rules], self._num_actions)[0]
         self.opponents: Opponents = opponents
         self._seated = tuple(opponents)
 
     def _has_ended(self) -> bool:
         return self._forfeited or state_row(self.game).item(TURN) == NOBODY
 
-    def _play(self, game: Game, action: Any) -> None:
+    def _make(self, game: Game, action: Any) -> None:
         if (effects := self._move(game, action)) & ROUND_OVER:
             self._owed += self._payout(game, effects)[LEARNER]
 
-    def _play_to_the_learner(self, game: Game) -> None:
-        row = state_row(game)
-        while (seat := row.item(TURN)) != NOBODY:
-            if seat == LEARNER:
-                if not self._skip_forced or len(legal := self._legal_actions(game)) > 1:
+    def _play_to_the_learner(self, game: Game, action: int | None = None) -> None:
+        runner, row = self._runner, state_row(game)
+        try:
+            while True:
+                if action is not None:
+                    runner.play(action)
+                runner.run()
+                if not self._skip_forced or len(legal := self._legal_actions(game)) != 1:
                     return
-                self._play(game, legal.item())
-                continue
-            bot: Any = self.bots[seat - 1]
-            needs_no_view = getattr(bot.act, "__func__", None) is RowBot.act
-            move = bot.act_on_row(row) if needs_no_view else bot.act(game.view(seat))
-            try:
-                self._play(game, move)
-            except IllegalMoveError as error:  # never a forfeit, which would reward the learner
-                raise error.within(f"the bot in seat {seat}") from None
+                action = legal.item()
+        except BotFailure as failure:
+            self._is_over = True
+            raise_its_error(failure, f"the bot in seat {row.item(TURN)}")
 
     def _observe(self) -> tuple[Any, dict[str, Any]]:
         seen = self._seen_by(LEARNER)
@@ -139,6 +157,5 @@ class OneSeatEnv(MatchEnv, gymnasium.Env[Any, Any]):
         if self._has_ended():
             info["action_mask"][:] = 0
             info["action_mask"][PASS] = 1  # samplers need one action even then
-        if self._version:
-            info |= standing(self.game.scores, LEARNER, self._forfeited)
+        info |= standing(self.game.scores, LEARNER, self._forfeited)
         return seen if self._history else seen["observation"], info

@@ -7,8 +7,7 @@ from gymnasium import spaces
 from pettingzoo import ParallelEnv
 from pettingzoo.utils.env_logger import EnvLogger
 
-from .._support.arrays import Floats
-from .._support.copies import OwnArrays
+from .._support.arrays import Floats, OwnArrays
 from ..core.rules import Rules
 from ..match.game import Game
 from .aec import DaifugoEnv

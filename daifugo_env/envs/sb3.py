@@ -9,10 +9,10 @@ import numpy as np
 from gymnasium.vector import AutoresetMode, SyncVectorEnv
 
 from .._support.arrays import Flags
-from .._support.extras import require
+from .._support.errors import require
 from .._support.seeds import as_seed
 from ..core.rules import Rules
-from .opponents import DEFAULT_OPPONENT, Opponents
+from .one_seat import DEFAULT_OPPONENT, Opponents
 from .vector import make_vector_env
 
 require("stable_baselines3", extra="sb3")

@@ -1,23 +1,42 @@
 """The one-seat environment, many at once."""
 
-from collections.abc import Sequence
+import copy
+import random
+from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Any
 
 import gymnasium
 import numpy as np
 from gymnasium.vector import AutoresetMode, SyncVectorEnv, VectorEnv
+from gymnasium.vector.utils import batch_space, iterate
 from gymnasium.wrappers import TimeLimit
 
 from .._support.arguments import as_count
-from .._support.arrays import Flags
-from .._support.copies import OwnArrays
-from ..batch.env import as_rules_list
-from ..bots.adapters import BatchPlayer
-from ..core.rules import DECLARATIONS, Rules, as_version
-from .compiled import OneSeatVectorEnv
-from .one_seat import OneSeatEnv
-from .opponents import DEFAULT_OPPONENT, Opponents
+from .._support.arrays import Flags, Ints, OwnArrays
+from .._support.recycling import recycled
+from .._support.seeds import as_seed
+from ..batch.env import as_actions, as_rules_list
+from ..batch.games import Games
+from ..batch.loop import NO_MOVE, first_illegal
+from ..batch.step import Stepper
+from ..core.actions import PASS
+from ..core.errors import IllegalMoveError
+from ..core.rules import DECLARATIONS, Rules
+from ..engine.state import FIELDS, NOBODY, RULE_FIELDS
+from ..match.checking import check_move
+from ..match.game import Game
+from ..runners.batch import BatchRunner
+from ..runners.contract import BotFailure, first_episode
+from ..runners.seating import Lineups, Player, needs_factory, seat_opponents
+from .match_env import NOT_RESET, as_options, next_seed, starting_game
+from .one_seat import DEFAULT_OPPONENT, LEARNER, OneSeatEnv, Opponents, opponents_by_seat, raise_its_error
+
+Info = dict[str, Any]
+_SAME_IN_EVERY_GAME = (
+    *("observation_space", "action_space", "metadata", "render_mode", "render"),
+    *("version", "history", "num_actions", "skip_forced", "scoring"),
+)
 
 
 def make_vector_env(
@@ -33,12 +52,15 @@ def make_vector_env(
     count, mode = as_count(num_envs, "num_envs"), AutoresetMode(autoreset_mode)
     limit = None if max_episode_steps is None else as_count(max_episode_steps, "max_episode_steps")
     listed = as_rules_list(rules, **{name: options.pop(name) for name in DECLARATIONS if name in options})
-    options["version"] = as_version(options.get("version"), *listed)
     widest = max(listed, key=lambda each: each.num_actions)
     single = OneSeatEnv(widest, opponents, **options)
     options["num_actions"] = single.num_actions
-    if single.render_mode is None and all(isinstance(bot, BatchPlayer) for bot in single.bots):
+    bots = [bot for bot in single.lineup if bot]
+    if single.render_mode is None and all(bot.batched for bot in bots):
         return OneSeatVectorEnv(single, count, listed, opponents, limit, mode)
+    for bot, given in zip(bots, opponents_by_seat(opponents, widest), strict=True):
+        if count > 1 and bot.watches and bot.bot is given:
+            raise needs_factory(bot.name)
     makers = [
         partial(_one_game, listed[game % len(listed)], opponents, limit, options) for game in range(count)
     ]
@@ -55,3 +77,255 @@ def _one_game(
 class OneByOneVectorEnv(OwnArrays, SyncVectorEnv):
     def action_masks(self) -> Flags:
         return np.stack(self.call("action_masks"))
+
+
+class OneSeatVectorEnv(OwnArrays, VectorEnv[Any, Any, Any]):
+    """What `SyncVectorEnv` does over `OneSeatEnv`, with all games advancing together in compiled code."""
+
+    def __init__(
+        self,
+        single: OneSeatEnv,
+        count: int,
+        rules: tuple[Rules, ...],
+        opponents: Opponents,
+        limit: int | None,
+        mode: AutoresetMode,
+    ) -> None:
+        self._single, self._limit, self.autoreset_mode = single, limit, mode
+        self._observer = Stepper(rules, history=single.history)
+        self._num_actions = single.num_actions
+        self._games = Games.blank(
+            rules, count, self._observer.bytes_a_game + self._num_actions, first_episode=first_episode()
+        )
+        self._all, self._runner = np.arange(count), BatchRunner(self._games)
+        self.num_envs, self.metadata = count, single.metadata | {"autoreset_mode": mode}
+        self.single_observation_space, self.single_action_space = (
+            single.observation_space,
+            single.action_space,
+        )
+        self.observation_space = batch_space(self.single_observation_space, count)
+        self.action_space = batch_space(self.single_action_space, count)
+        self._seeds: dict[int, random.Random] = {}  # the other games draw theirs from `np_random`
+        self._notes: dict[str, tuple[Any, ...]] = {}  # what `set_attr` was given, if it means nothing here
+        self._opponents = self._by_seat([opponents] * count)
+        self._waiting: Lineups = {}  # for each game's next match
+        self._owed = np.zeros(count)
+        self._steps = np.zeros(count, np.int64)
+        self._forfeited, self._finished = np.zeros((2, count), np.bool_)
+        self._is_ready = False  # before a reset, and after a bot has failed
+
+    @property
+    def rules(self) -> Rules | tuple[Rules, ...]:
+        return self._games.rules if len(self._games.rules) > 1 else self._games.rules[0]
+
+    def reset(self, *, seed: Any = None, options: Mapping[str, Any] | None = None) -> tuple[Any, Info]:
+        """`options` may hold a `game` to go on from, and a `reset_mask` of the games to restart."""
+        options = as_options(options)
+        flags, seeds = self._reset_mask(options), self._seed_of_each(seed)
+        chosen = self._all[flags]
+        for rules in {self._games.rules_of(game) for game in np.unique(chosen % len(self._games.rules))}:
+            start = starting_game(options, rules)
+        if seeds and flags.all():
+            self.np_random = np.random.default_rng([seeds[0]] if np.ndim(seed) == 0 else [*seeds.values()])
+        if (seeds and flags.all()) or not self._runner.bots:
+            self._seat(self._opponents, self.np_random)
+        seeds = {game: each for game, each in seeds.items() if flags[game]}
+        self._seeds |= {game: random.Random(each) for game, each in seeds.items()}
+        self._is_ready = False
+        self._restart(chosen, seeds, start)
+        self._play(chosen, np.full(len(chosen), NO_MOVE))
+        observations, info = self._observe()
+        return observations, _only(info, flags)
+
+    def step(self, actions: Any) -> tuple[Any, Any, Flags, Flags, Info]:
+        """If an action is illegal, the error names its game and no game moves."""
+        self._require_reset()
+        fresh = self._finished.copy()
+        if fresh.any() and self.autoreset_mode == AutoresetMode.DISABLED:
+            raise RuntimeError(f"game {fresh.argmax()} is over: call reset() with a reset_mask")
+        actions = self._checked_actions(actions, ~fresh & ~self._has_ended())
+        self._steps += 1
+        self._restart(self._all[fresh])
+        self._play(self._all, actions)
+        rewards, self._owed = np.where(fresh, 0, self._owed), np.where(fresh, self._owed, 0)
+        terminated = self._has_ended() & ~fresh
+        truncated = self._steps >= self._limit if self._limit else np.zeros_like(fresh)
+        self._finished = terminated | truncated
+        finals = self._restart_at_once() if self.autoreset_mode == AutoresetMode.SAME_STEP else {}
+        observations, info = self._observe()
+        return observations, rewards, terminated, truncated, finals | _only(info, np.ones_like(fresh))
+
+    def action_masks(self) -> Flags:
+        self._require_reset()
+        return self._observe()[1]["action_mask"].view(np.bool_)
+
+    def render(self) -> tuple[Any, ...]:
+        return self.call("render")
+
+    def call(self, name: str, *args: Any, **kwargs: Any) -> tuple[Any, ...]:
+        """As if each game were an environment. `game` gives copies."""
+        games = self._all.tolist()
+        match name:
+            case "action_masks":
+                return tuple(self.action_masks())
+            case "game":
+                self._require_reset()
+                return tuple(map(self._games.game, games))
+            case "rules":
+                return tuple(map(self._games.rules_of, games))
+            case "opponents":
+                return tuple(map(list, self._opponents))
+            case _ if name in self._notes:
+                values = self._notes[name]
+            case _ if name in _SAME_IN_EVERY_GAME:
+                values = (getattr(self._single, name),) * len(games)
+            case _:
+                raise AttributeError(f'compiled games have no {name!r}; try vectorization_mode="sync"')
+        return tuple(value(*args, **kwargs) if callable(value) else value for value in values)
+
+    def get_attr(self, name: str) -> tuple[Any, ...]:
+        return self.call(name)
+
+    def set_attr(self, name: str, values: Any) -> None:
+        """One value for all games, or a list with one for each. New `opponents` play a game's next match."""
+        count = len(self._all)
+        values = values if isinstance(values, list | tuple) else [values] * count
+        if len(values) != count:
+            raise ValueError(f"set_attr takes one value or a list of {count}, one a game, not {len(values)}")
+        if name == "opponents":
+            # Before the first reset they are only checked, so that copies made until then differ.
+            self._seat(
+                self._by_seat(values), self.np_random if self._runner.bots else np.random.default_rng()
+            )
+        elif name.startswith("_") or hasattr(OneSeatEnv, name) or hasattr(self._single, name):
+            raise AttributeError(f"{name!r} cannot be set on compiled games")
+        else:
+            self._notes[name] = tuple(values)
+
+    def _require_reset(self) -> None:
+        if not self._is_ready:
+            raise RuntimeError(NOT_RESET)
+
+    def _by_seat(self, by_game: Sequence[Opponents]) -> list[list[Player]]:
+        return [opponents_by_seat(each, self._games.rules_of(game)) for game, each in enumerate(by_game)]
+
+    def _seat(self, opponents: list[list[Player]], rng: np.random.Generator) -> None:
+        players = {game: [None, *table] for game, table in enumerate(opponents)}
+        self._waiting = seat_opponents(players, rng, self._games.rules, self._num_actions)
+        self._opponents = opponents
+
+    def _reset_mask(self, options: Mapping[str, Any]) -> Flags:
+        flags = options.get("reset_mask", np.ones(len(self._all), np.bool_))
+        if not isinstance(flags, np.ndarray) or flags.dtype != np.bool_:
+            raise TypeError(f"reset_mask must be a NumPy array of booleans, not {flags!r:.60}")
+        if flags.shape != self._all.shape or not flags.any():
+            raise ValueError(f"reset_mask must have shape {self._all.shape}, and choose at least one game")
+        if not (self._is_ready or flags.all()):
+            raise RuntimeError("call reset() on all games before one with a reset_mask")
+        return flags.copy()
+
+    def _seed_of_each(self, seed: Any) -> dict[int, int]:
+        if np.ndim(seed) == 0:
+            return (
+                {} if seed is None else {game: as_seed(as_seed(seed) + game) for game in self._all.tolist()}
+            )
+        if len(seed) != len(self._all):
+            raise ValueError(f"seed must be one number or a list of {len(self._all)}, not of {len(seed)}")
+        return {game: as_seed(each) for game, each in enumerate(seed) if each is not None}
+
+    def _restart(self, chosen: Ints, seeds: Mapping[int, int] = {}, start: Game | None = None) -> None:
+        games = chosen.tolist()
+        if start:
+            for game in games:
+                self._games.put(game, start)
+        else:
+            dealt = self.np_random.integers(2**63, size=len(games))
+            for index, game in enumerate(games):
+                if game in self._seeds:
+                    dealt[index] = seeds[game] if game in seeds else next_seed(self._seeds[game])
+            self._games.start(chosen, dealt)
+        if tables := {game: self._waiting.pop(game) for game in games if game in self._waiting}:
+            self._runner.seat(tables)
+        self._owed[chosen] = self._steps[chosen] = self._forfeited[chosen] = self._finished[chosen] = 0
+
+    def _restart_at_once(self) -> Info:
+        flags, chosen = self._finished.copy(), self._all[self._finished]
+        if not len(chosen):
+            return {}
+        observations, info = self._observe()
+        finals = np.full(len(flags), None, object)
+        for game, final in enumerate(iterate(self.observation_space, observations)):
+            finals[game] = copy.deepcopy(final) if flags[game] else None
+        self._restart(chosen)
+        self._play(chosen, np.full(len(chosen), NO_MOVE))
+        return {
+            "final_obs": finals,
+            "_final_obs": flags,
+            "final_info": _only(info, flags),
+            "_final_info": flags,
+        }
+
+    def _play(self, chosen: Ints, actions: Ints) -> None:
+        self._is_ready, going = False, ~self._forfeited[chosen]
+        options = {"skip_forced": self._single.skip_forced, "by_match": self._single.scoring.by_match}
+        try:
+            self._owed += self._runner.run(chosen[going], actions[going], **options)
+        except BotFailure as failure:
+            seat = self._games.rows[failure.games[0], FIELDS["turn"].start]
+            raise_its_error(failure, f"game {failure.games[0]}: the bot in seat {seat}")
+        self._is_ready = True
+
+    def _has_ended(self) -> Flags:
+        return self._forfeited | (self._games.rows[:, FIELDS["turn"].start] == NOBODY)
+
+    def _checked_actions(self, moves: Any, playing: Flags) -> Ints:
+        """Legal ids where the learner is to move, and `NO_MOVE` elsewhere and for a forfeit."""
+        rows, chosen = self._games.rows, self._all[playing]
+        if not _is_mixed(moves, len(playing)):
+            moves = as_actions(moves, len(playing))
+            if first_illegal(rows, chosen, moves[chosen]) < 0:
+                return np.where(playing, moves, NO_MOVE)
+        actions, losses = np.full(len(playing), NO_MOVE), np.zeros_like(self._owed)
+        for game in chosen.tolist():
+            try:
+                actions[game] = check_move(rows[game], moves[game]).action
+            except IllegalMoveError as error:
+                rounds_left = self._games.rules_of(game).rounds - rows[game, FIELDS["round_index"]].item()
+                losses[game] = self._single.scoring.forfeit(error.within(f"game {game}"), rounds_left)
+        self._owed += losses
+        self._forfeited |= losses < 0
+        return actions
+
+    def _observe(self) -> tuple[Any, Info]:
+        step, ended = (
+            self._observer.step(self._games, self._all, np.full(len(self._all), NO_MOVE)),
+            self._has_ended(),
+        )
+        mask = recycled((len(ended), self._num_actions), np.int8)
+        mask.fill(0)
+        mask[step.owners, step.legal] = 1
+        mask[ended] = 0
+        mask[ended, PASS] = 1  # samplers need one action even then
+        scores, players = (
+            self._games.rows[:, FIELDS["scores"]],
+            self._games.rows[:, RULE_FIELDS["players"].start],
+        )
+        place = np.where(self._forfeited, players - 1, (scores > scores[:, [LEARNER]]).sum(axis=1))
+        info = {"action_mask": mask, "place": place, "score": scores[:, LEARNER].copy()}
+        if step.history is None:
+            return step.observation, info
+        return {"history": step.history, "observation": step.observation}, info
+
+
+def _is_mixed(moves: Any, count: int) -> bool:
+    """Whether there is one for each game, but some may be text or a `Move`."""
+    if isinstance(moves, list | tuple):
+        return len(moves) == count and not all(isinstance(move, int | np.integer) for move in moves)
+    return isinstance(moves, np.ndarray) and moves.shape == (count,) and moves.dtype.kind in "OU"
+
+
+def _only(info: Info, flags: Flags) -> Info:
+    """Gymnasium's form: zeros for the other games, and beside each key the games that have it."""
+    for values in info.values():
+        values[~flags] = 0
+    return info | {f"_{key}": flags.copy() for key in info}

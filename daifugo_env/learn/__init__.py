@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from .._support.extras import require
+from .._support.errors import require
 from .settings import Settings
 
 __all__ = ["Muon", "Settings", "train", "train_best_response"]

@@ -5,14 +5,13 @@ from collections.abc import Callable
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
+from .. import formats
 from .._support.files import BadFileError
-from ..bots.loading import first_name, latest_name
-from ..bots.networks.files import ARCHITECTURE, read_tensors, write_tensors, write_weights
-from ..bots.networks.layers import Tensors, version_of
+from ..bots.loading import check_not_retired, latest_name
+from ..bots.networks.files import read_tensors, write_tensors
+from ..bots.networks.layers import Tensors
 from .settings import Settings, flag
 
-# Version 2 is for daifugo-v1's networks and for budgets in decisions. Every release resumes the others.
-FORMAT, VERSION = "daifugo-checkpoint", 2
 CHECKPOINT, POLICY, CURVE, LOGS = "checkpoint.safetensors", "policy.safetensors", "curve.png", "tensorboard"
 # These say where and how a run goes on, not what it learns.
 _FREE_TO_CHANGE = ("out", "resume", "overwrite", "checkpoint_seconds", "device", "precision", "threads")
@@ -37,12 +36,9 @@ class Progress:
 def save(settings: Settings, progress: Progress, tensors: Tensors) -> None:
     """The weights first: after a kill between the two, they are ahead of the checkpoint, never behind."""
     weights = {name: tensor for name, tensor in tensors.items() if name.startswith(("policy.", "critic."))}
-    write_weights(settings.out / POLICY, weights)
-    environment = max(version_of(tensors, "policy"), version_of(tensors, "critic"))
-    version = VERSION if environment or settings.decisions else 1
-    stored = _renamed(_defining(settings), latest_name)
-    notes = {"architecture": ARCHITECTURE, "settings": stored, "progress": asdict(progress)}
-    write_tensors(settings.out / CHECKPOINT, tensors, FORMAT, version, environment, **notes)
+    write_tensors(settings.out / POLICY, weights)
+    notes = {"settings": _renamed(_defining(settings), latest_name), "progress": asdict(progress)}
+    write_tensors(settings.out / CHECKPOINT, tensors, formats.CHECKPOINT, **notes)
 
 
 def load(settings: Settings) -> tuple[Bots, Progress, Tensors]:
@@ -50,14 +46,17 @@ def load(settings: Settings) -> tuple[Bots, Progress, Tensors]:
     path = settings.out / CHECKPOINT
     if not path.is_file():
         raise ValueError(f"there is no checkpoint in {settings.out} to resume")
-    tensors, about = read_tensors(path, FORMAT, VERSION)
+    tensors, about = read_tensors(path, formats.CHECKPOINT)
     try:
         # A setting that is newer than the checkpoint had its default then.
-        before = _renamed(_defining(Settings(out=settings.out)) | about["settings"], first_name)
+        before = _defining(Settings(out=settings.out)) | about["settings"]
         began_with = {name.rpartition("-v")[0]: name for name in sorted(_bots_in(before))}
+        before = _renamed(before, latest_name)
         progress = Progress(**about["progress"])
     except (KeyError, TypeError, AttributeError):
         raise BadFileError(path, "it is damaged: its settings or progress are missing") from None
+    for name in _bots_in(_defining(settings)):
+        check_not_retired(name)
     now = _renamed(_defining(settings), lambda name: began_with.get(name) or latest_name(name))
     changes = [
         f"{flag(name)} was {_shown(before.get(name))} and is now {_shown(value)}"

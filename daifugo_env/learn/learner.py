@@ -7,10 +7,9 @@ from torch import Tensor
 
 from ..bots import weights_files
 from ..bots.networks.files import read_weights
-from ..bots.networks.layers import Tensors, widened
+from ..bots.networks.layers import Tensors
 from ..bots.networks.modules import Critic, Policy, tensors_of
-from ..core.rules import as_version
-from ..encoding.moves import move_slices
+from ..encoding.moves import MOVE_SLICES
 from ..encoding.observation import OBSERVATION_SLICES
 from .checkpoint import with_prefix
 from .distributed import Processes
@@ -47,20 +46,14 @@ class Minibatch(NamedTuple):
 def initial_weights(settings: Settings) -> Tensors:
     torch.manual_seed(settings.seed)
     rule_sets = settings.rule_sets()
-    version = as_version(None, *rule_sets)
-    fresh = tensors_of(
-        Policy(settings.width, settings.head, version), Critic(settings.width, version=version)
-    )
+    fresh = tensors_of(Policy(settings.width, settings.head), Critic(settings.width))
     if settings.start_from is None:
         return fresh
     if not (files := weights_files(settings.start_from)):
         raise ValueError(f"--start-from needs a bot with a network, and {settings.start_from} has none")
     # A bot's second file, where it has one, is its policy for UECda's rules.
     only_uecda = all(rules.uecda for rules in rule_sets)
-    return {
-        **fresh,
-        **widened(read_weights(files[1] if only_uecda and len(files) > 1 else files[0]), version),
-    }
+    return {**fresh, **read_weights(files[1] if only_uecda and len(files) > 1 else files[0])}
 
 
 class Learner:
@@ -126,7 +119,7 @@ def _keep_plain_features(policy: Policy) -> None:
     weight = policy.move.weight
     kept = weight.new_zeros(weight.shape[1])
     for name in PLAIN_FEATURES:
-        kept[move_slices(1)[name]] = 1
+        kept[MOVE_SLICES[name]] = 1
     weight.detach().mul_(kept)
     weight.register_hook(lambda gradient: gradient * kept)
 

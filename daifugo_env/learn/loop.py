@@ -15,11 +15,12 @@ import torch
 from threadpoolctl import threadpool_limits
 
 from ..bots.networks.layers import Tensors
+from ..runners.seating import Entrant
 from . import checkpoint
 from .checkpoint import Progress
 from .distributed import Processes
 from .learner import Learner, initial_weights
-from .opponents import FrozenPolicy, Opponents, Seated, points_above_level
+from .opponents import Opponents, points_above_level
 from .report import Report
 from .rollout import SelfPlay
 from .settings import Settings
@@ -57,9 +58,10 @@ def spend_budget(settings: Settings, parts: int, on_score: OnScore | None = None
         seed = int(np.random.default_rng([settings.seed, processes.rank, progress.decisions]).integers(2**63))
         learner = Learner(settings, processes, tensors)
         opponents, rule_sets = Opponents(settings, tensors, seed), settings.rule_sets()
-        yardstick = Seated.load(settings.yardstick, seed, rule_sets)
-        self_play = SelfPlay(learner, opponents, seed)
-        self_play.restore(tensors)
+        Entrant(settings.yardstick).spawn(
+            seed, rule_sets
+        )  # so that a bad one is refused before the first score
+        self_play = SelfPlay(learner, opponents, seed, tensors)
         if processes.is_main and not settings.resume:
             checkpoint.claim_folder(settings)
             checkpoint.save(settings, progress, learner.tensors())
@@ -85,9 +87,7 @@ def spend_budget(settings: Settings, parts: int, on_score: OnScore | None = None
             if scores:
                 opponents.remember(learner.tensors())
             if scores and report:
-                if settings.decisions:  # with the same luck each time
-                    yardstick = Seated.load(settings.yardstick, settings.seed, rule_sets)
-                points = points_above_level(FrozenPolicy(learner.tensors()), yardstick, rule_sets)
+                points = points_above_level(learner.tensors(), settings.yardstick, rule_sets, settings.seed)
                 progress.curve.append([progress.core_seconds / 60, progress.decisions, points])
             if saves or scores:
                 last_saved = progress.seconds

@@ -6,19 +6,18 @@ Sums are made in place, where the modules join and add large arrays, and empty s
 import torch
 from torch import Tensor, nn
 
-from ..bots.networks.layers import ADDED, TABLE
+from ..bots.networks.layers import RARE, TABLE
 from ..bots.networks.modules import Critic, Policy, segment_log_softmax
 from ..core.rules import MAX_PLAYERS
-from ..encoding.critic import HAND_SIZE, STATE_FEATURES
+from ..encoding.critic import HAND_SIZE, HANDS_SIZE
 
-MOVES_IN_CACHE = 1024  # so many moves' hidden layers fit in a core's cache
+MOVES_IN_CACHE = 1024  # the hidden layers of this many moves fit in a core's cache
 
 
 def move_log_probabilities(policy: Policy, encoded: Tensor, features: Tensor, owners: Tensor) -> Tensor:
     """`policy.logits`, as log-probabilities within each position."""
     contexts = nn.functional.linear(encoded, policy.context.weight, policy.context.bias + policy.move.bias)
-    known = min(features.shape[1], policy.move.in_features)  # their versions may differ
-    features, weight, logits = features[:, :known], policy.move.weight[:, :known].to(contexts.dtype).T, []
+    weight, logits = policy.move.weight.to(contexts.dtype).T, []
     size = MOVES_IN_CACHE if contexts.is_cpu else len(owners)
     for moves, positions in zip(features.split(size), owners.split(size), strict=True):
         if lacking := -len(moves) % 256:  # Torch may build a kernel for each new shape, which is slow
@@ -31,11 +30,9 @@ def move_log_probabilities(policy: Policy, encoded: Tensor, features: Tensor, ow
 
 def seat_values(critic: Critic, observation: Tensor, state: Tensor, seats: int) -> Tensor:
     """`critic(observation, state)`, for tables of at most `seats` players."""
-    others = [observation[:, TABLE]]
-    if critic.version:
-        others += [observation[:, ADDED], state[:, STATE_FEATURES:]]
+    others = [observation[:, TABLE], observation[:, RARE], state[:, HANDS_SIZE:]]
     widths = [critic.hand.out_features] * MAX_PLAYERS + [part.shape[1] for part in others]
-    weights = critic.table.weight[:, : sum(widths)].to(state.dtype).split(widths, dim=1)
+    weights = critic.table.weight.to(state.dtype).split(widths, dim=1)
     empty_hand = critic.hand.bias.relu()
     bias = critic.table.bias + sum(weight @ empty_hand for weight in weights[seats:MAX_PLAYERS])
     table = bias.to(state.dtype).expand(len(state), -1).clone()

@@ -9,7 +9,7 @@ import zlib
 import numpy as np
 
 from .._support.arrays import Ints
-from ..batch.env import BatchEnv
+from ..batch.env import BatchEnv, games_of
 from ..batch.step import Step
 from ..bots.networks.layers import Tensors
 from ..match.game import Game
@@ -40,7 +40,9 @@ class ReplayableGames:
             games = [self.env.game(index) for index in range(self.env.num_envs)]
             self._openings = zlib.compress(json.dumps([game.to_dict() for game in games]).encode())
             self.seed, self._actions = int(np.random.default_rng(self.seed).integers(2**63)), []
+            episodes = games_of(self.env).episodes.copy()
             self.env.reset(self.seed, games)
+            games_of(self.env).episodes[:] = episodes
         return step
 
     def tensors(self) -> Tensors:

@@ -8,15 +8,16 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
-from ..batch.env import BatchEnv
+from ..batch.loop import NO_MOVE
 from ..batch.step import Step
 from ..bots.networks.layers import Tensors
 from ..bots.networks.modules import hidden_ranks
 from ..core.rules import MAX_PLAYERS
 from ..encoding.observation import OBSERVATION_SLICES
+from ..runners.batch import bots_in
 from .checkpoint import with_prefix
 from .learner import Learner, Minibatch, PolicySamples
-from .opponents import Opponents, inputs_for
+from .opponents import Opponents, seated_in
 from .passes import move_log_probabilities, seat_values
 from .replay import ReplayableGames
 
@@ -39,42 +40,38 @@ class Transition(NamedTuple):
 
 
 class SelfPlay:
-    def __init__(self, learner: Learner, opponents: Opponents, seed: int) -> None:
+    def __init__(self, learner: Learner, opponents: Opponents, seed: int, saved: Tensors) -> None:
+        """It goes on with the games in `saved`, if that checkpoint holds this process's."""
         self.learner, self.opponents, self.settings = learner, opponents, learner.settings
-        settings, inputs = self.settings, inputs_for(opponents.seated)
-        self.env = BatchEnv(
-            settings.rule_sets(), settings.games, seed, settings.threads, skip_forced=True, **inputs
-        )
+        settings, own = self.settings, with_prefix(saved, f"rank.{learner.processes.rank}.")
+        if own:
+            opponents.restore(own, saved)
+        self.env, self.runner = seated_in(opponents.lineups, settings.rule_sets(), seed, settings.threads)
         self.games = ReplayableGames(self.env, seed, recording=bool(settings.decisions))
-        self.step = self.games.start()
+        self.step = self.games.restore(own) if own else self.games.start()
         self.players = (
             self.step.observation[:, OBSERVATION_SLICES["seated"]].sum(1, keepdims=True).astype(int)
         )
         self.rng = np.random.default_rng(seed)
+        # Where an opponent had one generator for all its seats, the further ones start afresh.
+        for rng, state in zip(
+            self._generators(), json.loads(own["generators"].tobytes()) if own else (), strict=False
+        ):
+            rng.bit_generator.state = state
         _ = self.step.move_features, self.step.state  # so that any compiling is over before the clock starts
 
     def tensors(self) -> Tensors:
         """All that this process needs, beside the networks, to go on as if it had never stopped."""
-        luck = json.dumps([generator.bit_generator.state for generator in self._generators()]).encode()
+        states = json.dumps([generator.bit_generator.state for generator in self._generators()]).encode()
         own: dict[str, Any] = {
             **self.games.tensors(),
             **self.opponents.tensors(),
-            "generators": np.frombuffer(luck, np.uint8),
+            "generators": np.frombuffer(states, np.uint8),
         }
         return {f"rank.{self.learner.processes.rank}.{name}": tensor for name, tensor in own.items()}
 
-    def restore(self, saved: Tensors) -> None:
-        """A process that the checkpoint does not know keeps its new games."""
-        if own := with_prefix(saved, f"rank.{self.learner.processes.rank}."):
-            self.step = self.games.restore(own)
-            self.opponents.restore(own, saved)
-            for generator, state in zip(
-                self._generators(), json.loads(own["generators"].tobytes()), strict=True
-            ):
-                generator.bit_generator.state = state
-
     def _generators(self) -> list[np.random.Generator]:
-        theirs = (getattr(bot, "rng", None) for bot in self.opponents.bots)
+        theirs = (getattr(seated.bot, "rng", None) for seated in bots_in(self.opponents.lineups))
         return [self.rng, *(rng for rng in theirs if isinstance(rng, np.random.Generator))]
 
     @torch.no_grad()
@@ -106,8 +103,10 @@ class SelfPlay:
         encoded = policy.encode(observation)
         log_probabilities = move_log_probabilities(policy, encoded, features, owners).cpu().numpy()
         chosen = step.best(log_probabilities + self.rng.gumbel(size=len(step.legal)))  # Gumbel-max sampling
-        actions = step.legal[chosen]
-        learns = self.opponents.take_turns(step, actions)
+        everyone = np.arange(len(chosen))
+        theirs = self.runner.choose(step, everyone)
+        actions = np.where(learns := theirs == NO_MOVE, step.legal[chosen], theirs)
+        self.runner.show_round_ends(everyone, actions)
         self.step = self.games.step(actions)
         return Transition(
             seat=step.seat,

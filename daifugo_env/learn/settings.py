@@ -8,7 +8,7 @@ from typing import Literal
 
 from .._support.arguments import usual_spelling
 from ..bots.loading import usual_name
-from ..core.mixes import random_mix, random_v0_mix
+from ..core.mixes import random_common_mix, random_mix
 from ..core.rules import Rules
 
 EVERYDAY = ("simple", "standard", "tournament", "all-in")
@@ -23,7 +23,7 @@ class Settings:
     """The run's folder, for weights, the checkpoint, TensorBoard logs and the learning curve."""
     rules: tuple[str, ...] = ("standard",)
     """Presets, which share the games equally. Also everyday (simple, standard, tournament and all-in),
-    custom (random mixes of the first version's house rules) and custom-v1 (of all settings)."""
+    custom (random mixes of the common house rules) and custom-v1 (of all settings)."""
     players: tuple[int, ...] = ()
     """Table sizes. By default, each preset's own."""
     minutes: float = 10
@@ -40,7 +40,7 @@ class Settings:
     start_from: str | None = None
     """A shipped bot or a weights file to begin with, in place of random weights. It sets the sizes."""
     opponents: tuple[str, ...] = ()
-    """Fixed bots that have act_batch, or past (earlier versions of the learner), to mix in."""
+    """Fixed bots, or past (earlier versions of the learner), to mix in."""
     opponent_share: float = 0.25
     """The share of games in which the learner has one seat and one of the opponents has the rest."""
     place_values: tuple[float, ...] = (1, -1)
@@ -128,14 +128,14 @@ class Settings:
         if not names:
             raise ValueError("--rules needs at least one preset")
         # Each kind of mix has its own generator, so that neither shifts the other's draws.
-        v0_rng, v1_rng, mix = random.Random(self.seed), random.Random(f"custom-v1 {self.seed}"), []
+        common_rng, all_rng, mix = random.Random(self.seed), random.Random(f"custom-v1 {self.seed}"), []
         for index in range(CUSTOM_MIXES):
             players = self.players[index % len(self.players)] if self.players else None
             for name in names:
                 if name == "custom-v1":
-                    rules = random_mix(v1_rng, players)
+                    rules = random_mix(all_rng, players)
                 else:
-                    rules = random_v0_mix(v0_rng) if name == "custom" else _preset(name)
+                    rules = random_common_mix(common_rng) if name == "custom" else _preset(name)
                 mix.append(rules if players is None or rules.uecda else rules.replace(players=players))
         return mix
 

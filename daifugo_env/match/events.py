@@ -38,7 +38,7 @@ EVENT_TEXTS = {
     "foul": "{seat} went out with a foul",
     "dethroned": "{seat} lost the throne",
     "clear": "The pile cleared: {seat} to lead",
-    "stalemate": "Stalemate: the open places are drawn by lot",
+    "stalemate": "Stalemate: the open places are drawn at random",
     "round_over": "The round is over: {order}",
     "match_over": "The match is over",
 } | {name: declared.event for name, declared in DECLARATIONS.items() if declared.event}

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from .._support.arguments import as_count
-from .._support.files import BadFileError, StrPath, read_json, write_json
+from .._support.files import BadFileError, StrPath, write_json
 from .._support.seeds import as_seed
 from ..core.cards import Card, from_bits
 from ..core.moves import Move, MoveLike, exact_action, move_of
@@ -14,15 +14,14 @@ from ..core.rules import Rules, as_rules
 from ..engine import calls
 from ..engine.effects import MATCH_OVER, ROUND_OVER
 from ..engine.log import log_size
-from ..engine.state import FIELDS, blank_row, fields_of
+from ..engine.state import blank_row, fields_of
+from ..formats import GAME, MATCH
 from . import records
 from .checking import check_move, legal_actions
 from .events import Event, finishing_order, move_events, opening_events
 from .opening import Hand, Opening, as_seat
 from .position import Position
-from .view import View
-
-_TURNS = FIELDS["turns"].start
+from .view import View, view_of
 
 
 class Game(Position):
@@ -114,11 +113,12 @@ class Game(Position):
             self._orders += (finishing_order(self._read_each("results")),)
         return effects
 
+    def _end_with_this_round(self) -> None:
+        """No deal will follow it, so its turns stay in view."""
+        fields_of(self._row).final_round = self.round
+
     def view(self, seat: int) -> View:
-        seat, row = as_seat(self._rules, seat), self._row.copy()
-        log = self._log[: row.item(_TURNS)].copy()
-        calls.hide(row, log, seat)
-        return View(self._rules, seat, row, self._orders, log)
+        return view_of(self._rules, as_seat(self._rules, seat), self._row, self._orders, self._log)
 
     def copy(self) -> "Game":
         game = Game.__new__(type(self))
@@ -129,7 +129,7 @@ class Game(Position):
     __copy__ = copy
 
     def at(self, moves: int) -> "Game":
-        """A new game, as this one stood after so many moves."""
+        """A new game, as this one stood after this many moves."""
         moves = as_count(moves, "moves", 0, len(self._actions))
         game = self._opened(self._rules, self.seed, self._opening)
         for action in self._actions[:moves]:
@@ -176,11 +176,11 @@ class Game(Position):
     def load(cls, path: StrPath) -> "Game":
         """From `save`, or the `match.json` of `daifugo play`."""
         try:
-            data = read_json(path, records.FORMAT, records.VERSION)
+            data = GAME.read(path)
         except BadFileError as error:
-            if error.values.get("found") != records.MATCH_FORMAT:
+            if error.values.get("found") != MATCH.name:
                 raise
-            data = read_json(path, records.MATCH_FORMAT, records.MATCH_VERSION).get("game", {})
+            data = MATCH.read(path).get("game", {})
         try:
             return cls.from_dict(data)
         except (ValueError, RecursionError) as error:

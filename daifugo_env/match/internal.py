@@ -3,8 +3,13 @@
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
+
 from .._support.arrays import Ints
 from ..core.rules import Rules
+from ..encoding.history import LONGEST_HISTORY
+from ..engine import calls
+from ..engine.effects import ROUND_OVER
 from ..engine.state import NO_PLACE, NOBODY, fields_of
 from .events import finishing_order
 from .game import Game
@@ -43,6 +48,20 @@ def game_from(rules: Rules, row: Ints, actions: Sequence[int], orders: Sequence[
     for action in actions:
         game._advance(action)
     return game
+
+
+def ends_round(row: Ints, action: int) -> bool:
+    """Whether this row of the action table is a legal move that would."""
+    effects = calls.try_move(row.copy(), np.empty(LONGEST_HISTORY, np.int64), action)
+    return effects > 0 and bool(effects & ROUND_OVER)
+
+
+def ended_by(game: Game, action: int) -> Game:
+    """A copy after the move that ends its round. No deal follows, so that round's turns stay in view."""
+    ended = game.copy()
+    ended._end_with_this_round()
+    ended._advance(action)
+    return ended
 
 
 def with_row(view: View, row: Ints) -> View:

@@ -6,14 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from .._support.arrays import Ints
-from ..core.cards import (
-    DIAMOND_THREE,
-    REAL_CARDS,
-    Card,
-    from_bits,
-    parse_cards,
-    to_bits,
-)
+from ..core.cards import DIAMOND_THREE, REAL_CARDS, Card, from_bits, parse_cards, to_bits
 from ..core.rules import Rules
 from ..engine import calls
 from ..engine.bits import count_cards, count_jokers

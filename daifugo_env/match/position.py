@@ -2,8 +2,7 @@
 
 from typing import NamedTuple
 
-from .._support.arrays import Ints
-from .._support.copies import OwnArrays
+from .._support.arrays import Ints, OwnArrays
 from ..core.actions import PASS
 from ..core.cards import THREE, TWO, suit_names
 from ..core.moves import Move, move_of

@@ -2,14 +2,11 @@
 
 from typing import Any, NamedTuple
 
-from .._support.files import check_format
 from .._support.seeds import as_seed
 from ..core.cards import from_bits, parse_cards, to_bits, write_cards
 from ..core.rules import Rules
+from ..formats import GAME
 from .opening import Opening
-
-FORMAT, VERSION = "daifugo-game", 2
-MATCH_FORMAT, MATCH_VERSION = "daifugo-match", 2  # the table's save, which has a game under "game"
 
 
 class Round(NamedTuple):
@@ -24,9 +21,7 @@ class Record(NamedTuple):
     rounds: list[Round]
 
     def to_dict(self) -> dict[str, Any]:
-        version = VERSION if self.rules.version else 1  # so that older releases open all that they can
-        data: dict[str, Any] = {"format": FORMAT, "version": version}
-        data |= {"rules": self.rules.to_dict(), "seed": self.seed}
+        data: dict[str, Any] = GAME.header | {"rules": self.rules.to_dict(), "seed": self.seed}
         if opening := self.opening:
             data["opening"] = {
                 "leader": opening.leader,
@@ -44,7 +39,7 @@ class Record(NamedTuple):
 
     @classmethod
     def from_dict(cls, data: Any) -> "Record":
-        check_format(data, FORMAT, VERSION)
+        GAME.check(data)
         rules, entries = Rules.from_dict(_field(data, "rules", dict)), _field(data, "rounds", list)
         if not 1 <= len(entries) <= rules.rounds:
             raise ValueError(f'"rounds" must list from 1 to {rules.rounds} rounds')

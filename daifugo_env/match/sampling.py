@@ -1,7 +1,7 @@
 """Imagining a whole game that fits what one seat saw.
 
 The other hands start as blank slots. Going through the round, each card that shows up fills a slot in the
-hand that it came from, and each unseen gift moves a slot, chosen by lot and again if it leads to a
+hand that it came from, and each unseen gift moves a slot, chosen at random, and again if it leads to a
 contradiction. The unseen cards fill what is left and the blind, and the engine replays the round.
 """
 
@@ -38,6 +38,7 @@ class Sight:
     absent: Sequence[Card] = ()  # known to be dealt to nobody
     bombed: Sequence[int] = (0,) * MAX_PLAYERS  # by seat: the cards of the ranks named while it was in
     orders: Sequence[Sequence[int]] = ()  # of the earlier rounds
+    ends_match: bool = False  # whether no deal follows, as in the view that `watch` gets
 
 
 @dataclass
@@ -131,6 +132,8 @@ def imagine_game(sight: Sight, seed: int) -> Game:
         to_bits(cards[sum(sight.sizes) :]),
     )
     game = Game._opened(rules, rng.getrandbits(48), opening)
+    if sight.ends_match:
+        game._end_with_this_round()
 
     tributes = [list(from_bits(tribute)) for tribute in game._read_each("tributes")]
     gifts, bombed = iter(guess.gifts), _bombed_turns(sight.turns)

@@ -5,26 +5,28 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from .._support.arguments import as_count
+from .._support.arguments import as_count, check_version
 from .._support.arrays import Floats, Ints
 from .._support.seeds import as_seed
 from ..core.actions import ALL_ACTIONS
 from ..core.cards import Card, from_bits
 from ..core.errors import IllegalMoveError
 from ..core.moves import Move, MoveLike, move_of
-from ..core.rules import Rules, as_version
+from ..core.rules import Rules
 from ..encoding.decisions import Decisions
 from ..encoding.history import LONGEST_HISTORY, Tokens, as_history, tokens_for
-from ..encoding.observation import OBSERVATION_SIZES, observe_with_mask
+from ..encoding.observation import OBSERVATION_SIZE, observe_with_mask
 from ..engine import calls
 from ..engine.log import ACTION_BITS, KIND_BITS, PAID, SEAT_BITS, TO_BITS, UNSEEN_CARD, read_field
-from ..engine.state import NO_PLACE, fields_of
+from ..engine.state import FIELDS, NO_PLACE, fields_of
 from .checking import check_move, legal_actions
 from .events import finishing_order
 from .position import Position, Turn
 
 if TYPE_CHECKING:
     from .game import Game
+
+_TURNS = FIELDS["turns"].start
 
 
 class View(Position):
@@ -33,12 +35,7 @@ class View(Position):
     __slots__ = ("_seat",)
 
     def __init__(
-        self,
-        rules: Rules,
-        seat: int,
-        row: Ints,
-        orders: tuple[tuple[int, ...], ...],
-        log: Ints,
+        self, rules: Rules, seat: int, row: Ints, orders: tuple[tuple[int, ...], ...], log: Ints
     ) -> None:
         self._rules, self._seat, self._row, self._orders, self._log = rules, seat, row, orders, log
 
@@ -85,32 +82,36 @@ class View(Position):
         return bool(calls.would_foul(fields_of(self._row), self.check(move).action))
 
     def observation(self, version: int | None = None) -> Floats:
-        """By default, in the first version that can show these rules."""
-        return self._observe(version)[0]
+        check_version(version)
+        return self._observe()[0]
 
     def action_mask(self) -> np.typing.NDArray[np.int8]:
-        return self._observe(None)[1]
+        return self._observe()[1]
 
     def tokens(self, turns: int) -> Tokens:
         """[turns, columns]: the round's last turns as this seat saw them, after any padding."""
         return tokens_for(self._row, self._log, self._seat, as_count(turns, "turns", 1, LONGEST_HISTORY))
 
     def decision(self, version: int | None = None, history: int | None = None) -> Decisions:
-        """This one position in the form that batches have, with its move features and any history."""
-        legal, tokens = (
-            self.legal_actions(),
-            self.tokens(turns)[None] if (turns := as_history(history)) else None,
+        """This position as a batch of one, with any history. Its episode id is the seat."""
+        legal, turns = self.legal_actions(), as_history(history)
+        return Decisions(
+            self.observation(version)[None],
+            legal,
+            np.array([0, len(legal)]),
+            history=self.tokens(turns)[None] if turns else None,
+            episode_ids=np.array([self._seat]),
+            num_actions=self._rules.num_actions,
         )
-        return Decisions(self.observation(version)[None], legal, np.array([0, len(legal)]), history=tokens)
 
-    def _observe(self, version: int | None) -> tuple[Floats, np.typing.NDArray[np.int8]]:
-        numbers = np.empty(OBSERVATION_SIZES[as_version(version, self._rules)], np.float32)
+    def _observe(self) -> tuple[Floats, np.typing.NDArray[np.int8]]:
+        numbers = np.empty(OBSERVATION_SIZE, np.float32)
         mask = np.zeros(self._rules.num_actions, np.int8)
         observe_with_mask(self._row, self._seat, numbers, mask, np.empty(ALL_ACTIONS + 1, np.int64))
         return numbers, mask
 
     def sample_game(self, seed: int | None = None) -> "Game":
-        """A game with hidden cards and later deals drawn by lot, which gives this seat this same view."""
+        """A game with hidden cards and later deals drawn at random, which gives this seat this same view."""
         from .sampling import Sight, imagine_game  # which builds on Game, as Game does on View
 
         history, titles, leader = self.history, self._read_each("titles"), self._read_seat("leader")
@@ -134,9 +135,10 @@ class View(Position):
                 for seat in range(self._rules.players)
             ],
             orders=self._orders[: self.round],
+            ends_match=self._read("final_round") == self.round,
         )
         rng = random.Random(as_seed(seed))
-        while True:  # only the lot after a match's closing stalemate can come out otherwise
+        while True:  # only the draw after a closing stalemate can come out otherwise
             game = imagine_game(sight, rng.getrandbits(48))
             if game._orders == self._orders:
                 return game
@@ -144,11 +146,18 @@ class View(Position):
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, View):
             return NotImplemented
-        same_story = (self._seat, self._orders) == (other._seat, other._orders)
-        return same_story and np.array_equal(self._log, other._log) and np.array_equal(self._row, other._row)
+        same_past = (self._seat, self._orders) == (other._seat, other._orders)
+        return same_past and np.array_equal(self._log, other._log) and np.array_equal(self._row, other._row)
 
     def __hash__(self) -> int:
         return hash((self._seat, self._row.tobytes()))
 
     def __repr__(self) -> str:
         return f"<View of seat {self._seat}: {' '.join(map(str, self.hand))}>"
+
+
+def view_of(rules: Rules, seat: int, row: Ints, orders: tuple[tuple[int, ...], ...], log: Ints) -> View:
+    """From copies of a game's row and log, with all that the seat does not know taken out."""
+    row, log = row.copy(), log[: row.item(_TURNS)].copy()
+    calls.hide(row, log, seat)
+    return View(rules, seat, row, orders, log)

@@ -1,6 +1,6 @@
 """Daifugo as an OpenSpiel game. Importing this registers it as "python_daifugo"."""
 
-from .._support.extras import require
+from .._support.errors import require
 
 require("pyspiel", extra="spiel")
 

@@ -14,9 +14,8 @@ from ..core.rules import DEFAULTS, MAX_PLAYERS, Rules, as_rules
 from ..engine.log import log_size
 from ..engine.rewards import place_reward
 from ..match.view import View
-from .nodes import Node, Play, StalemateLot, new_round, rounds_of
+from .nodes import Node, Play, StalemateDraw, imagined_round, new_round, rounds_of
 from .observer import Observer
-from .resampling import imagined_round
 
 GAME_TYPE = pyspiel.GameType(
     short_name="python_daifugo",
@@ -43,7 +42,7 @@ def load_game(rules: Rules | str = "standard") -> Any:
 
 
 def state_from(view: View, seed: int | None = None) -> Any:
-    """A `pyspiel.State` that shows this seat its view, with hidden cards drawn by lot.
+    """A `pyspiel.State` that shows this seat its view, with hidden cards drawn at random.
 
     A view holds only its own round, so the state's history starts at that round's deal.
     """
@@ -127,7 +126,7 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
         """A state that this player cannot tell from this one, with every round's hidden cards drawn anew."""
         views = [each.game.view(player_id) for each in rounds_of(self.node)]
         state = SpielState(self.get_game(), self.origin).imagine(views, random.Random(probability_sampler()))
-        if isinstance(self.node, StalemateLot):
+        if isinstance(self.node, StalemateDraw):
             state.apply_action(self.node.last_pass)
         return state
 
@@ -136,8 +135,8 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
         for view in views:
             for action in imagined_round(self.node, view, rng):
                 self.apply_action(action)
-            if isinstance(lot := self.node, StalemateLot):
-                self.apply_action(lot.outcomes.index(tuple(view.orders[-1][-len(lot.outcomes[0]) :])))
+            if isinstance(draw := self.node, StalemateDraw):
+                self.apply_action(draw.outcomes.index(tuple(view.orders[-1][-len(draw.outcomes[0]) :])))
         return self
 
     def __str__(self) -> str:

@@ -1,22 +1,25 @@
-"""A match as a tree in which each lot is a node of its own. The engine plays the rounds; this only draws.
+"""A match as a tree in which each random draw is a node of its own. The engine plays the rounds.
 
 A round opens with the starting seat, if titles do not name it. Then each card of the deck in turn goes to a
 seat or to the blind, so that a deal has one path, not one for each order of its cards. Nodes never change.
 """
 
+import random
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from itertools import count, permutations
 from typing import NamedTuple, Self
 
+from ..core.cards import Card
 from ..core.rules import Rules
 from ..engine.bits import count_cards
-from ..engine.deal import may_be_blind, shuffle_out, starting_seat
+from ..engine.deal import may_be_blind, shuffle_out, starting_seat, usual_leader
 from ..engine.effects import STALEMATE
 from ..engine.state import NOBODY, blank_row, fields_of
 from ..match.events import Event, opening_events
 from ..match.game import Game
 from ..match.internal import game_from, play_with_effects, state_row
+from ..match.view import View
 
 Orders = tuple[tuple[int, ...], ...]
 Chances = list[tuple[int, float]]
@@ -64,7 +67,7 @@ class Node:
         return starts(self.rules, self.previous)
 
     def chances(self) -> Chances:
-        """Empty unless a lot is drawn here."""
+        """Empty unless this is a chance node."""
         return []
 
     def after(self, action: int) -> "Node":
@@ -75,15 +78,15 @@ class Node:
 
 
 def new_round(rules: Rules, orders: Orders = (), earlier: tuple["Play", ...] = ()) -> Node:
-    lot = StartLot(rules, orders, earlier)
-    return lot.after(*lot.starts) if orders else lot
+    draw = StartDraw(rules, orders, earlier)
+    return draw.after(*draw.starts) if orders else draw
 
 
 def _evenly(outcomes: int) -> Chances:
     return [(outcome, 1 / outcomes) for outcome in range(outcomes)]
 
 
-class StartLot(Node):
+class StartDraw(Node):
     def chances(self) -> Chances:
         return _evenly(self.rules.players)
 
@@ -140,7 +143,7 @@ class Play(Node):
         game = self.game.copy()
         events, effects = play_with_effects(game, action)
         if effects & STALEMATE:
-            return StalemateLot(self.rules, self.orders, self.earlier, self, action)
+            return StalemateDraw(self.rules, self.orders, self.earlier, self, action)
         return self.leading_to(game, events)
 
     def leading_to(self, game: Game, events: list[Event]) -> Node:
@@ -153,7 +156,7 @@ class Play(Node):
 
 
 @dataclass(frozen=True, eq=False)
-class StalemateLot(Node):
+class StalemateDraw(Node):
     """The order of those who were still in when UECda's round stopped."""
 
     before: Play
@@ -167,7 +170,7 @@ class StalemateLot(Node):
         return _evenly(len(self.outcomes))
 
     def after(self, action: int) -> Node:
-        """The engine draws this lot from its seed, so try seeds until it draws this outcome."""
+        """The engine makes this draw from its seed, so try seeds until it draws this outcome."""
         wanted, seeds = self.outcomes[action], count()
         while True:
             game = self.before.game.copy()
@@ -177,10 +180,42 @@ class StalemateLot(Node):
                 return self.before.leading_to(game, events)
 
     def describe(self, outcome: int) -> str:
-        return f"The lot orders players {', '.join(map(str, self.outcomes[outcome]))}"
+        return f"The draw orders players {', '.join(map(str, self.outcomes[outcome]))}"
 
 
 def rounds_of(node: Node) -> tuple[Play, ...]:
     """Each round that has been dealt, as it stands."""
-    current = node.before if isinstance(node, StalemateLot) else node
+    current = node.before if isinstance(node, StalemateDraw) else node
     return (*node.earlier, current) if isinstance(current, Play) else node.earlier
+
+
+def imagined_round(node: Node, view: View, rng: random.Random) -> list[int]:
+    """The outcomes and actions from this node, which opens the view's round."""
+    game = view.sample_game(rng.getrandbits(48))
+    opening = game.at(0)
+    seat = _starting_seat(node, opening, rng)
+    deal = [seat, *_holders(opening)] if isinstance(node, StartDraw) else _holders(opening)
+    return deal + [move.action for move in game.moves]
+
+
+def _starting_seat(node: Node, opening: Game, rng: random.Random) -> int:
+    """Where the 3 of diamonds leads, several may fit."""
+    state, seats = fields_of(state_row(opening).copy()), []
+    sizes, previous = tuple(state.dealt_sizes[: node.rules.players]), node.previous or None
+    for seat, start in node.starts.items():
+        state.seed = start.seed
+        if (start.sizes, usual_leader(state)) == (sizes, state.leader):
+            seats.append(seat)
+    if not seats or opening.previous != previous or state.exchanged != bool(previous):
+        raise ValueError(
+            "this round did not begin as the rules begin one, so OpenSpiel's game has no such state"
+        )
+    return rng.choice(seats)
+
+
+def _holders(opening: Game) -> list[int]:
+    dealt = [event.cards for event in opening.events() if event.kind == "deal"]
+    held: list[tuple[Card | None, int]] = [
+        (card, holder) for holder, cards in enumerate([*dealt, opening.blind]) for card in cards
+    ]
+    return [holder for _, holder in sorted(held)]

@@ -7,9 +7,9 @@ import numpy as np
 from ..core.cards import write_cards
 from ..core.rules import Rules
 from ..encoding.history import TOKEN_SIZES
-from ..encoding.observation import observation_size
+from ..encoding.observation import OBSERVATION_SIZE
 from ..engine.log import log_size
-from .nodes import Play, StalemateLot, rounds_of
+from .nodes import Play, StalemateDraw, rounds_of
 
 _TOKEN_SCALES = np.array(list(TOKEN_SIZES.values()), np.float32)
 
@@ -18,7 +18,7 @@ class Observer:
     """With perfect recall, the string covers the whole match, and the tensor the round."""
 
     def __init__(self, rules: Rules, perfect_recall: bool) -> None:
-        players, size = rules.players, observation_size(rules.version)
+        players, size = rules.players, OBSERVATION_SIZE
         self.turns = log_size(rules) if perfect_recall else 0
         self.tensor = np.zeros(players + size + self.turns * len(TOKEN_SIZES), np.float32)
         seat, observation, history = np.split(self.tensor, [players, players + size])
@@ -39,7 +39,7 @@ class Observer:
         node, lines = state.node, [f"Seat {player}"]
         if self.turns:
             lines += [str(event.seen_by(player)) for each in rounds_of(node) for event in each.events]
-            lines += ["Stalemate"] * isinstance(node, StalemateLot)
+            lines += ["Stalemate"] * isinstance(node, StalemateDraw)
         elif isinstance(node, Play):
             view = node.game.view(player)
             lines += [f"Hand: {write_cards(view.hand)}"]

@@ -1,6 +1,6 @@
 """The card table: the environment's render modes, and `daifugo play`. It decides no rule.
 
-This folder holds what the window and the terminal share. Only `window/` imports pygame.
+`flow` runs the turns, for `window/` and `terminal/` alike. Only `window/` imports pygame.
 """
 
 import os

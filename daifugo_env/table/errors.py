@@ -1,7 +1,7 @@
 from typing import ClassVar
 
 from ..core.errors import IllegalMoveError
-from .language import mark
+from .text.language import mark
 
 
 class TableClosed(SystemExit):

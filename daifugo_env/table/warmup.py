@@ -6,17 +6,17 @@ from functools import cache
 from typing import NamedTuple, cast
 
 from ..bots import Analyst, load_bot
-from ..bots.adapters import prepare
-from ..bots.rows import opening_view
+from ..bots.compiled import opening_view
 from ..core.rules import Rules
 from ..match.game import Game
-from .language import mark
+from ..runners.contract import prepare
+from .text.language import mark
 
 NETWORK, SEARCH = "selfplay", "expert"
 ENGINE_STEP, NETWORK_STEP, SEARCH_STEP = 1, 2, 3
 
 
-class Step(NamedTuple):
+class Stage(NamedTuple):
     label: str
     work: Callable[[Rules], None]
 
@@ -43,12 +43,12 @@ def _search(rules: Rules) -> None:
 
 # Numba compiles one thing at a time, so all that a match needs comes before the search.
 STEPS = (
-    Step(mark("Compiling the rules"), _engine),
-    Step(
+    Stage(mark("Compiling the rules"), _engine),
+    Stage(
         mark("Compiling the bots"),
         lambda rules: _bots(("easy", "normal", NETWORK, "heuristic", "random"), rules),
     ),
-    Step(mark("Compiling the search"), _search),
+    Stage(mark("Compiling the search"), _search),
 )
 
 
@@ -64,7 +64,7 @@ class Warmup:
         return SEARCH if self.done == len(STEPS) else NETWORK
 
     def wait(self, steps: int, seconds: float | None = None) -> bool:
-        """Whether so many steps were done in time."""
+        """Whether this many steps were done in time."""
         with self._progress:
             return self._progress.wait_for(lambda: self.done >= steps, seconds)
 

@@ -4,11 +4,11 @@ import socket
 from dataclasses import dataclass, field
 from statistics import fmean
 
-from ..bots import Bot
-from ..bots.adapters import Meeting, prepare
-from ..bots.seating import Player, as_bot
 from ..core.cards import Card
+from ..core.moves import move_of
 from ..match.game import Game
+from ..runners.contract import SeatedBot, first_episode, optional_method
+from ..runners.seating import Player, as_bot
 from . import tables
 from .connection import Connection, ProtocolError, Table
 from .notes import RULES, Notes
@@ -40,8 +40,7 @@ def play_on_server(
     """
     if not 0 < port < 2**16:
         raise ValueError(f"port must be from 1 to 65535, not {port}")
-    bot = as_bot(bot)
-    prepare(bot, RULES, name)
+    seated = SeatedBot(as_bot(bot), name, [RULES])
     _rehearse()
     try:
         link = socket.create_connection((host, port), GREETING_SECONDS)
@@ -55,7 +54,7 @@ def play_on_server(
         except TimeoutError:
             raise TimeoutError(f"{host}:{port} does not answer: it is full, or no UECda server") from None
         link.settimeout(None)  # the other players may take any time to come, and to move
-        return _Client(server, player, bot).play()
+        return _Client(server, player, seated).play()
 
 
 def _rehearse() -> None:
@@ -67,9 +66,9 @@ def _rehearse() -> None:
 
 
 class _Client:
-    def __init__(self, server: Connection, player: int, bot: Bot) -> None:
+    def __init__(self, server: Connection, player: int, bot: SeatedBot) -> None:
         self._server, self._player, self._bot = server, player, bot
-        self._tally = Tally()
+        self._tally, self._episode = Tally(), first_episode()
 
     def play(self) -> Tally:
         try:
@@ -83,10 +82,10 @@ class _Client:
 
     def _play_game(self) -> int:
         notes = Notes(self._player, self._server.table())
-        if notes.last_points and self._tally.points:  # only now does the lot after a stalemate show
+        if notes.last_points and self._tally.points:  # only now does the draw after a stalemate show
             self._tally.points[-1] = notes.last_points
-        if isinstance(self._bot, Meeting):
-            self._bot.meet(notes.players)
+        if meet := optional_method(self._bot.bot, "meet"):
+            meet(notes.players)
         picked = self._return_cards(notes)
         turn = self._server.table()
         returned = notes.note_exchange(turn)
@@ -95,7 +94,7 @@ class _Client:
         while (end := self._play_turn(notes, turn)) == _NEXT_TURN:
             turn = self._server.table()
         self._tally.points.append(notes.points())
-        if isinstance(self._bot, Meeting):
+        if self._bot.watches:
             self._bot.watch(notes.last_view())
         return end
 
@@ -103,7 +102,7 @@ class _Client:
         picked: list[Card] = []
         for _ in range(notes.returns_due):
             view = notes.view_to_return(picked)
-            picked += view.check(self._bot.act(view)).cards
+            picked += move_of(self._bot.act(view, self._episode)).cards
         if picked:
             self._server.send(tables.write_hand(picked))
         return picked
@@ -113,7 +112,7 @@ class _Client:
             raise ProtocolError("a table disagrees with itself on whose turn it is")
         if turn[tables.MUST_MOVE]:
             view = notes.view_to_play(turn)
-            move = view.check(self._bot.act(view))
+            move = move_of(self._bot.act(view, self._episode))
             self._server.send(tables.write_move(move))
             # The server answers most passes as it does a refusal.
             if self._server.word("an answer to a move", (_REFUSED, _ACCEPTED)) == _REFUSED and move.cards:

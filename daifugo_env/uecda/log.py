@@ -67,14 +67,16 @@ class LoggedGame:
                 raise ValueError(f"play {number}, {turn:.30}, is out of turn")
             _attempt(game, turn[1:-2])
         went_out = sum(not game.hand(seat) for seat in PLAYERS)
-        if result is None:  # A stalemate is not over until the server's lot is known.
-            by_lot = game.turn is None and went_out < len(PLAYERS) - 1
-            return game.at(len(game.moves) - 1) if by_lot else game
+        if result is None:  # A stalemate is not over until the server's draw is known.
+            is_drawn = game.turn is None and went_out < len(PLAYERS) - 1
+            return game.at(len(game.moves) - 1) if is_drawn else game
         order = [self.players.index(player) for player in _each_player(result, "result")]
         if game.turn is not None or game.orders[0][:went_out] != order[:went_out]:
             raise ValueError("its plays do not lead to its result")
         seeds, moves = count(1), game.moves
-        while game.orders[0] != order:  # Find a seed whose lot, after a stalemate, falls as the server's did.
+        while (
+            game.orders[0] != order
+        ):  # Find a seed whose draw, after a stalemate, falls as the server's did.
             game = self._dealt(next(seeds))
             for move in moves:
                 advance(game, move)

@@ -76,8 +76,8 @@ class Notes:
         return view
 
     def last_view(self) -> View:
-        """At the game's end, the view before its last turn: by then nearly every card has shown."""
-        return self._imagine(self._turns[:-1]).view(self._sight.seat)
+        """At the game's end, with all its turns. The places that a stalemate leaves open are drawn here."""
+        return self._imagine(self._turns, ends_match=True).view(self._sight.seat)
 
     def note_turn(self, turn: Table, pile: Table) -> None:
         seat = self._mover(turn)
@@ -90,7 +90,7 @@ class Notes:
             self._finished.append(seat)
 
     def points(self) -> float:
-        """At the game's end. After a stalemate, what the lot gives on average."""
+        """At the game's end. After a stalemate, what the draw gives on average."""
         if len(self._finished) >= RULES.players:
             raise ProtocolError("a game went on after four players were out")
         if self._sight.seat in self._finished:
@@ -116,10 +116,10 @@ class Notes:
         picks, seat = (readings(f"pick {card}")[0] for card in seen), self._sight.seat
         return [t._replace(move=next(picks, None)) if seat in (t.seat, t.to) else t for t in self._returns]
 
-    def _imagine(self, turns: Sequence[Turn]) -> Game:
+    def _imagine(self, turns: Sequence[Turn], ends_match: bool = False) -> Game:
         """Any deal that fits will do: each gives this seat the same view."""
         try:
-            return imagine_game(replace(self._sight, turns=turns), seed=0)
+            return imagine_game(replace(self._sight, turns=turns, ends_match=ends_match), seed=0)
         except ValueError as error:
             raise _other_rules(str(error)) from None
 

@@ -18,7 +18,7 @@ from pathlib import Path
 
 import tyro
 
-from daifugo_env._support.extras import require
+from daifugo_env._support.errors import require
 
 from . import peers
 from .checkouts import COLD_BOTS, Checkout, checked_out

@@ -5,13 +5,13 @@ import time
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from daifugo_env import ALL_PRESETS, Game, Rules, load_bot
-from daifugo_env.bots.adapters import prepare
+from daifugo_env import PRESETS, Game, Rules, load_bot
+from daifugo_env.runners.contract import prepare
 
-BOTS = ("heuristic-v0", "selfplay-v1", "easy-v1", "normal-v1", "hard-v1", "expert-v1", "expert-v0")
+BOTS = ("heuristic-v0", "selfplay-v1", "easy-v1", "normal-v1", "hard-v1", "expert-v1")
 # Fewer players hold more cards, and have more moves.
 LARGE_HANDS = [Rules.preset(name, players=n, jokers=2) for name in ("all-in", "local") for n in (2, 3)]
-TABLES = [rules.replace(rounds=2) for rules in (*ALL_PRESETS.values(), *LARGE_HANDS)]
+TABLES = [rules.replace(rounds=2) for rules in (*PRESETS.values(), *LARGE_HANDS)]
 STANDARD_MATCHES = 10
 
 

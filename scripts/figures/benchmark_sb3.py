@@ -41,7 +41,7 @@ if __name__ == "__main__":
     games = {
         "One one-seat env": env_util.make_vec_env(one_seat, 1),
         f"{GAMES} in `DummyVecEnv`": env_util.make_vec_env(one_seat, GAMES),
-        f"{GAMES} in ours": make_vec_env(GAMES, version=1, **OPTIONS),
+        f"{GAMES} in ours": make_vec_env(GAMES, **OPTIONS),
     }
     models = [new_model(each, seed=0, verbose=0) for each in games.values()]
     runs = [[rates(model) for model in models] for _ in range(1 + RUNS)][1:]  # in turn, after one to warm up

@@ -16,14 +16,14 @@ from pathlib import Path
 import numpy as np
 
 from daifugo_env import Game, Rules, load_bot
-from daifugo_env.table.choice import Choice
 from daifugo_env.table.coach.ranking import rank
 from daifugo_env.table.coach.remarks import lines
 from daifugo_env.table.coach.rounds import rounds_of
-from daifugo_env.table.library import Library
-from daifugo_env.table.match import Match
-from daifugo_env.table.scene import story, story_of_round
-from daifugo_env.table.storage import DataFolder
+from daifugo_env.table.saves.library import Library
+from daifugo_env.table.saves.match import Match
+from daifugo_env.table.saves.storage import DataFolder
+from daifugo_env.table.scenes.choice import Choice
+from daifugo_env.table.scenes.scene import scenes_of, scenes_of_round
 from daifugo_env.table.warmup import SEARCH_STEP, warm_up
 from daifugo_env.table.window.loop import FRAMES_A_SECOND, SIZE, Screen, Window
 from daifugo_env.table.window.screens.help import Help
@@ -69,7 +69,7 @@ def time_saving(rounds: int, path: Path) -> None:
     loaded = folder.load_match()
     assert loaded
     folder.save_match(loaded)
-    list(story_of_round(loaded.game, loaded.seats, viewer=0))
+    list(scenes_of_round(loaded.game, loaded.seats, viewer=0))
     seconds = time.process_time() - start
     print(f"{rounds} rounds: {np.median(saves):.2f} ms to save a move, {seconds:.2f} s to continue")
 
@@ -116,7 +116,7 @@ def main() -> None:
     game, bot = Game(Rules.preset("all-in", players=5, rounds=1), seed=0), load_bot("heuristic", seed=0)
     while game.turn is not None:
         game.play(bot.act(game.view(game.turn)))
-    scenes = [scene for scene in story(game, Match(game, ("hard",) * 4).seats, viewer=0) if scene.event]
+    scenes = [scene for scene in scenes_of(game, Match(game, ("hard",) * 4).seats, viewer=0) if scene.event]
 
     window = Window()
     window.native.size = SIZE
@@ -126,9 +126,9 @@ def main() -> None:
         times["a round of five"] += frame_times(window, screen)
     screen.scene = scenes[0]
     times["help over the table"] += frame_times(window, Help(game.rules), 100)
-    time_coaching(standard := played(Rules(), 0, "easy-v0"))
+    time_coaching(standard := played(Rules(), 0, "easy-v1"))
     review = reviewed(window, standard, 1)
-    for step in range(len(review.steps)):
+    for step in range(len(review.moments)):
         review.go(step)
         times["a review"] += frame_times(window, review)
     position = standard.at(review.round.decisions(0)[1].number - 1)

@@ -14,7 +14,7 @@ from pathlib import Path
 from daifugo_env.learn import Settings, checkpoint
 
 ROOT = Path(__file__).parents[2]
-COLD_BOTS = ("normal-v0", "expert-v0")  # the second compiles all that the first does
+COLD_BOTS = ("normal-v0", "expert-v1")  # the second compiles all that the first does
 FIRST_MOVES = f"""
 import time
 from daifugo_env import Game, load_bot
@@ -48,7 +48,7 @@ class Checkout:
         with tempfile.TemporaryDirectory() as folder:
             settings = Settings(out=Path(folder), minutes=seconds / 60)
             flags = "--out", folder, "--minutes", str(settings.minutes)
-            self._python(*launcher, "-m", "training", *flags, GLOO_SOCKET_IFNAME="lo")
+            self._python(*launcher, "-m", "daifugo_env", "train", *flags, GLOO_SOCKET_IFNAME="lo")
             _, progress, _ = checkpoint.load(settings)
         return progress.decisions / progress.seconds
 

@@ -9,7 +9,7 @@ import tyro
 from daifugo_env import Bot, Game, Rules, load_bot
 from daifugo_env._support.arrays import Flags
 from daifugo_env.bots import TIERS
-from daifugo_env.bots.habits import MoveTraits
+from daifugo_env.bots.traits import MoveTraits
 
 EIGHT_CUT, REVOLUTION = 1, 0  # among the "effects" of the move features
 

@@ -5,18 +5,15 @@ from pathlib import Path
 
 import tyro
 
-from daifugo_env.arena import ArenaResult, BenchmarkResult, Estimate, benchmark, save_json
-from daifugo_env.arena.suite import SUITES
+from daifugo_env.arena import ArenaResult, BenchmarkResult, benchmark, save_json
+from daifugo_env.arena.suite import SUITE, TRACKS
 
 
-def main(
-    bots: list[str], /, suite: str = "v0", share: float = 1, workers: int = 1, out: Path | None = None
-) -> None:
+def main(bots: list[str], /, share: float = 1, workers: int = 1, out: Path | None = None) -> None:
     """Run the benchmark for each bot, and print a Markdown table, best first.
 
     Args:
         bots: Names of bots.
-        suite: v0, or v1, whose table has a column for each track.
         share: Of each track's usual deals, to save time with a bot that searches.
         workers: Processes that play.
         out: A folder in which to keep each bot's results as JSON.
@@ -26,28 +23,23 @@ def main(
     results = []
     for bot in bots:
         arenas: list[ArenaResult] = []
-        for name, track in SUITES[suite].items():
+        for name, track in TRACKS.items():
             deals = max(round(share * track.deals), 2)
-            arenas += benchmark(bot, suite=suite, track=name or None, deals=deals, workers=workers).arenas
-        results.append(BenchmarkResult(suite, tuple(arenas)))
+            arenas += benchmark(bot, track=name, deals=deals, workers=workers).arenas
+        results.append(BenchmarkResult(SUITE, tuple(arenas)))
         if out is not None:
             save_json(results[-1], out / f"{Path(bot).stem}.json")
     print(markdown_table(results))
 
 
 def markdown_table(results: list[BenchmarkResult]) -> str:
-    columns, spec = list(figures(results[0])), "+.2f" if results[0].suite == "v0" else "+.3f"
+    columns, spec = [f"`{track}`" for track in TRACKS], "+.3f"
     lines = [line(["Bot", "Score", *columns, "Rounds"]), line(["---", *["---:"] * (len(columns) + 2)])]
     for result in sorted(results, key=lambda result: -result.score.mean):
-        parts = [format(points, spec) for points in figures(result).values()]
+        parts = [format(points, spec) for points in result.by_track.values()]
         rounds = sum(arena.rounds for arena in result.arenas)
         lines.append(line([f"`{result.bot.name}`", f"**{result.score:{spec}}**", *parts, f"{rounds:,}"]))
     return "\n".join(lines)
-
-
-def figures(result: BenchmarkResult) -> dict[str, Estimate]:
-    tracks = {f"`{track}`": points for track, points in result.by_track.items()}
-    return tracks or {f"Against `{name}`": points for name, points in result.by_opponent.items()}
 
 
 def line(cells: Iterable[str]) -> str:

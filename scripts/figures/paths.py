@@ -60,7 +60,7 @@ def play_with_features(games: int, **options: Any) -> Play:
 
 
 def play_vector(games: int, opponents: str) -> Play:
-    envs = gymnasium.make_vec("daifugo_env:Daifugo-v0", games, opponents=opponents)
+    envs = gymnasium.make_vec("daifugo_env:Daifugo-v1", games, opponents=opponents)
     (_, info), rng = envs.reset(seed=0), np.random.default_rng(0)
     actions = info["action_mask"].shape[1]
     row_starts = np.arange(games + 1) * actions
@@ -71,7 +71,7 @@ def play_vector(games: int, opponents: str) -> Play:
 
 
 def play_one_seat(opponents: str) -> Play:
-    single = gymnasium.make("daifugo_env:Daifugo-v0", opponents=opponents)
+    single = gymnasium.make("daifugo_env:Daifugo-v1", opponents=opponents)
     _, info = single.reset(seed=0)
     while True:
         _, _, terminated, _, info = single.step(random.choice(info["action_mask"].view(bool).nonzero()[0]))

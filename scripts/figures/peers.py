@@ -10,7 +10,7 @@ from open_spiel.python.observation import make_observation
 from pettingzoo.classic.rlcard_envs import texas_holdem
 
 from daifugo_env import Rules
-from daifugo_env._support.extras import require
+from daifugo_env._support.errors import require
 
 from .paths import Play, play_aec
 

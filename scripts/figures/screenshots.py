@@ -15,29 +15,28 @@ import tyro
 
 from daifugo_env import Game, Rules, load_bot
 from daifugo_env.core.cards import parse_cards, write_cards
-from daifugo_env.table import standings
-from daifugo_env.table.audience import Audience
-from daifugo_env.table.choice import Choice
 from daifugo_env.table.coach.review import Review
-from daifugo_env.table.language import speak, tr
-from daifugo_env.table.library import Library
-from daifugo_env.table.match import Match
-from daifugo_env.table.scene import Scene, story
-from daifugo_env.table.storage import DataFolder
+from daifugo_env.table.flow import Audience
+from daifugo_env.table.saves.library import Library
+from daifugo_env.table.saves.match import Match
+from daifugo_env.table.saves.storage import DataFolder
+from daifugo_env.table.scenes import standings
+from daifugo_env.table.scenes.choice import Choice
+from daifugo_env.table.scenes.scene import Scene, scenes_of
+from daifugo_env.table.text.language import speak, tr
 from daifugo_env.table.warmup import SEARCH_STEP, warm_up
 from daifugo_env.table.window.frame import Control
 from daifugo_env.table.window.loop import SIZE, Screen, Window
-from daifugo_env.table.window.screens.dialog import Dialog
+from daifugo_env.table.window.screens.dialog import Dialog, Naming
 from daifugo_env.table.window.screens.help import Help
 from daifugo_env.table.window.screens.match import MatchScreen
 from daifugo_env.table.window.screens.matches import Matches
-from daifugo_env.table.window.screens.naming import Naming
 from daifugo_env.table.window.screens.options import Options
-from daifugo_env.table.window.screens.readings import Readings
+from daifugo_env.table.window.screens.pickers import Readings
 from daifugo_env.table.window.screens.replay import ReplayScreen
 from daifugo_env.table.window.screens.results import Button, Results
 from daifugo_env.table.window.screens.review import ReviewScreen
-from daifugo_env.table.window.screens.rule_sets import RuleSets
+from daifugo_env.table.window.screens.rule_list import RuleSets
 from daifugo_env.table.window.screens.setup import Setup
 from daifugo_env.table.window.screens.title import Title
 
@@ -48,7 +47,7 @@ BIG_HAND = "3S 3C 4D 4C 5S 5D 6S 7H 7C 8H 8D 9S 9D TS TD TC JS JC QD QC KS KH AD
 
 
 def scenes(game: Game) -> list[Scene]:
-    return list(story(game, Match(game, LEVELS[: game.rules.players - 1]).seats, viewer=0))
+    return list(scenes_of(game, Match(game, LEVELS[: game.rules.players - 1]).seats, viewer=0))
 
 
 def at_table(window: Window, game: Game, selected: str = "", scene: Scene | None = None) -> MatchScreen:
@@ -107,7 +106,7 @@ def reviewed(window: Window, game: Game, round: int, seat: int = 0, at_worst: bo
     review = Review(game, Match(game, LEVELS[: game.rules.players - 1]).seats)
     review.complete(review.rounds[round], seat)
     screen = ReviewScreen(window, review, review.rounds[round], seat, print)
-    options = [review.played(step.decision) if step.decision else None for step in screen.steps]
+    options = [review.played(step.decision) if step.decision else None for step in screen.moments]
     if at_worst:
         losses = [option.loss if option else -1 for option in options]
         screen.go(losses.index(max(losses)))
@@ -198,7 +197,7 @@ def every_screen(window: Window, players: int) -> Iterator[tuple[str, Screen]]:
     game = played(rules, 3, "random")
     told = scenes(game)
     yield "middle", at_table(window, game, scene=told[30])
-    end = list(story(game, told[0].seats, viewer=None))[-3]
+    end = list(scenes_of(game, told[0].seats, viewer=None))[-3]
     buttons = [Button("review", tr("Review")), Button("next_round", tr("Next round"))]
     yield "round", Results(end, standings.after_round(end, tuple(game.orders[-1])), buttons)
     buttons = [Button("menu", tr("Menu")), Button("play_again", tr("Play again"))]
@@ -235,7 +234,7 @@ def main(all: Path | None = None, language: str = "en", tables: tuple[int, ...] 
     if all is None:
         window.native.size = SIZE
         capture(window, showpiece(window), IMAGES / "table.png")
-        capture(window, reviewed(window, played(Rules(), 5, "easy-v0"), 0), IMAGES / "review.png")
+        capture(window, reviewed(window, played(Rules(), 5, "easy-v1"), 0), IMAGES / "review.png")
         return
     for size in ((800, 600), (1920, 1080)):
         window.native.size = size

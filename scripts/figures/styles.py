@@ -5,13 +5,12 @@ import tyro
 
 from daifugo_env import Game, Move, Rules, load_bot
 from daifugo_env._support.intrinsics.lanes import WIDTH
-from daifugo_env.arena.estimates import estimate
 from daifugo_env.bots import weights_files
-from daifugo_env.bots.search.choices import choices_of
 from daifugo_env.bots.search.deals.metropolis import EPSILON, UNLIMITED, Doubles
-from daifugo_env.bots.search.opponents import Opponents
-from daifugo_env.bots.search.reflex import Reflexes, plain_reflexes, read_reflex
+from daifugo_env.bots.search.opponents import Opponents, choices_of
+from daifugo_env.bots.search.reflex.network import Reflexes, plain_reflexes, read_reflex
 from daifugo_env.match.internal import state_row
+from scripts.figures.intervals import student
 
 STRANGERS = {
     "`Plain`": "scripts.figures.plain:Plain",
@@ -49,7 +48,7 @@ def bits(game: Game, move: Move, model: Reflexes) -> float:
 
 
 def interval(samples: Doubles) -> str:
-    return f"{estimate(samples):.2f}"
+    return f"{student(samples):.2f}"
 
 
 def main(matches: int = 100, seed: int = 6000) -> None:

@@ -12,7 +12,7 @@ WITHOUT_TITLE = place_reward(np.arange(5), 5)
 
 def transitions(bot: BatchBot, games: int = 1024, steps: int = 2000) -> Floats:
     """[title, place]: the chance of finishing there, with the bot in every seat."""
-    batch = BatchEnv(Rules.preset("uecda", rounds=1000), games, skip_forced=True)
+    batch = BatchEnv(Rules.preset("uecda", rounds=1000), games, seed=0, skip_forced=True)
     step, titles, counts = batch.reset(), np.full((games, 5), -1), np.zeros((5, 5), np.float32)
     for _ in range(steps):
         step = batch.step(bot.act_batch(step))

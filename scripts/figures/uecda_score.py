@@ -8,12 +8,13 @@ import tyro
 
 from daifugo_env import BatchEnv, Game
 from daifugo_env.arena import Estimate
-from daifugo_env.arena.estimates import Samples, estimate
+from daifugo_env.arena.estimates import Samples
 from daifugo_env.bots import weights_files
 from daifugo_env.bots.networks.files import read_network
 from daifugo_env.cli import run_politely
 from daifugo_env.uecda import read_log
 from daifugo_env.uecda.log import RULES
+from scripts.figures.intervals import student
 
 from .leaderboard import line
 
@@ -65,7 +66,7 @@ class Critic:
 
     def __init__(self, seed: int) -> None:
         self.network, self.rng = read_network(weights_files("selfplay-v0")[-1]), np.random.default_rng(seed)
-        self.batch = BatchEnv(RULES, 1 + FRESH_DEALS)
+        self.batch = BatchEnv(RULES, 1 + FRESH_DEALS, seed=0)
 
     def luck(self, game: Game) -> Samples:
         """By seat, the deal's value in points less that of fresh deals. Its mean is 0, whoever plays."""
@@ -107,7 +108,7 @@ def programs(names: Iterable[str]) -> list[str]:
 def mean_a_game(totals: Samples, games: Samples) -> Estimate:
     """From each block's total. A block that was cut short weighs less."""
     mean = totals.sum() / games.sum()
-    return estimate(mean + (totals - mean * games) / games.mean())
+    return student(mean + (totals - mean * games) / games.mean())
 
 
 if __name__ == "__main__":

@@ -8,7 +8,8 @@ import numpy as np
 
 from daifugo_env import Move
 from daifugo_env.bots import BatchBot
-from daifugo_env.bots.seating import as_bot
+from daifugo_env.bots.base import WithAct
+from daifugo_env.runners.seating import as_bot
 
 
 def first_legal(observation, mask):
@@ -45,6 +46,15 @@ class Locked(Eager):
 
     def __init__(self):
         self.lock = threading.Lock()
+
+
+class Waits(Eager):
+    """Plays only once three threads have come."""
+
+    meeting = threading.Barrier(3, timeout=60)
+
+    def prepare(self, rules):
+        self.meeting.wait()
 
 
 class AlwaysPasses:
@@ -85,7 +95,7 @@ class Singly:
     """Hides a bot's `act_batch`."""
 
     def __init__(self, player):
-        self.bot = as_bot(player)
+        self.bot = bot if hasattr(bot := as_bot(player), "act") else WithAct(bot)
 
     def act(self, view):
         return self.bot.act(view)
@@ -106,5 +116,4 @@ class DrawsInBatches:
         self.rng = np.random.default_rng(0)
 
     def act_batch(self, decisions):
-        count = len(decisions.legal)
-        return decisions.legal[decisions.best(self.rng.random(count) + np.random.random(count))]
+        return decisions.legal[decisions.best(self.rng.random(len(decisions.legal)))]

@@ -32,7 +32,7 @@ def test_each_deal_is_played_from_every_seat_and_the_figures_are_those_of_the_ga
 
 @pytest.mark.parametrize("preset", PRESETS)
 def test_a_bot_without_luck_is_exactly_level_with_itself(preset):
-    result = arena(Eager(), Eager(), Rules.preset(preset, rounds=2), matches=10)
+    result = arena(bot := Eager(), bot, Rules.preset(preset, rounds=2), matches=10)
     assert (result.points.low, result.points.high) == (0, 0)
 
 
@@ -68,8 +68,8 @@ def test_a_weights_file_plays_as_its_bot_does_and_is_hashed(tmp_path):
     assert result.bot.weights == {"mine.safetensors": hashlib.sha256(path.read_bytes()).hexdigest()}
 
 
-@pytest.mark.parametrize("bot", ["tests.arena.players:Eager", "tests.arena.players:Locked", players.Locked()])
-def test_factories_and_unpicklable_bots_play(bot):
+@pytest.mark.parametrize("bot", ["tests.arena.players:Eager", "tests.arena.players:Locked"])
+def test_a_factory_s_bots_play_even_if_they_cannot_be_pickled(bot):
     assert arena(bot, "random", QUICK, matches=8).places == arena(Eager(), "random", QUICK, matches=8).places
 
 
@@ -108,10 +108,10 @@ def test_a_function_s_bad_answers_are_explained(function, cause, tmp_path):
 
 def test_ctrl_c_still_interrupts_but_keeps_the_finished_deals():
     with pytest.raises(KeyboardInterrupt) as caught:
-        arena(players.Impatient(), "random", QUICK)
+        arena(players.Impatient(), "heuristic", QUICK)
     assert isinstance(caught.value, Interrupted)
     finished = caught.value.result
-    assert finished.places == arena(Eager(), "random", QUICK, matches=finished.matches).places
+    assert finished.places == arena(Eager(), "heuristic", QUICK, matches=finished.matches).places
 
 
 def test_each_copy_is_prepared_before_it_moves():

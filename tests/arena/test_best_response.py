@@ -3,10 +3,11 @@ import threading
 import numpy as np
 import pytest
 
-from daifugo_env import Move, Rules, load_bot, observation_size
+from daifugo_env import Move, Rules
 from daifugo_env.arena import exploitability
-from daifugo_env.arena.best_response import Strategy, best_response
-from daifugo_env.arena.tree import all_deals
+from daifugo_env.arena.exact.best_response import Strategy, best_response
+from daifugo_env.arena.exact.tree import all_deals
+from tests.arena.players import DrawsInBatches, Moody, draws_from_globals
 
 TWO_EACH, SMALLEST = Rules.preset("mini", blind=8), Rules.preset("mini", ranks=2, blind=4)
 
@@ -73,11 +74,10 @@ def test_a_bot_gets_its_history_and_no_hidden_card():
         lock = threading.Lock()  # so that it is this `seen` that the bots fill
 
     class Remembering(Uncopied):
-        history, version = 3, 1
+        history = 3
 
         def act_batch(self, decisions):
             assert not hasattr(decisions, "state")
-            assert decisions.observation.shape[1] == observation_size(1)
             seen.extend(map(bytes, decisions.history))
             return Strongest().act_batch(decisions)
 
@@ -119,14 +119,16 @@ def test_wrong_probabilities_are_refused(probabilities, complaint):
         exploitability(Stating(probabilities), SMALLEST)
 
 
-def test_an_illegal_move_and_too_low_a_version_are_refused():
+def test_an_illegal_move_is_refused():
     class Passing:
         def act_batch(self, decisions):
             return np.zeros(len(decisions.observation), int)
 
     with pytest.raises(ValueError, match="Passing chose action 0"):
         exploitability(Passing(), SMALLEST)
-    bot = load_bot("random")
-    bot.version = 0
-    with pytest.raises(ValueError, match="version 0 cannot show"):
-        exploitability(bot, SMALLEST)
+
+
+@pytest.mark.parametrize("bot", [DrawsInBatches(), Moody(), draws_from_globals])
+def test_a_bot_that_samples_and_gives_no_probabilities_is_refused(bot):
+    with pytest.raises(ValueError, match=r"two different moves.*probabilities"):
+        exploitability(bot, TWO_EACH)

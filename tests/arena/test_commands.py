@@ -9,7 +9,8 @@ from pathlib import Path
 import pytest
 
 from daifugo_env import Game, Rules
-from daifugo_env.arena import arena, load_json, runner
+from daifugo_env.arena import arena, load_json
+from daifugo_env.arena.play import run as runner
 from daifugo_env.cli import evaluation, main
 
 ROOT = Path(__file__).parent.parent.parent
@@ -28,7 +29,7 @@ def test_arena_prints_and_saves_what_the_function_finds(tmp_path, capsys):
     assert files["csv"].read_text().startswith("measure,bot,")
     assert files["plot"].read_bytes().startswith(b"%PDF")
     printed = capsys.readouterr()
-    assert f"Points a round above level: {expected.points}" in printed.out
+    assert f"Points a round above level: {expected.points.mean:+.3f}" in printed.out
     assert f"{expected.titles['Commoner']:.1%}" in printed.out
     assert f"Matches won: {expected.matches_won:.1%}" in printed.out
     assert "all-in rules without jack_back, 3 players" in printed.out
@@ -56,8 +57,8 @@ def test_replay_opens_the_records_of_a_round_robin(tmp_path, capsys):
         ("arena random random random", "one for each other seat"),
         ("compare random random random --margin 0.1 --matches 4", "not both"),
         ("round-robin random random --margin -1", "margin must be"),
-        ("benchmark random --suite v9", "choose from v0, v1"),
-        ("benchmark random --track standard", "v0 has no tracks"),
+        ("benchmark random --suite v9", "the only one is v1"),
+        ("benchmark random --suite v0", "CHANGELOG.md"),
         ("benchmark random --suite v1 --track all", "choose from standard, presets, unseen"),
         ("round-robin random", "at least two"),
         ("benchmark random --deals 1", "deals must be"),
@@ -104,7 +105,7 @@ def test_a_signal_stops_the_workers_and_reports_what_has_finished(stop, tmp_path
     assert "Traceback" not in err
 
 
-SHORT = ["arena", "random", "random", "--rounds=1", "--matches=12"]
+SHORT = ["arena", "tests.arena.players:Eager", "random", "--rounds=1", "--matches=12"]
 
 
 def raising(error):
@@ -124,7 +125,7 @@ def test_files_are_written_before_anything_is_printed(tmp_path, monkeypatch):
     ("error", "said"), [(OSError("disk full"), "disk full"), (MemoryError(), "out of memory")]
 )
 def test_the_deals_outlast_an_error_in_mid_run(error, said, tmp_path, monkeypatch, capsys):
-    monkeypatch.setattr(runner, "save_records", raising(error))
+    monkeypatch.setattr(runner, "_save_records", raising(error))
     assert main([*SHORT, f"--json={tmp_path}/a.json", f"--records={tmp_path}"]) == 1
     assert load_json(tmp_path / "a.json").deals == 1
     assert capsys.readouterr().err.endswith(f"daifugo arena: {said}\n")
@@ -132,7 +133,7 @@ def test_the_deals_outlast_an_error_in_mid_run(error, said, tmp_path, monkeypatc
 
 def test_a_file_that_cannot_be_written_costs_no_other_and_no_deal(tmp_path, monkeypatch, capsys):
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
-    monkeypatch.setattr(runner, "save_records", lambda *_: (tmp_path / "a.json").mkdir(exist_ok=True))
+    monkeypatch.setattr(runner, "_save_records", lambda *_: (tmp_path / "a.json").mkdir(exist_ok=True))
     assert (
         main([*SHORT, f"--json={tmp_path}/a.json", f"--csv={tmp_path}/a.csv", f"--records={tmp_path}"]) == 1
     )

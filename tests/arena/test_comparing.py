@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from daifugo_env import Game, Rules
-from daifugo_env.arena import BotError, Interrupted, arena, compare, contests, load_json, round_robin, runner
-from daifugo_env.arena.estimates import deals_for_margin, estimate
-from daifugo_env.bots.seating import as_bot
+from daifugo_env.arena import BotError, Interrupted, arena, compare, contests, load_json, round_robin
+from daifugo_env.arena.estimates import Measured, deals_for_margin, estimate
+from daifugo_env.arena.play import run as runner
 from daifugo_env.cli import main
 from tests.arena.players import AlwaysPasses, Eager, Highest, Impatient, Scores, Singly, first_legal
 
@@ -26,7 +26,7 @@ def test_a_mixed_table_sits_in_its_order_after_the_bot(tmp_path):
     players = [Eager(), first_legal, "heuristic", Highest()]
     result = arena(players[0], players[1:], QUICK, matches=4, records=tmp_path)
     assert result.opponent.name == "first_legal, heuristic, Highest"
-    bots = list(map(as_bot, players))
+    bots = list(map(Singly, players))
     for seat, record in games_in(tmp_path):
         game = record.at(0)
         while game.turn is not None:
@@ -34,20 +34,18 @@ def test_a_mixed_table_sits_in_its_order_after_the_bot(tmp_path):
         assert game.moves == record.moves
 
 
-@pytest.mark.parametrize("table", [["heuristic", Scores(), "easy"], ["random", Scores(), "heuristic"]])
+@pytest.mark.parametrize("table", [["heuristic", Scores(), "easy"], [Eager(), Scores(), "heuristic"]])
 def test_batches_change_no_game_of_a_mixed_table(table):
     rules = QUICK.replace(rounds=2)
     batched = arena(Highest(), table, rules, matches=12)
-    single = arena(
-        Singly(Highest()), [each if each == "random" else Singly(each) for each in table], rules, matches=12
-    )
+    single = arena(Singly(Highest()), [*map(Singly, table)], rules, matches=12)
     assert (batched.places, batched.wins) == (single.places, single.wins)
 
 
 def test_a_mixed_table_names_its_weights_by_seat_and_the_bot_that_fails(tmp_path):
     with pytest.raises(BotError, match="AlwaysPasses moved illegally") as caught:
-        arena("heuristic", ["easy-v0", AlwaysPasses(), "easy-v0"], records=tmp_path)
-    assert list(caught.value.result.opponent.weights) == ["1/easy-v0.safetensors", "3/easy-v0.safetensors"]
+        arena("heuristic", ["easy-v1", AlwaysPasses(), "easy-v1"], records=tmp_path)
+    assert list(caught.value.result.opponent.weights) == ["1/easy-v1.safetensors", "3/easy-v1.safetensors"]
 
 
 @pytest.mark.parametrize("bot", [Highest(), Eager()])
@@ -71,7 +69,7 @@ def test_the_command_compares_two_arenas_deal_by_deal(tmp_path, capsys):
     )
     result, printed = load_json(tmp_path / "a.json"), capsys.readouterr().out
     assert result.arenas == (a, b)
-    assert result.difference == estimate(a.points_by_deal - b.points_by_deal)
+    assert result.difference == estimate(Measured(a.points_by_deal - b.points_by_deal, -2, 2, 6))
     assert "heuristic minus easy, against a table of normal, easy" in printed
     assert f"Difference in points a round: {result.difference}" in printed
     assert f"{a.matches_won:.1%}" in printed
@@ -80,7 +78,8 @@ def test_the_command_compares_two_arenas_deal_by_deal(tmp_path, capsys):
 def test_a_bot_is_exactly_as_good_as_itself_whatever_its_luck():
     result = compare("random", "random", "random", QUICK, matches=20, names=("old", "new"))
     assert [each.bot.name for each in result.arenas] == ["old", "new"]
-    assert result.difference.margin == result.difference.mean == 0 < result.arenas[0].points.margin
+    assert result.arenas[0].places == result.arenas[1].places
+    assert result.difference.mean == 0
 
 
 def test_a_pilot_of_other_deals_sizes_the_run(monkeypatch):
@@ -88,28 +87,31 @@ def test_a_pilot_of_other_deals_sizes_the_run(monkeypatch):
 
     def watched(*call, **flags):
         tasks = list(schedule(*call, **flags))
-        seeds.append({deal.seed for task in tasks for deal in task.deals})
+        seeds.append({deal.seed for task in tasks for deal in task})
         return iter(tasks)
 
     monkeypatch.setattr(runner, "schedule", watched)
-    result = arena("heuristic", Highest(), QUICK, margin=0.04)
+    result = arena("heuristic", Singly(Highest()), QUICK, margin=0.04)
     pilot, counted = seeds
     assert (len(pilot), len(counted), pilot & counted) == (16, result.deals, set())
     assert 0.02 < result.points.margin <= 0.04
-    assert result == arena("heuristic", Highest(), QUICK, matches=result.matches)
+    assert result == arena("heuristic", Singly(Highest()), QUICK, matches=result.matches)
 
 
 def test_the_margin_is_that_of_the_difference_or_of_the_widest_cell():
-    assert compare("heuristic", "heuristic", Highest(), QUICK, margin=0.01).arenas[0].deals == 16
+    assert 0.03 < compare("heuristic", "normal", "easy", QUICK, margin=0.1).difference.margin <= 0.1
     cells = round_robin(["heuristic", Highest()], QUICK, margin=0.1).cross_table.values()
     assert 0.05 < max(cell.margin for cell in cells) <= 0.1
 
 
 def test_sized_runs_mostly_reach_their_margin_and_cover_the_truth():
     rng, runs = np.random.default_rng(0), []
+
+    def run(deals):
+        return estimate(Measured(rng.normal(size=deals), -5, 5, 4))
+
     for _ in range(300):
-        deals = deals_for_margin(0.1, estimate(rng.normal(size=64)).margin, 64)
-        runs.append(estimate(rng.normal(size=deals)))
+        runs.append(run(deals_for_margin(0.1, run(64).margin, 64, 64)))
     assert 0.85 < np.mean([run.margin <= 0.1 for run in runs]) < 0.98
     assert 0.92 < np.mean([run.low <= 0 <= run.high for run in runs]) < 0.98
 

@@ -41,7 +41,7 @@ def test_a_round_robin_needs_two_bots(bots):
 
 def test_a_round_robin_cut_short_has_some_of_every_cell(capsys):
     with pytest.raises(Interrupted) as caught:
-        round_robin([Eager(), "random", Impatient()], QUICK)
+        round_robin([Eager(), "heuristic", Impatient()], QUICK)
     deals = [arena.deals for arena in caught.value.result.arenas]
     assert 0 < min(deals) >= max(deals) - 1
     print_result(caught.value.result)

@@ -5,7 +5,7 @@ import pytest
 
 from daifugo_env import Rules
 from daifugo_env.arena import ArenaResult, BenchmarkResult, Estimate, RoundRobinResult, arena
-from daifugo_env.arena.estimates import estimate, student_quantile
+from daifugo_env.arena.estimates import Measured, estimate, student_quantile
 from daifugo_env.arena.results import Identity
 from tests.arena.players import DrawsInBatches
 
@@ -33,21 +33,44 @@ def test_student_quantiles_match_the_published_table(freedom, published):
     assert student_quantile(freedom) == pytest.approx(published, abs=2e-3)
 
 
-def test_a_worked_interval():
-    assert str(estimate(np.array([1.0, 2.0, 3.0]))) == "+2.000 ± 2.484"
+def shares(values, matches=1):
+    return estimate(Measured(np.array(values, float), 0, 1, matches))
+
+
+def test_a_long_run_has_student_s_interval():
+    values = np.random.default_rng(0).uniform(0.2, 0.8, 5000)
+    assert shares(values, 4).margin == pytest.approx(1.96 * values.std(ddof=1) / 5000**0.5, rel=0.02)
+
+
+def test_an_outcome_that_never_showed_is_not_ruled_out():
+    certain = shares([1] * 6, 4)
+    assert certain.mean == certain.high == 1
+    assert 0.3 < certain.low < 0.05 ** (1 / 6)  # the chance at which six in a row would be a surprise
+    assert f"{certain:.0%}" == f"100% ({certain.low:.0%} to 100%)"
+
+
+@pytest.mark.parametrize("deals", [2, 6, 25, 400])
+@pytest.mark.parametrize("together", [True, False])
+@pytest.mark.parametrize("truth", [0.002, 0.03, 0.2, 0.5, 0.95])
+def test_shares_cover_the_truth_and_stay_possible(truth, together, deals):
+    """A deal's four matches all go the same way, or each its own."""
+    tries, draws = 1 if together else 4, np.random.default_rng(deals)
+    found = [shares(draws.binomial(tries, truth, deals) / tries, 4) for _ in range(TRIALS)]
+    assert np.mean([covers(each, truth) for each in found]) > 0.925
+    assert all(0 <= each.low <= each.mean <= each.high <= 1 for each in found)
 
 
 def test_too_few_deals_claim_nothing():
-    assert estimate(np.array([0.5])) == Estimate(0.5, math.inf)
-    assert str(estimate(np.array([0.5]))) == "+0.500 ± ?"
-    assert str(estimate(np.array([]))) == "not played"
+    assert shares([0.5]) == Estimate(0.5, math.inf)
+    assert str(shares([0.5])) == "+0.500 ± ?"
+    assert str(shares([])) == "not played"
 
 
 @pytest.mark.parametrize("deals", [5, 40])
 def test_points_cover_the_truth_though_the_rounds_of_a_deal_go_together(deals):
     draws = np.random.default_rng(deals)
     results = [imagined_arena(draws.uniform(-0.3, 0.3, deals), edge=0.3) for _ in range(TRIALS)]
-    assert 0.92 < np.mean([covers(result.points, 0.3) for result in results]) < 0.975
+    assert np.mean([covers(result.points, 0.3) for result in results]) > 0.93
 
 
 def test_ratings_cover_the_truth_though_the_cells_share_their_deals():
@@ -62,7 +85,7 @@ def test_ratings_cover_the_truth_though_the_cells_share_their_deals():
         ]
         ratings = RoundRobinResult(tuple(cells)).ratings
         covered += [covers(ratings[name], truth[name]) for name in truth]
-    assert 0.93 < np.mean(covered) < 0.97
+    assert np.mean(covered) > 0.93
 
 
 def test_the_benchmark_score_covers_the_truth_with_three_deals_a_part():
@@ -70,10 +93,25 @@ def test_the_benchmark_score_covers_the_truth_with_three_deals_a_part():
     for _ in range(TRIALS):
         parts = tuple(imagined_arena(draws.uniform(-0.25, 0.25, 3), edge) for edge in edges)
         covered.append(covers(BenchmarkResult("test", parts).score, 0.1))
-    assert 0.92 < np.mean(covered) < 0.98
+    assert np.mean(covered) > 0.93
 
 
-def test_real_games_between_equals_cover_zero():
-    rules = Rules.preset("simple", players=3, rounds=1)
-    by_deal = arena(DrawsInBatches(), DrawsInBatches(), rules, matches=3 * 6 * 100, seed=1).points_by_deal
-    assert 0.88 < np.mean([covers(estimate(run), 0) for run in by_deal.reshape(100, 6)]) < 1
+class Mixture:
+    """It draws once whether to play well or badly, as PSRO's mixtures do."""
+
+    def __init__(self):
+        self.rng = np.random.default_rng(0)
+
+    def prepare(self, rules):
+        self.sign = self.rng.choice([-1, 1])
+
+    def act_batch(self, decisions):
+        return decisions.legal[decisions.best(self.sign * decisions.legal)]
+
+
+@pytest.mark.parametrize("kind", [DrawsInBatches, Mixture])
+def test_real_games_between_equals_cover_zero(kind):
+    rules = Rules.preset("simple", players=2, ranks=4, rounds=1)
+    runs = [arena(kind(), kind(), rules, matches=256, seed=seed).points for seed in range(40)]
+    assert sum(covers(points, 0) for points in runs) >= 36
+    assert max(points.margin for points in runs) < 0.25

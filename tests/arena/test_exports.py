@@ -8,14 +8,13 @@ from xml.etree import ElementTree
 
 import pytest
 
-from daifugo_env import ALL_PRESETS, PRESETS, BadFileError, Rules, __version__
+from daifugo_env import BadFileError, Rules, __version__
 from daifugo_env.arena import (
     BenchmarkResult,
     ComparisonResult,
     arena,
     load_json,
     print_result,
-    round_robin,
     save_csv,
     save_json,
     save_plot,
@@ -48,20 +47,18 @@ def result(request):
 
 
 def test_a_published_result_can_be_played_again_from_its_file():
-    published = load_json(SAMPLE)
-    first = published.arenas[0]
-    again = round_robin(
-        [first.bot.name, first.opponent.name], first.rules, matches=first.matches, seed=first.seed
-    )
-    assert [arena.places for arena in again.arenas] == [arena.places for arena in published.arenas]
-    assert again.arenas[0].versions["daifugo-env"] == __version__
+    published = load_json(SAMPLES / "results-v3.json")
+    again = arena(published.bot.name, published.opponent.name, published.rules, matches=published.matches)
+    assert replace(again, versions=published.versions) == published
+    assert again.versions["daifugo-env"] == __version__
 
 
-def test_the_formats_are_those_of_the_samples(tmp_path):
-    save_json(load_json(SAMPLE), tmp_path / "a.json")
-    save_csv(load_json(SAMPLE), tmp_path / "a.csv")
-    assert json.loads((tmp_path / "a.json").read_text()) == json.loads(SAMPLE.read_text())
-    assert read_csv(tmp_path / "a.csv") == read_csv(SAMPLES / "results-v1.csv")
+def test_the_formats_are_those_of_the_latest_samples(tmp_path):
+    result = load_json(SAMPLES / "results-v3.json")
+    save_json(result, tmp_path / "a.json")
+    save_csv(result, tmp_path / "a.csv")
+    assert (tmp_path / "a.json").read_text() == (SAMPLES / "results-v3.json").read_text()
+    assert read_csv(tmp_path / "a.csv") == read_csv(SAMPLES / "results-v3.csv")
 
 
 def test_json_is_strict_and_reads_back(result, tmp_path):
@@ -102,7 +99,7 @@ def test_a_name_stays_text_in_a_spreadsheet(name, cell, tmp_path):
 @pytest.mark.parametrize(
     ("damage", "cause"),
     [
-        (lambda data: data.update(version=3), "newer"),
+        (lambda data: data.update(version=99), "newer"),
         (lambda data: data.pop("arenas"), "'arenas' is missing"),
         (lambda data: data.update(arenas=3), "damaged"),
         (lambda data: data["arenas"].pop(), "damaged"),
@@ -142,7 +139,7 @@ def test_a_name_is_not_markup(tmp_path, capsys):
 
 def renamed(result, name):
     def rename(identity):
-        return Identity(name) if "Eager" in identity.name else identity
+        return Identity(name) if "players:" in identity.name else identity
 
     arenas = tuple(
         replace(each, bot=rename(each.bot), opponent=rename(each.opponent)) for each in result.arenas
@@ -165,12 +162,12 @@ def test_a_stored_name_s_escape_codes_are_spelled_out(result, tmp_path, capsys):
 @pytest.mark.parametrize(("encoding", "sign"), [("ascii", "+/-"), ("cp932", "±"), ("cp1252", "±")])
 def test_a_table_prints_in_any_encoding(encoding, sign, monkeypatch):
     monkeypatch.setattr(sys, "stdout", io.TextIOWrapper(io.BytesIO(), encoding))
-    print_result(renamed(load_json(SAMPLE), "kyū大"))
+    print_result(arena("easy", "easy", matches=8, name="kyū大"))
     assert sign in sys.stdout.buffer.getvalue().decode(encoding)
 
 
-@pytest.mark.parametrize("preset", sorted(ALL_PRESETS.keys() - PRESETS.keys()))
-def test_results_under_the_later_presets_are_printed_drawn_and_saved(preset, tmp_path, capsys):
+@pytest.mark.parametrize("preset", ["president", "party", "local", "mini"])
+def test_results_for_two_players_are_printed_drawn_and_saved(preset, tmp_path, capsys):
     result = arena("heuristic", "random", Rules.preset(preset, players=2, rounds=1), matches=4)
     print_result(result)
     assert f"{preset} rules, 2 players" in capsys.readouterr().out
@@ -182,10 +179,15 @@ def test_results_under_the_later_presets_are_printed_drawn_and_saved(preset, tmp
     assert all(title in (tmp_path / "a.svg").read_text() for title in result.rules.titles)
 
 
-@pytest.mark.parametrize("sample", ["results-v2", "results-v2-comparison", "results-v2-track"])
-def test_the_second_format_is_that_of_its_samples(sample, tmp_path):
-    save_json(load_json(SAMPLES / f"{sample}.json"), tmp_path / "a.json")
-    assert (tmp_path / "a.json").read_text() == (SAMPLES / f"{sample}.json").read_text()
+@pytest.mark.parametrize("sample", sorted(SAMPLES.glob("results-v[12]*.json")), ids=lambda path: path.stem)
+def test_an_older_file_opens_whole(sample, tmp_path):
+    save_json(load_json(sample), tmp_path / "a.json")
+    old, new = (json.loads(path.read_text())["arenas"] for path in (sample, tmp_path / "a.json"))
+    for before, after in zip(old, new, strict=True):
+        assert Rules.from_dict(before.pop("rules")) == Rules.from_dict(after["rules"])
+        assert before.pop("points")["mean"] == after["points"]["mean"]
+        kept = before.keys() - {"titles", "matches_won"}  # whose intervals are worked out anew
+        assert {key: after[key] for key in kept} == {key: before[key] for key in kept}
 
 
 def test_csv_has_the_difference_and_the_matches_won(tmp_path):

@@ -6,8 +6,9 @@ import numpy as np
 import pytest
 
 from daifugo_env import Rules
-from daifugo_env.arena import BotError, Interrupted, arena, round_robin, schedule
-from daifugo_env.arena.copies import copier
+from daifugo_env.arena import BotError, Interrupted, arena, round_robin
+from daifugo_env.arena.play import pairings
+from daifugo_env.runners.copies import freeze, thaw
 from tests.arena import players
 
 QUICK = Rules.preset("standard", rounds=1)
@@ -31,15 +32,14 @@ def test_an_executor_gives_the_same_result_and_is_left_open():
     assert result == arena(players.Moody(), "random", QUICK, matches=24)
 
 
-def test_threads_do_not_disturb_each_other_s_global_generators():
-    contest = partial(arena, players.draws_from_globals, "random", QUICK, matches=48)
+def test_matches_on_threads_overlap():
     with ThreadPoolExecutor(3) as executor:
-        assert contest(executor=executor) == contest()
+        assert arena(players.Waits(), "heuristic", QUICK, matches=12, executor=executor).deals == 3
 
 
 def test_a_dask_cluster_gives_the_results_of_one_worker(tmp_path, monkeypatch):
     distributed = pytest.importorskip("distributed")
-    monkeypatch.setattr(schedule, "LARGEST_BATCH", 2)
+    monkeypatch.setattr(pairings, "LARGEST_TASK", 2)
     bots = ["selfplay", players.Scores(), players.Moody(), players.DrawsInBatches()]
     contest = partial(round_robin, bots, QUICK, matches=12)
     with (
@@ -80,9 +80,9 @@ def test_a_failure_cancels_what_an_executor_has_not_begun(tmp_path):
 
 def test_a_worker_that_dies_is_reported_with_the_finished_deals():
     with pytest.raises(ChildProcessError, match="worker process died") as caught:
-        arena(players.Crashes(), "random", QUICK, workers=2)
+        arena(players.Crashes(), "heuristic", QUICK, workers=2)
     finished = caught.value.result
-    assert finished.places == arena(players.Eager(), "random", QUICK, matches=finished.matches).places
+    assert finished.places == arena(players.Eager(), "heuristic", QUICK, matches=finished.matches).places
 
 
 def test_the_caller_s_bot_and_generators_are_left_as_they_were():
@@ -107,7 +107,7 @@ def test_a_bot_that_samples_with_torch_is_repeatable():
 
 def test_each_copy_of_a_bot_has_luck_of_its_own():
     def draws(bot_seed, match_seed):
-        bot = copier(players.Moody(bot_seed))(match_seed)
+        bot = thaw(freeze(players.Moody(bot_seed)), match_seed)
         return bot.numpy.random(), bot.python.random()
 
     assert draws(0, 0) == draws(0, 0)

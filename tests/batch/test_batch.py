@@ -6,7 +6,7 @@ from daifugo_env import BatchEnv, Game, IllegalMoveError, Rules
 from daifugo_env.encoding.critic import HAND_SIZE
 from daifugo_env.engine.state import STATE
 
-MIX = [random_rules(seed, version=seed % 2) for seed in range(8)]
+MIX = [random_rules(seed, rare=seed % 2) for seed in range(8)]
 
 
 def pick(step, rng):
@@ -41,7 +41,7 @@ def test_each_game_plays_as_a_single_game_does(skip_forced):
         for index, game in enumerate(games):
             view, players, scores = game.view(game.turn), game.rules.players, np.array(game.scores)
             assert before.seat[index] == game.turn
-            assert np.array_equal(before.observation[index], view.observation(version=1))
+            assert np.array_equal(before.observation[index], view.observation())
             assert np.array_equal(before.history[index], view.tokens(20))
             assert np.array_equal(before.action_mask[index].nonzero(), view.action_mask().nonzero())
             held = before.state[index, :600].reshape(5, HAND_SIZE)[:players, :54].sum(axis=1)
@@ -62,7 +62,7 @@ def test_each_game_plays_as_a_single_game_does(skip_forced):
 
 @pytest.mark.parametrize("part", [lambda seen: seen, lambda seen: seen[3:5].T, lambda seen: seen[2].data])
 def test_no_later_step_writes_to_what_the_caller_kept(part):
-    batch, rng = BatchEnv(num_envs=128), np.random.default_rng(0)
+    batch, rng = BatchEnv(num_envs=128, seed=0), np.random.default_rng(0)
     step, kept, addresses = batch.reset(), [], set()
     for count in range(30):
         if count % 10 == 0:
@@ -79,19 +79,19 @@ def test_threads_change_nothing():
         BatchEnv([Rules(players=3, jokers=2), "uecda"], 701, seed=3, threads=count) for count in (1, 3)
     ]
     assert trace(batches[0], batches[0].reset()) == trace(batches[1], batches[1].reset())
-    few = BatchEnv("simple", 2, threads=4)
+    few = BatchEnv("simple", 2, threads=4, seed=0)
     assert len(few.reset().seat) == 2
 
 
 @pytest.mark.parametrize("clone", COPIERS)
 def test_a_copy_plays_on_identically(clone):
-    batch = BatchEnv("all-in", 300, threads=2)
+    batch = BatchEnv("all-in", 300, threads=2, seed=0)
     step = batch.reset()
     assert trace(clone(batch), step) == trace(batch, step)
 
 
 def test_a_step_stays_true_after_later_steps():
-    batch, other = BatchEnv(num_envs=4), BatchEnv(num_envs=4)
+    batch, other = BatchEnv(num_envs=4, seed=0), BatchEnv(num_envs=4, seed=0)
     step, fresh = batch.reset(), other.reset()
     trace(batch, step)
     for name in ("observation", "move_features", "state", "action_mask"):
@@ -102,7 +102,7 @@ def test_a_step_stays_true_after_later_steps():
 
 @pytest.mark.parametrize("bad", [0, -1, 8384, 8397, 2**62])
 def test_one_bad_action_names_its_game_and_steps_none(bad):
-    batch, other = BatchEnv(num_envs=5), BatchEnv(num_envs=5)
+    batch, other = BatchEnv(num_envs=5, seed=0), BatchEnv(num_envs=5, seed=0)
     step = batch.reset()
     actions = step.legal[step.offsets[:-1]]
     actions[3] = bad
@@ -112,7 +112,7 @@ def test_one_bad_action_names_its_game_and_steps_none(bad):
 
 
 def test_writing_to_a_step_cannot_make_an_action_legal():
-    batch = BatchEnv(num_envs=5)
+    batch = BatchEnv(num_envs=5, seed=0)
     step = batch.reset()
     step.legal[:] = 2000
     with pytest.raises(IllegalMoveError, match="game 0: "):
@@ -121,7 +121,7 @@ def test_writing_to_a_step_cannot_make_an_action_legal():
 
 def test_a_game_comes_back_out_of_the_batch_and_goes_in_again():
     rules = [each.replace(rounds=3) for each in MIX]
-    batch, rng = BatchEnv(rules, 8, history=30), np.random.default_rng(0)
+    batch, rng = BatchEnv(rules, 8, history=30, seed=0), np.random.default_rng(0)
     step, games = batch.reset(), [batch.game(index) for index in range(8)]
     for count in range(1, 200):
         actions = pick(step, rng)
@@ -130,7 +130,7 @@ def test_a_game_comes_back_out_of_the_batch_and_goes_in_again():
             game.play(actions[index])
             games[index] = batch.game(index) if step.done[index] else game
         if count % 33 == 0:
-            again = BatchEnv(rules, 8, history=30)
+            again = BatchEnv(rules, 8, history=30, seed=0)
             assert np.array_equal(again.reset(games=games).history, step.history)
             for index, game in enumerate(games):
                 for found in (batch.game(index), Game.from_dict(again.game(index).to_dict())):
@@ -141,7 +141,7 @@ def test_a_game_comes_back_out_of_the_batch_and_goes_in_again():
 
 def test_copies_of_one_position_part_after_their_match():
     start = played(Rules.preset("mini"), 0, moves=1)
-    batch = BatchEnv("mini", 40)
+    batch = BatchEnv("mini", 40, seed=0)
     step, before = batch.reset(games=[start]), start.copy()
     assert len(np.unique(step.observation, axis=0)) == 1
     while not step.done.all():
@@ -159,7 +159,7 @@ def test_copies_of_one_position_part_after_their_match():
 
 def test_every_seat_is_observed_on_request_and_so_is_the_end():
     rules = [Rules.preset("mini"), Rules.preset("local", rounds=1)]
-    batch, ended = BatchEnv(rules, 4, seat_observations=True, final_observations=True), 0
+    batch, ended = BatchEnv(rules, 4, seat_observations=True, final_observations=True, seed=0), 0
     step, rng = batch.reset(), np.random.default_rng(0)
     for _ in range(80):
         games, actions = [batch.game(index) for index in range(4)], pick(step, rng)
@@ -180,7 +180,7 @@ def observations(game):
 
 
 def test_best_and_select_refuse_what_they_could_only_guess_at():
-    step = BatchEnv(num_envs=4, history=2).reset()
+    step = BatchEnv(num_envs=4, history=2, seed=0).reset()
     scores = np.zeros(len(step.legal))
     scores[step.offsets[2]] = np.nan
     with pytest.raises(ValueError, match="position 2 has a score that is NaN"):
@@ -198,7 +198,7 @@ def test_best_and_select_refuse_what_they_could_only_guess_at():
 
 
 def test_bad_arguments():
-    batch = BatchEnv(num_envs=2)
+    batch = BatchEnv(num_envs=2, seed=0)
     with pytest.raises(RuntimeError, match="reset"):
         batch.step([1, 2])
     batch.reset()
@@ -218,4 +218,4 @@ def test_bad_arguments():
         with pytest.raises(ValueError, match=next(iter(options))):
             BatchEnv(**options)
     with pytest.raises(MemoryError, match=r"would need [\d,.]+ GB"):
-        BatchEnv(num_envs=10**11)
+        BatchEnv(num_envs=10**11, seed=0)

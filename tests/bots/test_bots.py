@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from helpers import played, positions, random_rules
 
-from daifugo_env import ALL_PRESETS, PRESETS, BatchEnv, Decisions, Game, Rules, load_bot
+from daifugo_env import PRESETS, BatchEnv, Decisions, Game, Rules, load_bot
 from daifugo_env.arena import arena
 from daifugo_env.bots import TIERS, MoveTraits, bot_names, loading, weights_files
 from daifugo_env.bots.search.deals.beliefs import BeliefSampler
@@ -35,8 +35,8 @@ def test_each_bot_plays_any_rules_and_repeats_itself(name):
 
 @pytest.mark.parametrize("name", bot_names())
 def test_each_bot_plays_the_wider_family_legally(name):
-    presets = [rules.replace(rounds=2) for preset, rules in ALL_PRESETS.items() if preset not in PRESETS]
-    mixes = [Rules(players=2, rounds=1), *(random_rules(seed, version=1) for seed in range(1, 6))]
+    presets = [rules.replace(rounds=2) for rules in map(PRESETS.get, ("president", "party", "local", "mini"))]
+    mixes = [Rules(players=2, rounds=1), *(random_rules(seed, rare=True) for seed in range(1, 6))]
     bot, every, phases = load_bot(name), 12 if name == "expert" else 1, set()
     for rules in (*presets, *mixes):
         for count, game in enumerate(positions(rules, 1)):
@@ -58,7 +58,7 @@ def test_a_guessed_deal_leaves_no_joker_blind_nor_the_three_that_must_lead():
         assert load_bot("hard", 0).act(view) in game.legal_moves()
 
 
-@pytest.mark.parametrize("name", ["random", *SCORING])
+@pytest.mark.parametrize("name", SCORING)
 def test_a_move_is_the_same_from_a_view_a_whole_row_and_a_batch(name):
     by_view, by_row = load_bot(name, 3), load_bot(name, 3)
     for rules in ("local", "standard", "uecda", "mini"):  # one scratch serves them all in turn
@@ -68,7 +68,7 @@ def test_a_move_is_the_same_from_a_view_a_whole_row_and_a_batch(name):
                 action = by_view.act(view).action
                 assert by_row.act_on_row(state_row(game)) == action
                 assert np.array_equal(state_row(game), before)
-                assert name == "random" or by_view.act_batch(view.decision(version=1)).tolist() == [action]
+                assert by_view.act_batch(view.decision()).tolist() == [action]
 
 
 def test_one_bot_serves_several_threads():
@@ -87,20 +87,9 @@ def test_preparing_changes_no_move(name):
     assert prepared.act(game.view(game.turn)) == fresh.act(game.view(game.turn))
 
 
-def test_the_uecda_search_waits_until_it_is_needed(monkeypatch):
-    def refuse(*arguments):
-        raise LookupError("the playouts")
-
-    monkeypatch.setattr("daifugo_env.bots.search.driver.PlayoutEvaluator", refuse)
-    monkeypatch.setattr(loading, "_warm_up", loading._warm_up.__wrapped__)
-    load_bot("expert-v0").prepare(Rules.preset("local"))
-    with pytest.raises(LookupError, match="the playouts"):
-        load_bot("expert-v0").prepare(Rules.preset("uecda"))
-
-
 @pytest.fixture(scope="module")
 def step():
-    batch, bot = BatchEnv(["all-in", "local", "uecda"], 300, skip_forced=True), load_bot("heuristic")
+    batch, bot = BatchEnv(["all-in", "local", "uecda"], 300, skip_forced=True, seed=0), load_bot("heuristic")
     step = batch.reset()
     for _ in range(40):
         step = batch.step(bot.act_batch(step))
@@ -121,8 +110,8 @@ def test_rounding_changes_no_trait(step):
     assert np.array_equal(noisy.seen("owner") == 0, clean.seen("owner") == 0)
 
 
-def test_traits_know_every_version_and_only_real_columns(step):
-    earlier = MoveTraits(BatchEnv(num_envs=2).reset())
+def test_traits_know_only_real_columns(step):
+    earlier = MoveTraits(BatchEnv(num_envs=2, seed=0).reset())
     assert MoveTraits(step).seen("rule_coup").any() > earlier.seen("rule_coup").any()
     with pytest.raises(IndexError, match="kind has parts 0 to 4, not 5"):
         earlier.move("kind", 5)
@@ -254,14 +243,6 @@ def test_exact_endings_agree_with_a_plain_search():
     assert min(sum(outcomes), len(outcomes) - sum(outcomes)) > 20
 
 
-def test_the_expert_values_every_move():
-    view = Game(Rules(), 0).view(Game(Rules(), 0).turn)
-    values = load_bot("expert", seed=1).values(view)
-    assert sorted(values) == view.legal_moves()
-    assert max(values, key=values.get) == load_bot("expert", seed=1).act(view)
-    assert -1.7 < min(values.values()) < max(values.values()) < 1.7
-
-
 def test_a_factory_gets_the_seed_if_it_takes_one(tmp_path, monkeypatch):
     (tmp_path / "my_bots.py").write_text(
         "class Seeded:\n    def __init__(self, seed): self.seed = seed\n    def act(self, view): ...\n"
@@ -276,6 +257,7 @@ def test_a_factory_gets_the_seed_if_it_takes_one(tmp_path, monkeypatch):
     [
         ("hardest", "choose from random, heuristic, selfplay, easy, normal, hard, expert"),
         ("easy-v9", "unknown bot"),
+        *((f"{name}-v0", f"use {name}-v1. CHANGELOG") for name in ("easy", "hard", "expert")),
         (None, "unknown bot"),
         ("nowhere.safetensors", "no weights file"),
         ("no_such_module:make", "No module named"),

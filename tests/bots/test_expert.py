@@ -8,7 +8,7 @@ from helpers import played
 
 from daifugo_env import Game, IllegalMoveError, Rules, load_bot
 from daifugo_env.bots import TIERS, Analyst
-from daifugo_env.bots.search.reflex import SHARPNESS
+from daifugo_env.bots.search.reflex.network import SHARPNESS
 from daifugo_env.core.cards import DECK
 from scripts.figures.styles import surprise
 

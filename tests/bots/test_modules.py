@@ -7,7 +7,7 @@ import onnxruntime
 import pytest
 import torch
 
-from daifugo_env import ALL_PRESETS, BatchEnv, Decisions, Rules, load_bot, load_critic, load_policy
+from daifugo_env import PRESETS, BatchEnv, Decisions, Rules, load_bot, load_critic, load_policy
 from daifugo_env.bots import weights_files
 from daifugo_env.bots.modules import Critic, Policy, Reflex, save_onnx, save_reflex
 from daifugo_env.bots.networks.files import read_weights
@@ -16,7 +16,7 @@ from daifugo_env.bots.networks.modules import tensors_of
 
 
 def step_of(rules, games=64, moves=12, **options):
-    batch, bot = BatchEnv(rules, games, skip_forced=True, **options), load_bot("random")
+    batch, bot = BatchEnv(rules, games, skip_forced=True, seed=0, **options), load_bot("random")
     step = batch.reset()
     for _ in range(moves):
         step = batch.step(bot.act_batch(step))
@@ -39,7 +39,7 @@ def step():
 
 @pytest.fixture(scope="module")
 def wider():
-    return step_of([*ALL_PRESETS.values(), Rules(players=2)], games=200, moves=30)
+    return step_of([*PRESETS.values(), Rules(players=2)], games=200, moves=30)
 
 
 def test_rounding_does_not_matter(policy, step):
@@ -88,7 +88,7 @@ def test_the_parts_check_their_inputs_too(policy, step):
         (lambda: Critic()(seen * torch.nan, state), "no NaN"),
         (lambda: Critic()(seen, state[:, :480]), "state must have the shape"),
         (lambda: Policy(version=2), "version must be"),
-        (lambda: Policy(4, 4).load(tensors_of(Policy(4, 4, 1)), "policy"), "need a policy of version 1"),
+        (lambda: load_policy("hard", version=0), "CHANGELOG"),
     ):
         with pytest.raises(ValueError, match=message):
             call()
@@ -97,9 +97,8 @@ def test_the_parts_check_their_inputs_too(policy, step):
 
 
 @pytest.mark.filterwarnings("ignore:.*torch.jit.*deprecated")
-@pytest.mark.parametrize("version", [0, 1])
-def test_a_trace_plays_other_positions_as_the_policy_does(version, step, wider):
-    policy, file = load_policy("hard", version), io.BytesIO()
+def test_a_trace_plays_other_positions_as_the_policy_does(step, wider):
+    policy, file = load_policy("hard"), io.BytesIO()
     torch.jit.save(torch.jit.trace(policy, inputs(step_of("standard", games=1))), file)
     traced = torch.jit.load(io.BytesIO(file.getvalue()))
     for other in (step, wider):
@@ -123,46 +122,31 @@ def test_the_whole_policy_is_refused_by_onnx(policy, step):
         torch.onnx.export(policy, inputs(step), io.BytesIO(), dynamo=False)
 
 
-@pytest.mark.parametrize("version", [0, 1])
-def test_onnxruntime_gives_the_same_logits(version, step, wider, tmp_path):
+def test_onnxruntime_gives_the_same_logits(wider, tmp_path):
     torch.manual_seed(0)
-    policy, many = (Policy(24, 16, version=1), wider) if version else (load_policy("hard-v0"), step)
+    policy, many = Policy(24, 16), wider
     save_onnx(tmp_path / "policy.onnx", policy)
-    assert policy.training == bool(version)
+    assert policy.training
     session = onnxruntime.InferenceSession(tmp_path / "policy.onnx", providers=["CPUExecutionProvider"])
-    for each in (many, step_of("standard", games=1, version=version)):
+    for each in (many, step_of("standard", games=1)):
         given = {name: getattr(each, name) for name in ("observation", "move_features", "owners")}
         expected = policy(*inputs(each)).detach()[each.owners, each.legal]
         np.testing.assert_allclose(session.run(["logits"], given)[0], expected, atol=1e-4)
 
 
-@pytest.mark.parametrize("version", [0, 1])
-def test_a_loaded_critic_values_arrays_as_the_bot_does(version, step):
-    critic, network = load_critic("hard-v0", version), Network(read_weights(weights_files("hard-v0")[0]))
-    assert critic.version == version
+def test_a_loaded_critic_values_arrays_as_the_bot_does(step):
+    critic, network = load_critic("hard-v1"), Network(read_weights(weights_files("hard-v1")[0]))
     np.testing.assert_allclose(critic(step.observation, step.state).detach(), network.values(step), atol=1e-5)
-    for name, message in (("easy-v0", "has no critic"), ("random", "has no network")):
+    for name, message in (("easy-v1", "has no critic"), ("random", "has no network")):
         with pytest.raises(ValueError, match=message):
             load_critic(name)
 
 
 @torch.no_grad()
-def test_version_1_starts_as_version_0_and_either_takes_both_inputs(step, wider):
-    tensors = read_weights(weights_files("hard-v0")[0])
-    old, new = ((Policy.from_tensors(tensors, each), Critic.from_tensors(tensors, each)) for each in (0, 1))
-    assert new[0].position.in_features > old[0].position.in_features
-    for each in (step, wider):
-        (seen, mask), state = inputs(each), torch.tensor(each.state)
-        assert torch.allclose(new[0](seen, mask), old[0](seen, mask), atol=1e-4)
-        assert torch.allclose(new[1](seen, state), old[1](seen, state), atol=1e-5)
-        assert mask.gather(1, old[0](seen, mask).argmax(1, keepdim=True)).all()
-
-
-@torch.no_grad()
 @pytest.mark.parametrize(("width", "head"), [(3, 2), (64, 65), (130, 40)])
-def test_version_1_is_the_same_without_torch(width, head, step, wider):
+def test_the_networks_are_the_same_without_torch(width, head, step, wider):
     torch.manual_seed(0)
-    policy, critic = Policy(width, head, version=1), Critic(width, version=1)
+    policy, critic = Policy(width, head), Critic(width)
     network = Network(tensors_of(policy, critic))
     for each in (step, wider):
         seen, mask = inputs(each)
@@ -174,9 +158,9 @@ def test_version_1_is_the_same_without_torch(width, head, step, wider):
             np.testing.assert_allclose(ours, torchs, atol=1e-5)
 
 
-def test_version_1_reads_all_that_was_added_but_not_the_scores():
+def test_the_networks_read_all_but_the_scores():
     torch.manual_seed(0)
-    policy, critic, step = Policy(version=1), Critic(version=1), step_of("local", games=4)
+    policy, critic, step = Policy(), Critic(), step_of("local", games=4)
     arrays = step.observation, step.move_features, step.state
     seen, features, state = (torch.tensor(array, requires_grad=True) for array in arrays)
     logits = policy.logits(policy.encode(seen), features, torch.tensor(step.owners))

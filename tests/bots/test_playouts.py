@@ -12,14 +12,15 @@ import pytest
 import torch
 from helpers import positions, random_rules
 
-from daifugo_env import BadFileError, BatchEnv, Game, Rules, load_bot
+from daifugo_env import BadFileError, BatchEnv, Game, Rules, formats, load_bot
 from daifugo_env._support.compiling import entry
 from daifugo_env.bots import weights_files
 from daifugo_env.bots.networks.files import write_tensors
-from daifugo_env.bots.search import additions, features, reflex
 from daifugo_env.bots.search.deals.metropolis import UNLIMITED, MetropolisSampler
 from daifugo_env.bots.search.evaluators.playouts import play_out
-from daifugo_env.bots.search.summaries import outcome_of, summarize
+from daifugo_env.bots.search.reflex import features, house_rules
+from daifugo_env.bots.search.reflex import network as reflex
+from daifugo_env.bots.search.reflex.summaries import outcome_of, summarize
 from daifugo_env.bots.search.titles import place_values, title_chances
 from daifugo_env.core.cards import DECK, parse_cards
 from daifugo_env.engine.bits import common, count_cards
@@ -28,8 +29,8 @@ from scripts.figures.titles import long_run_values, transitions
 from training.distil import Lesson, Reflex, distil
 
 UECDA = Rules.preset("uecda", rounds=2)
-# Released files never change, so these are also the samples of the format's two versions.
-FIRST, EVERYDAY = (reflex.read_reflex(weights_files(name)[-1]) for name in ("expert-v0", "expert-v1"))
+FIRST = reflex.read_reflex(Path(__file__).parents[1] / "samples" / "reflex-v1.safetensors")  # for UECda
+EVERYDAY = reflex.read_reflex(weights_files("expert-v1")[-1])  # which is the sample of the second format
 RANDOM_PLAY = np.zeros_like(FIRST.embeddings)
 
 
@@ -56,16 +57,11 @@ def score(row, reflexes, moves, scores):
     reflex.score_moves(as_state(row), reflexes, moves, len(moves), scores)
 
 
-@pytest.mark.parametrize("version", [0, 1])
-def test_the_reflex_scores_a_whole_game_as_torch_scores_the_movers_observation(version):
-    mix = (
-        [Rules.preset("local"), *(random_rules(seed, version=1) for seed in range(11))]
-        if version
-        else [UECDA]
-    )
-    table = (FIRST, EVERYDAY)[version].embeddings.copy()
-    table[reflex.RULE_ROWS :] &= -64  # so that no bias needs rounding
-    pupil, batch = Reflex(version), BatchEnv(mix, 12, seed=1, skip_forced=True)
+def test_the_reflex_scores_a_whole_game_as_torch_scores_the_movers_observation():
+    mix = [Rules.preset("local"), *(random_rules(seed, rare=True) for seed in range(11))]
+    table = EVERYDAY.embeddings.copy()
+    table[reflex.BIAS_ROWS :] &= -64  # so that no bias needs rounding
+    pupil, batch = Reflex(), BatchEnv(mix, 12, seed=1, skip_forced=True)
     pupil.table.data, step, bot = torch.tensor(table / reflex.UNIT), batch.reset(), load_bot("random")
     reflexes = [reflex.plain_reflexes(table, mix[game % len(mix)]) for game in range(12)]
     for _ in range(150):
@@ -82,7 +78,7 @@ def test_each_block_of_rows_holds_its_features():
     outcome = outcome_of(state, position, 0)
     context, added = (
         features.context_features(state, position),
-        additions.added_context_features(state, position),
+        house_rules.rule_context_features(state, position),
     )
     blocks = {
         reflex.CONTEXT_ROWS: context,
@@ -90,12 +86,12 @@ def test_each_block_of_rows_holds_its_features():
         reflex.RANK_ROWS: [features.rank_feature(state, position, 1)],
         reflex.OPPONENT_ROWS: 4 * [features.opponent_feature(state, 0)],
         reflex.MOVE_ROWS: features.move_features(state, position, outcome),
-        reflex.ADDED_CONTEXT_ROWS: added,
-        reflex.ADDED_GATE_ROWS: added,
-        reflex.ADDED_MOVE_ROWS: additions.added_move_features(state, position, outcome),
+        reflex.RULE_CONTEXT_ROWS: added,
+        reflex.RULE_GATE_ROWS: added,
+        reflex.RULE_MOVE_ROWS: house_rules.rule_move_features(state, position, outcome),
     }
     starts, needed = (
-        [*blocks, reflex.RULE_ROWS],
+        [*blocks, reflex.BIAS_ROWS],
         [sum(size for _, size in block) for block in blocks.values()],
     )
     assert (np.diff(starts) >= needed).all()
@@ -103,7 +99,7 @@ def test_each_block_of_rows_holds_its_features():
 
 
 def test_the_reflex_has_the_gradient_of_its_logits():
-    pupil, step = Reflex(1).double(), BatchEnv("local", 3).reset()
+    pupil, step = Reflex().double(), BatchEnv("local", 3, seed=0).reset()
     pupil(step).square().sum().backward()
     assert not pupil.table.grad[0].any()
     pupil.table.data += (nudge := 1e-7 * torch.randn_like(pupil.table) * (pupil.table.grad != 0))
@@ -114,7 +110,7 @@ def test_the_reflex_has_the_gradient_of_its_logits():
 
 
 @pytest.mark.parametrize(
-    "rules", [UECDA, Rules.preset("local"), *(random_rules(n, version=1) for n in range(1, 6))]
+    "rules", [UECDA, Rules.preset("local"), *(random_rules(n, rare=True) for n in range(1, 6))]
 )
 def test_inferred_deals_fit_the_view(rules):
     for count, game in enumerate(positions(rules, 4)):
@@ -128,7 +124,7 @@ def test_inferred_deals_fit_the_view(rules):
 
 
 # The rules, the hidden cards, the hands with seat 2's own, the last round's order, and the moves to wait for.
-STORIES = {
+HISTORIES = {
     "tribute": (
         UECDA,
         "3S 4H 4D 5C 7S 9H JD KC AS 2H JK",
@@ -154,9 +150,9 @@ STORIES = {
 }
 
 
-@pytest.mark.parametrize("story", STORIES)
-def test_inferred_deals_come_as_often_as_random_players_reach_the_view(story):
-    (rules, hidden, sizes, previous, moves), rng, reached = STORIES[story], random.Random(0), {}
+@pytest.mark.parametrize("history", HISTORIES)
+def test_inferred_deals_come_as_often_as_random_players_reach_the_view(history):
+    (rules, hidden, sizes, previous, moves), rng, reached = HISTORIES[history], random.Random(0), {}
     while max(map(len, reached.values()), default=0) < 1000:
         cards = iter(rng.sample(hidden.split(), len(hidden.split())))
         hands = [size if isinstance(size, str) else [next(cards) for _ in range(size)] for size in sizes]
@@ -196,13 +192,6 @@ def test_playouts_find_the_sure_way_out():
     assert str(load_bot("expert").act(game.view(0))) == "8S"
 
 
-def test_the_expert_values_every_move_in_points():
-    game = Game.from_hands(UECDA, ["8S 4H", "5C", "6D", "7H", "9C"], leader=0)
-    values = {str(move): value for move, value in load_bot("expert").values(game.view(0)).items()}
-    assert values["8S"] == pytest.approx(2, abs=0.02)
-    assert max(values["4H"], values["pass"]) <= 1
-
-
 def searched():
     results = []
     for rules in (UECDA, Rules.preset("local", jokers=2, blind=2)):
@@ -235,7 +224,7 @@ def test_the_expert_repeats_itself_through_a_pickle_and_copes_with_large_hands()
 
 def test_the_worth_of_titles_is_as_measured():
     measured = long_run_values(transitions(load_bot("selfplay-v0"), games=256, steps=500))
-    assert measured == pytest.approx(load_bot("expert-v0").uecda.title_values, abs=0.06)
+    assert measured == pytest.approx((1.09, 0.57, -0.15, -0.6, -0.91), abs=0.06)
     assert measured == pytest.approx(place_values(UECDA, FIRST, 99), abs=0.08)
 
 
@@ -250,11 +239,11 @@ def test_a_title_is_worth_what_the_rules_make_it():
 @pytest.mark.parametrize("more", [{}, {"rules": ("local",), "styles": ("easy",)}])
 def test_distilling_learns_the_teacher(tmp_path, more):
     assert distil(Lesson("heuristic", tmp_path / "reflex.safetensors", steps=18, **more)) > 0.7
-    assert len(reflex.read_reflex(tmp_path / "reflex.safetensors").embeddings) == reflex.ROWS[bool(more)]
+    assert len(reflex.read_reflex(tmp_path / "reflex.safetensors").embeddings) == reflex.ROWS
 
 
 def test_a_bad_reflex_file_is_named(tmp_path):
-    write_tensors(tmp_path / "small.safetensors", {"table": RANDOM_PLAY[:9]}, reflex.FORMAT)
+    write_tensors(tmp_path / "small.safetensors", {"table": RANDOM_PLAY[:9]}, formats.REFLEX)
     with pytest.raises(BadFileError, match="wrong shape"):
         reflex.read_reflex(tmp_path / "small.safetensors")
     with pytest.raises(BadFileError, match="not a daifugo-policy file"):

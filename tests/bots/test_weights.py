@@ -18,7 +18,7 @@ SAMPLE = Path(__file__).parents[1] / "samples" / "policy-v1.safetensors"
 @pytest.fixture(scope="module")
 def step():
     batch, bot = (
-        BatchEnv(["all-in", Rules(players=3, jokers=2), "uecda"], 90, skip_forced=True),
+        BatchEnv(["all-in", Rules(players=3, jokers=2), "uecda"], 90, skip_forced=True, seed=0),
         load_bot("random"),
     )
     step = batch.reset()
@@ -66,16 +66,21 @@ def test_the_first_format_still_opens():
 def test_the_second_format_still_opens():
     game, path = Game("local", 0), SAMPLE.with_name("policy-v2.safetensors")
     assert str(load_bot(path).act(game.view(game.turn))) == "3S"
-    assert load_policy(path).version == 1
 
 
-@pytest.mark.parametrize(("version", "actions"), [(0, 8384), (1, 8397)])
-def test_a_file_says_what_it_is_for_in_the_oldest_format_that_can(version, actions, tmp_path):
-    save_policy(tmp_path / "mine.safetensors", Policy(4, 4, version), Critic(4, 4, version))
+def test_a_file_says_what_it_is_for(tmp_path):
+    save_policy(tmp_path / "mine.safetensors", Policy(4, 4), Critic(4, 4))
     about = weights.read_tensors(tmp_path / "mine.safetensors")[1]
-    assert (about["version"], about["environment"]) == (1 + version, f"daifugo-v{version}")
-    assert (about["architecture"], about["actions"]) == ("move-scorer", actions)
-    assert version or about["action_table"] == weights.read_tensors(SAMPLE)[1]["action_table"]
+    assert (about["version"], about["environment"]) == (2, "daifugo-v1")
+    assert (about["architecture"], about["actions"]) == ("move-scorer", 8397)
+
+
+def test_an_older_file_is_widened_with_zeros():
+    stored, loaded = safetensors.numpy.load_file(SAMPLE), weights.read_weights(SAMPLE)
+    assert loaded["policy.move.weight"].shape[1] == 135 > stored["policy.move.weight"].shape[1]
+    for name, old in stored.items():
+        assert np.array_equal(loaded[name][..., : old.shape[-1]], old)
+        assert not loaded[name][..., old.shape[-1] :].any()
 
 
 def test_arrays_are_stored_whatever_their_strides(tmp_path):
@@ -87,7 +92,7 @@ def test_arrays_are_stored_whatever_their_strides(tmp_path):
 
 
 def rewritten(**changes):
-    tensors, about = weights.read_tensors(SAMPLE)
+    tensors, about = safetensors.numpy.load_file(SAMPLE), weights.read_tensors(SAMPLE)[1]
     return safetensors.numpy.save(tensors, {"daifugo": json.dumps(about | changes)})
 
 

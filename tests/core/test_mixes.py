@@ -1,6 +1,6 @@
 import random
 
-from daifugo_env import ALL_PRESETS
+from daifugo_env import PRESETS
 from daifugo_env.core import mixes
 from daifugo_env.core.mixes import UNSEEN_MIXES, random_mix, switches_in_force
 from daifugo_env.core.rules import DECLARATIONS, DEFAULTS
@@ -18,7 +18,7 @@ def test_random_mixes_vary_every_setting_at_any_table():
 
 def test_the_unseen_mixes_are_a_dozen_new_games_with_every_setting():
     switches = set(map(switches_in_force, UNSEEN_MIXES.values()))
-    assert len(switches - set(map(switches_in_force, ALL_PRESETS.values()))) == 12
+    assert len(switches - set(map(switches_in_force, PRESETS.values()))) == 12
     assert changed(UNSEEN_MIXES.values()) == DECLARATIONS.keys() - {"rounds", "uecda"}
     assert {rules.players for rules in UNSEEN_MIXES.values()} == {2, 3, 4, 5}
     assert switches == mixes._UNSEEN

@@ -3,7 +3,7 @@ import pickle
 import pytest
 
 from daifugo_env import AmbiguousMoveError, Game, IllegalMoveError, MalformedMoveError, Move, Rules
-from daifugo_env.core.actions import ALL_ACTIONS, V0_ACTIONS, table_hash
+from daifugo_env.core.actions import ALL_ACTIONS, CARD_ACTIONS, table_hash
 from daifugo_env.core.moves import readings
 
 
@@ -15,9 +15,9 @@ def table(hands, *moves, preset="standard", **changes):
 
 
 def test_the_action_table_never_changes():
-    assert table_hash(V0_ACTIONS) == "a4252fa8a32e4cd8"
+    assert table_hash(CARD_ACTIONS) == "a4252fa8a32e4cd8"
     assert [Rules.preset(name).num_actions for name in ("simple", "all-in", "uecda")] == [2368, 2368, 2841]
-    assert Rules(jokers=2).num_actions == V0_ACTIONS == 8384
+    assert Rules(jokers=2).num_actions == CARD_ACTIONS == 8384
 
 
 def test_every_move_reads_back_from_its_own_text():

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from daifugo_env import ALL_PRESETS, PRESETS, Game, Rules
+from daifugo_env import PRESETS, Game, Rules
 from daifugo_env.cli.flags import RuleFlags, parse
 
 
@@ -18,6 +18,20 @@ def test_the_presets():
         "tournament": usual | harsh,
         "all-in": usual | harsh | {"jack_back", "five_skip", "seven_give", "nine_reverse", "ten_discard"},
         "uecda": usual | {"diamond_three_leads", "uecda"},
+        "president": {"winner_leads", "play_after_pass"},
+        "party": {"winner_leads", "play_after_pass", "equal_rank", "equal_skip", "two_cut"},
+        "local": on["all-in"]
+        | {
+            "number_lock",
+            "partial_lock",
+            "nine_cut",
+            "six_cut",
+            "sandstorm",
+            "coup",
+            "queen_bomber",
+            "gekokujo",
+        },
+        "mini": set(),
     }
     assert Rules() == Rules.preset("standard")
     assert (PRESETS["uecda"].points, Rules(players=3).points) == ((5, 4, 3, 2, 1), (2, 1, 0))
@@ -56,14 +70,7 @@ def test_a_preset_is_known_however_it_is_spelled():
     ]
 
 
-def test_later_rules_need_version_1_and_leave_the_rest_as_it_was():
-    assert [name for name, rules in ALL_PRESETS.items() if rules.version] == [
-        "president",
-        "party",
-        "local",
-        "mini",
-    ]
-    assert [Rules(players=2).version, Rules(ranks=12).version, Rules(jokers=2).version] == [1, 1, 0]
+def test_what_follows_from_the_settings():
     assert [Rules(coup=True).num_actions, Rules(queen_bomber=True).num_actions] == [2368, 8397]
     assert Rules(coup=True).to_dict() == Rules().to_dict() | {"coup": True}
     assert (Rules(players=2).titles, Rules(players=2).points) == (("Rich", "Poor"), (1, 0))

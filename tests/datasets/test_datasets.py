@@ -25,7 +25,7 @@ def about(dataset, name):
 
 
 def test_each_episode_holds_just_what_its_seat_saw_and_did():
-    games = [played(random_rules(seed, version=None), seed) for seed in range(4)]
+    games = [played(random_rules(seed, rare=True), seed) for seed in range(4)]
     save_dataset(ID, games, history=6)
     dataset = minari.load_dataset(ID)
     episodes, widest = iter(dataset), max(game.rules.num_actions for game in games)
@@ -86,12 +86,12 @@ def test_bots_play_by_the_seed_on_other_deals_than_the_arena_and_take_little_roo
     def first_legal(observation, mask):
         return mask.argmax()
 
-    table, rules = ["Random", "heuristic-v0", first_legal, "easy-v0"], Rules(rounds=2)
+    table, rules = ["Random", "heuristic-v0", first_legal, "easy-v1"], Rules(rounds=2)
     first, again, other = (
         save_dataset(f"bots-v{number}", bots=table, rules=rules, matches=2, seed=seed)
         for number, seed in enumerate((0, 0, 1))
     )
-    assert about(first, "player") == ["random", "heuristic-v0", "first_legal", "easy-v0"] * 2
+    assert about(first, "player") == ["random", "heuristic-v0", "first_legal", "easy-v1"] * 2
     assert about(first, "match") == [0] * 4 + [1] * 4
     assert np.array_equal(first[2].actions, first[2].infos["action_mask"][:-1].argmax(axis=1))
     moves = [[each.actions.tolist() for each in dataset] for dataset in (first, again, other)]

@@ -15,7 +15,7 @@ from daifugo_env import (
 )
 from daifugo_env._support.compiling import entry
 from daifugo_env.core.cards import DECK, JOKER
-from daifugo_env.core.rules import V0_RULES
+from daifugo_env.core.rules import COMMON_RULES
 from daifugo_env.encoding.moves import move_features
 from daifugo_env.encoding.recall import new_rows, recall
 from daifugo_env.engine.state import RULE_FIELDS, fields_of
@@ -90,7 +90,7 @@ def test_move_features_agree_with_what_the_move_then_does(seed):
     for game in positions(random_rules(seed, rounds=1 + seed % 2), seed):
         seen = game.view(seed % game.rules.players).observation()
         assert 0 <= seen.min() <= seen.max() <= 1
-        for name in V0_RULES[2:]:  # players and rounds show as `seated` and `progress`
+        for name in COMMON_RULES[2:]:  # players and rounds show as `seated` and `progress`
             assert bool(seen[OBSERVATION_SLICES[f"rule_{name}"]]) == bool(getattr(game.rules, name))
         if game.turn is None:
             break
@@ -117,7 +117,7 @@ def test_the_plan_counts_straights_and_lead_winners():
 
 
 def test_rounding_changes_nothing_and_nonsense_is_refused():
-    step = random_steps(BatchEnv(["local", "uecda", "mini"], 60), 25)
+    step = random_steps(BatchEnv(["local", "uecda", "mini"], 60, seed=0), 25)
     seen, legal, offsets = step.observation, step.legal, step.offsets
     noise = np.random.default_rng(0).uniform(-0.003, 0.003, seen.shape)
     for nearly in (seen + 1e-8, seen + noise, seen.astype(np.float16), np.asfortranarray(seen)):
@@ -146,15 +146,13 @@ def random_steps(batch, count):
     return step
 
 
-def test_version_1_adds_only_zeros_under_the_rules_of_version_0():
-    rules = [random_rules(seed) for seed in range(30)]
-    old, new = (random_steps(BatchEnv(rules, 600, version=version), 70) for version in (0, 1))
+def test_a_model_of_the_retired_version_reads_a_prefix_and_misses_nothing_under_its_rules():
+    step = random_steps(BatchEnv([random_rules(seed) for seed in range(30)], 600, seed=0), 70)
     for name, size in (("observation", 363), ("move_features", 111), ("state", 600)):
-        assert np.array_equal(getattr(new, name)[:, :size], getattr(old, name))
-        assert getattr(new, name)[:, size:].size > 0 == np.count_nonzero(getattr(new, name)[:, size:])
+        assert getattr(step, name)[:, size:].size > 0 == np.count_nonzero(getattr(step, name)[:, size:])
 
 
-def test_version_1_shows_what_the_later_rules_add():
+def test_the_observation_shows_the_rare_rules():
     rules = Rules.preset("local", players=3, ranks=11, blind=4, tribute=1, equal_rank=True, equal_skip=True)
     game = Game.from_hands(rules, ["QS QH 4S", "QD QC 5S 5H", "KS 5D"], leader=0)
 
@@ -181,7 +179,7 @@ def test_version_1_shows_what_the_later_rules_add():
     for move in ("3S 3H", "4S 4D"):
         game.play(move)
     assert added() == {"number_locked": [0], "locked_suits": [0]}
-    with pytest.raises(ValueError, match="version 0 cannot show these rules"):
+    with pytest.raises(ValueError, match="CHANGELOG"):
         game.view(0).observation(version=0)
 
 
@@ -192,8 +190,8 @@ def recall_into(numbers, row):
 
 def test_features_are_made_under_the_very_rules_and_pile_of_the_game():
     for seed in range(1, 30, 2):
-        game, row = played(random_rules(seed, version=1), seed, moves=seed), new_rows()[0]
-        recall_into(game.view(0).observation(version=1), row)
+        game, row = played(random_rules(seed, rare=True), seed, moves=seed), new_rows()[0]
+        recall_into(game.view(0).observation(), row)
         shown = [name for name in RULE_FIELDS if f"rule_{name}" in observation_slices(1)]
         assert len(shown) == 33
         assert [row[RULE_FIELDS[name]] for name in shown] == [getattr(game.rules, name) for name in shown]
@@ -201,12 +199,12 @@ def test_features_are_made_under_the_very_rules_and_pile_of_the_game():
             assert getattr(fields_of(row), name) == getattr(fields_of(game._row), name)
 
 
-def test_later_features_agree_with_what_the_move_then_does():
+def test_the_rare_rules_features_agree_with_what_the_move_then_does():
     parts, fired = move_slices(1), Counter()
     for seed in range(1, 40, 2):
-        for game in list(map(Game.copy, positions(random_rules(seed, version=1), seed)))[:-1]:
+        for game in list(map(Game.copy, positions(random_rules(seed, rare=True), seed)))[:-1]:
             view = game.view(game.turn)
-            decision = view.decision(version=1)
+            decision = view.decision()
             assert 0 <= decision.observation.min() <= decision.observation.max() <= 1
             for action, features in zip(decision.legal, decision.move_features, strict=True):
                 events = game.copy().play(action)

@@ -56,7 +56,7 @@ def test_bombed_cards_are_turns_of_their_holders():
 @pytest.mark.parametrize("seed", range(12))
 def test_the_history_and_the_hand_give_back_the_deal(seed):
     """Which is what perfect recall needs beyond the turns themselves."""
-    for count, game in enumerate(positions(random_rules(seed, version=1), seed)):
+    for count, game in enumerate(positions(random_rules(seed, rare=True), seed)):
         if count % 5:
             continue
         view = game.view(seat := count % game.rules.players)

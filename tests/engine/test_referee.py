@@ -8,7 +8,7 @@ import referee
 from helpers import random_rules
 from referee import Referee
 
-from daifugo_env import ALL_PRESETS, Game, IllegalMoveError, Move, Rules
+from daifugo_env import PRESETS, Game, IllegalMoveError, Move, Rules
 from daifugo_env.engine.counting import count_answers
 from daifugo_env.engine.state import fields_of
 
@@ -143,7 +143,7 @@ def compare_match(rules, rng, seen, given_hands=False):
     assert (game.phase, game.turn, game.legal_moves()) == ("over", None, [])
 
 
-@pytest.mark.parametrize("preset", ALL_PRESETS)
+@pytest.mark.parametrize("preset", PRESETS)
 def test_presets(preset):
     rng = random.Random(preset)
     for _ in range(3):
@@ -155,9 +155,7 @@ def test_random_rules(given_hands):
     seen = Counter()
     for seed in range(240):
         rng = random.Random(seed)
-        rules = random_rules(
-            seed + 1000 * given_hands, rng.randint(1, 2), version=0 if seed % 4 == 1 else None
-        )
+        rules = random_rules(seed + 1000 * given_hands, rng.randint(1, 2), rare=seed % 4 != 1)
         compare_match(rules, rng, seen, given_hands)
     rare = (
         "tribute return give discard revolution eight_cut jack_back suit_lock spade_three five_skip "

@@ -1,4 +1,5 @@
 import random
+from functools import partial
 
 import numpy as np
 import pettingzoo
@@ -9,6 +10,8 @@ from pettingzoo.test import api_test, seed_test
 from pettingzoo.utils import wrappers
 
 from daifugo_env import BatchEnv, Game, IllegalMoveError, MalformedMoveError, Rules, env
+from daifugo_env.envs.one_seat import OneSeatEnv
+from daifugo_env.envs.vector import make_vector_env
 
 
 def play_out(aec, seed=0):
@@ -30,17 +33,17 @@ def test_pettingzoo_accepts_it(preset, players):
 
 
 def test_it_is_registered():
-    assert pettingzoo.make("aec", "daifugo/daifugo-v0", players=3).possible_agents[-1] == "player_2"
+    assert pettingzoo.make("aec", "daifugo/daifugo-v1", players=3).possible_agents[-1] == "player_2"
     for kind in ("aec", "parallel"):
         assert str(pettingzoo.make(kind, "daifugo/daifugo-v1")) == "daifugo_v1"
-        with pytest.raises(ValueError, match="need version 1"):
-            pettingzoo.make(kind, "daifugo/daifugo-v0", rules="local")
+        with pytest.raises(ValueError, match="CHANGELOG"):
+            pettingzoo.make(kind, "daifugo/daifugo-v0")
 
 
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("options", [{}, {"history": 8}, {"flat": True}, {"flat": True, "history": 8}])
 @pytest.mark.parametrize("preset", ["president", "party", "local", "mini"])
-def test_pettingzoo_accepts_version_1(preset, options):
+def test_pettingzoo_accepts_each_option(preset, options):
     api_test(env(preset, rounds=2, **options), num_cycles=100)
     seed_test(lambda: env(preset, **options), num_cycles=10)
 
@@ -93,6 +96,22 @@ def test_a_copy_plays_on_identically(clone):
     assert play_out(aec) == play_out(twin)
     aec.reset(), twin.reset()
     assert play_out(aec) == play_out(twin)
+
+
+@pytest.mark.parametrize("clone", COPIERS)
+@pytest.mark.parametrize(
+    "make", [env, OneSeatEnv, partial(make_vector_env, 2), partial(BatchEnv, num_envs=2)]
+)
+def test_copies_of_what_was_never_seeded_deal_different_cards(make, clone):
+    def deal(each):
+        each.reset()
+        games = each.call("game") if hasattr(each, "call") else [each.game]
+        return (games[0](0) if isinstance(each, BatchEnv) else games[0]).hand(1)
+
+    unseeded = make()
+    assert deal(clone(unseeded)) != deal(clone(unseeded))
+    deal(unseeded)
+    assert deal(clone(unseeded)) == deal(clone(unseeded))
 
 
 def test_it_goes_on_from_a_copy_of_a_game():
@@ -165,8 +184,8 @@ def test_calls_out_of_order_are_named(caplog):
         ({"on_illegal": "skip"}, "raise, forfeit"),
         ({"human_seat": 4}, "0 to 3"),
         ({"player": 4}, "players"),
-        ({"version": 2}, "0, 1 or None"),
-        ({"rules": "party", "version": 0}, "need version 1"),
+        ({"version": 2}, "1 or None"),
+        ({"version": 0}, "CHANGELOG.md"),
         ({"history": -1}, "history must be"),
         ({"flat": "no"}, "True or False"),
         ({"num_actions": 100}, "from 2368"),
@@ -191,7 +210,7 @@ def test_ansi_shows_a_seated_person_only_their_own_hand():
     assert "KD" not in texts[1]
 
 
-def test_ansi_shows_the_later_rules_and_hides_the_blind():
+def test_ansi_shows_the_rare_rules_and_hides_the_blind():
     rules = Rules(players=2, blind=1, number_lock=True, queen_bomber=True)
     game = Game.from_hands(rules, ["JS 4H 5H", "QD 4D 6D"], leader=0, blind="9C")
     for move in ("JS", "pass", "5H", "6D"):
@@ -255,11 +274,11 @@ def test_a_reward_that_a_wrapper_adds_lasts_one_step():
 def test_what_is_set_is_checked_and_new_rules_wait_for_the_next_match():
     aec = env(rounds=1)
     aec.reset(seed=0)
-    wrong = [("rules", Rules(jokers=2)), ("rules", Rules(players=3)), ("rules", "party")]
+    wrong = [("rules", Rules(jokers=2)), ("rules", Rules(players=3))]
     for name, value in [*wrong, ("human_seat", 9), ("render_mode", "video")]:
         with pytest.raises(ValueError, match=name):
             setattr(aec, name, value)
-    for name in ("version", "history", "game"):
+    for name in ("history", "game"):
         with pytest.raises(AttributeError):
             setattr(aec, name, 1)
     aec.rules = "simple"
@@ -269,16 +288,16 @@ def test_what_is_set_is_checked_and_new_rules_wait_for_the_next_match():
     assert aec.game.rules == Rules.preset("simple")
 
 
-@pytest.mark.parametrize(("preset", "version"), [("all-in", 0), ("all-in", 1), ("local", 1), ("mini", 1)])
-def test_it_shows_what_a_view_and_a_batch_do(preset, version):
-    aec, rng = env(preset, rounds=2, version=version, history=16), random.Random(1)
-    flat = env(aec.rules, version=version, history=16, flat=True)
+@pytest.mark.parametrize("preset", ["all-in", "local", "mini"])
+def test_it_shows_what_a_view_and_a_batch_do(preset):
+    aec, rng = env(preset, rounds=2, history=16), random.Random(1)
+    flat = env(aec.rules, history=16, flat=True)
     aec.reset(seed=4), flat.reset(seed=4)
-    batch, game = BatchEnv(aec.rules, 1, version=version), aec.game
+    batch, game = BatchEnv(aec.rules, 1, seed=0), aec.game
     while game.turn is not None:
         for seat, agent in enumerate(aec.agents):
             view, seen = game.view(seat), aec.observe(agent)
-            wanted = {"observation": view.observation(version), "action_mask": view.action_mask()}
+            wanted = {"observation": view.observation(), "action_mask": view.action_mask()}
             assert data_equivalence(seen, wanted | {"history": view.tokens(16)}, exact=True)
             assert np.array_equal(flat.observe(agent), [*seen["observation"], *seen["history"].flat])
             assert np.array_equal(flat.infos[agent]["action_mask"], seen["action_mask"])
@@ -289,7 +308,7 @@ def test_it_shows_what_a_view_and_a_batch_do(preset, version):
         aec.step(move), flat.step(move)
     assert aec.state() in aec.state_space
     ranked = sorted(game.scores, reverse=True)
-    infos = [{"place": ranked.index(score), "score": score} if version else {} for score in game.scores]
+    infos = [{"place": ranked.index(score), "score": score} for score in game.scores]
     assert list(aec.infos.values()) == infos
 
 

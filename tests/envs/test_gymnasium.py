@@ -6,7 +6,7 @@ from helpers import COPIERS, TABLES
 
 from daifugo_env import Game, IllegalMoveError, Move, Rules, load_bot
 
-NAME, V1 = "daifugo_env:Daifugo-v0", "daifugo_env:Daifugo-v1"
+V1 = "daifugo_env:Daifugo-v1"
 pytestmark = pytest.mark.filterwarnings("ignore:.*is out of date")
 
 
@@ -32,19 +32,19 @@ def episode(single, info):
 @pytest.mark.filterwarnings("ignore:the match is forfeit")
 @pytest.mark.parametrize(("preset", "players"), TABLES)
 def test_gymnasium_accepts_it(preset, players):
-    single = gymnasium.make(NAME, rules=preset, players=players, opponents="random", on_illegal="forfeit")
+    single = gymnasium.make(V1, rules=preset, players=players, opponents="random", on_illegal="forfeit")
     check_env(single.unwrapped, skip_render_check=True)
 
 
 def test_the_rewards_add_up_to_the_learners_points():
-    single = gymnasium.make(NAME, rules="all-in", opponents=["random", "heuristic", Lowest()])
+    single = gymnasium.make(V1, rules="all-in", opponents=["random", "heuristic", Lowest()])
     rewards = episode(single, single.reset(seed=2)[1])
     assert sum(rewards) == pytest.approx(2 * single.unwrapped.game.scores[0] / 3 - 4, abs=1e-6)
 
 
 @pytest.mark.parametrize("clone", COPIERS)
 def test_a_seed_and_a_copy_repeat_the_bots_too(clone):
-    single = gymnasium.make(NAME, opponents="random")
+    single = gymnasium.make(V1, opponents="random")
     _, info = single.reset(seed=5)
     twin = clone(single.unwrapped)
     episode(single, info), episode(twin, info)
@@ -58,7 +58,7 @@ def test_an_opponents_illegal_move_is_never_a_forfeit():
         def act(self, view):
             return Move(2367)
 
-    single = gymnasium.make(NAME, opponents=Stubborn(), on_illegal="forfeit")
+    single = gymnasium.make(V1, opponents=Stubborn(), on_illegal="forfeit")
     with pytest.raises(IllegalMoveError, match="the bot in seat"):
         episode(single, single.reset(seed=0)[1])
     with pytest.raises(RuntimeError, match="reset"):
@@ -68,15 +68,15 @@ def test_an_opponents_illegal_move_is_never_a_forfeit():
 @pytest.mark.filterwarnings("ignore:the match is forfeit")
 @pytest.mark.parametrize("options", [{}, {"history": 8, "skip_forced": True}])
 @pytest.mark.parametrize("preset", ["standard", "president", "party", "local", "mini"])
-def test_gymnasium_accepts_version_1(preset, options):
+def test_gymnasium_accepts_each_option(preset, options):
     single = gymnasium.make(V1, rules=preset, opponents="random", on_illegal="forfeit", **options)
     check_env(single.unwrapped, skip_render_check=True)
 
 
-def test_version_0_refuses_later_rules():
+def test_the_retired_id_says_how_to_upgrade():
     for make in (gymnasium.make, gymnasium.make_vec):
-        with pytest.raises(ValueError, match="need version 1"):
-            make(NAME, rules="local")
+        with pytest.raises(ValueError, match="CHANGELOG"):
+            make("daifugo_env:Daifugo-v0")
 
 
 def test_the_history_place_and_score_are_the_games():
@@ -123,7 +123,7 @@ def test_a_function_and_a_batch_only_object_can_be_opponents():
     assert moves[0] == moves[1] == moves[2]
 
 
-@pytest.mark.parametrize("name", ["heuristic-v0", "easy-v0", "normal-v0"])
+@pytest.mark.parametrize("name", ["heuristic-v0", "easy-v1", "normal-v0"])
 def test_a_shipped_opponent_moves_as_it_would_from_a_view(name):
     single, bot = gymnasium.make(V1, rules="local", opponents=name, rounds=2), load_bot(name)
     episode(single, single.reset(seed=0)[1])

@@ -8,11 +8,11 @@ from helpers import COPIERS
 from pettingzoo.test import parallel_api_test, parallel_seed_test
 from pettingzoo.test.state_test import state_test
 
-from daifugo_env import ALL_PRESETS, env, observation_size, parallel_env
+from daifugo_env import PRESETS, env, observation_size, parallel_env
 
 
 @pytest.mark.filterwarnings("error", "ignore:the match is forfeit")
-@pytest.mark.parametrize("preset", ALL_PRESETS)
+@pytest.mark.parametrize("preset", PRESETS)
 def test_pettingzoo_accepts_it(preset):
     parallel_api_test(parallel_env(preset, rounds=1, history=4))
     parallel_api_test(parallel_env(preset, rounds=1, flat=True))

@@ -17,18 +17,18 @@ def without_clock(infos):
 
 
 @pytest.mark.parametrize(
-    ("version", "options"),
+    "options",
     [
-        (0, {"rounds": 1}),
-        (1, {"rules": "local", "rounds": 1, "history": 5, "skip_forced": True}),
-        (1, {"rules": "mini", "max_episode_steps": 2}),
-        (1, {"rules": "mini", "render_mode": "ansi"}),
+        {"rounds": 1},
+        {"rules": "local", "rounds": 1, "history": 5, "skip_forced": True},
+        {"rules": "mini", "max_episode_steps": 2},
+        {"rules": "mini", "render_mode": "ansi"},
     ],
 )
-def test_it_does_what_dummy_vec_env_does(version, options):
+def test_it_does_what_dummy_vec_env_does(options):
     options = options | {"opponents": "heuristic-v0"}
-    ours = make_vec_env(GAMES, seed=5, version=version, **options)
-    single = gymnasium.spec(f"Daifugo-v{version}")
+    ours = make_vec_env(GAMES, seed=5, **options)
+    single = gymnasium.spec("Daifugo-v1")
     theirs = VecMonitor(DummyVecEnv([lambda: gymnasium.make(single, **options)] * GAMES))
     theirs.seed(5)
     assert isinstance(ours.unwrapped, CompiledVecEnv) == ("render_mode" not in options)

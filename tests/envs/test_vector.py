@@ -5,9 +5,9 @@ from gymnasium.utils.env_checker import data_equivalence
 from gymnasium.vector import AutoresetMode, SyncVectorEnv
 from helpers import COPIERS, played
 
-from daifugo_env import IllegalMoveError, MalformedMoveError, Move, Rules, observation_size
+from daifugo_env import IllegalMoveError, MalformedMoveError, Move, Rules
 
-NAME, V1 = "daifugo_env:Daifugo-v0", "daifugo_env:Daifugo-v1"
+V1 = "daifugo_env:Daifugo-v1"
 pytestmark = pytest.mark.filterwarnings("ignore:.*is out of date", "ignore:the match is forfeit")
 
 
@@ -19,11 +19,10 @@ class Lowest:
 class Reader:
     """No luck, but each number of its observation and history sways it."""
 
-    def __init__(self, version, history):
-        self.version, self.history = version, history
+    def __init__(self, history):
+        self.history = history
 
     def act_batch(self, decisions):
-        assert decisions.observation.shape[1] == observation_size(self.version)
         mood = (decisions.observation > 0).sum(axis=1)
         if self.history:
             mood += decisions.history.sum(axis=(1, 2))
@@ -82,7 +81,7 @@ class Pair:
         {"rules": ["all-in"], "rounds": 2, "reward": "match", "opponents": ["heuristic", "easy", "normal"]},
         {"rules": ["mini", "local", "uecda"], "rounds": 1, "history": 6, "skip_forced": True},
         {"rules": ["mini"], "rounds": 3, "skip_forced": True, "max_episode_steps": 2},
-        {"rounds": 1, "history": 4, "opponents": [Reader(0, 9), Reader(1, None), Reader(1, 2)]},
+        {"rounds": 1, "history": 4, "opponents": [Reader(9), Reader(None), Reader(2)]},
         {"rules": ["mini", "party"], "opponents": Lowest(), "max_episode_steps": 7},
     ],
 )
@@ -109,23 +108,10 @@ def test_seeds_masks_and_positions_at_a_reset():
         assert pair.play(24)
 
 
-def test_version_0_follows_a_list_of_seeds_too():
-    pair = Pair(NAME, rounds=1)
-    pair.reset(seed=[7, 7, 8, 9])
-    for _ in range(50):
-        actions = last_legal(pair.ours.action_masks())
-        ours, theirs = list(pair.ours.step(actions)), list(pair.theirs.step(actions))
-        theirs[1] = theirs[1].astype(np.float32)
-        assert data_equivalence(ours, theirs, exact=True)
-
-
 def test_opponents_that_are_set_play_each_games_next_match():
     pair = Pair(rounds=1)
     pair.reset(seed=0)
-    for opponents in (
-        Reader(0, 0),
-        [Lowest(), "heuristic", Reader(1, 3), [Reader(1, 1), Lowest(), "heuristic"]],
-    ):
+    for opponents in (Reader(0), [Lowest(), "heuristic", Reader(3), [Reader(1), Lowest(), "heuristic"]]):
         pair.play(5)
         pair.same(lambda envs: envs.set_attr("opponents", opponents))  # noqa: B023
         assert pair.play(40) >= 4
@@ -227,7 +213,7 @@ def test_a_copy_plays_on_identically(opponents, clone):
 
 @pytest.mark.parametrize("opponents", ["random", ["heuristic", "random", "heuristic"], Lowest()])
 def test_the_vector_env_restarts_on_the_next_step(opponents):
-    envs = gymnasium.make_vec(NAME, 6, opponents=opponents, rounds=1)
+    envs = gymnasium.make_vec(V1, 6, opponents=opponents, rounds=1)
     assert envs.metadata["autoreset_mode"] == gymnasium.vector.AutoresetMode.NEXT_STEP
     _, info = envs.reset(seed=0)
     ended, finishes = np.zeros(6, bool), 0
@@ -243,12 +229,12 @@ def test_the_vector_env_restarts_on_the_next_step(opponents):
 
 
 def test_one_bad_action_in_the_vector_env():
-    strict = gymnasium.make_vec(NAME, 4, opponents="random")
+    strict = gymnasium.make_vec(V1, 4, opponents="random")
     actions = last_legal(strict.reset(seed=0)[1]["action_mask"])
     actions[2] = 2367
     with pytest.raises(IllegalMoveError, match="game 2"):
         strict.step(actions)
-    lenient = gymnasium.make_vec(NAME, 4, opponents="random", on_illegal="forfeit")
+    lenient = gymnasium.make_vec(V1, 4, opponents="random", on_illegal="forfeit")
     lenient.reset(seed=0)
     with pytest.warns(UserWarning, match="game 2"):
         _, rewards, terminated, _, _ = lenient.step(actions)

@@ -17,4 +17,4 @@ def learner_and_games(settings, tensors=None):
     torch.set_num_threads(1)
     tensors = tensors or initial_weights(settings)
     learner = Learner(settings, Processes("cpu"), tensors)
-    return learner, SelfPlay(learner, Opponents(settings, tensors, 0), 0)
+    return learner, SelfPlay(learner, Opponents(settings, tensors, 0), 0, tensors)

@@ -13,12 +13,10 @@ def test_an_average_blends_the_weights_that_both_have_and_keeps_the_rest(tmp_pat
     average("selfplay-v0", "selfplay-v1", path := tmp_path / "mean.safetensors", share=0.25)
     old, new = (read_weights(ROOT / f"policies/selfplay-v{version}.safetensors") for version in (0, 1))
     for name, weights in read_weights(path).items():
-        known = old[name].shape[-1] if name.startswith("policy.") else 0
-        blend = 0.75 * old[name][..., :known] + 0.25 * new[name][..., :known]
-        assert np.allclose(weights[..., :known], blend, atol=1e-6)
-        assert np.array_equal(weights[..., known:], new[name][..., known:])
+        share = np.where(old[name].any(axis=0), 0.25, 1) if name.startswith("policy.") else 1
+        assert np.allclose(weights, (1 - share) * old[name] + share * new[name], atol=1e-6)
     with pytest.raises(ValueError, match="sizes differ"):
-        average("hard-v0", "selfplay-v1", path)
+        average("hard-v1", "selfplay-v1", path)
 
 
 def test_imitation_learns_its_teacher(tmp_path):

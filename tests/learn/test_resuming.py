@@ -1,6 +1,7 @@
 """Checkpoints: a run stops, goes on and repeats itself."""
 
 import itertools
+import json
 import os
 import shutil
 import signal
@@ -13,10 +14,10 @@ import numpy as np
 import pytest
 from learn.runs import ROOT, TINY, learner_and_games
 
-from daifugo_env import load_bot
+from daifugo_env import formats, load_bot
 from daifugo_env.bots.networks.files import read_tensors, read_weights
 from daifugo_env.bots.networks.layers import sizes_of
-from daifugo_env.learn import checkpoint, loop, opponents, replay
+from daifugo_env.learn import checkpoint, loop, replay
 from daifugo_env.learn.learner import Learner, initial_weights
 from daifugo_env.learn.loop import train
 from daifugo_env.learn.report import Report
@@ -94,39 +95,49 @@ def test_a_stored_budget_in_decisions_goes_on_with_its_games(tmp_path):
     shutil.copy(
         ROOT / "tests/samples/checkpoint-v2-decisions.safetensors", tmp_path / "checkpoint.safetensors"
     )
-    about = read_tensors(tmp_path / "checkpoint.safetensors", checkpoint.FORMAT)[1]
+    about = read_tensors(tmp_path / "checkpoint.safetensors", formats.CHECKPOINT)[1]
     assert about["version"] == 2
     settings = Settings(out=tmp_path, resume=True, **about["settings"])
     tensors = checkpoint.load(settings)[-1]
     games = learner_and_games(settings, tensors)[1]
-    games.restore(tensors)
     assert games.step.legal[games.step.offsets[1:] - 1].tolist() == [51, 48, 17, 87]
-    assert all(np.array_equal(tensor, tensors[name]) for name, tensor in games.tensors().items())
+    now = games.tensors()
+    assert (
+        json.loads(now.pop("rank.0.generators").tobytes())[0]
+        == json.loads(tensors["rank.0.generators"].tobytes())[0]
+    )
+    assert all(np.array_equal(tensor, tensors[name]) for name, tensor in now.items())
 
 
-@pytest.mark.parametrize(("by_first_release", "meant"), [(True, "easy-v0"), (False, "easy-v1")])
-def test_a_resumed_run_keeps_the_bots_that_it_began_with(by_first_release, meant, tmp_path, monkeypatch):
-    settings = Settings(out=tmp_path, minutes=1e-6, opponents=("easy",), **TINY | {"yardstick": "easy"})
+@pytest.mark.parametrize(
+    ("version", "written", "meant"),
+    [
+        (1, "normal", "normal-v0"),
+        (1, "easy", "easy-v1"),
+        (2, "easy-v0", "easy-v1"),
+        (3, "normal-v1", "normal-v1"),
+    ],
+)
+def test_a_resumed_run_keeps_the_bots_that_it_began_with(version, written, meant, tmp_path, monkeypatch):
+    bare = meant.partition("-")[0]
+    settings = Settings(out=tmp_path, minutes=1e-6, opponents=(bare,), **TINY | {"yardstick": bare})
     with monkeypatch.context() as patch:
-        if by_first_release:  # which wrote the names as they were given
-            patch.setattr(checkpoint, "latest_name", str)
+        patch.setattr(checkpoint, "latest_name", lambda _: written)
+        patch.setattr(formats, "CHECKPOINT", formats.CHECKPOINT._replace(version=version))
         checkpoint.save(settings, checkpoint.Progress(), initial_weights(settings))
-    loaded = []
-    monkeypatch.setattr(opponents, "load_bot", lambda name, seed: loaded.append(name) or load_bot(name, seed))
+    assert checkpoint.load(replace(settings, resume=True))[0] == {"opponents": [meant], "yardstick": meant}
     assert train(replace(settings, resume=True))
-    assert set(loaded) == {meant}
     assert train(replace(settings, resume=True, opponents=(meant,)))
-    other = ({"easy-v0", "easy-v1"} - {meant}).pop()
-    with pytest.raises(ValueError, match=f"--opponents was {meant} and is now {other}"):
-        train(replace(settings, resume=True, opponents=(other,)))
+    with pytest.raises(ValueError, match=f"--opponents was {meant} and is now hard-v1"):
+        train(replace(settings, resume=True, opponents=("hard",)))
 
 
-@pytest.mark.parametrize("version", [1, 2])
+@pytest.mark.parametrize("version", [1, 2, 3])
 def test_each_checkpoint_format_still_resumes(version, tmp_path):
     shutil.copy(
         ROOT / f"tests/samples/checkpoint-v{version}.safetensors", tmp_path / "checkpoint.safetensors"
     )
-    about = read_tensors(tmp_path / "checkpoint.safetensors", checkpoint.FORMAT)[1]
+    about = read_tensors(tmp_path / "checkpoint.safetensors", formats.CHECKPOINT)[1]
     assert about["version"] == version
     settings = Settings(out=tmp_path, resume=True, **about["settings"])
     _, progress, tensors = checkpoint.load(settings)
@@ -138,7 +149,7 @@ def test_each_checkpoint_format_still_resumes(version, tmp_path):
 
 def progress_in(folder):
     path = folder / "checkpoint.safetensors"
-    return read_tensors(path, checkpoint.FORMAT)[1]["progress"] if path.exists() else {"decisions": 0}
+    return read_tensors(path, formats.CHECKPOINT)[1]["progress"] if path.exists() else {"decisions": 0}
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="names the loopback interface")
@@ -152,17 +163,12 @@ def test_two_ranks_stop_and_resume(tmp_path):
         "--rdzv-endpoint=127.0.0.1:0",
         "--local-addr=127.0.0.1",
     ]
-    flags = [
-        "--out",
-        tmp_path,
-        "--checkpoint-seconds",
-        "0.01",
-        "--decisions",
-        "1000000000",
-        *flags,
-    ]
+    flags = ["--out", tmp_path, "--checkpoint-seconds", "0.01", "--decisions", "1000000000", *flags]
     seen = [progress_in(tmp_path)]
-    for program, stop in (("daifugo_env train", signal.SIGTERM), ("training --resume", signal.SIGINT)):
+    for program, stop in (
+        ("daifugo_env train", signal.SIGTERM),
+        ("daifugo_env train --resume", signal.SIGINT),
+    ):
         command = [sys.executable, *torchrun, "-m", *program.split(), *flags]
         environment = os.environ | {"GLOO_SOCKET_IFNAME": "lo"}
         with subprocess.Popen(command, cwd=ROOT, env=environment, stdout=subprocess.PIPE, text=True) as run:
@@ -175,6 +181,6 @@ def test_two_ranks_stop_and_resume(tmp_path):
     assert first["decisions"] % (2 * 32 * 4) == 0
     assert second["seconds"] > first["seconds"]
     assert {"rank.0.actions", "rank.1.actions"} < read_tensors(
-        tmp_path / "checkpoint.safetensors", checkpoint.FORMAT
+        tmp_path / "checkpoint.safetensors", formats.CHECKPOINT
     )[0].keys()
     load_bot(tmp_path / "policy.safetensors")

@@ -1,6 +1,5 @@
 import hashlib
 import json
-import random
 from dataclasses import asdict
 
 import numpy as np
@@ -8,15 +7,16 @@ import pytest
 import torch
 from learn.runs import ROOT, TINY, learner_and_games
 
-from daifugo_env import BatchEnv, Rules, load_bot, move_slices, observation_size
-from daifugo_env.bots.networks.layers import version_of
+from daifugo_env import BatchEnv, Rules, move_slices
+from daifugo_env.bots import weights_files
+from daifugo_env.bots.networks.files import read_weights
 from daifugo_env.bots.networks.modules import Critic, Policy, segment_log_softmax
-from daifugo_env.learn import opponents
 from daifugo_env.learn.learner import PLAIN_FEATURES, _dtype_for
 from daifugo_env.learn.loop import train
-from daifugo_env.learn.opponents import FrozenPolicy, Seated, points_above_level
+from daifugo_env.learn.opponents import points_above_level
 from daifugo_env.learn.passes import move_log_probabilities, seat_values
 from daifugo_env.learn.settings import Settings
+from tests.arena.players import Highest
 
 pytestmark = pytest.mark.usefixtures("quick_scores")
 
@@ -41,8 +41,7 @@ def test_it_learns(tmp_path):
     learner, games = learner_and_games(settings)
 
     def score():
-        easy = Seated.load("easy-v0", 0, [Rules()])
-        return points_above_level(FrozenPolicy(learner.tensors()), easy, [Rules()], games=128)
+        return points_above_level(learner.tensors(), "easy-v1", [Rules()], 0, games=128)
 
     before = score()
     for update in range(30):
@@ -75,14 +74,14 @@ def test_names_may_be_in_any_case(tmp_path):
         rules=("Everyday", "Custom", "Custom_V1", "All_In"),
         opponents=("Past", "EASY", "My:Bot"),
         yardstick="Normal",
-        start_from="Hard-V0",
+        start_from="Hard-V1",
     )
     usual = Settings(
         out=tmp_path,
         rules=("everyday", "custom", "custom-v1", "all-in"),
         opponents=("past", "easy", "My:Bot"),
         yardstick="normal",
-        start_from="hard-v0",
+        start_from="hard-v1",
     )
     assert typed == usual
     assert typed.opponents[-1] == "My:Bot"
@@ -94,21 +93,22 @@ def test_the_new_mixes_shift_no_old_one(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("changes", "version"),
+    "changes",
     [
-        ({"rules": ("custom",)}, 0),
-        ({"rules": ("mini",), "precision": "bfloat16"}, 1),
-        ({"players": (2, 5)}, 1),
-        ({"rules": ("local", "party"), "start_from": "hard", "opponents": ("past", "normal")}, 1),
-        ({"rules": ("custom-v1", "uecda")}, 1),
-        ({"start_from": str(ROOT / "tests/samples/policy-v2.safetensors")}, 1),
+        {"rules": ("custom",)},
+        {"rules": ("mini",), "precision": "bfloat16"},
+        {"players": (2, 5)},
+        {"opponents": ("hard",), "yardstick": "hard"},
+        {"start_from": str(ROOT / "tests/samples/policy-v1.safetensors")},
+        {"rules": ("local", "party"), "start_from": "hard", "opponents": ("past", "normal")},
+        {"rules": ("custom-v1", "uecda")},
+        {"start_from": str(ROOT / "tests/samples/policy-v2.safetensors")},
     ],
 )
-def test_it_trains_under_any_rules_with_a_network_that_sees_them(changes, version, tmp_path):
+def test_it_trains_under_any_rules(changes, tmp_path):
     settings = Settings(out=tmp_path, **TINY | changes)
     learner, games = learner_and_games(settings)
     assert np.isfinite(list(learner.update(games.rollout(), 0).values())).all()
-    assert version_of(learner.tensors(), "policy") == version_of(learner.tensors(), "critic") == version
 
 
 @pytest.mark.parametrize("rules", ["mini", "local", "custom-v1"])
@@ -139,9 +139,9 @@ def test_the_yardstick_works_under_any_rules(rules, tmp_path):
     rule_sets = Settings(out=tmp_path, rules=(rules,)).rule_sets()
 
     def score(bot, opponent):
-        return points_above_level(load_bot(bot), Seated.load(opponent, 0, rule_sets), rule_sets, 96)
+        return points_above_level(read_weights(weights_files(bot)[0]), opponent, rule_sets, 0, 96)
 
-    assert score("heuristic", "random") > 0 > score("random", "heuristic")
+    assert score("selfplay", "random") > 0 > score("easy", "heuristic")
 
 
 def test_emulated_bfloat16_does_not_count(monkeypatch):
@@ -149,12 +149,10 @@ def test_emulated_bfloat16_does_not_count(monkeypatch):
     assert _dtype_for("auto", torch.device("cuda")) == torch.float32
 
 
-@pytest.mark.parametrize(
-    ("rules", "version"), [("standard", 0), ("standard", 1), ("uecda", 0), ("mini", 1), ("local", 0)]
-)
-def test_the_quick_passes_give_the_modules_numbers_and_gradients(rules, version):
+@pytest.mark.parametrize("rules", ["standard", "uecda", "mini", "local"])
+def test_the_quick_passes_give_the_modules_numbers_and_gradients(rules):
     torch.manual_seed(0)
-    env, policy, critic = BatchEnv(rules, 100), Policy(8, 8, version), Critic(8, 8, version)
+    env, policy, critic = BatchEnv(rules, 100, seed=0), Policy(8, 8), Critic(8, 8)
     step = env.reset()
     observation, state, features, owners = map(
         torch.from_numpy, (step.observation, step.state, step.move_features, step.owners)
@@ -175,51 +173,20 @@ def test_the_quick_passes_give_the_modules_numbers_and_gradients(rules, version)
     )
 
 
-class Asker:
-    """It has `act_batch` alone, and its name is its version and its history."""
-
-    def __init__(self, name, seed=0):
-        self.version, self.history = map(int, name.split())
-        self.rng, self.got, self.prepared = random.Random(seed), set(), []
-
-    def prepare(self, rules):
-        self.prepared.append(rules)
-
-    def act_batch(self, decisions):
-        assert len(decisions.observation)
-        turns = None if decisions.history is None else decisions.history.shape[1]
-        self.got.add((decisions.observation.shape[1], turns))
-        return decisions.legal[decisions.offsets[:-1]]
-
-
-def test_each_opponent_gets_the_version_and_history_that_it_asks_for(tmp_path, monkeypatch):
-    monkeypatch.setattr(opponents, "load_bot", Asker)
-    settings = Settings(out=tmp_path, opponents=("0 0", "1 3", "0 9"), opponent_share=1, **TINY)
-    learner, games = learner_and_games(settings)
-    assert np.isfinite(list(learner.update(games.rollout(), 0).values())).all()
-    assert games.tensors()
-    scored, yardstick = Asker("0 5"), Seated.load("1 2", 0, [Rules()])
-    points_above_level(scored, yardstick, [Rules()], 4)
-    old, new, bots = observation_size(0), observation_size(1), [*games.opponents.bots, scored, yardstick.bot]
-    assert [bot.got for bot in bots] == [{(old, None)}, {(new, 3)}, {(old, 9)}, {(old, 5)}, {(new, 2)}]
-    assert [bot.prepared for bot in bots] == [[Rules()]] * 5
-    with pytest.raises(ValueError, match="0 0 cannot play: version 0 cannot show"):
-        learner_and_games(Settings(out=tmp_path, rules=("local",), opponents=("0 0",), **TINY))
-
-
 @pytest.mark.parametrize(
     ("act_batch", "message"),
     [
-        (lambda _, decisions: 1 / 0, "0 0 failed to move: ZeroDivisionError"),
-        (lambda _, decisions: [0.5], "0 0 failed to move: .* action ids, one for each position"),
-        (lambda _, decisions: np.full(len(decisions.observation), 9999), "0 0 chose action 9999"),
+        (lambda _, decisions: 1 / 0, "Highest raised ZeroDivisionError"),
+        (lambda _, decisions: [0.5], "Highest raised .* action ids, one for each position"),
+        (lambda _, decisions: np.full(len(decisions.observation), 9999), "Highest moved illegally"),
     ],
 )
 def test_an_opponents_fault_is_told_with_its_name(act_batch, message, tmp_path, monkeypatch):
-    monkeypatch.setattr(opponents, "load_bot", Asker)
-    monkeypatch.setattr(Asker, "act_batch", act_batch)
+    monkeypatch.setattr(Highest, "act_batch", act_batch)
     with pytest.raises(ValueError, match=message):
-        learner_and_games(Settings(out=tmp_path, opponents=("0 0",), **TINY))[1].rollout()
+        learner_and_games(Settings(out=tmp_path, opponents=("tests.arena.players:Highest",), **TINY))[
+            1
+        ].rollout()
 
 
 @pytest.mark.parametrize("rules", ["standard", "local"])
@@ -248,7 +215,7 @@ def test_plain_move_features_are_all_that_the_policy_reads(rules, tmp_path):
         ({"place_values": (1,)}, "at least two numbers"),
         ({"device": "abacus"}, "cannot use --device abacus"),
         ({"resume": True}, "no checkpoint"),
-        ({"opponents": ("expert",)}, "without search"),
+        ({"opponents": ("expert-v0",)}, "CHANGELOG.md"),
         ({"move_features": "none"}, "must be all or plain"),
         ({"start_from": "random"}, "has none"),
     ],

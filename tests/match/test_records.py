@@ -3,7 +3,7 @@ import os
 from pathlib import Path
 
 import pytest
-from helpers import played, random_rules, same_game
+from helpers import as_written_now, played, random_rules, same_game
 
 from daifugo_env import BadFileError, Game, Rules
 
@@ -12,7 +12,7 @@ SAMPLE = Path(__file__).parents[1] / "samples" / "game-v1.json"
 
 @pytest.mark.parametrize("seed", range(12))
 def test_a_saved_game_opens_as_it_was(seed, tmp_path):
-    game = played(random_rules(seed, version=seed % 2), seed, moves=None if seed % 3 == 0 else 17 * seed)
+    game = played(random_rules(seed, rare=seed % 2), seed, moves=None if seed % 3 == 0 else 17 * seed)
     for each in (game, game.view(1).sample_game(seed)):
         each.save(tmp_path / "game.json")
         assert same_game(Game.load(tmp_path / "game.json"), each)
@@ -23,11 +23,10 @@ def test_the_first_format_still_opens():
     assert (game.rules.name, game.orders, game.turn) == ("all-in", [[0, 2, 3, 1], [2, 1, 3, 0]], None)
 
 
-def test_the_second_format_opens_and_is_written_only_for_later_rules():
+def test_the_second_format_opens():
     game = Game.load(SAMPLE.with_name("game-v2.json"))
     assert (game.rules.ranks, game.orders, game.turn, len(game.moves)) == (11, [[1, 0]], 1, 30)
     assert " ".join(map(str, game.at(0).blind)) == "5D 8H 8D"
-    assert [game.to_dict()["version"], Game().to_dict()["version"]] == [2, 1]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
@@ -95,4 +94,4 @@ def test_a_failed_save_keeps_the_old_file(tmp_path, monkeypatch):
 @pytest.mark.parametrize("version", [1, 2])
 def test_each_version_of_the_tables_save_opens_as_a_game(version):
     path = SAMPLE.with_name(f"match-v{version}.json")
-    assert Game.load(path).to_dict() == json.loads(path.read_bytes())["game"]
+    assert Game.load(path).to_dict() == as_written_now(json.loads(path.read_bytes())["game"])

@@ -21,11 +21,11 @@ def through_the_env(game, seat):
     return seen["observation"].tobytes(), seen["action_mask"].tobytes(), aec.infos[f"player_{seat}"]
 
 
-@pytest.mark.parametrize("version", [0, 1])
-def test_other_hidden_cards_give_the_same_view_in_every_phase(version):
+@pytest.mark.parametrize("rare", [False, True])
+def test_other_hidden_cards_give_the_same_view_in_every_phase(rare):
     phases, changed, tried = set(), 0, 0
-    for seed in range(14 + 10 * version):
-        for count, game in enumerate(positions(random_rules(seed, version=version), seed)):
+    for seed in range(14 + 10 * rare):
+        for count, game in enumerate(positions(random_rules(seed, rare=rare), seed)):
             if game.phase == "play" and count % 7:
                 continue
             seat = (seed + count) % game.rules.players
@@ -40,7 +40,7 @@ def test_other_hidden_cards_give_the_same_view_in_every_phase(version):
                 assert through_the_env(other, seat) == through_the_env(game, seat)
             phases.add(game.phase)
             changed, tried = changed + (hands(other) != hands(game)), tried + 1
-    assert phases == {"exchange", "play", "give", "discard", "over", *["bomb"] * version}
+    assert phases == {"exchange", "play", "give", "discard", "over", *["bomb"] * rare}
     assert changed > tried * 0.7
 
 

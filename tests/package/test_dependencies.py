@@ -15,13 +15,13 @@ from daifugo_env._support.intrinsics.lanes import WIDTH, gated_sum, plus, row_of
 from daifugo_env.arena import arena
 from daifugo_env.cli import COMMANDS, main
 
-PINS = Path(released.__file__).parent / "0.1.0"
+PINS = Path(released.__file__).parent / "0.2.0"
 
 
 @pytest.mark.parametrize("path", ["one seat", "vector", "batch"])
 def test_seeded_games_are_as_released(path):
     pinned = json.loads((PINS / "environments.json").read_text())[path]["all-in"]
-    assert released.digest(released.PATHS[path](released.first().tables["all-in"])) == pinned
+    assert released.digest(released.PATHS[path](released.TABLES["all-in"])) == pinned
 
 
 def test_a_shipped_network_beats_a_plain_function():

@@ -60,7 +60,6 @@ def test_a_policy_without_torch_gives_the_command_that_installs_it():
     ("command", "install"),
     [
         ("daifugo_env train", '".[train]"'),
-        ("training", '".[train]"'),
         ("training.imitate", '".[train]"'),
         ("training.distil", '".[train]"'),
         ("training.examples.maskable_ppo", "-r training/examples/requirements.txt"),

@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 
 from daifugo_env import BadFileError, BatchEnv, Decisions, Game, IllegalMoveError, Move, Rules, env, load_bot
 from daifugo_env.arena import load_json, print_result
-from daifugo_env.table.storage import DataFolder
+from daifugo_env.table.saves.storage import DataFolder
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 GAMES = 4
@@ -67,7 +67,7 @@ OUT_OF_RANGE = [with_one(-1), with_one(2**62), with_one(9000)]
 
 @cache
 def start(preset):
-    batch = BatchEnv(preset, GAMES, skip_forced=True)
+    batch = BatchEnv(preset, GAMES, skip_forced=True, seed=0)
     step = batch.reset()
     for _ in range(6):
         step = batch.step(step.legal[step.offsets[1:] - 1])

@@ -9,15 +9,14 @@ from babel.messages import Catalog, mofile, pofile
 from fontTools.ttLib import TTFont
 
 import daifugo_env
-from daifugo_env import ALL_PRESETS, AmbiguousMoveError, IllegalMoveError, MalformedMoveError
+from daifugo_env import PRESETS, AmbiguousMoveError, IllegalMoveError, MalformedMoveError
 from daifugo_env._support.files import ContentError
 from daifugo_env.bots import TIERS
 from daifugo_env.core.cards import RANK_LETTERS, SUIT_NAMES
 from daifugo_env.core.moves import SET_NAMES, rank_name, readings
-from daifugo_env.core.rules import VERSIONS
 from daifugo_env.match.events import EVENT_TEXTS
-from daifugo_env.table.glossary import HOUSE_RULES, TITLES
-from daifugo_env.table.language import LOCALE
+from daifugo_env.table.text.glossary import HOUSE_RULES, TITLES
+from daifugo_env.table.text.language import LOCALE
 from daifugo_env.table.window.paint import letters
 
 PO = LOCALE / "ja/LC_MESSAGES/table.po"
@@ -36,7 +35,7 @@ def in_the_code():
 
 
 def from_the_engine():
-    for rule in (rule for rule in HOUSE_RULES.values() if rule.version in VERSIONS):  # not those on trial
+    for rule in HOUSE_RULES.values():
         yield from filter(None, (rule.group, rule.help, rule.fine_print, rule.banner, rule.event))
     for error in (IllegalMoveError, MalformedMoveError, AmbiguousMoveError, ContentError):
         yield from error.REASONS.values()
@@ -44,7 +43,7 @@ def from_the_engine():
     yield from (
         text for text in EVENT_TEXTS.values() if all(text != rule.event for rule in HOUSE_RULES.values())
     )
-    yield from (name.capitalize() for name in (*ALL_PRESETS, "custom", *TIERS) if name != "uecda")
+    yield from (name.capitalize() for name in (*PRESETS, "custom", *TIERS) if name != "uecda")
     yield from (readings(move)[0].name for move in ("pass", "JK", "JK JK"))
     yield from (name for name in map(rank_name, range(len(RANK_LETTERS))) if not name.isdigit())
 

@@ -12,8 +12,8 @@ from daifugo_env.bots import Prospect
 from daifugo_env.cli import main, play
 from daifugo_env.table import TableClosed, warmup
 from daifugo_env.table.coach import ranking
-from daifugo_env.table.match import Match
-from daifugo_env.table.storage import DataFolder
+from daifugo_env.table.saves.match import Match
+from daifugo_env.table.saves.storage import DataFolder
 from daifugo_env.table.window import loop
 from daifugo_env.table.window.paint import letters
 

@@ -9,7 +9,7 @@ import pygame
 
 from daifugo_env.table.window.screens.dialog import Dialog
 from daifugo_env.table.window.screens.match import MatchScreen
-from daifugo_env.table.window.screens.readings import Readings
+from daifugo_env.table.window.screens.pickers import Readings
 from daifugo_env.table.window.screens.results import Results
 from daifugo_env.table.window.screens.rule_list import ROWS
 

@@ -8,10 +8,11 @@ from table.person import PATIENCE
 
 from daifugo_env import Game, Rules
 from daifugo_env.core.cards import parse_cards, write_cards
-from daifugo_env.table import lessons, warmup
-from daifugo_env.table.choice import Choice
-from daifugo_env.table.scene import seats_for, story
-from daifugo_env.table.settings import Settings
+from daifugo_env.table import warmup
+from daifugo_env.table.saves.settings import Settings
+from daifugo_env.table.scenes.choice import Choice
+from daifugo_env.table.scenes.scene import scenes_of, seats_for
+from daifugo_env.table.text import lessons
 
 
 def played(hands, moves=(), preset="all-in", **changes):
@@ -22,7 +23,7 @@ def played(hands, moves=(), preset="all-in", **changes):
 
 
 def last_scene(game):
-    return list(story(game, seats_for(3), 0))[-1]
+    return list(scenes_of(game, seats_for(3), 0))[-1]
 
 
 def test_a_forced_pass_goes_by_itself_and_the_last_hand_is_shown(clicker, home, written):

@@ -9,11 +9,11 @@ import pytest
 from daifugo_env import Game, IllegalMoveError, Rules
 from daifugo_env.core.cards import parse_cards
 from daifugo_env.core.rules import DECLARATIONS
-from daifugo_env.table import lessons, standings
-from daifugo_env.table.banners import banner
-from daifugo_env.table.choice import Choice
-from daifugo_env.table.scene import Scene, seats_for, story
-from daifugo_env.table.words import NAMES
+from daifugo_env.table.scenes import standings
+from daifugo_env.table.scenes.choice import Choice
+from daifugo_env.table.scenes.scene import Scene, banner, scenes_of, seats_for
+from daifugo_env.table.text import lessons
+from daifugo_env.table.text.words import NAMES
 
 
 def played(hands, moves, preset="all-in", previous=None, **changes):
@@ -33,8 +33,7 @@ def test_only_cards_of_a_legal_play_are_playable():
 
 
 @pytest.mark.parametrize(
-    ("cards", "reason"),
-    [("4S 4H", "too_low"), ("KS", "needs_set"), ("4S KS", "no_such_play")],
+    ("cards", "reason"), [("4S 4H", "too_low"), ("KS", "needs_set"), ("4S KS", "no_such_play")]
 )
 def test_a_selection_that_cannot_be_played_says_why(cards, reason):
     with pytest.raises(IllegalMoveError) as refusal:
@@ -92,7 +91,7 @@ def test_a_bomb_that_empties_the_hand_names_the_other_ranks_first_and_foresees_a
 
 def test_gekokujo_is_announced_and_explained():
     game = played(["3C", "4S 5S", "6S 7S"], ["3C"], "local", previous=[1, 2, 0], rounds=1)
-    scenes = list(story(game, seats_for(3, human_seat=0), 0))
+    scenes = list(scenes_of(game, seats_for(3, human_seat=0), 0))
     assert "Gekokujo!" in [words[0] for words in map(banner, scenes) if words]
     assert standings.after_round(scenes[-1], tuple(game.orders[0])).notes[0].startswith("Gekokujo: you came")
 
@@ -152,7 +151,7 @@ def test_any_mix_of_rules_can_be_played_by_selecting(seed):
 
 def test_dethroning_and_ties_are_explained():
     game = played(["3C", "4S 5S", "6S 7S"], ["3C"], "tournament", previous=[1, 0, 2], rounds=1)
-    scene = list(story(game, seats_for(3, human_seat=0), 0))[-1]
+    scene = list(scenes_of(game, seats_for(3, human_seat=0), 0))[-1]
     result = standings.after_round(scene, tuple(game.orders[0]))
     assert [(row.seat, row.remark, row.gain) for row in result.rows] == [
         (0, "Rich", 2),
@@ -173,7 +172,7 @@ def test_dethroning_and_ties_are_explained():
 def test_the_person_is_known_by_seat_and_not_by_name():
     game = played(["3C", "4S", "6S 7S"], ["3C", "4S"], "simple", rounds=1)
     person, *bots = seats_for(3, human_seat=0)
-    scenes = list(story(game, (replace(person, name="あなた"), *bots), 0))
+    scenes = list(scenes_of(game, (replace(person, name="あなた"), *bots), 0))
     assert scenes[1].headline() == "Your turn"
     assert standings.after_match(scenes[-1], game.orders).won
 
@@ -183,7 +182,7 @@ def test_the_person_is_known_by_seat_and_not_by_name():
 )
 def test_a_banner_comes_from_the_declaration(move, field):
     game, rule = played(["3C 7S 8S TS", "4S", "3D"], [move]), DECLARATIONS[field]
-    banners = filter(None, map(banner, story(game, seats_for(3), None)))
+    banners = filter(None, map(banner, scenes_of(game, seats_for(3), None)))
     assert list(banners) == [(f"{rule.name}!", rule.banner)]
 
 

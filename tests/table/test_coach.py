@@ -10,13 +10,13 @@ from daifugo_env import Game, Rules, load_bot
 from daifugo_env.bots import Prospect
 from daifugo_env.core.cards import write_cards
 from daifugo_env.table import warmup
-from daifugo_env.table.choice import Choice, goes_on
 from daifugo_env.table.coach import remarks
 from daifugo_env.table.coach.ranking import Option, option_for, rank
 from daifugo_env.table.coach.reasons import reasons
 from daifugo_env.table.coach.review import Review
 from daifugo_env.table.coach.rounds import rounds_of
-from daifugo_env.table.scene import seats_for
+from daifugo_env.table.scenes.choice import Choice, goes_on
+from daifugo_env.table.scenes.scene import seats_for
 
 DEALS = 4
 TABLES = [

@@ -10,7 +10,7 @@ import pytest
 
 from daifugo_env import Game, Rules
 from daifugo_env.cli import main
-from daifugo_env.table.storage import DataFolder
+from daifugo_env.table.saves.storage import DataFolder
 
 SAVED_MATCH = Path(__file__).parents[1] / "samples/match-v1.json"
 
@@ -85,11 +85,11 @@ class Cheat:
 
 
 def test_a_bot_that_breaks_the_rules_is_named_and_the_match_kept(home, monkeypatch, capsys):
-    monkeypatch.setattr("daifugo_env.table.playing.load_bot", lambda name, seed: Cheat())
+    monkeypatch.setattr("daifugo_env.table.flow.as_bot", lambda name, seed: Cheat())
     monkeypatch.setattr(sys, "stdin", io.StringIO("y\n3C\n"))
     home.save(position("3C KS"))
     assert main(["play", "--text", "--folder", str(home.path)]) == 1
-    assert "the bot heuristic broke the rules" in capsys.readouterr().err
+    assert "the bot heuristic moved illegally" in capsys.readouterr().err
     assert list(map(str, home.game.moves)) == ["3C"]
 
 

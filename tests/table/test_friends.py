@@ -8,9 +8,9 @@ import pytest
 from daifugo_env import Game, Rules
 from daifugo_env.cli import main
 from daifugo_env.table import TableClosed
-from daifugo_env.table.match import Match
-from daifugo_env.table.storage import DataFolder
-from daifugo_env.table.terminal import WIPE
+from daifugo_env.table.saves.match import Match
+from daifugo_env.table.saves.storage import DataFolder
+from daifugo_env.table.terminal.game import WIPE
 from daifugo_env.table.window.board import Board
 
 

@@ -12,7 +12,7 @@ from daifugo_env import Game, IllegalMoveError, Move, Rules
 from daifugo_env.cli import main
 from daifugo_env.core.actions import ALL_ACTIONS
 from daifugo_env.core.rules import DECLARATIONS
-from daifugo_env.table import glossary, language, lessons, words, wrapping
+from daifugo_env.table.text import glossary, language, lessons, words, wrapping
 
 KEYS_AND_NAMES = {"CPU", "Enter", "Space", "Backspace", "Esc", "Tab", "Page", "Down", "Language", "Random"}
 

@@ -7,14 +7,15 @@ from datetime import datetime, timedelta
 from pathlib import Path
 
 import pytest
+from helpers import as_written_now
 
 from daifugo_env import Game, Rules
 from daifugo_env._support.files import BadFileError
-from daifugo_env.table import library as kept_matches
-from daifugo_env.table.library import Library, Summary, Unreadable
-from daifugo_env.table.match import Company
-from daifugo_env.table.progress import Progress
-from daifugo_env.table.storage import DataFolder
+from daifugo_env.table.saves import library as kept_matches
+from daifugo_env.table.saves.library import Library, Summary, Unreadable
+from daifugo_env.table.saves.match import Company
+from daifugo_env.table.saves.progress import Progress
+from daifugo_env.table.saves.storage import DataFolder
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 SAMPLE = SAMPLES / "match-v2-reviewed.json"
@@ -35,7 +36,8 @@ def test_the_sample_opens_with_its_review_and_is_written_back_the_same(library, 
     assert all(review.progress(round, 0) == 1 for round in review.rounds)
     path.unlink()
     review.save()
-    assert json.loads(path.read_bytes()) == json.loads(SAMPLE.read_bytes())
+    stored = json.loads(SAMPLE.read_bytes())
+    assert json.loads(path.read_bytes()) == stored | {"game": as_written_now(stored["game"])}
     [summary] = library.summaries()
     assert (summary.scores, summary.started) == (Game.load(SAMPLE).scores, match.started)
 
@@ -79,7 +81,7 @@ def test_the_first_releases_match_is_kept_once(home, type_in):
     for _ in range(2):
         type_in(["quit"])
     [kept] = home.kept
-    assert (kept["opponents"], kept["game"]) == (["easy-v0", "hard-v0"], home.game.to_dict())
+    assert (kept["opponents"], kept["game"]) == (["easy-v1", "hard-v1"], home.game.to_dict())
 
 
 def test_a_save_from_a_backup_overwrites_no_kept_match(home, type_in):

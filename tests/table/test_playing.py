@@ -9,10 +9,10 @@ from table.person import PATIENCE
 from daifugo_env import Game, Rules
 from daifugo_env.core.cards import parse_cards
 from daifugo_env.core.rules import DECLARATIONS
-from daifugo_env.table import lessons
-from daifugo_env.table.storage import DataFolder
+from daifugo_env.table.saves.storage import DataFolder
+from daifugo_env.table.text import lessons
 from daifugo_env.table.window.screens.help import Help
-from daifugo_env.table.window.screens.readings import Readings
+from daifugo_env.table.window.screens.pickers import Readings
 
 OTHERS = ["4S 5S 6D 9C QS KD", "4D 5C 6C 9D QH AD"]
 
@@ -56,14 +56,14 @@ def test_a_whole_match_with_a_quit_and_continue(person, home, bot, preset, playe
         yield from person.wait_for_turn()
 
     seen, finished = [], []
-    flags = "--opponents", "random", "--players", str(players), "--rounds", "2", "--seed", "1"
+    flags = "--opponents", "random", "--players", str(players), "--rounds", "2", "--seed", str(players - 1)
     home.play(person, first_sitting(), *flags)
     home.play(person, second_sitting())
     assert finished[0].phase == "over"
     assert finished[0].rules == home.game.rules == Rules.preset(preset, players=players, rounds=2)
     assert {"next_round", "standings", "play"} <= person.met
     assert {"simple": "exchange", "tournament": "skip", "local": "bomb"}.get(preset, "play") in person.met
-    assert (home.game.round, home.game.seed == 1) == (0, False)
+    assert (home.game.round, home.game.seed == players - 1) == (0, False)
 
 
 @pytest.mark.parametrize("reading", ["JK=6H 7H 8H", "7H 8H JK=9H"])
@@ -80,8 +80,7 @@ def test_each_reading_of_a_joker_has_a_button(person, home, reading):
 
 
 @pytest.mark.parametrize(
-    ("pair", "prompt"),
-    [("7S 7H", "Give up to 2 cards to Aiko"), ("TS TH", "Discard up to 2 cards")],
+    ("pair", "prompt"), [("7S 7H", "Give up to 2 cards to Aiko"), ("TS TH", "Discard up to 2 cards")]
 )
 @pytest.mark.parametrize(
     ("cards", "picks"), [("3C KS", ["pick 3C", "pick KS"]), ("3C", ["pick 3C", "pass"]), ("", ["pass"])]

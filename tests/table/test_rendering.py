@@ -11,10 +11,10 @@ import pygame
 import pytest
 from pettingzoo.test import render_test
 
-from daifugo_env import ALL_PRESETS, Game, Rules, env, load_bot
+from daifugo_env import PRESETS, Game, Rules, env, load_bot
 from daifugo_env.table import Table, TableClosed
 from daifugo_env.table.errors import NoDisplayError
-from daifugo_env.table.scene import Scene, seats_for, story, story_of_round
+from daifugo_env.table.scenes.scene import Scene, scenes_of, scenes_of_round, seats_for
 from daifugo_env.table.window import sound
 from daifugo_env.table.window.board import HandLook, Layout, cards
 
@@ -28,7 +28,7 @@ def frame(game, human_seat):
 
 
 def last_scene(game):
-    return list(story(game, seats_for(game.rules.players), None))[-1]
+    return list(scenes_of(game, seats_for(game.rules.players), None))[-1]
 
 
 def test_pettingzoos_render_test(clicker):
@@ -68,7 +68,7 @@ def test_a_frame_depends_on_the_seats_view_alone():
 @pytest.mark.parametrize(
     "rules",
     [
-        *ALL_PRESETS.values(),
+        *PRESETS.values(),
         Rules.preset("local", players=2, blind=3),
         Rules.preset("all-in", jokers=2, players=3),
     ],
@@ -97,8 +97,8 @@ def test_the_latest_round_alone_gives_the_same_scene(viewer):
     while game.turn is not None:
         game.play(bot.act(game.view(game.turn)))
         if len(game.moves) % 23 == 0 or game.phase in ("exchange", "over"):
-            *_, whole = story(game, seats_for(4), viewer)
-            *_, latest = story_of_round(game, seats_for(4), viewer)
+            *_, whole = scenes_of(game, seats_for(4), viewer)
+            *_, latest = scenes_of_round(game, seats_for(4), viewer)
             assert latest == whole
 
 

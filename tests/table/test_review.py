@@ -13,10 +13,10 @@ from daifugo_env import Game, Rules, env
 from daifugo_env.cli import main
 from daifugo_env.core.cards import parse_cards, write_cards
 from daifugo_env.table import warmup
-from daifugo_env.table.library import Library
-from daifugo_env.table.match import Match
-from daifugo_env.table.scene import numbered_story, seats_for
-from daifugo_env.table.storage import DataFolder
+from daifugo_env.table.saves.library import Library
+from daifugo_env.table.saves.match import Match
+from daifugo_env.table.saves.storage import DataFolder
+from daifugo_env.table.scenes.scene import numbered_scenes, seats_for
 from daifugo_env.table.window.board import Board
 from daifugo_env.table.window.screens import graph
 from daifugo_env.table.window.screens.review import ReviewScreen
@@ -144,7 +144,7 @@ def test_the_network_reviews_until_the_search_is_ready(clicker, home, bot, writt
 
     compiled = threading.Event()
     monkeypatch.setattr(
-        warmup, "STEPS", [*warmup.STEPS[:2], warmup.Step("", lambda _: compiled.wait(PATIENCE))]
+        warmup, "STEPS", [*warmup.STEPS[:2], warmup.Stage("", lambda _: compiled.wait(PATIENCE))]
     )
     warmup._started.cache_clear()
     home.save(position(ALMOST_OVER))
@@ -234,7 +234,7 @@ def test_a_move_has_one_number_in_the_review_and_both_replays(tmp_path, capsys, 
     plays = re.findall(r"^  (\d+) +((?:[2-9TJQKA][SHDC] )+)[ ?]", capsys.readouterr().out, re.MULTILINE)
     assert main(["replay", str(path)]) == 0
     printed = capsys.readouterr().out.partition("Round 2")[2]
-    shown = {(number, scene.headline()) for number, scene in numbered_story(game, seats_for(4), None)}
+    shown = {(number, scene.headline()) for number, scene in numbered_scenes(game, seats_for(4), None)}
     assert len(plays) > 2
     for number, cards in plays:
         assert f"{number}  Player 2 played {cards.strip()}\n" in printed

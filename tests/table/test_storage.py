@@ -5,16 +5,15 @@ import sys
 from pathlib import Path
 from types import SimpleNamespace
 
-import numpy as np
 import pygame
 import pytest
+from helpers import as_written_now
 
 from daifugo_env import Game, Rules, load_bot
 from daifugo_env.cli import main
-from daifugo_env.match import autosave
-from daifugo_env.table.match import Match
-from daifugo_env.table.settings import Settings
-from daifugo_env.table.storage import DataFolder
+from daifugo_env.table.saves.match import Match
+from daifugo_env.table.saves.settings import Settings
+from daifugo_env.table.saves.storage import DataFolder
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 DAMAGE = {
@@ -33,7 +32,7 @@ def test_the_samples_open(tmp_path):
         shutil.copy(SAMPLES / f"{name}-v1.json", tmp_path / f"{name}.json")
     folder = DataFolder(tmp_path, pytest.fail)
     match, settings = folder.load_match(), folder.load_settings()
-    assert (match.opponents, match.game.round, match.game.phase) == (("easy-v0", "hard-v0"), 1, "exchange")
+    assert (match.opponents, match.game.round, match.game.phase) == (("easy-v1", "hard-v1"), 1, "exchange")
     assert (settings.rules.name, settings.opponents, settings.speed) == ("all-in", match.opponents, "fast")
 
 
@@ -46,12 +45,11 @@ def test_a_bare_name_means_the_first_releases_bot_in_its_files_alone(home, type_
         )
     seated = []
     monkeypatch.setattr(
-        "daifugo_env.table.playing.load_bot",
-        lambda name, seed: seated.append(name) or load_bot("random", seed),
+        "daifugo_env.table.flow.as_bot", lambda name, seed: seated.append(name) or load_bot("random", seed)
     )
     for _ in range(2):  # the second time, from the files as this version wrote them again
-        assert "against Easy v0, Random v0" in type_in(["y", "quit"])
-    assert (seated, home.settings.opponents) == (["easy-v0", "random-v0"] * 2, ("easy-v0", "random-v0"))
+        assert "against Easy v1, Random v0" in type_in(["y", "quit"])
+    assert (seated, home.settings.opponents) == (["easy-v1", "random-v0"] * 2, ("easy-v1", "random-v0"))
     type_in(["y", "quit"], "--opponents", "easy")
     assert DataFolder(home.path, pytest.fail).load_match().opponents == ("easy", "easy")
 
@@ -68,28 +66,20 @@ def test_the_second_versions_samples_open(tmp_path):
 
 def test_game_load_opens_the_tables_save():
     data = json.loads((SAMPLES / "match-v1.json").read_text())
-    assert Game.load(SAMPLES / "match-v1.json").to_dict() == data["game"]
+    assert Game.load(SAMPLES / "match-v1.json").to_dict() == as_written_now(data["game"])
 
 
-@pytest.mark.parametrize("room", [autosave.ROOM, 700])
-def test_the_file_is_the_whole_match_after_every_move(home, bot, monkeypatch, room):
-    monkeypatch.setattr(autosave, "ROOM", room)
+def test_the_file_is_the_whole_match_after_every_move(home, bot, monkeypatch):
     match, path = Match(Game(Rules.preset("local", rounds=3), 1), ("easy",) * 3), home.path / "match.json"
     folder, game, to_dict = DataFolder(home.path, pytest.fail), match.game, Game.to_dict
     with folder.locked():
         folder.save_match(match)
         monkeypatch.setattr(Game, "to_dict", lambda _: pytest.fail("the whole match was gone through"))
         while game.turn is not None:
-            before, file = path.read_bytes(), path.stat().st_ino
             game.play(bot.act(game.view(game.turn)))
             folder.save_match(match)
-            after = path.read_bytes()
-            assert json.loads(after)["game"] == to_dict(game)
-            if path.stat().st_ino == file:
-                changed = np.flatnonzero(np.frombuffer(before, np.uint8) != np.frombuffer(after, np.uint8))
-                assert len(set(changed // autosave.SECTOR)) == 1
+            assert json.loads(path.read_bytes())["game"] == to_dict(game)
     assert Game.load(path).moves == game.moves
-    assert b" " * autosave.SECTOR not in path.read_bytes()
 
 
 @pytest.mark.parametrize("meddle", [Path.unlink, lambda path: path.write_text("{}")])

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from uecda.loopback import Server
 
-from daifugo_env import OBSERVATION_SLICES, IllegalMoveError, Move
+from daifugo_env import OBSERVATION_SLICES, Move
 from daifugo_env.uecda import ProtocolError, play_on_server
 
 
@@ -63,13 +63,13 @@ def test_the_bot_sees_its_true_view_through_changes_of_seats_and_titles():
             assert np.array_equal(view.observation()[part], truth.observation()[part]), name
 
 
-def test_a_bot_that_studies_its_opponents_meets_them_and_sees_each_game_to_its_last_turn():
+def test_a_bot_that_studies_its_opponents_meets_them_and_sees_each_game_to_its_end():
     bot, tables, endings = Watcher(), [], []
     bot.meet, bot.watch = tables.append, endings.append
     _, _, server = play(bot, games=12)
     assert [players.index(server.player) for players in tables] == server.seats
     assert [view.seat for view in endings] == server.seats
-    assert {sum(size > 0 for size in view.hand_sizes) for view in endings} == {2}
+    assert {sum(size > 0 for size in view.hand_sizes) for view in endings} == {1}
 
 
 def test_the_lot_after_a_stalemate_is_read_from_the_next_deal():
@@ -98,7 +98,7 @@ def test_an_illegal_move_is_never_sent():
         def act(self, view):
             return Move(view.rules.num_actions - 1)
 
-    with pytest.raises(IllegalMoveError):
+    with pytest.raises(ValueError, match="moved illegally"):
         play(Cheat(), games=1)
 
 

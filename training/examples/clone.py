@@ -56,7 +56,7 @@ def main(
         raise ValueError("--epochs must be 1 or more, and --out in a folder that exists")
     torch.manual_seed(seed)
     dataset, rng = minari.load_dataset(dataset_id), np.random.default_rng(seed)
-    batches, policy = batches_of(dataset, rng), Policy(width=64, head=64, version=1)
+    batches, policy = batches_of(dataset, rng), Policy(width=64, head=64)
     optimizer = torch.optim.Adam(
         weights for name, weights in policy.named_parameters() if "belief" not in name
     )

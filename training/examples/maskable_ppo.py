@@ -34,8 +34,6 @@ def new_model(games: VecEnv, seed: int, verbose: int = 1) -> MaskablePPO:
 class Trained:
     """The arena copies its players, so this holds the policy without the env and the buffers."""
 
-    version = 1
-
     def __init__(self, policy: MaskableActorCriticPolicy) -> None:
         self.policy = policy
 
@@ -54,7 +52,7 @@ def main(steps: int = 119_808, opponent: str = "random", matches: int = 2000, se
         matches: One-round matches in the final score.
         seed: For the network and the training deals.
     """
-    model = new_model(make_vec_env(GAMES, RULES, opponent, version=1, skip_forced=True), seed)
+    model = new_model(make_vec_env(GAMES, RULES, opponent, skip_forced=True), seed)
     model.learn(steps, log_interval=10)
     return arena(Trained(model.policy), opponent, RULES, matches=matches, name="MaskablePPO", progress=True)
 

@@ -45,8 +45,6 @@ class Critic(DiscreteCritic):
 
 
 class Trained:
-    version = 1
-
     def __init__(self, actor: MaskedActor) -> None:
         self.actor = actor
 

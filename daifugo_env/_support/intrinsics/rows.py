@@ -27,7 +27,7 @@ def _active_bits(inputs: Floats, floor: np.float32) -> int:
 
 
 def row_summer(lanes: int) -> Callable[[Floats, Floats, Ints, Floats], None]:
-    """`sum_rows(matrix, inputs, active, out)`, for a flat matrix whose rows have so many numbers.
+    """`sum_rows(matrix, inputs, active, out)`, for a flat matrix whose rows have this many numbers.
 
     `out` gets the first row, plus each input whose bit is set in `active` times its own row after that.
     """
@@ -44,7 +44,7 @@ def row_summer(lanes: int) -> Callable[[Floats, Floats, Ints, Floats], None]:
 
 
 def relu_dotter(lanes: int) -> Callable[[Floats, Floats], np.float32]:
-    """`dot(inputs, weights)`, of the first so many of each, after a ReLU. It adds up by halves."""
+    """`dot(inputs, weights)`, of that many numbers of each, after a ReLU. It adds up by halves."""
 
     def plain(inputs: Floats, weights: Floats) -> Any:
         sums = np.maximum(inputs[:lanes], 0) * weights[:lanes]

@@ -1,31 +1,32 @@
 """Bots that play their network's first choice."""
 
 from collections.abc import Sequence
-from pathlib import Path
 
 import numpy as np
 
 from ..._support.arrays import Floats, Ints
 from ...encoding.observation import OBSERVATION_SLICES
-from ..manners import Manners
-from ..rows import CompiledBot
-from .files import read_network
+from ..compiled import CompiledBot
+from ..filters import MoveFilter
+from .inference import Network
 
 _UECDA = OBSERVATION_SLICES["rule_uecda"].start
 
 
 class NeuralBot(CompiledBot):
-    """`files` hold the everyday network and, if there is one, a second for UECda's rules."""
+    """`networks` are the everyday one and, if there is one, a second for UECda's rules."""
 
-    def __init__(self, files: Sequence[Path], seed: int | None = 0, manners: Manners | None = None) -> None:
+    def __init__(
+        self, networks: Sequence[Network], seed: int | None = 0, move_filter: MoveFilter | None = None
+    ) -> None:
         super().__init__(seed)
-        self.everyday, self.uecda = read_network(files[0]), read_network(files[-1])
-        self.manners = manners
+        self.everyday, self.uecda = networks[0], networks[-1]
+        self.move_filter = move_filter
 
     def score_arrays(self, observations: Floats, features: Floats, legal: Ints, offsets: Ints) -> Floats:
         logits = self._logits(observations, features, offsets)
-        if self.manners:
-            self.manners.penalise(observations, features, legal, offsets, logits)
+        if self.move_filter:
+            self.move_filter.penalise(observations, features, legal, offsets, logits)
         return logits
 
     def _logits(self, observations: Floats, features: Floats, offsets: Ints) -> Floats:

@@ -9,48 +9,31 @@ from typing import Any
 import numpy as np
 import safetensors.numpy
 
-from ..._support.files import BadFileError, StrPath, bad_file, check_format, read_bytes, write_atomically
-from ...core.actions import ALL_ACTIONS, V0_ACTIONS, V1_ACTIONS, table_hash
+from ..._support.files import BadFileError, StrPath, bad_file, read_bytes, write_atomically
+from ...core.actions import ALL_ACTIONS, CARD_ACTIONS, table_hash
+from ...formats import POLICY, Format, widened
 from .inference import Network
-from .layers import Tensors, expected_shapes, parts_of, sizes_of, version_of
+from .layers import Tensors, expected_shapes, sizes_of
 
-# Version 2 holds networks for daifugo-v1. The others are written as version 1, which every release opens.
-FORMAT, VERSION = "daifugo-policy", 2
 ARCHITECTURE = "move-scorer"
-_ENVIRONMENTS, _ACTIONS = ("daifugo-v0", "daifugo-v1"), (V0_ACTIONS, V1_ACTIONS)  # by version
+_ENVIRONMENTS = ("daifugo-v0", "daifugo-v1")  # whose networks can be read
 
 
-def write_weights(path: StrPath, tensors: Tensors, format: str = FORMAT, **notes: object) -> None:
-    """A weights file, or another that holds the same networks."""
-    environment = max(version_of(tensors, part) for part in parts_of(tensors))
-    write_tensors(path, tensors, format, 1 + environment, environment, architecture=ARCHITECTURE, **notes)
-
-
-def write_tensors(
-    path: StrPath,
-    tensors: Tensors,
-    format: str = FORMAT,
-    version: int = 1,
-    environment: int = 0,
-    **notes: object,
-) -> None:
-    """With the format, the environment and the prefix of the action table that they are for."""
+def write_tensors(path: StrPath, tensors: Tensors, format: Format = POLICY, **notes: object) -> None:
+    """With the environment and the action table that they are for."""
     # safetensors writes an array's memory as it lies, whatever the strides say.
     arrays = {name: np.asarray(array, order="C") for name, array in tensors.items()}
-    about = {
-        "format": format,
-        "version": version,
-        "environment": _ENVIRONMENTS[environment],
-        "actions": _ACTIONS[environment],
-        "action_table": table_hash(_ACTIONS[environment]),
+    about = format.header | {
+        "environment": _ENVIRONMENTS[-1],
+        "architecture": ARCHITECTURE,
+        "actions": ALL_ACTIONS,
+        "action_table": table_hash(ALL_ACTIONS),
         "checksum": _checksum(arrays),
     }
     write_atomically(path, safetensors.numpy.save(arrays, {"daifugo": json.dumps(about | notes)}))
 
 
-def read_tensors(
-    path: StrPath, format: str = FORMAT, version: int = VERSION
-) -> tuple[Tensors, dict[str, Any]]:
+def read_tensors(path: StrPath, format: Format = POLICY) -> tuple[Tensors, dict[str, Any]]:
     content = read_bytes(path, largest=2**30)
     try:
         tensors = safetensors.numpy.load(content)
@@ -59,10 +42,10 @@ def read_tensors(
     except (safetensors.SafetensorError, ValueError, KeyError, TypeError, RecursionError) as error:
         raise bad_file(path, "not_safetensors", detail=str(error)) from None
     try:
-        check_format(about, format, version)
+        format.check(about)
     except ValueError as error:
         raise BadFileError(path, error) from None
-    about = {"architecture": ARCHITECTURE, "actions": V0_ACTIONS} | about  # the first files name neither
+    about = {"architecture": ARCHITECTURE, "actions": CARD_ACTIONS} | about  # the first files name neither
     actions = about["actions"] if type(about["actions"]) is int and about["actions"] > 0 else ALL_ACTIONS
     for key, ours in (
         ("architecture", [ARCHITECTURE]),
@@ -74,7 +57,7 @@ def read_tensors(
             raise bad_file(path, "incompatible", what=key.replace("_", " "), found=found, ours=ours[-1])
     if about.get("checksum") != _checksum(tensors):
         raise bad_file(path, "damaged", detail="its numbers do not match their checksum")
-    return tensors, about
+    return widened(tensors), format.upgrade(about, path)
 
 
 def _checksum(tensors: Tensors) -> int:

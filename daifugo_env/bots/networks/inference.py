@@ -13,11 +13,11 @@ from ..._support.arrays import Floats, Ints
 from ..._support.compiling import entry, outlined
 from ..._support.intrinsics.rows import WORD, active_bits, relu_dotter, row_summer
 from ...batch.step import Step
-from ...encoding.critic import HAND_SIZE, STATE_FEATURES
+from ...encoding.critic import HAND_SIZE, HANDS_SIZE
 from ...encoding.decisions import Decisions
-from ...encoding.observation import OBSERVATION_SIZE, OPPONENTS, RANKS
-from ..rows import checked_arrays
-from .layers import ADDED, ROUND, TABLE, Tensors, version_of
+from ...encoding.observation import OPPONENTS, RANKS
+from ..compiled import checked_arrays
+from .layers import RARE, ROUND, TABLE, Tensors
 
 _PACKED = ("position", "deeper", "context", "move", "judge")
 _POSITION, _DEEPER, _CONTEXT, _MOVE, _JUDGE, _SCORE = range(len(_PACKED) + 1)
@@ -27,8 +27,6 @@ _CACHE_LINE = 64  # bytes; a row that straddles one more loads more slowly
 
 
 class Network:
-    """It takes the inputs of any version: those that it does not know are ignored, and missing ones are 0."""
-
     def __init__(self, tensors: Tensors) -> None:
         self.tensors = tensors
 
@@ -45,7 +43,7 @@ class Network:
 
     def beliefs(self, observation: Floats) -> Floats:
         """[N, opponent, rank]: logits for who holds an unseen card of that rank."""
-        parts = [observation[:, ROUND], *self._additions("policy", observation)]
+        parts = [observation[:, ROUND], *_unless_zeros(observation[:, RARE])]
         encoded = self._hidden(
             "policy.deeper", self._hidden("policy.position", np.concatenate(parts, axis=1))
         )
@@ -54,14 +52,11 @@ class Network:
     def values(self, step: Step) -> Floats:
         """[N, 5]: the reward that each seat, from the mover on, can expect of this round."""
         state, observation = step.state, step.observation
-        hands = self._hidden("critic.hand", state[:, :STATE_FEATURES].reshape(-1, HAND_SIZE))
-        added = self._additions("critic", observation, state[:, STATE_FEATURES:])
-        parts = [hands.reshape(len(state), -1), observation[:, TABLE], *added]
+        hands = self._hidden("critic.hand", state[:, :HANDS_SIZE].reshape(-1, HAND_SIZE))
+        rare = _unless_zeros(observation[:, RARE], state[:, HANDS_SIZE:])
+        parts = [hands.reshape(len(state), -1), observation[:, TABLE], *rare]
         table = self._hidden("critic.table", np.concatenate(parts, axis=1))
         return self._linear("critic.values", self._hidden("critic.deeper", table))
-
-    def _additions(self, part: str, observation: Floats, *others: Floats) -> list[Floats]:
-        return [observation[:, ADDED], *others] if version_of(self.tensors, part) else []
 
     def _hidden(self, layer: str, inputs: Floats) -> Floats:
         outputs = self._linear(layer, inputs)
@@ -84,7 +79,7 @@ class Network:
         for name in _PACKED:
             weight, bias = self.tensors[f"policy.{name}.weight"], self.tensors[f"policy.{name}.bias"]
             if name == "position":  # zeros for the match's scores, so that it can read a whole observation
-                weight = np.insert(weight, [ROUND.stop] * (OBSERVATION_SIZE - ROUND.stop), 0, axis=1)
+                weight = np.insert(weight, [ROUND.stop] * (RARE.start - ROUND.stop), 0, axis=1)
             layers.append((sum(map(len, blocks)), weight.shape[1], len(bias)))
             rows = np.pad(np.vstack([bias, weight.T]), ((0, 0), (0, -len(bias) % NARROW)))
             blocks += [rows[:, first : first + WIDE].ravel() for first in range(0, len(bias), WIDE)]
@@ -104,6 +99,11 @@ class Network:
     def __deepcopy__(self, memo: object) -> "Network":
         """It never changes, so the copies of a bot can share it."""
         return self
+
+
+def _unless_zeros(*last_inputs: Floats) -> tuple[Floats, ...]:
+    """At most tables the rare rules' inputs are all 0, and need no multiplying."""
+    return last_inputs if any(inputs.any() for inputs in last_inputs) else ()
 
 
 def _aligned(size: int) -> Floats:

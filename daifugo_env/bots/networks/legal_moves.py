@@ -9,14 +9,14 @@ import torch
 from torch import Tensor
 
 from ...core.actions import ALL_ACTIONS
-from ...encoding.moves import MOVE_SIZES, move_features
-from ...encoding.observation import OBSERVATION_SIZES
+from ...encoding.moves import MOVE_SIZE, move_features
+from ...encoding.observation import OBSERVATION_SIZE
 
 
 @torch.library.custom_op("daifugo::legal_moves", mutates_args=())
 def legal_moves(observation: Tensor, action_mask: Tensor) -> tuple[Tensor, Tensor, Tensor]:
     """Each legal move's features, its position and its action. The positions may have any batch axes."""
-    _feature_count(observation, action_mask)
+    _check_shapes(observation, action_mask)
     mask = action_mask.reshape(-1, action_mask.shape[-1])
     allowed = ~(mask.abs() <= 0.5) if mask.is_floating_point() else mask
     owners, legal = (each.clone() for each in allowed.nonzero(as_tuple=True))  # outputs may share no memory
@@ -28,15 +28,16 @@ def legal_moves(observation: Tensor, action_mask: Tensor) -> tuple[Tensor, Tenso
 
 @legal_moves.register_fake
 def _shapes(observation: Tensor, action_mask: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-    moves, width = torch.library.get_ctx().new_dynamic_size(), _feature_count(observation, action_mask)
+    _check_shapes(observation, action_mask)
+    moves = torch.library.get_ctx().new_dynamic_size()
     owners, legal = (observation.new_empty(moves, dtype=torch.int64) for _ in range(2))
-    return observation.new_empty(moves, width, dtype=torch.float32), owners, legal
+    return observation.new_empty(moves, MOVE_SIZE, dtype=torch.float32), owners, legal
 
 
-def _feature_count(observation: Tensor, action_mask: Tensor) -> int:
+def _check_shapes(observation: Tensor, action_mask: Tensor) -> None:
     seen, mask = observation.shape, action_mask.shape
-    if seen and mask and seen[:-1] == mask[:-1] and 0 < mask[-1] <= ALL_ACTIONS:
-        for size, count in zip(OBSERVATION_SIZES, MOVE_SIZES, strict=True):
-            if seen[-1] == size:
-                return count
-    raise ValueError(f"an observation of shape {list(seen)} does not fit a mask of {list(mask)}")
+    if not (mask and seen == (*mask[:-1], OBSERVATION_SIZE) and 0 < mask[-1] <= ALL_ACTIONS):
+        raise ValueError(
+            f"an observation of shape {list(seen)} does not fit a mask of {list(mask)}: "
+            f"each mask needs {OBSERVATION_SIZE} numbers"
+        )

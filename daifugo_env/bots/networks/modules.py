@@ -6,69 +6,43 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
+from ..._support.arguments import VERSION, check_version
 from ..._support.files import StrPath
-from ...core.rules import MAX_PLAYERS, as_version
-from ...encoding.critic import HAND_SIZE, STATE_FEATURES, STATE_SIZES
-from ...encoding.moves import MOVE_SIZES
-from ...encoding.observation import OBSERVATION_SIZES, OPPONENTS, PLANE, RANKS
+from ...core.rules import MAX_PLAYERS
+from ...encoding.critic import CRITIC_STATE_SIZE, HAND_SIZE, HANDS_SIZE
+from ...encoding.moves import MOVE_SIZE
+from ...encoding.observation import OBSERVATION_SIZE, OPPONENTS, PLANE, RANKS
 from ...encoding.recall import TOLERANCE
-from .files import write_weights
-from .layers import (
-    ADDED,
-    ROUND,
-    TABLE,
-    Shapes,
-    Tensors,
-    critic_layers,
-    policy_layers,
-    sizes_of,
-    version_of,
-    widened,
-)
+from .files import write_tensors
+from .layers import RARE, ROUND, TABLE, Shapes, Tensors, critic_layers, policy_layers, sizes_of
 from .legal_moves import legal_moves
 
 ILLEGAL = -1e9  # finite, so that entropies and waiting seats give no NaN
 
 
 class _Layers(nn.Module):
-    """It takes the inputs of any version: those that it does not know are ignored, and missing ones are 0."""
-
-    version = 0  # for modules that were pickled before there was another
+    version = VERSION  # of the environment whose numbers it reads
     checks_range = True  # of each observation, for which a GPU has to stop and report
 
-    def __init__(self, shapes: Shapes, version: int) -> None:
+    def __init__(self, shapes: Shapes, version: int | None) -> None:
+        check_version(version)
         super().__init__()
-        self.version = version
         for name, (inputs, outputs) in shapes.items():
             self.add_module(name, nn.Linear(inputs, outputs))
 
     def load(self, tensors: Tensors, part: str) -> None:
-        """Inputs that the weights' version lacks get weights of 0."""
-        if (version := version_of(tensors, part)) > self.version:
-            raise ValueError(f"these weights need a {part} of version {version}, not {self.version}")
-        own = widened({name: tensors[name] for name in tensors if name.startswith(f"{part}.")}, self.version)
-        self.load_state_dict({name: torch.tensor(own[f"{part}.{name}"]) for name in self.state_dict()})
-
-    def _fitted(self, rows: Tensor, name: str, sizes: tuple[int, ...]) -> Tensor:
-        """Cut or padded to this version's size."""
-        if not _is_tracing() and (rows.ndim != 2 or rows.shape[1] not in sizes):
-            shapes = " or ".join(f"[N, {size}]" for size in sizes)
-            raise ValueError(f"{name} must have the shape {shapes}, not {list(rows.shape)}")
-        size = sizes[self.version]
-        if _is_tracing() or rows.shape[1] < size:  # a trace has to serve every version
-            rows = nn.functional.pad(rows, (0, size - sizes[0]))
-        return rows[:, :size]
+        self.load_state_dict({name: torch.tensor(tensors[f"{part}.{name}"]) for name in self.state_dict()})
 
     def _observed(self, observation: Tensor, part: slice) -> list[Tensor]:
-        """That part of the observation, and any additions that this version reads."""
-        seen = self._fitted(observation, "observation", OBSERVATION_SIZES)
+        """That part of the observation, and the numbers of the rare rules."""
+        seen = _checked(observation, "observation", OBSERVATION_SIZE)
         recording = _is_tracing() or torch.compiler.is_compiling()
         if self.checks_range and not recording and not ((seen - 0.5).abs() <= 0.5 + TOLERANCE).all():
             raise ValueError(
                 "this is no observation of this game: it must be as the environment gave it, "
                 "with numbers from 0 to 1, not standardised and with no NaN"
             )
-        return [seen[:, part], seen[:, ADDED]] if self.version else [seen[:, part]]
+        return [seen[:, part], seen[:, RARE]]
 
 
 class Policy(_Layers):
@@ -82,14 +56,12 @@ class Policy(_Layers):
     judge: nn.Linear
     score: nn.Linear
 
-    def __init__(self, width: int = 192, head: int = 128, version: int = 0) -> None:
-        version = as_version(version)
-        super().__init__(policy_layers(width, head, version), version)
+    def __init__(self, width: int = 192, head: int = 128, version: int | None = None) -> None:
+        super().__init__(policy_layers(width, head), version)
 
     @classmethod
-    def from_tensors(cls, tensors: Tensors, version: int = 0) -> "Policy":
-        """In the weights' own version or, if it is later, in `version`."""
-        policy = cls(*sizes_of(tensors, "policy"), max(as_version(version), version_of(tensors, "policy")))
+    def from_tensors(cls, tensors: Tensors) -> "Policy":
+        policy = cls(*sizes_of(tensors, "policy"))
         policy.load(tensors, "policy")
         return policy
 
@@ -109,12 +81,12 @@ class Policy(_Layers):
 
     def encode(self, observation: Tensor) -> Tensor:
         parts = self._observed(observation, ROUND)
-        position = torch.relu_(self.position(torch.cat(parts, dim=1) if self.version else parts[0]))
+        position = torch.relu_(self.position(torch.cat(parts, dim=1)))
         return torch.relu_(self.deeper(position))
 
     def logits(self, encoded: Tensor, move_features: Tensor, owners: Tensor) -> Tensor:
         """One for each legal move, from a batch's `move_features` and `owners`."""
-        moves = self.move(self._fitted(move_features, "move_features", MOVE_SIZES))
+        moves = self.move(_checked(move_features, "move_features", MOVE_SIZE))
         contexts = self.context(encoded).index_select(0, owners)
         # The shapes must be equal, where a sum alone would spread one owner over all the moves.
         hidden = torch.relu_(moves + contexts.reshape_as(moves))
@@ -133,24 +105,28 @@ class Critic(_Layers):
     deeper: nn.Linear
     values: nn.Linear
 
-    def __init__(self, width: int = 192, head: int = 64, version: int = 0) -> None:
-        version = as_version(version)
-        super().__init__(critic_layers(width, head, version), version)
+    def __init__(self, width: int = 192, head: int = 64, version: int | None = None) -> None:
+        super().__init__(critic_layers(width, head), version)
 
     @classmethod
-    def from_tensors(cls, tensors: Tensors, version: int = 0) -> "Critic":
-        """In the weights' own version or, if it is later, in `version`."""
-        critic = cls(*sizes_of(tensors, "critic"), max(as_version(version), version_of(tensors, "critic")))
+    def from_tensors(cls, tensors: Tensors) -> "Critic":
+        critic = cls(*sizes_of(tensors, "critic"))
         critic.load(tensors, "critic")
         return critic
 
     def forward(self, observation: Tensor, state: Tensor) -> Tensor:
         observation, state = (_as_tensor(each).to(self.values.weight) for each in (observation, state))
-        state = self._fitted(state, "state", STATE_SIZES)
-        hands = torch.relu_(self.hand(state[:, :STATE_FEATURES].reshape(-1, HAND_SIZE)))
+        state = _checked(state, "state", CRITIC_STATE_SIZE)
+        hands = torch.relu_(self.hand(state[:, :HANDS_SIZE].reshape(-1, HAND_SIZE)))
         hands = hands.view(-1, MAX_PLAYERS * self.hand.out_features)
-        parts = [hands, *self._observed(observation, TABLE), state[:, STATE_FEATURES:]]
+        parts = [hands, *self._observed(observation, TABLE), state[:, HANDS_SIZE:]]
         return self.values(torch.relu_(self.deeper(torch.relu_(self.table(torch.cat(parts, dim=1))))))
+
+
+def _checked(rows: Tensor, name: str, size: int) -> Tensor:
+    if not _is_tracing() and rows.shape[1:] != (size,):
+        raise ValueError(f"{name} must have the shape [N, {size}], not {list(rows.shape)}")
+    return rows
 
 
 def _is_tracing() -> bool:
@@ -175,7 +151,7 @@ def segment_log_softmax(logits: Tensor, owners: Tensor, count: int) -> Tensor:
 
 def hidden_ranks(state: Tensor) -> Tensor:
     """[N, opponent, rank]: how many cards of each rank each opponent holds. `Policy.beliefs` predicts it."""
-    cards = state[:, :STATE_FEATURES].reshape(-1, MAX_PLAYERS, HAND_SIZE)[:, 1:, :PLANE]
+    cards = state[:, :HANDS_SIZE].reshape(-1, MAX_PLAYERS, HAND_SIZE)[:, 1:, :PLANE]
     rank_of = torch.arange(PLANE, device=state.device)[:, None] // 4 == torch.arange(
         RANKS, device=state.device
     )
@@ -193,4 +169,4 @@ def tensors_of(policy: Policy, critic: Critic | None = None) -> Tensors:
 
 def save_policy(path: StrPath, policy: Policy, critic: Critic | None = None) -> None:
     """A weights file that `load_bot`, the arena and the table take."""
-    write_weights(path, tensors_of(policy, critic))
+    write_tensors(path, tensors_of(policy, critic))

@@ -5,10 +5,10 @@ import copy
 import torch
 from torch import Tensor, nn
 
-from ..._support.extras import require
+from ..._support.errors import require
 from ..._support.files import StrPath, write_atomically
-from ...encoding.moves import MOVE_SIZES
-from ...encoding.observation import OBSERVATION_SIZES
+from ...encoding.moves import MOVE_SIZE
+from ...encoding.observation import OBSERVATION_SIZE
 from .modules import Policy
 
 
@@ -26,11 +26,7 @@ def save_onnx(path: StrPath, policy: Policy) -> None:
     require("onnxscript", extra="onnx")
     if not isinstance(policy, Policy):
         raise ValueError(f"policy must be a Policy, as load_policy gives, not {policy!r:.60}")
-    example = (
-        torch.zeros(2, OBSERVATION_SIZES[policy.version]),
-        torch.zeros(3, MOVE_SIZES[policy.version]),
-        torch.tensor([0, 0, 1]),
-    )
+    example = (torch.zeros(2, OBSERVATION_SIZE), torch.zeros(3, MOVE_SIZE), torch.tensor([0, 0, 1]))
     program = torch.onnx.export(
         _MoveScorer(copy.deepcopy(policy)).to("cpu", torch.float32).eval(),
         example,

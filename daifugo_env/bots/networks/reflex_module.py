@@ -7,14 +7,13 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import embedding_bag, pad
 
+from ..._support.arguments import check_version
 from ..._support.arrays import Ints
 from ..._support.files import StrPath
 from ..._support.intrinsics.lanes import WIDTH
-from ...core.rules import as_version
 from ...encoding.decisions import Decisions
-from ...encoding.observation import OBSERVATION_SIZES
-from ..search import reflex as layout
-from ..search.reflex_rows import rows_for
+from ..search.reflex import network as layout
+from ..search.reflex.rows import rows_for
 
 
 class _SumRows(torch.autograd.Function):
@@ -45,35 +44,32 @@ class _SumRows(torch.autograd.Function):
 
 
 class Reflex(nn.Module):
-    """`reflex(decisions)` gives a logit for each entry of `decisions.legal`.
-
-    Version 0 is for UECda's rules. Version 1 is for any, and has `Reflex.STYLES` styles of play.
-    """
+    """`reflex(decisions)` gives a logit for each entry of `decisions.legal`."""
 
     STYLES = layout.STYLES
 
-    def __init__(self, version: int = 0) -> None:
+    def __init__(self, version: int | None = None) -> None:
+        check_version(version)
         super().__init__()
-        self.version = as_version(version)
-        table = 0.03 * torch.randn(layout.V0_ROWS, WIDTH)
+        table = 0.03 * torch.randn(layout.RULE_CONTEXT_ROWS, WIDTH)
         gates = slice(layout.GATE_ROWS, layout.RANK_ROWS)
         table[gates] = 0.3 * table[gates] + 0.08 * torch.randn(WIDTH).sign()
         table[0] = 0
-        self.table = nn.Parameter(pad(table, (0, 0, 0, layout.ROWS[version] - len(table))))
+        self.table = nn.Parameter(
+            pad(table, (0, 0, 0, layout.ROWS - len(table)))
+        )  # the house rules start at 0
 
     def forward(self, decisions: Decisions) -> Tensor:
         return self.with_styles(decisions)[0]
 
     def with_styles(self, decisions: Decisions) -> tuple[Tensor, Tensor]:
         """The logits, and [move, style]: what each style adds to them."""
-        gates, positions, moves = _SumRows.apply(self.table, *rows_for(decisions, self.version))  # type: ignore[no-untyped-call]
+        gates, positions, moves = _SumRows.apply(self.table, *rows_for(decisions))  # type: ignore[no-untyped-call]
         owners = torch.from_numpy(decisions.owners).to(self.table.device)
-        biases, styles = self.table[layout.RULE_ROWS :].tensor_split([layout.STYLE_ROWS - layout.RULE_ROWS])
-        if self.version:
-            seen = torch.tensor(decisions.observation, dtype=biases.dtype, device=biases.device)
-            rules = pad(seen, (0, OBSERVATION_SIZES[1] - seen.shape[1]))[:, layout.RULE_COLUMNS]
-            for_positions, for_gates = rules @ biases.view(2, -1, WIDTH)
-            positions, gates = positions + for_positions, gates + for_gates
+        biases, styles = self.table[layout.BIAS_ROWS :].tensor_split([layout.STYLE_ROWS - layout.BIAS_ROWS])
+        rules = torch.tensor(decisions.observation[:, layout.RULE_COLUMNS]).to(biases)
+        for_positions, for_gates = rules @ biases.view(2, -1, WIDTH)
+        positions, gates = positions + for_positions, gates + for_gates
         hidden = (positions.index_select(0, owners) + moves).relu()
         return (hidden * gates.index_select(0, owners)).sum(1), hidden @ styles.T
 

@@ -4,5 +4,6 @@ driver       picks the candidate moves, and drops the worse ones batch by batch
 deals/       samples the hidden hands
 evaluators/  estimates each candidate's reward in those deals
 endings      solves the last two hands exactly
-reflex       the small network behind the playouts; its inputs are `features`, computed from `summaries`
+reflex/      the small network behind the playouts
+opponents    fits that network to each opponent's moves
 """

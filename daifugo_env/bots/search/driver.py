@@ -20,17 +20,18 @@ from ...engine.state import fields_of
 from ...match.internal import state_row, with_row
 from ...match.view import View
 from ..base import choices
-from ..manners import Manners
+from ..compiled import opening_view
+from ..filters import MoveFilter
 from ..networks.bot import NeuralBot
-from ..rows import opening_view
+from ..networks.files import read_network
 from .analysis import MOST_MOVES, Prospect, checked_plans, prospects
 from .deals.metropolis import UNLIMITED
 from .endings import winning_moves
 from .evaluators.critic import CriticEvaluator
 from .evaluators.playouts import TEMPERATURE, PlayoutEvaluator
 from .opponents import Opponents
-from .reflex import ReflexFile, read_reflex
-from .reflex_rows import rows_of
+from .reflex.network import ReflexFile, read_reflex
+from .reflex.rows import rows_of
 from .titles import place_values
 
 LARGEST_HAND = 26  # beyond it there are so many plays that the network's choice has to do
@@ -44,7 +45,7 @@ class Search:
     candidates: int  # how many of the network's likeliest moves are compared, at most
     least_prior: float  # the probability that the network must give a candidate
     deals: int  # in a batch
-    drop_margin: float = 2  # after each batch, moves so many standard errors behind drop out
+    drop_margin: float = 2  # after each batch, moves this many standard errors behind drop out
     indifference: float = 0  # and so do those that could be ahead by no more than this reward
     depth: int | None  # decisions before the critic judges; None for the reflex network's playouts
     effort: int  # as the evaluator counts it, after which no further batch starts
@@ -53,10 +54,8 @@ class Search:
     ending_nodes: int = 0  # positions that the exact solver may visit
     most_scored: int = UNLIMITED  # moves, by the inference of deals and again by the playouts
     temperature: float = TEMPERATURE  # of the opponents' moves in playouts
-    title_values: tuple[float, ...] | None = None  # by place; by default, measured for the rules
     adapts: bool = False  # whether it learns the opponents' styles during a match
     imitates: bool = False  # and, for matches of hundreds of rounds, trains a reflex network on their moves
-    tries: bool = False  # whether, of moves that come to the same, it plays the one with the most cards
 
 
 class Evaluator(Protocol):
@@ -70,7 +69,7 @@ class SearchBot:
     def __init__(
         self, files: Sequence[Path], seed: int | None, search: Search, uecda: Search | None = None
     ) -> None:
-        self.policy = NeuralBot(files[:2], seed, Manners(tries=search.tries))
+        self.policy = NeuralBot([*map(read_network, files[:2])], seed, MoveFilter())
         self.reflexes, self.opponents = [read_reflex(file) for file in files[2:]], Opponents()
         self.everyday, self.uecda, self.rng = search, uecda or search, self.policy.rng
         self._memory_seed = int(self.rng.integers(2**63))
@@ -84,7 +83,7 @@ class SearchBot:
             view = self._remembered(view)
             logits = self.policy.score(view.decision())
             if (wins := winning_moves(state_row(view), legal, search.ending_nodes)).any():
-                cards = SIZE[legal[wins]] * search.tries
+                cards = SIZE[legal[wins]]
                 return move_of(int(legal[wins][np.lexsort((-logits[wins], -cards))[0]]))
             log_priors = logits - np.logaddexp.reduce(logits)
             likely = np.argsort(-log_priors, kind="stable")[: search.candidates]
@@ -95,21 +94,6 @@ class SearchBot:
             bonus = search.prior_weight * log_priors[likely]
             return move_of(_eliminate(evaluator, search, legal[likely], bonus))
 
-    def values(self, view: View) -> dict[Move, float]:
-        """An estimate for every legal move, in points above level for the round. `act`'s choice is on top."""
-        choice, legal, search = self.act(view), choices(view), self._search(view)
-        with _blas().limit(limits=1):
-            evaluator = self._evaluator(self._remembered(view), rounds_left=0)
-            deals = max(8 * search.deals // len(legal), 1)
-            rewards = evaluator.evaluate(legal, deals, search.effort)[0].mean(axis=0)
-        points = rewards * (view.rules.players - 1) / 2
-        ceiling = points[legal == choice.action].item()
-        others = {
-            move_of(action): min(value, ceiling)
-            for action, value in zip(legal.tolist(), points.tolist(), strict=True)
-        }
-        return {choice: ceiling} | others
-
     def analyse(self, view: View, plans: Sequence[Sequence[MoveLike]] | None = None) -> list[Prospect]:
         """Of every legal move, or of plans of the seat's own moves in a row. The best comes first."""
         legal = choices(view)
@@ -119,7 +103,7 @@ class SearchBot:
             [(move_of(int(action)),) for action in legal] if plans is None else checked_plans(view, plans)
         )
         if not isinstance(evaluator := self._evaluator(view, rounds_left=0), PlayoutEvaluator):
-            raise ValueError("this bot does not play rounds out under these rules: ask expert-v1")
+            raise ValueError("this bot does not play rounds out: ask expert")
         return prospects(evaluator, checked, view.rules.players)
 
     def meet(self, players: Sequence[int]) -> None:
@@ -127,20 +111,21 @@ class SearchBot:
         self.opponents.meet(players)
 
     def watch(self, view: View) -> None:
-        """See the round at any point. The later its last view, the more the bot learns from it."""
+        """See the round at any point. The bot learns from its last view, once the next round has begun."""
         if (search := self._search(view)).adapts:
             embeddings, limit = self._reflex(view).embeddings, search.most_scored // LEARNING_PARTS
             with _blas().limit(limits=1):
                 self.opponents.watch(view, embeddings, self.rng, limit, search.imitates)
 
     def prepare(self, rules: Rules) -> None:
-        """Compile or load the code that these rules need, so that no move has to. It uses up no luck."""
+        """Compile or load the code that these rules need, so that no move has to. It leaves `rng` alone."""
         search, spare = self.uecda if rules.uecda else self.everyday, copy.copy(self)
         spare.rng, spare.opponents = np.random.default_rng(0), Opponents()
         spare.everyday = spare.uecda = replace(search, deals=1, effort=1, depth=search.depth and 1)
         view = opening_view(rules if rules.uecda else Rules())
-        spare.values(view)
-        if search.depth is None and not search.title_values:
+        spare.policy.score(view.decision())
+        spare._evaluator(view, rounds_left=0).evaluate(choices(view)[:1], 1, 1)  # noqa: SLF001
+        if search.depth is None:
             place_values(rules, self._reflex(view), rules.rounds - 1)
         if search.adapts:
             rows_of(state_row(view)[None], choices(view), np.zeros(2, np.int64))
@@ -158,10 +143,7 @@ class SearchBot:
         if (search := self._search(view)).depth is not None:
             network = self.policy.uecda if view.rules.uecda else self.policy.everyday
             return CriticEvaluator(view, network, self.rng, search.depth)
-        if rounds_left and search.title_values:
-            rewards = np.array(search.title_values, np.float32)
-        else:
-            rewards = place_values(view.rules, self._reflex(view), rounds_left)
+        rewards = place_values(view.rules, self._reflex(view), rounds_left)
         reflexes = self.opponents.reflexes(view, self._reflex(view).embeddings)
         return PlayoutEvaluator(view, reflexes, self.rng, rewards, search.most_scored, search.temperature)
 
@@ -197,7 +179,7 @@ def _eliminate(evaluator: Evaluator, search: Search, actions: Ints, bonus: Float
         alive[leader] = True
         actions, bonus, results = actions[alive], bonus[alive], results[:, alive]
     best = int(actions[results.mean(axis=0).argmax()])
-    return _as_a_person_would(best, candidates, first_batch) if search.tries else best
+    return _as_a_person_would(best, candidates, first_batch)
 
 
 def _as_a_person_would(best: int, candidates: Ints, rewards: Floats) -> int:

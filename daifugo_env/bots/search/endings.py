@@ -18,7 +18,7 @@ _DEEPEST = 3 * MOST_CARDS + 4  # each card played, passed on by both, and a litt
 
 
 def winning_moves(row: Ints, legal: Ints, nodes: int) -> Flags:
-    """Which of the mover's moves are proved, within so many positions, to finish ahead of the other."""
+    """Which of the mover's moves are proved, within a limit of positions, to finish ahead of the other."""
     wins, path = np.zeros(len(legal), np.bool_), np.empty((_DEEPEST + 2, STATE_SIZE), np.int64)
     path[0] = row
     if nodes and _reveal_hands(path[0]):

@@ -1,24 +1,143 @@
-"""What a seat has learned of its opponents from the rounds that it saw, in hands that it infers."""
+"""What a seat has learned of its opponents from the rounds that it saw, in hands that it infers.
 
-from collections.abc import Sequence
+A style is how sharply a player follows the reflex network, and a shift of that network's gate. A move's logit
+is linear in both, so fitting them is a logistic regression, which a few rounds settle. Its prior spreads
+along the styles that the network was trained with, and a little in every direction.
+
+An imitation is a copy of the whole network that learns their moves by gradient descent, over hundreds.
+"""
+
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 
-from ..._support.intrinsics.lanes import Embeddings
+from ..._support.arrays import Ints
+from ..._support.intrinsics.lanes import WIDTH, Embeddings
 from ...core.rules import MAX_PLAYERS
-from ...engine.state import fields_of
+from ...engine.state import FIELDS, fields_of
+from ...match.checking import legal_actions
 from ...match.internal import state_row
 from ...match.view import View
-from .choices import choices_of
-from .deals.metropolis import MetropolisSampler
-from .imitation import Imitation
-from .reflex import UNIT, Reflexes, plain_reflexes
-from .styles import Style, unknown_style
+from .deals.metropolis import EPSILON, Doubles, MetropolisSampler
+from .reflex.network import SHARPNESS, STYLE_ROWS, UNIT, Reflexes, plain_reflexes
+from .reflex.rows import rows_of
 
+# The prior's standard deviations: of the sharpness, along each trained style, and of each weight of the gate.
+SHARPNESS_SPREAD, STYLE_SPREAD, GATE_SPREAD = 0.25, 0.2, 0.01
+NEWTON_STEPS = 5
+LEARNING_RATE = 0.03
+MOST_DRIFT = 1.0  # of a weight, so that sums stay within their integers however long the match
 LEAST_SHARPNESS = 0.05
 MOST_SHARPNESS = 1.0  # a sharper player would leave the chain few deals to move between
 DEALS, DEALS_APART = 3, 8
+
+
+class Choices(NamedTuple):
+    """Some decisions of one player, with the legal moves of each in a row."""
+
+    inputs: Doubles  # for each move: its logit with no style, and then the hidden layer
+    gates: Doubles  # for each move, with no style
+    hidden_rows: Ints  # for each move, those of the embeddings that it sums
+    gate_rows: Ints
+    starts: Ints  # of each decision's moves
+    made: Ints
+
+    @property
+    def counts(self) -> Ints:
+        return np.diff(self.starts, append=len(self.inputs))
+
+    def chances(self, style: Doubles) -> Doubles:
+        """Of each move, under the style that has these weights."""
+        logits, counts = self.inputs @ style, self.counts
+        odds = np.exp(logits - np.repeat(np.maximum.reduceat(logits, self.starts), counts))
+        return np.asarray(odds / np.repeat(np.add.reduceat(odds, self.starts), counts))
+
+    def meant(self, chances: Doubles) -> Doubles:
+        """For each decision, the chance that it was no random slip, which says little about the player."""
+        return np.asarray(chances[self.made] / (chances[self.made] + EPSILON / self.counts))
+
+
+def choices_of(seat: int, states: Ints, actions: Ints, plain: Reflexes) -> Choices | None:
+    """In the states where this seat had a choice, if there are any."""
+    turns = np.flatnonzero(states[:, FIELDS["turn"].start] == seat)
+    if not (legal := {turn: moves for turn in turns if len(moves := legal_actions(states[turn])) > 1}):
+        return None
+    free, counts = list(legal), [len(moves) for moves in legal.values()]
+    moves, offsets = np.concatenate(list(legal.values())), np.cumsum([0, *counts])
+    rows, owners = rows_of(states[free], moves, offsets), np.repeat(np.arange(len(free)), counts)
+    gates, positions, moves_rows = (plain.embeddings[seat][each].sum(axis=1) for each in rows)
+    hidden = np.maximum(plain.accumulators[seat] + positions[owners] + moves_rows, 0) / UNIT
+    gates = (plain.gates[seat] + gates[owners]) / UNIT
+    return Choices(
+        np.column_stack([(hidden * gates).sum(axis=1), hidden]),
+        gates,
+        np.column_stack([rows.positions[owners], rows.moves]),
+        rows.gates[owners],
+        offsets[:-1],
+        np.flatnonzero(moves == actions[free][owners]),
+    )
+
+
+class Style(NamedTuple):
+    """A normal distribution over the sharpness and, after it, the gate's shift times that sharpness."""
+
+    mean: Doubles
+    precision: Doubles
+
+    def updated(self, choices: Choices, weight: float = 1) -> "Style":
+        """Laplace's approximation to the posterior. Each choice counts as `weight` of one."""
+        inputs, starts, made, counts = choices.inputs, choices.starts, choices.made, choices.counts
+        mean, precision = self
+        for _ in range(NEWTON_STEPS):
+            chances = choices.chances(mean)
+            meant = weight * choices.meant(chances)
+            centred = inputs - np.repeat(np.add.reduceat(chances[:, None] * inputs, starts), counts, axis=0)
+            # The curvature is taken between the model's choice and the player's, which keeps the steps short.
+            shares = chances * np.repeat(meant, counts)
+            shares[made] += meant * (1 - chances[made]) / 4
+            precision = self.precision + centred.T @ (shares[:, None] * centred)
+            gradient = meant @ centred[made] - self.precision @ (mean - self.mean)
+            mean = mean + np.linalg.solve(precision, gradient)
+        return Style(mean, precision)
+
+
+def unknown_style(embeddings: Embeddings) -> Style:
+    styles, covariance = embeddings[STYLE_ROWS:] * (STYLE_SPREAD / UNIT), np.zeros((1 + WIDTH, 1 + WIDTH))
+    covariance[0, 0], covariance[1:, 1:] = (
+        SHARPNESS_SPREAD**2,
+        styles.T @ styles + GATE_SPREAD**2 * np.eye(WIDTH),
+    )
+    return Style(np.append(SHARPNESS, np.zeros(WIDTH)), np.linalg.inv(covariance).astype(np.float64))
+
+
+class Imitation:
+    def __init__(self, embeddings: Embeddings) -> None:
+        self.embeddings, self._original = embeddings.copy(), embeddings
+        self._drift, self._squares = np.zeros(embeddings.shape), np.ones(len(embeddings))
+
+    def learn(self, seen: Sequence[tuple[Choices, Doubles]], weight: float) -> None:
+        """One step of AdaGrad, by rows, on each player's choices under their style."""
+        parts = [part for choices, style in seen for part in _gradients(choices, style)]
+        rows, where = np.unique(np.concatenate([rows.ravel() for rows, _ in parts]), return_inverse=True)
+        each = np.concatenate([np.repeat(gradients, rows.shape[1], axis=0) for rows, gradients in parts])
+        cells = where[:, None] * WIDTH + np.arange(WIDTH)
+        gradients = weight * np.bincount(cells.ravel(), each.ravel()).reshape(-1, WIDTH)
+        self._squares[rows] += (gradients**2).mean(axis=1)
+        steps = LEARNING_RATE * gradients / np.sqrt(self._squares[rows, None])
+        self._drift[rows] = np.clip(self._drift[rows] + steps, -MOST_DRIFT, MOST_DRIFT)
+        self.embeddings[rows] = self._original[rows] + (self._drift[rows] * UNIT).round()
+
+
+def _gradients(choices: Choices, style: Doubles) -> Iterator[tuple[Ints, Doubles]]:
+    """Of the log-likelihood, for each move: by its hidden layer's rows, and by its gate's."""
+    chances, hidden = choices.chances(style), choices.inputs[:, 1:]
+    errors = -chances
+    errors[choices.made] += 1
+    errors = (errors * np.repeat(choices.meant(chances), choices.counts))[:, None]
+    yield choices.hidden_rows, errors * (style[0] * choices.gates + style[1:]) * (hidden > 0)
+    yield choices.gate_rows, errors * style[0] * hidden
 
 
 @dataclass

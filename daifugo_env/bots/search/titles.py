@@ -11,7 +11,7 @@ from ...engine.deal import deal
 from ...engine.rewards import place_reward
 from ...engine.state import FIELDS, as_state, blank_row
 from .evaluators.playouts import OPEN, play_out
-from .reflex import ReflexFile, plain_reflexes
+from .reflex.network import ReflexFile, plain_reflexes
 
 ROUNDS, MOST_SCORED = 6000, 1_000_000  # of the self-play that measures one set of rules
 HORIZON = 24  # rounds, by which a title is long forgotten

@@ -6,10 +6,9 @@ from typing import NamedTuple, cast
 import numpy as np
 
 from ...bots import Analyst, BatchBot, load_bot
-from ...bots.base import decision_for
 from ...core.moves import move_of
 from ...match.view import View
-from ..choice import Choice, Plan, goes_on
+from ..scenes.choice import Choice, Plan, goes_on
 from ..warmup import NETWORK, SEARCH
 
 SHOWN = 3
@@ -89,7 +88,7 @@ def _shortlist(view: View, played: Plan) -> list[Plan]:
     spellings: dict[Plan, Plan] = {}  # picks in any order are one plan
     while growing := [plan for plan in chances if not plan or goes_on(view, choice.after(plan))]:
         for plan in growing:
-            decision = decision_for(network, choice.after(plan).view(view.seat) if plan else view)
+            decision = (choice.after(plan).view(view.seat) if plan else view).decision()
             logits, chance = network.score(decision).astype(float), chances.pop(plan)
             odds = np.exp(logits - logits.max())
             for action, share in zip(decision.legal.tolist(), odds / odds.sum(), strict=True):

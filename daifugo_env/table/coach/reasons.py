@@ -8,9 +8,9 @@ from ...core.cards import Card
 from ...engine.effects import CUTS, NUMBER_LOCK, REVOLUTION, SUIT_LOCK
 from ...match.internal import advance
 from ...match.view import View
-from .. import supposing
-from ..choice import Choice, Plan, cards_of, ranks_of
-from ..scene import by_strength
+from ..scenes import supposing
+from ..scenes.choice import Choice, Plan, cards_of, ranks_of
+from ..scenes.scene import by_strength
 
 FEW = 4  # the most cards that the answers to a play may have between them, if they are to be named
 Group = tuple[Card, ...]

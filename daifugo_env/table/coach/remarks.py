@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 from ...core.cards import SUIT_NAMES, write_cards
 from ...core.moves import rank_name
-from ..choice import Choice, Plan
-from ..language import mark, plural, tr
-from ..words import either, ordinal, sentence
+from ..scenes.choice import Choice, Plan
+from ..text.language import mark, plural, tr
+from ..text.words import either, ordinal, sentence
 from .ranking import Option, Ranking, option_for
 from .reasons import Group, Reason, reasons
 from .review import Account

@@ -6,7 +6,7 @@ from copy import copy
 from typing import NamedTuple
 
 from ...match.game import Game
-from ..scene import Seat
+from ..scenes.scene import Seat
 from ..warmup import NETWORK_STEP, SEARCH, SEARCH_STEP, warm_up
 from .ranking import Option, Ranking, option_for, rank
 from .rounds import Decision, Round, rounds_of

@@ -8,7 +8,7 @@ from ...engine.effects import ROUND_OVER
 from ...match.game import Game
 from ...match.internal import advance, game_from, state_row
 from ...match.view import View
-from ..choice import Plan, goes_on
+from ..scenes.choice import Plan, goes_on
 
 
 class Decision(NamedTuple):

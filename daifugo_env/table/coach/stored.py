@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ..choice import Choice, Plan, goes_on
+from ..scenes.choice import Choice, Plan, goes_on
 from .ranking import Option, Ranking, is_same
 from .review import Review
 from .rounds import Decision

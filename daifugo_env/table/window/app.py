@@ -9,11 +9,11 @@ from ..._support.files import BadFileError
 from ..._support.terminal import printable
 from ..coach.review import Review
 from ..errors import MatchLeft
-from ..language import tr
-from ..library import Library
-from ..match import HUMAN_SEAT, Match
-from ..playing import load_bots
-from ..storage import cause_of
+from ..flow import load_bots
+from ..saves.library import Library
+from ..saves.match import HUMAN_SEAT, Match
+from ..saves.storage import cause_of
+from ..text.language import tr
 from ..warmup import ENGINE_STEP, steps_for, warm_up
 from .loop import Window
 from .screens.dialog import Dialog

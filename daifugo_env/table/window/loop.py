@@ -11,7 +11,7 @@ import pygame
 from pygame import FRect, Vector2
 
 from ..errors import NoDisplayError, TableClosed
-from ..settings import Settings
+from ..saves.settings import Settings
 from .frame import ENTER, NOWHERE, WHEEL_DOWN, WHEEL_UP, Control, Frame
 from .paint import deck, theme
 from .paint.canvas import SMALLEST

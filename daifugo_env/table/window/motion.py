@@ -4,7 +4,7 @@ from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from ..language import tr
+from ..text.language import tr
 from .frame import Frame
 from .paint import theme
 

@@ -1,19 +1,16 @@
 """Showing a game's events at a pace that people can follow, and asking them for their moves."""
 
-from abc import ABC, abstractmethod
-from collections import deque
-from collections.abc import Callable, Sequence
+from abc import abstractmethod
+from collections.abc import Callable
 
-from ...core.moves import Move
 from ...match.events import Event
 from ...match.game import Game
-from ..audience import Audience
-from ..banners import banner
-from ..choice import Choice
-from ..coach.review import Review
 from ..errors import MatchLeft
-from ..language import tr
-from ..scene import Scene, Seat, seats_for
+from ..flow import Host
+from ..saves.settings import Settings
+from ..scenes.choice import Choice, Plan
+from ..scenes.scene import Scene, banner
+from ..text.language import tr
 from .loop import Result, Screen, Window, require_display
 from .screens.match import MatchScreen
 from .screens.results import Results
@@ -40,56 +37,17 @@ BRIEF_SECONDS = 0.3
 FORCED_SECONDS = 0.6  # before an automatic pass
 
 
-class Presenter(ABC):
-    """With `human_seat` it shows only what that seat knows, and without it every hand."""
+class Presenter(Host):
+    """The window's side of the flow of turns."""
 
     def __init__(self, render_mode: str, human_seat: int | None = None, window: Window | None = None) -> None:
-        self.render_mode, self.human_seat = render_mode, human_seat
-        self.seats: tuple[Seat, ...] = ()  # by default "You", "Player 1" and so on
-        self.on_move: Callable[[Game], None] = lambda _: None
-        self.review: Review | None = None  # `daifugo play` sets it, and keeps it up to date
-        self._window, self._in_app = window, window is not None
-        self._audience: Audience | None = None
+        super().__init__(human_seat)
+        self.render_mode, self._window, self._in_app = render_mode, window, window is not None
         self._screen: MatchScreen | None = None
-        self._picks: deque[Move] = deque()
 
-    def reset(self, game: Game) -> None:
-        self.on_move(game)
-        self._screen, self._picks = None, deque()
-        seats = self.seats or seats_for(game.rules.players, self.human_seat)
-        people = [n for n, seat in enumerate(seats) if seat.is_person or n == self.human_seat]
-        self._audience = Audience(seats, [] if self.human_seat is None else people)
-        scenes = self._audience.begin(game)
-        # A match that is under way is taken up where it stands.
-        for scene in scenes[-1:] if game.moves else scenes:
-            self._present(scene, game)
-
-    def show(self, game: Game, events: Sequence[Event]) -> None:
-        self.on_move(game)
-        audience = self._audience_of(game)
-        *steps, waiting = audience.follow(game, events)
-        for scene in steps:
-            # The person need not wait to look at a play that they are about to answer.
-            self._present(scene, game, brief=scene is steps[-1] and game.turn in audience.people)
-        self._present(waiting, game)
-
-    def ask(self, game: Game) -> Move:
-        """The person's move. They choose the whole of a return, a gift, a discard or a bomb at once."""
-        audience, seat = self._audience_of(game), game.turn or 0
-        if not self._picks:
-            screen = self._screen_for(audience.scene)
-            choice = Choice(game.view(seat), audience.scene.names)
-            if choice.forced and self.window.settings.auto_pass and not audience.shared:
-                screen.aside = tr("You cannot beat the pile, so you pass")
-                self._hold(screen, FORCED_SECONDS)
-                screen.aside = ""
-                return choice.passing[0]
-            self.window.sound("turn")
-            if audience.covered:
-                screen.wait_for_taker()
-                audience.hand_to(seat)
-            self._picks += self._screen_for(audience.scene).ask(choice)
-        return self._picks.popleft()
+    @property
+    def settings(self) -> Settings:
+        return self.window.settings
 
     def wait_for(self, work: Callable[[], Result]) -> Result:
         """Do slow work, such as an agent's thinking, in a thread while the window stays alive."""
@@ -115,11 +73,35 @@ class Presenter(ABC):
             self._window = Window()
         return self._window
 
-    def _audience_of(self, game: Game) -> Audience:
-        if self._audience is None:
-            self.reset(game)
-        assert self._audience is not None
-        return self._audience
+    def _show_opening(self, game: Game, scenes: list[Scene]) -> None:
+        self._screen = None
+        # A match that is under way is taken up where it stands.
+        for scene in scenes[-1:] if game.moves else scenes:
+            self._present(scene, game)
+
+    def _show_move(self, game: Game, scenes: list[Scene]) -> None:
+        *steps, waiting = scenes
+        for scene in steps:
+            # The person need not wait to look at a play that they are about to answer.
+            self._present(
+                scene, game, brief=scene is steps[-1] and game.turn in self._audience_of(game).people
+            )
+        self._present(waiting, game)
+
+    def _show_forced_pass(self, scene: Scene) -> None:
+        screen = self._screen_for(scene)
+        screen.aside = tr("You cannot beat the pile, so you pass")
+        self._hold(screen, FORCED_SECONDS)
+        screen.aside = ""
+
+    def _wait_for_taker(self, scene: Scene) -> None:
+        self.window.sound("turn")
+        self._screen_for(scene).wait_for_taker()
+
+    def _choose(self, scene: Scene, choice: Choice, is_handed_over: bool) -> Plan:
+        if not is_handed_over:
+            self.window.sound("turn")
+        return self._screen_for(scene).ask(choice)
 
     def _screen_for(self, scene: Scene) -> MatchScreen:
         if self._screen is None:

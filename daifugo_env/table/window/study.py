@@ -6,16 +6,16 @@ from functools import partial
 
 from ...match.events import Event
 from ...match.game import Game
-from .. import standings
 from ..coach.review import Review
 from ..coach.rounds import Round
 from ..errors import MatchLeft
-from ..language import tr
-from ..match import is_shipped
-from ..playing import load_bots, play
-from ..scene import Scene
+from ..flow import load_bots
+from ..saves.match import is_shipped
+from ..scenes import standings
+from ..scenes.scene import Scene
+from ..text.language import tr
+from ..text.words import level_name
 from ..warmup import steps_for, warm_up
-from ..words import level_name
 from .loop import Window
 from .presenter import Presenter, leave
 from .screens.dialog import Dialog
@@ -61,4 +61,4 @@ def _practise(window: Window, review: Review, seat: int, game: Game) -> None:
         for other, each in enumerate(review.seats)
     )
     with suppress(MatchLeft):
-        play(game, bots, names, table)
+        table.play(game, bots)

@@ -6,11 +6,11 @@ from numpy.typing import NDArray
 
 from ...match.events import Event
 from ...match.game import Game
-from .. import standings
 from ..coach.review import Review
-from ..language import tr
-from ..scene import Scene
-from ..words import pretty
+from ..scenes import standings
+from ..scenes.scene import Scene
+from ..text.language import tr
+from ..text.words import pretty
 from .board import Board, Layout
 from .board.board import draw_status
 from .frame import Frame

@@ -16,8 +16,17 @@ from ....engine.legal import add_legal
 from ....engine.log import pick_of
 from ....engine.state import FIELDS, GIVE, as_state, copy_row
 from ....match.view import View
-from ..reflex import UNIT, Reflexes, new_scratch, score_moves
-from .story import TRANSFERS, Story, hand_before, holder_of, is_seen, story_of, transfer_of, ways_to_deal
+from ..reflex.network import UNIT, Reflexes, new_scratch, score_moves
+from .history import (
+    TRANSFERS,
+    History,
+    hand_before,
+    history_of,
+    holder_of,
+    is_seen,
+    transfer_of,
+    ways_to_deal,
+)
 
 EPSILON = 0.03  # opponents are not the reflex network, so any move at all is left some chance
 SWAPS, BURN_IN = 16, 30  # between two deals; deals thrown away while the chain forgets its start
@@ -34,29 +43,29 @@ class MetropolisSampler:
     def __init__(
         self, view: View, reflexes: Reflexes, rng: np.random.Generator, limit: int = UNLIMITED
     ) -> None:
-        self._story, deal = story_of(view, int(rng.integers(2**63)))
+        self._history, deal = history_of(view, int(rng.integers(2**63)))
         self._reflexes, self._rng, self._scratch = reflexes, rng, new_scratch()
         self._chain, self.limit = np.tile(deal, (2, 1)), limit
         self._run(BURN_IN, SWAPS)
 
     def sample(self, count: int) -> Ints:
         """A whole state for each deal."""
-        hands, rows = self._run(count, SWAPS), np.tile(self._story.states[-1], (count, 1))
+        hands, rows = self._run(count, SWAPS), np.tile(self._history.states[-1], (count, 1))
         rows[:, FIELDS["hands"]] = (hands - rows[:, FIELDS["played"]]) * (rows[:, FIELDS["sizes"]] > 0)
         return rows
 
     def opponents_moves(self) -> tuple[Ints, Ints]:
         """Each state in which an opponent moved, with their hand in the present deal, and the action."""
-        self._run(1, 1)  # weighing a deal writes both into the story
-        states = self._story.states[:-1]
-        theirs = states[:, FIELDS["turn"].start] != self._story.seat
-        return states[theirs], self._story.actions[theirs]
+        self._run(1, 1)  # weighing a deal writes both into the history
+        states = self._history.states[:-1]
+        theirs = states[:, FIELDS["turn"].start] != self._history.seat
+        return states[theirs], self._history.actions[theirs]
 
     def _run(self, count: int, swaps: int) -> Ints:
         hands, likelihoods = np.empty((count, MAX_PLAYERS), np.int64), np.ones((2, MAX_PLAYERS))
         seed = int(self._rng.integers(2**63))
         self.limit -= _run_chain(
-            self._story,
+            self._history,
             self._reflexes,
             self._chain,
             likelihoods,
@@ -71,26 +80,26 @@ class MetropolisSampler:
 
 @compiled
 def likelihood_of_moves(
-    story: Story, deal: Ints, seat: int, reflexes: Reflexes, scratch: Ints, least: float
+    history: History, deal: Ints, seat: int, reflexes: Reflexes, scratch: Ints, least: float
 ) -> tuple[float, int]:
     """The chance that this player would have moved as they did, and how many moves that scored.
 
     It stops once the chance is below `least`.
     """
     chance, scored, moves, scores = 1.0, 0, scratch[0], scratch[1]
-    for index in range(len(story.transfers)):
-        story.actions[story.transfers[index]] = pick_of(deal[TRANSFERS + index])
-    for turn in range(len(story.actions) - 1, -1, -1):
-        state = as_state(story.states[turn])
+    for index in range(len(history.transfers)):
+        history.actions[history.transfers[index]] = pick_of(deal[TRANSFERS + index])
+    for turn in range(len(history.actions) - 1, -1, -1):
+        state = as_state(history.states[turn])
         if state.turn != seat:
             continue
-        state.hands[seat] = hand_before(story, deal, seat, turn)
+        state.hands[seat] = hand_before(history, deal, seat, turn)
         count = add_legal(state, moves, 0)
         if count > 1:
             score_moves(state, reflexes, moves, count, scores)
             made, odds = 0, 0.0  # the softmax gives the move that was made 1 / odds
             for index in range(count):
-                made = scores[index] if moves[index] == story.actions[turn] else made
+                made = scores[index] if moves[index] == history.actions[turn] else made
             for index in range(count):
                 odds += np.exp(np.float32((scores[index] - made) * (reflexes.sharpness[seat] / UNIT**2)))
             chance, scored = chance * ((1 - EPSILON) / odds + EPSILON / count), scored + count
@@ -100,23 +109,23 @@ def likelihood_of_moves(
 
 
 @compiled
-def propose(story: Story, deal: Ints, key: int) -> int:
+def propose(history: History, deal: Ints, key: int) -> int:
     """Swap two hidden cards, or change which card an unseen transfer was. Returns the seats affected."""
-    changed, transfers = 0, len(story.transfers)
+    changed, transfers = 0, len(history.transfers)
     index = draw(key, 0, 8 * max(transfers, _RETURNS))  # one proposal in eight is about a transfer
     if index < transfers:
-        if is_seen(story, index):
+        if is_seen(history, index):
             return 0
         # Any card that the receiver had afterwards could have been the one.
-        transfers, receiver = max(index + 1, story.returns), transfer_of(story, index).receiver
-        cards = hand_before(story, deal, receiver, story.transfers[transfers - 1] + 1)
+        transfers, receiver = max(index + 1, history.returns), transfer_of(history, index).receiver
+        cards = hand_before(history, deal, receiver, history.transfers[transfers - 1] + 1)
         for _ in range(draw(key, 1, count_bits(cards))):
             cards = without_lowest(cards)
         first, second = min(cards & -cards, ONE_JOKER), deal[TRANSFERS + index]
-    elif len(story.hidden):
-        one, another = draw(key, 1, len(story.hidden)), draw(key, 2, len(story.hidden))
-        first, second = story.hidden[one], story.hidden[another]
-        holder, other = holder_of(story, deal, one), holder_of(story, deal, another)
+    elif len(history.hidden):
+        one, another = draw(key, 1, len(history.hidden)), draw(key, 2, len(history.hidden))
+        first, second = history.hidden[one], history.hidden[another]
+        holder, other = holder_of(history, deal, one), holder_of(history, deal, another)
         if holder != other and first != second:
             deal[holder] += second - first
             deal[other] += first - second
@@ -124,8 +133,8 @@ def propose(story: Story, deal: Ints, key: int) -> int:
     else:
         return 0
     for index in range(transfers if first != second else 0):
-        card, transfer = deal[TRANSFERS + index], transfer_of(story, index)
-        if card in (first, second) and not is_seen(story, index):
+        card, transfer = deal[TRANSFERS + index], transfer_of(history, index)
+        if card in (first, second) and not is_seen(history, index):
             deal[TRANSFERS + index] = first + second - card
             changed |= (1 << transfer.turn) | (int(transfer.phase == GIVE) << transfer.receiver)
     return changed
@@ -133,7 +142,7 @@ def propose(story: Story, deal: Ints, key: int) -> int:
 
 @entry
 def _run_chain(
-    story: Story,
+    history: History,
     reflexes: Reflexes,
     chain: Ints,
     likelihoods: Doubles,
@@ -143,24 +152,24 @@ def _run_chain(
     limit: int,
     hands: Ints,
 ) -> int:
-    """Fill `hands` with a sample after every so many swaps. Returns how many moves it scored."""
+    """Fill `hands` with a sample after every `swaps` swaps. Returns how many moves it scored."""
     weight, total = 0.0, 0  # a deal's weight is its posterior, unscaled
     for step in range(len(hands) * swaps):
         copy_row(chain[CURRENT], chain[PROPOSED])
         key = draw(seed, step, _RESOLUTION)
         # The first step proposes nothing: it weighs every opponent's moves in the current deal.
-        changed = propose(story, chain[PROPOSED], key) if step else ~(1 << story.seat)
+        changed = propose(history, chain[PROPOSED], key) if step else ~(1 << history.seat)
         if changed and (total < limit or not step):
             # The threshold is drawn first, so that a proposal is rejected as soon as it falls below it.
             threshold = weight * draw(key, 3, _RESOLUTION) / _RESOLUTION
-            new_weight = ways_to_deal(story, chain[PROPOSED])
+            new_weight = ways_to_deal(history, chain[PROPOSED])
             for other in range(MAX_PLAYERS):
                 likelihoods[PROPOSED, other] = 1.0 if has_bit(changed, other) else likelihoods[CURRENT, other]
                 new_weight *= likelihoods[PROPOSED, other]
             for other in range(MAX_PLAYERS):
                 if has_bit(changed, other) and new_weight > threshold:
                     chance, scored = likelihood_of_moves(
-                        story, chain[PROPOSED], other, reflexes, scratch, threshold / new_weight
+                        history, chain[PROPOSED], other, reflexes, scratch, threshold / new_weight
                     )
                     likelihoods[PROPOSED, other] = chance
                     new_weight, total = new_weight * chance, total + scored

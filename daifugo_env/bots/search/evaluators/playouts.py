@@ -7,15 +7,15 @@ import numpy as np
 from ...._support.arrays import Floats, Ints
 from ...._support.compiling import compiled, entry
 from ...._support.intrinsics.bits import mix
-from ....core.actions import V0_ACTIONS
+from ....core.actions import CARD_ACTIONS
 from ....engine.legal import add_legal
 from ....engine.state import NO_PLACE, State, as_state, copy_row
 from ....engine.turns import make_move
 from ....match.view import View
 from ..deals.metropolis import SWAPS, MetropolisSampler
-from ..reflex import SHARPNESS, UNIT, Reflexes, new_scratch, score_moves
+from ..reflex.network import SHARPNESS, UNIT, Reflexes, new_scratch, score_moves
 
-SWAP_EFFORT = 5  # a swap takes about as long as so many moves
+SWAP_EFFORT = 5  # a swap takes about as long as this many moves
 OPEN = -1  # in a plan: the reflex network moves
 
 # The temperature of an opponent of the usual sharpness, and of the seat that searches.
@@ -95,7 +95,7 @@ def sample_move(state: State, reflexes: Reflexes, scratch: Ints, noise: Ints) ->
         # Common random numbers: the same choice meets the same noise after every candidate, so it cancels.
         key = state.seed ^ state.hands[state.turn]
         for index in range(count):
-            choice = state.pile * V0_ACTIONS + moves[index]
+            choice = state.pile * CARD_ACTIONS + moves[index]
             scores[index] += noise[mix(key, choice) & (_QUANTILES - 1)]
             best = index if scores[index] > scores[best] else best
     return moves[best], count

@@ -4,11 +4,10 @@ from pygame import FRect
 
 from ....core.cards import JOKER, SUIT_NAMES, SUIT_SYMBOLS
 from ....match.events import Event
-from ...banners import banner
-from ...glossary import HOUSE_RULES, deck_ranks
-from ...language import plural, tr
-from ...scene import Scene, Seat
-from ...words import EXIT_NAMES, move_name, ordinal, pretty, rank_face, round_name, rule_name, rules_name
+from ...scenes.scene import Scene, Seat, banner
+from ...text.glossary import HOUSE_RULES, deck_ranks
+from ...text.language import plural, tr
+from ...text.words import EXIT_NAMES, move_name, ordinal, pretty, rank_face, round_name, rule_name, rules_name
 from ..frame import Frame
 from ..motion import Motion, ease
 from ..paint import theme

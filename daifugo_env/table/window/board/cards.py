@@ -9,8 +9,8 @@ from pygame import FRect
 from ....core.cards import Card
 from ....core.moves import Move
 from ....match.events import Event
-from ...scene import Scene
-from ...words import faces, pretty
+from ...scenes.scene import Scene
+from ...text.words import faces, pretty
 from ..frame import columns
 from ..motion import Pose, Sprite
 from ..paint import theme

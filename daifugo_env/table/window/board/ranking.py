@@ -6,11 +6,11 @@ from functools import partial
 from pygame import FRect
 
 from ....core.cards import write_cards
-from ...choice import Choice, Plan, cards_of, ranks_of
 from ...coach import remarks
 from ...coach.ranking import Ranking, is_same
-from ...language import tr
-from ...words import ordinal, pretty, rank_face
+from ...scenes.choice import Choice, Plan, cards_of, ranks_of
+from ...text.language import tr
+from ...text.words import ordinal, pretty, rank_face
 from ..frame import Frame
 from ..paint import theme
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pygame
 
-from ... import wrapping
+from ...text import wrapping
 from . import svg, theme
 
 FONTS = Path(__file__).parent / "fonts"

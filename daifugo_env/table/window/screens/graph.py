@@ -9,8 +9,8 @@ from pygame import FRect
 from ...coach import remarks
 from ...coach.review import Review
 from ...coach.rounds import Round
-from ...language import tr
-from ...words import ordinal
+from ...text.language import tr
+from ...text.words import ordinal
 from ..frame import Frame
 from ..paint import theme
 from ..paint.canvas import Point

@@ -5,9 +5,9 @@ from pygame import FRect
 
 from ....core.moves import readings
 from ....core.rules import Rules
-from ... import lessons
-from ...language import tr
-from ...words import faces
+from ...text import lessons
+from ...text.language import tr
+from ...text.words import faces
 from ..frame import ENTER, ESCAPE, HELP, WHEEL_DOWN, WHEEL_UP, Frame, columns, footer
 from ..loop import Screen
 from ..paint import theme

@@ -9,14 +9,14 @@ from pygame import FRect
 
 from ....core.cards import Card
 from ....core.errors import IllegalMoveError
-from ...choice import Choice, Plan, cards_of, ranks_of
 from ...coach.ranking import rank
 from ...coach.remarks import coach_name
 from ...errors import MatchLeft
-from ...language import mark, tr
-from ...scene import Scene
+from ...scenes.choice import Choice, Plan, cards_of, ranks_of
+from ...scenes.scene import Scene
+from ...text.language import mark, tr
+from ...text.words import explain, pretty, sentence
 from ...warmup import warm_up
-from ...words import explain, pretty, sentence
 from ..board import Board, HandLook, Layout
 from ..board.board import draw_status
 from ..board.layout import LIFT
@@ -27,8 +27,7 @@ from ..paint import theme
 from .dialog import Dialog
 from .help import Help
 from .options import Options
-from .ranks import RankPicker
-from .readings import Readings
+from .pickers import RankPicker, Readings
 
 PATIENCE_SECONDS = 4
 SPEED_NAMES = {"slow": mark("Slow"), "normal": mark("Normal"), "fast": mark("Fast")}

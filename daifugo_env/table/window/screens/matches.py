@@ -10,12 +10,12 @@ from pygame import FRect
 from ...._support.terminal import printable
 from ....bots import TIERS
 from ...coach.remarks import signed
-from ...glossary import TITLES
-from ...language import plural, tr
-from ...library import Library, Summary, Unreadable
-from ...match import HUMAN_SEAT
-from ...progress import Progress
-from ...words import level_name, ordinal, rules_name, sentence
+from ...saves.library import Library, Summary, Unreadable
+from ...saves.match import HUMAN_SEAT
+from ...saves.progress import Progress
+from ...text.glossary import TITLES
+from ...text.language import plural, tr
+from ...text.words import level_name, ordinal, rules_name, sentence
 from ..frame import ESCAPE, WHEEL_DOWN, WHEEL_UP, Frame, columns
 from ..loop import Screen, Window
 from ..paint import theme

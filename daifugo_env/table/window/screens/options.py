@@ -2,7 +2,7 @@ from functools import partial
 
 from pygame import FRect
 
-from ...language import LANGUAGES, mark, speak, spoken, tr
+from ...text.language import LANGUAGES, mark, speak, spoken, tr
 from ..frame import ESCAPE, Frame, footer
 from ..loop import Screen, Window
 from ..paint import theme

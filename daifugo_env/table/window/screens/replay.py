@@ -8,9 +8,9 @@ import pygame
 from pygame import FRect
 
 from ....match.game import Game
-from ...language import tr
-from ...scene import Scene, Seat, numbered_story
-from ...words import pretty
+from ...scenes.scene import Scene, Seat, numbered_scenes
+from ...text.language import tr
+from ...text.words import pretty
 from ..board import Board, Layout
 from ..board.board import draw_status
 from ..frame import ESCAPE, Frame, columns
@@ -20,7 +20,7 @@ from ..loop import Screen
 class ReplayScreen(Screen):
     def __init__(self, game: Game, seats: tuple[Seat, ...]) -> None:
         # A long match is unfolded only as far as it is looked at.
-        self._rest = ((number, scene) for number, scene in numbered_story(game, seats, None) if scene.event)
+        self._rest = ((number, scene) for number, scene in numbered_scenes(game, seats, None) if scene.event)
         self._scenes: list[tuple[int, Scene]] = []
         self._board = Board()
         self.step = 0

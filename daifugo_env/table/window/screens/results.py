@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from pygame import FRect
 
-from ...language import tr
-from ...scene import Scene
-from ...standings import Row, Standings
-from ...words import EXIT_NAMES, ordinal, pretty
+from ...scenes.scene import Scene
+from ...scenes.standings import Row, Standings
+from ...text.language import tr
+from ...text.words import EXIT_NAMES, ordinal, pretty
 from ..board.board import draw_avatar
 from ..board.layout import spread
 from ..frame import Action, Frame, footer

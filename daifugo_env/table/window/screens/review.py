@@ -9,16 +9,16 @@ import pygame
 from pygame import FRect
 
 from ....match.game import Game
-from ...choice import Choice, Plan
 from ...coach import remarks
 from ...coach.ranking import option_for
 from ...coach.reasons import spent_by
 from ...coach.review import Review
 from ...coach.rounds import Decision, Round
-from ...language import tr
-from ...scene import Scene, numbered_story
+from ...scenes.choice import Choice, Plan
+from ...scenes.scene import Scene, numbered_scenes
+from ...text.language import tr
+from ...text.words import pretty
 from ...warmup import SEARCH, warm_up
-from ...words import pretty
 from ..board import Board, HandLook, Layout
 from ..board.board import draw_status
 from ..board.ranking import RankingPanel
@@ -28,7 +28,7 @@ from ..paint import theme
 from .graph import draw_account, draw_graph
 
 
-class Step(NamedTuple):
+class Moment(NamedTuple):
     made: int  # moves of this round
     scene: Scene
     open_scene: Scene  # with every hand
@@ -45,12 +45,12 @@ class ReviewScreen(Screen):
         self._open(round)
 
     def _open(self, round: Round) -> None:
-        self.round, self.steps = round, _steps(self.review, round, self.seat)
+        self.round, self.moments = round, _moments(self.review, round, self.seat)
         self.review.ask_for(round, self.seat)
-        self.go(next((index for index, step in enumerate(self.steps) if step.decision), 0))
+        self.go(next((index for index, step in enumerate(self.moments) if step.decision), 0))
 
     def go(self, index: int) -> None:
-        self.index, self.step = index, self.steps[index]
+        self.index, self.step = index, self.moments[index]
         self._panel: RankingPanel | None = None
         self._chosen = self.step.decision.played if self.step.decision else ()
 
@@ -107,7 +107,7 @@ class ReviewScreen(Screen):
         frame.button("back", "←", back, self._towards(self.index - 1), [pygame.K_LEFT])
         frame.button("forward", "→", forward, self._towards(self.index + 1), [pygame.K_RIGHT])
         frame.bind([pygame.K_HOME], partial(self.go, 0))
-        frame.bind([pygame.K_END], partial(self.go, len(self.steps) - 1))
+        frame.bind([pygame.K_END], partial(self.go, len(self.moments) - 1))
         decision, mistake = columns(row.move_to(x=row.left + 72, width=row.width - 72), 2, gap=4)
         button = partial(frame.button, size=11)
         button("decision", tr("Next choice"), decision, self._next(bool), [pygame.K_SPACE], caption="Space")
@@ -140,17 +140,17 @@ class ReviewScreen(Screen):
         button("close", tr("Close"), close, self.finish, ESCAPE)
 
     def _towards(self, index: int) -> Action | None:
-        return partial(self.go, index) if 0 <= index < len(self.steps) else None
+        return partial(self.go, index) if 0 <= index < len(self.moments) else None
 
     def _next(self, wanted: Callable[[Decision], bool]) -> Action | None:
         """After the last comes the first."""
-        found = [index for index, step in enumerate(self.steps) if step.decision and wanted(step.decision)]
+        found = [index for index, step in enumerate(self.moments) if step.decision and wanted(step.decision)]
         return (
             self._towards(next((index for index in found if index > self.index), found[0])) if found else None
         )
 
     def _go_to_move(self, number: int) -> None:
-        self.go([step.decision and step.decision.number for step in self.steps].index(number))
+        self.go([step.decision and step.decision.number for step in self.moments].index(number))
 
     def _choose(self, plan: Plan) -> None:
         self._chosen = plan
@@ -159,15 +159,15 @@ class ReviewScreen(Screen):
         self._play_from(self.round.game.at(self.step.made))
 
 
-def _steps(review: Review, round: Round, seat: int) -> list[Step]:
+def _moments(review: Review, round: Round, seat: int) -> list[Moment]:
     """Each event, and the wait before each of the seat's decisions."""
     decisions = {each.number - round.before - 1: each for each in round.decisions(seat)}
-    seen, everything = (numbered_story(round.game, review.seats, viewer) for viewer in (seat, None))
-    steps = []
+    seen, everything = (numbered_scenes(round.game, review.seats, viewer) for viewer in (seat, None))
+    moments = []
     for (made, scene), (_, open_scene) in zip(seen, everything, strict=True):
         if scene.event or made in decisions:
             shown = replace(open_scene, near_seat=seat) if round.order else scene
-            steps.append(Step(made, scene, shown, None if scene.event else decisions[made]))
+            moments.append(Moment(made, scene, shown, None if scene.event else decisions[made]))
         if scene.event and scene.event.kind == "round_over":  # the next deal follows
             break
-    return steps
+    return moments

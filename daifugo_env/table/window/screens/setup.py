@@ -8,18 +8,16 @@ from pygame import FRect
 
 from ....bots import TIERS
 from ....core.rules import DECLARATIONS
-from ...glossary import HOUSE_RULES, PRESET_NOTES
-from ...language import plural, tr
-from ...names import checked_name
-from ...words import NAMES, YOU, default_name, level_name
+from ...saves.settings import checked_name
+from ...text.glossary import HOUSE_RULES, PRESET_NOTES
+from ...text.language import plural, tr
+from ...text.words import NAMES, YOU, default_name, level_name
 from ..frame import ESCAPE, HELP, Action, Frame, columns
 from ..loop import Window
 from ..paint import theme
-from .dialog import Question
+from .dialog import Naming, Question
 from .help import Help
-from .naming import Naming
-from .rule_list import RuleList
-from .rule_sets import RuleSets
+from .rule_list import RuleList, RuleSets
 
 ROUNDS = (*range(1, 11), 12, 15, 20, 30, 50, 100)
 PRESETS_A_ROW = 5

@@ -1,7 +1,7 @@
 from collections.abc import Callable
 
 from ....core.rules import Rules
-from ...language import tr
+from ...text.language import tr
 from ...warmup import STEPS, Warmup, warm_up
 from ..frame import Frame
 from ..loop import UNNOTICED_SECONDS, Result, Screen, Window
@@ -12,7 +12,7 @@ REDRAW_SECONDS = 0.25  # seldom, since the compiler shares the interpreter
 
 
 def when_compiled(window: Window, rules: Rules, steps: int, work: Callable[[], Result]) -> Result:
-    """Do slow work that needs so many steps of the warm-up."""
+    """Do slow work that needs this many steps of the warm-up."""
     warmup = warm_up(rules)
     screen = Shuffling(window, warmup, steps)
     if not warmup.wait(steps, UNNOTICED_SECONDS):
@@ -21,7 +21,7 @@ def when_compiled(window: Window, rules: Rules, steps: int, work: Callable[[], R
 
 
 class Shuffling(Screen):
-    """Shown while bots load and, on the very first run, until so many steps of compiling are done."""
+    """Shown while bots load and, on the very first run, until this many steps of compiling are done."""
 
     def __init__(self, window: Window, warmup: Warmup, steps: int) -> None:
         self._window, self._warmup, self._steps = window, warmup, steps

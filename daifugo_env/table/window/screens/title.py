@@ -1,6 +1,6 @@
 from pygame import FRect, Vector2
 
-from ...language import tr
+from ...text.language import tr
 from ..frame import Frame, columns
 from ..paint import theme
 from .dialog import Question

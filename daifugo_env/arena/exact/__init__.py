@@ -1,0 +1,1 @@
+"""Exact exploitability, in games that are small enough to solve."""

@@ -1,0 +1,80 @@
+"""Every position of a small round for two. None is stored: each is its deal and its moves, replayed."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import combinations
+
+import numpy as np
+
+from ..._support.arrays import Ints
+from ..._support.compiling import entry
+from ...batch.games import Games
+from ...batch.loop import NO_MOVE, Moves
+from ...batch.step import Step, Stepper
+from ...core.rules import Rules
+from ...engine.deal import begin_round, may_be_blind, starting_seat
+from ...engine.log import begin_log, log_size, make_logged_move
+from ...engine.state import STATE_SIZE, as_state, copy_row, fields_of
+from ...match.game import Game
+from ...match.internal import state_row
+
+BATCH = 2048  # positions that are replayed at once
+
+
+@dataclass(frozen=True)
+class Positions:
+    """Some that are the same number of moves into the round."""
+
+    rules: Rules
+    opening: Ints  # the row of any deal with the right starting seat
+    hands: Ints  # [N, 2], as dealt
+    moves: Moves  # [N, depth]
+
+    def select(self, chosen: Ints) -> "Positions":
+        return replace(self, hands=self.hands[chosen], moves=self.moves[chosen])
+
+    def after(self, parents: Ints, actions: Ints) -> "Positions":
+        moves = np.column_stack([self.moves[parents], actions.astype(np.int16)])
+        return replace(self, hands=self.hands[parents], moves=moves)
+
+    def batches(self, stepper: Stepper) -> Iterator[tuple[Games, Step]]:
+        """Each batch's games are overwritten by the next's."""
+        rows = np.empty((BATCH, STATE_SIZE), np.int64)
+        logs = np.empty((BATCH, log_size(self.rules)), np.int64)
+        for start in range(0, len(self.hands), BATCH):
+            hands, moves = self.hands[start : start + BATCH], self.moves[start : start + BATCH]
+            _replay(self.opening, hands, moves, rows, logs)
+            games = Games.without_past(self.rules, rows[: len(hands)])
+            step = stepper.step(
+                replace(games, logs=logs) if stepper.history else games,
+                np.arange(len(hands)),
+                np.full(len(hands), NO_MOVE),
+            )
+            yield replace(games, moves=moves[:, None]), step
+
+
+def all_deals(rules: Rules, start: int) -> Positions:
+    """With this starting seat. They are equally likely: one that two Jokers can make twice is there twice."""
+    rows = (state_row(Game(rules, seed)) for seed in range(64))
+    opening = next(row for row in rows if starting_seat(fields_of(row)) == start)
+    state, cards, hands = fields_of(opening), [card.bit for card in rules.deck], []
+    never_blind, places = ~int(may_be_blind(state)), range(len(cards))
+    for first in combinations(places, state.dealt_sizes[0]):
+        held, rest = sum(cards[place] for place in first), [cards[at] for at in places if at not in first]
+        spare = sum(rest)
+        seconds = map(sum, combinations(rest, state.dealt_sizes[1]))
+        hands += [(held, second) for second in seconds if not (spare - second) & never_blind]
+    return Positions(rules, opening, np.array(hands), np.empty((len(hands), 0), np.int16))
+
+
+@entry
+def _replay(opening: Ints, hands: Ints, moves: Moves, rows: Ints, logs: Ints) -> None:
+    for index in range(len(hands)):
+        copy_row(opening, rows[index])
+        state = as_state(rows[index])
+        state.hands[0], state.hands[1] = hands[index, 0], hands[index, 1]
+        state.blind = state.deck - hands[index, 0] - hands[index, 1]
+        begin_round(state, False)
+        begin_log(state, logs[index])
+        for move in range(moves.shape[1]):
+            make_logged_move(state, logs[index], int(moves[index, move]))

@@ -1,0 +1,155 @@
+"""The arena's unit of work: some deals of the same entrants, each played from every seat.
+
+Each task has new copies of the bots, one for each seat. So no result depends on which worker played what
+before, and no copy sees a deal from two seats.
+"""
+
+import traceback
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+
+from ..._support.seeds import derive_seed
+from ...batch.games import Games
+from ...batch.loop import NO_MOVE
+from ...core.rules import MAX_PLAYERS, Rules
+from ...engine.state import FIELDS
+from ...match.game import Game
+from ...runners.batch import BatchRunner, bots_in, needs_log
+from ...runners.contract import BotFailure, SeatedBot, first_episode
+from ...runners.copies import global_generators_seeded
+from ...runners.match import MatchRunner
+from .pairings import Deal
+
+_GLOBALS = MAX_PLAYERS  # in place of a seat, for the seed of the global generators
+
+
+@dataclass(frozen=True)
+class Failure:
+    """A bot's fault, in a form that crosses between processes whatever was raised."""
+
+    name: str
+    cause: str
+    seat: int | None
+    traceback: str
+    game: Game  # stopped before the move
+
+    @classmethod
+    def of(cls, failure: BotFailure, game: Game, detail: str = "") -> "Failure":
+        seat = game.turn if failure.seat is None else failure.seat
+        trace = "".join(traceback.format_exception(failure.error))
+        return cls(failure.name, failure.cause + detail, seat, trace, game)
+
+
+@dataclass
+class PlayedDeal:
+    places: list[int]  # how many rounds the bot finished in each place, first to last
+    wins: float = 0.0  # of matches; those who tie share one
+    games: list[Game] = field(default_factory=list)  # by the bot's seat, if they were to be kept
+
+    def add(self, bot_seat: int, places: Sequence[int], scores: Sequence[int]) -> None:
+        for place in places:
+            self.places[place] += 1
+        if scores[bot_seat] == (best := max(scores)):
+            self.wins += 1 / scores.count(best)
+
+
+class Match(NamedTuple):
+    deal: Deal
+    bot_seat: int
+    played: PlayedDeal
+
+    @property
+    def rules(self) -> Rules:
+        return self.deal.pairing.rules
+
+
+@dataclass(frozen=True)
+class Task:
+    deals: list[Deal] = field(repr=False)
+    num_actions: int  # that the widest rules in play need
+    keep_games: bool
+
+    def __call__(self) -> list[PlayedDeal] | Failure:
+        played = [PlayedDeal([0] * deal.pairing.rules.players) for deal in self.deals]
+        matches = [
+            Match(deal, bot_seat, outcome)
+            for deal, outcome in zip(self.deals, played, strict=True)
+            for bot_seat in range(deal.pairing.rules.players)
+        ]
+        with global_generators_seeded(derive_seed(self.deals[0].seed, 0, _GLOBALS)):
+            play = self._side_by_side if self.deals[0].pairing.side_by_side else self._one_by_one
+            return play(matches) or played
+
+    def _one_by_one(self, matches: list[Match]) -> Failure | None:
+        shared: dict[Hashable, SeatedBot] = {}
+        for match in matches:
+            game = Game(match.rules, match.deal.cards(match.bot_seat))
+            try:
+                MatchRunner(game, self._lineup(match, shared, [match.rules])).run()
+            except BotFailure as failure:
+                return Failure.of(failure, game)
+            match.played.add(
+                match.bot_seat, [order.index(match.bot_seat) for order in game.orders], game.scores
+            )
+            match.played.games += [game] * self.keep_games
+        return None
+
+    def _side_by_side(self, matches: list[Match]) -> Failure | None:
+        shared: dict[Hashable, SeatedBot] = {}
+        tables, everyone = [match.rules for match in matches], np.arange(len(matches))
+        in_play = list(dict.fromkeys(tables))
+        lineups = {index: self._lineup(match, shared, in_play) for index, match in enumerate(matches)}
+        logged = needs_log(bots_in(lineups))
+        games = Games.blank(
+            tables, len(matches), 0, logged=logged, whole_matches=True, first_episode=first_episode()
+        )
+        games.start(everyone, np.array([match.deal.cards(match.bot_seat) for match in matches]))
+        runner = BatchRunner(games)
+        runner.seat(lineups)
+        try:
+            runner.run(everyone, np.full(len(matches), NO_MOVE))
+        except BotFailure as failure:
+            return _traced(failure, matches, games, self.num_actions)
+        scores = games.rows[:, FIELDS["scores"]].tolist()
+        for index, match in enumerate(matches):
+            places = games.places[index, : match.rules.rounds, match.bot_seat].tolist()
+            match.played.add(match.bot_seat, places, scores[index][: match.rules.players])
+            if self.keep_games:
+                match.played.games.append(games.whole_match(index))
+        return None
+
+    def _lineup(
+        self, match: Match, shared: dict[Hashable, SeatedBot], tables: list[Rules]
+    ) -> list[SeatedBot | None]:
+        """`shared` collects the bots that serve several of the task's matches."""
+        pairing, lineup = match.deal.pairing, list[SeatedBot | None]()
+        for seat, entrant in enumerate(pairing.by_seat(match.bot_seat)):
+            serves: Hashable = entrant
+            if not (entrant.stateless or (entrant.batched and pairing.side_by_side)):
+                serves = object()  # this seat of this match alone
+            elif not entrant.stateless and entrant.copyable:
+                serves = match.bot_seat, seat
+            if serves not in shared:
+                seed = derive_seed(match.deal.seed, match.bot_seat, seat)
+                shared[serves] = entrant.spawn(seed, tables, self.num_actions)
+            lineup.append(shared[serves])
+        return lineup
+
+
+def _traced(failure: BotFailure, matches: list[Match], games: Games, num_actions: int) -> Failure:
+    """A batch has failed as a whole. To name a position, a new copy of the bot is shown each alone."""
+    if len(failure.games) == 1:
+        return Failure.of(failure, games.whole_match(failure.games[0]))
+    for index in failure.games:
+        game, match = games.whole_match(index), matches[index]
+        seat = game.turn or 0
+        bot = match.deal.pairing.by_seat(match.bot_seat)[seat].spawn(0, [match.rules], num_actions)
+        try:
+            bot.act(game.view(seat), first_episode())
+        except BotFailure as alone:
+            return Failure.of(alone, game)
+    detail = f" on a batch of {len(failure.games)}, but on no position alone. The first was"
+    return Failure.of(failure, games.whole_match(failure.games[0]), detail)

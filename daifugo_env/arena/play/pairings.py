@@ -1,0 +1,142 @@
+"""Who plays whom on which deals, and which deals are played together. None of it depends on the workers."""
+
+import hashlib
+import heapq
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+
+from ..._support.seeds import derive_seed
+from ...bots import weights_files
+from ...bots.loading import latest_name
+from ...core.rules import Rules
+from ...runners.seating import Entrant, Player, check_seats
+from ..results import Identity
+
+# A task is the work that one worker takes, and that Ctrl-C loses, so long matches come in smaller ones.
+LARGEST_TASK, SMALL_TASK, ROUNDS_IN_A_TASK = 256, 16, 1024
+FEWEST_BATCHES = 16  # for an interval, where each is one sample
+
+
+class Contestant(Entrant):
+    """An entrant whose weights the results record."""
+
+    def __init__(self, player: Player, name: str | None = None) -> None:
+        super().__init__(player, name)
+        files = weights_files(self.source) if self.source else []
+        self.weights = {path.name: hashlib.sha256(path.read_bytes()).hexdigest() for path in files}
+
+    @property
+    def identity(self) -> Identity:
+        return Identity(self.name, self.weights)
+
+
+@dataclass(frozen=True)
+class Pairing:
+    """One bot against a table of one other, or of one for each seat after its own."""
+
+    bot: Contestant
+    opponents: tuple[Contestant, ...]
+    rules: Rules
+    seed: int
+    deals: int
+    track: str = ""
+    largest_batch: int = LARGEST_TASK
+
+    def __post_init__(self) -> None:
+        check_seats(self.by_seat(0))
+
+    @property
+    def entrants(self) -> tuple[Contestant, ...]:
+        return self.bot, *self.opponents
+
+    @property
+    def opponent(self) -> Identity:
+        """Of the whole table. At a mixed one, each file of weights is named after its seat."""
+        if len(self.opponents) == 1:
+            return self.opponents[0].identity
+        seated = dict(enumerate(self.opponents, 1))
+        weights = {
+            f"{seat}/{file}": each.weights[file] for seat, each in seated.items() for file in each.weights
+        }
+        return Identity(", ".join(each.name for each in self.opponents), weights)
+
+    @property
+    def mirror(self) -> bool:
+        return len({latest_name(each.source) if each.source else each.key for each in self.entrants}) == 1
+
+    def by_seat(self, bot_seat: int) -> list[Contestant]:
+        players = self.rules.players
+        return [
+            self.entrants[min((seat - bot_seat) % players, len(self.opponents))] for seat in range(players)
+        ]
+
+    @property
+    def side_by_side(self) -> bool:
+        """Whether a task's matches advance together, or one after another."""
+        if any(not each.copyable and not each.batched for each in self.entrants):  # it has one seat at a time
+            return False
+        # Single deals share out a slow opponent's work best, so batches must be the only way or everybody's.
+        only_way = any(each.batched and not each.by_act for each in self.entrants)
+        return only_way or all(each.batched for each in self.entrants)
+
+    @property
+    def shares_copies(self) -> bool:
+        """Whether one copy of a bot, with its memory and random numbers, plays several deals."""
+        return self.side_by_side and any(each.batched and not each.stateless for each in self.entrants)
+
+    @property
+    def task_size(self) -> int:
+        if not self.side_by_side:
+            return 1
+        if not all(each.batched for each in self.entrants):
+            return SMALL_TASK
+        return min(max(ROUNDS_IN_A_TASK // self.rules.rounds, SMALL_TASK), LARGEST_TASK)
+
+    @property
+    def batch_size(self) -> int:
+        """The deals that make one sample. A power of two, so that the batches of two arenas nest."""
+        most = min(self.deals // FEWEST_BATCHES, self.task_size, self.largest_batch)
+        return 1 << (most.bit_length() - 1) if most and self.shares_copies else 1
+
+
+@dataclass(frozen=True)
+class Deal:
+    """It is played with the bot in each seat."""
+
+    pairing: Pairing
+    arena: int  # the pairing's index in its contest
+    number: int
+
+    @cached_property
+    def seed(self) -> int:
+        return derive_seed(self.pairing.seed, self.number)
+
+    def cards(self, bot_seat: int) -> int:
+        """The seed of that match. A bot that cannot be copied could remember cards, so it gets new ones."""
+        if all(each.copyable for each in self.pairing.entrants):
+            return self.seed
+        return derive_seed(self.seed, self.arena, bot_seat, 0)
+
+
+def schedule(pairings: Sequence[Pairing]) -> Iterator[list[Deal]]:
+    """The deals of each task. The pairings take turns, so that a run cut short has some of each.
+
+    Pairings of the same entrants share tasks, and must have as many deals, from different seeds.
+    """
+
+    def tasks_of(entrants: tuple[Contestant, ...]) -> Iterator[list[Deal]]:
+        arenas = {index: pairing for index, pairing in enumerate(pairings) if pairing.entrants == entrants}
+        first = next(iter(arenas.values()))
+        size = first.task_size
+        if first.shares_copies:
+            size = first.batch_size * len(arenas) if first.batch_size > 1 else 1
+        left = (
+            Deal(pairing, index, number) for number in range(first.deals) for index, pairing in arenas.items()
+        )
+        while deals := list(islice(left, size)):
+            yield deals
+
+    groups = map(tasks_of, dict.fromkeys(pairing.entrants for pairing in pairings))
+    return heapq.merge(*groups, key=lambda deals: (deals[0].number / deals[0].pairing.deals, deals[0].arena))

@@ -1,0 +1,217 @@
+"""Results as files: JSON that holds every deal and can be read back, and CSV with a row for each figure."""
+
+import csv
+import io
+import json
+import math
+import re
+from collections.abc import Iterator
+from dataclasses import asdict
+from itertools import permutations
+from typing import Any
+
+from ..._support.arguments import as_count, as_switch
+from ..._support.files import BadFileError, StrPath, write_atomically, write_json
+from ...core.rules import Rules
+from ...formats import RESULTS
+from ..estimates import Estimate
+from ..results import (
+    ArenaResult,
+    BenchmarkResult,
+    ComparisonResult,
+    Identity,
+    Result,
+    RoundRobinResult,
+    is_complete,
+)
+
+CSV_VERSION = 1
+LARGEST_RESULTS = 2**30  # bytes: some twenty million deals
+
+# A spreadsheet reads other text as a formula (=1+1), a number (007, 1e5), a truth value or a date (MAR1).
+_STARTS_AS_TEXT = re.compile(r"[^\W\d]|\.{0,2}/")
+_READS_AS_VALUE = re.compile(
+    r"true|false|(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*[\W_]*\d[\W\d]*", re.IGNORECASE
+)
+
+
+def save_json(result: Result, path: StrPath) -> None:
+    data = RESULTS.header | _summary(result) | {"complete": is_complete(result)}
+    write_json(path, {**data, "arenas": [_arena_to_dict(arena) for arena in result.arenas]})
+
+
+def load_json(path: StrPath) -> Result:
+    """Read what `save_json` wrote. The figures are worked out anew from the deals."""
+    data = RESULTS.read(path, LARGEST_RESULTS)
+    try:
+        arenas = tuple(_arena_from_dict(arena) for arena in data["arenas"])
+        match data["contest"], arenas:
+            case "arena", [only]:
+                return only
+            case "comparison", [first, second] if _setting(first) == _setting(second):
+                return ComparisonResult(arenas)
+            case "round robin", [_, *_] if _has_every_pair(arenas):
+                return RoundRobinResult(arenas)
+            case "benchmark", [_, *_]:
+                return BenchmarkResult(_text(data["suite"]), arenas)
+        raise ValueError(f"its arenas do not make a contest of the kind {data['contest']!r}")
+    except KeyError as error:
+        raise BadFileError(path, f"the field {error} is missing") from None
+    except (TypeError, ValueError) as error:
+        raise BadFileError(path, f"the results are damaged: {error}") from None
+
+
+def save_csv(result: Result, path: StrPath) -> None:
+    rows = list(_rows(result))
+    text = io.StringIO()
+    writer = csv.DictWriter(text, fieldnames=list(dict.fromkeys(column for row in rows for column in row)))
+    writer.writeheader()
+    writer.writerows(rows)
+    content = text.getvalue()
+    # Excel takes a file for UTF-8 only if it has the byte-order mark, which other readers may not expect.
+    write_atomically(path, content.encode("ascii" if content.isascii() else "utf-8-sig", "backslashreplace"))
+
+
+def _summary(result: Result) -> dict[str, Any]:
+    match result:
+        case ArenaResult():
+            return {"contest": "arena"}
+        case ComparisonResult():
+            return {"contest": "comparison", "difference": _estimate_to_dict(result.difference)}
+        case RoundRobinResult():
+            return {"contest": "round robin", "ratings": _each_to_dict(result.ratings)}
+        case BenchmarkResult():
+            parts = {label: points for group in result.parts for label, points in group.items()}
+            score = _estimate_to_dict(result.score)
+            return {
+                "contest": "benchmark",
+                "suite": result.suite,
+                "score": score,
+                "parts": _each_to_dict(parts),
+            }
+
+
+def _arena_to_dict(arena: ArenaResult) -> dict[str, Any]:
+    won = arena.matches_won
+    return {
+        **({"track": arena.track} if arena.track else {}),
+        "bot": asdict(arena.bot),
+        "opponent": asdict(arena.opponent),
+        "rules": arena.rules.to_dict(),
+        "seed": arena.seed,
+        "versions": arena.versions,
+        "planned_deals": arena.planned_deals,
+        "deals": arena.deals,
+        "batch_size": arena.batch_size,
+        "mirror": arena.mirror,
+        "matches": arena.matches,
+        "points": _estimate_to_dict(arena.points),
+        "titles": _each_to_dict(arena.titles),
+        "places": arena.places,
+        **({"matches_won": _estimate_to_dict(won), "wins": arena.wins} if won else {}),
+    }
+
+
+def _arena_from_dict(data: dict[str, Any]) -> ArenaResult:
+    rules = Rules.from_dict(data["rules"])
+    places = tuple(tuple(counts) for counts in data["places"])
+    for deal, counts in enumerate(places):
+        whole = all(type(count) is int and count >= 0 for count in counts)
+        if not whole or len(counts) != rules.players or sum(counts) != rules.players * rules.rounds:
+            raise ValueError(f"the places of deal {deal} do not fit the rules")
+    wins = tuple(data["wins"]) if "wins" in data else None
+    if wins is not None and (len(wins) != len(places) or not all(0 <= won <= rules.players for won in wins)):
+        raise ValueError("the wins do not fit the deals")
+    bot, opponent = _identity_from_dict(data["bot"]), _identity_from_dict(data["opponent"])
+    seed, planned = (
+        as_count(data["seed"], "seed", 0),
+        as_count(data["planned_deals"], "planned_deals", len(places)),
+    )
+    versions, track = dict(data["versions"]), _text(data.get("track", ""))
+    batch_size, mirror = as_count(data["batch_size"], "batch_size"), as_switch(data["mirror"], "mirror")
+    return ArenaResult(bot, opponent, rules, seed, planned, places, versions, wins, track, batch_size, mirror)
+
+
+def _identity_from_dict(data: dict[str, Any]) -> Identity:
+    return Identity(_text(data["name"]), dict(data.get("weights", {})))
+
+
+def _text(name: object) -> str:
+    if not isinstance(name, str):
+        raise ValueError(f"a name must be text, not {name!r:.60}")
+    return name
+
+
+def _setting(arena: ArenaResult) -> object:
+    return arena.opponent, arena.rules, arena.seed
+
+
+def _has_every_pair(arenas: tuple[ArenaResult, ...]) -> bool:
+    pairs = sorted((arena.bot.name, arena.opponent.name) for arena in arenas)
+    return pairs == list(permutations(sorted({bot for bot, _ in pairs}), 2))
+
+
+def _each_to_dict(estimates: dict[str, Estimate]) -> dict[str, dict[str, float | None]]:
+    return {name: _estimate_to_dict(estimate) for name, estimate in estimates.items()}
+
+
+def _estimate_to_dict(estimate: Estimate) -> dict[str, float | None]:
+    figures = {"mean": estimate.mean, "low": estimate.low, "high": estimate.high}
+    return {name: round(figure, 6) if math.isfinite(figure) else None for name, figure in figures.items()}
+
+
+def _rows(result: Result) -> Iterator[dict[str, Any]]:
+    match result:
+        case ComparisonResult():
+            first, second = result.arenas
+            yield _row("difference", first.bot.name, result.difference) | {
+                "opponent": _as_text(second.bot.name)
+            }
+        case RoundRobinResult():
+            for name, rating in result.ratings.items():
+                yield _row("rating", name, rating)
+        case BenchmarkResult():
+            yield _row(f"score {result.suite}", result.bot.name, result.score)
+            for group in result.parts:
+                for label, points in group.items():
+                    yield _row(f"score {result.suite}, {label}", result.bot.name, points)
+    for arena in result.arenas:
+        conditions = _conditions(arena)
+        yield _row("points", arena.bot.name, arena.points) | conditions
+        for title, share in arena.titles.items():
+            yield _row(f"share {title}", arena.bot.name, share) | conditions
+        if won := arena.matches_won:
+            yield _row("matches won", arena.bot.name, won) | conditions
+
+
+def _row(measure: str, bot: str, estimate: Estimate) -> dict[str, Any]:
+    figures = _estimate_to_dict(estimate)
+    return {
+        "measure": measure,
+        "bot": _as_text(bot),
+        "opponent": "",
+        **figures,
+        "format_version": CSV_VERSION,
+    }
+
+
+def _conditions(arena: ArenaResult) -> dict[str, Any]:
+    return {
+        "opponent": _as_text(arena.opponent.name),
+        "preset": arena.rules_name,
+        "players": arena.rules.players,
+        "seed": arena.seed,
+        "planned_deals": arena.planned_deals,
+        "deals": arena.deals,
+        "matches": arena.matches,
+        "rules": json.dumps(arena.rules.to_dict()),
+        "bot_weights": json.dumps(arena.bot.weights),
+        "opponent_weights": json.dumps(arena.opponent.weights),
+        "versions": json.dumps(arena.versions),
+        **({"track": _as_text(arena.track)} if arena.track else {}),
+    }
+
+
+def _as_text(name: str) -> str:
+    """Put an apostrophe before a name that a spreadsheet would take for anything but text."""
+    return name if _STARTS_AS_TEXT.match(name) and not _READS_AS_VALUE.fullmatch(name) else f"'{name}"

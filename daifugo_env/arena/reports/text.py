@@ -1,0 +1,142 @@
+"""Results as text for a terminal."""
+
+import math
+
+from rich import box
+from rich.console import Console
+from rich.table import Table
+
+from ..._support.terminal import printable
+from ...core.rules import DECLARATIONS, PRESETS, Rules
+from ..estimates import Estimate
+from ..results import ArenaResult, BenchmarkResult, ComparisonResult, Result, RoundRobinResult, is_complete
+
+Sections = list[list[list[str]]]  # of a table, each a list of rows; the first holds its header
+
+
+def print_result(result: Result) -> None:
+    console = Console(markup=False, emoji=False, highlight=False)  # A bot's name may hold [brackets].
+    if not console.is_terminal:
+        console.width = 10_000  # A file or a pipe has no edge to fold at.
+
+    def shown(text: str) -> str:
+        """As this terminal can show it, before any column is measured."""
+        text = printable(text).replace("±", "+/-" if console.encoding == "ascii" else "±")
+        return text.encode(console.encoding, "backslashreplace").decode(console.encoding)
+
+    match result:
+        case ArenaResult():
+            summary, sections = _arena(result)
+        case ComparisonResult():
+            summary, sections = _comparison(result)
+        case RoundRobinResult():
+            summary, sections = _round_robin(result)
+        case BenchmarkResult():
+            summary, sections = _benchmark(result)
+    console.print(shown(heading(result)), style="bold")
+    console.print(shown(conditions(result)), end="\n\n")
+    for line in summary.splitlines():
+        console.print(shown(line))
+    console.print(_table([[list(map(shown, row)) for row in rows] for rows in sections]))
+
+
+def heading(result: Result) -> str:
+    match result:
+        case ArenaResult():
+            return f"{result.bot.name} against a table of {result.opponent.name}"
+        case ComparisonResult():
+            first, second = result.arenas
+            return f"{first.bot.name} minus {second.bot.name}, against a table of {first.opponent.name}"
+        case RoundRobinResult():
+            return f"Round robin of {len(result.ratings)} bots"
+        case BenchmarkResult():
+            tracks = list(result.by_track)
+            return f"{result.bot.name} on benchmark {result.suite}" + (
+                f", {tracks[0]} track" if len(tracks) == 1 else ""
+            )
+
+
+def conditions(result: Result) -> str:
+    """What was played, and how much of it."""
+    arenas, first = result.arenas, result.arenas[0]
+    played, planned = sum(arena.deals for arena in arenas), sum(arena.planned_deals for arena in arenas)
+    if is_complete(result):
+        deals = f"{played:,} {'deal' if played == 1 else 'deals'}"
+    else:
+        deals = f"stopped after {played:,} of {planned:,} deals"
+    matches, rounds = sum(arena.matches for arena in arenas), sum(arena.rounds for arena in arenas)
+    amount = f"{deals}, {matches:,} matches, {rounds:,} rounds"
+    if len(arenas) > 1:
+        amount += f" in {len(arenas)} arenas"
+    if isinstance(result, BenchmarkResult):
+        return amount
+    return f"{_describe(first.rules)}, seed {first.seed}: {amount}"
+
+
+def _describe(rules: Rules) -> str:
+    """The nearest preset, and how these rules differ from it."""
+
+    def changes(preset: str) -> list[str]:
+        fields = (field for field in DECLARATIONS if field not in ("players", "rounds"))
+        values = {field: getattr(rules, field) for field in fields}
+        usual = PRESETS[preset]
+        return [_change(field, value) for field, value in values.items() if value != getattr(usual, field)]
+
+    nearest = min(PRESETS, key=lambda preset: len(changes(preset)))
+    return f"{nearest} rules {', '.join(changes(nearest))}".rstrip() + f", {rules.players} players"
+
+
+def _change(field: str, value: int) -> str:
+    if isinstance(value, bool):
+        return f"with {field}" if value else f"without {field}"
+    return f"with {field}={value}"
+
+
+def _arena(result: ArenaResult) -> tuple[str, Sections]:
+    rows = [[title, f"{share:.1%}"] for title, share in result.titles.items()]
+    summary = f"Points a round above level: {_with_interval(result.points)}"
+    if won := result.matches_won:
+        summary += f"\nMatches won: {won:.1%}"
+    return summary, [[["Title", "Share of rounds"]], rows]
+
+
+def _comparison(result: ComparisonResult) -> tuple[str, Sections]:
+    rows = [
+        [arena.bot.name, str(arena.points), f"{arena.matches_won:.1%}" if arena.matches_won else "?"]
+        for arena in result.arenas
+    ]
+    summary = f"Difference in points a round: {_with_interval(result.difference)}"
+    return summary, [[["Bot", "Points a round above level", "Matches won"]], rows]
+
+
+def _with_interval(points: Estimate) -> str:
+    known = math.isfinite(points.margin)
+    interval = f"{points.low:+.3f} to {points.high:+.3f}" if known else "unknown below two deals"
+    figure = f"{points.mean:+.3f}" if points.ends else points
+    return f"{figure} (95% interval {interval})"
+
+
+def _round_robin(result: RoundRobinResult) -> tuple[str, Sections]:
+    ratings, cross_table, rows = result.ratings, result.cross_table, []
+    for bot, rating in ratings.items():
+        cells = ("" if bot == opponent else f"{cross_table[bot, opponent]:+.2f}" for opponent in ratings)
+        rows.append([bot, f"{rating:+.2f}", *cells])
+    summary = "Points a round above level of each row's bot against a table of each column's"
+    return f"{summary}, with 95% intervals", [[["Bot", "Rating", *ratings]], rows]
+
+
+def _benchmark(result: BenchmarkResult) -> tuple[str, Sections]:
+    groups = [[[label, str(points)] for label, points in group.items()] for group in result.parts]
+    return f"Score: {result.score} points a round above level (95% interval)", [[["Part", "Points"]], *groups]
+
+
+def _table(sections: Sections) -> Table:
+    table, (label, *figures) = Table(box=box.SIMPLE), sections[0][0]
+    table.add_column(label, overflow="fold")
+    for figure in figures:
+        table.add_column(figure, justify="right", overflow="fold")
+    for rows in sections[1:]:
+        for row in rows:
+            table.add_row(*row)
+        table.add_section()
+    return table

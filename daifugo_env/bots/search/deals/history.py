@@ -1,0 +1,146 @@
+"""A round as one seat has followed it, and the deals that could lie behind it.
+
+A deal is a row of int64. It says where each card ends up, and which card each transfer was:
+
+    0 - 4   each seat's cards: those that it holds, has played, or lost by a dethroning
+    5       the blind
+    6 on    a card for each return and gift, in the order of the moves
+
+The hands at any earlier turn follow by undoing the transfers since.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ...._support.arrays import Ints
+from ...._support.compiling import compiled, entry
+from ....core.actions import CARDS, KIND, PICK
+from ....core.cards import DIAMOND_THREE, ONE_JOKER, REAL_CARDS, from_bits
+from ....core.rules import MAX_PLAYERS
+from ....engine.bits import count_cards, count_jokers, holds
+from ....engine.deal import may_be_blind
+from ....engine.knowledge import traced_to, unseen_by
+from ....engine.state import EXCHANGE, FIELDS, NOBODY, State, as_state, copy_row, fields_of, seat_with_title
+from ....engine.tribute import first_paid, paid_before
+from ....engine.turns import make_move
+from ....match.internal import state_row
+from ....match.view import View
+
+BLIND, TRANSFERS = MAX_PLAYERS, MAX_PLAYERS + 1  # places in a deal
+
+
+class History(NamedTuple):
+    seat: int
+    states: Ints  # before each move, and after the last. Their hands are scratch space.
+    actions: Ints
+    transfers: Ints  # the turns at which a card changed hands
+    returns: int  # how many of those were in the exchange
+    hidden: Ints  # the cards that could be in any hand, a bit set each
+
+
+def history_of(view: View, seed: int) -> tuple[History, Ints]:
+    """With one deal that fits it."""
+    game = view.sample_game(seed)
+    actions = np.array([move.action for move in game.moves], np.int64)
+    states = np.tile(state_row(game.at(0)), (len(actions) + 1, 1))
+    states[0, FIELDS["final_round"]] = view.round  # a round that has ended stays on the table
+    hidden = np.array([card.bit for card in from_bits(int(_replay(states, actions, view.seat)))], np.int64)
+    receivers, phases = (states[:-1, FIELDS[name].start] for name in ("receiver", "phase"))
+    transfers = np.flatnonzero((receivers != NOBODY) & (KIND[actions] == PICK))
+    start = fields_of(states[0])
+    deal = np.array([*start.hands, start.blind, *CARDS[actions[transfers]]], np.int64)
+    for turn, card in zip(transfers, deal[TRANSFERS:], strict=True):
+        deal[fields_of(states[turn]).turn] -= card
+        deal[receivers[turn]] += card
+    return History(view.seat, states, actions, transfers, int((phases == EXCHANGE).sum()), hidden), deal
+
+
+@entry
+def _replay(states: Ints, actions: Ints, seat: int) -> int:
+    """Fill in the states after the first. Returns the hidden cards."""
+    for turn in range(len(actions)):
+        copy_row(states[turn], states[turn + 1])
+        make_move(as_state(states[turn + 1]), actions[turn])
+    now = as_state(states[len(actions)])
+    hidden = unseen_by(now, seat)
+    if now.rules.uecda:  # it has no gifts, so a card that has been placed stays there
+        if now.leader == NOBODY and now.phase != EXCHANGE:
+            hidden &= ~DIAMOND_THREE
+        for other in range(MAX_PLAYERS):
+            hidden &= ~traced_to(now, seat, other)
+    return hidden
+
+
+@compiled
+def present(history: History) -> State:
+    return as_state(history.states[len(history.actions)])
+
+
+@compiled
+def transfer_of(history: History, index: int) -> State:
+    return as_state(history.states[history.transfers[index]])
+
+
+@compiled
+def is_seen(history: History, index: int) -> bool:
+    transfer = transfer_of(history, index)
+    return history.seat in (transfer.turn, transfer.receiver)
+
+
+@compiled
+def hand_before(history: History, deal: Ints, seat: int, turn: int) -> int:
+    hand = deal[seat] - as_state(history.states[turn]).played[seat]
+    for index in range(len(history.transfers)):
+        if history.transfers[index] >= turn:
+            transfer = transfer_of(history, index)
+            hand += deal[TRANSFERS + index] * (int(transfer.turn == seat) - int(transfer.receiver == seat))
+    return int(hand)
+
+
+@compiled
+def is_possible(history: History, deal: Ints) -> bool:
+    """Whether every card was where the seat saw it, and where it was handed to."""
+    possible = (deal[BLIND] & ~may_be_blind(present(history))) == 0
+    for index in range(len(history.transfers)):
+        hand = hand_before(history, deal, transfer_of(history, index).receiver, history.transfers[index] + 1)
+        possible &= holds(hand, deal[TRANSFERS + index])
+    opening = as_state(history.states[history.returns])
+    if opening.leader == NOBODY and opening.phase != EXCHANGE:
+        possible &= holds(hand_before(history, deal, opening.turn, history.returns), DIAMOND_THREE)
+    return bool(possible)
+
+
+@compiled
+def ways_to_deal(history: History, deal: Ints) -> float:
+    """The shuffles that lead to it, unscaled. Any card above all that a payer kept could be tribute."""
+    start, ways = as_state(history.states[0]), 1.0 * is_possible(history, deal)
+    for payer in range(MAX_PLAYERS):
+        tribute, kept = start.tributes[payer], hand_before(history, deal, payer, 0)
+        if count_jokers(kept) == 2 and count_jokers(unseen_by(present(history), history.seat)) == 1:
+            ways /= 2  # in any other hand, either Joker could be the one that has not shown
+        if not tribute:
+            continue
+        receiver = seat_with_title(start, start.rules.players - 1 - start.titles[payer])
+        above = (paid_before(first_paid(kept)) if kept else -1) | ~REAL_CARDS  # -1 has every card
+        could_be_paid = hand_before(history, deal, receiver, 0) & above
+        if history.seat in (payer, receiver):
+            ways *= holds(could_be_paid, tribute)
+            if history.seat == payer or not start.rules.uecda:  # whose server does not say which cards it was
+                continue
+        count = count_cards(could_be_paid)
+        ways *= count * (count - 1) // 2 if count_cards(tribute) == 2 else count
+    return ways
+
+
+@compiled
+def holder_of(history: History, deal: Ints, index: int) -> int:
+    """The seat that holds this one of the hidden cards now, or BLIND."""
+    card, played = history.hidden[index], present(history).played
+    earlier = int(index > 0 and history.hidden[index - 1] == card)  # the second Joker
+    for other in range(MAX_PLAYERS):
+        hand = deal[other] - played[other] if other != history.seat else 0
+        earlier -= count_jokers(hand) if card == ONE_JOKER else int((hand & card) != 0)
+        if earlier < 0:
+            return other
+    return BLIND

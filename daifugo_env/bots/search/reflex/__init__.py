@@ -1,0 +1,1 @@
+"""The small network behind the playouts. `network` sums rows that `features` select, from `summaries`."""

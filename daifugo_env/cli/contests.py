@@ -1,0 +1,84 @@
+"""`daifugo arena`, `compare`, `round-robin` and `benchmark`."""
+
+from dataclasses import dataclass
+from functools import partial
+from typing import Annotated
+
+from tyro.conf import Positional, arg
+
+from ..arena import arena, benchmark, compare, round_robin
+from ..arena.suite import SUITE
+from .evaluation import ContestFlags, RunFlags, run
+from .flags import parse
+
+
+@dataclass(frozen=True)
+class ArenaFlags(ContestFlags):
+    """Score one bot against a table of others, with each deal played from every seat."""
+
+    bot: Annotated[Positional[str], arg(metavar="BOT")]
+    """A bot's name, a .safetensors file or module:factory."""
+    opponent: Annotated[Positional[str], arg(metavar="OPPONENT")]
+    """The bot in all the other seats."""
+    others: Annotated[Positional[tuple[str, ...]], arg(metavar="[OPPONENT ...]")] = ()
+    """For a mixed table, name an opponent for each seat after the bot's."""
+
+
+def run_arena(argv: list[str]) -> None:
+    settings = parse(ArenaFlags, argv, "arena")
+    settings.play(arena, settings.bot, [settings.opponent, *settings.others])
+
+
+@dataclass(frozen=True)
+class CompareFlags(ContestFlags):
+    """Score bot A minus bot B, each against the same table on the same deals."""
+
+    a: Annotated[Positional[str], arg(metavar="A")]
+    """A bot's name, a .safetensors file or module:factory."""
+    b: Annotated[Positional[str], arg(metavar="B")]
+    """The bot to compare it with."""
+    opponent: Annotated[Positional[str], arg(metavar="OPPONENT")]
+    """The bot in all the other seats."""
+    others: Annotated[Positional[tuple[str, ...]], arg(metavar="[OPPONENT ...]")] = ()
+    """For a mixed table, name an opponent for each seat after theirs."""
+
+
+def run_compare(argv: list[str]) -> None:
+    settings = parse(CompareFlags, argv, "compare")
+    settings.play(compare, settings.a, settings.b, [settings.opponent, *settings.others])
+
+
+@dataclass(frozen=True)
+class RoundRobinFlags(ContestFlags):
+    """Play each bot against a table of each other bot, for a cross-table and ratings."""
+
+    bots: Annotated[Positional[list[str]], arg(metavar="BOT BOT [BOT ...]")]
+    """Two or more, each a name, a .safetensors file or module:factory."""
+
+
+def run_round_robin(argv: list[str]) -> None:
+    settings = parse(RoundRobinFlags, argv, "round-robin")
+    settings.play(round_robin, settings.bots)
+
+
+@dataclass(frozen=True)
+class BenchmarkFlags:
+    """Score a bot on a fixed suite: frozen opponents under many rules, at tables of several sizes."""
+
+    bot: Annotated[Positional[str], arg(metavar="BOT")]
+    """A bot's name, a .safetensors file or module:factory."""
+    run: RunFlags
+    suite: str = SUITE
+    """A guard: a script that names a suite never gets another's scores."""
+    track: str | None = None
+    """Run one track alone: standard, presets or unseen."""
+    deals: int | None = None
+    """Deals in each arena; fewer are quicker, and widen the interval. Left out: the suite's own numbers."""
+
+
+def run_benchmark(argv: list[str]) -> None:
+    settings = parse(BenchmarkFlags, argv, "benchmark")
+    run(
+        partial(benchmark, settings.bot, suite=settings.suite, track=settings.track, deals=settings.deals),
+        settings.run,
+    )

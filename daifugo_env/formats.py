@@ -1,0 +1,128 @@
+"""Every stored format, and the one place where older files are brought up to date, as they load.
+
+Only the latest version of a format is written. An upgrade states the facts of its time as constants, and
+leaves what is damaged for the reader's own checks to name.
+"""
+
+from collections.abc import Callable, Mapping
+from datetime import datetime
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ._support.arguments import usual_spelling
+from ._support.files import LARGEST_FILE, StrPath, check_format, read_json
+
+Data = dict[str, Any]
+Arrays = Mapping[str, np.typing.NDArray[Any]]
+
+SUCCESSORS = {"easy-v0": "easy-v1", "hard-v0": "hard-v1", "expert-v0": "expert-v1"}  # of the retired bots
+_FIRST_BOTS = ("random", "heuristic", "selfplay", "easy", "normal", "hard", "expert")
+
+
+class Format(NamedTuple):
+    name: str
+    version: int
+    upgrade: Callable[[Data, StrPath], Data] = lambda data, path: data
+
+    @property
+    def header(self) -> Data:
+        return {"format": self.name, "version": self.version}
+
+    def check(self, data: Any) -> None:
+        check_format(data, self.name, self.version)
+
+    def read(self, path: StrPath, largest: int = LARGEST_FILE) -> Data:
+        """A JSON file of any version, as the latest would hold it."""
+        return self.upgrade(read_json(path, self.name, self.version, largest), path)
+
+
+def _bots(names: Any, version: int) -> Any:
+    """One stored name or a list. In version 1 a bare name meant the bot of that time, its -v0."""
+    if isinstance(names, list):
+        return [_bots(name, version) if isinstance(name, str) else name for name in names]
+    if not isinstance(names, str):
+        return names
+    usual = usual_spelling(names)
+    if version == 1 and usual in _FIRST_BOTS:
+        names = usual = f"{usual}-v0"
+    return SUCCESSORS.get(usual, names)
+
+
+def _match(data: Data, path: StrPath) -> Data:
+    opponents = _bots(data.get("opponents"), data["version"])
+    if data["version"] == 1 and isinstance(opponents, list):
+        data = data | {"people": [""] * (len(opponents) + 1)}
+    changed = datetime.fromtimestamp(Path(path).stat().st_mtime)
+    return {"started": changed.isoformat()} | data | {"opponents": opponents}
+
+
+def _settings(data: Data, path: StrPath) -> Data:
+    if data["version"] == 1:
+        data = data | {"people": [""] * 5, "rule_sets": {}, "language": "system"}
+        data |= {"auto_pass": True, "counter": True, "by_suit": False, "steady_order": False}
+    return data | {"levels": _bots(data.get("levels"), data["version"])}
+
+
+def _checkpoint(about: Data, path: StrPath) -> Data:
+    if not isinstance(settings := about.get("settings"), dict):
+        return about
+    names = settings.keys() & {"opponents", "yardstick", "start_from"}
+    return about | {"settings": settings | {name: _bots(settings[name], about["version"]) for name in names}}
+
+
+def _results(data: Data, path: StrPath) -> Data:
+    """Before version 3, each deal was taken as one sample."""
+    if data["version"] < 3 and isinstance(arenas := data.get("arenas"), list):
+        usual = {"batch_size": 1, "mirror": False}
+        return data | {"arenas": [usual | arena if isinstance(arena, dict) else arena for arena in arenas]}
+    return data
+
+
+GAME = Format("daifugo-game", 2)
+MATCH = Format("daifugo-match", 2, _match)  # the table's, which has a game under "game"
+SETTINGS = Format("daifugo-settings", 2, _settings)
+RESULTS = Format("daifugo-results", 3, _results)
+DATASET = Format("daifugo-dataset", 1)
+POLICY = Format("daifugo-policy", 2)
+REFLEX = Format("daifugo-reflex", 2)
+CHECKPOINT = Format("daifugo-checkpoint", 3, _checkpoint)
+
+_LAYERS = {
+    "policy": ("position", "deeper", "belief", "context", "move", "judge", "score"),
+    "critic": ("hand", "table", "deeper", "values"),
+}
+
+
+def widened(tensors: Arrays) -> Arrays:
+    """Networks for environment v0 get weights of 0 for v1's further inputs, which come last."""
+    wide, hands = dict(tensors), 5 * np.size(tensors.get("critic.hand.bias", ()))
+    inputs = {
+        "policy.position": (357, 407),
+        "policy.move": (111, 135),
+        "critic.table": (hands + 107, hands + 211),
+    }
+    for name, layer in _layers_of(tensors).items():
+        if layer in inputs and tensors[name].shape[1:] == inputs[layer][:1]:
+            wide[name] = np.pad(tensors[name], [(0, 0), (0, inputs[layer][1] - inputs[layer][0])])
+    if np.shape(tensors.get("table", ()))[:1] == (11_200,):  # a reflex network has a row for each input
+        wide["table"] = np.pad(
+            tensors["table"], [(0, 17_122 - 11_200)] + [(0, 0)] * (tensors["table"].ndim - 1)
+        )
+    return wide
+
+
+def _layers_of(tensors: Arrays) -> dict[str, str]:
+    """For each matrix of weights, a past policy's too, and each moment that an optimiser keeps of one."""
+    layers = {name: ".".join(name.split(".")[-3:-1]) for name in tensors if name.endswith(".weight")}
+    parameters = [
+        f"{part}.{layer}.{kind}" for part in _LAYERS for layer in _LAYERS[part] for kind in ("weight", "bias")
+    ]
+    # Muon numbers a moment by its parameter's place among all, and Adam by its place among the rest.
+    rest = [name for index, name in enumerate(parameters) if f"optimizer.momentum.{index}" not in tensors]
+    for moment, names in (("momentum", parameters), ("exp_avg", rest), ("exp_avg_sq", rest)):
+        layers |= {
+            f"optimizer.{moment}.{index}": name.removesuffix(".weight") for index, name in enumerate(names)
+        }
+    return {name: layer for name, layer in layers.items() if name in tensors}

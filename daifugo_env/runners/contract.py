@@ -1,0 +1,157 @@
+"""How a bot is asked, and what it is shown. All follows from its methods and what it declares.
+
+docs/agents.md states the same for users.
+"""
+
+import inspect
+import secrets
+import traceback
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from .._support.arguments import check_version
+from .._support.arrays import Flags, Ints
+from ..bots.base import BatchBot, WithAct, actions_of
+from ..bots.compiled import CompiledBot
+from ..core.errors import IllegalMoveError
+from ..core.rules import Rules
+from ..encoding.decisions import Decisions
+from ..encoding.history import as_history
+from ..match.game import Game
+from ..match.internal import state_row
+from ..match.view import View
+
+FAULTS = (Exception, SystemExit)  # what counts as a bot's failure
+
+
+class BotFailure(ValueError):
+    """A bot raised `error`, or made the illegal move that `error` explains."""
+
+    games: Sequence[int] = ()  # of a batch: those in which it was asked
+
+    def __init__(self, name: str, error: BaseException, seat: int | None = None) -> None:
+        self.name, self.error, self.seat = name, error, seat  # None for the mover's
+        if isinstance(error, IllegalMoveError):
+            self.cause = f"moved illegally ({error})"
+        else:
+            frame = traceback.extract_tb(error.__traceback__)[-1]
+            self.cause = f"raised {type(error).__name__} ({error}; {frame.filename}, line {frame.lineno})"
+        super().__init__(f"{name} {self.cause}")
+
+
+def has_own_act(bot: Any) -> bool:
+    """The `act` that `BatchBot` lends is not its own."""
+    return hasattr(bot, "act") and getattr(bot.act, "__func__", None) not in (BatchBot.act, WithAct.act)
+
+
+def watches(bot: Any) -> bool:
+    return optional_method(bot, "watch") is not None
+
+
+def is_stateless(bot: Any) -> bool:
+    """It says so itself: a wrapper that forwards attributes does not speak for its own methods."""
+    declares = inspect.getattr_static(bot, "stateless", None) is not None
+    return declares and bot.stateless is True and not watches(bot)
+
+
+def is_batched(bot: Any) -> bool:
+    """Whether it may decide many matches in one call. One that watches could not tell their views apart."""
+    return hasattr(bot, "act_batch") and (is_stateless(bot) or not (has_own_act(bot) or watches(bot)))
+
+
+def first_episode() -> int:
+    """Where a runner's episode ids start: at random, since one object may play in several environments."""
+    return secrets.randbits(62)
+
+
+def prepare(bot: Any, rules: Rules, name: str) -> None:
+    """Let a bot that has `prepare(rules)` load and compile now, so that no move has to."""
+    if method := optional_method(bot, "prepare"):
+        try:
+            method(rules)
+        except Exception as error:  # the user's code, which may raise anything
+            raise ValueError(f"{name} failed in prepare(rules): {type(error).__name__}: {error}") from error
+
+
+def optional_method(bot: Any, name: str) -> Callable[[Any], object] | None:
+    """One of that name that takes one argument."""
+    method: Any = getattr(bot, name, None)
+    try:
+        inspect.signature(method).bind(None)
+    except (TypeError, ValueError):
+        return None
+    return method
+
+
+class SeatedBot:
+    """A bot that is ready to play under these rules. Whatever it does wrong is a `BotFailure`."""
+
+    def __init__(self, bot: Any, name: str, tables: Sequence[Rules], num_actions: int = 0) -> None:
+        self.bot, self.name = bot, name
+        self.by_act, self.batched, self.watches = has_own_act(bot), is_batched(bot), watches(bot)
+        self.num_actions = max(num_actions, *(rules.num_actions for rules in tables))
+        self.history = 0
+        if self.batched or not self.by_act:
+            self.read_inputs()
+        overrides = getattr(bot, "__dict__", {}).keys() & {"act", "act_batch", "score"}
+        self._is_compiled = isinstance(bot, CompiledBot) and not overrides and _is_ours(type(bot))
+        for rules in dict.fromkeys(tables):
+            prepare(bot, rules, name)
+
+    def read_inputs(self) -> None:
+        """What it asks its decisions to carry."""
+        try:
+            check_version(getattr(self.bot, "version", None))
+            self.history = as_history(getattr(self.bot, "history", None))
+        except ValueError as error:
+            raise ValueError(f"{self.name} cannot play: {error}") from None
+
+    def act_in(self, game: Game, seat: int, episode: int) -> int:
+        if self._is_compiled:
+            return self.bot.act_on_row(state_row(game))
+        return self.act(game.view(seat), episode)
+
+    def act(self, view: View, episode: int) -> int:
+        """A legal action. Only a bot with an `act` of its own is asked for a forced move."""
+        try:
+            if self.by_act:
+                return view.check(self.bot.act(view)).action
+            if len(actions := view.legal_actions()) > 1:
+                decision = view.decision(history=self.history)
+                actions = actions_of(
+                    self.bot, replace(decision, episode_ids=np.array([episode]), num_actions=self.num_actions)
+                )
+            return view.check(actions.item()).action
+        except FAULTS as error:
+            raise BotFailure(self.name, error) from error
+
+    def act_batch(self, step: Decisions, turns: Flags) -> Ints:
+        """An action for each of these positions, not yet known to be legal."""
+        if self._is_compiled:
+            return self.bot.act_where(step, turns)
+        try:
+            return actions_of(self.bot, self.shown(step, turns))
+        except FAULTS as error:
+            raise BotFailure(self.name, error) from error
+
+    def shown(self, step: Decisions, turns: Flags) -> Decisions:
+        """Copies, without a step's hidden hands, and with just the history that it asked for."""
+        chosen = step.select(turns)
+        history = (
+            chosen.history[:, -self.history :].copy() if self.history and chosen.history is not None else None
+        )
+        return replace(chosen, history=history, num_actions=self.num_actions)
+
+    def watch(self, view: View) -> None:
+        try:
+            self.bot.watch(view)
+        except FAULTS as error:
+            raise BotFailure(self.name, error, view.seat) from error
+
+
+def _is_ours(kind: type) -> bool:
+    """A subclass from elsewhere may play otherwise than the short cuts that it inherits."""
+    return kind.__module__.startswith("daifugo_env.")

@@ -1,0 +1,1 @@
+"""The settings and the matches that `daifugo play` keeps."""

@@ -1,0 +1,154 @@
+"""What the terminal game and `daifugo review` print: positions, standings, hints, reviews and waits."""
+
+from typing import TextIO
+
+from rich.cells import cell_len
+
+from ...core.cards import JOKER, write_cards
+from ...core.rules import Rules
+from ...match.view import View
+from ..coach import remarks
+from ..coach.ranking import Ranking, is_same, option_for
+from ..coach.review import Review
+from ..coach.rounds import Decision, Round
+from ..scenes.choice import Choice, Plan
+from ..scenes.scene import Scene, by_strength
+from ..scenes.standings import Standings
+from ..text.language import plural, tr
+from ..text.words import EXIT_NAMES, ordinal, rank_face, round_name, sentence, suit_list
+from ..text.wrapping import wrap
+from ..warmup import STEPS, warm_up
+
+WIDTH = 100
+UNNOTICED_SECONDS = 1
+
+
+def wait_for_compiler(rules: Rules, steps: int, out: TextIO | None = None) -> None:
+    warmup = warm_up(rules)
+    for number, step in enumerate(STEPS[:steps], 1):
+        if not warmup.wait(number, UNNOTICED_SECONDS):
+            print(f"{tr(step.label)}… ({number}/{len(STEPS)})", file=out, flush=True)
+            warmup.wait(number)
+
+
+def print_ranking(choice: Choice, ranking: Ranking, played: Plan = (), indent: int = 2) -> None:
+    places = [ordinal(place) for place, _ in enumerate(ranking[0].places, 1)]
+    rows = [["", remarks.coach_name(ranking), *places, tr("pts") * bool(places), ""]]
+    for option, chances, cost, reasons in remarks.lines(choice, ranking):
+        mark = ">" * is_same(option.plan, played)
+        rows.append([mark, _notation(option.plan), *chances, cost, reasons[-1]])
+    print(*_columns(rows, indent), sep="\n")
+    if not played and (note := remarks.footnote(ranking)):
+        print(" " * indent + note)
+
+
+def print_review(review: Review, round: Round, seat: int) -> None:
+    """A line for each decision, and the ranked moves under each mistake. All must have been judged."""
+    decisions, rules = round.decisions(seat), review.game.rules
+    print(f"\n{round_name(round.index, rules)}: {review.seats[seat].name}")
+    if not decisions:
+        print(" ", tr("This seat had no turn."))
+        return
+    rows = [[tr("Move"), tr("Played"), tr("Expected place"), ""]]
+    for _, played, number in decisions:
+        ranking = review.rankings[number]
+        option = option_for(ranking, played)
+        move = f"{_notation(played)} {remarks.GRADE_SIGNS.get(option.grade or '', '')}"
+        rows.append(
+            [str(number), move, f"{option.place:.2f}" * bool(option.places), remarks.verdict(ranking, played)]
+        )
+    heading, *lines = _columns(rows)
+    print(heading)
+    for decision, line in zip(decisions, lines, strict=True):
+        print(line)
+        _print_mistake(decision, review.rankings[decision.number])
+    if account := review.account(round, seat):
+        print(" ", tr("Points above the table's average:"))
+        print(*_columns([list(row) for row in remarks.account_rows(account, round.order, seat)], 4), sep="\n")
+    else:
+        print(" ", tr(remarks.NO_FIGURES))
+
+
+def _print_mistake(decision: Decision, ranking: Ranking) -> None:
+    view, option = decision.view, option_for(ranking, decision.played)
+    if not option.grade and (option.places or option is ranking[0]):
+        return
+    hand = write_cards(filter(None, by_strength(view.hand, view.reversed)))
+    pile = [tr("Pile: {move}", move=view.pile)] if view.pile else []
+    print(" " * 7, "   ".join([f"{tr('Hand:')} {hand}", *pile, *_in_force(view)]))
+    print_ranking(Choice(view), ranking, decision.played, indent=8)
+
+
+def _notation(plan: Plan) -> str:
+    return ", ".join(map(str, plan))
+
+
+def wrapped(text: str) -> str:
+    return "\n    ".join(wrap(text, lambda line: cell_len(line) <= WIDTH - 4))
+
+
+def _columns(rows: list[list[str]], indent: int = 2) -> list[str]:
+    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
+    padded = (
+        [text + " " * (width - cell_len(text)) for text, width in zip(row, widths, strict=True) if width]
+        for row in rows
+    )
+    return [" " * indent + "  ".join(cells).rstrip() for cells in padded]
+
+
+def _in_force(now: Scene | View) -> list[str]:
+    facts = {
+        tr("revolution"): now.revolution,
+        tr("jack back"): now.jack_back,
+        tr("low cards win"): now.reversed,
+        tr("locked to {suits}", suits=suit_list(now.locked_suits or [""])): now.locked_suits,
+        tr("numbers locked"): now.number_locked,
+        tr("bombed: {ranks}", ranks=" ".join(map(rank_face, now.bombed_ranks))): now.bombed_ranks,
+        plural(now.rules.blind, "blind card"): now.rules.blind,
+        tr("play runs up this list"): isinstance(now, Scene) and now.direction < 0,
+    }
+    return [fact for fact, holds in facts.items() if holds]
+
+
+def print_position(scene: Scene, counter: bool) -> None:
+    print()
+    rows = []
+    for seat in scene.seats:
+        state = tr(EXIT_NAMES[seat.exit]) if seat.exit else tr("Passed") * seat.passed
+        rows.append(
+            [
+                seat.name,
+                plural(len(seat.hand), "card"),
+                plural(seat.score, "point"),
+                tr(seat.title or ""),
+                state,
+            ]
+        )
+    print(*_columns(rows), sep="\n")
+    if facts := _in_force(scene):
+        print(" ", tr("In force:"), tr(", ").join(facts))
+    if scene.trick:
+        owner, move = scene.trick[-1]
+        print(" ", tr("Pile: {move} ({name})", move=move, name=scene.names[owner]))
+    if counter:
+        counts = sorted(scene.unseen.items())
+        print(
+            " ",
+            tr("Unseen:"),
+            *(f"{'JK' if rank == JOKER.rank else rank_face(rank)}×{n}" for rank, n in counts),
+        )
+    print(" ", tr("Hand:"), write_cards(filter(None, scene.hand(scene.near_seat))))
+
+
+def print_standings(scene: Scene, result: Standings) -> None:
+    print(f"\n{result.heading}")
+    rows = []
+    for row in result.rows:
+        seat, gain = scene.seats[row.seat], "" if row.gain is None else f"+{row.gain}"
+        rows.append([ordinal(row.place), seat.name, row.remark, gain, tr("total {score}", score=seat.score)])
+    print(*_columns(rows), sep="\n")
+    for index, seat in enumerate(scene.seats):
+        if left := write_cards(filter(None, scene.hand(index))) * (result.rows[0].gain is not None):
+            print(sentence(tr("{name} still held {cards}", name=seat.mention, cards=left)))
+    for note in result.notes:
+        print(wrapped(note))

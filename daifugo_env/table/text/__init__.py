@@ -1,0 +1,1 @@
+"""What the table says, in English and Japanese."""

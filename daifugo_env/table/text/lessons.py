@@ -1,0 +1,286 @@
+"""The help pages, for the window and the terminal alike."""
+
+from typing import NamedTuple
+
+from ...core.cards import parse_cards
+from ...core.rules import Rules
+from .glossary import HOUSE_RULES, TITLES, deck_ranks, in_force, tributes
+from .language import mark, plural, spoken, tr
+from .words import ordinal, rank_face, rule_alias, rule_name
+
+
+class Entry(NamedTuple):
+    heading: str
+    text: str
+    example: tuple[str, ...] = ()  # plays, each on the one before
+
+
+Page = list[Entry]
+
+EXAMPLES = {
+    "leading": ("4S 4H 4D",),
+    "following": ("3S 3H", "5D 5C"),
+    "jokers": ("KS KH", "AD JK"),
+    "straights": ("3H 4H 5H", "9C TC JC"),
+    "revolution": ("6S 6H 6D 6C", "4S 4H 4D 4C"),
+    "eight_cut": ("4D", "8S"),
+    "suit_lock": ("4H", "6H", "KH"),
+    "spade_three": ("JK", "3S"),
+    "jack_back": ("JS", "4D"),
+    "equal_rank": ("4S", "4D"),
+    "number_lock": ("3S", "4D", "5C"),
+    "partial_lock": ("3S 3H", "4H 4D", "6H 6C"),
+    "two_cut": ("KD", "2S"),
+    "nine_cut": ("9S 9H",),
+    "six_cut": ("6S 6H",),
+    "straight_cut": ("7D 8D 9D",),
+    "sandstorm": ("2S", "3H 3D 3C"),
+    "coup": ("9S 9H 9D", "4S 4H 4D"),
+}
+
+LEVELS: Page = [
+    Entry(mark("Easy"), mark("Plays on the pile whenever it can, and so spends its best cards too soon.")),
+    Entry(
+        mark("Normal"), mark("Sheds its weakest cards first and passes to keep its best, but makes no plans.")
+    ),
+    Entry(
+        mark("Hard"),
+        mark("Looks a move or two ahead, and remembers more than half of the cards that have gone."),
+    ),
+    Entry(
+        mark("Expert"),
+        mark("Remembers every card, works out the hands from the play, and learns how you play."),
+    ),
+    Entry(
+        mark("No peeking"), mark("Every bot, and the hint, knows only what a person in its seat would know.")
+    ),
+]
+
+AIM = mark(
+    "Be the first to get rid of your cards. Daifugo, “the grand millionaire”, is "
+    "also called Daihinmin, “the very poor”, and is a cousin of President."
+)
+FIRST_MATCH = mark("Choose the Simple rules and easy opponents, and ask for a hint whenever in doubt.")
+
+STRATEGY: Page = [
+    Entry(
+        mark("Shed weak cards on the lead"),
+        mark(
+            "A low card beats nothing, so a lead is its only way out. Spend your leads on your worst cards."
+        ),
+    ),
+    Entry(
+        mark("Leave combinations intact"),
+        mark(
+            "A pair or a straight goes in one turn and is hard to answer. Pass rather than break one cheaply."
+        ),
+    ),
+    Entry(
+        mark("Count your lead-winners"),
+        mark(
+            "Each card that nobody can answer buys one lead, and each weak play needs one. "
+            "When the winners are enough for all your weak plays but the last, you can run "
+            "out."
+        ),
+    ),
+    Entry(
+        mark("Track the top cards"),
+        mark("Count the strongest cards as they fall. Once they are gone, the next rank down is as good."),
+    ),
+]
+
+# Advice that is given only under the rule that it is about.
+STRATEGY_UNDER = {
+    "revolution": Entry(
+        mark("When a revolution pays"),
+        mark(
+            "Revolt when the cards you keep are mostly low, as a Pauper's often are. Spend high cards first."
+        ),
+    ),
+    "forbidden_finish": Entry(
+        mark("Avoid fouls"),
+        mark(
+            "Under forbidden finish, never keep a Joker, a 2 (a 3 in a revolution), cutting "
+            "8s or the countering 3♠ for last. Win the lead with it, then go out on "
+            "something plain."
+        ),
+    ),
+    "dethroning": Entry(
+        mark("Avoid dethroning"),
+        mark(
+            "As last round's winner, second place is last place. Watch for short hands, and "
+            "spend top cards to stop them."
+        ),
+    ),
+    "queen_bomber": Entry(
+        mark("What to bomb"),
+        mark(
+            "Name a rank that you are stuck with, or one that beats your best. Mind whose hand it may empty."
+        ),
+    ),
+}
+
+KEYS: Page = [
+    Entry(
+        mark("← →  and  Space"),
+        mark(
+            "Move along your hand, or the ranks to bomb, and select one or put it back. A "
+            "click does the same."
+        ),
+    ),
+    Entry("Enter", mark("Play the selected cards.")),
+    Entry("P", mark("Pass, keep your cards after 7s and 10s, or bomb nothing after Queens.")),
+    Entry("Backspace", mark("Put all the selected cards back.")),
+    Entry("H", mark("Hint: the best few moves and why, from only what you know. Press again for the next.")),
+    Entry("S", mark("Skip to the end of the round, once you are out.")),
+    Entry(mark("F  and  M"), mark("Change the speed; turn the sound on or off.")),
+    Entry(mark("C  and  O"), mark("Show or hide the count of unseen cards; open the settings.")),
+    Entry(mark("F1  or  ?"), mark("These pages.")),
+    Entry("Esc", mark("Go back, or leave the table.")),
+    Entry(
+        mark("In menus"),
+        mark("The arrows or Tab move, and Enter chooses. Page Up and Page Down scroll the rules."),
+    ),
+]
+
+UECDA = Entry(
+    "UECda",
+    mark(
+        "The computer tournament's game: Jokers name a suit, straights may not overlap "
+        "and can cut, a leader may pass, and the pile clears only once its owner has "
+        "passed too."
+    ),
+)
+
+_FIRST_TRIBUTE = {1: mark("their strongest card"), 2: mark("their two strongest cards")}
+_FURTHER_TRIBUTE = {1: mark("one")}
+
+
+def basics(rules: Rules) -> Page:
+    order = " ".join(map(rank_face, deck_ranks(rules)))
+    if rules.jokers:
+        order = tr("{order}, and then the Joker", order=order)
+    rank = tr("the same or a stronger rank") if rules.equal_rank else tr("a stronger rank")
+    after_pass = (
+        tr("and you are back in as soon as somebody else plays")
+        if rules.play_after_pass
+        else tr("but then you sit out until the pile clears")
+    )
+    scoring = [
+        tr("The order in which you go out gives you points and a title."),
+        *[tr("Next round, the poor hand their best cards to the rich.")] * bool(tributes(rules)),
+        tr("The most points after the last round win the match."),
+    ]
+    return [
+        Entry(tr("The aim"), tr(AIM)),
+        Entry(tr("Weak to strong"), tr("{order}. Suits have no strength.", order=order)),
+        Entry(
+            tr("Leading"),
+            tr(
+                "On an empty table, play any single card, or two to four of one rank. {opener}",
+                opener=_opener(rules),
+            ),
+            _example(rules, "leading"),
+        ),
+        Entry(
+            tr("Following"),
+            tr(
+                "Answer the pile with as many cards of {rank} (a pair on a pair), or pass. You "
+                "may pass even if you could play, {after}.",
+                rank=rank,
+                after=after_pass,
+            ),
+            _example(rules, "following"),
+        ),
+        Entry(
+            tr("Winning the trick"),
+            tr("When nobody answers a play, the pile clears and its player leads again."),
+        ),
+        Entry(tr("Rich and poor"), " ".join(scoring)),
+        Entry(tr("Your first match"), tr(FIRST_MATCH)),
+    ]
+
+
+def _example(rules: Rules, topic: str) -> tuple[str, ...]:
+    """None if the deck lacks its cards."""
+    plays = EXAMPLES.get(topic, ())
+    return plays if set(rules.deck).issuperset(card for play in plays for card in parse_cards(play)) else ()
+
+
+def _opener(rules: Rules) -> str:
+    if rules.diamond_three_leads:
+        return tr("Whoever holds the 3♦ opens each round.")
+    if rules.winner_leads:
+        return tr("The first player is drawn at random, and the last round's winner opens each later one.")
+    return tr("The first player is drawn at random, and the last round's loser opens each later one.")
+
+
+def translated(page: Page) -> Page:
+    return [Entry(tr(heading), tr(text), example) for heading, text, example in page]
+
+
+def strategy(rules: Rules) -> Page:
+    return translated(
+        STRATEGY + [advice for field, advice in STRATEGY_UNDER.items() if in_force(rules, field)]
+    )
+
+
+def rules_in_force(rules: Rules) -> Page:
+    page = []
+    for field, rule in HOUSE_RULES.items():
+        if in_force(rules, field):
+            name = rule_name(rule) if rule.is_switch else f"{rule_name(rule)}: {getattr(rules, field)}"
+            page.append(
+                Entry(
+                    f"{name} ({rule_alias(rule)})",
+                    f"{tr(rule.help)} {tr(rule.fine_print)}",
+                    _example(rules, field),
+                )
+            )
+    if rules.uecda:
+        page += translated([UECDA])
+    return page or [Entry(tr("None"), tr("This match is played by the basics alone."))]
+
+
+def titles(rules: Rules) -> Page:
+    page = [
+        Entry(
+            f"{tr(title)} ({title if spoken() == 'ja' else TITLES[title][0]})",
+            tr(
+                "{place} place, {points}. President's title: {title}.",
+                place=ordinal(place + 1),
+                points=plural(points, "point"),
+                title=tr(TITLES[title][1]),
+            ),
+        )
+        for place, (title, points) in enumerate(zip(rules.titles, rules.points, strict=True))
+    ]
+    tribute = tr(", and ").join(
+        tr(
+            "the {payer} gives the {receiver} {cards}",
+            payer=tr(payer),
+            receiver=tr(receiver),
+            cards=tr((_FURTHER_TRIBUTE if index else _FIRST_TRIBUTE)[count]),
+        )
+        for index, (payer, receiver, count) in enumerate(tributes(rules))
+    )
+    if not tribute:
+        return [*page, Entry(tr("Tribute"), tr("None: everybody plays the hand that they are dealt."))]
+    return [
+        *page,
+        Entry(tr("Tribute"), tr("From the second round on, {tribute}.", tribute=tribute)),
+        Entry(
+            tr("Returning cards"), tr("Whoever took tribute hands back as many cards: any that they like.")
+        ),
+    ]
+
+
+def pages(rules: Rules) -> dict[str, tuple[str, Page]]:
+    """Each page with its title, by id."""
+    return {
+        "basics": (tr("Basics"), basics(rules)),
+        "house_rules": (tr("House rules"), rules_in_force(rules)),
+        "titles": (tr("Titles"), titles(rules)),
+        "strategy": (tr("Strategy"), strategy(rules)),
+        "levels": (tr("Levels"), translated(LEVELS)),
+    }

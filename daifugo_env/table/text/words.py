@@ -1,0 +1,148 @@
+"""The engine's notation, put the way that a player would see or say it."""
+
+import re
+from collections.abc import Callable, Sequence
+from functools import lru_cache, reduce
+from pathlib import PurePath
+
+from ..._support.errors import ReasonedError
+from ..._support.terminal import printable
+from ...core.cards import RANK_LETTERS, SUIT_LETTERS, SUIT_NAMES, SUIT_SYMBOLS, write_cards
+from ...core.declarations import Declaration
+from ...core.moves import SET_NAMES, Move, rank_name
+from ...core.rules import Rules
+from ...match.events import EVENT_TEXTS, Event
+from .language import mark, plural, spoken, tr
+
+YOU, YOU_IN_A_SENTENCE = mark("You"), mark("you")
+NAMES = (YOU, mark("Aiko"), mark("Botan"), mark("Chiyo"), mark("Daiki"))
+EXIT_NAMES = {"out": mark("Out"), "foul": mark("Foul"), "dethroned": mark("Dethroned")}
+
+_KEPT = mark("{seat} kept the rest")
+_STOPS = {"give": _KEPT, "discard": _KEPT, "bomb": mark("{seat} stopped bombing")}  # a pass, by phase
+_CARD = re.compile(r"(?<![A-Za-z0-9])([2-9TJQKA+-])([SHDC])\b", re.ASCII)
+_SYMBOLS = dict(zip(SUIT_LETTERS, SUIT_SYMBOLS, strict=True))
+
+
+def pretty(notation: object) -> str:
+    """Turns TH JK=JH into 10♥ ★=J♥."""
+    text = _CARD.sub(lambda card: card[1].replace("T", "10") + _SYMBOLS[card[2]], str(notation))
+    return re.sub(r"\bJK\b", "★", text, flags=re.ASCII)
+
+
+def rank_face(rank: int) -> str:
+    return RANK_LETTERS[rank].replace("T", "10")
+
+
+def faces(move: Move) -> list[str]:
+    return pretty(move).removeprefix("pick ").split() if move.cards else []
+
+
+def sentence(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def tell(
+    event: Event, mentions: Sequence[str], phase: str = "play", write: Callable[[object], str] = str
+) -> str:
+    """`mentions` has each seat's name as it stands inside a sentence. `phase` is the one before the event.
+
+    `write` is given the cards alone, so that a person called KC does not become a king.
+    """
+    text = _STOPS[phase] if event.kind == "pass" and phase in _STOPS else EVENT_TEXTS[event.kind]
+    hidden = tr("a card") if len(event.cards) == 1 else plural(len(event.cards), "card")
+    return sentence(
+        tr(
+            text,
+            seat="" if event.seat is None else mentions[event.seat],
+            to="" if event.to is None else mentions[event.to],
+            move=write(event.move),
+            rank=event.move and event.move.rank and tr(rank_name(event.move.rank)),
+            cards=write(write_cards(filter(None, event.cards))) or hidden,
+            order=tr(", ").join(mentions[seat] for seat in event.order),
+        )
+    )
+
+
+def move_name(move: Move) -> str:
+    if move.rank is None:
+        return pretty(move.cards[0]) if move.kind == "pick" else tr(move.name)
+    rank = tr(rank_name(move.rank))
+    if move.kind == "name":
+        return tr("Bomb the {rank}s", rank=rank)
+    if move.kind == "set":
+        return tr(SET_NAMES[len(move.cards)], rank=rank)
+    suit = SUIT_NAMES[next(card.suit for card in move.cards if not card.is_joker)]
+    return tr(
+        "Straight in {suit}, {low} to {high}",
+        suit=tr(suit),
+        low=rank,
+        high=tr(rank_name(move.rank + len(move.cards) - 1)),
+    )
+
+
+def explain(error: Exception) -> str:
+    """The reason, without what it is about."""
+    if not isinstance(error, ReasonedError) or error.reason not in error.REASONS:
+        return str(error)
+    values = dict(error.values)
+    if "suits" in values:
+        values["suits"] = suit_list(values["suits"])
+    if "readings" in values:
+        values["readings"] = either(values["readings"].split(" or "))
+    return tr(error.REASONS[error.reason], **values)
+
+
+def listed(names: Sequence[str]) -> str:
+    return (
+        tr("{one} and {other}", one=tr(", ").join(names[:-1]), other=names[-1])
+        if len(names) > 1
+        else names[0]
+    )
+
+
+def either(names: Sequence[str]) -> str:
+    return reduce(lambda one, other: tr("{one} or {other}", one=one, other=other), names)
+
+
+def suit_list(suits: Sequence[str]) -> str:
+    return listed([tr(suit) for suit in suits])
+
+
+def ordinal(place: int) -> str:
+    return (tr("1st"), tr("2nd"), tr("3rd"), tr("4th"), tr("5th"))[place - 1]
+
+
+def rule_name(rule: Declaration) -> str:
+    return rule.japanese if spoken() == "ja" else rule.name
+
+
+def rule_alias(rule: Declaration) -> str:
+    """Its name in the other language."""
+    return rule.name if spoken() == "ja" else rule.romaji
+
+
+@lru_cache(maxsize=8)  # it is asked for in every frame
+def _preset_name(rules: Rules) -> str:
+    return "UECda" if rules.uecda else rules.name.capitalize()
+
+
+def rules_name(rules: Rules) -> str:
+    return tr("{name} rules", name=tr(_preset_name(rules)))
+
+
+def round_name(round: int, rules: Rules) -> str:
+    """`round` counts from 0."""
+    return tr("Round {round} of {rounds}", round=round + 1, rounds=rules.rounds)
+
+
+def default_name(seat: int) -> str:
+    """Of a person among several."""
+    return tr("Player {number}", number=seat + 1)
+
+
+def level_name(bot: str) -> str:
+    """A tier's name, a weights file's name without its folder, or "module:factory"."""
+    if shipped := re.fullmatch(r"([A-Za-z]+)(?:-(v[0-9]+))?", bot):
+        return " ".join(filter(None, [tr(shipped[1].capitalize()), shipped[2]]))
+    return printable(PurePath(bot).name.removesuffix(".safetensors"))
