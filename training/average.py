@@ -26,9 +26,8 @@ def average(old: str, new: str, /, out: Path, share: float = 0.6) -> None:
     for weights, before in zip(policy.parameters(), load_policy(old).parameters(), strict=True):
         if weights.shape != before.shape:
             raise ValueError(f"{new} did not start from {old}: their sizes differ")
-        read = (
-            before.any(dim=0) if weights.ndim > 1 else 1
-        )  # the old one has zeros for rules that it never met
+        # The old one has zeros for rules that it never met.
+        read = before.any(dim=0) if weights.ndim > 1 else 1
         weights.add_((before - weights) * (1 - share) * read)
     save_policy(out, policy, load_critic(new))
 

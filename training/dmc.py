@@ -5,10 +5,12 @@ reward that the mover went on to get. There is no bootstrapping and no critic. T
 it to start a model of your own. `training.dmc:load` seats the result: `daifugo arena training.dmc:load easy`.
 """
 
+import io
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 import torch
@@ -49,8 +51,10 @@ class Config:
 
     def __post_init__(self) -> None:
         for name in ("decisions", "games", "learning_rate"):
-            if not getattr(self, name) > 0:
-                raise ValueError(f"--{name.replace('_', '-')} must be above 0, not {getattr(self, name)}")
+            if not 0 < getattr(self, name) < np.inf:
+                raise ValueError(
+                    f"--{name.replace('_', '-')} must be finite and above 0, not {getattr(self, name)}"
+                )
         if not 0 <= self.epsilon <= 1:
             raise ValueError(f"--epsilon must be from 0 to 1, not {self.epsilon}")
         if self.out.is_dir():
@@ -149,8 +153,18 @@ def train(config: Config, on_update: Callable[[int, DMCBot], object] | None = No
             optimizer.step(torch.autograd.grad(loss, parameters), config.learning_rate * left)
         if on_update:
             on_update((update + 1) * games, bot)
-    torch.save(bot.network.state_dict(), config.out)
+    save(bot.network, config.out)
     return bot
+
+
+def save(network: nn.Module, path: Path) -> None:
+    """Whole or not at all, and never a network that has diverged."""
+    if not all(weights.isfinite().all() for weights in network.parameters()):
+        raise ValueError(f"the run has diverged, so {path} is left as it was; try a lower --learning-rate")
+    torch.save(network.state_dict(), content := io.BytesIO())
+    with TemporaryDirectory(dir=path.parent) as drafts:
+        (draft := Path(drafts, path.name)).write_bytes(content.getvalue())
+        draft.replace(path)
 
 
 if __name__ == "__main__":

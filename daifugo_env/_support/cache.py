@@ -10,6 +10,7 @@ import pickle
 import re
 import sys
 import tempfile
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
@@ -27,6 +28,7 @@ from .files import write_atomically
 _PACKAGE = Path(__file__).parents[1]
 _IMPORT = re.compile(rb"^ *from (\.+|daifugo_env\.)([\w.]*) import (\w*)", re.MULTILINE)
 _TOOLS = sys.version, numba.__version__, llvmlite.__version__, np.__version__
+_UNUSED_SECONDS = 90 * 86_400
 _CHECKSUM_SIZE = hashlib.sha256().digest_size
 
 
@@ -37,7 +39,9 @@ class DiskCache(caching.NullCache):  # type: ignore[misc]
     def load_overload(self, signature: Any, context: Any) -> Any:
         context.refresh()
         with suppress(OSError):
-            content = self._path(signature, context).read_bytes()
+            content = (path := self._path(signature, context)).read_bytes()
+            with suppress(OSError):
+                path.touch()  # which keeps it from being pruned
             checksum, payload = content[:_CHECKSUM_SIZE], content[_CHECKSUM_SIZE:]
             if checksum == hashlib.sha256(payload).digest():
                 return compiler.CompileResult._rebuild(context, *pickle.loads(payload))
@@ -51,6 +55,7 @@ class DiskCache(caching.NullCache):  # type: ignore[misc]
         with suppress(OSError):
             path = self._path(signature, result.target_context)
             write_atomically(path, hashlib.sha256(payload).digest() + payload)
+            _prune(path.parent)
 
     def _path(self, signature: Any, context: Any) -> Path:
         if (folder := cache_folder()) is None:
@@ -71,6 +76,15 @@ def cache_folder() -> Path | None:
     except OSError:
         return None
     return folder
+
+
+@cache
+def _prune(folder: Path) -> None:
+    """Remove what no install has loaded for months, once in each run that compiles."""
+    for path in folder.glob(f"*-{'[0-9a-f]' * 24}.nbc"):
+        with suppress(OSError):
+            if path.stat().st_mtime < time.time() - _UNUSED_SECONDS:
+                path.unlink()
 
 
 def sources(file: Path) -> set[Path]:

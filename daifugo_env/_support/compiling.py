@@ -3,13 +3,17 @@
 Compiled code checks no bounds, and an index that it computes must not be negative.
 """
 
+import atexit
+import os
 import sys
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, TypeVar, cast
 
 import numba
-from numba.core import event, registry, types
+from llvmlite.binding import ffi
+from numba.core import compiler_lock, event, registry, types
 from numba.core.types.misc import unliteral
 from numba.extending import lower_cast
 
@@ -84,4 +88,17 @@ class _Notice(event.Listener):  # type: ignore[misc]
         pass
 
 
+def exit_if_compiling(status: int) -> None:
+    """End the process at once if another thread is compiling, which cannot be interrupted."""
+    if compiler_lock.global_compiler_lock._lock.acquire(blocking=False):
+        compiler_lock.global_compiler_lock._lock.release()
+        return
+    for stream in (sys.stdout, sys.stderr):
+        with suppress(OSError, ValueError):
+            stream.flush()
+    os._exit(status)
+
+
 event.register("numba:compile", _Notice())
+# LLVM is torn down at exit, and would crash a thread that was still inside it. So wait, and keep it out.
+atexit.register(ffi.lib._lock._lock.acquire)

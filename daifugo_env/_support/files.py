@@ -4,20 +4,24 @@ import json
 import os
 import re
 import secrets
+import shutil
+import stat
 import time
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, ClassVar
+
+import filelock
 
 from .errors import ReasonedError
 
 StrPath = str | os.PathLike[str]
 LARGEST_FILE = 64 * 2**20
 PATIENCE = (0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1, 1, 2)  # seconds between tries to replace a file that is held
-ABANDONED_AFTER = 600  # seconds; no live writer leaves its draft untouched for so long
 
-_DRAFT = re.compile(r"\..+\.[0-9a-f]{8}\.tmp")
+_DRAFT = re.compile(r"\..+\.[0-9a-f]{8}\.(tmp|lock)")
 
 
 class ContentError(ReasonedError):
@@ -59,24 +63,74 @@ def bad_file(path: StrPath, reason: str, **values: Any) -> BadFileError:
     return BadFileError(path, ContentError.because(reason, **values))
 
 
-def write_atomically(path: StrPath, content: bytes) -> None:
-    """Readers see the old file or the new one, never a part."""
-    target = Path(os.path.realpath(path))  # a link stays a link
-    draft = target.with_name(f".{target.name[:100]}.{secrets.token_hex(4)}.tmp")
-    _clear_drafts(target.parent, int(time.monotonic() // ABANDONED_AFTER))
+class FolderInUseError(OSError):
+    pass
+
+
+@contextmanager
+def locked(path: Path, refusal: str) -> Iterator[None]:
+    """Keep other processes out of this file's folder. The system frees the lock of one that is killed."""
+    with ExitStack() as held:
+        try:
+            held.enter_context(filelock.FileLock(path, timeout=0))
+        except filelock.Timeout:
+            raise FolderInUseError(refusal) from None
+        yield
+
+
+@contextmanager
+def draft_beside(target: Path) -> Iterator[Path]:
+    """A hidden name for a file or folder that is not yet whole. What is still there at the end is removed.
+
+    It has a lock of its own, so that a later run can tell the draft of a writer that was killed.
+    """
+    _clear_drafts(target.parent)
+    draft = target.with_name(f".{target.name[:50]}.{secrets.token_hex(4)}.tmp")
     try:
-        with draft.open("xb") as file:
-            file.write(content)
-            file.flush()
-            os.fsync(file.fileno())
-        if target.is_file():
-            draft.chmod(target.stat().st_mode)
-        _replace(draft, target)
-    except OSError as error:
-        raise OSError(error.errno, error.strerror, os.fspath(path)) from None
+        with filelock.FileLock(draft.with_suffix(".lock")):
+            yield draft
     finally:
-        with suppress(OSError):
-            draft.unlink()
+        _remove(draft)
+
+
+def write_atomically(path: StrPath, content: bytes) -> None:
+    """Readers see the old file or the new one, never a part. A pipe or a device is written to as it is."""
+    with naming(path):
+        if stream := stream_at(path):
+            with open(stream, "wb", closefd=not isinstance(stream, int)) as file:
+                file.write(content)
+            return
+        target = Path(os.path.realpath(path))  # a link stays a link
+        target.parent.stat()  # or the lock would make the folder
+        with draft_beside(target) as draft:
+            with draft.open("xb") as file:
+                file.write(content)
+                file.flush()
+                os.fsync(file.fileno())
+            if target.is_file():
+                draft.chmod(target.stat().st_mode)
+            _replace(draft, target)
+
+
+def stream_at(path: StrPath) -> StrPath | int | None:
+    """None for a plain file. Standard output and error are given by number, wherever they were sent."""
+    with suppress(OSError):
+        status = os.stat(path)
+        for number in (1, 2):
+            with suppress(OSError):
+                if status.st_ino and os.path.samestat(status, os.fstat(number)):
+                    return number
+        return None if stat.S_ISREG(status.st_mode) else path
+    return None
+
+
+@contextmanager
+def naming(path: StrPath) -> Iterator[None]:
+    """An error names what the user asked for, and not its draft."""
+    try:
+        yield
+    except OSError as error:
+        raise (OSError(error.errno, error.strerror, os.fspath(path)) if error.errno else error) from None
 
 
 def _replace(draft: Path, target: Path) -> None:
@@ -89,13 +143,19 @@ def _replace(draft: Path, target: Path) -> None:
 
 
 @lru_cache(maxsize=1024)
-def _clear_drafts(folder: Path, period: int) -> None:
-    """Remove what killed writers left. The cache lets a folder be listed only once in each period."""
-    with suppress(OSError), os.scandir(folder) as entries:
-        for entry in entries:
-            with suppress(OSError):
-                if _DRAFT.fullmatch(entry.name) and entry.stat().st_mtime < time.time() - ABANDONED_AFTER:
-                    os.unlink(entry)
+def _clear_drafts(folder: Path) -> None:
+    """Once in each run."""
+    with suppress(OSError):
+        for path in [folder / name for name in os.listdir(folder) if _DRAFT.fullmatch(name)]:
+            with suppress(OSError), filelock.FileLock(path.with_suffix(".lock"), timeout=0):
+                _remove(path.with_suffix(".tmp"))
+
+
+def _remove(draft: Path) -> None:
+    shutil.rmtree(draft, ignore_errors=True)
+    for path in (draft, draft.with_suffix(".lock")):
+        with suppress(OSError):
+            path.unlink()
 
 
 def write_json(path: StrPath, data: Any) -> None:

@@ -1,12 +1,16 @@
-"""Text on its way to and from a terminal."""
+"""Text on its way to and from a terminal, and the signals that ask a program to stop."""
 
 import io
 import re
+import signal
 import sys
-from contextlib import suppress
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 
 # Control codes, those that turn text round, and the surrogates of a file's name that is not Unicode.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_STOPS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)]
 
 
 def set_up_streams() -> None:
@@ -20,3 +24,14 @@ def set_up_streams() -> None:
 def printable(text: str) -> str:
     """One line, with any code that a terminal would obey spelled out."""
     return _UNPRINTABLE.sub(lambda code: ascii(code[0])[1:-1], text)
+
+
+@contextmanager
+def on_stop_signals(handle: Callable[[int], object]) -> Iterator[None]:
+    """Ctrl-C, SIGTERM and SIGHUP call `handle` with their number, unless they are ignored, as by nohup."""
+    with ExitStack() as restore:
+        for number in _STOPS if threading.current_thread() is threading.main_thread() else ():
+            if (before := signal.getsignal(number)) not in (signal.SIG_IGN, None):
+                restore.callback(signal.signal, number, before)
+                signal.signal(number, lambda number, _: handle(number))
+        yield

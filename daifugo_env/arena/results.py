@@ -1,8 +1,10 @@
 """What a contest found. Every figure follows from the bots' places and wins in each deal."""
 
+import os
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import TypeVar
 
 import numpy as np
@@ -227,3 +229,27 @@ Result = ArenaResult | ComparisonResult | RoundRobinResult | BenchmarkResult
 
 def is_complete(result: Result) -> bool:
     return all(arena.deals == arena.planned_deals for arena in result.arenas)
+
+
+def short_names(names: Sequence[str]) -> list[str]:
+    """For publishing: an absolute path keeps only as much of its end as tells it from the others."""
+    paths = {name: Path(name).parts for name in names if os.path.isabs(name) and ".safetensors" in name}
+    kept = 1
+    while len({parts[-kept:] for parts in paths.values()}) < len({*paths.values()}):
+        kept += 1
+    return ["/".join(paths[name][-kept:]) if name in paths else name for name in names]
+
+
+def without_local_paths(result: Result) -> Result:
+    names = [
+        name for each in result.arenas for who in (each.bot, each.opponent) for name in who.name.split(", ")
+    ]
+    short = dict(zip(names, short_names(names), strict=True))
+
+    def renamed(who: Identity) -> Identity:
+        return replace(who, name=", ".join(map(short.__getitem__, who.name.split(", "))))
+
+    arenas = tuple(
+        replace(each, bot=renamed(each.bot), opponent=renamed(each.opponent)) for each in result.arenas
+    )
+    return arenas[0] if isinstance(result, ArenaResult) else replace(result, arenas=arenas)

@@ -1,12 +1,15 @@
 """The `daifugo` command. A subcommand's module is imported only when it runs."""
 
+import errno
 import os
 import pkgutil
+import signal
 import sys
 from collections.abc import Callable, Sequence
 
 from .. import __version__
-from .._support.terminal import printable, set_up_streams
+from .._support.compiling import exit_if_compiling
+from .._support.terminal import on_stop_signals, printable, set_up_streams
 
 COMMANDS = {
     "play": "take a seat against the bots, in a window or a terminal",
@@ -40,23 +43,44 @@ def main(argv: Sequence[str] | None = None) -> int:
         sys.path.append(os.getcwd())  # so that `module:factory` finds the user's module
     name = command.replace("-", "_")
     where = f"{__name__}.contests:run_{name}" if command in _CONTESTS else f"{__name__}.{name}:main"
-    return run_politely(f"daifugo {command}", lambda: pkgutil.resolve_name(where)(rest))
+    try:
+        status = run_politely(f"daifugo {command}", lambda: pkgutil.resolve_name(where)(rest))
+    except SystemExit as leaving:
+        if argv is None and isinstance(leaving.code, int | None):
+            exit_if_compiling(leaving.code or 0)
+        raise
+    if argv is None:  # so this is the program itself, and not a call from another
+        exit_if_compiling(status)
+    return status
 
 
 def run_politely(program: str, work: Callable[[], object]) -> int:
     """The exit status, with bad input told in one line in place of a traceback."""
     set_up_streams()
     try:
-        work()
+        with on_stop_signals(_leave):
+            work()
         print(end="", flush=True)
-    except BrokenPipeError:  # the reader, such as `head`, has seen enough
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except (ValueError, OSError, ImportError, MemoryError) as error:
+        if _reader_has_left(error):
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            return 0
         print(f"{program}: {describe(error)}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         return 130
     return 0
+
+
+def _leave(number: int) -> None:
+    """By an exception, so that drafts are removed and a table is saved on the way out."""
+    raise KeyboardInterrupt if number == signal.SIGINT else SystemExit(128 + number)
+
+
+def _reader_has_left(error: Exception) -> bool:
+    """As `head` does when it has seen enough. Windows reports that as an invalid argument."""
+    codes = (errno.EPIPE, errno.EINVAL) if sys.platform == "win32" else (errno.EPIPE,)
+    return isinstance(error, OSError) and error.errno in codes and not error.filename
 
 
 def describe(error: BaseException) -> str:

@@ -4,21 +4,20 @@ import os
 import signal
 import sys
 import tempfile
-import threading
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
+from contextlib import redirect_stdout, suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
+from .._support.files import stream_at
+from .._support.terminal import on_stop_signals
 from ..arena import Result, print_result, save_csv, save_json, save_plot
 from ..arena.reports.plots import check_plot_path
 from . import describe
 from .flags import RuleFlags
 
 Output = tuple[Callable[[Result, Path], None], Path]
-
-STOP_SIGNALS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -56,9 +55,15 @@ def run(contest: Callable[..., Result], flags: RunFlags) -> None:
     outputs = _outputs(flags)
     result: Result | None
     stop: BaseException | None = None
-    with _Signals() as signals:
+    received: list[int] = []
+
+    def interrupt(number: int) -> None:
+        received.append(number)
+        raise KeyboardInterrupt
+
+    with on_stop_signals(lambda _: None):  # so that none cuts the saving short
         try:
-            with signals.interrupting():
+            with on_stop_signals(interrupt):
                 result = contest(workers=flags.workers, records=flags.records, progress=True)
         except BaseException as error:
             if (result := getattr(error, "result", None)) is None:
@@ -68,46 +73,18 @@ def run(contest: Callable[..., Result], flags: RunFlags) -> None:
         if played and (unsaved := _save(result, outputs)):
             causes = [describe(stop)] if isinstance(stop, Exception) else []
             stop = OSError("; ".join([*causes, *unsaved]))
-    if isinstance(stop, KeyboardInterrupt) and signals.first not in (0, signal.SIGINT):
-        stop = SystemExit(128 + signals.first)
+    if isinstance(stop, KeyboardInterrupt) and received and received[0] != signal.SIGINT:
+        stop = SystemExit(128 + received[0])
     try:
         if played:
-            print_result(result)
+            to_stdout = any(stream_at(path) == 1 for _, path in outputs)  # whose reader wants only the file
+            with redirect_stdout(sys.stderr if to_stdout else sys.stdout):
+                print_result(result)
         else:
             print("Stopped before any deal had finished.", file=sys.stderr)
     finally:
         if stop is not None:  # It matters more than a failure to print.
             raise stop
-
-
-class _Signals:
-    """A request to stop acts as Ctrl-C does, but does not cut the saving short."""
-
-    def __init__(self) -> None:
-        self.first, self._armed = 0, False
-
-    def __enter__(self) -> "_Signals":
-        numbers = STOP_SIGNALS if threading.current_thread() is threading.main_thread() else []
-        heeded = [number for number in numbers if signal.getsignal(number) != signal.SIG_IGN]  # as by nohup
-        self._before = {number: signal.signal(number, self._handle) for number in heeded}
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        for number, handler in self._before.items():
-            signal.signal(number, handler)
-
-    @contextmanager
-    def interrupting(self) -> Iterator[None]:
-        self._armed = True
-        try:
-            yield
-        finally:
-            self._armed = False
-
-    def _handle(self, number: int, frame: object) -> None:
-        if self._armed:
-            self.first = self.first or number
-            raise KeyboardInterrupt
 
 
 def _outputs(flags: RunFlags) -> list[Output]:
@@ -144,5 +121,5 @@ def _prepare(path: Path) -> None:
     if path.is_dir():
         raise IsADirectoryError(f"{path} is a folder; name a file")
     path.parent.mkdir(parents=True, exist_ok=True)
-    if not os.access(path.parent, os.W_OK):
+    if not (stream_at(path) or os.access(path.parent, os.W_OK)):
         raise PermissionError(f"{path} cannot be written: its folder is read-only")

@@ -23,7 +23,7 @@ from ..formats import DATASET
 from ..match.game import Game
 from ..runners.seating import Player
 from .episodes import Episode, episode_of
-from .sources import Played, bot_matches, distinct_matches, entrants_by_seat, name_of, saved_match
+from .sources import Played, bot_matches, distinct_matches, entrants_by_seat, saved_match
 
 
 def save_dataset(
@@ -70,7 +70,7 @@ def save_dataset(
         all_rules, count = all_rules | {rules}, count + matches
     if not count:
         raise ValueError("a dataset needs saved games, or bots to play some")
-    kept = _kept_players(only, {*map(name_of, entrants)}.union(*(each.players for each in saved)))
+    kept = _kept_players(only, {each.name for each in entrants}.union(*(each.players for each in saved)))
 
     widest = max(all_rules, key=lambda each: each.num_actions)
     options = {"version": VERSION, "history": as_history(history), "reward": reward}

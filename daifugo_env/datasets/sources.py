@@ -2,7 +2,9 @@
 
 import hashlib
 import os
+from array import array
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,6 +12,7 @@ from .._support.files import BadFileError, StrPath
 from .._support.seeds import derive_seed
 from .._support.terminal import printable
 from ..arena.play.pairings import Contestant
+from ..arena.results import short_names
 from ..bots.loading import usual_name
 from ..core.rules import Rules
 from ..formats import MATCH
@@ -53,13 +56,18 @@ def saved_match(source: Path | Game) -> Played:
 
 
 def distinct_matches(given: Iterable[StrPath | Game]) -> list[Saved]:
-    """Each once, however many files hold it. All are read now, so that a bad one is found early."""
-    found: dict[bytes, Saved] = {}
+    """Each once, however many files hold it, and as far as the latest of them has it.
+
+    All are read now, so that a bad one is found early.
+    """
+    found: dict[bytes, Saved] = {}  # by its opening and then its moves
     for each in given:
         for source, (game, players, _) in _matches_in(each):
-            digest = hashlib.sha256(repr(game.to_dict()).encode()).digest()
-            found.setdefault(digest, Saved(source, game.rules, players))
-    return list(found.values())
+            opening = hashlib.sha256(repr(game.at(0).to_dict()).encode()).digest()
+            moves = array("H", [move.action for move in game.moves]).tobytes()
+            found.setdefault(opening + moves, Saved(source, game.rules, players))
+    earlier = {key for key, following in pairwise(sorted(found)) if following.startswith(key)}
+    return [saved for key, saved in found.items() if key not in earlier]
 
 
 def _matches_in(given: StrPath | Game) -> Iterator[tuple[Path | Game, Played]]:
@@ -83,21 +91,19 @@ def _matches_in(given: StrPath | Game) -> Iterator[tuple[Path | Game, Played]]:
         raise ValueError(f"{source} holds no saved game")
 
 
-def name_of(entrant: Contestant) -> str:
-    return printable(usual_name(entrant.name))
-
-
 def entrants_by_seat(bots: Player | Sequence[Player], rules: Rules) -> list[Contestant]:
     listed = bots if isinstance(bots, Sequence) and not isinstance(bots, str) else [bots]
     if len(listed) not in (0, 1, rules.players):
         raise ValueError(f"name one bot, or one for each of the {rules.players} seats, not {len(listed)}")
     entrants = [Contestant(bot) for bot in listed]
+    for entrant, name in zip(entrants, short_names([each.name for each in entrants]), strict=True):
+        entrant.name = printable(usual_name(name))
     check_seats(entrants := entrants * rules.players if len(entrants) == 1 else entrants)
     return entrants
 
 
 def bot_matches(entrants: Sequence[Contestant], rules: Rules, matches: int, seed: int) -> Iterator[Played]:
-    names = list(map(name_of, entrants))
+    names = [entrant.name for entrant in entrants]
     for number in range(matches):
         game = Game(rules, derive_seed(seed, _DEALS, number))
         with global_generators_seeded(derive_seed(seed, _GLOBALS, number)):

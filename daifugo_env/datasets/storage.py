@@ -4,8 +4,9 @@ Minari's own HDF5 writer does not compress, and nearly all of a mask is zeros. S
 here, in the layout that it reads.
 """
 
+import io
 import os
-import tempfile
+import re
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
@@ -19,6 +20,7 @@ from minari.dataset.minari_storage import MinariStorage
 from minari.namespace import create_namespace, list_local_namespaces
 from minari.storage import get_dataset_path
 
+from .._support.files import draft_beside, naming
 from .episodes import Episode
 
 CHUNK = 512  # steps that are compressed together
@@ -29,6 +31,15 @@ def free_folder(dataset_id: str) -> Path:
     if not (parts and parts["version"]):
         raise ValueError(
             f"a dataset's id is a name and a version, as in daifugo/mine-v0, not {dataset_id!r:.60}"
+        )
+    *namespaces, _ = dataset_id.split("/")
+    # Minari takes a folder that holds one named "data" for a dataset, and does not look inside a dataset.
+    if parts["version"] != str(int(parts["version"])) or any(
+        re.fullmatch(r"|data|.*-v\d+", name, re.IGNORECASE) for name in namespaces
+    ):
+        raise ValueError(
+            f"Minari could not list {dataset_id} again: write the version without leading zeros, "
+            'and use no namespace that is empty, is "data" or ends in a version'
         )
     folder: Path = get_dataset_path(dataset_id)
     if os.path.lexists(folder):
@@ -44,17 +55,26 @@ def write_dataset(
     metadata: dict[str, Any],
 ) -> Any:
     """Each episode comes with its metadata. The dataset appears whole, or not at all."""
-    with tempfile.TemporaryDirectory(prefix=".draft-", dir=get_dataset_path()) as drafts:
-        (draft := Path(drafts) / "dataset").mkdir()
+    with draft_beside(get_dataset_path() / "dataset") as draft, naming(get_dataset_path(dataset_id)):
+        draft.mkdir()
         storage = MinariStorage.new(draft / "data", single.observation_space, single.action_space, spec)
         totals = {"total_episodes": 0, "total_steps": 0}
         # HDF5 1.10's format spends far less on each small array than the default, which is older.
-        with h5py.File(draft / "data" / "main_data.hdf5", "w", libver="v110", track_order=True) as file:
+        with (
+            _PatientFile(draft / "data" / "main_data.hdf5") as disk,
+            h5py.File(disk, "w", libver="v110", track_order=True) as file,
+        ):
             for number, (episode, about) in enumerate(episodes):
                 group, steps = file.create_group(f"episode_{number}"), len(episode["actions"])
                 group.attrs.update(about | {"id": number, "total_steps": steps})
+                # Of an episode's metadata, `minari.combine_datasets` keeps only the options.
+                group.attrs.update(
+                    {f"options/{key}": about[key] for key in about} | {"options/dataset": dataset_id}
+                )
                 _write_arrays(group, episode)
+                disk.check()
                 totals = {"total_episodes": number + 1, "total_steps": totals["total_steps"] + steps}
+        disk.check()
         if not totals["total_episodes"]:
             raise ValueError("these matches hold no move to keep")
         own = {"dataset_id": dataset_id, "minari_version": minari.__version__}
@@ -76,3 +96,43 @@ def _write_arrays(group: h5py.Group, arrays: Episode) -> None:
         else:
             chunks = (min(len(array), CHUNK), *array.shape[1:])
             group.create_dataset(name, data=array, chunks=chunks, compression="gzip")
+
+
+class _PatientFile(io.FileIO):
+    """HDF5 crashes once a write has failed. So from then on this keeps writes in memory, until `check`."""
+
+    def __init__(self, path: Path) -> None:
+        super().__init__(path, "w+")
+        self._error: OSError | None = None
+        self._kept: list[tuple[int, bytes]] = []  # each with its position
+
+    def check(self) -> None:
+        if self._error:
+            raise self._error
+
+    def write(self, data: Any) -> int:
+        start, content, done = self.tell(), bytes(data), 0
+        try:
+            while done < len(content) and not self._error:
+                done += super().write(content[done:])
+        except OSError as error:
+            self._error = error
+        if self._error:
+            self._kept.append((start, content))
+        return self.seek(start + len(content)) - start
+
+    def readinto(self, buffer: Any) -> int:
+        start, view = self.tell(), memoryview(buffer).cast("B")
+        view[:] = self.read(len(view)).ljust(len(view), b"\0")
+        for position, content in self._kept:
+            first, last = max(position, start), min(position + len(content), start + len(view))
+            if first < last:
+                view[first - start : last - start] = content[first - position : last - position]
+        return self.seek(start + len(view)) - start
+
+    def truncate(self, size: int | None = None) -> int:
+        try:
+            return super().truncate(size)
+        except OSError as error:
+            self._error = error
+            return size or 0

@@ -2,11 +2,12 @@
 
 import json
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from .. import formats
-from .._support.files import BadFileError
+from .._support.files import BadFileError, locked
 from ..bots.loading import check_not_retired, latest_name
 from ..bots.networks.files import read_tensors, write_tensors
 from ..bots.networks.layers import Tensors
@@ -68,6 +69,11 @@ def load(settings: Settings) -> tuple[Bots, Progress, Tensors]:
     return {name: now[name] for name in ("opponents", "yardstick")}, progress, tensors
 
 
+def lock(settings: Settings) -> AbstractContextManager[None]:
+    refusal = f"another run is training in {settings.out}; stop it, or give this one another --out"
+    return locked(settings.out / "train.lock", refusal)
+
+
 def refuse_to_overwrite(settings: Settings) -> None:
     if not settings.overwrite and any((settings.out / name).exists() for name in (CHECKPOINT, POLICY)):
         raise ValueError(
@@ -77,7 +83,7 @@ def refuse_to_overwrite(settings: Settings) -> None:
 
 def claim_folder(settings: Settings) -> None:
     """Clear away what a new run's first checkpoint would not replace."""
-    settings.out.mkdir(parents=True, exist_ok=True)
+    refuse_to_overwrite(settings)  # as another may have begun and ended since the first look
     for path in [settings.out / CURVE, *(settings.out / LOGS).glob("events.out.tfevents.*")]:
         path.unlink(missing_ok=True)
 

@@ -1,7 +1,6 @@
 """The training loop: roll out, update, and now and then score and save."""
 
 import ctypes
-import signal
 import sys
 import threading
 import time
@@ -14,6 +13,7 @@ import numpy as np
 import torch
 from threadpoolctl import threadpool_limits
 
+from .._support.terminal import on_stop_signals
 from ..bots.networks.layers import Tensors
 from ..runners.seating import Entrant
 from . import checkpoint
@@ -48,23 +48,21 @@ def spend_budget(settings: Settings, parts: int, on_score: OnScore | None = None
     torch.set_num_threads(settings.threads)
     with ExitStack() as stack:
         stack.enter_context(threadpool_limits(settings.threads))
-        stop = _stop_on_signals(stack)
+        stop = threading.Event()  # The update in hand finishes first, so that the checkpoint is whole.
+        stack.enter_context(on_stop_signals(lambda _: stop.set()))
         processes = Processes(settings.device)
         stack.callback(processes.close)
-        bots, progress, tensors = processes.broadcast(lambda: _start_or_resume(settings))
+        bots, progress, tensors = processes.broadcast(lambda: _start_or_resume(settings, stack))
         settings = replace(settings, **bots)
 
         # A run that resumes without its games plays new ones, not the first ones again.
         seed = int(np.random.default_rng([settings.seed, processes.rank, progress.decisions]).integers(2**63))
         learner = Learner(settings, processes, tensors)
         opponents, rule_sets = Opponents(settings, tensors, seed), settings.rule_sets()
-        Entrant(settings.yardstick).spawn(
-            seed, rule_sets
-        )  # so that a bad one is refused before the first score
+        Entrant(settings.yardstick).spawn(seed, rule_sets)  # so that a bad one is refused at once
         self_play = SelfPlay(learner, opponents, seed, tensors)
-        if processes.is_main and not settings.resume:
-            checkpoint.claim_folder(settings)
-            checkpoint.save(settings, progress, learner.tensors())
+        if not settings.resume:
+            processes.broadcast(lambda: _begin(learner, stack))
         report = Report(settings, progress) if processes.is_main else None
         if report:
             stack.callback(report.close)
@@ -84,6 +82,8 @@ def spend_budget(settings: Settings, parts: int, on_score: OnScore | None = None
             saves = stopped or now == 1 or progress.seconds >= last_saved + settings.checkpoint_seconds
             # A score changes the past opponents, so in a run that must repeat it cannot follow the clock.
             scores = int(now * parts) > int(spent * parts) if settings.decisions else saves
+            if saves or scores:
+                self_play.check_networks()
             if scores:
                 opponents.remember(learner.tensors())
             if scores and report:
@@ -110,19 +110,19 @@ def _save(self_play: SelfPlay, progress: Progress) -> None:
         checkpoint.save(learner.settings, progress, tensors)
 
 
-def _start_or_resume(settings: Settings) -> tuple[checkpoint.Bots, Progress, Tensors]:
+def _start_or_resume(settings: Settings, stack: ExitStack) -> tuple[checkpoint.Bots, Progress, Tensors]:
     if settings.resume:
+        if settings.out.is_dir():
+            stack.enter_context(checkpoint.lock(settings))
         return checkpoint.load(settings)
     checkpoint.refuse_to_overwrite(settings)
     return {}, Progress(), initial_weights(settings)
 
 
-def _stop_on_signals(stack: ExitStack) -> threading.Event:
-    """Ctrl-C and SIGTERM let the update in hand finish, so that the checkpoint is whole."""
-    stop = threading.Event()
-    for number in (signal.SIGINT, signal.SIGTERM):
-        stack.callback(signal.signal, number, signal.signal(number, lambda *_: stop.set()))
-    return stop
+def _begin(learner: Learner, stack: ExitStack) -> None:
+    stack.enter_context(checkpoint.lock(learner.settings))
+    checkpoint.claim_folder(learner.settings)
+    checkpoint.save(learner.settings, Progress(), learner.tensors())
 
 
 def _keep_freed_memory() -> None:

@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Mapping
+from pathlib import Path
 
 from matplotlib.figure import Figure
 from rich import progress as bars
@@ -50,7 +51,7 @@ class Report:
         axes.axhline(0, color="grey", linewidth=0.8)
         axes.plot(minutes, points, marker=".")
         axes.set(xlabel="core-minutes of training", ylabel="points a round above level")
-        axes.set_title(f"Against a table of {yardstick}", parse_math=False)
+        axes.set_title(f"Against a table of {Path(yardstick).name}", parse_math=False)
         figure.savefig(image, dpi=120)
         write_atomically(self.settings.out / CURVE, image.getvalue())
 

@@ -8,10 +8,11 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
+from .._support.arrays import Floats
 from ..batch.loop import NO_MOVE
 from ..batch.step import Step
 from ..bots.networks.layers import Tensors
-from ..bots.networks.modules import hidden_ranks
+from ..bots.networks.modules import hidden_ranks, tensors_of
 from ..core.rules import MAX_PLAYERS
 from ..encoding.observation import OBSERVATION_SLICES
 from ..runners.batch import bots_in
@@ -22,6 +23,7 @@ from .passes import move_log_probabilities, seat_values
 from .replay import ReplayableGames
 
 SEATS = np.arange(MAX_PLAYERS)
+DIVERGED = 1e9  # no sound network holds or gives such a number
 
 
 class Transition(NamedTuple):
@@ -33,10 +35,10 @@ class Transition(NamedTuple):
     state: Tensor
     move_features: Tensor
     chosen: NDArray[np.int64]
-    log_probabilities: NDArray[np.float32]
+    log_probabilities: Floats
     learns: NDArray[np.bool_]  # false where an opponent moved
-    values: NDArray[np.float32]
-    rewards: NDArray[np.float32]
+    values: Floats
+    rewards: Floats
 
 
 class SelfPlay:
@@ -96,12 +98,24 @@ class SelfPlay:
             minibatches.append(Minibatch(transition.observation, transition.state, returns, samples))
         return minibatches
 
+    @torch.no_grad()
+    def check_networks(self) -> None:
+        """Before they are saved over the last good ones."""
+        _check_finite(*tensors_of(self.learner.policy, self.learner.critic).values())
+        with self.learner.autocast():
+            self._evaluate(self.step)
+
+    def _evaluate(self, step: Step) -> tuple[Tensor, Tensor, Tensor, Floats, Floats]:
+        """The networks' three inputs, each legal move's log-probability, and each seat's value."""
+        observation, state, features = map(self._input, (step.observation, step.state, step.move_features))
+        policy, owners = self.learner.policy, self._tensor(step.owners)
+        log_probabilities = move_log_probabilities(policy, policy.encode(observation), features, owners)
+        outputs = log_probabilities.cpu().numpy(), self._values(step, observation, state)
+        _check_finite(*outputs)
+        return observation, state, features, *outputs
+
     def _act(self, step: Step) -> Transition:
-        policy = self.learner.policy
-        observation, state = self._input(step.observation), self._input(step.state)
-        features, owners = self._input(step.move_features), self._tensor(step.owners)
-        encoded = policy.encode(observation)
-        log_probabilities = move_log_probabilities(policy, encoded, features, owners).cpu().numpy()
+        observation, state, features, log_probabilities, values = self._evaluate(step)
         chosen = step.best(log_probabilities + self.rng.gumbel(size=len(step.legal)))  # Gumbel-max sampling
         everyone = np.arange(len(chosen))
         theirs = self.runner.choose(step, everyone)
@@ -117,18 +131,18 @@ class SelfPlay:
             chosen=chosen,
             log_probabilities=log_probabilities,
             learns=learns,
-            values=self._values(step, observation, state),
+            values=values,
             rewards=self._rewards(self.step),
         )
 
-    def _rewards(self, step: Step) -> NDArray[np.float32]:
+    def _rewards(self, step: Step) -> Floats:
         """The env's rewards, which fall evenly from +1 to −1, mapped onto `settings.place_values`."""
         even = np.pad(step.rewards, ((0, 0), (0, len(SEATS) - self.env.players)))
         values = self.settings.place_values
         rewards = np.interp(-even, np.linspace(-1, 1, len(values)), values).astype(np.float32)
         return rewards * even.any(axis=1, keepdims=True)
 
-    def priority_sample(self, transition: Transition, advantage: NDArray[np.float32]) -> PolicySamples:
+    def priority_sample(self, transition: Transition, advantage: Floats) -> PolicySamples:
         """Most moves are near certain or change nothing, and their gradient is not worth its cost.
 
         Priority sampling keeps a fixed number, by the gradient's size, with weights that leave it unbiased.
@@ -156,18 +170,26 @@ class SelfPlay:
             self._tensor(weight.astype(np.float32)),
         )
 
-    def _values(self, step: Step, observation: Tensor, state: Tensor) -> NDArray[np.float32]:
+    def _values(self, step: Step, observation: Tensor, state: Tensor) -> Floats:
         """By seat, where the critic gives them from the mover on."""
         values = seat_values(self.learner.critic, observation, state, self.learner.seats).cpu().numpy()
         return self._rotate(values, -step.seat)
 
-    def _rotate(self, by_seat: NDArray[np.float32], first: NDArray[np.int64]) -> NDArray[np.float32]:
+    def _rotate(self, by_seat: Floats, first: NDArray[np.int64]) -> Floats:
         """Each game's row from seat `first` on. The columns of empty seats stay where they are."""
         seats = np.where(self.players > SEATS, (SEATS + first[:, None]) % self.players, SEATS)
         return np.take_along_axis(by_seat, seats, axis=1)
 
-    def _input(self, array: NDArray[np.float32]) -> Tensor:
+    def _input(self, array: Floats) -> Tensor:
         return torch.from_numpy(array).to(self.learner.device, self.learner.dtype)
 
     def _tensor(self, array: NDArray[Any]) -> Tensor:
         return torch.from_numpy(array).to(self.learner.device)
+
+
+def _check_finite(*arrays: Floats) -> None:
+    if not all(np.abs(array).max(initial=0) < DIVERGED for array in arrays):
+        raise ValueError(
+            "the run has diverged, so it stops with its last good policy and checkpoint; "
+            "start a new one with a lower --learning-rate"
+        )

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
+import numpy as np
+
 from .._support.arguments import usual_spelling
 from ..bots.loading import usual_name
 from ..core.mixes import random_common_mix, random_mix
@@ -91,6 +93,9 @@ class Settings:
             ("start_from", self.start_from and usual_name(self.start_from)),
         ):
             object.__setattr__(self, name, usual)
+        for name, value in vars(self).items():
+            if isinstance(value, float | np.floating) and not math.isfinite(value):
+                raise ValueError(f"{flag(name)} must be a finite number, not {value}")
         for name in (
             "minutes",
             "checkpoint_seconds",
@@ -101,7 +106,7 @@ class Settings:
             "clip",
             "threads",
         ):
-            if not 0 < getattr(self, name) < float("inf"):
+            if not getattr(self, name) > 0:
                 raise ValueError(f"{flag(name)} must be above 0, not {getattr(self, name)}")
         for name in ("opponent_share", "gae_lambda", "policy_share", "entropy", "final_entropy"):
             if not 0 <= getattr(self, name) <= 1:

@@ -22,9 +22,5 @@ class SelectionError(IllegalMoveError):
     }
 
 
-class FolderInUseError(OSError):
-    pass
-
-
 class NoDisplayError(OSError):
     pass

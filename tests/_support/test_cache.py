@@ -7,7 +7,7 @@ import grimp
 import pytest
 
 import daifugo_env
-from daifugo_env._support.cache import sources
+from daifugo_env._support.cache import _prune, sources
 
 PACKAGE = Path(daifugo_env.__file__).parent
 MODULE = """
@@ -65,3 +65,15 @@ def test_the_key_covers_all_that_compiled_code_imports():
     assert len(with_entries) > 5
     for path in with_entries:
         assert graph.find_upstream_modules(name(path)) <= set(map(name, sources(path)))
+
+
+def test_code_that_nothing_has_used_for_months_is_pruned(run, tmp_path):
+    run()
+    (used,) = tmp_path.rglob("*.nbc")
+    unused, foreign = used.with_name(f"gone-{'0' * 24}.nbc"), used.with_name("another.nbc")
+    for path in (used, unused, foreign):
+        path.touch()
+        os.utime(path, (0, 0))
+    run()
+    _prune(used.parent)
+    assert set(used.parent.iterdir()) == {used, foreign}

@@ -1,5 +1,7 @@
 import json
 import os
+import subprocess
+import sys
 import time
 
 import pytest
@@ -36,22 +38,50 @@ def test_a_file_that_stays_held_is_named_and_left_as_it_was(tmp_path, monkeypatc
     assert [path.read_bytes() for path in tmp_path.iterdir()] == [b"old"]
 
 
-def test_only_abandoned_drafts_are_cleared(tmp_path):
-    long_ago = time.time() - 2 * files.ABANDONED_AFTER
-    for name in (".b.json.0123abcd.tmp", ".notes.tmp", "c.0123abcd.tmp"):
-        (tmp_path / name).touch()
-        os.utime(tmp_path / name, (long_ago, long_ago))
-    (tmp_path / ".a.89abcdef.tmp").touch()
-    write_atomically(tmp_path / "a", b"")
-    assert set(os.listdir(tmp_path)) == {"a", ".a.89abcdef.tmp", ".notes.tmp", "c.0123abcd.tmp"}
+KILLED = """
+import os, sys
+from daifugo_env._support.files import write_atomically
+os.fsync = lambda _: os._exit(9)
+write_atomically(sys.argv[1], b"half")
+"""
+
+
+def test_the_next_run_clears_a_killed_writer_s_draft_and_no_other(tmp_path):
+    (tmp_path / ".notes.tmp").touch()
+    with files.draft_beside(tmp_path / "b") as live:
+        live.mkdir()
+        ours = set(os.listdir(tmp_path))
+        assert subprocess.run([sys.executable, "-c", KILLED, tmp_path / "a"]).returncode == 9
+        assert set(os.listdir(tmp_path)) > ours
+        files._clear_drafts.cache_clear()
+        write_atomically(tmp_path / "c", b"")
+        assert set(os.listdir(tmp_path)) == ours | {"c"}
+    assert set(os.listdir(tmp_path)) == {".notes.tmp", "c"}
+
+
+def test_a_missing_folder_is_not_made(tmp_path):
+    with pytest.raises(FileNotFoundError, match="missing"):
+        write_atomically(tmp_path / "missing" / "a", b"")
+    assert not os.listdir(tmp_path)
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs a named pipe and /dev/stdout")
+def test_a_pipe_and_standard_output_are_written_to_and_not_replaced(tmp_path, capfd):
+    os.mkfifo(pipe := tmp_path / "pipe")
+    with open(os.open(pipe, os.O_RDONLY | os.O_NONBLOCK), "rb") as reader:
+        write_atomically(pipe, b"piped")
+        assert (reader.read(), pipe.is_fifo()) == (b"piped", True)
+    os.write(1, b"before, ")
+    write_atomically("/dev/stdout", b"and after")
+    assert capfd.readouterr().out == "before, and after"
 
 
 def test_a_folder_is_not_listed_at_every_write(tmp_path, monkeypatch):
-    listed, scandir = [], os.scandir
-    monkeypatch.setattr(os, "scandir", lambda folder: listed.append(folder) or scandir(folder))
+    listed, listdir = [], os.listdir
+    monkeypatch.setattr(os, "listdir", lambda folder: listed.append(folder) or listdir(folder))
     for number in range(10):
         write_atomically(tmp_path / str(number), b"")
-    assert 1 <= len(listed) <= 2
+    assert len(listed) == 1
 
 
 def test_a_name_that_is_not_unicode_is_kept(tmp_path):

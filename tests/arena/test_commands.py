@@ -1,4 +1,6 @@
+import json
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -11,6 +13,7 @@ import pytest
 from daifugo_env import Game, Rules
 from daifugo_env.arena import arena, load_json
 from daifugo_env.arena.play import run as runner
+from daifugo_env.bots import weights_files
 from daifugo_env.cli import evaluation, main
 
 ROOT = Path(__file__).parent.parent.parent
@@ -157,3 +160,24 @@ def test_ctrl_c_does_not_cut_the_saving_short(tmp_path, monkeypatch):
 def test_one_deal_is_told_as_one(capsys):
     assert main(["arena", "random", "random", "--matches", "1"]) == 0
     assert "1 deal, 4 matches" in capsys.readouterr().out
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs /dev/stdout")
+def test_json_on_standard_output_is_all_that_is_there(capfd):
+    assert main([*SHORT, "--json=/dev/stdout"]) == 0
+    printed = capfd.readouterr()
+    assert json.loads(printed.out)["complete"]
+    assert "3 deals" in printed.err
+
+
+def test_no_file_names_the_folders_of_its_maker(tmp_path):
+    bots = [tmp_path / "secret" / run / "policy.safetensors" for run in ("one", "two")]
+    for path in bots:
+        path.parent.mkdir(parents=True)
+        shutil.copy(weights_files("easy")[0], path)
+    files = {"json": tmp_path / "a.json", "csv": tmp_path / "a.csv", "plot": tmp_path / "a.svg"}
+    flags = [f"--{flag}={path}" for flag, path in files.items()]
+    assert main(["arena", *map(str, bots), "easy", str(bots[0]), "--matches=8", *flags]) == 0
+    for text in map(Path.read_text, files.values()):
+        assert "two/policy.safetensors, easy, one/policy.safetensors" in text
+        assert "secret" not in text

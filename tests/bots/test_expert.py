@@ -58,7 +58,7 @@ def test_a_return_of_two_cards_is_one_plan():
         analysed(view, [["pick 3S", "pick 3S"]])
     with pytest.raises(ValueError, match="list of lists"):
         analysed(view, ["pick 3S"])
-    with pytest.raises(ValueError, match="ask expert-v1"):
+    with pytest.raises(ValueError, match="ask expert"):
         load_bot("hard").analyse(view)
 
 

@@ -127,6 +127,7 @@ def test_onnxruntime_gives_the_same_logits(wider, tmp_path):
     policy, many = Policy(24, 16), wider
     save_onnx(tmp_path / "policy.onnx", policy)
     assert policy.training
+    assert b".py" not in (tmp_path / "policy.onnx").read_bytes()  # as the paths of a stack trace would
     session = onnxruntime.InferenceSession(tmp_path / "policy.onnx", providers=["CPUExecutionProvider"])
     for each in (many, step_of("standard", games=1)):
         given = {name: getattr(each, name) for name in ("observation", "move_features", "owners")}

@@ -124,8 +124,16 @@ def test_a_bad_weights_file_is_named(content, cause, tmp_path):
     [(np.zeros(3, np.float32), "wrong shape"), (np.full(1, np.nan, np.float32), "not finite")],
 )
 def test_unusable_layers_are_named(change, cause, tmp_path):
-    weights.write_tensors(
-        tmp_path / "bad.safetensors", {**weights.read_weights(SAMPLE), "policy.score.bias": change}
-    )
+    tensors = {**weights.read_weights(SAMPLE), "policy.score.bias": change}
+    about = weights.read_tensors(SAMPLE)[1] | {"checksum": weights._checksum(tensors)}
+    safetensors.numpy.save_file(tensors, tmp_path / "bad.safetensors", {"daifugo": json.dumps(about)})
     with pytest.raises(BadFileError, match=f"policy.score.bias .*{cause}"):
         load_bot(tmp_path / "bad.safetensors")
+
+
+def test_weights_that_are_not_finite_replace_no_file(tmp_path):
+    save_policy(path := tmp_path / "mine.safetensors", policy := Policy(4, 4))
+    before, policy.score.bias.data[0] = path.read_bytes(), torch.nan
+    with pytest.raises(ValueError, match=r"score\.bias holds numbers that are not finite"):
+        save_policy(path, policy)
+    assert path.read_bytes() == before

@@ -1,7 +1,10 @@
 """Datasets, read back through Minari itself."""
 
 import json
+import os
 import shutil
+import signal
+import subprocess
 import sys
 from pathlib import Path
 
@@ -12,6 +15,7 @@ from helpers import played, random_rules
 
 from daifugo_env import Game, Rules, load_bot
 from daifugo_env.arena import arena
+from daifugo_env.bots import weights_files
 from daifugo_env.cli import main
 from daifugo_env.datasets import save_dataset
 
@@ -52,7 +56,7 @@ def test_each_episode_holds_just_what_its_seat_saw_and_did():
                 sum(1 - 2 * place / (game.rules.players - 1) for place in places), abs=1e-6
             )
     kept = {name for each in dataset.storage.get_episode_metadata(range(len(dataset))) for name in each}
-    assert kept == {"id", "total_steps", "match", "source", "rules", "seat", "player", "players"}
+    assert kept == {"id", "options", "total_steps", "match", "source", "rules", "seat", "player", "players"}
 
 
 @pytest.mark.parametrize("options", [{}, {"history": 0, "skip_forced": True}, {"reward": "match"}])
@@ -182,3 +186,56 @@ def test_the_first_format_opens_and_gives_its_environment(minari_folder):
     assert stored.recover_environment().observation_space == made.observation_space
     assert len(stored) == 2
     np.testing.assert_equal([vars(each) for each in stored], [vars(each) for each in made])
+
+
+def test_a_match_that_one_file_has_further_than_another_counts_once():
+    game, other = played(Rules(rounds=1), 0), Game(Rules(rounds=1), 0)
+    other.play(next(move for move in other.legal_moves() if move != game.moves[0]))
+    dataset = save_dataset(ID, [game.at(9), game, other, game.at(30)])
+    assert about(dataset, "match") == [0, 0, 0, 0, 1]
+    assert dataset.total_steps == len(game.moves) + 1
+
+
+@pytest.mark.parametrize("name", ["a-v01", "data/a-v0", "my/data/a-v0", "my//own/a-v0", "old-v0/a-v0"])
+def test_an_id_that_minari_would_lose_is_refused(name):
+    with pytest.raises(ValueError, match="could not list"):
+        save_dataset(name, bots="easy", matches=1)
+
+
+def test_minari_lists_and_combines_datasets_with_who_played_but_no_local_path(minari_folder):
+    bots = {"one/deep/a-v0": "heuristic", "b-v10": weights_files("easy")[0]}
+    parts = [save_dataset(name, bots=bot, matches=1, rules="mini") for name, bot in bots.items()]
+    assert minari.list_local_datasets(latest_version=True).keys() == bots.keys()
+    options = about(minari.combine_datasets(parts, "both-v0"), "options")
+    assert {(each["dataset"], each["match"], each["player"]) for each in options} == {
+        ("one/deep/a-v0", 0, "heuristic"),
+        ("b-v10", 0, "easy-v1.safetensors"),
+    }
+    assert not any(b"policies" in path.read_bytes() for path in minari_folder.rglob("*.*"))
+
+
+FULL_DISK = """
+import resource
+from daifugo_env.datasets import save_dataset
+from daifugo_env.cli import main
+save_dataset("compiled-v0", bots="heuristic", matches=1)
+for size in (100, 3000, 30_000, 200_000):
+    resource.setrlimit(resource.RLIMIT_FSIZE, (size, -1))
+    print(main("dataset big-v0 --bots heuristic --matches 10".split()))
+"""
+
+
+@pytest.mark.skipif(os.name != "posix", reason="limits the size of files")
+def test_a_full_disk_is_told_in_a_line_and_leaves_no_draft(minari_folder):
+    run = subprocess.run([sys.executable, "-c", FULL_DISK], capture_output=True, text=True)
+    assert (run.returncode, run.stdout.split(), os.listdir(minari_folder)) == (0, ["1"] * 4, ["compiled-v0"])
+    assert (run.stderr.count("big-v0: File too large"), "Traceback" in run.stderr) == (4, False)
+
+
+def test_sigterm_leaves_no_draft(minari_folder, monkeypatch):
+    monkeypatch.setattr(
+        "daifugo_env.datasets.saving.episode_of", lambda *_: signal.raise_signal(signal.SIGTERM)
+    )
+    with pytest.raises(SystemExit, match="143"):
+        main(["dataset", ID, "--bots", "easy"])
+    assert not os.listdir(minari_folder)

@@ -14,7 +14,7 @@ import numpy as np
 import pytest
 from learn.runs import ROOT, TINY, learner_and_games
 
-from daifugo_env import formats, load_bot
+from daifugo_env import BatchEnv, formats, load_bot
 from daifugo_env.bots.networks.files import read_tensors, read_weights
 from daifugo_env.bots.networks.layers import sizes_of
 from daifugo_env.learn import checkpoint, loop, replay
@@ -38,7 +38,7 @@ def test_a_restored_learner_takes_the_same_next_step(tmp_path):
 def test_a_run_is_kept_resumed_and_replaced_only_when_asked(tmp_path):
     settings = Settings(out=tmp_path, minutes=0.002, start_from="hard", opponents=("past", "easy"), **TINY)
     train(settings)
-    assert {path.name for path in tmp_path.iterdir()} == {
+    assert {path.name for path in tmp_path.iterdir()} - {"train.lock"} == {
         "checkpoint.safetensors",
         "policy.safetensors",
         "curve.png",
@@ -145,6 +145,30 @@ def test_each_checkpoint_format_still_resumes(version, tmp_path):
     assert progress.decisions > 0
     assert all(np.array_equal(tensor, tensors[name]) for name, tensor in learner.tensors().items())
     assert np.isfinite(list(learner.update(games.rollout(), 0).values())).all()
+
+
+@pytest.mark.parametrize("flag", ["resume", "overwrite"])
+def test_a_second_run_in_the_folder_is_refused(flag, tmp_path):
+    settings, refused = Settings(out=tmp_path, decisions=1, **TINY), []
+
+    def intrude(decisions, weights):
+        before = weights.read_bytes()
+        with pytest.raises(OSError, match="another run is training"):
+            train(replace(settings, **{flag: True}))
+        refused.append(weights.read_bytes() == before)
+
+    train(settings, intrude)
+    assert refused == [True]
+
+
+@pytest.mark.parametrize("rate", [1e2, 1e4, 1e30])
+def test_a_run_that_diverges_keeps_its_last_good_files(rate, tmp_path):
+    settings = Settings(out=tmp_path, decisions=4096, learning_rate=rate, checkpoint_seconds=1e-9, **TINY)
+    with pytest.raises(ValueError, match="has diverged"):
+        train(settings)
+    tensors = checkpoint.load(settings)[-1]
+    assert all(np.isfinite(tensor).all() for tensor in tensors.values())
+    assert np.isfinite(load_bot(tmp_path / "policy.safetensors").score(BatchEnv(seed=0).reset())).all()
 
 
 def progress_in(folder):

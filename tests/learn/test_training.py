@@ -197,8 +197,7 @@ def test_plain_move_features_are_all_that_the_policy_reads(rules, tmp_path):
     learner.update(games.rollout(), 0)
     weights, columns = learner.tensors()["policy.move.weight"], move_slices(1)
     read = {name for name in columns if weights[:, columns[name]].any()}
-    assert read - {"names"} == set(PLAIN_FEATURES) - {"names"}
-    assert ("names" in read) == (rules == "local")
+    assert read == set(PLAIN_FEATURES)
     assert np.abs(weights - before)[:, columns["rank"]].max() > 1e-3
 
 
@@ -209,6 +208,8 @@ def test_plain_move_features_are_all_that_the_policy_reads(rules, tmp_path):
         ({"players": (6,)}, "players must be"),
         ({"rules": ("custom-v1",), "players": (9,)}, "players must be"),
         ({"rules": ("mini",), "players": (4,)}, "4 players need at least 8 cards"),
+        ({"belief_weight": np.inf}, "--belief-weight must be a finite number"),
+        ({"decisions": np.inf}, "--decisions must be a finite number"),
         ({"minutes": 0}, "--minutes must be above 0"),
         ({"decisions": 0}, "--decisions must be 1 or more"),
         ({"decisions": 9, "minutes": 1}, "--minutes and --decisions exclude each other"),

@@ -19,7 +19,6 @@ SAMPLES = Path(__file__).parents[1] / "samples"
 DAMAGE = {
     "empty": lambda text: "",
     "cut off": lambda text: text[: len(text) // 2],
-    "newer": lambda text: text.replace('"version": 1', '"version": 99', 1),
     "another format": lambda text: "[1, 2]",
     "a bad rule": lambda text: text.replace('"players": 3', '"players": 9'),
     "a bad bot": lambda text: text.replace('"easy"', "7"),
@@ -171,6 +170,18 @@ def test_a_damaged_file_is_set_aside(tmp_path, name, damage):
         assert (folder.load_match(), folder.load_settings()) == (None, Settings())
         assert f"set aside as {name}.damaged-{number}.json" in warnings[number - 1]
     assert [path.read_text() for path in tmp_path.iterdir()] == [content, content]
+
+
+@pytest.mark.parametrize(("name", "versions"), [("match", 1), ("match", 2), ("settings", 1)])
+def test_a_newer_release_s_file_is_left_for_it(home, type_in, name, versions):
+    """The second version in a match is that of its game."""
+    parts = (SAMPLES / f"{name}-v1.json").read_text().split('"version": 1')
+    content = '"version": 1'.join(parts[:versions]) + '"version": 99' + '"version": 1'.join(parts[versions:])
+    home.path.mkdir()
+    (home.path / f"{name}.json").write_text(content)
+    assert "so upgrade to open it. It stays as it is" in type_in(["quit"], "--opponents", "heuristic")
+    assert (home.path / f"{name}.json").read_text() == content
+    assert not list(home.path.glob("*damaged*"))
 
 
 def test_a_damaged_file_that_will_not_move_is_not_overwritten(tmp_path, monkeypatch):

@@ -23,6 +23,7 @@ from ..results import (
     Result,
     RoundRobinResult,
     is_complete,
+    without_local_paths,
 )
 
 CSV_VERSION = 1
@@ -36,6 +37,7 @@ _READS_AS_VALUE = re.compile(
 
 
 def save_json(result: Result, path: StrPath) -> None:
+    result = without_local_paths(result)
     data = RESULTS.header | _summary(result) | {"complete": is_complete(result)}
     write_json(path, {**data, "arenas": [_arena_to_dict(arena) for arena in result.arenas]})
 
@@ -62,7 +64,7 @@ def load_json(path: StrPath) -> Result:
 
 
 def save_csv(result: Result, path: StrPath) -> None:
-    rows = list(_rows(result))
+    rows = list(_rows(without_local_paths(result)))
     text = io.StringIO()
     writer = csv.DictWriter(text, fieldnames=list(dict.fromkeys(column for row in rows for column in row)))
     writer.writeheader()

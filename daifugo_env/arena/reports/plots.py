@@ -13,7 +13,14 @@ from ..._support.errors import require
 from ..._support.files import StrPath, write_atomically
 from ..._support.terminal import printable
 from ..estimates import Estimate
-from ..results import ArenaResult, BenchmarkResult, ComparisonResult, Result, RoundRobinResult
+from ..results import (
+    ArenaResult,
+    BenchmarkResult,
+    ComparisonResult,
+    Result,
+    RoundRobinResult,
+    without_local_paths,
+)
 from .text import conditions, heading
 
 if TYPE_CHECKING:
@@ -44,7 +51,7 @@ def check_plot_path(path: Path) -> None:
 
 def save_plot(result: Result, path: StrPath) -> None:
     """Draw the result with its 95% intervals, as PNG, SVG or PDF according to the file's name."""
-    path = Path(path)
+    result, path = without_local_paths(result), Path(path)
     check_plot_path(path)
     with require("matplotlib").rc_context(STYLE):
         figure = require("matplotlib.figure").Figure()

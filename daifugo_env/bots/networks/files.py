@@ -23,6 +23,9 @@ def write_tensors(path: StrPath, tensors: Tensors, format: Format = POLICY, **no
     """With the environment and the action table that they are for."""
     # safetensors writes an array's memory as it lies, whatever the strides say.
     arrays = {name: np.asarray(array, order="C") for name, array in tensors.items()}
+    for name, array in arrays.items():
+        if not np.isfinite(array).all():
+            raise ValueError(f"{name} holds numbers that are not finite, so {path} is left as it was")
     about = format.header | {
         "environment": _ENVIRONMENTS[-1],
         "architecture": ARCHITECTURE,

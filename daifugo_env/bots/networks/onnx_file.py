@@ -35,4 +35,7 @@ def save_onnx(path: StrPath, policy: Policy) -> None:
         verbose=False,
     )
     assert program is not None
-    write_atomically(path, program.model_proto.SerializeToString())
+    model = program.model_proto
+    for node in model.graph.node:
+        del node.metadata_props[:]  # stack traces, with the paths of this install
+    write_atomically(path, model.SerializeToString())

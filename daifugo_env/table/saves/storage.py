@@ -9,15 +9,13 @@ from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
-import filelock
 import platformdirs
 
-from ..._support.files import BadFileError, write_atomically, write_json
+from ..._support.files import BadFileError, FolderInUseError, locked, write_atomically, write_json
 from ...core.cards import from_bits, write_cards
 from ...engine.state import fields_of
 from ...formats import MATCH, SETTINGS, Format
 from ...match.internal import state_row
-from ..errors import FolderInUseError
 from ..text.language import tr
 from ..text.words import explain
 from .match import Match
@@ -31,20 +29,17 @@ class DataFolder:
         self.path = path or default_folder()
         self.warn = warn
         self._write_failed = False
-        self._unmovable: set[Path] = set()  # damaged files that could not be moved
+        self._left_alone: set[Path] = set()  # a newer release's files, and damaged ones that would not move
         self._text: _MatchText | None = None
 
     @contextmanager
     def locked(self) -> Iterator[None]:
-        """Keep other tables out. The system frees the lock of a table that is killed."""
+        refusal = f"another table is open on {self.path}; close it, or give this one another --folder"
         with ExitStack() as held:
             try:
-                self.path.mkdir(parents=True, exist_ok=True)
-                held.enter_context(filelock.FileLock(self.path / "table.lock", timeout=0))
-            except filelock.Timeout:
-                raise FolderInUseError(
-                    f"another table is open on {self.path}; close it, or give this one another --folder"
-                ) from None
+                held.enter_context(locked(self.path / "table.lock", refusal))
+            except FolderInUseError:
+                raise
             except OSError:
                 pass  # a folder that cannot be written is reported at the first save
             yield
@@ -71,29 +66,26 @@ class DataFolder:
         self.save(self.path / "match.json", partial(write_atomically, content=self._text.whole()))
 
     def load(self, path: Path, kind: Format, build: Callable[[dict[str, Any]], Stored]) -> Stored | None:
-        """None if there is no such file, or if it is damaged, when it is set aside."""
-        if path in self._unmovable:
+        """None if there is no such file, or it cannot be used. A damaged one is set aside."""
+        if path in self._left_alone:
             return None
         try:
             return read(path, kind, build)
         except (FileNotFoundError, NotADirectoryError):
             pass
         except (BadFileError, OSError) as error:
-            self._set_aside(path, cause_of(error))
+            is_newer = isinstance(error, BadFileError) and error.reason == "newer"
+            if is_newer or not (aside := _set_aside(path)):
+                self._left_alone.add(path)
+                outcome = tr("It stays as it is, and nothing is saved over it.")
+            else:
+                outcome = tr("It has been set aside as {name}.", name=aside.name)
+            cause = cause_of(error)
+            self.warn(tr("Cannot use {path}: {cause}. {outcome}", path=path, cause=cause, outcome=outcome))
         return None
 
-    def _set_aside(self, path: Path, cause: str) -> None:
-        names = (path.with_suffix(f".damaged-{number}.json") for number in itertools.count(1))
-        try:
-            aside = path.rename(next(name for name in names if not name.exists()))
-            outcome = tr("It has been set aside as {name}.", name=aside.name)
-        except OSError:
-            self._unmovable.add(path)
-            outcome = tr("It could not be moved either, so it stays as it is and nothing is saved over it.")
-        self.warn(tr("Cannot use {path}: {cause}. {outcome}", path=path, cause=cause, outcome=outcome))
-
     def save(self, path: Path, write: Callable[[Path], None]) -> None:
-        if path in self._unmovable:
+        if path in self._left_alone:
             return
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
@@ -108,6 +100,13 @@ class DataFolder:
                     )
                 )
             self._write_failed = True
+
+
+def _set_aside(path: Path) -> Path | None:
+    names = (path.with_suffix(f".damaged-{number}.json") for number in itertools.count(1))
+    with suppress(OSError):
+        return path.rename(next(name for name in names if not name.exists()))
+    return None
 
 
 class _MatchText:
