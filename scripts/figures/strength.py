@@ -16,8 +16,8 @@ ROWS = [
     ("selfplay-v1", "heuristic-v0", 5, 3200, 3200),
     ("easy-v1", "random-v0", 4, 1024, 1024),
     ("normal-v1", "easy-v1", 4, 2048, 2048),
-    ("hard-v1", "normal-v1", 4, 240, 240),
-    ("expert-v1", "hard-v1", 4, 120, 60),
+    ("hard-v1", "normal-v1", 4, 1024, 1024),
+    ("expert-v1", "hard-v1", 4, 240, 120),
     ("expert-v1", "selfplay-v0", 4, 640, 0),
 ]
 

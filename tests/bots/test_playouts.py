@@ -16,16 +16,21 @@ from daifugo_env import BadFileError, BatchEnv, Game, Rules, formats, load_bot
 from daifugo_env._support.compiling import entry
 from daifugo_env.bots import weights_files
 from daifugo_env.bots.networks.files import write_tensors
+from daifugo_env.bots.search.deals.history import history_of
 from daifugo_env.bots.search.deals.metropolis import UNLIMITED, MetropolisSampler
 from daifugo_env.bots.search.evaluators.playouts import play_out
 from daifugo_env.bots.search.reflex import features, house_rules
 from daifugo_env.bots.search.reflex import network as reflex
 from daifugo_env.bots.search.reflex.summaries import outcome_of, summarize
 from daifugo_env.bots.search.titles import place_values, title_chances
-from daifugo_env.core.cards import DECK, parse_cards
+from daifugo_env.core.cards import DECK, REAL_CARDS, parse_cards
 from daifugo_env.engine.bits import common, count_cards
 from daifugo_env.engine.state import FIELDS, as_state, fields_of
+from daifugo_env.match.checking import legal_actions
+from daifugo_env.runners.contract import SeatedBot
+from daifugo_env.runners.match import MatchRunner
 from scripts.figures.titles import long_run_values, transitions
+from tests.arena.players import Eager
 from training.distil import Lesson, Reflex, distil
 
 UECDA = Rules.preset("uecda", rounds=2)
@@ -121,6 +126,27 @@ def test_inferred_deals_fit_the_view(rules):
                 assert hands[view.seat] == true.hands[view.seat]
                 assert sum(hands) == common(sum(hands), true.deck - true.gone) & ~true.bombed
                 assert count_cards(sum(hands)) == sum(view.hand_sizes)  # so no card is in two hands
+
+
+@pytest.mark.parametrize("preset", ["all-in", "local", "party", "uecda"])
+def test_deals_inferred_at_a_round_s_end_allow_every_move_that_was_made(preset):
+    class Watcher(Eager):
+        def watch(self, view):
+            sampler = MetropolisSampler(view, reflexes, np.random.default_rng(0))
+            sampler.sample(40)
+            assert all(
+                action in legal_actions(state)
+                for state, action in zip(*sampler.opponents_moves(), strict=True)
+            )
+            _, deal = history_of(view, 0)
+            own = deal[view.seat] - fields_of(view._row).played[view.seat]
+            assert not (sampler._history.hidden & own & REAL_CARDS).any()
+            dethroned.append(fields_of(view._row).dethroned == view.seat)
+
+    rules, dethroned = Rules.preset(preset, rounds=30), []
+    reflexes = reflex.plain_reflexes(EVERYDAY.embeddings, rules)
+    MatchRunner(Game(rules, 0), [SeatedBot(Watcher(), "watcher", [rules])] * rules.players).run()
+    assert any(dethroned) == rules.dethroning
 
 
 # The rules, the hidden cards, the hands with seat 2's own, the last round's order, and the moves to wait for.

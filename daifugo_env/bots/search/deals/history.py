@@ -18,7 +18,7 @@ from ...._support.compiling import compiled, entry
 from ....core.actions import CARDS, KIND, PICK
 from ....core.cards import DIAMOND_THREE, ONE_JOKER, REAL_CARDS, from_bits
 from ....core.rules import MAX_PLAYERS
-from ....engine.bits import count_cards, count_jokers, holds
+from ....engine.bits import common, count_cards, count_jokers, holds
 from ....engine.deal import may_be_blind
 from ....engine.knowledge import traced_to, unseen_by
 from ....engine.state import EXCHANGE, FIELDS, NOBODY, State, as_state, copy_row, fields_of, seat_with_title
@@ -45,7 +45,7 @@ def history_of(view: View, seed: int) -> tuple[History, Ints]:
     actions = np.array([move.action for move in game.moves], np.int64)
     states = np.tile(state_row(game.at(0)), (len(actions) + 1, 1))
     states[0, FIELDS["final_round"]] = view.round  # a round that has ended stays on the table
-    hidden = np.array([card.bit for card in from_bits(int(_replay(states, actions, view.seat)))], np.int64)
+    unseen = int(_replay(states, actions, view.seat))
     receivers, phases = (states[:-1, FIELDS[name].start] for name in ("receiver", "phase"))
     transfers = np.flatnonzero((receivers != NOBODY) & (KIND[actions] == PICK))
     start = fields_of(states[0])
@@ -53,6 +53,11 @@ def history_of(view: View, seed: int) -> tuple[History, Ints]:
     for turn, card in zip(transfers, deal[TRANSFERS:], strict=True):
         deal[fields_of(states[turn]).turn] -= card
         deal[receivers[turn]] += card
+    own = int(deal[view.seat] - fields_of(states[-1]).played[view.seat])
+    unseen -= (
+        common(unseen, own) if fields_of(states[-1]).dethroned == view.seat else 0
+    )  # it knows what it lost
+    hidden = np.array([card.bit for card in from_bits(unseen)], np.int64)
     return History(view.seat, states, actions, transfers, int((phases == EXCHANGE).sum()), hidden), deal
 
 
