@@ -73,8 +73,8 @@ def split_words(text: str) -> list[str]:
     if len(text) > 1000:
         raise MalformedMoveError.because("too_long")
     # A Japanese keyboard types full-width letters, and a phone adds a selector to make a suit an emoji.
-    plain = unicodedata.normalize("NFKC", text).replace("\ufe0f", "").replace(",", " ")
-    return re.sub(r"\s*=\s*", "=", plain).upper().split()
+    plain = unicodedata.normalize("NFKC", text).replace("\ufe0f", "")
+    return re.sub(r"\s*=\s*", "=", re.sub("[,、]", " ", plain)).upper().split()
 
 
 def parse_card(word: str, *, imaginary: bool = False) -> Card:

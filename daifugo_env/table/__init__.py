@@ -14,7 +14,6 @@ if TYPE_CHECKING:
 __all__ = ["Table", "TableClosed"]
 
 os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
-os.environ.setdefault("SDL_WINDOWS_DPI_SCALING", "1")  # or Windows stretches the picture, and blurs it
 
 
 def __getattr__(name: str) -> object:

@@ -53,7 +53,7 @@ def play_on_server(
             player = server.word("a player's number", tables.PLAYERS)
         except TimeoutError:
             raise TimeoutError(f"{host}:{port} does not answer: it is full, or no UECda server") from None
-        link.settimeout(None)  # the other players may take any time to come, and to move
+        server.wait_without_limit()  # the other players may take any time to come, and to move
         return _Client(server, player, seated).play()
 
 

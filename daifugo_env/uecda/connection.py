@@ -5,6 +5,7 @@ import struct
 from collections.abc import Container, Sequence
 
 ROWS, COLUMNS = 8, 15
+WAIT_SECONDS = 0.5
 Table = Sequence[int]  # row after row
 
 _WORD = struct.Struct(">i")
@@ -22,7 +23,12 @@ class Connection:
     def __init__(self, link: socket.socket) -> None:
         link.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         self._link = link
-        self._unread = b""
+        self._unread, self._patient = b"", False
+
+    def wait_without_limit(self) -> None:
+        """In short waits, since on Windows Ctrl-C does not interrupt one."""
+        self._link.settimeout(WAIT_SECONDS)
+        self._patient = True
 
     def send(self, table: Table) -> None:
         # The official server reads a table in one call, so it must go in one piece.
@@ -46,6 +52,10 @@ class Connection:
                 more = self._link.recv(4096)
             except ConnectionError:
                 more = b""
+            except TimeoutError:
+                if self._patient:
+                    continue
+                raise
             if not more:
                 raise _dropped()
             self._unread += more

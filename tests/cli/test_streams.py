@@ -1,3 +1,4 @@
+import errno
 import io
 import sys
 
@@ -38,3 +39,23 @@ def test_an_error_says_something_and_holds_no_escape_code(error, said, capsys):
 
     assert run_politely("daifugo", work) == 1
     assert capsys.readouterr().err == f"daifugo: {said}\n"
+
+
+@pytest.mark.parametrize(
+    ("platform", "error", "status"),
+    [
+        ("linux", OSError(errno.EPIPE, "Broken pipe"), 0),
+        ("win32", OSError(errno.EINVAL, "Invalid argument"), 0),
+        ("linux", OSError(errno.EINVAL, "Invalid argument"), 1),
+        ("win32", OSError(errno.EINVAL, "Invalid argument", "a?.json"), 1),
+        ("linux", OSError(errno.EPIPE, "Broken pipe", "results.fifo"), 1),
+    ],
+)
+def test_only_a_reader_that_has_left_is_no_error(platform, error, status, monkeypatch, tmp_path):
+    def work():
+        raise error
+
+    with (tmp_path / "out").open("w") as out, monkeypatch.context() as patch:
+        patch.setattr(sys, "platform", platform)
+        patch.setattr(sys, "stdout", out)
+        assert run_politely("daifugo", work) == status

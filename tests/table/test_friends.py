@@ -10,7 +10,7 @@ from daifugo_env.cli import main
 from daifugo_env.table import TableClosed
 from daifugo_env.table.saves.match import Match
 from daifugo_env.table.saves.storage import DataFolder
-from daifugo_env.table.terminal.game import WIPE
+from daifugo_env.table.terminal.printing import WIPE
 from daifugo_env.table.window.board import Board
 
 

@@ -1,4 +1,5 @@
 import random
+import time
 from statistics import fmean
 
 import numpy as np
@@ -91,6 +92,15 @@ def test_refused_plays_and_returns_are_counted_and_play_goes_on():
     assert any(view.phase == "exchange" for view in bot.views)
     assert tally.refused == server.refused > 10
     assert len(tally.points) == 10
+
+
+def test_the_client_outwaits_a_slow_table_in_short_waits(monkeypatch):
+    def slowly(index, message):
+        time.sleep(0.2 * (index == 3))
+        return message
+
+    monkeypatch.setattr("daifugo_env.uecda.connection.WAIT_SECONDS", 0.02)
+    assert len(play(games=1, tamper=slowly)[0].points) == 1
 
 
 def test_an_illegal_move_is_never_sent():

@@ -8,7 +8,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from functools import partial
 from multiprocessing.connection import Connection
 from typing import Any
@@ -71,7 +71,8 @@ def _start_worker(lifeline: Connection) -> None:
     """Leave Ctrl-C to the parent, and end at once, even in mid-deal, when it lets go or is killed."""
 
     def exit_when_cut() -> None:
-        lifeline.poll(timeout=None)
+        with suppress(OSError):  # which is how Windows tells of a closed pipe
+            lifeline.poll(timeout=None)
         os._exit(0)
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)

@@ -3,7 +3,6 @@
 import unicodedata
 from collections.abc import Collection
 
-from ...core.cards import parse_cards, split_words
 from ...match.events import Event
 from ...match.game import Game
 from ..coach.ranking import rank
@@ -19,9 +18,17 @@ from ..text import lessons
 from ..text.language import mark, tr
 from ..text.words import explain, round_name
 from ..warmup import ENGINE_STEP, steps_for, warm_up
-from .printing import print_position, print_ranking, print_review, print_standings, wait_for_compiler, wrapped
+from .printing import (
+    print_position,
+    print_ranking,
+    print_review,
+    print_standings,
+    wait_for_compiler,
+    wipe,
+    wrapped,
+)
+from .reading import read_plan
 
-WIPE = "\x1b[H\x1b[2J\x1b[3J"  # the screen, and what has scrolled off it
 TYPING = mark("Type a move (7S 7H, 7H 8H JK=9H, pick 4C, pass), or one of: moves, hint, help, quit.")
 
 
@@ -38,7 +45,8 @@ class TerminalTable(Host):
         return self._settings
 
     def cover(self) -> None:
-        print(end=WIPE * self._private)
+        if self._private:
+            wipe()
         self._private = False
 
     def _show_opening(self, game: Game, scenes: list[Scene]) -> None:
@@ -70,7 +78,8 @@ class TerminalTable(Host):
     def _choose(self, scene: Scene, choice: Choice, is_handed_over: bool) -> Plan:
         if is_handed_over:
             self._private = True
-            print(WIPE + round_name(scene.round, scene.rules), *scene.lines(), sep="\n")
+            wipe()
+            print(round_name(scene.round, scene.rules), *scene.lines(), sep="\n")
         print_position(scene.arranged(self._settings), self._settings.counter)
         if choice.ranks:
             print(" ", tr("Type the ranks, such as 7 K, or pass."))
@@ -94,7 +103,7 @@ class TerminalTable(Host):
             print(tr(TYPING))
         else:
             try:
-                plan = _plan(line, choice)
+                plan = read_plan(line, choice)
             except ValueError as error:
                 print(explain(error))
             else:
@@ -146,15 +155,6 @@ def _means_it(plan: Plan, choice: Choice) -> bool:
     if choice.fouls(plan):
         return _agrees(tr("That is a forbidden finish, a foul. Play it anyway?"))
     return not choice.strands(plan) or _agrees(tr("That leaves only a forbidden finish. Play it anyway?"))
-
-
-def _plan(line: str, choice: Choice) -> Plan:
-    """Besides the notation, bare cards will do for picks and bare ranks for bombs, several at once."""
-    if not choice.picking or line.split()[0] in ("pick", "name", "pass"):
-        return (choice.view.check(line),)
-    if choice.ranks:
-        return choice.bombing({choice.view.check(f"name {word}").rank or 0 for word in split_words(line)})
-    return choice.plans(parse_cards(line))[0]
 
 
 def _read(prompt: str) -> str:

@@ -1,8 +1,10 @@
 """What the terminal game and `daifugo review` print: positions, standings, hints, reviews and waits."""
 
+import os
 from typing import TextIO
 
 from rich.cells import cell_len
+from rich.console import detect_legacy_windows
 
 from ...core.cards import JOKER, write_cards
 from ...core.rules import Rules
@@ -20,7 +22,16 @@ from ..text.wrapping import wrap
 from ..warmup import STEPS, warm_up
 
 WIDTH = 100
+WIPE = "\x1b[H\x1b[2J\x1b[3J"
 UNNOTICED_SECONDS = 1
+
+
+def wipe() -> None:
+    """The screen, and what has scrolled off it. Windows' classic console obeys no escape codes."""
+    is_classic = detect_legacy_windows()
+    print(end="" if is_classic else WIPE, flush=True)
+    if is_classic:
+        os.system("cls")
 
 
 def wait_for_compiler(rules: Rules, steps: int, out: TextIO | None = None) -> None:

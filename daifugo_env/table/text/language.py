@@ -3,6 +3,7 @@
 import gettext
 import locale
 import os
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -49,6 +50,8 @@ def plural(count: int, noun: str) -> str:
 
 
 def _system_language() -> str:
-    names = map(os.getenv, ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG"))
-    name = next(filter(None, names), None) or locale.getlocale()[0] or ""  # on Windows, "Japanese_Japan"
-    return code if (code := name[:2].lower()) in LANGUAGES else "en"
+    """As gettext chooses: the first variable that is set may list several, in order of preference."""
+    variables = map(os.getenv, ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG"))
+    names = next(filter(None, variables), None) or locale.getlocale()[0] or ""  # on Windows, "Japanese_Japan"
+    codes = (locale.normalize(re.split("[_.@-]", name)[0]).partition("_")[0] for name in names.split(":"))
+    return next((code for code in codes if code in LANGUAGES), "en")

@@ -24,6 +24,14 @@ UNNOTICED_SECONDS = 0.03
 NOTICE_SECONDS = 8
 REPEAT_SECONDS = (0.35, 0.05)  # before a held key first repeats, and between repeats
 ARROWS = {pygame.K_LEFT: (-1, 0), pygame.K_RIGHT: (1, 0), pygame.K_UP: (0, -1), pygame.K_DOWN: (0, 1)}
+# SDL's defaults are for a game that takes over the desktop.
+HINTS = {
+    "SDL_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR": "0",
+    "SDL_VIDEO_ALLOW_SCREENSAVER": "1",
+    "SDL_NO_SIGNAL_HANDLERS": "1",  # or SIGTERM would wait for the next frame, even after the last
+    "SDL_IME_SHOW_UI": "1",  # an input method's candidates, on Windows
+    "SDL_WINDOWS_DPI_SCALING": "1",  # or Windows stretches the picture, and blurs it
+}
 Result = TypeVar("Result")
 
 
@@ -48,11 +56,17 @@ class Screen:
         self.done = True
 
 
+def _open_display() -> None:
+    for name, value in HINTS.items():
+        os.environ.setdefault(name, value)
+    pygame.display.init()
+
+
 def require_display() -> None:
     """With no display SDL falls back to an invisible one. Accept that only if it was asked for."""
     if sys.platform != "linux" or any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "SDL_VIDEODRIVER"))):
         with suppress(pygame.error):
-            pygame.display.init()
+            _open_display()
             if os.environ.get("SDL_VIDEODRIVER") or pygame.display.get_driver() not in ("offscreen", "dummy"):
                 return
     raise NoDisplayError("there is no display to open a window on")
@@ -60,7 +74,7 @@ def require_display() -> None:
 
 class Window:
     def __init__(self, settings: Settings | None = None) -> None:
-        pygame.display.init()
+        _open_display()
         if pygame.display.get_driver() == "x11":  # where a plain framebuffer is faster than OpenGL
             os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
         self.settings = settings or Settings()
@@ -151,7 +165,7 @@ class Window:
             elif event.type == pygame.KEYDOWN:
                 self._by_keyboard, self._pointer = True, NOWHERE
                 self._last_key, self._repeats_at = event.key, self.now + REPEAT_SECONDS[0]
-                self._press(screen, event.key, shift=bool(pygame.key.get_mods() & pygame.KMOD_SHIFT))
+                self._press(screen, _key_of(event), shift=bool(pygame.key.get_mods() & pygame.KMOD_SHIFT))
                 break
         return stale
 
@@ -186,6 +200,12 @@ class Window:
             screen.focus = stops[(stops.index(here) + (-1 if shift else 1)) % len(stops)].id
         elif key in ARROWS:
             screen.focus = _neighbour(here, stops, Vector2(ARROWS[key])).id
+
+
+def _key_of(event: pygame.Event) -> int:
+    """A letter of another alphabet counts as the Latin one that has its place on a US keyboard."""
+    place = getattr(event, "scancode", 0) - pygame.KSCAN_A
+    return pygame.K_a + place if 0 <= place < 26 and not 0 < event.key < 128 else event.key
 
 
 def _neighbour(here: Control, stops: list[Control], heading: Vector2) -> Control:

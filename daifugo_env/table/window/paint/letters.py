@@ -14,6 +14,8 @@ FONTS = Path(__file__).parent / "fonts"
 SUIT = re.compile("([♠♥♦♣★])")
 JAPANESE = re.compile(f"[{wrapping.JAPANESE}]")
 RUNS = re.compile(f"([♠♥♦♣★]|[{wrapping.JAPANESE}]+)")
+# Joiners and variation selectors only modify their neighbours, and the fonts would show some as boxes.
+INVISIBLE = re.compile("[\u200b-\u200f\u2060\ufe00-\ufe0f\ufeff\U000e0000-\U000e01ef]")
 SUIT_SIZE = 0.86  # of the font's size
 # Letters stand on whole pixels, which spaces small ones unevenly. So those are drawn larger, and shrunk.
 SMALL, ZOOM = 24, 4
@@ -28,6 +30,11 @@ def _font(size: int, bold: bool, japanese: bool = False) -> pygame.Font:
         font.bold = bold  # a second weight would double the package
         return font
     return pygame.Font(FONTS / ("Inter-Bold.otf" if bold else "Inter-Medium.otf"), size)
+
+
+def _runs(text: str) -> list[str]:
+    """Each is a suit, or is in one font."""
+    return list(filter(None, RUNS.split(INVISIBLE.sub("", text))))
 
 
 def _zoom(size: int) -> int:
@@ -53,7 +60,7 @@ def width(text: str, size: int, bold: bool) -> int:
         round(size * SUIT_SIZE)
         if SUIT.match(part)
         else math.ceil(_font(size * zoom, bold, bool(JAPANESE.match(part))).size(part)[0] / zoom)
-        for part in RUNS.split(text)
+        for part in _runs(text)
     )
 
 
@@ -62,11 +69,11 @@ def line(text: str, size: int, colour: str, bold: bool) -> pygame.Surface:
     font = _font(size, bold)
     surface = pygame.Surface((width(text, size, bold), font.get_height()), pygame.SRCALPHA)
     x = 0
-    for part in filter(None, RUNS.split(text)):
+    for part in _runs(text):
         if SUIT.match(part):
             suit = svg.icon(part, round(size * SUIT_SIZE), _suit_colour(part, colour))
             surface.blit(suit, suit.get_rect(left=x, bottom=font.get_ascent() + round(size * 0.06)))
-        else:
+        elif width(part, size, bold):  # a lone accent has none, and pygame refuses to draw that
             surface.blit(_render(part, size, colour[:7], bold), (x, 0))
         x += width(part, size, bold)
     surface.set_alpha(pygame.Color(colour).a)
