@@ -288,7 +288,12 @@ COMMON_SWITCHES = tuple(name for name in COMMON_RULES if DECLARATIONS[name].is_s
 
 
 def as_rules(rules: "str | Rules", **changes: Any) -> Rules:
-    """What every entry point accepts: a preset's name or a `Rules`, and fields that override it."""
+    """What every entry point accepts: a preset's name or a `Rules`, and fields that override it.
+
+    A mapping of the fields will do too, since that is what Gymnasium's JSON makes of a `Rules`.
+    """
+    if isinstance(rules, Mapping):
+        rules = Rules.from_dict(rules)
     return rules.replace(**changes) if isinstance(rules, Rules) else Rules.preset(rules, **changes)
 
 

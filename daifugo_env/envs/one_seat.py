@@ -10,6 +10,7 @@ from gymnasium import spaces
 
 from .._support.arguments import as_switch
 from .._support.arrays import Flags
+from .._support.seeds import as_seed
 from ..core.actions import PASS
 from ..core.errors import IllegalMoveError
 from ..core.rules import Rules, as_rules
@@ -92,10 +93,12 @@ class OneSeatEnv(MatchEnv, gymnasium.Env[Any, Any]):
     ) -> tuple[Any, dict[str, Any]]:
         """Whoever is in `opponents` now plays this match."""
         opponents = opponents_by_seat(self.opponents, self._rules)
-        is_first, game = self._game is None, self._begin(seed, options)
+        if seed is None and self._game is None:
+            seed = self._first_seed()
+        game = self._begin(seed, options)
         self._is_over = True  # until the bots are seated
         super().reset(seed=None if seed is None else int(seed))
-        if is_first or seed is not None or not all(map(operator.is_, opponents, self._seated)):
+        if seed is not None or not all(map(operator.is_, opponents, self._seated)):
             self._seat(opponents, self.np_random)
         self._owed, self._is_over, self._forfeited = 0.0, False, False
         self._runner = MatchRunner(game, self.lineup, self._make)
@@ -124,6 +127,12 @@ class OneSeatEnv(MatchEnv, gymnasium.Env[Any, Any]):
         mask = np.zeros(self._num_actions, np.bool_)
         mask[PASS if self._has_ended() else self._legal_actions(self.game)] = True
         return mask
+
+    def _first_seed(self) -> int:
+        """It becomes `np_random_seed`, which then repeats the run, as in Gymnasium's own environments."""
+        if self._np_random is None:
+            return as_seed(None)
+        return self.np_random_seed if self.np_random_seed >= 0 else int(self.np_random.integers(2**48))
 
     def _seat(self, opponents: list[Player], rng: np.random.Generator) -> None:
         self.lineup = seat_opponents({0: [None, *opponents]}, rng, [self._rules], self._num_actions)[0]

@@ -1,12 +1,15 @@
 """The vector environment as Stable-Baselines3 takes one. Importing this needs the `sb3` extra."""
 
-from collections.abc import Sequence
+import warnings
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
 import gymnasium
 import numpy as np
 from gymnasium.vector import AutoresetMode, SyncVectorEnv
+from gymnasium.vector.utils import iterate
+from gymnasium.wrappers import TimeLimit
 
 from .._support.arrays import Flags
 from .._support.errors import require
@@ -36,30 +39,53 @@ def make_vec_env(
         raise ValueError("autoreset_mode is not for a VecEnv, which restarts a game in the step that ends it")
     many = make_vector_env(num_envs, rules, opponents, autoreset_mode=AutoresetMode.SAME_STEP, **options)
     if isinstance(many, SyncVectorEnv):  # its games cannot advance together
-        games: VecEnv = DummyVecEnv([partial(many.envs.__getitem__, game) for game in range(many.num_envs)])
+        games: VecEnv = OneByOneVecEnv(
+            [partial(many.envs.__getitem__, game) for game in range(many.num_envs)]
+        )
     else:
-        games = CompiledVecEnv(many)
+        games = CompiledVecEnv(many, options.get("max_episode_steps") is not None)
     if seed is not None:
         games.seed(as_seed(seed))
     return VecMonitor(games)
 
 
+class OneByOneVecEnv(DummyVecEnv):
+    def set_attr(self, attr_name: str, value: Any, indices: VecEnvIndices = None) -> None:
+        """Through a time limit, on which Stable-Baselines3 would set it."""
+        self.env_method("set_wrapper_attr", attr_name, value, indices=indices)
+
+
 class CompiledVecEnv(VecEnv):
     """What `DummyVecEnv` does over the one-seat environment."""
 
-    def __init__(self, many: Any) -> None:
-        self._many = many
+    def __init__(self, many: Any, has_time_limit: bool) -> None:
+        self._many, self._has_time_limit = many, has_time_limit
         self._masks: Flags | None = None  # those that came with the last observations
         super().__init__(many.num_envs, many.single_observation_space, many.single_action_space)
+        self.metadata = many.attribute("metadata")[0]
 
     def reset(self) -> Any:
-        if any(options != self._options[0] for options in self._options):
-            raise ValueError("all games must have the same options")
-        observations, info = self._many.reset(seed=self._seeds, options=self._options[0])
+        """A game's options go to it alone, after any reset of all that is needed to seed the opponents."""
+        is_fresh = self._masks is None or self._seeds[0] is not None
+        if (plain := np.array([is_fresh or not options for options in self._options])).any():
+            observations = self._reset(plain, self._seeds, {})
+        for game, options in enumerate(self._options):
+            if options:
+                observations = self._reset(np.arange(self.num_envs) == game, self._seeds, options)
         self._reset_seeds()
         self._reset_options()
-        self._masks, self.reset_infos = info["action_mask"].astype(np.bool_), self._by_game(info)
         return observations
+
+    def _reset(self, flags: Flags, seeds: Sequence[int | None], options: dict[str, Any]) -> Any:
+        observations, info = self._many.reset(seed=seeds, options=options | {"reset_mask": flags})
+        self._masks, infos = self._many.action_masks(), self._by_game(info)
+        for game in np.flatnonzero(flags):
+            self.reset_infos[game] = infos[game]
+        return observations
+
+    def _reset_one(self, game: int, seed: int | None = None, options: dict[str, Any] | None = None) -> Any:
+        observations = self._reset(np.arange(self.num_envs) == game, [seed] * self.num_envs, options or {})
+        return list(iterate(self._many.observation_space, observations))[game], self.reset_infos[game]
 
     def step_async(self, actions: Any) -> None:
         self._actions = actions
@@ -78,13 +104,23 @@ class CompiledVecEnv(VecEnv):
     def close(self) -> None:
         self._many.close()
 
+    def get_images(self) -> Sequence[None]:
+        warnings.warn("there are no images without render_mode='rgb_array'", stacklevel=2)
+        return [None] * self.num_envs
+
     def get_attr(self, attr_name: str, indices: VecEnvIndices = None) -> list[Any]:
-        if attr_name == "action_masks":  # the method itself, which Gymnasium's get_attr would call
-            return [
-                lambda game=game: self.env_method(attr_name, indices=game)[0]
-                for game in self._get_indices(indices)
-            ]
-        return self.env_method(attr_name, indices=indices)
+        games = [range(self.num_envs)[game] for game in self._get_indices(indices)]
+        methods: dict[str, Callable[..., Any]] = {
+            "action_masks": lambda game: self._many.action_masks()[game],
+            "reset": self._reset_one,
+            "get_wrapper_attr": lambda game, name: self.get_attr(name, game)[0],
+            "has_wrapper_attr": lambda game, name: self.has_attr(name),
+            "set_wrapper_attr": lambda game, name, value: self.set_attr(name, value, game),
+        }
+        if attr_name in methods:
+            return [partial(methods[attr_name], game) for game in games]
+        values = self._many.attribute(attr_name)
+        return [values[game] for game in games]
 
     def set_attr(self, attr_name: str, value: Any, indices: VecEnvIndices = None) -> None:
         values = self.get_attr(attr_name) if self.has_attr(attr_name) else [None] * self.num_envs
@@ -95,14 +131,16 @@ class CompiledVecEnv(VecEnv):
     def env_method(
         self, method_name: str, *args: Any, indices: VecEnvIndices = None, **kwargs: Any
     ) -> list[Any]:
-        known = self._masks if method_name == "action_masks" else None
-        values = self._many.call(method_name, *args, **kwargs) if known is None else known
-        return [values[game] for game in self._get_indices(indices)]
+        if method_name == "action_masks" and self._masks is not None and indices is None:  # as at every step
+            return list(self._masks.copy())
+        return [method(*args, **kwargs) for method in self.get_attr(method_name, indices)]
 
     def env_is_wrapped(
         self, wrapper_class: type[gymnasium.Wrapper[Any, Any, Any, Any]], indices: VecEnvIndices = None
     ) -> list[bool]:
-        return [False for _ in self._get_indices(indices)]
+        return [
+            self._has_time_limit and issubclass(TimeLimit, wrapper_class) for _ in self._get_indices(indices)
+        ]
 
     def _by_game(self, info: dict[str, Any]) -> list[dict[str, Any]]:
         names = [name for name in info if not name.startswith(("_", "final_"))]

@@ -34,7 +34,7 @@ from .one_seat import DEFAULT_OPPONENT, LEARNER, OneSeatEnv, Opponents, opponent
 
 Info = dict[str, Any]
 _SAME_IN_EVERY_GAME = (
-    *("observation_space", "action_space", "metadata", "render_mode", "render"),
+    *("observation_space", "action_space", "metadata", "render_mode", "render", "close", "spec"),
     *("version", "history", "num_actions", "skip_forced", "scoring"),
 )
 
@@ -75,6 +75,9 @@ def _one_game(
 
 
 class OneByOneVectorEnv(OwnArrays, SyncVectorEnv):
+    def reset(self, *, seed: Any = None, options: dict[str, Any] | None = None) -> tuple[Any, Info]:
+        return super().reset(seed=_seed_of_each(seed, self.num_envs), options=options)
+
     def action_masks(self) -> Flags:
         return np.stack(self.call("action_masks"))
 
@@ -105,7 +108,8 @@ class OneSeatVectorEnv(OwnArrays, VectorEnv[Any, Any, Any]):
         )
         self.observation_space = batch_space(self.single_observation_space, count)
         self.action_space = batch_space(self.single_action_space, count)
-        self._seeds: dict[int, random.Random] = {}  # the other games draw theirs from `np_random`
+        self._seeds: dict[int, int] = {}  # by game, once it has one
+        self._dealers: dict[int, random.Random] = {}  # which draw the seeds of its later matches
         self._notes: dict[str, tuple[Any, ...]] = {}  # what `set_attr` was given, if it means nothing here
         self._opponents = self._by_seat([opponents] * count)
         self._waiting: Lineups = {}  # for each game's next match
@@ -118,19 +122,27 @@ class OneSeatVectorEnv(OwnArrays, VectorEnv[Any, Any, Any]):
     def rules(self) -> Rules | tuple[Rules, ...]:
         return self._games.rules if len(self._games.rules) > 1 else self._games.rules[0]
 
+    @property
+    def np_random_seed(self) -> tuple[int, ...]:  # type: ignore[override]
+        """Each game's last seed. One that was never given any draws it now."""
+        self._seeds = {game: as_seed(self._seeds.get(game)) for game in self._all.tolist()}
+        return tuple(self._seeds.values())
+
     def reset(self, *, seed: Any = None, options: Mapping[str, Any] | None = None) -> tuple[Any, Info]:
         """`options` may hold a `game` to go on from, and a `reset_mask` of the games to restart."""
         options = as_options(options)
-        flags, seeds = self._reset_mask(options), self._seed_of_each(seed)
+        flags, given = self._reset_mask(options), _seed_of_each(seed, self.num_envs)
         chosen = self._all[flags]
         for rules in {self._games.rules_of(game) for game in np.unique(chosen % len(self._games.rules))}:
             start = starting_game(options, rules)
+        seeds = {game: each for game, each in enumerate(given) if each is not None and flags[game]}
+        if not self._dealers:
+            seeds = dict(enumerate(self.np_random_seed)) | seeds
         if seeds and flags.all():
-            self.np_random = np.random.default_rng([seeds[0]] if np.ndim(seed) == 0 else [*seeds.values()])
-        if (seeds and flags.all()) or not self._runner.bots:
+            self.np_random = np.random.default_rng([*seeds.values()])
             self._seat(self._opponents, self.np_random)
-        seeds = {game: each for game, each in seeds.items() if flags[game]}
-        self._seeds |= {game: random.Random(each) for game, each in seeds.items()}
+        self._seeds |= seeds
+        self._dealers |= {game: random.Random(each) for game, each in seeds.items()}
         self._is_ready = False
         self._restart(chosen, seeds, start)
         self._play(chosen, np.full(len(chosen), NO_MOVE))
@@ -163,11 +175,14 @@ class OneSeatVectorEnv(OwnArrays, VectorEnv[Any, Any, Any]):
         return self.call("render")
 
     def call(self, name: str, *args: Any, **kwargs: Any) -> tuple[Any, ...]:
+        if name == "action_masks":
+            return tuple(self.action_masks())
+        return tuple(value(*args, **kwargs) if callable(value) else value for value in self.attribute(name))
+
+    def attribute(self, name: str) -> tuple[Any, ...]:
         """As if each game were an environment. `game` gives copies."""
         games = self._all.tolist()
         match name:
-            case "action_masks":
-                return tuple(self.action_masks())
             case "game":
                 self._require_reset()
                 return tuple(map(self._games.game, games))
@@ -175,13 +190,13 @@ class OneSeatVectorEnv(OwnArrays, VectorEnv[Any, Any, Any]):
                 return tuple(map(self._games.rules_of, games))
             case "opponents":
                 return tuple(map(list, self._opponents))
+            case "np_random_seed":
+                return self.np_random_seed
             case _ if name in self._notes:
-                values = self._notes[name]
+                return self._notes[name]
             case _ if name in _SAME_IN_EVERY_GAME:
-                values = (getattr(self._single, name),) * len(games)
-            case _:
-                raise AttributeError(f'compiled games have no {name!r}; try vectorization_mode="sync"')
-        return tuple(value(*args, **kwargs) if callable(value) else value for value in values)
+                return (getattr(self._single, name),) * len(games)
+        raise AttributeError(f'compiled games have no {name!r}; try vectorization_mode="sync"')
 
     def get_attr(self, name: str) -> tuple[Any, ...]:
         return self.call(name)
@@ -224,26 +239,14 @@ class OneSeatVectorEnv(OwnArrays, VectorEnv[Any, Any, Any]):
             raise RuntimeError("call reset() on all games before one with a reset_mask")
         return flags.copy()
 
-    def _seed_of_each(self, seed: Any) -> dict[int, int]:
-        if np.ndim(seed) == 0:
-            return (
-                {} if seed is None else {game: as_seed(as_seed(seed) + game) for game in self._all.tolist()}
-            )
-        if len(seed) != len(self._all):
-            raise ValueError(f"seed must be one number or a list of {len(self._all)}, not of {len(seed)}")
-        return {game: as_seed(each) for game, each in enumerate(seed) if each is not None}
-
     def _restart(self, chosen: Ints, seeds: Mapping[int, int] = {}, start: Game | None = None) -> None:
         games = chosen.tolist()
         if start:
             for game in games:
                 self._games.put(game, start)
         else:
-            dealt = self.np_random.integers(2**63, size=len(games))
-            for index, game in enumerate(games):
-                if game in self._seeds:
-                    dealt[index] = seeds[game] if game in seeds else next_seed(self._seeds[game])
-            self._games.start(chosen, dealt)
+            dealt = [seeds[game] if game in seeds else next_seed(self._dealers[game]) for game in games]
+            self._games.start(chosen, np.array(dealt, np.int64))
         if tables := {game: self._waiting.pop(game) for game in games if game in self._waiting}:
             self._runner.seat(tables)
         self._owed[chosen] = self._steps[chosen] = self._forfeited[chosen] = self._finished[chosen] = 0
@@ -315,6 +318,14 @@ class OneSeatVectorEnv(OwnArrays, VectorEnv[Any, Any, Any]):
         if step.history is None:
             return step.observation, info
         return {"history": step.history, "observation": step.observation}, info
+
+
+def _seed_of_each(seed: Any, count: int) -> list[int | None]:
+    if np.ndim(seed) == 0:
+        return [None if seed is None else as_seed(as_seed(seed) + game) for game in range(count)]
+    if len(seed) != count:
+        raise ValueError(f"seed must be one number or a list of {count}, not of {len(seed)}")
+    return [None if each is None else as_seed(each) for each in seed]
 
 
 def _is_mixed(moves: Any, count: int) -> bool:

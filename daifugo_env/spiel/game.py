@@ -77,12 +77,9 @@ class SpielGame(pyspiel.Game):  # type: ignore[misc]
     def make_py_observer(self, iig_obs_type: Any = None, params: Any = None) -> Observer:
         if isinstance(iig_obs_type, dict):  # OpenSpiel passes the parameters alone when it has no type.
             iig_obs_type, params = None, iig_obs_type
-        kind = iig_obs_type or pyspiel.IIGObservationType(perfect_recall=False)
-        if params or not kind.public_info or kind.private_info != pyspiel.PrivateInfoType.SINGLE_PLAYER:
-            raise ValueError(
-                "an observer takes no parameters, and sees what one seat does, public and private"
-            )
-        return Observer(self.rules, kind.perfect_recall)
+        if params:
+            raise ValueError(f"an observer takes no parameters, not {params}")
+        return Observer(self.rules, iig_obs_type or pyspiel.IIGObservationType(perfect_recall=False))
 
 
 class SpielState(pyspiel.State):  # type: ignore[misc]
@@ -140,7 +137,9 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
         return self
 
     def __str__(self) -> str:
-        return "\n".join(str(event) for each in rounds_of(self.node) for event in each.events)
+        """No two states share one."""
+        events = [str(event) for each in rounds_of(self.node) for event in each.events]
+        return "\n".join(filter(None, [*events, self.node.progress()]))
 
 
 pyspiel.register_game(GAME_TYPE, SpielGame)

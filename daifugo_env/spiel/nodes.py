@@ -76,6 +76,10 @@ class Node:
     def describe(self, outcome: int) -> str:
         return f"Outcome {outcome}"
 
+    def progress(self) -> str:
+        """What has been drawn, but shows in no event."""
+        return ""
+
 
 def new_round(rules: Rules, orders: Orders = (), earlier: tuple["Play", ...] = ()) -> Node:
     draw = StartDraw(rules, orders, earlier)
@@ -91,7 +95,7 @@ class StartDraw(Node):
         return _evenly(self.rules.players)
 
     def after(self, action: int) -> Node:
-        return Deal(self.rules, self.orders, self.earlier, self.starts[action], ())
+        return Deal(self.rules, self.orders, self.earlier, action, ())
 
     def describe(self, outcome: int) -> str:
         return f"Player {outcome} starts"
@@ -99,8 +103,15 @@ class StartDraw(Node):
 
 @dataclass(frozen=True, eq=False)
 class Deal(Node):
-    start: Start
+    starter: int
     holders: tuple[int, ...]  # of the deck's cards so far: a seat, or `rules.players` for the blind
+
+    @property
+    def start(self) -> Start:
+        return self.starts[self.starter]
+
+    def progress(self) -> str:
+        return f"Player {self.starter} starts; dealt to {''.join(map(str, self.holders))}"
 
     def chances(self) -> Chances:
         rest, blind = self.rules.deck[len(self.holders) :], self.rules.players
@@ -125,7 +136,7 @@ class Deal(Node):
         game = game_from(self.rules, row, (), self.orders)
         state = fields_of(state_row(game))
         state.final_round = state.round_index  # The next deal is this tree's to draw.
-        return Play(self.rules, self.orders, self.earlier, game, tuple(opening_events(state)))
+        return Play(self.rules, self.orders, self.earlier, game, tuple(opening_events(state)), self.starter)
 
     def describe(self, outcome: int) -> str:
         holder = "the blind" if outcome == self.rules.players else f"Player {outcome}"
@@ -138,6 +149,10 @@ class Play(Node):
 
     game: Game  # It holds this round alone.
     events: tuple[Event, ...]  # of this round
+    starter: int
+
+    def progress(self) -> str:
+        return "Starting seats: " + " ".join(str(each.starter) for each in (*self.earlier, self))
 
     def after(self, action: int) -> Node:
         game = self.game.copy()
@@ -178,6 +193,9 @@ class StalemateDraw(Node):
             events = game.play(self.last_pass)
             if tuple(game.orders[-1][-len(wanted) :]) == wanted:
                 return self.before.leading_to(game, events)
+
+    def progress(self) -> str:
+        return f"{self.before.progress()}\nStalemate"
 
     def describe(self, outcome: int) -> str:
         return f"The draw orders players {', '.join(map(str, self.outcomes[outcome]))}"

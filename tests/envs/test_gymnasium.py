@@ -1,6 +1,9 @@
+from functools import partial
+
 import gymnasium
 import numpy as np
 import pytest
+from gymnasium.envs.registration import EnvSpec
 from gymnasium.utils.env_checker import check_env
 from helpers import COPIERS, TABLES
 
@@ -144,3 +147,31 @@ def test_opponents_that_are_set_play_from_the_next_match():
     for each in (single, wanted):
         episode(each, each.reset()[1])
     assert single.unwrapped.game.moves == wanted.unwrapped.game.moves
+
+
+def test_a_spec_with_rules_goes_through_json():
+    rules = Rules.preset("local", players=3)
+    text = gymnasium.make(V1, rules=rules).spec.to_json()
+    assert gymnasium.make(EnvSpec.from_json(text)).unwrapped.rules == rules
+    text = gymnasium.make_vec(V1, 2, rules=[rules, "mini"]).spec.to_json()
+    assert gymnasium.make_vec(EnvSpec.from_json(text)).rules == (rules, Rules.preset("mini"))
+
+
+@pytest.mark.parametrize("asked_first", [False, True])
+@pytest.mark.parametrize("opponents", ["random", Lowest()])
+@pytest.mark.parametrize("make", [gymnasium.make, partial(gymnasium.make_vec, num_envs=3)])
+def test_np_random_seed_repeats_a_run_that_was_not_seeded(make, opponents, asked_first):
+    first, second = (make(V1, opponents=opponents) for _ in range(2))
+    before = first.np_random_seed if asked_first else None
+    seen = [first.reset()[0], first.reset()[0]]
+    assert before in (None, first.np_random_seed)
+    assert np.array_equal(seen, [second.reset(seed=first.np_random_seed)[0], second.reset()[0]])
+
+
+@pytest.mark.parametrize("opponents", ["random", Lowest()])
+def test_numpy_s_integers_are_seeds(opponents):
+    single, many = gymnasium.make(V1, opponents=opponents), gymnasium.make_vec(V1, 2, opponents=opponents)
+    assert np.array_equal(single.reset(seed=np.uint8(3))[0], single.reset(seed=3)[0])
+    for seed in (np.int64(3), np.array([3, 4]), [np.int32(3), 4]):
+        assert np.array_equal(many.reset(seed=seed)[0], many.reset(seed=3)[0])
+        assert (single.np_random_seed, many.np_random_seed) == (3, (3, 4))

@@ -3,7 +3,9 @@
 import gymnasium
 import numpy as np
 import pytest
+from gymnasium.wrappers import TimeLimit
 from sb3_contrib.common.maskable.utils import get_action_masks, is_masking_supported
+from stable_baselines3.common.monitor import Monitor
 from stable_baselines3.common.vec_env import DummyVecEnv, VecMonitor
 
 from daifugo_env import Game, IllegalMoveError, Rules
@@ -82,6 +84,40 @@ def test_bad_input_is_named():
     games.reset()
     with pytest.raises(IllegalMoveError, match="game 0"):
         games.step(get_action_masks(games).argmin(axis=1))
-    games.set_options([{"game": Game()}, {}])
-    with pytest.raises(ValueError, match="same options"):
-        games.reset()
+
+
+@pytest.mark.filterwarnings("ignore:.*(images|render)")
+@pytest.mark.parametrize("options", [{}, {"max_episode_steps": 9, "history": 2}])
+def test_each_method_answers_as_dummy_vec_env_s(options):
+    ours = make_vec_env(GAMES, **options).unwrapped
+    theirs = DummyVecEnv([lambda: gymnasium.make("daifugo_env:Daifugo-v1", **options)] * GAMES)
+    calls = [
+        lambda games: games.seed(np.int64(4)),
+        lambda games: games.set_options([{}, {"game": Game(seed=9)}, {"unknown": 1}]),
+        lambda games: dict(seen) if isinstance(seen := games.reset(), dict) else seen,
+        lambda games: games.reset_infos,
+        lambda games: games.get_attr("np_random_seed"),
+        lambda games: games.set_options([{"game": Game(seed=8)}, {}, {}]),
+        lambda games: dict(seen) if isinstance(seen := games.reset(), dict) else seen,
+        lambda games: games.env_method("reset", seed=7, indices=-1),
+        lambda games: [game.seed for game in games.get_attr("game")],
+        lambda games: games.env_method("action_masks"),
+        lambda games: games.env_method("action_masks", indices=[2, 0]),
+        lambda games: games.set_attr("schedule", abs),
+        lambda games: (games.get_attr("schedule"), games.env_method("schedule", -2, indices=1)),
+        lambda games: (
+            games.env_method("set_wrapper_attr", "level", 3) and games.env_method("get_wrapper_attr", "level")
+        ),
+        lambda games: [games.has_attr(name) for name in ("level", "render", "close", "rules", "nothing")],
+        lambda games: [games.env_is_wrapped(kind) for kind in (TimeLimit, Monitor)],
+        lambda games: (games.get_images(), games.render(), games.render_mode, games.metadata, games.close()),
+    ]
+    for call in calls:
+        np.testing.assert_equal(call(ours), call(theirs))
+
+
+def test_opponents_are_set_through_a_time_limit():
+    games = make_vec_env(2, opponents="hard", max_episode_steps=9)
+    games.set_attr("opponents", "easy")
+    games.reset()
+    assert [single.lineup[1].name for single in games.get_attr("unwrapped")] == ["easy"] * 2

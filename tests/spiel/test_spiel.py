@@ -1,5 +1,6 @@
 import importlib
 import math
+import operator
 import pickle
 import random
 import sys
@@ -8,6 +9,9 @@ from collections import Counter
 import numpy as np
 import pyspiel
 import pytest
+from absl import flags
+from open_spiel.python import observation, rl_environment
+from open_spiel.python.algorithms import generate_playthrough, get_all_states
 
 from daifugo_env import Game, Rules, load_bot, spiel
 from daifugo_env.arena import exploitability
@@ -42,6 +46,59 @@ def test_openspiel_accepts_the_game(name):
     pyspiel.random_sim_test(
         spiel.load_game(TABLES[name]), num_sims=1, serialize=name == "mini", verbose=False
     )
+
+
+def test_openspiel_s_playthrough_repeats_itself_and_has_every_observer():
+    flags.FLAGS.mark_as_parsed()  # its tool reads one
+    name = str(spiel.load_game(TABLES["party"].replace(rounds=2)))
+    text = generate_playthrough.playthrough(name, None, seed=0)
+    actions = generate_playthrough._playthrough_params(text.splitlines())["action_sequence"]
+    assert generate_playthrough.playthrough(name, actions) == text
+    assert all(
+        words in text
+        for words in ("PublicObservationString()", "PrivateObservationString(2)", "IsTerminal() = True")
+    )
+
+
+def test_no_two_states_share_a_string():
+    game = spiel.load_game(SMALLEST.replace(diamond_three_leads=True))
+    by_history, by_string = (
+        get_all_states.get_all_states(game, include_chance_states=True, to_string=key)
+        for key in (pyspiel.State.history_str, str)
+    )
+    assert len(by_history) == len(by_string) > 3000
+
+
+def test_openspiel_s_rl_environment_plays_a_match():
+    table = rl_environment.Environment(spiel.load_game("mini"))
+    now = table.reset()
+    while not now.last():
+        now = table.step(now.observations["legal_actions"][now.current_player()][:1])
+    assert sorted(now.rewards) == [-1, 1]
+
+
+@pytest.mark.parametrize("recall", [False, True])
+@pytest.mark.parametrize("public", [False, True])
+@pytest.mark.parametrize("private", ["NONE", "SINGLE_PLAYER", "ALL_PLAYERS"])
+def test_an_observer_sees_other_hidden_cards_only_if_it_is_everybody_s(private, public, recall):
+    rng, differed, shown = random.Random(0), set(), set()
+    state = dealt(TABLES["party"].replace(rounds=2), rng)
+    kind = pyspiel.IIGObservationType(public, recall, getattr(pyspiel.PrivateInfoType, private))
+    observer = observation.make_observation(state.get_game(), kind)
+
+    def seen(state, seat):
+        observer.set_from(state, seat)
+        return observer.string_from(state, seat), observer.tensor.tobytes()
+
+    while not state.is_terminal():
+        if not state.is_chance_node():
+            other = state.resample_from_infostate(1, rng.random)
+            differed |= {tuple(map(operator.ne, seen(state, 1), seen(other, 1)))}
+            assert (seen(state, 0) == seen(state, 1)) == (private != "SINGLE_PLAYER")
+            shown.add(seen(state, 1))
+        step(state, rng)
+    assert (True, True) in differed if private == "ALL_PLAYERS" else differed == {(False, False)}
+    assert (len(shown) > 1) == (public or private != "NONE")
 
 
 def test_the_game_loads_by_name_and_pickles():
@@ -107,7 +164,7 @@ def test_a_round_that_no_deal_gives_is_refused():
         spiel.state_from(Game.from_hands("simple", ["3S", "4S", "5S", "6S"]).view(0))
 
 
-def test_the_stalemate_lot_is_a_chance_node():
+def test_the_stalemate_draw_is_a_chance_node():
     rng = random.Random(0)
     state = dealt(TABLES["uecda"], rng)
     for _ in range(20):
