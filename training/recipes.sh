@@ -43,8 +43,9 @@ for name; do
     selfplay-v0)
         self_play selfplay-v0 --rules everyday custom --players 3 4 5 --minutes 25 "${long[@]}"
         self_play uecda-1 --rules uecda --minutes 55 "${long[@]}"
-        timeout --foreground 17m python -m daifugo_env train --out runs/uecda-2 --start-from runs/uecda-1/policy.safetensors \
-            --seed 2 --minutes 45 --learning-rate 0.0012 --entropy 0.035 "${further[@]}" || [ $? = 124 ]
+        # The shipped run had a budget of 45 minutes and was stopped after 17, so its learning rate fell less.
+        self_play uecda-2 --start-from runs/uecda-1/policy.safetensors --seed 2 --decisions 15728640 \
+            --learning-rate 0.0012 --entropy 0.035 "${further[@]}" --final-entropy 0.025
         self_play selfplay-uecda-v0 --start-from runs/uecda-2/policy.safetensors --seed 3 --minutes 28 \
             --learning-rate 0.0009 --entropy 0.025 --place-values 1.09 0.57 -0.15 -0.6 -0.91 "${further[@]}"
         ;;
