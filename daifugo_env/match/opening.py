@@ -1,9 +1,12 @@
 """A first round with given hands, in place of a shuffle."""
 
 import operator
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
+
+import numpy as np
 
 from .._support.arrays import Ints
 from ..core.cards import DIAMOND_THREE, REAL_CARDS, Card, from_bits, parse_cards, to_bits
@@ -73,8 +76,8 @@ class Opening:
         state.blind = self._blind(state, spare)
         state.gone = spare - state.blind
         state.leader = NOBODY if self.leader is None else self.leader
-        for order in self.orders:
-            state.scores[list(order)] += rules.points
+        if counts := Counter(self.orders):
+            np.add.at(state.scores, np.array(list(counts)), np.outer(list(counts.values()), rules.points))
         for place, seat in enumerate(self.previous or ()):
             state.titles[seat] = state.results[seat] = place
             due = tribute_due(state, rules.players - 1 - place) if self.exchange else 0

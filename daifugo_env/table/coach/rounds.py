@@ -22,7 +22,7 @@ class Round:
 
     def __init__(self, start: Game, before: int, moves: Sequence[Move]) -> None:
         """`start` opens at the deal, and `before` moves were made in earlier rounds."""
-        self.index, self.before, self.game = start.round, before, start.copy()
+        self.index, self.before, self.start, self.game = start.round, before, start, start.copy()
         self.order: list[int] | None = None  # the seats as they finished, once it is over
         for move in moves:
             if advance(self.game, move) & ROUND_OVER:
@@ -42,7 +42,7 @@ class Round:
         return self._decisions[seat]
 
     def _turns(self, seat: int) -> Iterator[Decision]:
-        replay, turn = self.game.at(0), None
+        replay, turn = self.start.copy(), None
         for number, move in zip(self.numbers, self.game.moves, strict=True):
             if replay.turn == seat:
                 turn = turn or Decision(replay.view(seat), (), number)
@@ -56,7 +56,7 @@ class Round:
 def rounds_of(game: Game, known: Sequence[Round] = ()) -> list[Round]:
     """`known` are those of the same match at an earlier move, which spares going through them again."""
     rounds, moves = list(known[:-1]), game.moves
-    start, before = (known[-1].game.at(0), known[-1].before) if known else (game.at(0), 0)
+    start, before = (known[-1].start, known[-1].before) if known else (game.at(0), 0)
     while True:
         rounds.append(last := Round(start, before, moves[before:]))
         if not last.order or last.game.turn is None:

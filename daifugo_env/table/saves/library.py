@@ -64,7 +64,7 @@ class Library:
 
     def load_current(self) -> Match | None:
         if match := self.folder.load_match():
-            self._take_up(match)[1].save()
+            self._take_up(match)
         return self.current
 
     def play(self, match: Match, bots: dict[int, SeatedBot], table: Host) -> None:
@@ -118,7 +118,11 @@ class Library:
             self.folder.save_match(match := Match(match.game, match.opponents, match.names))
             return self._take_up(match)
         self.current = match
-        return match, self._adopt(path, match, kept or Review(match.game, match.seats, match.bots))
+        is_behind = not kept or len(kept.game.moves) < len(match.game.moves)  # as after a kill
+        review = self._adopt(path, match, kept or Review(match.game, match.seats, match.bots))
+        if is_behind:
+            review.save()
+        return match, review
 
     def _adopt(self, path: Path, match: Match, review: Review) -> Review:
         review.save = partial(self._write, path, match_header(match), review)
