@@ -103,7 +103,7 @@ def is_log(path: StrPath) -> bool:
 
 def read_log(path: StrPath) -> list[LoggedGame]:
     """Every game whose deal the log holds. Raises BadFileError if it is damaged, or is of other rules."""
-    lines = read_bytes(path).decode("utf-8-sig", "replace").rstrip().split("\n")
+    lines = re.split("\r\n?|\n", read_bytes(path).decode("utf-8-sig", "replace").rstrip())
     try:
         games = list(_games(path, lines))
     except ValueError as error:

@@ -65,6 +65,7 @@ def test_a_joker_is_read_from_where_it_was_sent(logged, move):
 
 def test_a_log_as_windows_saves_it_is_the_same(saved):
     assert records(saved(TEXT.replace("\n", "\r\n") + "\r\n", "utf-8-sig")) == records(LOG)
+    assert records(saved(TEXT.replace("\n", "\r"))) == records(LOG)
 
 
 def test_a_log_cut_off_anywhere_keeps_what_is_whole(saved):
