@@ -1,7 +1,7 @@
 """Speed beside other card-game environments and an earlier commit, all in one run. Prints Markdown tables.
 
     pip install -r scripts/figures/benchmark-requirements.txt
-    python -m scripts.figures.benchmark --against 19a8a67
+    python -m scripts.figures.benchmark --against a380a0e
 
 Every path gets several short runs, in turn with the others, and its median counts. A ratio is the
 median of those between runs of the same turn, which met the machine in the same state.
@@ -14,6 +14,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import partial
+from itertools import product
 from pathlib import Path
 
 import tyro
@@ -55,7 +56,6 @@ ROWS = {
     "batch": "openspiel",
     "history": "batch",
 }
-IN_EVERY_RELEASE = ("features", "vector", "one seat", "arena", "aec", "batch")
 
 Runs = dict[str, list[float]]  # a figure from each turn
 
@@ -87,21 +87,19 @@ def measure(settings: Settings, now: Checkout, then: Checkout | None) -> tuple[R
     timers: dict[tuple[bool, str], Callable[[float], float]] = {}
     for path in PATHS:
         timers[False, path] = partial(now.rate, path)
-        if then and path in IN_EVERY_RELEASE:
+        if then:
             timers[True, path] = partial(then.rate, path)
     timers |= {(False, name): partial(steps_a_second, play) for name, play in plays.items()}
     rates: tuple[Runs, Runs] = defaultdict(list), defaultdict(list)
-    for run in range(settings.runs):
+    for _ in range(settings.runs):
         for (earlier, name), timer in timers.items():
-            if name != "arena" or run == 0:  # a whole arena can take most of a minute
-                rates[earlier][name].append(timer(settings.seconds))
+            rates[earlier][name].append(timer(settings.seconds))
     if settings.training:
         rates[0]["maskable"].append(peers.maskable_ppo())
-        rates[0]["two trainers"].append(now.training_rate(settings.training, processes=2))
-        for _ in range(settings.long_runs):
+        for _, (name, processes) in product(range(settings.long_runs), (("trainer", 1), ("two trainers", 2))):
             for runs, checkout in zip(rates, (now, then), strict=True):
                 if checkout:
-                    runs["trainer"].append(checkout.training_rate(settings.training))
+                    runs[name].append(checkout.training_rate(settings.training, processes))
     return rates
 
 

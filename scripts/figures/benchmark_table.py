@@ -16,12 +16,15 @@ from pathlib import Path
 import numpy as np
 
 from daifugo_env import Game, Rules, load_bot
-from daifugo_env.table.coach.ranking import rank
+from daifugo_env._support.files import write_json
+from daifugo_env.table.coach.ranking import Option, rank
 from daifugo_env.table.coach.remarks import lines
+from daifugo_env.table.coach.review import Review
 from daifugo_env.table.coach.rounds import rounds_of
+from daifugo_env.table.coach.stored import to_list
 from daifugo_env.table.saves.library import Library
 from daifugo_env.table.saves.match import Match
-from daifugo_env.table.saves.storage import DataFolder
+from daifugo_env.table.saves.storage import DataFolder, match_header
 from daifugo_env.table.scenes.choice import Choice
 from daifugo_env.table.scenes.scene import scenes_of, scenes_of_round
 from daifugo_env.table.warmup import SEARCH_STEP, warm_up
@@ -65,8 +68,15 @@ def time_saving(rounds: int, path: Path) -> None:
             start = time.process_time()
             folder.save_match(match)
             saves.append(1000 * (time.process_time() - start))
+    # Kept with a ranking for each decision. Three copies of the move made stand in for the search's.
+    review = Review(game, match.seats, match.bots)
+    for decision in (each for round in review.rounds for each in round.decisions(0)):
+        review.rankings[decision.number] = (Option(decision.played, (0.25,) * 4, 0, 0),) * 3
+    kept = match_header(match) | {"game": game.to_dict(), "review": to_list(review)}
+    (library := Library(folder)).path.mkdir(exist_ok=True)
+    write_json(library.path / f"{match.started:%Y-%m-%d-%H%M%S-%f}.json", kept)
     start = time.process_time()
-    loaded = folder.load_match()
+    loaded = library.load_current()
     assert loaded
     folder.save_match(loaded)
     list(scenes_of_round(loaded.game, loaded.seats, viewer=0))

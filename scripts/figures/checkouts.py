@@ -43,11 +43,11 @@ class Checkout:
         return float(self.process.stdout.readline())
 
     def training_rate(self, seconds: float, processes: int = 1) -> float:
-        """Decisions learned from a second, at the default settings."""
+        """Decisions learned from a second, at the default settings and sizes."""
         launcher = [*TORCHRUN, "--local-addr=127.0.0.1", f"--nproc-per-node={processes}"] * (processes > 1)
         with tempfile.TemporaryDirectory() as folder:
-            settings = Settings(out=Path(folder), minutes=seconds / 60)
-            flags = "--out", folder, "--minutes", str(settings.minutes)
+            settings = Settings(out=Path(folder), minutes=seconds / 60, start_from="selfplay-v1")
+            flags = "--out", folder, "--minutes", str(settings.minutes), "--start-from", "selfplay-v1"
             self._python(*launcher, "-m", "daifugo_env", "train", *flags, GLOO_SOCKET_IFNAME="lo")
             _, progress, _ = checkpoint.load(settings)
         return progress.decisions / progress.seconds

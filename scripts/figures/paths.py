@@ -42,7 +42,7 @@ def pick_each(legal: NDArray[Any], offsets: NDArray[Any], rng: np.random.Generat
 
 
 def batch_steps(games: int, **options: Any) -> Iterator[Step]:
-    batch, rng = BatchEnv("standard", num_envs=games, seed=0, **options), np.random.default_rng(0)
+    batch, rng = BatchEnv("standard", num_envs=games, seed=0, version=1, **options), np.random.default_rng(0)
     step = batch.reset()
     while True:
         step = batch.step(pick_each(step.legal, step.offsets, rng))
@@ -91,7 +91,7 @@ PATHS: dict[str, Callable[[], Play]] = {
     "vector": lambda: play_vector(1024, "normal-v0"),
     "one seat": lambda: play_one_seat("normal-v0"),
     "arena": play_arena,
-    "aec": lambda: play_aec(env()),
+    "aec": lambda: play_aec(env(version=1)),
     "batch": lambda: play_batch(1024),
     "history": lambda: play_batch(1024, history=48),
 }

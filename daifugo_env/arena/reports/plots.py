@@ -79,7 +79,7 @@ def _draw_arena(figure: Figure, result: ArenaResult) -> None:
     bars = axes.bar(list(shares), means, yerr=reaches, color=BLUE, width=0.6, capsize=4)
     axes.bar_label(bars, fmt="{:.1%}", padding=3)
     axes.axhline(1 / len(shares), color=GREY, linestyle="--", linewidth=1, label="level")
-    won = f"; matches won: {result.matches_won:.1%}" if result.matches_won else ""
+    won = f"\nMatches won: {result.matches_won:.1%}" if result.matches_won else ""
     axes.set(title=f"{POINTS}: {result.points}{won}", ylabel="Share of rounds", ymargin=0.15)
     axes.set_ylim(bottom=0)
     axes.yaxis.set_major_formatter("{x:.0%}")
