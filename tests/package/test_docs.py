@@ -4,12 +4,13 @@ from pathlib import Path
 
 import pytest
 
-from daifugo_env import Move, observation_slices
+from daifugo_env import OBSERVATION_SLICES, Move
 from daifugo_env.core.actions import ALL_ACTIONS
+from daifugo_env.core.rules import DECLARATIONS
 from daifugo_env.learn.settings import Settings, flag
 
 ROOT = Path(__file__).parents[2]
-PAGES = [ROOT / "README.md", *ROOT.glob("docs/*.md"), *ROOT.glob("policies/*.md")]
+PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("policies/*.md")]
 
 
 def read(page):
@@ -20,6 +21,7 @@ def read(page):
     "page",
     [
         "README.md",
+        "docs/agents.md",
         "docs/environment.md",
         "docs/games.md",
         "docs/observations.md",
@@ -41,10 +43,13 @@ def test_the_examples_run_and_print_what_they_say(page, tmp_path, minari_folder,
 
 
 def test_each_slice_of_the_observation_is_documented_in_its_place():
-    rows = re.findall(r"^\| (\d+)–?(\d*) \| `(\w+)` \| .", read("docs/observations.md"), re.MULTILINE)
-    assert {
-        name: slice(int(first), int(last or first) + 1) for first, last, name in rows
-    } == observation_slices(1)
+    page = read("docs/observations.md")
+    rows = re.findall(r"^\| (\d+)–?(\d*) \| `(\w+)` \| .", page, re.MULTILINE)
+    listed = {name: slice(int(first), int(last or first) + 1) for first, last, name in rows}
+    switches = {f"rule_{name}" for name, rule in DECLARATIONS.items() if rule.is_switch}
+    assert listed == {name: part for name, part in OBSERVATION_SLICES.items() if name not in switches}
+    a, b, c, d = map(int, re.search(r"They lie at (\d+)–(\d+) and (\d+)–(\d+)", page).groups())
+    assert {OBSERVATION_SLICES[name].start for name in switches} == {*range(a, b + 1), *range(c, d + 1)}
 
 
 def test_each_documented_run_of_action_ids_is_of_one_sort():
@@ -58,13 +63,22 @@ def test_each_documented_run_of_action_ids_is_of_one_sort():
         assert len({(Move(action).kind, "JK" in str(Move(action))) for action in run}) == 1
 
 
-def test_each_training_flag_is_documented():
-    assert [
-        field.name for field in fields(Settings) if f"`{flag(field.name)}" not in read("docs/training.md")
-    ] == []
+def test_each_documented_training_flag_exists():
+    section = read("docs/training.md").split("## Flags")[1].split("## More cores")[0]
+    assert (
+        set() < set(re.findall(r"`(--[a-z-]+)", section)) <= {flag(field.name) for field in fields(Settings)}
+    )
 
 
 def test_every_link_leads_somewhere():
-    links = [(page, link) for page in PAGES for link in re.findall(r"]\((?!http|#)([^)#]+)", read(page))]
+    def exists(page, path, heading):
+        target = page.parent / path if path else page
+        titles = re.findall(r"^#+ (.*)", read(target), re.MULTILINE) if heading and target.exists() else []
+        anchors = [re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-") for title in titles]
+        return heading in anchors if heading else target.exists()
+
+    links = [
+        (page, *link) for page in PAGES for link in re.findall(r"]\((?!http)([^)#]*)#?([^)]*)\)", read(page))
+    ]
     assert links
-    assert [(page.name, link) for page, link in links if not (page.parent / link).exists()] == []
+    assert [link for link in links if not exists(*link)] == []
