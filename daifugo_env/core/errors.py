@@ -14,6 +14,7 @@ class IllegalMoveError(ReasonedError):
     REASONS: ClassVar[dict[str, str]] = {
         "match_over": "the match is over",
         "not_your_turn": "it is the turn of seat {seat}",
+        "empty_slot": "slot {slot} of the menu holds no move",
         "must_return": "a card must be returned first, with a pick",
         "must_give": "pick a card to give, or pass",
         "must_discard": "pick a card to discard, or pass",

@@ -12,6 +12,7 @@ from .._support.recycling import recycled
 from ..core.actions import ALL_ACTIONS
 from .checks import as_plain, checked_moves
 from .history import Tokens
+from .menu import Menu, as_slots, menu_of
 from .moves import move_features
 
 
@@ -49,6 +50,10 @@ class Decisions:
     def owners(self) -> Ints:
         """For each entry of `legal`, the position that it belongs to."""
         return np.repeat(np.arange(len(self.observation)), np.diff(self._checked()[1]))
+
+    def menu(self, slots: int) -> Menu:
+        """The legal moves in this many slots, as an environment with `menu=slots` shows them."""
+        return menu_of(*self._checked(), self.move_features, as_slots(slots))
 
     def select(self, chosen: Flags) -> "Decisions":
         """The positions where `chosen` is true."""

@@ -13,14 +13,15 @@ from .._support.arrays import Floats
 from ..core.errors import IllegalMoveError
 from ..core.rules import MAX_PLAYERS, Rules, as_rules
 from ..encoding.critic import CRITIC_STATE_SIZE, state_features
+from ..encoding.menu import EMPTY
 from ..encoding.observation import OBSERVATION_SIZE
 from ..engine.effects import MATCH_OVER, ROUND_OVER
 from ..engine.state import FIELDS
 from ..match.game import Game
 from ..match.internal import advance, state_row
-from .match_env import NOT_RESET, RENDER_MODES, TURN, MatchEnv, standing
+from .match_env import MOST_PLAYS, NOT_RESET, RENDER_MODES, TURN, MatchEnv, standing
 
-_MOST_IN_STATE = 16  # some of the critic's features count plays, of which a hand's plan has fewer
+_FLAT = ("observation", "moves", "history")  # the order of a flat observation's parts
 
 
 def env(rules: Rules | str = "standard", render_mode: str | None = None, **options: Any) -> "DaifugoEnv":
@@ -50,6 +51,7 @@ class DaifugoEnv(MatchEnv, AECEnv):  # type: ignore[misc]
         history: int | None = None,
         flat: bool = False,
         num_actions: int | None = None,
+        menu: int | None = None,
         **changes: Any,
     ) -> None:
         super().__init__(
@@ -61,16 +63,18 @@ class DaifugoEnv(MatchEnv, AECEnv):  # type: ignore[misc]
             version=version,
             history=history,
             num_actions=num_actions,
+            menu=menu,
         )
         self._flat, self._steps = as_switch(flat, "flat"), 0
+        self._informs_each_step = self._flat or bool(self._slots)
         self.possible_agents = [f"player_{seat}" for seat in range(self._rules.players)]
         self.agents: list[str] = []
         self._seats = {agent: seat for seat, agent in enumerate(self.possible_agents)}
         self.action_spaces: dict[str, spaces.Space[Any]] = {
-            agent: spaces.Discrete(self._num_actions) for agent in self._seats
+            agent: spaces.Discrete(self._slots or self._num_actions) for agent in self._seats
         }
         self.observation_spaces = {agent: self._new_observation_space() for agent in self._seats}
-        highest = _joined(np.full(CRITIC_STATE_SIZE, _MOST_IN_STATE), np.ones(OBSERVATION_SIZE + MAX_PLAYERS))
+        highest = _joined(np.full(CRITIC_STATE_SIZE, MOST_PLAYS), np.ones(OBSERVATION_SIZE + MAX_PLAYERS))
         self.state_space = spaces.Box(0, highest, dtype=np.float32)
 
     @property
@@ -110,9 +114,7 @@ class DaifugoEnv(MatchEnv, AECEnv):  # type: ignore[misc]
         seen = self._seen_by(self._seats[agent])
         if self._is_over:
             seen["action_mask"][:] = 0  # a forfeit leaves the game itself unfinished
-        if not self._flat:
-            return seen
-        return _joined(seen["observation"], seen["history"]) if self._history else seen["observation"]
+        return _joined(*(seen[name] for name in _FLAT if name in seen)) if self._flat else seen
 
     def state(self) -> Floats:
         """Every hand, for a central critic: [ `Step.state` | the mover's observation | its seat, one-hot ]"""
@@ -147,12 +149,13 @@ class DaifugoEnv(MatchEnv, AECEnv):  # type: ignore[misc]
             self._retire(action)
             return
         try:
+            action = self._meant(action) if self._slots else action
             effects = self._move(game, action) if self._has_window else advance(game, action)
         except IllegalMoveError as error:
             self._forfeit(game, agent, self.scoring.forfeit(error, game.rules.rounds - game.round))
             return
         self.rewards, self._cumulative_rewards[agent] = self._no_rewards.copy(), 0.0
-        if effects & ROUND_OVER or self._flat or self._has_window:
+        if effects & ROUND_OVER or self._informs_each_step or self._has_window:
             self._go_on(game, effects)
             self._let_the_person_move(game)
         else:  # the usual step, in which each call counts
@@ -180,6 +183,7 @@ class DaifugoEnv(MatchEnv, AECEnv):  # type: ignore[misc]
         self.rewards = {agent: loss if agent == offender else share for agent in self.agents}
         self._cumulative_rewards[offender] = 0.0
         self._accumulate_rewards()
+        self._forfeited = True
         self._end()
         self._inform(game, offender)
 
@@ -192,7 +196,7 @@ class DaifugoEnv(MatchEnv, AECEnv):  # type: ignore[misc]
             self._end()
         else:
             self.agent_selection = self.possible_agents[state_row(game).item(TURN)]
-        if self._flat or effects & ROUND_OVER:
+        if self._informs_each_step or effects & ROUND_OVER:
             self._inform(game)
 
     def _end(self) -> None:
@@ -204,11 +208,14 @@ class DaifugoEnv(MatchEnv, AECEnv):  # type: ignore[misc]
         scores = game.scores
         for agent, seat in self._seats.items():
             info = self.infos[agent] | standing(scores, seat, agent == offender)
+            if self._slots:
+                info |= self._menu_info(seat)
             if self._flat:
-                info["action_mask"] = np.zeros(self._num_actions, np.int8)
+                info["action_mask"] = np.zeros(self._slots or self._num_actions, np.int8)
             self.infos[agent] = info
         if self._flat and not self._is_over:
-            self.infos[self.agent_selection]["action_mask"][self._legal_actions(game)] = 1
+            info = self.infos[self.agent_selection]
+            info["action_mask"][info["menu"] != EMPTY if self._slots else self._legal_actions(game)] = 1
 
     def _let_the_person_move(self, game: Game) -> None:
         while self._has_window and self._human_seat is not None and game.turn == self._human_seat:
@@ -218,8 +225,8 @@ class DaifugoEnv(MatchEnv, AECEnv):  # type: ignore[misc]
         parts = self._seen_spaces()
         if not self._flat:
             return spaces.Dict(list(parts.items()))
-        highest = _joined(*(part.high for name, part in parts.items() if name != "action_mask"))
-        return spaces.Box(0, highest, dtype=np.float32)
+        listed = [parts[name] for name in _FLAT if name in parts]
+        return spaces.Box(*(_joined(*(getattr(part, end) for part in listed)) for end in ("low", "high")))
 
 
 def _joined(*parts: Any) -> Floats:

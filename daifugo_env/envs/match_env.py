@@ -1,9 +1,12 @@
 """What the environments of one match at a time share: deals, rewards, observations and rendering."""
 
+import operator
 import random
 import warnings
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import cache
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -15,8 +18,11 @@ from .._support.seeds import as_seed
 from ..batch.games import as_start
 from ..core.actions import ALL_ACTIONS
 from ..core.errors import IllegalMoveError
+from ..core.moves import Move
 from ..core.rules import Rules
 from ..encoding.history import TOKEN_SIZES, as_history, tokens_for
+from ..encoding.menu import EMPTY, Menu, as_slots, menu_of
+from ..encoding.moves import MOVE_SIZE
 from ..encoding.observation import OBSERVATION_SIZE, observe_with_mask
 from ..engine import calls
 from ..engine.rewards import pays_by_match
@@ -30,6 +36,7 @@ if TYPE_CHECKING:
     from ..table import Table
 
 RENDER_MODES = ["human", "rgb_array", "ansi"]
+MOST_PLAYS = 16  # some features count the plays of a hand's plan, which has fewer
 NOT_RESET = "call reset() first"
 TURN = FIELDS["turn"].start  # where a game's row has the seat to move
 _NUMBER, _FLAG = np.dtype(np.float32), np.dtype(np.int8)  # which NumPy would otherwise look up for each array
@@ -76,6 +83,21 @@ class Scoring:
         return -1.0 if self.by_match else -float(rounds_left)
 
 
+def in_slot(actions: Ints, slot: Any) -> Any:
+    """Under a menu, a whole number is a slot. A `Move` or its text still means itself."""
+    if not isinstance(slot, Move | bool):
+        with suppress(TypeError):
+            if not 0 <= (slot := operator.index(slot)) < len(actions) or actions[slot] == EMPTY:
+                raise IllegalMoveError.because("empty_slot", slot=slot)
+            return actions.item(slot)
+    return slot
+
+
+@cache
+def _empty_menu(slots: int) -> Menu:
+    return menu_of(np.empty(0, np.int64), np.zeros(2, np.int64), np.empty((0, MOVE_SIZE), np.float32), slots)
+
+
 def standing(scores: list[int], seat: int, forfeited: bool = False) -> dict[str, int]:
     """For `info`. Equal totals share a place, and a forfeit comes last."""
     ahead = len(scores) - 1 if forfeited else sum(score > scores[seat] for score in scores)
@@ -98,11 +120,15 @@ class MatchEnv(OwnArrays):
         version: int | None,
         history: int | None,
         num_actions: int | None,
+        menu: int | None,
     ) -> None:
         check_version(version)
         self._rules, self._history, self._num_actions = rules, as_history(history), rules.num_actions
         if num_actions is not None:
             self._num_actions = as_count(num_actions, "num_actions", rules.num_actions, ALL_ACTIONS)
+        self._forfeited = False  # which ends the episode, and leaves the game unfinished
+        self._slots = 0 if menu is None else as_slots(menu)
+        self._last_menu: tuple[bytes, Menu] | None = None  # with the position that it is for
         self.scoring = Scoring(reward, on_illegal)
         self._seeds: random.Random | None = None  # made at the first reset, so that earlier copies differ
         self._spare = np.empty(ALL_ACTIONS + 1, np.int64)
@@ -122,6 +148,10 @@ class MatchEnv(OwnArrays):
     @property
     def num_actions(self) -> int:
         return self._num_actions
+
+    @property
+    def menu(self) -> int | None:
+        return self._slots or None
 
     @property
     def game(self) -> Game:
@@ -188,6 +218,7 @@ class MatchEnv(OwnArrays):
         start = starting_game(as_options(options), self._rules)
         if seed is not None or self._seeds is None:
             self._seeds = random.Random(as_seed(seed))
+        self._forfeited = False
         table, self._shown = self.table if self._has_window else None, None
         self._game = (
             start.copy() if start else Game(self._rules, next_seed(self._seeds) if seed is None else seed)
@@ -225,9 +256,28 @@ class MatchEnv(OwnArrays):
         numbers, mask = np.empty(OBSERVATION_SIZE, _NUMBER), np.zeros(self._num_actions, _FLAG)
         observe_with_mask(state_row(game), seat, numbers, mask, self._spare)
         seen: dict[str, Any] = {"observation": numbers, "action_mask": mask}
+        if self._slots:
+            menu = self._menu_of(seat)
+            seen |= {"moves": menu.moves[0].copy(), "action_mask": menu.action_mask[0].copy()}
         if self._history:
             seen["history"] = tokens_for(state_row(game), round_log(game), seat, self._history)
         return seen
+
+    def _menu_of(self, seat: int) -> Menu:
+        """A batch of one, which is empty unless the seat is to move."""
+        if seat != (row := state_row(self.game)).item(TURN) or self._forfeited:
+            return _empty_menu(self._slots)
+        if self._last_menu is None or self._last_menu[0] != row.tobytes():
+            self._last_menu = row.tobytes(), self.game.view(seat).decision().menu(self._slots)
+        return self._last_menu[1]
+
+    def _menu_info(self, seat: int) -> dict[str, Any]:
+        menu = self._menu_of(seat)
+        return {"menu": menu.actions[0].copy(), "left_out": menu.left_out.item()}
+
+    def _meant(self, action: Any) -> Any:
+        """The move that the mover's action stands for."""
+        return in_slot(self._menu_of(self.game.turn or 0).actions[0], action) if self._slots else action
 
     def _legal_actions(self, game: Game) -> Ints:
         """The mover's, in memory that the next call or observation overwrites."""
@@ -236,8 +286,10 @@ class MatchEnv(OwnArrays):
     def _seen_spaces(self) -> dict[str, Any]:
         parts = {
             "observation": spaces.Box(0, 1, (OBSERVATION_SIZE,), np.float32),
-            "action_mask": spaces.Box(0, 1, (self._num_actions,), np.int8),
+            "action_mask": spaces.Box(0, 1, (self._slots or self._num_actions,), np.int8),
         }
+        if self._slots:
+            parts["moves"] = spaces.Box(-MOST_PLAYS, MOST_PLAYS, (self._slots, MOVE_SIZE), np.float32)
         if self._history:
             highest = np.tile(np.array([*TOKEN_SIZES.values()], np.int16) - 1, (self._history, 1))
             parts["history"] = spaces.Box(0, highest, dtype=np.int16)

@@ -61,12 +61,13 @@ class OneSeatEnv(MatchEnv, gymnasium.Env[Any, Any]):
         history: int | None = None,
         skip_forced: bool = False,
         num_actions: int | None = None,
+        menu: int | None = None,
         **changes: Any,
     ) -> None:
         if "human_seat" in changes:
             raise ValueError("human_seat is for env(): here the learner has seat 0 and bots have the rest")
         if "flat" in changes:
-            raise ValueError("flat is for env(): here the observation is one array, unless it has a history")
+            raise ValueError("flat is for env(): here only a menu or a history makes a dictionary")
         super().__init__(
             as_rules(rules, **changes),
             render_mode,
@@ -75,14 +76,15 @@ class OneSeatEnv(MatchEnv, gymnasium.Env[Any, Any]):
             version=version,
             history=history,
             num_actions=num_actions,
+            menu=menu,
         )
         self._skip_forced = as_switch(skip_forced, "skip_forced")
         self._seat(opponents_by_seat(opponents, self._rules), np.random.default_rng())  # to check them now
         parts = self._seen_spaces()
         del parts["action_mask"]
-        self.observation_space = spaces.Dict(dict(parts)) if self._history else parts["observation"]
-        self.action_space = spaces.Discrete(self._num_actions)
-        self._owed, self._is_over, self._forfeited = 0.0, False, False
+        self.observation_space = spaces.Dict(dict(parts)) if len(parts) > 1 else parts["observation"]
+        self.action_space = spaces.Discrete(self._slots or self._num_actions)
+        self._owed, self._is_over = 0.0, False
 
     @property
     def skip_forced(self) -> bool:
@@ -100,7 +102,7 @@ class OneSeatEnv(MatchEnv, gymnasium.Env[Any, Any]):
         super().reset(seed=None if seed is None else int(seed))
         if seed is not None or not all(map(operator.is_, opponents, self._seated)):
             self._seat(opponents, self.np_random)
-        self._owed, self._is_over, self._forfeited = 0.0, False, False
+        self._owed, self._is_over = 0.0, False
         self._runner = MatchRunner(game, self.lineup, self._make)
         self._play_to_the_learner(game)
         return self._observe()
@@ -112,7 +114,7 @@ class OneSeatEnv(MatchEnv, gymnasium.Env[Any, Any]):
             raise RuntimeError("the match is over: call reset()")
         if turn == LEARNER:  # or it ended before the learner had a move, and this step only pays
             try:
-                action = check_move(state_row(game), action).action
+                action = check_move(state_row(game), self._meant(action)).action
             except IllegalMoveError as error:
                 self._owed += self.scoring.forfeit(error, self._rules.rounds - game.round)
                 self._forfeited = True
@@ -124,6 +126,8 @@ class OneSeatEnv(MatchEnv, gymnasium.Env[Any, Any]):
         return observation, reward, self._is_over, False, info
 
     def action_masks(self) -> Flags:
+        if self._slots:
+            return self._observe()[1]["action_mask"].view(np.bool_)
         mask = np.zeros(self._num_actions, np.bool_)
         mask[PASS if self._has_ended() else self._legal_actions(self.game)] = True
         return mask
@@ -162,9 +166,11 @@ class OneSeatEnv(MatchEnv, gymnasium.Env[Any, Any]):
 
     def _observe(self) -> tuple[Any, dict[str, Any]]:
         seen = self._seen_by(LEARNER)
-        info = {"action_mask": seen.pop("action_mask")}
+        info = {"action_mask": seen.pop("action_mask")} | (self._menu_info(LEARNER) if self._slots else {})
         if self._has_ended():
             info["action_mask"][:] = 0
             info["action_mask"][PASS] = 1  # samplers need one action even then
+            if self._slots:
+                info["menu"][0] = PASS
         info |= standing(self.game.scores, LEARNER, self._forfeited)
-        return seen if self._history else seen["observation"], info
+        return seen if len(seen) > 1 else seen["observation"], info

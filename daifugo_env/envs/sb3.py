@@ -8,7 +8,6 @@ from typing import Any
 import gymnasium
 import numpy as np
 from gymnasium.vector import AutoresetMode, SyncVectorEnv
-from gymnasium.vector.utils import iterate
 from gymnasium.wrappers import TimeLimit
 
 from .._support.arrays import Flags
@@ -16,14 +15,16 @@ from .._support.errors import require
 from .._support.seeds import as_seed
 from ..core.rules import Rules
 from .one_seat import DEFAULT_OPPONENT, Opponents
-from .vector import make_vector_env
+from .vector import make_vector_env, of_one_game
 
-require("stable_baselines3", extra="sb3")
+require("sb3_contrib", extra="sb3")
 
 from stable_baselines3.common.vec_env import DummyVecEnv, VecEnv, VecMonitor  # noqa: E402
 from stable_baselines3.common.vec_env.base_vec_env import VecEnvIndices, VecEnvStepReturn  # noqa: E402
 
-__all__ = ["make_vec_env"]
+from .sb3_models import MenuPolicy, bot_from  # noqa: E402
+
+__all__ = ["MenuPolicy", "bot_from", "make_vec_env"]
 
 
 def make_vec_env(
@@ -85,7 +86,7 @@ class CompiledVecEnv(VecEnv):
 
     def _reset_one(self, game: int, seed: int | None = None, options: dict[str, Any] | None = None) -> Any:
         observations = self._reset(np.arange(self.num_envs) == game, [seed] * self.num_envs, options or {})
-        return list(iterate(self._many.observation_space, observations))[game], self.reset_infos[game]
+        return of_one_game(observations, game), self.reset_infos[game]
 
     def step_async(self, actions: Any) -> None:
         self._actions = actions

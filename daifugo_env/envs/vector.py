@@ -1,6 +1,5 @@
 """The one-seat environment, many at once."""
 
-import copy
 import random
 from collections.abc import Mapping, Sequence
 from functools import partial
@@ -9,7 +8,7 @@ from typing import Any
 import gymnasium
 import numpy as np
 from gymnasium.vector import AutoresetMode, SyncVectorEnv, VectorEnv
-from gymnasium.vector.utils import batch_space, iterate
+from gymnasium.vector.utils import batch_space
 from gymnasium.wrappers import TimeLimit
 
 from .._support.arguments import as_count
@@ -23,19 +22,21 @@ from ..batch.step import Stepper
 from ..core.actions import PASS
 from ..core.errors import IllegalMoveError
 from ..core.rules import DECLARATIONS, Rules
+from ..encoding.menu import EMPTY
+from ..encoding.moves import MOVE_SIZE
 from ..engine.state import FIELDS, NOBODY, RULE_FIELDS
 from ..match.checking import check_move
 from ..match.game import Game
 from ..runners.batch import BatchRunner
 from ..runners.contract import BotFailure, first_episode
 from ..runners.seating import Lineups, Player, needs_factory, seat_opponents
-from .match_env import NOT_RESET, as_options, next_seed, starting_game
+from .match_env import NOT_RESET, as_options, in_slot, next_seed, starting_game
 from .one_seat import DEFAULT_OPPONENT, LEARNER, OneSeatEnv, Opponents, opponents_by_seat, raise_its_error
 
 Info = dict[str, Any]
 _SAME_IN_EVERY_GAME = (
     *("observation_space", "action_space", "metadata", "render_mode", "render", "close", "spec"),
-    *("version", "history", "num_actions", "skip_forced", "scoring"),
+    *("version", "history", "num_actions", "menu", "skip_forced", "scoring"),
 )
 
 
@@ -96,10 +97,12 @@ class OneSeatVectorEnv(OwnArrays, VectorEnv[Any, Any, Any]):
     ) -> None:
         self._single, self._limit, self.autoreset_mode = single, limit, mode
         self._observer = Stepper(rules, history=single.history)
-        self._num_actions = single.num_actions
-        self._games = Games.blank(
-            rules, count, self._observer.bytes_a_game + self._num_actions, first_episode=first_episode()
+        self._num_actions, self._slots = single.num_actions, single.menu
+        size = self._observer.bytes_a_game + (
+            4 * MOVE_SIZE * self._slots if self._slots else self._num_actions
         )
+        self._games = Games.blank(rules, count, size, first_episode=first_episode())
+        self._menus = np.empty((count, 0), np.int64)  # the action in each slot, as last shown
         self._all, self._runner = np.arange(count), BatchRunner(self._games)
         self.num_envs, self.metadata = count, single.metadata | {"autoreset_mode": mode}
         self.single_observation_space, self.single_action_space = (
@@ -257,8 +260,8 @@ class OneSeatVectorEnv(OwnArrays, VectorEnv[Any, Any, Any]):
             return {}
         observations, info = self._observe()
         finals = np.full(len(flags), None, object)
-        for game, final in enumerate(iterate(self.observation_space, observations)):
-            finals[game] = copy.deepcopy(final) if flags[game] else None
+        for game in chosen:
+            finals[game] = of_one_game(observations, game)
         self._restart(chosen)
         self._play(chosen, np.full(len(chosen), NO_MOVE))
         return {
@@ -285,13 +288,18 @@ class OneSeatVectorEnv(OwnArrays, VectorEnv[Any, Any, Any]):
         """Legal ids where the learner is to move, and `NO_MOVE` elsewhere and for a forfeit."""
         rows, chosen = self._games.rows, self._all[playing]
         if not _is_mixed(moves, len(playing)):
-            moves = as_actions(moves, len(playing))
-            if first_illegal(rows, chosen, moves[chosen]) < 0:
-                return np.where(playing, moves, NO_MOVE)
+            meant = moves = as_actions(moves, len(playing))
+            if self._slots:
+                meant = np.where(
+                    (moves >= 0) & (moves < self._slots), self._menus[self._all, moves % self._slots], EMPTY
+                )
+            if first_illegal(rows, chosen, meant[chosen]) < 0:
+                return np.where(playing, meant, NO_MOVE)
         actions, losses = np.full(len(playing), NO_MOVE), np.zeros_like(self._owed)
         for game in chosen.tolist():
             try:
-                actions[game] = check_move(rows[game], moves[game]).action
+                move = in_slot(self._menus[game], moves[game]) if self._slots else moves[game]
+                actions[game] = check_move(rows[game], move).action
             except IllegalMoveError as error:
                 rounds_left = self._games.rules_of(game).rounds - rows[game, FIELDS["round_index"]].item()
                 losses[game] = self._single.scoring.forfeit(error.within(f"game {game}"), rounds_left)
@@ -300,24 +308,23 @@ class OneSeatVectorEnv(OwnArrays, VectorEnv[Any, Any, Any]):
         return actions
 
     def _observe(self) -> tuple[Any, Info]:
-        step, ended = (
-            self._observer.step(self._games, self._all, np.full(len(self._all), NO_MOVE)),
-            self._has_ended(),
-        )
-        mask = recycled((len(ended), self._num_actions), np.int8)
-        mask.fill(0)
-        mask[step.owners, step.legal] = 1
-        mask[ended] = 0
-        mask[ended, PASS] = 1  # samplers need one action even then
-        scores, players = (
-            self._games.rows[:, FIELDS["scores"]],
-            self._games.rows[:, RULE_FIELDS["players"].start],
-        )
+        rows, ended = self._games.rows, self._has_ended()
+        step = self._observer.step(self._games, self._all, np.full(len(self._all), NO_MOVE))
+        seen: dict[str, Any] = {} if step.history is None else {"history": step.history}
+        if self._slots:
+            seen["moves"], mask, self._menus, left_out = step.menu(self._slots)
+            seen["moves"][ended] = left_out[ended] = 0
+            self._menus[ended], self._menus[ended, 0] = EMPTY, PASS
+            info = {"menu": self._menus.copy(), "left_out": left_out}
+        else:
+            mask, info = recycled((len(ended), self._num_actions), np.int8), {}
+            mask.fill(0)
+            mask[step.owners, step.legal] = 1
+        mask[ended], mask[ended, PASS] = 0, 1  # samplers need one action even then
+        scores, players = rows[:, FIELDS["scores"]], rows[:, RULE_FIELDS["players"].start]
         place = np.where(self._forfeited, players - 1, (scores > scores[:, [LEARNER]]).sum(axis=1))
-        info = {"action_mask": mask, "place": place, "score": scores[:, LEARNER].copy()}
-        if step.history is None:
-            return step.observation, info
-        return {"history": step.history, "observation": step.observation}, info
+        info |= {"action_mask": mask, "place": place, "score": scores[:, LEARNER].copy()}
+        return seen | {"observation": step.observation} if seen else step.observation, info
 
 
 def _seed_of_each(seed: Any, count: int) -> list[int | None]:
@@ -326,6 +333,12 @@ def _seed_of_each(seed: Any, count: int) -> list[int | None]:
     if len(seed) != count:
         raise ValueError(f"seed must be one number or a list of {count}, not of {len(seed)}")
     return [None if each is None else as_seed(each) for each in seed]
+
+
+def of_one_game(observations: Any, game: int) -> Any:
+    if isinstance(observations, dict):
+        return {name: part[game].copy() for name, part in observations.items()}
+    return observations[game].copy()
 
 
 def _is_mixed(moves: Any, count: int) -> bool:

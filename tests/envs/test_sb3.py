@@ -1,15 +1,20 @@
 """Our `VecEnv` against Stable-Baselines3's own, over the one-seat environment."""
 
+import pickle
+
+import cloudpickle
 import gymnasium
 import numpy as np
 import pytest
 from gymnasium.wrappers import TimeLimit
+from sb3_contrib import MaskablePPO
 from sb3_contrib.common.maskable.utils import get_action_masks, is_masking_supported
 from stable_baselines3.common.monitor import Monitor
-from stable_baselines3.common.vec_env import DummyVecEnv, VecMonitor
+from stable_baselines3.common.vec_env import DummyVecEnv, VecMonitor, VecNormalize
 
 from daifugo_env import Game, IllegalMoveError, Rules
-from daifugo_env.envs.sb3 import CompiledVecEnv, make_vec_env
+from daifugo_env.arena import arena
+from daifugo_env.envs.sb3 import CompiledVecEnv, MenuPolicy, bot_from, make_vec_env
 
 GAMES = 3
 
@@ -23,6 +28,7 @@ def without_clock(infos):
     [
         {"rounds": 1},
         {"rules": "local", "rounds": 1, "history": 5, "skip_forced": True},
+        {"rounds": 1, "menu": 8},
         {"rules": "mini", "max_episode_steps": 2},
         {"rules": "mini", "render_mode": "ansi"},
     ],
@@ -121,3 +127,48 @@ def test_opponents_are_set_through_a_time_limit():
     games.set_attr("opponents", "easy")
     games.reset()
     assert [single.lineup[1].name for single in games.get_attr("unwrapped")] == ["easy"] * 2
+
+
+def test_the_menu_policy_soon_beats_a_tier_and_is_the_same_when_loaded(tmp_path):
+    games = make_vec_env(64, rounds=1, opponents="easy", menu=16, skip_forced=True)
+    settings = {"gamma": 1, "n_steps": 16, "batch_size": 256, "n_epochs": 2, "learning_rate": 2e-3}
+    model = MaskablePPO(MenuPolicy, games, seed=0, **settings).learn(30_000)
+    model.save(tmp_path / "model.zip")
+    first, second = (
+        arena(bot_from(each), "easy", matches=200)
+        for each in (model, MaskablePPO.load(tmp_path / "model.zip"))
+    )
+    assert first.points.low > 0.1
+    assert first == second
+
+
+@pytest.mark.parametrize("normalized", [False, True])
+@pytest.mark.parametrize(
+    ("policy", "options"),
+    [("MlpPolicy", {}), ("MultiInputPolicy", {"history": 3}), (MenuPolicy, {"menu": 8, "history": 3})],
+)
+def test_a_model_s_bot_moves_as_it_does_in_its_environment(policy, options, normalized):
+    games = make_vec_env(4, skip_forced=True, **options)
+    games = VecNormalize(games) if normalized else games
+    model = MaskablePPO(policy, games, n_steps=16, n_epochs=1, seed=0).learn(64)
+    bot, seen = (
+        pickle.loads(cloudpickle.dumps(bot_from(model))) if not normalized else bot_from(model),
+        games.reset(),
+    )
+    for _ in range(10):
+        actions = model.predict(seen, action_masks=get_action_masks(games), deterministic=True)[0]
+        for game, action in zip(games.get_attr("game"), actions, strict=True):
+            decision = game.view(0).decision(history=bot.history)
+            meant = decision.menu(8).actions[0, action] if "menu" in options else action
+            assert bot.act_batch(decision).tolist() == [meant]
+        seen = games.step(actions)[0]
+
+
+def test_what_cannot_be_seated_is_named():
+    with pytest.raises(ValueError, match="needs an environment with a menu"):
+        MaskablePPO(MenuPolicy, make_vec_env(2))
+    with pytest.raises(ValueError, match="must be a MaskablePPO"):
+        bot_from("model.zip")
+    wider = Game.from_hands(Rules(jokers=2), ["JK JK 3S", "4S", "5S", "6S"], leader=0).view(0).decision()
+    with pytest.raises(ValueError, match="beyond the model's 2368 actions"):
+        bot_from(MaskablePPO("MlpPolicy", make_vec_env(2))).act_batch(wider)

@@ -42,7 +42,7 @@ class Pair:
         self, name=V1, count=4, autoreset_mode=AutoresetMode.NEXT_STEP, rules=("standard",), **options
     ):
         self.ours = gymnasium.make_vec(name, count, rules=rules, autoreset_mode=autoreset_mode, **options)
-        options["num_actions"] = self.ours.single_action_space.n
+        options["num_actions"] = self.ours.get_attr("num_actions")[0]
         makers = [
             lambda game=game: gymnasium.make(name, rules=rules[game % len(rules)], **options)
             for game in range(count)
@@ -82,6 +82,8 @@ class Pair:
         {"rules": ["mini", "local", "uecda"], "rounds": 1, "history": 6, "skip_forced": True},
         {"rules": ["mini"], "rounds": 3, "skip_forced": True, "max_episode_steps": 2},
         {"rounds": 1, "history": 4, "opponents": [Reader(9), Reader(None), Reader(2)]},
+        {"rules": ["mini", "local"], "rounds": 1, "menu": 5},
+        {"rounds": 1, "menu": 32, "history": 3, "skip_forced": True},
         {"rules": ["mini", "party"], "opponents": Lowest(), "max_episode_steps": 7},
     ],
 )
@@ -141,6 +143,14 @@ def test_each_kind_of_action_and_a_forfeit(mode):
     _, rewards, terminated, *_ = pair.step([Move(legal[0]), str(Move(legal[1])), legal[2], None])
     assert (rewards.tolist(), terminated.tolist()) == ([0, 0, 0, -4], [False, False, False, True])
     pair.step(np.array([-1, 10**6, 2367, 0]))
+    pair.play(3)
+
+
+def test_slots_and_forfeits_under_a_menu():
+    pair = Pair(on_illegal="forfeit", menu=8)
+    menus = pair.reset(seed=0)[1]["menu"]
+    assert pair.step([Move(menus[0, 0]), 0, 8, None])[2].tolist() == [False, False, True, True]
+    pair.step(np.array([-1, 0, 7, 10**6]))
     pair.play(3)
 
 
