@@ -8,13 +8,14 @@ from typing import Any
 import numpy as np
 
 from .._support.arrays import Flags, Floats, Ints
+from .._support.compiling import entry
 from ..core.actions import ALL_ACTIONS
 from ..core.moves import Move, move_of
 from ..core.rules import Rules
 from ..encoding.checks import as_plain, checked_moves, checked_observations
-from ..encoding.decisions import Decisions, best_of
+from ..encoding.decisions import Decisions
 from ..encoding.leads import workspace
-from ..encoding.moves import MOVE_SIZE, describe_moves, move_features
+from ..encoding.moves import MOVE_SIZE, describe_moves
 from ..encoding.observation import OBSERVATION_SIZE, observe_with_mask
 from ..engine.calls import list_legal
 from ..engine.state import FIELDS
@@ -24,7 +25,7 @@ from ..match.view import View
 from .base import BatchBot, check_turn
 
 Scores = np.typing.NDArray[Any]
-POSITIONS_IN_CACHE = 256  # this many, with their features, fit in a core's cache
+MOVES_IN_CACHE = 2048  # the features of this many, with their positions, stay in a core's cache
 _TURN = FIELDS["turn"].start
 
 
@@ -46,17 +47,15 @@ class CompiledBot(BatchBot):
 
     def act_where(self, decisions: Decisions, chosen: Flags) -> Ints:
         """`act_batch(decisions.select(chosen))` without copying observations, for steps that are trusted."""
-        counts = decisions.offsets[1:] - decisions.offsets[:-1]
-        legal, offsets = decisions.legal[np.repeat(chosen, counts)], np.zeros_like(decisions.offsets)
-        np.cumsum(counts * chosen, out=offsets[1:])  # the other positions are left with no moves
-        scores = np.empty(len(legal))
-        for start in range(0, len(chosen), POSITIONS_IN_CACHE):
-            observations = decisions.observation[start : start + POSITIONS_IN_CACHE]
-            ends = offsets[start : start + POSITIONS_IN_CACHE + 1]
-            moves = slice(ends[0], ends[-1])
-            part = legal[moves], ends - ends[0]
-            scores[moves] = self.score_arrays(observations, move_features(observations, *part), *part)
-        return legal[best_of(scores, offsets[np.append(chosen, True)])]
+        scratch, actions, start, done = _thread.scratch, np.empty(len(chosen), np.int64), 0, 0
+        while start < len(chosen):
+            stop = _gather(decisions.legal, decisions.offsets, chosen, start, scratch.legal, scratch.ends)
+            observations, offsets = decisions.observation[start:stop], scratch.ends[: stop - start + 1]
+            legal, features = scratch.legal[: offsets.item(-1)], scratch.features[: offsets.item(-1)]
+            describe_moves(observations, legal, offsets, scratch.rows, scratch.space, features)
+            scores = np.asarray(self.score_arrays(observations, features, legal, offsets), np.float64)
+            start, done = stop, done + _pick_best(scores, legal, offsets, actions[done:])
+        return actions[:done]
 
     def act_on_row(self, row: Ints) -> int:
         """For the engine's row of a match that is not over. Only the mover's observation is taken from it."""
@@ -75,13 +74,14 @@ class CompiledBot(BatchBot):
 
 
 class _Scratch:
-    """Room for one position."""
+    """Room for one position, or for a few moves of many."""
 
     def __init__(self) -> None:
         self.observations = np.empty((1, OBSERVATION_SIZE), np.float32)
         self.observation, self.mask = self.observations[0], np.empty(ALL_ACTIONS, np.int8)
         self.legal, self.offsets = np.empty(ALL_ACTIONS + 1, np.int64), np.zeros(2, np.int64)
         self.features = np.empty((ALL_ACTIONS + 1, MOVE_SIZE), np.float32)
+        self.ends = np.zeros(2 * MOVES_IN_CACHE, np.int64)
         self.rows, self.space = workspace.rows, workspace.scratch
 
 
@@ -93,6 +93,34 @@ class _Thread(threading.local):
 
 
 _thread = _Thread()
+
+
+@entry
+def _gather(legal: Ints, offsets: Ints, chosen: Flags, start: int, gathered: Ints, ends: Ints) -> int:
+    """The next few positions' moves, with none for those that are not chosen. Returns where it stopped."""
+    used, stop = 0, start
+    while stop < len(chosen) and stop - start + 1 < len(ends):
+        count = (offsets[stop + 1] - offsets[stop]) * chosen[stop]
+        if used and used + count > MOVES_IN_CACHE:
+            break
+        for index in range(count):
+            gathered[used + index] = legal[offsets[stop] + index]
+        used, stop = used + count, stop + 1
+        ends[stop - start] = used
+    return stop
+
+
+@entry
+def _pick_best(scores: Scores, legal: Ints, offsets: Ints, actions: Ints) -> int:
+    """For each position that has moves; the first, if they tie. Returns how many there were."""
+    count = 0
+    for position in range(len(offsets) - 1):
+        top = offsets[position]
+        for index in range(offsets[position], offsets[position + 1]):
+            top = index if scores[index] > scores[top] else top
+        if top < offsets[position + 1]:
+            actions[count], count = legal[top], count + 1
+    return count
 
 
 def checked_arrays(decisions: Decisions) -> tuple[Floats, Floats, Ints, Ints]:
