@@ -10,8 +10,8 @@ from .._support.arguments import as_count
 from .._support.files import StrPath
 from .._support.seeds import as_seed
 from ..core.rules import Rules, as_rules
-from ..runners.seating import Player
-from .play.pairings import Contestant, Pairing
+from ..runners.seating import Player, Weighted
+from .play.pairings import Pairing, Side
 from .play.run import Run
 from .results import ArenaResult, ComparisonResult, RoundRobinResult
 
@@ -22,8 +22,8 @@ LEAST_MARGIN = 0.001  # takes about ten million rounds
 
 
 def arena(
-    bot: Player,
-    opponent: Player | Sequence[Player],
+    bot: Player | Weighted,
+    opponent: Player | Weighted | Sequence[Player | Weighted],
     rules: Rules | str = "standard",
     *,
     matches: int | None = None,
@@ -40,7 +40,8 @@ def arena(
     Args:
         bot: A bot's name, a weights file, "module:factory", an object with `act(view)` or
             `act_batch(decisions)`, or a function from observation and action mask to action id.
-            Copies of it play, unless it is stateless.
+            Copies of it play, unless it is stateless. A mapping of such to weights is a pool, from which
+            each seat is drawn for each match.
         opponent: Any of the same, for all the other seats. Or a list, with one for each seat after the bot's.
         rules: A preset's name, or a `Rules`.
         matches: Rounded up to whole deals, which take a match for each seat. By default, about 1,600 rounds.
@@ -61,14 +62,14 @@ def arena(
     """
     rules, seed = as_rules(rules), as_seed(seed)
     deals = _count_deals(rules, matches, margin)
-    pairing = Pairing(Contestant(bot, name), _enter_table(opponent, rules), rules, seed, deals)
+    pairing = Pairing(Side(bot, name), _enter_table(opponent, rules), rules, seed, deals)
     return Run(workers, executor, records, progress).play([pairing], lambda arenas: arenas[0], margin)
 
 
 def compare(
     a: Player,
     b: Player,
-    opponent: Player | Sequence[Player],
+    opponent: Player | Weighted | Sequence[Player | Weighted],
     rules: Rules | str = "standard",
     *,
     matches: int | None = None,
@@ -137,23 +138,23 @@ def _count_deals(rules: Rules, matches: int | None, margin: float | None) -> int
     return (as_count(matches, "matches") + rules.players - 1) // rules.players
 
 
-def _enter_table(opponent: Player | Sequence[Player], rules: Rules) -> tuple[Contestant, ...]:
+def _enter_table(opponent: Player | Weighted | Sequence[Player | Weighted], rules: Rules) -> tuple[Side, ...]:
     if isinstance(opponent, str) or not isinstance(opponent, Sequence):
-        return (Contestant(opponent),)
+        return (Side(opponent),)
     if len(opponent) not in (1, rules.players - 1):
         seats = f"{rules.players - 1} with {rules.players} players"
         raise ValueError(f"give one opponent, or one for each other seat ({seats}), not {len(opponent)}")
-    return tuple(map(Contestant, opponent))
+    return tuple(map(Side, opponent))
 
 
-def _enter_all(bots: Iterable[Player] | Mapping[str, Player]) -> list[Contestant]:
+def _enter_all(bots: Iterable[Player] | Mapping[str, Player]) -> list[Side]:
     """Give each a name of its own: a second `easy` becomes `easy #2`."""
     if isinstance(bots, str):
         raise TypeError(f"a round robin needs a list of bots, not the one name {bots!r}")
     if isinstance(bots, Mapping):
-        return [Contestant(bot, str(name)) for name, bot in bots.items()]
-    entrants: dict[str, Contestant] = {}
-    for entrant in map(Contestant, bots):
+        return [Side(bot, str(name)) for name, bot in bots.items()]
+    entrants: dict[str, Side] = {}
+    for entrant in map(Side, bots):
         name, number = entrant.name, 1
         while name in entrants:
             number += 1

@@ -12,7 +12,7 @@ from ..core.mixes import UNSEEN_MIXES
 from ..core.rules import PRESETS, Rules
 from ..runners.seating import Player
 from .play.forecast import warn_if_slow
-from .play.pairings import Contestant, Pairing
+from .play.pairings import Pairing, Side
 from .play.run import Run
 from .results import BenchmarkResult
 
@@ -53,10 +53,10 @@ def benchmark(
     """
     tracks = _tracks(usual_spelling(str(suite)), track)
     count = None if deals is None else as_count(deals, "deals", least=2)
-    entrant, pairings = Contestant(bot, name), []
+    entrant, pairings = Side(bot, name), []
     for label, (tables, first_seed, usual) in tracks.items():
         # Opponents of its own keep a track's batches apart, so that it scores the same alone.
-        for seed, (rules, opponent) in enumerate(product(tables, map(Contestant, OPPONENTS)), first_seed):
+        for seed, (rules, opponent) in enumerate(product(tables, map(Side, OPPONENTS)), first_seed):
             pairings.append(Pairing(entrant, (opponent,), rules, seed, count or usual, label))
     warn_if_slow(pairings, as_count(workers, "workers"))
     return Run(workers, executor, records, progress).play(pairings, partial(BenchmarkResult, SUITE))

@@ -10,7 +10,7 @@ from .._support.arrays import Ints, OwnArrays
 from .._support.seeds import as_seed, spread
 from ..core.errors import MalformedMoveError
 from ..core.rules import Rules, as_rules
-from ..encoding.history import as_history
+from ..encoding.history import as_across_rounds, as_history
 from ..engine.rewards import pays_by_match
 from ..match.game import Game
 from .games import Games, as_start
@@ -39,6 +39,7 @@ class BatchEnv(OwnArrays):
         *,
         version: int | None = None,
         history: int | None = None,
+        across_rounds: bool = False,
         seat_observations: bool = False,
         final_observations: bool = False,
     ) -> None:
@@ -47,16 +48,16 @@ class BatchEnv(OwnArrays):
         self._stepper = Stepper(
             listed,
             RESTART | (SKIP_FORCED * bool(skip_forced)) | (BY_MATCH * pays_by_match(reward)),
-            history=as_history(history),
+            history=(turns := as_history(history)),
+            across_rounds=as_across_rounds(across_rounds, turns),
             threads=as_count(threads, "threads", 1, MOST_THREADS),
             seat_observations=bool(seat_observations),
             final_observations=bool(final_observations),
         )
         self._games = Games.blank(listed, count, self._stepper.bytes_a_game, logged=self._stepper.history > 0)
+        self._games.keep_past(turns * self._stepper.across_rounds)
         self._all, self._started = np.arange(count), False
-        self._seed = (
-            None if seed is None else as_seed(seed)
-        )  # drawn at the first reset, so that copies differ
+        self._seed = None if seed is None else as_seed(seed)  # or the first reset draws it, so copies differ
         # For the caller to read. Compiled code goes by the private copies, which were checked.
         self.rules, self.num_envs = listed, count
         self.players, self.num_actions = self._stepper.players, self._stepper.num_actions

@@ -12,17 +12,18 @@ from .._support.arrays import Ints, OwnArrays
 from .._support.recycling import on_huge_pages
 from ..core.errors import IllegalMoveError
 from ..core.rules import MAX_PLAYERS, Rules
+from ..encoding.history import TOKEN_SIZES, Tokens
 from ..engine.effects import ROUND_OVER
 from ..engine.log import log_size
 from ..engine.state import STATE_SIZE, blank_row, fields_of
 from ..match.checking import check_move
 from ..match.game import Game
-from ..match.internal import advance, game_from, round_actions, round_log, state_row
+from ..match.internal import Past, advance, game_from, round_actions, round_log, state_row
 from ..match.view import View, view_of
-from .loop import Moves, Places, first_illegal, start_matches
+from .loop import Moves, Places, first_illegal, match_histories, start_matches
 
 
-@dataclass(frozen=True)
+@dataclass
 class Games(OwnArrays):
     """Game i plays `rules[i % len(rules)]`. Methods trust that indexes of games are in range."""
 
@@ -33,6 +34,9 @@ class Games(OwnArrays):
     places: Places  # [N, rounds, seats]: in the finished rounds
     seeds: Ints  # [N]: of each game's next match
     episodes: Ints  # [N]: the episode id of seat 0. The other seats' follow it.
+
+    def __post_init__(self) -> None:
+        self.pasts = np.zeros((len(self.rows), 0), np.int64)  # [N, turns]: of the finished rounds
 
     @classmethod
     def blank(
@@ -74,6 +78,17 @@ class Games(OwnArrays):
     def rules_of(self, game: int) -> Rules:
         return self.rules[game % len(self.rules)]
 
+    def keep_past(self, turns: int) -> None:
+        """From now on, of logged games."""
+        if turns > self.pasts.shape[1]:
+            self.pasts = np.pad(self.pasts, [(0, 0), (turns - self.pasts.shape[1], 0)])
+
+    def match_histories(self, games: Ints, seats: Ints, turns: int) -> Tokens:
+        assert self.logs is not None
+        words = np.empty((len(games), 2 * turns), np.int64)
+        match_histories(self.rows, self.logs, self.pasts, games, seats, words)
+        return words.view(np.int16).reshape(len(games), turns, len(TOKEN_SIZES))
+
     def start(self, games: Ints, seeds: Ints) -> None:
         """New matches, dealt as `Game(rules, seed)` deals."""
         self.seeds[games] = seeds
@@ -82,6 +97,8 @@ class Games(OwnArrays):
 
     def begin_episodes(self, games: Ints | int) -> None:
         self.episodes[games] += MAX_PLAYERS * len(self.episodes)
+        if self.pasts.size:
+            self.pasts[games] = 0
 
     def put(self, game: int, start: Game) -> None:
         """Go on from a position that `as_start` has passed."""
@@ -90,6 +107,8 @@ class Games(OwnArrays):
         self.begin_episodes(game)
         if self.logs is not None:
             self.logs[game, : len(round_log(start))] = round_log(start)
+        if self.pasts.size:
+            self.pasts[game] = Past(start, self.pasts.shape[1]).turns()
         if start.orders:
             self.places[game, : len(start.orders), : start.rules.players] = np.argsort(start.orders)
 

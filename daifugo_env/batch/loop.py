@@ -9,7 +9,7 @@ from .._support.intrinsics.memory import prefetcher
 from ..core.actions import ALL_ACTIONS
 from ..core.rules import MAX_PLAYERS
 from ..encoding.critic import BLIND
-from ..encoding.history import write_tokens
+from ..encoding.history import write_match_tokens, write_tokens
 from ..encoding.observation import observe, prefetch_observation
 from ..engine.deal import begin_match
 from ..engine.effects import MATCH_OVER, ROUND_OVER
@@ -71,6 +71,7 @@ def advance(
     rows: Ints,
     moves: Moves,
     logs: Ints | None,
+    pasts: Ints,
     places: Places,
     seeds: Ints,
     games: Ints,
@@ -83,6 +84,7 @@ def advance(
     seats: Ints,
     rewards: Floats,
     done: Flags,
+    round_done: Flags,
     hands: Ints,
     finals: Ints | None,
     legal: Ints,
@@ -109,10 +111,12 @@ def advance(
                 if logs is None:
                     effects = make_move(state, action)
                 else:
-                    effects = make_logged_move(state, logs[game], action)
+                    effects = make_logged_move(state, logs[game], pasts[game], action)
                 add_rewards(state, effects, options & BY_MATCH != 0, rewards[index])
-                if effects & ROUND_OVER and places.shape[1]:
-                    copy_row(state.results, places[game, round_index])
+                if effects & ROUND_OVER:
+                    round_done[index] = True
+                    if places.shape[1]:
+                        copy_row(state.results, places[game, round_index])
                 if effects & MATCH_OVER:
                     done[index] = True
                     if finals is not None:
@@ -142,3 +146,10 @@ def observe_seats(rows: Ints, games: Ints, observations: Floats) -> None:
     for index in range(len(games)):
         for seat in range(as_state(rows[games[index]]).rules.players):
             observe(rows[games[index]], seat, observations[games[index], seat])
+
+
+@entry
+def match_histories(rows: Ints, logs: Ints, pasts: Ints, games: Ints, seats: Ints, words: Ints) -> None:
+    for index in range(len(games)):
+        game = games[index]
+        write_match_tokens(as_state(rows[game]), logs[game], pasts[game], max(seats[index], 0), words[index])

@@ -32,6 +32,7 @@ class Step(Decisions):
     seat: Ints  # [N], the mover
     rewards: Floats  # [N, players], by seat, for the moves just made
     done: Flags  # [N]: a match has just ended
+    round_done: Flags  # [N]: a round has
     _hands: Ints = field(repr=False)
     # On request, each [N, players, size]: every seat's observation now, and as a match that is `done` ended.
     seat_observations: Floats | None = field(default=None, kw_only=True)
@@ -57,11 +58,13 @@ class Stepper:
         options: int = 0,
         *,
         history: int = 0,
+        across_rounds: bool = False,
         threads: int = 1,
         seat_observations: bool = False,
         final_observations: bool = False,
     ) -> None:
         self.options, self.history, self.threads = options, history, threads
+        self.across_rounds = across_rounds
         self.players = max(each.players for each in rules)
         self.num_actions = max(each.num_actions for each in rules)
         self.seat_observations, self.final_observations = seat_observations, final_observations
@@ -71,7 +74,7 @@ class Stepper:
         observations = 1 + self.players * (self.seat_observations + self.final_observations)
         return (
             4 * OBSERVATION_SIZE * observations
-            + 2 * len(TOKEN_SIZES) * self.history
+            + (2 * len(TOKEN_SIZES) + 4 * self.across_rounds) * self.history
             + 8 * (2 * USUAL_MOVES + 12)
         )
 
@@ -80,11 +83,17 @@ class Stepper:
         count = len(chosen)
         observation = recycled((count, OBSERVATION_SIZE), np.float32)
         seat, hands = np.empty(count, np.int64), np.zeros((count, BLIND + 1), np.int64)
-        rewards, done = np.zeros((count, self.players), np.float32), np.zeros(count, np.bool_)
+        rewards, (done, round_done) = (
+            np.zeros((count, self.players), np.float32),
+            np.zeros((2, count), np.bool_),
+        )
         finals = np.empty((count, STATE_SIZE), np.int64) if self.final_observations else None
-        words = recycled((count, 2 * self.history), np.int64) if self.history else None
-        inputs = games.rows, games.moves, games.logs, games.places, games.seeds, chosen, actions, self.options
-        outputs = observation, words, seat, rewards, done, hands, finals
+        words = (
+            recycled((count, 2 * self.history), np.int64) if self.history and not self.across_rounds else None
+        )
+        arrays = games.rows, games.moves, games.logs, games.pasts, games.places, games.seeds
+        inputs = *arrays, chosen, actions, self.options
+        outputs = observation, words, seat, rewards, done, round_done, hands, finals
         legal, offsets = _advance_all(inputs, outputs, count, self.threads)
         if self.options & RESTART:
             games.begin_episodes(chosen[done])
@@ -92,7 +101,9 @@ class Stepper:
         fields = vars(step)
         fields.update(observation=observation, legal=legal, offsets=offsets, seat=seat, rewards=rewards)
         fields.update(done=done, _hands=hands, num_actions=self.num_actions, _threads=self.threads)
-        fields["episode_ids"] = games.episodes[chosen] + seat
+        fields.update(episode_ids=games.episodes[chosen] + seat, round_done=round_done)
+        if self.across_rounds:
+            fields["history"] = games.match_histories(chosen, seat, self.history)
         if words is not None:
             fields["history"] = words.view(np.int16).reshape(count, self.history, len(TOKEN_SIZES))
         if self.seat_observations:

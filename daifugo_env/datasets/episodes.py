@@ -15,12 +15,14 @@ def episode_of(aec: DaifugoEnv, game: Game, seat: int, skip_forced: bool) -> Epi
     """The environment plays the match again. A seat that had no step has no episode."""
     agent, seen, actions = aec.possible_agents[seat], [], []
     paid = [0.0]  # before the first step, and then after each
+    finished = []  # how many rounds were, at each observation
     aec.reset(options={"game": game.at(0)})
     for move in game.moves:
         if aec.agent_selection == agent:
             now = aec.observe(agent) | aec.infos[agent]
             if not skip_forced or np.count_nonzero(now["action_mask"]) > 1:
                 seen.append(now)
+                finished.append(aec.game.round)
                 actions.append(move.action)
                 paid.append(0.0)
         aec.step(move.action)
@@ -32,6 +34,7 @@ def episode_of(aec: DaifugoEnv, game: Game, seat: int, skip_forced: bool) -> Epi
     if not final["action_mask"].any():
         final["action_mask"][PASS] = 1
     infos = {name: np.array([each[name] for each in seen]) for name in final}
+    infos["round_done"] = np.diff([*finished, len(game.orders)], prepend=finished[0]) > 0
     observations = {name: infos.pop(name) for name in ("observation", "history") if name in final}
     is_last = np.arange(len(actions)) == len(actions) - 1
     return {

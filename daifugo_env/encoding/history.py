@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from .._support.arguments import as_count
+from .._support.arguments import as_count, as_switch
 from .._support.arrays import Ints
 from .._support.compiling import compiled, entry
 from ..core.actions import CARD_ACTIONS
@@ -14,6 +14,7 @@ from ..engine.log import (
     ACTION_BITS,
     FLAG_BITS,
     KIND_BITS,
+    NO_PAST,
     PILE_BITS,
     RANK_BITS,
     SEAT_BITS,
@@ -47,9 +48,15 @@ def as_history(turns: Any, name: str = "history") -> int:
     return 0 if turns is None else as_count(turns, name, 0, LONGEST_HISTORY)
 
 
-def tokens_for(row: Ints, log: Ints, seat: int, turns: int) -> Tokens:
+def as_across_rounds(wanted: Any, history: int) -> bool:
+    if as_switch(wanted, "across_rounds") and not history:
+        raise ValueError("across_rounds needs a history, such as history=200")
+    return bool(wanted)
+
+
+def tokens_for(row: Ints, log: Ints, seat: int, turns: int, past: Ints = NO_PAST) -> Tokens:
     tokens = np.empty((turns, len(TOKEN_SIZES)), np.int16)
-    _write_one(row, log, seat, tokens.reshape(-1).view(np.int64))
+    _write_one(row, log, past, seat, tokens.reshape(-1).view(np.int64))
     return tokens
 
 
@@ -67,8 +74,23 @@ def _counted_from(observer: int, seat: int, players: int) -> int:
 @compiled
 def write_tokens(state: State, log: Ints, seat: int, words: Ints) -> None:
     """`words` are the tokens seen as int64, two to a token, which takes a quarter of the stores."""
-    players, count = state.rules.players, min(state.turns, len(words) // 2)
-    padding, turns = len(words) - 2 * count, log[state.turns - count :]
+    _write_turns(log[: state.turns], seat, state.rules.players, words)
+
+
+@compiled
+def write_match_tokens(state: State, log: Ints, past: Ints, seat: int, words: Ints) -> None:
+    """The same, with the earlier rounds in place of padding."""
+    start, room = 0, max(len(words) - 2 * state.turns, 0)
+    while start < len(past) and past[start] == 0:
+        start += 1
+    _write_turns(past[start:], seat, state.rules.players, words[:room])
+    write_tokens(state, log, seat, words[room:])
+
+
+@compiled
+def _write_turns(log: Ints, seat: int, players: int, words: Ints) -> None:
+    count = min(len(log), len(words) // 2)
+    padding, turns = len(words) - 2 * count, log[len(log) - count :]
     for index in range(padding):
         words[index] = 0
     tokens = words[padding:]
@@ -91,5 +113,5 @@ def write_tokens(state: State, log: Ints, seat: int, words: Ints) -> None:
 
 
 @entry
-def _write_one(row: Ints, log: Ints, seat: int, words: Ints) -> None:
-    write_tokens(as_state(row), log, seat, words)
+def _write_one(row: Ints, log: Ints, past: Ints, seat: int, words: Ints) -> None:
+    write_match_tokens(as_state(row), log, past, seat, words)

@@ -33,7 +33,7 @@ def try_move(row: Ints, log: Ints, action: int) -> int:
     """The move's effects or, if it is illegal and so not made, the objection negated."""
     state = as_state(row)
     why_not = objection(state, action)
-    return -why_not if why_not else make_logged_move(state, log, action)
+    return -why_not if why_not else make_logged_move(state, log, log[:0], action)
 
 
 @entry
@@ -64,3 +64,10 @@ def hide(row: Ints, log: Ints, seat: int) -> None:
 @entry
 def pay(row: Ints, effects: int, by_match: bool, rewards: Floats) -> None:
     add_rewards(as_state(row), effects, by_match, rewards)
+
+
+@entry
+def follow(row: Ints, log: Ints, past: Ints, actions: Ints) -> None:
+    """Make moves that are known to be legal, and keep the match's past."""
+    for index in range(len(actions)):
+        make_logged_move(as_state(row), log, past, actions[index])

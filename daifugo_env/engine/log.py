@@ -4,6 +4,9 @@
             pile  action   flags   size   rank   to  seat  kind
 
 Each card of a tribute is a turn, and so is each card that a bomb takes.
+
+A match's past is the last turns of its finished rounds, after any zeros. Each round ends there in a stop for
+each seat, first to last, which has the seat's place as its rank. Most matches keep none.
 """
 
 from typing import Any
@@ -25,6 +28,7 @@ from .turns import STALEMATE_PASSES, make_move
 TURN_KINDS = ("padding", "play", "pass", "tribute", "return", "give", "discard", "name", "bombed", "stop")
 PADDING, PLAYED, PASSED, PAID, RETURNED, GAVE, DISCARDED, NAMED, BOMBED, STOPPED = range(len(TURN_KINDS))
 UNSEEN_CARD = ALL_ACTIONS  # in place of the pick of a card that a seat did not see
+NO_PAST = np.empty(0, np.int64)
 REVERSED, SUITS_LOCKED, NUMBERS_LOCKED = 1, 2, 4  # the flags of the pile that the mover faced
 
 # Each field's lowest bit and width. `to` is the receiver's seat + 1, or 0 for none.
@@ -100,15 +104,34 @@ def begin_log(state: State, log: Ints) -> None:
         log_cards(state, log, PAID, payer, state.tributes[payer], seat_with_title(state, place))
 
 
+@outlined
+def add_to_past(state: State, turns: Ints, past: Ints) -> None:
+    """The round that has just ended."""
+    added = len(turns) + state.rules.players
+    for index in range(len(past)):
+        source = index + added - len(past)  # counted from the round's first turn
+        if source < 0:
+            past[index] = past[index + added]
+        elif source < len(turns):
+            past[index] = turns[source]
+        else:
+            place = source - len(turns)
+            past[index] = (
+                STOPPED | (seat_with_title(state, place) << SEAT_BITS[0]) | ((place + 1) << RANK_BITS[0])
+            )
+
+
 @compiled
-def make_logged_move(state: State, log: Ints, action: int) -> int:
+def make_logged_move(state: State, log: Ints, past: Ints, action: int) -> int:
     """`make_move`, and its entries in the log."""
     kind = (PASSED if state.phase == PLAY else STOPPED) if action == PASS else _KINDS[state.phase]
     log_turn(state, log, kind, state.turn, action, NOBODY if action == PASS else state.receiver)
     for step in range(state.rules.players if KIND[action] == NAME else 0):
         seat = seat_after(state.turn, step, state.rules.players)
         log_cards(state, log, BOMBED, seat, state.hands[seat] & whole_rank(int(RANK[action])), NOBODY)
-    effects = make_move(state, action)
+    turns, effects = state.turns, make_move(state, action)
     if effects & (ROUND_OVER | MATCH_OVER) == ROUND_OVER:
+        if len(past):
+            add_to_past(state, log[:turns], past)
         begin_log(state, log)
     return effects

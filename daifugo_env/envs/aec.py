@@ -49,6 +49,7 @@ class DaifugoEnv(MatchEnv, AECEnv):  # type: ignore[misc]
         on_illegal: str = "raise",
         version: int | None = None,
         history: int | None = None,
+        across_rounds: bool = False,
         flat: bool = False,
         num_actions: int | None = None,
         menu: int | None = None,
@@ -62,6 +63,7 @@ class DaifugoEnv(MatchEnv, AECEnv):  # type: ignore[misc]
             on_illegal=on_illegal,
             version=version,
             history=history,
+            across_rounds=across_rounds,
             num_actions=num_actions,
             menu=menu,
         )
@@ -103,7 +105,7 @@ class DaifugoEnv(MatchEnv, AECEnv):  # type: ignore[misc]
         self.rewards, self._cumulative_rewards = self._no_rewards.copy(), self._no_rewards.copy()
         self.terminations = dict.fromkeys(self.agents, False)
         self.truncations = dict.fromkeys(self.agents, False)
-        self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
+        self.infos: dict[str, dict[str, Any]] = {agent: {"round_done": False} for agent in self.agents}
         self._is_over, self._skip_agent_selection = False, None
         self._steps += 1
         self.agent_selection = self.possible_agents[state_row(game).item(TURN)]
@@ -155,6 +157,8 @@ class DaifugoEnv(MatchEnv, AECEnv):  # type: ignore[misc]
             self._forfeit(game, agent, self.scoring.forfeit(error, game.rules.rounds - game.round))
             return
         self.rewards, self._cumulative_rewards[agent] = self._no_rewards.copy(), 0.0
+        if self.infos[agent]["round_done"]:
+            self.infos[agent] = self.infos[agent] | {"round_done": False}
         if effects & ROUND_OVER or self._informs_each_step or self._has_window:
             self._go_on(game, effects)
             self._let_the_person_move(game)
@@ -192,6 +196,7 @@ class DaifugoEnv(MatchEnv, AECEnv):  # type: ignore[misc]
             for agent, reward in zip(self.agents, self._payout(game, effects), strict=True):
                 self.rewards[agent] += reward
                 self._cumulative_rewards[agent] += reward
+                self.infos[agent] = self.infos[agent] | {"round_done": True}
         if effects & MATCH_OVER:
             self._end()
         else:
@@ -226,7 +231,7 @@ class DaifugoEnv(MatchEnv, AECEnv):  # type: ignore[misc]
         if not self._flat:
             return spaces.Dict(list(parts.items()))
         listed = [parts[name] for name in _FLAT if name in parts]
-        return spaces.Box(*(_joined(*(getattr(part, end) for part in listed)) for end in ("low", "high")))
+        return spaces.Box(_joined(*(part.low for part in listed)), _joined(*(part.high for part in listed)))
 
 
 def _joined(*parts: Any) -> Floats:

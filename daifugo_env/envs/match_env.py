@@ -20,7 +20,7 @@ from ..core.actions import ALL_ACTIONS
 from ..core.errors import IllegalMoveError
 from ..core.moves import Move
 from ..core.rules import Rules
-from ..encoding.history import TOKEN_SIZES, as_history, tokens_for
+from ..encoding.history import TOKEN_SIZES, as_across_rounds, as_history, tokens_for
 from ..encoding.menu import EMPTY, Menu, as_slots, menu_of
 from ..encoding.moves import MOVE_SIZE
 from ..encoding.observation import OBSERVATION_SIZE, observe_with_mask
@@ -28,7 +28,7 @@ from ..engine import calls
 from ..engine.rewards import pays_by_match
 from ..engine.state import FIELDS
 from ..match.game import Game
-from ..match.internal import advance, play_with_effects, round_log, state_row
+from ..match.internal import Past, advance, play_with_effects, round_log, state_row
 from ..match.opening import as_seat
 from .ansi import draw_table
 
@@ -100,7 +100,7 @@ def _empty_menu(slots: int) -> Menu:
 
 def standing(scores: list[int], seat: int, forfeited: bool = False) -> dict[str, int]:
     """For `info`. Equal totals share a place, and a forfeit comes last."""
-    ahead = len(scores) - 1 if forfeited else sum(score > scores[seat] for score in scores)
+    ahead = len(scores) - 1 if forfeited else sorted(scores, reverse=True).index(scores[seat])
     return {"place": ahead, "score": scores[seat]}
 
 
@@ -119,6 +119,7 @@ class MatchEnv(OwnArrays):
         on_illegal: str,
         version: int | None,
         history: int | None,
+        across_rounds: bool,
         num_actions: int | None,
         menu: int | None,
     ) -> None:
@@ -126,6 +127,8 @@ class MatchEnv(OwnArrays):
         self._rules, self._history, self._num_actions = rules, as_history(history), rules.num_actions
         if num_actions is not None:
             self._num_actions = as_count(num_actions, "num_actions", rules.num_actions, ALL_ACTIONS)
+        self._across_rounds = as_across_rounds(across_rounds, self._history)
+        self._past: Past | None = None
         self._forfeited = False  # which ends the episode, and leaves the game unfinished
         self._slots = 0 if menu is None else as_slots(menu)
         self._last_menu: tuple[bytes, Menu] | None = None  # with the position that it is for
@@ -144,6 +147,10 @@ class MatchEnv(OwnArrays):
     @property
     def history(self) -> int:
         return self._history
+
+    @property
+    def across_rounds(self) -> bool:
+        return self._across_rounds
 
     @property
     def num_actions(self) -> int:
@@ -223,6 +230,7 @@ class MatchEnv(OwnArrays):
         self._game = (
             start.copy() if start else Game(self._rules, next_seed(self._seeds) if seed is None else seed)
         )
+        self._past = Past(self._game, self._history) if self._across_rounds else None
         if table:
             table.reset(self._game)
         return self._game
@@ -259,7 +267,9 @@ class MatchEnv(OwnArrays):
         if self._slots:
             menu = self._menu_of(seat)
             seen |= {"moves": menu.moves[0].copy(), "action_mask": menu.action_mask[0].copy()}
-        if self._history:
+        if self._past:
+            seen["history"] = self._past.tokens(seat)
+        elif self._history:
             seen["history"] = tokens_for(state_row(game), round_log(game), seat, self._history)
         return seen
 

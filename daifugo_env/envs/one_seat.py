@@ -1,6 +1,5 @@
 """The Gymnasium environment: the learner has seat 0, and bots have the rest."""
 
-import operator
 from collections.abc import Sequence
 from typing import Any, NoReturn
 
@@ -18,18 +17,19 @@ from ..engine.effects import ROUND_OVER
 from ..engine.state import NOBODY
 from ..match.checking import check_move
 from ..match.game import Game
-from ..match.internal import state_row
+from ..match.internal import advance, state_row
 from ..runners.contract import BotFailure
 from ..runners.match import MatchRunner
-from ..runners.seating import Player, seat_opponents
+from ..runners.pools import as_pool, is_same
+from ..runners.seating import Player, Weighted, drawn, seat_opponents
 from .match_env import RENDER_MODES, TURN, MatchEnv, standing
 
-Opponents = Player | Sequence[Player]
+Opponents = Player | Weighted | Sequence[Player | Weighted]
 DEFAULT_OPPONENT = "heuristic"
 LEARNER = 0  # its seat
 
 
-def opponents_by_seat(opponents: Opponents, rules: Rules) -> list[Player]:
+def opponents_by_seat(opponents: Opponents, rules: Rules) -> list[Player | Weighted]:
     """For seats 1 and up."""
     if isinstance(opponents, str) or not isinstance(opponents, Sequence):
         return [opponents] * (rules.players - 1)
@@ -59,6 +59,7 @@ class OneSeatEnv(MatchEnv, gymnasium.Env[Any, Any]):
         on_illegal: str = "raise",
         version: int | None = None,
         history: int | None = None,
+        across_rounds: bool = False,
         skip_forced: bool = False,
         num_actions: int | None = None,
         menu: int | None = None,
@@ -75,6 +76,7 @@ class OneSeatEnv(MatchEnv, gymnasium.Env[Any, Any]):
             on_illegal=on_illegal,
             version=version,
             history=history,
+            across_rounds=across_rounds,
             num_actions=num_actions,
             menu=menu,
         )
@@ -84,7 +86,7 @@ class OneSeatEnv(MatchEnv, gymnasium.Env[Any, Any]):
         del parts["action_mask"]
         self.observation_space = spaces.Dict(dict(parts)) if len(parts) > 1 else parts["observation"]
         self.action_space = spaces.Discrete(self._slots or self._num_actions)
-        self._owed, self._is_over = 0.0, False
+        self._owed, self._is_over, self._round_done = 0.0, False, False
 
     @property
     def skip_forced(self) -> bool:
@@ -100,11 +102,12 @@ class OneSeatEnv(MatchEnv, gymnasium.Env[Any, Any]):
         game = self._begin(seed, options)
         self._is_over = True  # until the bots are seated
         super().reset(seed=None if seed is None else int(seed))
-        if seed is not None or not all(map(operator.is_, opponents, self._seated)):
+        if seed is not None or not all(map(is_same, map(as_pool, opponents), self._seated)):
             self._seat(opponents, self.np_random)
         self._owed, self._is_over = 0.0, False
-        self._runner = MatchRunner(game, self.lineup, self._make)
+        self._runner = MatchRunner(game, drawn(self.lineup, self.np_random), self._make)
         self._play_to_the_learner(game)
+        self._round_done = False
         return self._observe()
 
     def step(self, action: Any) -> tuple[Any, float, bool, bool, dict[str, Any]]:
@@ -112,9 +115,10 @@ class OneSeatEnv(MatchEnv, gymnasium.Env[Any, Any]):
         turn = state_row(game).item(TURN)
         if self._is_over or turn > LEARNER:  # as after Ctrl-C in a bot's turn
             raise RuntimeError("the match is over: call reset()")
+        self._round_done = turn == NOBODY
         if turn == LEARNER:  # or it ended before the learner had a move, and this step only pays
             try:
-                action = check_move(state_row(game), self._meant(action)).action
+                action = check_move(state_row(game), self._meant(action) if self._slots else action).action
             except IllegalMoveError as error:
                 self._owed += self.scoring.forfeit(error, self._rules.rounds - game.round)
                 self._forfeited = True
@@ -138,17 +142,20 @@ class OneSeatEnv(MatchEnv, gymnasium.Env[Any, Any]):
             return as_seed(None)
         return self.np_random_seed if self.np_random_seed >= 0 else int(self.np_random.integers(2**48))
 
-    def _seat(self, opponents: list[Player], rng: np.random.Generator) -> None:
-        self.lineup = seat_opponents({0: [None, *opponents]}, rng, [self._rules], self._num_actions)[0]
+    def _seat(self, opponents: list[Player | Weighted], rng: np.random.Generator) -> None:
+        players = [*map(as_pool, opponents)]
+        self.lineup = seat_opponents({0: [None, *players]}, rng, [self._rules], self._num_actions)[0]
         self.opponents: Opponents = opponents
-        self._seated = tuple(opponents)
+        self._seated = players
 
     def _has_ended(self) -> bool:
         return self._forfeited or state_row(self.game).item(TURN) == NOBODY
 
     def _make(self, game: Game, action: Any) -> None:
-        if (effects := self._move(game, action)) & ROUND_OVER:
+        effects = self._move(game, action) if self._has_window else advance(game, action)
+        if effects & ROUND_OVER:
             self._owed += self._payout(game, effects)[LEARNER]
+            self._round_done = True
 
     def _play_to_the_learner(self, game: Game, action: int | None = None) -> None:
         runner, row = self._runner, state_row(game)
@@ -166,11 +173,12 @@ class OneSeatEnv(MatchEnv, gymnasium.Env[Any, Any]):
 
     def _observe(self) -> tuple[Any, dict[str, Any]]:
         seen = self._seen_by(LEARNER)
-        info = {"action_mask": seen.pop("action_mask")} | (self._menu_info(LEARNER) if self._slots else {})
+        info: dict[str, Any] = standing(self.game.scores, LEARNER, self._forfeited)
+        info["action_mask"], info["round_done"] = seen.pop("action_mask"), self._round_done
+        if self._slots:
+            info |= self._menu_info(LEARNER)
         if self._has_ended():
-            info["action_mask"][:] = 0
-            info["action_mask"][PASS] = 1  # samplers need one action even then
+            info["action_mask"][:], info["action_mask"][PASS] = 0, 1  # samplers need one action even then
             if self._slots:
                 info["menu"][0] = PASS
-        info |= standing(self.game.scores, LEARNER, self._forfeited)
         return seen if len(seen) > 1 else seen["observation"], info

@@ -67,6 +67,8 @@ class ParallelDaifugoEnv(OwnArrays, ParallelEnv):  # type: ignore[misc]
         mover = aec.agent_selection
         if not isinstance(actions, Mapping) or mover not in actions:
             raise ValueError(f"actions must be a dictionary by agent, with one for {mover}, who is to move")
+        for agent, info in aec.infos.items():  # All have seen the last step, and not only its mover.
+            aec.infos[agent] = info | {"round_done": False}
         aec.step(actions[mover])
         observations, infos = self._observe()
         if aec.terminations[mover]:

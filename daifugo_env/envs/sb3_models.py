@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import torch
 from gymnasium import spaces
+from sb3_contrib.common.maskable.distributions import MaskableCategoricalDistribution
 from sb3_contrib.common.maskable.policies import MaskableActorCriticPolicy
 from stable_baselines3.common.torch_layers import BaseFeaturesExtractor, create_mlp
 from torch import Tensor, nn
@@ -87,11 +88,14 @@ class _Scorer(nn.Module):
         return torch.cat([parts["observation"], *history], dim=1)
 
 
-def bot_from(model: Any) -> "ModelBot":
-    """A MaskablePPO model as a bot that makes its likeliest move. It follows any further training."""
+def bot_from(model: Any, *, across_rounds: bool | None = None) -> "ModelBot":
+    """A MaskablePPO model as a bot that makes its likeliest move. It follows any further training.
+
+    `across_rounds` is that of its environment, and must be given if a model with a history has none.
+    """
     if not isinstance(getattr(model, "policy", None), MaskableActorCriticPolicy):
         raise ValueError(f"model must be a MaskablePPO, which heeds the mask, not {model!r:.60}")
-    return ModelBot(model)
+    return ModelBot(model, across_rounds)
 
 
 class ModelBot:
@@ -99,7 +103,7 @@ class ModelBot:
 
     stateless = True
 
-    def __init__(self, model: Any) -> None:
+    def __init__(self, model: Any, across_rounds: bool | None) -> None:
         space, self.name = model.observation_space, type(model).__name__
         self.policy, self.width = model.policy, int(model.action_space.n)
         self.is_dict = isinstance(space, spaces.Dict)
@@ -115,9 +119,34 @@ class ModelBot:
         }:
             raise ValueError(f"the model must read Daifugo-v1's observations as they are, not {shapes}")
         self.has_menu, self.history = "moves" in shapes, shapes.get("history", [None])[0]
-        self.normalizer = copy.copy(
-            model.get_vec_normalize_env()
-        )  # which shares the statistics, but not the env
+        if self.history and across_rounds is None:
+            if model.get_env() is None:
+                raise ValueError(
+                    "this model has no environment, so say whether its history ran across_rounds"
+                )
+            across_rounds = model.get_env().get_attr("across_rounds")[0]
+        self.across_rounds = bool(across_rounds)
+        self.scaling: tuple[Any, float, float] | None = None  # of a VecNormalize, without its environment
+        if (scaler := model.get_vec_normalize_env()) and scaler.norm_obs:
+            self.scaling = scaler.obs_rms, scaler.epsilon, scaler.clip_obs
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"policy": self._own_policy()}
+
+    def _own_policy(self) -> Any:
+        """With the same weights, but not its last distribution, which threads and copies cannot share."""
+        policy = copy.copy(self.policy)
+        policy.action_dist = MaskableCategoricalDistribution(self.width)
+        return policy
+
+    def _scaled(self, name: str, part: Any) -> Any:
+        if self.scaling:
+            statistics, epsilon, most = self.scaling
+            if each := statistics.get(name) if self.is_dict else statistics:
+                return np.clip((part - each.mean) / np.sqrt(each.var + epsilon), -most, most).astype(
+                    np.float32
+                )
+        return part
 
     def act_batch(self, decisions: Decisions) -> Ints:
         seen: Any = {"observation": decisions.observation} | (
@@ -130,7 +159,7 @@ class ModelBot:
             mask[decisions.owners, decisions.legal] = 1
             if mask[:, self.width :].any():
                 raise ValueError(f"these rules have moves beyond the model's {self.width} actions")
-        seen = seen if self.is_dict else decisions.observation
-        seen = self.normalizer.normalize_obs(seen) if self.normalizer else seen
-        chosen = self.policy.predict(seen, action_masks=mask[:, : self.width], deterministic=True)[0]
+        seen = {name: self._scaled(name, part) for name, part in seen.items()}
+        seen = seen if self.is_dict else seen["observation"]
+        chosen = self._own_policy().predict(seen, action_masks=mask[:, : self.width], deterministic=True)[0]
         return actions[np.arange(len(chosen)), chosen] if self.has_menu else chosen

@@ -29,14 +29,15 @@ from ..match.checking import check_move
 from ..match.game import Game
 from ..runners.batch import BatchRunner
 from ..runners.contract import BotFailure, first_episode
-from ..runners.seating import Lineups, Player, needs_factory, seat_opponents
+from ..runners.pools import as_pool, members
+from ..runners.seating import Lineups, Player, Weighted, bots_in, needs_factory, seat_opponents
 from .match_env import NOT_RESET, as_options, in_slot, next_seed, starting_game
 from .one_seat import DEFAULT_OPPONENT, LEARNER, OneSeatEnv, Opponents, opponents_by_seat, raise_its_error
 
 Info = dict[str, Any]
 _SAME_IN_EVERY_GAME = (
     *("observation_space", "action_space", "metadata", "render_mode", "render", "close", "spec"),
-    *("version", "history", "num_actions", "menu", "skip_forced", "scoring"),
+    *("version", "history", "across_rounds", "num_actions", "menu", "skip_forced", "scoring"),
 )
 
 
@@ -56,11 +57,12 @@ def make_vector_env(
     widest = max(listed, key=lambda each: each.num_actions)
     single = OneSeatEnv(widest, opponents, **options)
     options["num_actions"] = single.num_actions
-    bots = [bot for bot in single.lineup if bot]
+    bots = bots_in({0: single.lineup})
     if single.render_mode is None and all(bot.batched for bot in bots):
         return OneSeatVectorEnv(single, count, listed, opponents, limit, mode)
-    for bot, given in zip(bots, opponents_by_seat(opponents, widest), strict=True):
-        if count > 1 and bot.watches and bot.bot is given:
+    given = [player for each in opponents_by_seat(opponents, widest) for player in members(as_pool(each))]
+    for bot in bots:
+        if count > 1 and bot.watches and any(bot.bot is player for player in given):
             raise needs_factory(bot.name)
     makers = [
         partial(_one_game, listed[game % len(listed)], opponents, limit, options) for game in range(count)
@@ -96,12 +98,13 @@ class OneSeatVectorEnv(OwnArrays, VectorEnv[Any, Any, Any]):
         mode: AutoresetMode,
     ) -> None:
         self._single, self._limit, self.autoreset_mode = single, limit, mode
-        self._observer = Stepper(rules, history=single.history)
+        self._observer = Stepper(rules, history=single.history, across_rounds=single.across_rounds)
         self._num_actions, self._slots = single.num_actions, single.menu
         size = self._observer.bytes_a_game + (
             4 * MOVE_SIZE * self._slots if self._slots else self._num_actions
         )
         self._games = Games.blank(rules, count, size, first_episode=first_episode())
+        self._games.keep_past(single.history * single.across_rounds)
         self._menus = np.empty((count, 0), np.int64)  # the action in each slot, as last shown
         self._all, self._runner = np.arange(count), BatchRunner(self._games)
         self.num_envs, self.metadata = count, single.metadata | {"autoreset_mode": mode}
@@ -118,7 +121,7 @@ class OneSeatVectorEnv(OwnArrays, VectorEnv[Any, Any, Any]):
         self._waiting: Lineups = {}  # for each game's next match
         self._owed = np.zeros(count)
         self._steps = np.zeros(count, np.int64)
-        self._forfeited, self._finished = np.zeros((2, count), np.bool_)
+        self._forfeited, self._finished, self._round_done = np.zeros((3, count), np.bool_)
         self._is_ready = False  # before a reset, and after a bot has failed
 
     @property
@@ -161,7 +164,10 @@ class OneSeatVectorEnv(OwnArrays, VectorEnv[Any, Any, Any]):
         actions = self._checked_actions(actions, ~fresh & ~self._has_ended())
         self._steps += 1
         self._restart(self._all[fresh])
+        rounds = self._games.rows[:, FIELDS["round_index"].start].copy()
         self._play(self._all, actions)
+        is_over = self._games.rows[:, FIELDS["turn"].start] == NOBODY
+        self._round_done = ~fresh & (is_over | (self._games.rows[:, FIELDS["round_index"].start] > rounds))
         rewards, self._owed = np.where(fresh, 0, self._owed), np.where(fresh, self._owed, 0)
         terminated = self._has_ended() & ~fresh
         truncated = self._steps >= self._limit if self._limit else np.zeros_like(fresh)
@@ -224,11 +230,11 @@ class OneSeatVectorEnv(OwnArrays, VectorEnv[Any, Any, Any]):
         if not self._is_ready:
             raise RuntimeError(NOT_RESET)
 
-    def _by_seat(self, by_game: Sequence[Opponents]) -> list[list[Player]]:
+    def _by_seat(self, by_game: Sequence[Opponents]) -> list[list[Player | Weighted]]:
         return [opponents_by_seat(each, self._games.rules_of(game)) for game, each in enumerate(by_game)]
 
-    def _seat(self, opponents: list[list[Player]], rng: np.random.Generator) -> None:
-        players = {game: [None, *table] for game, table in enumerate(opponents)}
+    def _seat(self, opponents: list[list[Player | Weighted]], rng: np.random.Generator) -> None:
+        players = {game: [None, *map(as_pool, table)] for game, table in enumerate(opponents)}
         self._waiting = seat_opponents(players, rng, self._games.rules, self._num_actions)
         self._opponents = opponents
 
@@ -244,15 +250,17 @@ class OneSeatVectorEnv(OwnArrays, VectorEnv[Any, Any, Any]):
 
     def _restart(self, chosen: Ints, seeds: Mapping[int, int] = {}, start: Game | None = None) -> None:
         games = chosen.tolist()
+        if tables := {game: self._waiting.pop(game) for game in games if game in self._waiting}:
+            self._runner.seat(tables)
+        self._runner.draw(games, lambda _: self.np_random)
         if start:
             for game in games:
                 self._games.put(game, start)
         else:
             dealt = [seeds[game] if game in seeds else next_seed(self._dealers[game]) for game in games]
             self._games.start(chosen, np.array(dealt, np.int64))
-        if tables := {game: self._waiting.pop(game) for game in games if game in self._waiting}:
-            self._runner.seat(tables)
         self._owed[chosen] = self._steps[chosen] = self._forfeited[chosen] = self._finished[chosen] = 0
+        self._round_done[chosen] = False
 
     def _restart_at_once(self) -> Info:
         flags, chosen = self._finished.copy(), self._all[self._finished]
@@ -311,6 +319,7 @@ class OneSeatVectorEnv(OwnArrays, VectorEnv[Any, Any, Any]):
         rows, ended = self._games.rows, self._has_ended()
         step = self._observer.step(self._games, self._all, np.full(len(self._all), NO_MOVE))
         seen: dict[str, Any] = {} if step.history is None else {"history": step.history}
+        info: Info
         if self._slots:
             seen["moves"], mask, self._menus, left_out = step.menu(self._slots)
             seen["moves"][ended] = left_out[ended] = 0
@@ -324,6 +333,7 @@ class OneSeatVectorEnv(OwnArrays, VectorEnv[Any, Any, Any]):
         scores, players = rows[:, FIELDS["scores"]], rows[:, RULE_FIELDS["players"].start]
         place = np.where(self._forfeited, players - 1, (scores > scores[:, [LEARNER]]).sum(axis=1))
         info |= {"action_mask": mask, "place": place, "score": scores[:, LEARNER].copy()}
+        info["round_done"] = self._round_done.copy()
         return seen | {"observation": step.observation} if seen else step.observation, info
 
 

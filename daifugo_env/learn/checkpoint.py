@@ -14,8 +14,17 @@ from ..bots.networks.layers import Tensors
 from .settings import Settings, flag
 
 CHECKPOINT, POLICY, CURVE, LOGS = "checkpoint.safetensors", "policy.safetensors", "curve.png", "tensorboard"
-# These say where and how a run goes on, not what it learns.
-_FREE_TO_CHANGE = ("out", "resume", "overwrite", "checkpoint_seconds", "device", "precision", "threads")
+# These say where and how a run goes on, and how often it meets each opponent.
+_FREE_TO_CHANGE = (
+    "out",
+    "resume",
+    "overwrite",
+    "checkpoint_seconds",
+    "device",
+    "precision",
+    "threads",
+    "opponent_weights",
+)
 
 Bots = dict[str, Any]  # the settings that name them
 

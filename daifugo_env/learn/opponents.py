@@ -13,8 +13,9 @@ from ..bots.networks.inference import Network
 from ..bots.networks.layers import Tensors
 from ..core.rules import Rules
 from ..encoding.decisions import Decisions
-from ..runners.batch import BatchRunner, bots_in
-from ..runners.seating import Lineups, Player, as_bot, seat_opponents
+from ..runners.batch import BatchRunner
+from ..runners.pools import Pool, as_pool
+from ..runners.seating import Lineups, Player, as_bot, bots_in, seat_opponents
 from .checkpoint import with_prefix
 from .settings import Settings
 
@@ -73,6 +74,8 @@ class Opponents:
         ]
         for player in self._players:  # also one that draws no game
             as_bot(player)
+        weights = dict(enumerate(settings.opponent_weights))
+        self._pool = as_pool(weights).map(self._players.__getitem__) if weights else None
         self._pasts = [player for player in self._players if isinstance(player, PastPolicies)]
         mixed = self._rng.random(settings.games) < settings.opponent_share * bool(self._players)
         self._seat(np.where(mixed, self._rng.integers(max(len(self._players), 1), size=settings.games), -1))
@@ -103,10 +106,10 @@ class Opponents:
 
     def _seat(self, seating: NDArray[np.int64]) -> None:
         """`seating` has an index into the opponents for each game, or -1 for pure self-play."""
-        players: dict[int, list[Player | None]] = {}
+        players: dict[int, list[Player | Pool[Player] | None]] = {}
         for game, index in enumerate(seating.tolist()):
             others = self._rule_sets[game % len(self._rule_sets)].players - 1
-            players[game] = [None, *[self._players[index]] * others] if index >= 0 else []
+            players[game] = [None, *[self._pool or self._players[index]] * others] if index >= 0 else []
         self.seating, self.lineups = seating, seat_opponents(players, self._rng, self._rule_sets)
 
 

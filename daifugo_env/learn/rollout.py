@@ -15,7 +15,7 @@ from ..bots.networks.layers import Tensors
 from ..bots.networks.modules import hidden_ranks, tensors_of
 from ..core.rules import MAX_PLAYERS
 from ..encoding.observation import OBSERVATION_SLICES
-from ..runners.batch import bots_in
+from ..runners.seating import bots_in
 from .checkpoint import with_prefix
 from .learner import Learner, Minibatch, PolicySamples
 from .opponents import Opponents, seated_in
@@ -51,6 +51,7 @@ class SelfPlay:
         self.env, self.runner = seated_in(opponents.lineups, settings.rule_sets(), seed, settings.threads)
         self.games = ReplayableGames(self.env, seed, recording=bool(settings.decisions))
         self.step = self.games.restore(own) if own else self.games.start()
+        self._draw_opponents(np.arange(settings.games))
         self.players = (
             self.step.observation[:, OBSERVATION_SLICES["seated"]].sum(1, keepdims=True).astype(int)
         )
@@ -122,6 +123,7 @@ class SelfPlay:
         actions = np.where(learns := theirs == NO_MOVE, step.legal[chosen], theirs)
         self.runner.show_round_ends(everyone, actions)
         self.step = self.games.step(actions)
+        self._draw_opponents(np.flatnonzero(self.step.done))
         return Transition(
             seat=step.seat,
             owners=step.owners,
@@ -134,6 +136,11 @@ class SelfPlay:
             values=values,
             rewards=self._rewards(self.step),
         )
+
+    def _draw_opponents(self, games: NDArray[np.int64]) -> None:
+        """By each match's episode id, so that a resumed run finds the same ones in their seats."""
+        keys, episodes = (self.settings.seed, self.learner.processes.rank), self.runner.games.episodes
+        self.runner.draw(games.tolist(), lambda game: np.random.default_rng([*keys, episodes[game]]))
 
     def _rewards(self, step: Step) -> Floats:
         """The env's rewards, which fall evenly from +1 to −1, mapped onto `settings.place_values`."""

@@ -2,6 +2,7 @@
 
 import math
 import random
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
@@ -12,6 +13,7 @@ from .._support.arguments import usual_spelling
 from ..bots.loading import usual_name
 from ..core.mixes import random_common_mix, random_mix
 from ..core.rules import Rules
+from ..runners.pools import as_pool
 
 EVERYDAY = ("simple", "standard", "tournament", "all-in")
 CUSTOM_MIXES = 96
@@ -43,8 +45,11 @@ class Settings:
     """A shipped bot or a weights file to begin with, in place of random weights. It sets the sizes."""
     opponents: tuple[str, ...] = ()
     """Fixed bots, or past (earlier versions of the learner), to mix in."""
+    opponent_weights: tuple[float, ...] = ()
+    """One for each opponent, by which each of their seats is drawn for each match. They may change on
+    --resume. Without them, a game keeps one opponent."""
     opponent_share: float = 0.25
-    """The share of games in which the learner has one seat and one of the opponents has the rest."""
+    """The share of games in which the learner has one seat and opponents have the rest."""
     place_values: tuple[float, ...] = (1, -1)
     """Rewards from first place to last, interpolated for each table size."""
     yardstick: str = "heuristic"
@@ -85,6 +90,8 @@ class Settings:
     """For each process. More processes use cores better than more threads do."""
 
     def __post_init__(self) -> None:
+        if isinstance(self.opponents, Mapping):  # a pool, as the arena takes one
+            object.__setattr__(self, "opponent_weights", tuple(self.opponents.values()))
         # One spelling, or a run would not resume under another.
         for name, usual in (
             ("rules", tuple(map(usual_spelling, self.rules))),
@@ -123,6 +130,10 @@ class Settings:
             raise ValueError("--place-values needs at least two numbers, for first place and for last")
         if self.move_features not in ("all", "plain"):
             raise ValueError(f"--move-features must be all or plain, not {self.move_features!r}")
+        if self.opponent_weights:
+            if len(self.opponent_weights) != len(self.opponents):
+                raise ValueError("--opponent-weights needs one number for each of --opponents")
+            as_pool(dict(enumerate(self.opponent_weights)))
         if self.resume and self.overwrite:
             raise ValueError("--resume and --overwrite exclude each other")
         self.rule_sets()

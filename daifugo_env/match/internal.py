@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from .._support.arrays import Ints
+from .._support.arrays import Ints, OwnArrays
 from ..core.rules import Rules
-from ..encoding.history import LONGEST_HISTORY
+from ..encoding.history import LONGEST_HISTORY, Tokens, tokens_for
 from ..engine import calls
 from ..engine.effects import ROUND_OVER
 from ..engine.state import NO_PLACE, NOBODY, fields_of
@@ -62,6 +62,24 @@ def ended_by(game: Game, action: int) -> Game:
     ended._end_with_this_round()
     ended._advance(action)
     return ended
+
+
+class Past(OwnArrays):
+    """The last turns of a game's finished rounds, as `engine.log` lays them out. It follows the game."""
+
+    def __init__(self, game: Game, turns: int) -> None:
+        self._game, self._replay, self._followed = game, game.at(0), 0
+        self._turns = np.zeros(turns, np.int64)
+
+    def turns(self) -> Ints:
+        if self._replay.round != self._game.round:
+            actions = np.array(self._game._actions[self._followed :], np.int64)
+            calls.follow(self._replay._row, self._replay._log, self._turns, actions)
+            self._followed += len(actions)
+        return self._turns
+
+    def tokens(self, seat: int) -> Tokens:
+        return tokens_for(self._game._row, self._game._log, seat, len(self._turns), self.turns())
 
 
 def with_row(view: View, row: Ints) -> View:

@@ -19,9 +19,9 @@ from ..bots.compiled import CompiledBot
 from ..core.errors import IllegalMoveError
 from ..core.rules import Rules
 from ..encoding.decisions import Decisions
-from ..encoding.history import as_history
+from ..encoding.history import Tokens, as_across_rounds, as_history
 from ..match.game import Game
-from ..match.internal import state_row
+from ..match.internal import Past
 from ..match.view import View
 
 FAULTS = (Exception, SystemExit)  # what counts as a bot's failure
@@ -93,11 +93,11 @@ class SeatedBot:
         self.bot, self.name = bot, name
         self.by_act, self.batched, self.watches = has_own_act(bot), is_batched(bot), watches(bot)
         self.num_actions = max(num_actions, *(rules.num_actions for rules in tables))
-        self.history = 0
+        self.history, self.across_rounds = 0, False
         if self.batched or not self.by_act:
             self.read_inputs()
         overrides = getattr(bot, "__dict__", {}).keys() & {"act", "act_batch", "score"}
-        self._is_compiled = isinstance(bot, CompiledBot) and not overrides and _is_ours(type(bot))
+        self.is_compiled = isinstance(bot, CompiledBot) and not overrides and _is_ours(type(bot))
         for rules in dict.fromkeys(tables):
             prepare(bot, rules, name)
 
@@ -106,21 +106,24 @@ class SeatedBot:
         try:
             check_version(getattr(self.bot, "version", None))
             self.history = as_history(getattr(self.bot, "history", None))
+            self.across_rounds = as_across_rounds(getattr(self.bot, "across_rounds", False), self.history)
         except ValueError as error:
             raise ValueError(f"{self.name} cannot play: {error}") from None
 
-    def act_in(self, game: Game, seat: int, episode: int) -> int:
-        if self._is_compiled:
-            return self.bot.act_on_row(state_row(game))
-        return self.act(game.view(seat), episode)
+    def act_in(self, game: Game, seat: int, episode: int, past: Past | None) -> int:
+        return self.act(game.view(seat), episode, past.tokens(seat)[None] if past else None)
 
-    def act(self, view: View, episode: int) -> int:
-        """A legal action. Only a bot with an `act` of its own is asked for a forced move."""
+    def act(self, view: View, episode: int, history: Tokens | None = None) -> int:
+        """A legal action. Only a bot with an `act` of its own is asked for a forced move.
+
+        A view holds one round, so a `history` that runs across rounds comes beside it.
+        """
         try:
             if self.by_act:
                 return view.check(self.bot.act(view)).action
             if len(actions := view.legal_actions()) > 1:
                 decision = view.decision(history=self.history)
+                decision = decision if history is None else replace(decision, history=history)
                 actions = actions_of(
                     self.bot, replace(decision, episode_ids=np.array([episode]), num_actions=self.num_actions)
                 )
@@ -128,21 +131,18 @@ class SeatedBot:
         except FAULTS as error:
             raise BotFailure(self.name, error) from error
 
-    def act_batch(self, step: Decisions, turns: Flags) -> Ints:
+    def act_batch(self, step: Decisions, turns: Flags, history: Tokens | None = None) -> Ints:
         """An action for each of these positions, not yet known to be legal."""
-        if self._is_compiled:
-            return self.bot.act_where(step, turns)
         try:
-            return actions_of(self.bot, self.shown(step, turns))
+            return actions_of(self.bot, self.shown(step, turns, history))
         except FAULTS as error:
             raise BotFailure(self.name, error) from error
 
-    def shown(self, step: Decisions, turns: Flags) -> Decisions:
+    def shown(self, step: Decisions, turns: Flags, history: Tokens | None = None) -> Decisions:
         """Copies, without a step's hidden hands, and with just the history that it asked for."""
         chosen = step.select(turns)
-        history = (
-            chosen.history[:, -self.history :].copy() if self.history and chosen.history is not None else None
-        )
+        if history is None and self.history and chosen.history is not None:
+            history = chosen.history[:, -self.history :].copy()
         return replace(chosen, history=history, num_actions=self.num_actions)
 
     def watch(self, view: View) -> None:

@@ -8,7 +8,7 @@ from ..core.moves import MoveLike
 from ..engine.state import FIELDS, NOBODY
 from ..match.checking import check_move
 from ..match.game import Game
-from ..match.internal import advance, ended_by, ends_round, state_row
+from ..match.internal import Past, advance, ended_by, ends_round, state_row
 from .contract import SeatedBot, first_episode
 
 _TURN = FIELDS["turn"].start
@@ -30,12 +30,17 @@ class MatchRunner:
     ) -> None:
         self.game, self.bots, self._episode = game, bots, first_episode()
         self._make, self._consult = make, consult
+        self._pasts = [Past(game, bot.history) if bot and bot.across_rounds else None for bot in bots]
         self._watched = any(bot and bot.watches for bot in bots)
 
     def run(self) -> None:
         """Play the bots' turns, up to another's turn or the end of the match."""
-        while (seat := state_row(self.game).item(_TURN)) != NOBODY and (bot := self.bots[seat]):
-            self.play(self._consult(bot.act_in, self.game, seat, self._episode + seat))
+        game, row, play = self.game, state_row(self.game), self.play
+        while (seat := row.item(_TURN)) != NOBODY and (bot := self.bots[seat]):
+            if bot.is_compiled and not self._watched:  # It takes microseconds, so each call counts.
+                self._make(game, bot.bot.act_on_row(row))
+            else:
+                play(self._consult(bot.act_in, game, seat, self._episode + seat, self._pasts[seat]))
 
     def play(self, move: MoveLike) -> None:
         """Make any seat's move."""

@@ -18,10 +18,13 @@ from ..core.rules import Rules
 from ..match.view import View
 from .contract import SeatedBot, has_own_act, is_batched, is_stateless, watches
 from .copies import freeze, reseed, thaw
+from .pools import Pool, members
 
 PolicyFunction = Callable[[NDArray[Any], NDArray[Any]], SupportsIndex]
 Player = StrPath | Bot | BatchPlayer | PolicyFunction
-Lineups = dict[int, list[SeatedBot | None]]  # by game, and then by seat. None is the caller's own seat.
+Weighted = Mapping[Any, float]  # players, each with its share of the seats
+Lineup = list["SeatedBot | Pool[SeatedBot] | None"]  # by seat. None is the caller's own.
+Lineups = dict[int, Lineup]  # by game
 
 
 class FunctionBot:
@@ -120,7 +123,7 @@ def check_seats(seats: Sequence[Entrant]) -> None:
 
 
 def seat_opponents(
-    players: Mapping[int, Sequence[Player | None]],
+    players: Mapping[int, Sequence[Player | Pool[Player] | None]],
     rng: np.random.Generator,
     tables: Sequence[Rules],
     num_actions: int = 0,
@@ -151,10 +154,28 @@ def seat_opponents(
             uncopied.add(key)
         return SeatedBot(bot, name, [tables[game % len(tables)]], num_actions)
 
+    def filled(
+        player: Player | Pool[Player] | None, game: int, seat: int
+    ) -> "SeatedBot | Pool[SeatedBot] | None":
+        if isinstance(player, Pool):
+            return player.map(lambda member: seated(member, game, seat))
+        return None if player is None else seated(player, game, seat)
+
     return {
-        game: [None if player is None else seated(player, game, seat) for seat, player in enumerate(table)]
-        for game, table in players.items()
+        game: [filled(each, game, seat) for seat, each in enumerate(table)] for game, table in players.items()
     }
+
+
+def drawn(lineup: Lineup, rng: np.random.Generator) -> list[SeatedBot | None]:
+    """For one match."""
+    return [each.draw(rng) if isinstance(each, Pool) else each for each in lineup]
+
+
+def bots_in(lineups: Lineups) -> list[SeatedBot]:
+    """Each once."""
+    return list(
+        dict.fromkeys(bot for lineup in lineups.values() for each in lineup for bot in members(each) if bot)
+    )
 
 
 def _key_of(player: Player) -> str | int:

@@ -7,7 +7,7 @@ import pytest
 
 from daifugo_env import PRESETS, Game, Rules, load_bot
 from daifugo_env.arena import BotError, arena, benchmark, suite
-from daifugo_env.runners.contract import SeatedBot
+from daifugo_env.runners.batch import BatchRunner
 from tests.arena.players import DrawsInBatches, Highest, Moody, Scores, Singly
 
 QUICK = Rules.preset("standard", rounds=1)
@@ -23,8 +23,8 @@ class Both(Highest):
 @pytest.fixture
 def sizes(monkeypatch):
     """Of each batch that a bot was asked for."""
-    calls, act_batch = [], SeatedBot.act_batch
-    monkeypatch.setattr(SeatedBot, "act_batch", lambda *call: calls.append(call[2].sum()) or act_batch(*call))
+    calls, ask = [], BatchRunner._ask_at_once
+    monkeypatch.setattr(BatchRunner, "_ask_at_once", lambda *call: calls.append(len(call[-1])) or ask(*call))
     return calls
 
 

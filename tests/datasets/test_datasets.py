@@ -185,7 +185,9 @@ def test_the_first_format_opens_and_gives_its_environment(minari_folder):
     made = save_dataset(ID, bots="heuristic-v0", rules="mini", matches=1, history=2)
     assert stored.recover_environment().observation_space == made.observation_space
     assert len(stored) == 2
-    np.testing.assert_equal([vars(each) for each in stored], [vars(each) for each in made])
+    for old, new in zip(stored, made, strict=True):
+        del new.infos["round_done"]  # which the first release to write datasets did not have
+        np.testing.assert_equal(vars(old), vars(new))
 
 
 def test_a_match_that_one_file_has_further_than_another_counts_once():

@@ -308,7 +308,7 @@ def test_it_shows_what_a_view_and_a_batch_do(preset):
         aec.step(move), flat.step(move)
     assert aec.state() in aec.state_space
     ranked = sorted(game.scores, reverse=True)
-    infos = [{"place": ranked.index(score), "score": score} for score in game.scores]
+    infos = [{"place": ranked.index(score), "score": score, "round_done": True} for score in game.scores]
     assert list(aec.infos.values()) == infos
 
 

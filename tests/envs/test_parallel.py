@@ -28,6 +28,9 @@ def test_it_and_its_copy_play_as_the_aec_env_whatever_the_others_send(clone):
     twin = clone(parallel)
     while parallel.agents:
         mover, move = aec.agent_selection, rng.choice(aec.game.legal_moves())
+        aec.infos = {
+            agent: info | {"round_done": False} for agent, info in aec.infos.items()
+        }  # all have seen it
         aec.step(move)
         seen = {agent: aec.observe(agent) for agent in aec.agents}
         wanted = seen, aec.rewards, aec.terminations, aec.truncations, aec.infos

@@ -1,5 +1,6 @@
 """Our `VecEnv` against Stable-Baselines3's own, over the one-seat environment."""
 
+import copy
 import pickle
 
 import cloudpickle
@@ -151,10 +152,8 @@ def test_a_model_s_bot_moves_as_it_does_in_its_environment(policy, options, norm
     games = make_vec_env(4, skip_forced=True, **options)
     games = VecNormalize(games) if normalized else games
     model = MaskablePPO(policy, games, n_steps=16, n_epochs=1, seed=0).learn(64)
-    bot, seen = (
-        pickle.loads(cloudpickle.dumps(bot_from(model))) if not normalized else bot_from(model),
-        games.reset(),
-    )
+    games.training = False  # so that the copy's statistics stay the model's
+    bot, seen = pickle.loads(cloudpickle.dumps(copy.deepcopy(bot_from(model)))), games.reset()
     for _ in range(10):
         actions = model.predict(seen, action_masks=get_action_masks(games), deterministic=True)[0]
         for game, action in zip(games.get_attr("game"), actions, strict=True):

@@ -83,6 +83,7 @@ class Pair:
         {"rules": ["mini"], "rounds": 3, "skip_forced": True, "max_episode_steps": 2},
         {"rounds": 1, "history": 4, "opponents": [Reader(9), Reader(None), Reader(2)]},
         {"rules": ["mini", "local"], "rounds": 1, "menu": 5},
+        {"rules": ["mini"], "rounds": 3, "history": 12, "across_rounds": True},
         {"rounds": 1, "menu": 32, "history": 3, "skip_forced": True},
         {"rules": ["mini", "party"], "opponents": Lowest(), "max_episode_steps": 7},
     ],

@@ -61,12 +61,15 @@ def test_a_run_is_kept_resumed_and_replaced_only_when_asked(tmp_path):
     assert (tmp_path / "checkpoint.safetensors").read_bytes() != kept
 
 
-def test_a_budget_in_decisions_gives_the_same_weights_across_stops(tmp_path, monkeypatch):
+@pytest.mark.parametrize(
+    "opponents", [("past", "random"), {"easy": 1, "tests.encoding.test_across_rounds:Reader": 2}]
+)
+def test_a_budget_in_decisions_gives_the_same_weights_across_stops(opponents, tmp_path, monkeypatch):
     """One stop comes before the games are first copied, and one after. New matches begin after both."""
     monkeypatch.setattr(replay, "LONGEST_REPLAY", 50)
     monkeypatch.setattr(loop, "SCORES", 3)
     monkeypatch.setattr(Report, "log_score", lambda _: None)
-    small = {"games": 12, "steps": 16, "width": 16, "opponents": ("past", "random"), "opponent_share": 0.7}
+    small = {"games": 12, "steps": 16, "width": 16, "opponents": opponents, "opponent_share": 0.7}
     whole = Settings(
         out=tmp_path / "whole", rules=("mini", "standard"), decisions=12 * 16 * 9, **TINY | small
     )

@@ -77,4 +77,4 @@ def _replay(opening: Ints, hands: Ints, moves: Moves, rows: Ints, logs: Ints) ->
         begin_round(state, False)
         begin_log(state, logs[index])
         for move in range(moves.shape[1]):
-            make_logged_move(state, logs[index], int(moves[index, move]))
+            make_logged_move(state, logs[index], logs[index, :0], int(moves[index, move]))

@@ -17,10 +17,12 @@ from ...batch.loop import NO_MOVE
 from ...core.rules import MAX_PLAYERS, Rules
 from ...engine.state import FIELDS
 from ...match.game import Game
-from ...runners.batch import BatchRunner, bots_in, needs_log
+from ...match.internal import Past
+from ...runners.batch import BatchRunner, needs_log
 from ...runners.contract import BotFailure, SeatedBot, first_episode
 from ...runners.copies import global_generators_seeded
 from ...runners.match import MatchRunner
+from ...runners.seating import Lineups, bots_in
 from .pairings import Deal
 
 _GLOBALS = MAX_PLAYERS  # in place of a seat, for the seed of the global generators
@@ -101,7 +103,9 @@ class Task:
         shared: dict[Hashable, SeatedBot] = {}
         tables, everyone = [match.rules for match in matches], np.arange(len(matches))
         in_play = list(dict.fromkeys(tables))
-        lineups = {index: self._lineup(match, shared, in_play) for index, match in enumerate(matches)}
+        lineups: Lineups = {
+            index: [*self._lineup(match, shared, in_play)] for index, match in enumerate(matches)
+        }
         logged = needs_log(bots_in(lineups))
         games = Games.blank(
             tables, len(matches), 0, logged=logged, whole_matches=True, first_episode=first_episode()
@@ -126,12 +130,12 @@ class Task:
     ) -> list[SeatedBot | None]:
         """`shared` collects the bots that serve several of the task's matches."""
         pairing, lineup = match.deal.pairing, list[SeatedBot | None]()
-        for seat, entrant in enumerate(pairing.by_seat(match.bot_seat)):
+        for seat, entrant in enumerate(pairing.by_seat(match.bot_seat, match.deal.seed)):
             serves: Hashable = entrant
             if not (entrant.stateless or (entrant.batched and pairing.side_by_side)):
                 serves = object()  # this seat of this match alone
             elif not entrant.stateless and entrant.copyable:
-                serves = match.bot_seat, seat
+                serves = match.bot_seat, seat, entrant
             if serves not in shared:
                 seed = derive_seed(match.deal.seed, match.bot_seat, seat)
                 shared[serves] = entrant.spawn(seed, tables, self.num_actions)
@@ -146,9 +150,11 @@ def _traced(failure: BotFailure, matches: list[Match], games: Games, num_actions
     for index in failure.games:
         game, match = games.whole_match(index), matches[index]
         seat = game.turn or 0
-        bot = match.deal.pairing.by_seat(match.bot_seat)[seat].spawn(0, [match.rules], num_actions)
+        bot = match.deal.pairing.by_seat(match.bot_seat, match.deal.seed)[seat].spawn(
+            0, [match.rules], num_actions
+        )
         try:
-            bot.act(game.view(seat), first_episode())
+            bot.act_in(game, seat, first_episode(), Past(game, bot.history) if bot.across_rounds else None)
         except BotFailure as alone:
             return Failure.of(alone, game)
     detail = f" on a batch of {len(failure.games)}, but on no position alone. The first was"

@@ -7,11 +7,14 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
 
+import numpy as np
+
 from ..._support.seeds import derive_seed
 from ...bots import weights_files
 from ...bots.loading import latest_name
 from ...core.rules import Rules
-from ...runners.seating import Entrant, Player, check_seats
+from ...runners.pools import Pool, as_pool
+from ...runners.seating import Entrant, Player, Weighted, check_seats
 from ..results import Identity
 
 # A task is the work that one worker takes, and that Ctrl-C loses, so long matches come in smaller ones.
@@ -32,12 +35,39 @@ class Contestant(Entrant):
         return Identity(self.name, self.weights)
 
 
+class Side:
+    """Whoever has some seats of an arena: one contestant, or a pool that is drawn from for each."""
+
+    def __init__(self, given: Player | Weighted, name: str | None = None) -> None:
+        pool = as_pool(given)
+        self.pool = pool.map(Contestant) if isinstance(pool, Pool) else Pool((Contestant(pool, name),), (1,))
+        if len(self.pool.members) > 1:
+            shares = zip(self.pool.members, self.pool.shares, strict=True)
+            name = name or "pool of " + ", ".join(f"{each.name} ({share:.1%})" for each, share in shares)
+        self.name = str(name or self.pool.members[0].name)
+
+    @property
+    def identity(self) -> Identity:
+        """In a pool, each file of weights is named after its member's number."""
+        return Identity(self.name, _numbered([each.weights for each in self.pool.members]))
+
+    def draw(self, *keys: int) -> Contestant:
+        only, *others = self.pool.members
+        return self.pool.draw(np.random.default_rng([*keys, len(self.pool.members)])) if others else only
+
+
+def _numbered(weights: Sequence[dict[str, str]]) -> dict[str, str]:
+    if len(weights) == 1:
+        return weights[0]
+    return {f"{number}/{file}": each[file] for number, each in enumerate(weights, 1) for file in each}
+
+
 @dataclass(frozen=True)
 class Pairing:
     """One bot against a table of one other, or of one for each seat after its own."""
 
-    bot: Contestant
-    opponents: tuple[Contestant, ...]
+    bot: Side
+    opponents: tuple[Side, ...]
     rules: Rules
     seed: int
     deals: int
@@ -45,32 +75,29 @@ class Pairing:
     largest_batch: int = LARGEST_TASK
 
     def __post_init__(self) -> None:
-        check_seats(self.by_seat(0))
+        check_seats([each for side in self._sides(0) for each in side.pool.members])
 
-    @property
+    @cached_property
     def entrants(self) -> tuple[Contestant, ...]:
-        return self.bot, *self.opponents
+        return tuple(each for side in (self.bot, *self.opponents) for each in side.pool.members)
 
     @property
     def opponent(self) -> Identity:
         """Of the whole table. At a mixed one, each file of weights is named after its seat."""
-        if len(self.opponents) == 1:
-            return self.opponents[0].identity
-        seated = dict(enumerate(self.opponents, 1))
-        weights = {
-            f"{seat}/{file}": each.weights[file] for seat, each in seated.items() for file in each.weights
-        }
+        weights = _numbered([each.identity.weights for each in self.opponents])
         return Identity(", ".join(each.name for each in self.opponents), weights)
 
     @property
     def mirror(self) -> bool:
         return len({latest_name(each.source) if each.source else each.key for each in self.entrants}) == 1
 
-    def by_seat(self, bot_seat: int) -> list[Contestant]:
-        players = self.rules.players
-        return [
-            self.entrants[min((seat - bot_seat) % players, len(self.opponents))] for seat in range(players)
-        ]
+    def by_seat(self, bot_seat: int, seed: int) -> list[Contestant]:
+        """In the match that has the bot in this seat, of the deal with this seed."""
+        return [side.draw(seed, bot_seat, seat) for seat, side in enumerate(self._sides(bot_seat))]
+
+    def _sides(self, bot_seat: int) -> list[Side]:
+        players, sides = self.rules.players, (self.bot, *self.opponents)
+        return [sides[min((seat - bot_seat) % players, len(self.opponents))] for seat in range(players)]
 
     @property
     def side_by_side(self) -> bool:
