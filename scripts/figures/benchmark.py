@@ -30,6 +30,7 @@ LABELS = {
     "features on two threads": "The same, 4,096 games on two threads",
     "features 4096": "the same on one thread",
     "vector": "Vector env, 1,024 games against `normal-v0`",
+    "menu": "The same with `menu=32`",
     "one seat": "One-seat env against `normal-v0`",
     "trainer": "Our trainer",
     "two trainers": "Our trainer, two processes",
@@ -41,13 +42,14 @@ LABELS = {
     "openspiel": "OpenSpiel `dou_dizhu`",
     "holdem": "PettingZoo `texas_holdem`",
     "raw holdem": "`texas_holdem` without wrappers",
-    "maskable": "MaskablePPO on the one-seat env",
+    "maskable": "MaskablePPO with `MenuPolicy`",
 }
 # Each row of the table, and what it is set beside.
 ROWS = {
     "features": "rlcard",
     "features on two threads": "features 4096",
     "vector": "holdem",
+    "menu": "vector",
     "one seat": "holdem",
     "trainer": "maskable",
     "two trainers": "trainer",
@@ -87,7 +89,7 @@ def measure(settings: Settings, now: Checkout, then: Checkout | None) -> tuple[R
     timers: dict[tuple[bool, str], Callable[[float], float]] = {}
     for path in PATHS:
         timers[False, path] = partial(now.rate, path)
-        if then:
+        if then and path != "menu":  # which no earlier release has
             timers[True, path] = partial(then.rate, path)
     timers |= {(False, name): partial(steps_a_second, play) for name, play in plays.items()}
     rates: tuple[Runs, Runs] = defaultdict(list), defaultdict(list)

@@ -59,8 +59,8 @@ def play_with_features(games: int, **options: Any) -> Play:
         yield games
 
 
-def play_vector(games: int, opponents: str) -> Play:
-    envs = gymnasium.make_vec("daifugo_env:Daifugo-v1", games, opponents=opponents)
+def play_vector(games: int, opponents: str, **options: Any) -> Play:
+    envs = gymnasium.make_vec("daifugo_env:Daifugo-v1", games, opponents=opponents, **options)
     (_, info), rng = envs.reset(seed=0), np.random.default_rng(0)
     actions = info["action_mask"].shape[1]
     row_starts = np.arange(games + 1) * actions
@@ -89,6 +89,7 @@ PATHS: dict[str, Callable[[], Play]] = {
     "features 4096": lambda: play_with_features(4096),
     "features on two threads": lambda: play_with_features(4096, threads=2),
     "vector": lambda: play_vector(1024, "normal-v0"),
+    "menu": lambda: play_vector(1024, "normal-v0", menu=32),
     "one seat": lambda: play_one_seat("normal-v0"),
     "arena": play_arena,
     "aec": lambda: play_aec(env(version=1)),

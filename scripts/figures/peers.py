@@ -3,7 +3,6 @@
 import random
 import time
 
-import gymnasium
 import pyspiel
 import rlcard
 from open_spiel.python.observation import make_observation
@@ -46,14 +45,11 @@ def play_holdem(wrapped: bool) -> Play:
 
 def maskable_ppo(rollouts: int = 6) -> float:
     """With the settings of its example, on one thread."""
-    from stable_baselines3.common.env_util import make_vec_env
-
+    from daifugo_env.envs.sb3 import make_vec_env
     from training.examples.maskable_ppo import new_model
 
     require("torch").set_num_threads(1)
-    single = gymnasium.make("daifugo_env:Daifugo-v1", rules=Rules(rounds=1), opponents="random")
-    model = new_model(make_vec_env(lambda: single), seed=0, verbose=0)
-    model.learn(model.n_steps)
+    model = new_model(make_vec_env(128, Rules(rounds=1), menu=32, skip_forced=True), seed=0).learn(1)
     start = time.perf_counter()
-    model.learn(rollouts * model.n_steps)
-    return rollouts * model.n_steps / (time.perf_counter() - start)
+    model.learn(steps := rollouts * model.n_steps * model.n_envs)
+    return steps / (time.perf_counter() - start)

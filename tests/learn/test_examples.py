@@ -1,23 +1,28 @@
 """Each example trains for a moment against the real library, then seats its model in the arena."""
 
 import importlib
+import subprocess
+import sys
+from pathlib import Path
 
 import pytest
 import torch
 
 from daifugo_env import Rules
 from daifugo_env.datasets import save_dataset
-from training.examples import clone
+from training.examples import clone, selfplay_ppo
 
 
 @pytest.mark.filterwarnings("error:.*is out of date")
-@pytest.mark.filterwarnings("ignore:PettingZoo in TorchRL is tested using")
+@pytest.mark.filterwarnings("ignore:the match is forfeit")
 @pytest.mark.parametrize(
     ("example", "settings"),
     [
         ("maskable_ppo", {"steps": 1024}),
         ("tianshou_ppo", {"steps": 1024}),
         ("torchrl_ppo", {"steps": 256, "rollout": 128}),
+        ("selfplay_ppo", {"steps": 1}),
+        ("league", {"steps": 1, "generations": 2}),
     ],
 )
 def test_an_example_trains_and_plays_legal_moves(example, settings, monkeypatch):
@@ -32,7 +37,31 @@ def test_an_example_trains_and_plays_legal_moves(example, settings, monkeypatch)
     result = importlib.import_module(f"training.examples.{example}").main(matches=8, **settings)
     assert gradients
     assert all(0 < size < torch.inf for size in gradients)
-    assert result.matches == 8
+    assert list(result) == ["heuristic-v0", "selfplay-v1"]
+
+
+def test_each_seat_s_advantage_runs_to_its_own_next_step():
+    """Two seats, a round that ends at the third step, and a rollout that ends in the next."""
+    seats, values, dones = [0, 1, 0, 1, 0, 1], [0.1, 0.2, 0.4, 0.3, 0.5, 0.6], [0, 0, 1, 0, 0, 0]
+    rewards = [[0.0, 0.0]] * 2 + [[1.0, -1.0]] + [[0.0, 0.0]] * 3
+    columns = [torch.tensor(each)[:, None] for each in (seats, values, rewards, [*map(bool, dones)])]
+    wanted = [0.3 + 0.8 * 0.6, -1.2, 0.6, 0.3, torch.nan, torch.nan]
+    torch.testing.assert_close(
+        selfplay_ppo.advantages_of(*columns)[:, 0], torch.tensor(wanted), equal_nan=True
+    )
+
+
+JAX = """
+from training.examples import selfplay_jax as example
+scores = example.main(steps=8 * example.GAMES * example.STEPS, matches=300)
+print(scores["heuristic-v0"].mean > -0.6, example.choose._cache_size(), example.learn._cache_size())
+"""
+
+
+def test_the_jax_example_learns_and_compiles_once():
+    """In a process of its own, since JAX's threads would outlive the test."""
+    output = subprocess.check_output([sys.executable, "-c", JAX], cwd=Path(__file__).parents[2], text=True)
+    assert output.splitlines()[-1] == "True 1 1"
 
 
 @pytest.mark.parametrize("history", [0, 2])

@@ -97,4 +97,8 @@ def test_released_constants_keep_their_values():
 @pytest.mark.filterwarnings("ignore:.*found in sys.modules")
 @pytest.mark.parametrize("command", COMMANDS)
 def test_released_flags_keep_their_defaults(command):
-    assert stored(LATEST, "interface")["flags"][command].items() - released.flags(command).items() == set()
+    """A flag that is pinned without a default need only exist."""
+    now, pinned = released.flags(command), stored(LATEST, "interface")["flags"][command]
+    assert [
+        flag for flag, default in pinned.items() if flag not in now or default not in (None, now[flag])
+    ] == []

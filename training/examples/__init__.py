@@ -1,1 +1,1 @@
-"""Daifugo in other people's trainers. Each module runs by itself and can be copied as a starting point."""
+"""Daifugo in other people's trainers. Each example can be copied as a starting point."""

@@ -1,94 +1,83 @@
-"""TorchRL's PPO in self-play, through its PettingZoo wrapper: `python -m training.examples.torchrl_ppo`."""
+"""TorchRL's PPO on the vector env's menu: `python -m training.examples.torchrl_ppo`."""
 
-import numpy as np
+from typing import Any
+
+import gymnasium
 import torch
 import tyro
-from numpy.typing import NDArray
 from rich.progress import track
-from tensordict import TensorDict
 from tensordict.nn import TensorDictModule
 from torchrl.collectors import Collector
-from torchrl.envs import PettingZooWrapper
-from torchrl.modules import MLP, MaskedCategorical, ProbabilisticActor
+from torchrl.envs import GymWrapper
+from torchrl.modules import ProbabilisticActor
 from torchrl.objectives import ClipPPOLoss, ValueEstimators
 
-import daifugo_env
-from daifugo_env.arena import ArenaResult, arena, print_result
+from .network import SLOTS, Actor, new_critic
+from .scoring import RULES, Scores, score
 
-RULES = daifugo_env.Rules.preset("standard", rounds=1)
-EPOCHS = 4
-MINIBATCHES = 4
+GAMES, EPOCHS, MINIBATCHES = 64, 2, 8
 
-# The seats form one group, "player". They share the networks, which read each seat's own observation.
-OBSERVATION = ("player", "observation", "observation")
-ACTION_MASK = ("player", "action_mask")
-LOGITS = ("player", "logits")
-VALUE = ("player", "value")
+
+class WithoutInfo(gymnasium.vector.VectorWrapper):
+    """TorchRL cannot read a final observation that is a dictionary. With no truncation, none is needed."""
+
+    autoreset_mode = gymnasium.vector.AutoresetMode.SAME_STEP
+
+    def reset(self, **options: Any) -> Any:
+        return self.env.reset(**options)[0], {}
+
+    def step(self, actions: Any) -> Any:
+        return *self.env.step(actions)[:4], {}
 
 
 def main(
-    steps: int = 20_480, rollout: int = 1024, opponent: str = "random", matches: int = 2000, seed: int = 0
-) -> ArenaResult:
-    """Train one policy in every seat, then score it in the arena.
+    steps: int = 307_200, rollout: int = 2048, opponent: str = "heuristic", matches: int = 8000, seed: int = 0
+) -> Scores:
+    """Train against a table of one bot, and then score the model.
 
     Args:
-        steps: Moves to play, counting every seat's.
-        rollout: Moves between updates.
-        opponent: The bot in the other seats for the final score.
-        matches: One-round matches in the final score.
-        seed: For the networks and the training deals.
+        steps: Decisions to learn from.
+        rollout: Decisions between updates.
+        opponent: The bot in the other seats.
+        matches: One-round matches in each score.
+        seed: For the network and the training deals.
     """
     torch.manual_seed(seed)
-    aec = daifugo_env.env(RULES)
-    env = PettingZooWrapper(aec, use_mask=True, group_map={"player": aec.possible_agents}, seed=seed)
-
-    size = daifugo_env.OBSERVATION_SIZE
-    network = MLP(size, RULES.num_actions, num_cells=[64, 64])
-    actor = ProbabilisticActor(
-        TensorDictModule(network, [OBSERVATION], [LOGITS]),
-        in_keys={"logits": LOGITS, "mask": ACTION_MASK},
-        out_keys=[env.action_key],
-        distribution_class=MaskedCategorical,
-        return_log_prob=True,
+    options: dict[str, Any] = {
+        "opponents": opponent,
+        "menu": SLOTS,
+        "skip_forced": True,
+        "autoreset_mode": "SameStep",
+    }
+    options["on_illegal"] = "forfeit"  # The wrapper tries one random step, which gives a warning.
+    games = gymnasium.make_vec("daifugo_env:Daifugo-v1", GAMES, rules=RULES, **options)
+    env = GymWrapper(WithoutInfo(games), categorical_action_encoding=True)
+    env.set_seed(GAMES * seed)
+    logits = TensorDictModule(actor := Actor(), ["observation", "moves"], ["logits"])
+    policy = ProbabilisticActor(
+        logits, ["logits"], distribution_class=torch.distributions.Categorical, return_log_prob=True
     )
-    critic = TensorDictModule(MLP(size, 1, num_cells=[64, 64]), [OBSERVATION], [VALUE])
-
-    loss = ClipPPOLoss(actor, critic, normalize_advantage=True)
-    loss.set_keys(
-        action=env.action_key,
-        reward=env.reward_key,
-        value=VALUE,
-        done=("player", "done"),
-        terminated=("player", "terminated"),
-        advantage=("player", "advantage"),
-        value_target=("player", "value_target"),
+    loss = ClipPPOLoss(
+        policy, TensorDictModule(new_critic(), ["observation"], ["state_value"]), normalize_advantage=True
     )
-    loss.make_value_estimator(ValueEstimators.GAE, gamma=1.0, lmbda=0.97)
+    loss.make_value_estimator(ValueEstimators.GAE, gamma=1.0, lmbda=0.8)
     optimizer = torch.optim.Adam(loss.parameters(), lr=1e-3)
 
     collector = Collector(
-        env, actor, frames_per_batch=rollout, total_frames=steps, auto_register_policy_transforms=True
+        env, policy, frames_per_batch=rollout, total_frames=steps, auto_register_policy_transforms=True
     )
     for batch in track(collector, "Training", total=steps // rollout):
         with torch.no_grad():
-            loss.value_estimator(batch)
-        # Every seat acts at every step, but only the mover's action is played. Learn from its real choices.
-        choices = batch["player"][batch["player", "mask"] & (batch[ACTION_MASK].sum(-1) > 1)]
+            decisions = loss.value_estimator(batch).exclude("next").reshape(-1)
         for _ in range(EPOCHS):
-            for rows in torch.randperm(len(choices)).tensor_split(MINIBATCHES):
-                losses = loss(TensorDict(player=choices[rows], batch_size=[len(rows)]))
+            for rows in torch.randperm(len(decisions)).tensor_split(MINIBATCHES):
+                losses = loss(decisions[rows])
                 optimizer.zero_grad()
                 (losses["loss_objective"] + losses["loss_critic"] + losses["loss_entropy"]).backward()
                 optimizer.step()
     collector.shutdown()
-
-    @torch.no_grad()
-    def choose(observation: NDArray[np.float32], mask: NDArray[np.bool_]) -> int:
-        logits = network(torch.as_tensor(observation))
-        return int(logits.masked_fill(~torch.as_tensor(mask), -torch.inf).argmax())
-
-    return arena(choose, opponent, RULES, matches=matches, name="TorchRL PPO", progress=True)
+    return score(actor, matches)
 
 
 if __name__ == "__main__":
-    print_result(tyro.cli(main))
+    tyro.cli(main)
