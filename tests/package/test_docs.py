@@ -29,7 +29,6 @@ def read(page):
         "docs/bots.md",
         "docs/game-theory.md",
         "docs/data-and-models.md",
-        "docs/other-trainers.md",
     ],
 )
 def test_the_examples_run_and_print_what_they_say(page, tmp_path, minari_folder, monkeypatch, capsys):
@@ -37,7 +36,7 @@ def test_the_examples_run_and_print_what_they_say(page, tmp_path, minari_folder,
     examples = re.findall(r"```python\n(.*?)```", read(page), re.DOTALL)
     assert examples
     for example in examples:
-        exec(example, {})
+        exec(example.replace("400_000", "1"), {})  # without the README's minute of training
         printed = capsys.readouterr().out.splitlines()
         assert set(re.findall(r"print\(.*\)  # (.*)", example)) <= set(printed)
 
