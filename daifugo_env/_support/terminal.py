@@ -5,7 +5,7 @@ import re
 import signal
 import sys
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 
 # Control codes, those that turn text round, and the surrogates of a file's name that is not Unicode.
@@ -27,11 +27,15 @@ def printable(text: str) -> str:
 
 
 @contextmanager
-def on_stop_signals(handle: Callable[[int], object]) -> Iterator[None]:
-    """Ctrl-C, SIGTERM and SIGHUP call `handle` with their number, unless they are ignored, as by nohup."""
+def on_stop_signals(handle: Callable[[int], object], *, always: Container[int] = ()) -> Iterator[None]:
+    """Ctrl-C, SIGTERM and SIGHUP call `handle` with their number.
+
+    One that is ignored, as under nohup, stays so unless it is among `always`.
+    """
     with ExitStack() as restore:
         for number in _STOPS if threading.current_thread() is threading.main_thread() else ():
-            if (before := signal.getsignal(number)) not in (signal.SIG_IGN, None):
+            before = signal.getsignal(number)
+            if before is not None and (before != signal.SIG_IGN or number in always):
                 restore.callback(signal.signal, number, before)
                 signal.signal(number, lambda number, _: handle(number))
         yield

@@ -1,6 +1,7 @@
 """The training loop: roll out, update, and now and then score and save."""
 
 import ctypes
+import signal
 import sys
 import threading
 import time
@@ -49,7 +50,7 @@ def spend_budget(settings: Settings, parts: int, on_score: OnScore | None = None
     with ExitStack() as stack:
         stack.enter_context(threadpool_limits(settings.threads))
         stop = threading.Event()  # The update in hand finishes first, so that the checkpoint is whole.
-        stack.enter_context(on_stop_signals(lambda _: stop.set()))
+        stack.enter_context(on_stop_signals(lambda _: stop.set(), always=(signal.SIGINT, signal.SIGTERM)))
         processes = Processes(settings.device)
         stack.callback(processes.close)
         bots, progress, tensors = processes.broadcast(lambda: _start_or_resume(settings, stack))

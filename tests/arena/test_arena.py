@@ -126,6 +126,15 @@ def test_each_copy_is_prepared_before_it_moves():
     assert arena(Prepared(), "random", QUICK, matches=8).deals == 2
 
 
+def test_two_runs_at_once_do_not_share_their_records(tmp_path):
+    class Intruder(Eager):
+        def prepare(self, rules):
+            arena("easy", "easy", QUICK, matches=1, records=tmp_path)
+
+    with pytest.raises(ValueError, match="another run is keeping its records"):
+        arena(Intruder(), "easy", QUICK, matches=1, records=tmp_path)
+
+
 def test_earlier_records_are_not_overwritten(tmp_path):
     arena("random", "random", QUICK, matches=1, records=tmp_path)
     with pytest.raises(ValueError, match="already holds"):

@@ -229,7 +229,8 @@ for size in (100, 3000, 30_000, 200_000):
 
 @pytest.mark.skipif(os.name != "posix", reason="limits the size of files")
 def test_a_full_disk_is_told_in_a_line_and_leaves_no_draft(minari_folder):
-    run = subprocess.run([sys.executable, "-c", FULL_DISK], capture_output=True, text=True)
+    """With no bytecode, which the limit would cut short for every later run."""
+    run = subprocess.run([sys.executable, "-Bc", FULL_DISK], capture_output=True, text=True)
     assert (run.returncode, run.stdout.split(), os.listdir(minari_folder)) == (0, ["1"] * 4, ["compiled-v0"])
     assert (run.stderr.count("big-v0: File too large"), "Traceback" in run.stderr) == (4, False)
 

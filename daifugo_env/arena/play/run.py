@@ -4,8 +4,9 @@ import os
 import platform
 import re
 import tempfile
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import cache, partial
 from importlib import metadata
@@ -17,7 +18,7 @@ from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
 
 from ..._support.arguments import as_count
-from ..._support.files import StrPath
+from ..._support.files import StrPath, locked
 from ..._support.seeds import derive_seed
 from ...match.game import Game
 from ..estimates import deals_for_margin
@@ -74,7 +75,7 @@ class Run:
         A run that stopped once its own interval was narrow enough would favour intervals that are too narrow.
         """
         self._check_workers(pairings)
-        folder = None if self.records is None else _records_folder(Path(self.records))
+        folder = None if self.records is None else Path(self.records)
         played: list[list[PlayedDeal]] = [[] for _ in pairings]
 
         def result(played: list[list[PlayedDeal]] = played) -> R:
@@ -89,8 +90,11 @@ class Run:
             if failure:
                 raise BotError(failure, _save_failure(failure.game, folder), result())
 
+        claim = ExitStack()
+        if folder:
+            claim.enter_context(_claimed(folder))
         try:
-            with working(self.workers, self.executor) as in_order:
+            with claim, working(self.workers, self.executor) as in_order:
                 if margin is not None:
                     others = [replace(pairing, seed=derive_seed(pairing.seed)) for pairing in pairings]
                     pilot: list[list[PlayedDeal]] = [[] for _ in pairings]
@@ -168,11 +172,18 @@ def _versions() -> dict[str, str]:
     return {**libraries, "python": platform.python_version()}
 
 
-def _records_folder(folder: Path) -> Path:
+@contextmanager
+def _claimed(folder: Path) -> Iterator[None]:
+    """For one run's records."""
     folder.mkdir(parents=True, exist_ok=True)
-    if any(folder.glob("*-deal*-seat?.json")):
-        raise ValueError(f"{folder} already holds the records of a run; choose another folder")
-    return folder
+    with locked(lock := folder / ".lock", f"another run is keeping its records in {folder}; choose another"):
+        try:
+            if any(folder.glob("*-deal*-seat?.json")):
+                raise ValueError(f"{folder} already holds the records of a run; choose another folder")
+            yield
+        finally:
+            with suppress(OSError):
+                lock.unlink()
 
 
 def _save_records(deal: Deal, games: Sequence[Game], folder: Path) -> None:
