@@ -45,7 +45,7 @@ def test_each_seat_s_advantage_runs_to_its_own_next_step():
     seats, values, dones = [0, 1, 0, 1, 0, 1], [0.1, 0.2, 0.4, 0.3, 0.5, 0.6], [0, 0, 1, 0, 0, 0]
     rewards = [[0.0, 0.0]] * 2 + [[1.0, -1.0]] + [[0.0, 0.0]] * 3
     columns = [torch.tensor(each)[:, None] for each in (seats, values, rewards, [*map(bool, dones)])]
-    wanted = [0.3 + 0.8 * 0.6, -1.2, 0.6, 0.3, torch.nan, torch.nan]
+    wanted = [0.3 + selfplay_ppo.GAE_LAMBDA * 0.6, -1.2, 0.6, 0.3, torch.nan, torch.nan]
     torch.testing.assert_close(
         selfplay_ppo.advantages_of(*columns)[:, 0], torch.tensor(wanted), equal_nan=True
     )

@@ -19,7 +19,7 @@ from .scoring import RULES, Scores, score
 SHARPNESS = 4  # a quarter of a point a round worse makes an opponent e times as likely
 
 
-def main(generations: int = 4, steps: int = 150_000, matches: int = 8000, seed: int = 0) -> Scores:
+def main(generations: int = 4, steps: int = 100_000, matches: int = 8000, seed: int = 0) -> Scores:
     """Train each generation for this many decisions, and score it against the last over this many matches."""
     pool: dict[Any, float] = {"heuristic": 1}
     games = make_vec_env(128, RULES, pool, menu=32, skip_forced=True)

@@ -12,17 +12,8 @@ from .scoring import RULES, Scores, score
 
 
 def new_model(games: VecEnv, seed: int, policy: Any = MenuPolicy) -> MaskablePPO:
-    return MaskablePPO(
-        policy,
-        games,
-        gamma=1,
-        n_steps=32,
-        batch_size=512,
-        n_epochs=2,
-        learning_rate=1e-3,
-        ent_coef=0.01,
-        seed=seed,
-    )
+    settings: dict[str, Any] = {"learning_rate": 4e-3, "n_steps": 32, "batch_size": 1024, "n_epochs": 2}
+    return MaskablePPO(policy, games, gamma=1, gae_lambda=1, ent_coef=0.03, seed=seed, **settings)
 
 
 def main(steps: int = 800_000, opponent: str = "heuristic", matches: int = 8000, seed: int = 0) -> Scores:

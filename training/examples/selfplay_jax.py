@@ -17,7 +17,7 @@ from daifugo_env import OBSERVATION_SIZE, BatchEnv, Decisions
 from .scoring import RULES, Scores, score
 
 GAMES, STEPS, SLOTS, WIDTH = 128, 64, 16, 64
-EPOCHS, MINIBATCHES, GAE_LAMBDA, CLIP, ENTROPY = 2, 16, 0.8, 0.2, 0.01
+EPOCHS, MINIBATCHES, GAE_LAMBDA, CLIP, ENTROPY = 2, 16, 0.95, 0.2, 0.01
 LAYERS = {"context": (OBSERVATION_SIZE, WIDTH), "move": (135, WIDTH), "judge": (WIDTH, 32), "score": (32, 1)}
 LAYERS |= {"critic": (OBSERVATION_SIZE, WIDTH), "value": (WIDTH, 1)}
 OPTIMIZER = optax.adam(1e-3)
@@ -109,7 +109,7 @@ class Greedy:
         return menu.actions[np.arange(count), np.concatenate(slots)[:count]]
 
 
-def main(steps: int = 1_000_000, matches: int = 8000, seed: int = 0) -> Scores:
+def main(steps: int = 600_000, matches: int = 8000, seed: int = 0) -> Scores:
     """Train one policy in every seat for this many decisions, and score it over this many matches."""
     rng, env = np.random.default_rng(seed), BatchEnv(RULES, GAMES, seed, skip_forced=True)
     weights = {

@@ -19,7 +19,7 @@ from daifugo_env.arena import Estimate, arena
 RULES = Rules.preset("standard", rounds=1)
 GAMES, STEPS, SLOTS, WIDTH = 128, 64, 32, 64
 EPOCHS, MINIBATCH, LEARNING_RATE = 2, 512, 2e-3
-GAE_LAMBDA, CLIP, ENTROPY = 0.8, 0.2, 0.01
+GAE_LAMBDA, CLIP, ENTROPY = 0.95, 0.2, 0.01
 
 
 class Agent(nn.Module):
@@ -69,7 +69,7 @@ def advantages_of(seats: Tensor, values: Tensor, rewards: Tensor, dones: Tensor)
     return advantages
 
 
-def main(steps: int = 1_000_000, matches: int = 8000, seed: int = 0) -> dict[str, Estimate]:
+def main(steps: int = 600_000, matches: int = 8000, seed: int = 0) -> dict[str, Estimate]:
     """Train one policy in every seat, and then score it.
 
     Args:

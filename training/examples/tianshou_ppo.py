@@ -33,7 +33,7 @@ class FromBatch(torch.nn.Module):
         return self.network(torch.as_tensor(obs.observation))
 
 
-def main(steps: int = 163_840, opponent: str = "heuristic", matches: int = 8000, seed: int = 0) -> Scores:
+def main(steps: int = 122_880, opponent: str = "heuristic", matches: int = 8000, seed: int = 0) -> Scores:
     """Train against a table of one bot, and then score the model.
 
     Args:
@@ -49,9 +49,7 @@ def main(steps: int = 163_840, opponent: str = "heuristic", matches: int = 8000,
     envs.seed(ENVS * seed)
     networks: Any = FromBatch(actor), FromBatch(new_critic())
     policy = DiscreteActorPolicy(actor=networks[0], action_space=envs.action_space[0])
-    algorithm = PPO(
-        policy=policy, critic=networks[1], optim=AdamOptimizerFactory(lr=1e-3), gamma=1, gae_lambda=0.8
-    )
+    algorithm = PPO(policy=policy, critic=networks[1], optim=AdamOptimizerFactory(lr=1e-3), gamma=1)
     algorithm.run_training(
         OnPolicyTrainerParams(
             training_collector=Collector[CollectStats](algorithm, envs, VectorReplayBuffer(ROLLOUT, ENVS)),

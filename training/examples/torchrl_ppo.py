@@ -31,7 +31,7 @@ class WithoutInfo(gymnasium.vector.VectorWrapper):
 
 
 def main(
-    steps: int = 307_200, rollout: int = 2048, opponent: str = "heuristic", matches: int = 8000, seed: int = 0
+    steps: int = 204_800, rollout: int = 2048, opponent: str = "heuristic", matches: int = 8000, seed: int = 0
 ) -> Scores:
     """Train against a table of one bot, and then score the model.
 
@@ -60,7 +60,7 @@ def main(
     loss = ClipPPOLoss(
         policy, TensorDictModule(new_critic(), ["observation"], ["state_value"]), normalize_advantage=True
     )
-    loss.make_value_estimator(ValueEstimators.GAE, gamma=1.0, lmbda=0.8)
+    loss.make_value_estimator(ValueEstimators.GAE, gamma=1.0, lmbda=0.95)
     optimizer = torch.optim.Adam(loss.parameters(), lr=1e-3)
 
     collector = Collector(
