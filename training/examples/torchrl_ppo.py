@@ -1,5 +1,6 @@
 """TorchRL's PPO on the vector env's menu: `python -m training.examples.torchrl_ppo`."""
 
+import warnings
 from typing import Any
 
 import gymnasium
@@ -49,9 +50,10 @@ def main(
         "skip_forced": True,
         "autoreset_mode": "SameStep",
     }
-    options["on_illegal"] = "forfeit"  # The wrapper tries one random step, which gives a warning.
-    games = gymnasium.make_vec("daifugo_env:Daifugo-v1", GAMES, rules=RULES, **options)
-    env = GymWrapper(WithoutInfo(games), categorical_action_encoding=True)
+    games = gymnasium.make_vec("daifugo_env:Daifugo-v1", GAMES, rules=RULES, on_illegal="forfeit", **options)
+    with warnings.catch_warnings():  # The wrapper tries one step without the mask, which forfeits most games.
+        warnings.filterwarnings("ignore", "the match is forfeit")
+        env = GymWrapper(WithoutInfo(games), categorical_action_encoding=True)
     env.set_seed(GAMES * seed)
     logits = TensorDictModule(actor := Actor(), ["observation", "moves"], ["logits"])
     policy = ProbabilisticActor(
