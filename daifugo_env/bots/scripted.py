@@ -26,7 +26,7 @@ class RandomBot(BatchBot):
         return 1 / np.diff(decisions.offsets)[decisions.owners]
 
     def prepare(self, rules: Rules) -> None:
-        self.act(opening_view())
+        RandomBot().act(opening_view())  # Another, so that no draw of this one is spent.
 
 
 class HeuristicBot(CompiledBot):

@@ -35,7 +35,7 @@ def test_deep_monte_carlo_repeats_with_its_seed_and_learns_from_the_history(tmp_
 @pytest.mark.parametrize(
     ("changes", "message"),
     [
-        ({"games": 0}, "--games must be above 0"),
+        ({"games": 0}, "--games must be finite and above 0"),
         ({"epsilon": 2}, "--epsilon"),
         ({}, "--out must name a file"),
     ],
