@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from .._support.arguments import as_count
+from .._support.arrays import Ints
 from .._support.files import BadFileError, StrPath, write_json
 from .._support.seeds import as_seed
 from ..core.cards import Card, from_bits
@@ -57,6 +58,21 @@ class Game(Position):
     def _opened(cls, rules: Rules, seed: int, opening: Opening | None) -> "Game":
         game = cls.__new__(cls)
         game._begin(rules, seed, opening)
+        return game
+
+    @classmethod
+    def _resumed(
+        cls,
+        rules: Rules,
+        opening: Opening | None,
+        orders: tuple[tuple[int, ...], ...],
+        row: Ints,
+        log: Ints,
+        actions: list[int],
+    ) -> "Game":
+        game = cls.__new__(cls)
+        game._rules, game._opening, game._orders = rules, opening, orders
+        game._row, game._log, game._actions = row, log, actions
         return game
 
     def _begin(self, rules: Rules, seed: int, opening: Opening | None) -> None:
@@ -121,10 +137,8 @@ class Game(Position):
         return view_of(self._rules, as_seat(self._rules, seat), self._row, self._orders, self._log)
 
     def copy(self) -> "Game":
-        game = Game.__new__(type(self))
-        game._rules, game._opening, game._orders = self._rules, self._opening, self._orders
-        game._row, game._log, game._actions = self._row.copy(), self._log.copy(), self._actions.copy()
-        return game
+        row, log, actions = self._row.copy(), self._log.copy(), self._actions.copy()
+        return self._resumed(self._rules, self._opening, self._orders, row, log, actions)
 
     __copy__ = copy
 

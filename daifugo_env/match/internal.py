@@ -10,12 +10,12 @@ from ..core.rules import Rules
 from ..encoding.history import LONGEST_HISTORY, Tokens, tokens_for
 from ..engine import calls
 from ..engine.effects import ROUND_OVER
-from ..engine.state import NO_PLACE, NOBODY, fields_of
-from .events import finishing_order
+from ..engine.log import NO_PAST, log_size
+from ..engine.state import FIELDS, fields_of
 from .game import Game
-from .opening import Opening
-from .position import Position
-from .view import View
+from .opening import opening_of
+from .position import Position, Turn
+from .view import View, turns_of
 
 
 def state_row(position: Position) -> Ints:
@@ -34,17 +34,7 @@ def round_actions(game: Game) -> list[int]:
 
 def game_from(rules: Rules, row: Ints, actions: Sequence[int], orders: Sequence[Sequence[int]]) -> Game:
     """The game in this row's position. It opens at this round's deal, after the earlier `orders`."""
-    state = fields_of(row)
-    titles, leader = state.titles[: rules.players].tolist(), int(state.leader)
-    opening = Opening(
-        tuple(state.dealt[: rules.players].tolist()),
-        None if leader == NOBODY else leader,
-        None if titles[0] == NO_PLACE else finishing_order(titles),
-        bool(state.exchanged),
-        tuple(map(tuple, orders)),
-        int(state.blind),
-    )
-    game = Game._opened(rules, int(state.seed), opening)
+    game = Game._opened(rules, int(fields_of(row).seed), opening_of(rules, row, orders))
     for action in actions:
         game._advance(action)
     return game
@@ -62,6 +52,25 @@ def ended_by(game: Game, action: int) -> Game:
     ended._end_with_this_round()
     ended._advance(action)
     return ended
+
+
+def movers_in(row: Ints, actions: Sequence[int]) -> list[int]:
+    """The seat that makes each of these moves, which are legal from this row on."""
+    row, log, movers = row.copy(), np.empty(LONGEST_HISTORY, np.int64), []
+    for action in actions:
+        movers.append(row.item(FIELDS["turn"].start))
+        calls.try_move(row, log, action)
+    return movers
+
+
+def line_from(row: Ints, actions: Sequence[int], rules: Rules) -> tuple[Turn, ...]:
+    """The turns that these legal moves add to the history of the row's mover, within this round."""
+    row, log = row.copy(), np.empty(log_size(rules), np.int64)
+    state = fields_of(row)
+    seat, state.turns, state.final_round = state.turn, 0, state.round_index
+    calls.follow(row, log, NO_PAST, np.array(actions))
+    calls.hide(row, log := log[: state.turns], seat)
+    return tuple(turns_of(log))
 
 
 class Past(OwnArrays):

@@ -3,8 +3,7 @@
 import operator
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -14,14 +13,14 @@ from ..core.rules import Rules
 from ..engine import calls
 from ..engine.bits import count_cards, count_jokers
 from ..engine.deal import draw_blind, may_be_blind
-from ..engine.state import NOBODY, State, blank_row, fields_of
+from ..engine.state import NO_PLACE, NOBODY, State, blank_row, fields_of
 from ..engine.tribute import tribute_due
+from .events import finishing_order
 
 Hand = str | Iterable[Card | str]
 
 
-@dataclass(frozen=True)
-class Opening:
+class Opening(NamedTuple):
     hands: tuple[int, ...]  # bit sets
     leader: int | None
     previous: tuple[int, ...] | None
@@ -101,6 +100,20 @@ class Opening:
         if barred := from_bits(self.blind & ~int(may_be_blind(state))):
             raise ValueError(f"{barred[0]} cannot be blind under these rules")
         return self.blind
+
+
+def opening_of(rules: Rules, row: Ints, orders: Sequence[Sequence[int]]) -> Opening:
+    """The deal of this row's round, after the earlier `orders`."""
+    state = fields_of(row)
+    titles, leader = state.titles[: rules.players].tolist(), int(state.leader)
+    return Opening(
+        tuple(state.dealt[: rules.players].tolist()),
+        None if leader == NOBODY else leader,
+        None if titles[0] == NO_PLACE else finishing_order(titles),
+        bool(state.exchanged),
+        tuple(map(tuple, orders)),
+        int(state.blind),
+    )
 
 
 def as_seat(rules: Rules, seat: Any, name: str = "seat") -> int:

@@ -18,9 +18,8 @@ from ..encoding.history import LONGEST_HISTORY, Tokens, as_history, tokens_for
 from ..encoding.observation import OBSERVATION_SIZE, observe_with_mask
 from ..engine import calls
 from ..engine.log import ACTION_BITS, KIND_BITS, PAID, SEAT_BITS, TO_BITS, UNSEEN_CARD, read_field
-from ..engine.state import FIELDS, NO_PLACE, fields_of
+from ..engine.state import FIELDS, fields_of
 from .checking import check_move, legal_actions
-from .events import finishing_order
 from .position import Position, Turn
 
 if TYPE_CHECKING:
@@ -50,14 +49,7 @@ class View(Position):
     @property
     def history(self) -> list[Turn]:
         """The moves of this round, and the cards that bombs took."""
-        fields = (
-            read_field(self._log, bits).tolist() for bits in (KIND_BITS, SEAT_BITS, ACTION_BITS, TO_BITS)
-        )
-        return [
-            Turn(seat, None if action == UNSEEN_CARD else move_of(action), to - 1 if to else None)
-            for kind, seat, action, to in zip(*fields, strict=True)
-            if kind != PAID
-        ]
+        return turns_of(self._log)
 
     @property
     def tribute(self) -> tuple[Card, ...]:
@@ -112,36 +104,22 @@ class View(Position):
 
     def sample_game(self, seed: int | None = None) -> "Game":
         """A game with hidden cards and later deals drawn at random, which gives this seat this same view."""
-        from .sampling import Sight, imagine_game  # which builds on Game, as Game does on View
+        from .sampling import imagine_game, sight_of  # which builds on Game, as Game does on View
 
-        history, titles, leader = self.history, self._read_each("titles"), self._read_seat("leader")
-        shown_diamond = leader is None and self.phase != "exchange"
-        sight = Sight(
-            self._rules,
-            self._seat,
-            hand=from_bits(self._read_each("dealt")[self._seat]),
-            sizes=self._read_each("dealt_sizes"),
-            turns=history,
-            previous=None if titles[0] == NO_PLACE else finishing_order(titles),
-            exchange=bool(self._read("exchanged")),
-            tribute=self.tribute,
-            leader=leader,
-            diamond_holder=next((t.seat for t in history if t.to is None), self.turn)
-            if shown_diamond
-            else None,
-            absent=from_bits(self._read("gone") - sum(self._read_each("played"))),
-            bombed=[
-                self._read("bombed_before_fall" if seat == self._read("dethroned") else "bombed")
-                for seat in range(self._rules.players)
-            ],
-            orders=self._orders[: self.round],
-            ends_match=self._read("final_round") == self.round,
-        )
-        rng = random.Random(as_seed(seed))
+        sight, rng = sight_of(self), random.Random(as_seed(seed))
         while True:  # only the draw after a closing stalemate can come out otherwise
             game = imagine_game(sight, rng.getrandbits(48))
             if game._orders == self._orders:
                 return game
+
+    def sample_games(self, count: int, seed: int | None = None) -> list["Game"]:
+        """Many such games, far more quickly. Each deal is as likely as the shuffle makes it."""
+        from .sampling.history import history_of
+        from .sampling.shuffling import MOST_GAMES, games_of, shuffled
+
+        count, rng = as_count(count, "count", 1, MOST_GAMES), np.random.default_rng(as_seed(seed))
+        history, deal = history_of(self, int(rng.integers(2**63)))
+        return games_of(self, history, shuffled(history, deal, count, rng), rng)
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, View):
@@ -161,3 +139,12 @@ def view_of(rules: Rules, seat: int, row: Ints, orders: tuple[tuple[int, ...], .
     row, log = row.copy(), log[: row.item(_TURNS)].copy()
     calls.hide(row, log, seat)
     return View(rules, seat, row, orders, log)
+
+
+def turns_of(log: Ints) -> list[Turn]:
+    fields = (read_field(log, bits).tolist() for bits in (KIND_BITS, SEAT_BITS, ACTION_BITS, TO_BITS))
+    return [
+        Turn(seat, None if action == UNSEEN_CARD else move_of(action), to - 1 if to else None)
+        for kind, seat, action, to in zip(*fields, strict=True)
+        if kind != PAID
+    ]

@@ -16,7 +16,6 @@ from daifugo_env import BadFileError, BatchEnv, Game, Rules, formats, load_bot
 from daifugo_env._support.compiling import entry
 from daifugo_env.bots import weights_files
 from daifugo_env.bots.networks.files import write_tensors
-from daifugo_env.bots.search.deals.history import history_of
 from daifugo_env.bots.search.deals.metropolis import UNLIMITED, MetropolisSampler
 from daifugo_env.bots.search.evaluators.playouts import play_out
 from daifugo_env.bots.search.reflex import features, house_rules
@@ -27,6 +26,7 @@ from daifugo_env.core.cards import DECK, REAL_CARDS, parse_cards
 from daifugo_env.engine.bits import common, count_cards
 from daifugo_env.engine.state import FIELDS, as_state, fields_of
 from daifugo_env.match.checking import legal_actions
+from daifugo_env.match.sampling.history import history_of
 from daifugo_env.runners.contract import SeatedBot
 from daifugo_env.runners.match import MatchRunner
 from scripts.figures.titles import long_run_values, transitions
@@ -140,7 +140,7 @@ def test_deals_inferred_at_a_round_s_end_allow_every_move_that_was_made(preset):
             )
             _, deal = history_of(view, 0)
             own = deal[view.seat] - fields_of(view._row).played[view.seat]
-            assert not (sampler._history.hidden & own & REAL_CARDS).any()
+            assert not (sampler.history.hidden & own & REAL_CARDS).any()
             dethroned.append(fields_of(view._row).dethroned == view.seat)
 
     rules, dethroned = Rules.preset(preset, rounds=30), []
@@ -198,6 +198,9 @@ def test_inferred_deals_come_as_often_as_random_players_reach_the_view(history):
     deals, chances = zip(*reached[view], strict=True)
     expected = shares(deals, hidden + " 5H", chances)
     assert shares(deals_for(view, 8000, RANDOM_PLAY), hidden + " 5H") == pytest.approx(expected, abs=0.05)
+    if history == "two Jokers":  # which has no unseen picks. `sample_games` does not weigh the moves.
+        drawn = [fields_of(game._row).hands for game in view.sample_games(4000, 0)]
+        assert shares(drawn, hidden) == pytest.approx(shares(deals, hidden), abs=0.05)
 
 
 @pytest.mark.parametrize("rules", [UECDA, Rules(players=5)])

@@ -4,7 +4,7 @@ import pickle
 
 import numpy as np
 import pytest
-from helpers import positions, random_rules
+from helpers import positions, random_rules, same_game
 
 from daifugo_env import Game, Rules, env, load_bot
 from daifugo_env.bots import bot_names
@@ -106,3 +106,27 @@ def test_a_seeded_bot_cannot_tell_hidden_cards_apart(name):
 def test_the_observation_changes_with_what_the_seat_does_know():
     seen = [Game(Rules(), seed).view(0).observation() for seed in (0, 1)]
     assert not np.array_equal(*seen)
+
+
+@pytest.mark.parametrize("seed", range(18))
+def test_many_sampled_games_are_whole_games_that_give_the_same_view(seed):
+    rules = random_rules(seed, rounds=3, rare=True)
+    for count, game in enumerate(positions(rules, seed)):
+        if count % 11 == 0 or game.phase != "play":
+            view = game.view(count % rules.players)
+            for other in view.sample_games(3, count):
+                assert other.view(view.seat) == view
+                assert same_game(Game.from_dict(other.to_dict()), other)
+
+
+def test_sampled_games_are_independent_and_repeat_under_a_seed():
+    view = Game("standard", 0).view(0)
+    games = view.sample_games(2000, 1)
+    card = games[0].hand(1)[0]
+    holds = np.array([card in game.hand(1) for game in games])
+    assert holds.mean() == pytest.approx(view.hand_sizes[1] / sum(view.hand_sizes[1:]), abs=0.04)
+    assert abs(np.corrcoef(holds[1:], holds[:-1])[0, 1]) < 0.08
+    assert len({game.seed for game in games}) == len(games)
+    assert all(map(same_game, view.sample_games(5, 1), view.sample_games(5, 1)))
+    with pytest.raises(ValueError, match="count must be a whole number from 1 to 100000"):
+        view.sample_games(10**9)

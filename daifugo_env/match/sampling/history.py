@@ -13,19 +13,20 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...._support.arrays import Ints
-from ...._support.compiling import compiled, entry
-from ....core.actions import CARDS, KIND, PICK
-from ....core.cards import DIAMOND_THREE, ONE_JOKER, REAL_CARDS, from_bits
-from ....core.rules import MAX_PLAYERS
-from ....engine.bits import common, count_cards, count_jokers, holds
-from ....engine.deal import may_be_blind
-from ....engine.knowledge import traced_to, unseen_by
-from ....engine.state import EXCHANGE, FIELDS, NOBODY, State, as_state, copy_row, fields_of, seat_with_title
-from ....engine.tribute import first_paid, paid_before
-from ....engine.turns import make_move
-from ....match.internal import state_row
-from ....match.view import View
+from ..._support.arrays import Ints
+from ..._support.compiling import compiled, entry
+from ...core.actions import CARDS, KIND, PICK
+from ...core.cards import DIAMOND_THREE, ONE_JOKER, REAL_CARDS, from_bits
+from ...core.rules import MAX_PLAYERS
+from ...engine.bits import common, count_cards, count_jokers, holds
+from ...engine.deal import may_be_blind
+from ...engine.knowledge import traced_to, unseen_by
+from ...engine.log import pick_of
+from ...engine.state import EXCHANGE, FIELDS, NOBODY, State, as_state, copy_row, fields_of, seat_with_title
+from ...engine.tribute import first_paid, paid_before
+from ...engine.turns import make_move
+from ..internal import state_row
+from ..view import View
 
 BLIND, TRANSFERS = MAX_PLAYERS, MAX_PLAYERS + 1  # places in a deal
 
@@ -94,6 +95,13 @@ def is_seen(history: History, index: int) -> bool:
 
 
 @compiled
+def write_transfers(history: History, deal: Ints) -> None:
+    """Make the history's returns and gifts those of this deal."""
+    for index in range(len(history.transfers)):
+        history.actions[history.transfers[index]] = pick_of(deal[TRANSFERS + index])
+
+
+@compiled
 def hand_before(history: History, deal: Ints, seat: int, turn: int) -> int:
     hand = deal[seat] - as_state(history.states[turn]).played[seat]
     for index in range(len(history.transfers)):
@@ -117,8 +125,21 @@ def is_possible(history: History, deal: Ints) -> bool:
 
 
 @compiled
+def receiver_from(state: State, payer: int) -> int:
+    return seat_with_title(state, state.rules.players - 1 - state.titles[payer])
+
+
+@compiled
+def could_be_tribute(history: History, deal: Ints, payer: int) -> int:
+    """The receiver's cards that rank above all that the payer kept."""
+    kept = hand_before(history, deal, payer, 0)
+    above = (paid_before(first_paid(kept)) if kept else -1) | ~REAL_CARDS  # -1 has every card
+    return hand_before(history, deal, receiver_from(as_state(history.states[0]), payer), 0) & above
+
+
+@compiled
 def ways_to_deal(history: History, deal: Ints) -> float:
-    """The shuffles that lead to it, unscaled. Any card above all that a payer kept could be tribute."""
+    """The shuffles that lead to it, unscaled."""
     start, ways = as_state(history.states[0]), 1.0 * is_possible(history, deal)
     for payer in range(MAX_PLAYERS):
         tribute, kept = start.tributes[payer], hand_before(history, deal, payer, 0)
@@ -126,10 +147,8 @@ def ways_to_deal(history: History, deal: Ints) -> float:
             ways /= 2  # in any other hand, either Joker could be the one that has not shown
         if not tribute:
             continue
-        receiver = seat_with_title(start, start.rules.players - 1 - start.titles[payer])
-        above = (paid_before(first_paid(kept)) if kept else -1) | ~REAL_CARDS  # -1 has every card
-        could_be_paid = hand_before(history, deal, receiver, 0) & above
-        if history.seat in (payer, receiver):
+        could_be_paid = could_be_tribute(history, deal, payer)
+        if history.seat in (payer, receiver_from(start, payer)):
             ways *= holds(could_be_paid, tribute)
             if history.seat == payer or not start.rules.uecda:  # whose server does not say which cards it was
                 continue

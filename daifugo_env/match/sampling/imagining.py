@@ -7,18 +7,24 @@ contradiction. The unseen cards fill what is left and the blind, and the engine 
 
 import random
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from itertools import takewhile
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from itertools import accumulate, takewhile
+from operator import or_
 
-from ..core.cards import DIAMOND_THREE, Card, from_bits, to_bits
-from ..core.rules import MAX_PLAYERS, Rules
-from ..engine.deal import may_be_blind
-from ..engine.log import pick_of
-from ..engine.state import blank_row, fields_of
-from ..engine.tribute import in_tribute_order, paid_before
-from .game import Game
-from .opening import Opening
-from .position import Turn
+from ...core.cards import DIAMOND_THREE, Card, from_bits, to_bits
+from ...core.moves import Move
+from ...core.rules import MAX_PLAYERS, Rules
+from ...engine.bits import whole_rank
+from ...engine.deal import may_be_blind
+from ...engine.log import pick_of
+from ...engine.state import NO_PLACE, blank_row, fields_of
+from ...engine.tribute import in_tribute_order, paid_before
+from ..events import finishing_order
+from ..game import Game
+from ..opening import Opening
+from ..position import Turn
+from ..view import View
 
 
 @dataclass(frozen=True)
@@ -39,6 +45,29 @@ class Sight:
     bombed: Sequence[int] = (0,) * MAX_PLAYERS  # by seat: the cards of the ranks named while it was in
     orders: Sequence[Sequence[int]] = ()  # of the earlier rounds
     ends_match: bool = False  # whether no deal follows, as in the view that `watch` gets
+
+
+def sight_of(view: View) -> Sight:
+    history, titles, leader = view.history, view._read_each("titles"), view._read_seat("leader")
+    return Sight(
+        view._rules,
+        view._seat,
+        hand=from_bits(view._read_each("dealt")[view._seat]),
+        sizes=view._read_each("dealt_sizes"),
+        turns=history,
+        previous=None if titles[0] == NO_PLACE else finishing_order(titles),
+        exchange=bool(view._read("exchanged")),
+        tribute=view.tribute,
+        leader=leader,
+        diamond_holder=_diamond_holder(view, history),
+        absent=from_bits(view._read("gone") - sum(view._read_each("played"))),
+        bombed=[
+            view._read("bombed_before_fall" if seat == view._read("dethroned") else "bombed")
+            for seat in range(view._rules.players)
+        ],
+        orders=view._orders[: view.round],
+        ends_match=view._read("final_round") == view.round,
+    )
 
 
 @dataclass
@@ -159,6 +188,35 @@ def imagine_game(sight: Sight, seed: int) -> Game:
         else:
             game._advance(pick_of(cards[next(gifts)].bit))
     return game
+
+
+def game_with(view: View, line: Sequence[Turn]) -> tuple[Game, list[Move]]:
+    """A game that stands at the view, and the moves by which its history goes on as `line` does."""
+    sight, made = sight_of(view), view._read("moves")
+    names = [whole_rank(move.rank or 0) for _, move, _ in line if move and move.kind == "name"]
+    named = list(accumulate(names, or_, initial=0))
+    champion = sight.previous[0] if sight.previous else None
+    for before_fall in reversed(named):  # a dethroned hand escapes the later bombs
+        bombed = [
+            cards | view.in_round[seat] * (before_fall if seat == champion else named[-1])
+            for seat, cards in enumerate(sight.bombed)
+        ]
+        turns = [*sight.turns, *line]
+        with suppress(ValueError):
+            game = imagine_game(
+                replace(sight, turns=turns, bombed=bombed, diamond_holder=_diamond_holder(view, turns)), 0
+            )
+            return game.at(made), game.moves[made:]
+    raise ValueError("the line cannot follow from this position")
+
+
+def _diamond_holder(view: View, turns: Sequence[Turn]) -> int | None:
+    """Where the first lead has shown it."""
+    if view._read_seat("leader") is not None:
+        return None
+    return next(
+        (turn.seat for turn in turns if turn.to is None), None if view.phase == "exchange" else view.turn
+    )
 
 
 def _bombed_turns(turns: Sequence[Turn]) -> set[int]:

@@ -1,0 +1,144 @@
+"""Many deals that fit a view, each as likely as the shuffle makes it, and the games that they come from.
+
+A Metropolis chain leads from one deal to the next, so only the first has to be searched for.
+"""
+
+import numpy as np
+
+from ..._support.arrays import Ints
+from ..._support.compiling import compiled, entry
+from ..._support.intrinsics.bits import count_bits, mix
+from ...core.cards import ONE_JOKER
+from ...core.rules import MAX_PLAYERS
+from ...engine.bits import count_cards, draw, without_lowest
+from ...engine.deal import begin_round
+from ...engine.log import begin_log, log_size, make_logged_move
+from ...engine.state import FIELDS, GIVE, as_state, copy_row
+from ..game import Game
+from ..opening import opening_of
+from ..view import View
+from .history import (
+    BLIND,
+    TRANSFERS,
+    History,
+    could_be_tribute,
+    hand_before,
+    holder_of,
+    is_seen,
+    receiver_from,
+    transfer_of,
+    ways_to_deal,
+    write_transfers,
+)
+
+MOST_GAMES = 100_000
+SWAPS_A_CARD = 8  # between two deals, which leaves them all but independent
+RESOLUTION = 2**30  # of a random fraction
+CURRENT, PROPOSED = range(2)  # a chain's two rows
+_RETURNS = 3  # the most that an exchange has
+
+
+def shuffled(history: History, deal: Ints, count: int, rng: np.random.Generator) -> Ints:
+    deals, swaps = np.empty((count, len(deal)), np.int64), SWAPS_A_CARD * (len(history.hidden) + _RETURNS)
+    _shuffle(history, np.tile(deal, (2, 1)), int(rng.integers(2**63)), swaps, deals)
+    return deals
+
+
+def games_of(view: View, history: History, deals: Ints, rng: np.random.Generator) -> list[Game]:
+    """Each opens at this round's deal, and stands at the view."""
+    count, opening = len(deals), opening_of(view.rules, history.states[0], view._orders[: view.round])
+    rows, logs = np.tile(history.states[0], (count, 1)), np.zeros((count, log_size(view.rules)), np.int64)
+    rows[:, FIELDS["final_round"]] = view._read("final_round")
+    if view.turn is not None:  # or else no deal follows, and the seed may have drawn a stalemate's places
+        rows[:, FIELDS["seed"].start] = rng.integers(2**48, size=count)
+    actions = np.empty((count, len(history.actions)), np.int64)
+    _replay(history, deals, int(rng.integers(2**63)), rows, logs, actions)
+    dealt, blinds = rows[:, FIELDS["dealt"]][:, : view.rules.players].tolist(), deals[:, BLIND].tolist()
+    return [
+        Game._resumed(view.rules, opening._replace(hands=tuple(hands), blind=blind), view._orders, *state)
+        for hands, blind, *state in zip(dealt, blinds, rows, logs, actions.tolist(), strict=True)
+    ]
+
+
+@compiled
+def propose(history: History, deal: Ints, key: int) -> int:
+    """Swap two hidden cards, or change which card an unseen transfer was. Returns the seats affected."""
+    changed, transfers = 0, len(history.transfers)
+    index = draw(key, 0, 8 * max(transfers, _RETURNS))  # one proposal in eight is about a transfer
+    if index < transfers:
+        if is_seen(history, index):
+            return 0
+        # Any card that the receiver had afterwards could have been the one.
+        transfers, receiver = max(index + 1, history.returns), transfer_of(history, index).receiver
+        cards = hand_before(history, deal, receiver, history.transfers[transfers - 1] + 1)
+        for _ in range(draw(key, 1, count_bits(cards))):
+            cards = without_lowest(cards)
+        first, second = min(cards & -cards, ONE_JOKER), deal[TRANSFERS + index]
+    elif len(history.hidden):
+        one, another = draw(key, 1, len(history.hidden)), draw(key, 2, len(history.hidden))
+        first, second = history.hidden[one], history.hidden[another]
+        holder, other = holder_of(history, deal, one), holder_of(history, deal, another)
+        if holder != other and first != second:
+            deal[holder] += second - first
+            deal[other] += first - second
+            changed = (1 << holder) | (1 << other)
+    else:
+        return 0
+    for index in range(transfers if first != second else 0):
+        card, transfer = deal[TRANSFERS + index], transfer_of(history, index)
+        if card in (first, second) and not is_seen(history, index):
+            deal[TRANSFERS + index] = first + second - card
+            changed |= (1 << transfer.turn) | (int(transfer.phase == GIVE) << transfer.receiver)
+    return changed
+
+
+@entry
+def _shuffle(history: History, chain: Ints, seed: int, swaps: int, deals: Ints) -> None:
+    """Fill `deals` with a sample after every `swaps` swaps."""
+    weight = ways_to_deal(history, chain[CURRENT])
+    for index in range(len(deals)):
+        for swap in range(swaps):
+            copy_row(chain[CURRENT], chain[PROPOSED])
+            key = mix(seed, index * swaps + swap)
+            if propose(history, chain[PROPOSED], key):
+                new_weight = ways_to_deal(history, chain[PROPOSED])
+                if new_weight * RESOLUTION > weight * draw(key, 3, RESOLUTION):
+                    weight = new_weight
+                    copy_row(chain[PROPOSED], chain[CURRENT])
+        copy_row(chain[CURRENT], deals[index])
+
+
+@compiled
+def _draw_cards(cards: int, count: int, key: int) -> int:
+    drawn = 0
+    for index in range(count):
+        rest = cards - drawn
+        for _ in range(draw(key, index, count_cards(rest))):
+            rest -= min(rest & -rest, ONE_JOKER)
+        drawn += min(rest & -rest, ONE_JOKER)
+    return drawn
+
+
+@entry
+def _replay(history: History, deals: Ints, seed: int, rows: Ints, logs: Ints, actions: Ints) -> None:
+    """Each row holds the history's first state. Undo the tribute, and play the round from its deal."""
+    for game in range(len(deals)):
+        state, deal, log = as_state(rows[game]), deals[game], logs[game]
+        for seat in range(MAX_PLAYERS):
+            state.hands[seat] = hand_before(history, deal, seat, 0)
+        for payer in range(MAX_PLAYERS):
+            tribute = state.tributes[payer]
+            if tribute:
+                receiver = receiver_from(state, payer)
+                if history.seat not in (payer, receiver):
+                    cards, key = could_be_tribute(history, deal, payer), mix(mix(seed, game), payer)
+                    tribute = _draw_cards(cards, count_cards(tribute), key)
+                state.hands[payer] += tribute
+                state.hands[receiver] -= tribute
+        state.blind = deal[BLIND]
+        begin_round(state, state.exchanged != 0)
+        begin_log(state, log)
+        write_transfers(history, deal)
+        copy_row(history.actions, actions[game])
+        for turn in range(len(history.actions)):
+            make_logged_move(state, log, log[:0], history.actions[turn])
