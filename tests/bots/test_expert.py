@@ -1,26 +1,28 @@
-"""What the second expert added: its analysis, its model of the opponents, and trying in a lost ending."""
+"""The expert's analysis, its model of the opponents, and trying in a lost ending."""
 
 import pickle
 
 import numpy as np
 import pytest
-from helpers import played
+from helpers import played, positions, random_rules
 
 from daifugo_env import Game, IllegalMoveError, Rules, load_bot
 from daifugo_env.bots import TIERS, Analyst
 from daifugo_env.bots.search.reflex.network import SHARPNESS
 from daifugo_env.core.cards import DECK
+from daifugo_env.match.sampling import game_with
 from scripts.figures.styles import surprise
 
 
-def analysed(view, plans=None, seed=0):
-    return {" / ".join(map(str, each.moves)): each for each in load_bot("expert", seed).analyse(view, plans)}
+def analysed(view, plans=None, seed=0, effort=1):
+    prospects = load_bot("expert", seed).analyse(view, plans, effort)
+    return {" / ".join(map(str, each.moves)): each for each in prospects}
 
 
 def test_an_analysis_gives_the_chance_of_each_place():
     game = Game.from_hands(Rules(), ["8S 4H", "5C", "6D", "7H"], leader=0)
     sure, poor = analysed(game.view(0)).values()
-    assert (str(*sure.moves), *sure[1:]) == ("8S", (1, 0, 0, 0), 1.5, 0, 0, 0)
+    assert (str(*sure.moves), *sure[1:-1]) == ("8S", (1, 0, 0, 0), 1.5, 0, 0, 0, True)
     assert poor.places[0] == 0
     assert poor.points == pytest.approx(np.dot(poor.places, [1.5, 0.5, -0.5, -1.5]))
     assert poor.loss == pytest.approx(1.5 - poor.points)
@@ -41,7 +43,7 @@ def test_the_errors_of_an_analysis_are_its_spread_over_seeds():
     game = played(Rules(), 3, moves=12)
     view = game.view(game.turn)
     plans = [[move] for move in view.legal_moves()[:2]]
-    runs = [analysed(view, plans, seed)[str(*plans[0])] for seed in range(12)]
+    runs = [analysed(view, plans, seed, effort=0.3)[str(*plans[0])] for seed in range(12)]
     assert 0.5 < np.std([run.points for run in runs], ddof=1) / np.mean([run.error for run in runs]) < 2
 
 
@@ -60,6 +62,76 @@ def test_a_return_of_two_cards_is_one_plan():
         analysed(view, ["pick 3S"])
     with pytest.raises(ValueError, match="ask expert"):
         load_bot("hard").analyse(view)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_each_line_can_be_played_from_the_view_to_a_place_that_it_foretells(seed):
+    rules = random_rules(seed, rounds=3, rare=True)
+    for count, game in enumerate(positions(rules, seed)):
+        if game.turn is None or count % (37 if game.phase == "play" else 5):
+            continue
+        view = game.view(game.turn)
+        for prospect in load_bot("expert").analyse(view, effort=0.1)[:3]:
+            imagined, moves = game_with(view, prospect.line)
+            assert imagined.view(view.seat) == view
+            assert moves[0] == prospect.moves[0]
+            for move in moves[:-1]:
+                imagined.play(move)
+            history = imagined.view(view.seat).history
+            assert history == [*view.history, *prospect.line][: len(history)]
+            imagined.play(moves[-1])
+            places = imagined.orders[-1].index(view.seat) if imagined.orders[view.round :] else None
+            place = imagined.places[view.seat] if places is None else places
+            assert prospect.places[place] == 1 or not prospect.forced
+
+
+def test_a_play_is_worth_as_much_as_the_best_move_that_it_leads_to():
+    rules, rivals = Rules.preset("local", rounds=1), []
+    for seed in range(40):
+        for game in positions(rules, seed):
+            if game.phase in ("bomb", "give", "discard") and sum(game.hand_sizes) < 22:
+                before = game.at(len(game.moves) - 1)
+                if before.phase == "play" and len(rivals) < 10:
+                    expert = load_bot("expert")
+                    [play] = expert.analyse(before.view(game.turn), [game.moves[-1:]], effort=0.3)
+                    rivals.append(expert.analyse(game.view(game.turn), effort=0.3)[0].points - play.points)
+    assert len(rivals) == 10
+    assert max(rivals) < 0.2
+
+
+@pytest.mark.parametrize(
+    ("hands", "first"),
+    [(["9S 9D", "3H 4C 6C"], "9S 9D"), (["2S 2H JK", "4C 5D"], "2S 2H JK"), (["8S 8H 3C", "4C 5D"], "8S 8H")],
+)
+def test_of_moves_that_come_to_the_same_the_one_with_most_cards_is_first(hands, first):
+    assert next(iter(analysed(Game.from_hands(Rules(players=2), hands, leader=0).view(0)))) == first
+
+
+def test_more_effort_gives_smaller_errors():
+    game = played(Rules(), 3, moves=30)
+    view = game.view(game.turn)
+    low, high = (load_bot("expert").analyse(view, effort=effort)[0].error for effort in (0.1, 2))
+    assert 0 < high < 0.6 * low
+
+
+@pytest.mark.parametrize("effort", [0, -1, 101, float("nan"), float("inf"), "4", None, True])
+def test_an_effort_out_of_range_is_refused(effort):
+    game = Game(seed=0)
+    with pytest.raises(ValueError, match=r"effort must be a number from 0\.1 to 100"):
+        load_bot("expert").analyse(game.view(game.turn), effort=effort)
+
+
+def test_inferred_games_fit_the_view_and_explain_its_moves():
+    game = Game.from_hands(Rules(), ["5S 9H 9D KC", "3S 6H TD AC", "5H 7D JC QS", "4S 7H JD 2C"], leader=0)
+    game.play("5S")
+    view, five = game.view(1), game.hand(2)[0]
+    inferred, drawn = load_bot("expert").infer_games(view, 999), view.sample_games(999, 0)
+    assert len(inferred) == 999
+    assert all(each.view(1) == view for each in inferred)
+    twins = [sum(five in each.hand(0) for each in games) for games in (inferred, drawn)]
+    assert 2 * twins[0] < twins[1]  # who leads a low single seldom holds its twin
+    with pytest.raises(ValueError, match="count must be"):
+        load_bot("expert").infer_games(view, 0)
 
 
 def test_nearly_the_whole_deck_is_analysed():

@@ -3,7 +3,8 @@
 driver       picks the candidate moves, and drops the worse ones batch by batch
 deals/       samples the hidden hands
 evaluators/  estimates each candidate's reward in those deals
-endings      solves the last two hands exactly
+proofs       finds the places that are certain, wherever the hidden cards lie
+analysis     values every move, for people to read
 reflex/      the small network behind the playouts
 opponents    fits that network to each opponent's moves
 """

@@ -11,26 +11,29 @@ from typing import Protocol
 import numpy as np
 from threadpoolctl import ThreadpoolController
 
+from ..._support.arguments import as_count
 from ..._support.arrays import Floats, Ints
 from ...core.actions import CARDS, PASS, SIZE
 from ...core.cards import DECK, to_bits
 from ...core.moves import Move, MoveLike, move_of
 from ...core.rules import Rules
 from ...engine.state import fields_of
+from ...match.game import Game
 from ...match.internal import state_row, with_row
+from ...match.sampling.shuffling import MOST_GAMES, games_of
 from ...match.view import View
-from ..base import choices
+from ..base import check_turn, choices
 from ..compiled import opening_view
 from ..filters import MoveFilter
 from ..networks.bot import NeuralBot
 from ..networks.files import read_network
-from .analysis import MOST_MOVES, Prospect, checked_plans, prospects
-from .deals.metropolis import UNLIMITED
-from .endings import winning_moves
+from .analysis import CHAINS, LEAST_EFFORT, Analysis, Prospect, checked_effort
+from .deals.metropolis import UNLIMITED, MetropolisSampler
 from .evaluators.critic import CriticEvaluator
 from .evaluators.playouts import TEMPERATURE, PlayoutEvaluator
 from .opponents import Opponents
-from .reflex.network import ReflexFile, read_reflex
+from .proofs import Prover
+from .reflex.network import Reflexes, ReflexFile, read_reflex
 from .reflex.rows import rows_of
 from .titles import place_values
 
@@ -82,7 +85,7 @@ class SearchBot:
                 return move_of(int(legal[0]))
             view = self._remembered(view)
             logits = self.policy.score(view.decision())
-            if (wins := winning_moves(state_row(view), legal, search.ending_nodes)).any():
+            if (wins := Prover(view, search.ending_nodes // len(legal)).duel_wins(legal)).any():
                 cards = SIZE[legal[wins]]
                 return move_of(int(legal[wins][np.lexsort((-logits[wins], -cards))[0]]))
             log_priors = logits - np.logaddexp.reduce(logits)
@@ -94,17 +97,25 @@ class SearchBot:
             bonus = search.prior_weight * log_priors[likely]
             return move_of(_eliminate(evaluator, search, legal[likely], bonus))
 
-    def analyse(self, view: View, plans: Sequence[Sequence[MoveLike]] | None = None) -> list[Prospect]:
+    def analyse(
+        self, view: View, plans: Sequence[Sequence[MoveLike]] | None = None, effort: float = 1
+    ) -> list[Prospect]:
         """Of every legal move, or of plans of the seat's own moves in a row. The best comes first."""
-        legal = choices(view)
-        if len(legal) > MOST_MOVES:
-            legal = legal[np.argsort(-self.policy.score(view.decision()), kind="stable")[:MOST_MOVES]]
-        checked = (
-            [(move_of(int(action)),) for action in legal] if plans is None else checked_plans(view, plans)
-        )
-        if not isinstance(evaluator := self._evaluator(view, rounds_left=0), PlayoutEvaluator):
-            raise ValueError("this bot does not play rounds out: ask expert")
-        return prospects(evaluator, checked, view.rules.players)
+        check_turn(view)
+        effort, temperature = checked_effort(effort), self._search(view).temperature
+        with _blas().limit(limits=1):
+            return Analysis(
+                view, self._likeliest, self._expected(view), temperature, self.rng, effort
+            ).prospects(plans)
+
+    def infer_games(self, view: View, count: int) -> list[Game]:
+        """As `view.sample_games`, but each deal is weighted by how well it explains the others' moves."""
+        count = as_count(count, "count", 1, MOST_GAMES)
+        sampler, deals = MetropolisSampler(view, self._expected(view), self.rng), []
+        for chain in range(min(count, CHAINS)):
+            sampler.restart()
+            deals.append(sampler.deals(len(range(chain, count, CHAINS))))
+        return games_of(view, sampler.history, self.rng.permutation(np.concatenate(deals)), self.rng)
 
     def meet(self, players: Sequence[int]) -> None:
         """Say who has each seat from now on, where players change seats or play on into new matches."""
@@ -129,9 +140,9 @@ class SearchBot:
             place_values(rules, self._reflex(view), rules.rounds - 1)
         if search.adapts:
             rows_of(state_row(view)[None], choices(view), np.zeros(2, np.int64))
-        if search.ending_nodes:
+        if search.depth is None:
             duel = opening_view(Rules(players=2, ranks=2))
-            winning_moves(state_row(duel), choices(duel), nodes=1)
+            spare.analyse(duel, effort=LEAST_EFFORT)
 
     def _search(self, view: View) -> Search:
         return self.uecda if view.rules.uecda else self.everyday
@@ -139,13 +150,23 @@ class SearchBot:
     def _reflex(self, view: View) -> ReflexFile:
         return self.reflexes[0 if view.rules.uecda else 1]
 
+    def _expected(self, view: View) -> Reflexes:
+        """How this view's seat expects each to play."""
+        if self._search(view).depth is not None:
+            raise ValueError("this bot does not play rounds out: ask expert")
+        return self.opponents.reflexes(view, self._reflex(view).embeddings)
+
+    def _likeliest(self, view: View) -> list[int]:
+        return view.legal_actions()[np.argsort(-self.policy.score(view.decision()), kind="stable")].tolist()
+
     def _evaluator(self, view: View, rounds_left: int) -> Evaluator:
         if (search := self._search(view)).depth is not None:
             network = self.policy.uecda if view.rules.uecda else self.policy.everyday
             return CriticEvaluator(view, network, self.rng, search.depth)
         rewards = place_values(view.rules, self._reflex(view), rounds_left)
-        reflexes = self.opponents.reflexes(view, self._reflex(view).embeddings)
-        return PlayoutEvaluator(view, reflexes, self.rng, rewards, search.most_scored, search.temperature)
+        return PlayoutEvaluator(
+            view, self._expected(view), self.rng, rewards, search.most_scored, search.temperature
+        )
 
     def _remembered(self, view: View) -> View:
         """Forgotten cards count as unseen. Which they are holds for the whole round."""

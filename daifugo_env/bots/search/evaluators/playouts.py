@@ -23,6 +23,7 @@ TEMPERATURE, OWN_TEMPERATURE = 1.2, 0.25
 # The Gumbel-max trick: the highest of the logits plus this noise is a draw from their softmax.
 _QUANTILES = 1024  # a power of two
 _GUMBEL = -np.log(-np.log((np.arange(_QUANTILES) + 0.5) / _QUANTILES))
+NO_LINES = np.empty((0, 0, 0), np.int64)
 
 
 class Playouts(NamedTuple):
@@ -51,18 +52,13 @@ class PlayoutEvaluator:
         self.sampler = MetropolisSampler(view, reflexes, rng, limit)
 
     def evaluate(self, candidates: Ints, deals: int, effort: int) -> tuple[Floats, int]:
-        places, spent = self.places(candidates[:, None].copy(), deals, effort)
-        return self.rewards[places], spent
-
-    def places(self, plans: Ints, deals: int, effort: int) -> tuple[Ints, int]:
-        """By deal and plan. At the limit there may be fewer deals, and all the effort is spent."""
+        """At the limit there may be fewer deals, and all the effort is spent."""
         starts, seed = self.sampler.sample(deals), int(self.rng.integers(2**63))
-        places, made, scored = play_out(
-            starts, self.seat, plans, self.reflexes, seed, self.limit, self.temperature
-        )
-        self.limit -= scored
+        plans = candidates[:, None].copy()
+        played = play_out(starts, self.seat, plans, self.reflexes, seed, self.limit, self.temperature)
+        self.limit -= played.scored
         at_limit = min(self.limit, self.sampler.limit) <= 0
-        return places, effort if at_limit else made + deals * SWAPS * SWAP_EFFORT
+        return self.rewards[played.places], effort if at_limit else played.made + deals * SWAPS * SWAP_EFFORT
 
 
 def play_out(
@@ -73,14 +69,18 @@ def play_out(
     seed: int,
     limit: int,
     temperature: float = TEMPERATURE,
+    lines: Ints = NO_LINES,
 ) -> Playouts:
-    """From each state, after each plan of first moves. No new deal starts once `limit` moves are scored."""
+    """From each state, after each plan of first moves. No new deal starts once `limit` moves are scored.
+
+    `lines` gets the actions of its first deals, by deal, plan and step.
+    """
     temperatures = temperature * (SHARPNESS / reflexes.sharpness)
     temperatures[seat] = OWN_TEMPERATURE
     noise = (np.outer(temperatures, _GUMBEL) * UNIT**2).astype(np.int64)
     places, row = np.empty((len(starts), len(plans)), np.int64), starts[0].copy()
     deals, made, scored = _play_out(
-        starts, row, seat, plans, reflexes, noise, seed, limit, new_scratch(), places
+        starts, row, seat, plans, reflexes, noise, seed, limit, new_scratch(), places, lines
     )
     return Playouts(places[:deals], made, scored)
 
@@ -113,6 +113,7 @@ def _play_out(
     limit: int,
     scratch: Ints,
     places: Ints,
+    lines: Ints,
 ) -> tuple[int, int, int]:
     state, made, scored = as_state(row), 0, 0
     for deal in range(len(starts)):
@@ -123,6 +124,8 @@ def _play_out(
                 action, count = plans[plan, step] if step < plans.shape[1] else OPEN, 0
                 if action == OPEN:
                     action, count = sample_move(state, reflexes, scratch, noise[state.turn])
+                if deal < len(lines):
+                    lines[deal, plan, step] = action
                 make_move(state, action)
                 step, scored = step + 1, scored + count
             places[deal, plan], made = state.places[seat], made + step
