@@ -18,6 +18,7 @@ class Declaration:
     values: Sequence[int] = (False, True)
     needs: str = ""  # the switch without which it does nothing
     fine_print: str = ""  # what the table's help adds
+    details: str = ""  # what `describe_rules` adds to both, for a player who is shown no table
     banner: str = ""  # the line under its name when it fires
     event: str = ""  # how the game's events report it
 

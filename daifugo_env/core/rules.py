@@ -46,16 +46,20 @@ class Rules:
         1, "Jokers", "ジョーカー", "jōkā", group="Deck and deal", values=(0, 1, 2),
         help="The strongest card alone, and wild among others.",
         fine_print="It can fill a set or a straight.",
+        details="A Joker counts as the rank of its set, which needs one real card. In a straight it may take "
+        "any place. Jokers alone beat any set of their size, in either order and under any lock.",
     )
     straights: bool = rule(
         True, "Straights", "階段", "kaidan", group="Answering",
         help="Three or more cards in a row, of one suit, are a play.",
         fine_print="Only a stronger straight of the same length beats one.",
+        details="Straights do not wrap from 2 to 3, compare by their lowest rank, and may overlap.",
     )
     revolution: bool = rule(
         True, "Revolution", "革命", "kakumei",
         help="Four of a kind turns the order over: low cards win.",
         fine_print="It lasts until the next one, or the round's end.",
+        details="A play is judged by the order in force before it.",
         banner="The order turns over",
         event="Revolution: the order turns over",
     )
@@ -68,47 +72,59 @@ class Rules:
         True, "Suit lock", "縛り", "shibari", group="Answering",
         help="Matching the pile's suits locks them until it clears.",
         fine_print="Play hearts on hearts, and only hearts may follow.",
+        details="Neither play may hold a Joker. Under a lock, each real card must be of a locked suit.",
         banner="These suits only, until the pile clears",
         event="The suits are locked",
     )
     spade_three: bool = rule(
         True, "3♠ counter", "スペ3返し", "supe-san gaeshi",
         help="The 3♠ beats a single Joker and clears the pile.",
+        details="It does so in either order and under any lock.",
         banner="The Joker is beaten", event="The 3 of spades counters the Joker",
     )
     jack_back: bool = rule(
         True, "Jack back", "イレブンバック", "eleven back",
         help="Jacks turn the order over until the pile clears.",
+        details="During a revolution, that makes high cards win.",
         banner="The order turns over until the pile clears",
         event="Jack back: the order turns over for this trick",
     )
     dethroning: bool = rule(
         False, "Dethroning", "都落ち", "miyako-ochi", group="Finishing",
         help="Last round's winner must win again or drop to last.",
+        details="They are out as soon as another player goes out without a foul, and their cards stay "
+        "unseen.",
     )
     forbidden_finish: bool = rule(
         False, "Forbidden finish", "あがり禁止", "agari-kinshi", group="Finishing",
         help="Going out on a Joker, a 2 or a cutting card is a foul.",
         fine_print="It puts you last. 8s and the 3♠ cut; in a revolution, 3s foul in place of 2s.",
+        details="8s and the 3♠ foul only if their own rule is on, the 3♠ only as a single, and no other cut "
+        "does. A foul is a legal move, and the earliest comes last. It holds even if a gift, discard "
+        "or bomb then empties the hand.",
     )
     five_skip: bool = rule(
         False, "5-skip", "5飛び", "go-tobi",
         help="Each 5 played skips one player.",
+        details="Being skipped is not passing, and those who have passed are not counted.",
         banner="One player is skipped for each 5", event="5-skip",
     )
     seven_give: bool = rule(
         False, "7-give", "7渡し", "nana-watashi",
         help="For each 7, you may give the next player a card.",
+        details="Only the two of you see it, and it may be your last card.",
         banner="As many cards may be given away",
     )
     nine_reverse: bool = rule(
         False, "9-reverse", "9リバース", "kyū-ribāsu",
         help="9s turn the direction of play round.",
+        details="It turns once, however many 9s there are, until the next 9s or the round's end.",
         banner="Play changes direction", event="9-reverse: play changes direction",
     )
     ten_discard: bool = rule(
         False, "10-discard", "10捨て", "jū-sute",
         help="For each 10, you may throw a card away.",
+        details="It goes face up, and may be your last card.",
         banner="As many cards may be thrown away",
     )
     straight_revolution: int = rule(
@@ -118,10 +134,17 @@ class Rules:
     diamond_three_leads: bool = rule(
         False, "3♦ leads", "ダイヤ3スタート", "daiya-san sutāto", group="Deck and deal",
         help="Whoever holds the 3♦ leads each round.",
+        details="They need not play it.",
     )
     uecda: bool = rule(
         False, "UECda", "UECda", "UECda", group="Match",
         help="Play as the UECda server does.",
+        details="A Joker in a set names a suit that the set lacks (7S JK=7H), counts as that suit, and can "
+        "start a lock. Four real cards and the Joker are five of a kind, which revolts. In a "
+        "straight it may stand below 3 or above 2 (JK=-H 3H 4H, AH 2H JK=+H). A straight must lie "
+        "wholly beyond the one that it beats, and cuts if it covers the 8. The pile clears only when "
+        "all have passed, so its owner may beat it too. A leader may pass, and is then out of the "
+        "trick. After 20 passes in a row, the open places are drawn at random.",
     )
     ranks: int = rule(
         13, "Ranks", "数字の種類", "sūji no shurui", group="Deck and deal", values=range(2, 14),
@@ -154,18 +177,22 @@ class Rules:
         False, "Equal skip", "同数字スキップ", "dō-sūji sukippu", group="Answering",
         needs="equal_rank",
         help="Answering with the same rank skips the next player.",
+        details="That is on top of any whom its 5s skip.",
         banner="The next player is skipped", event="An equal rank skips a player",
     )
     number_lock: bool = rule(
         False, "Number lock", "数縛り", "kazu-shibari", group="Answering",
         help="After a step of exactly one rank, sets must go on one rank at a time.",
         fine_print="It lasts until the pile clears. Jokers alone still win.",
+        details="The step is to the next stronger rank in the order in force, so no equal rank answers. "
+        "Straights never lock numbers.",
         banner="One rank at a time, until the pile clears", event="The numbers are locked",
     )
     partial_lock: bool = rule(
         False, "Partial lock", "片縛り", "kata-shibari", group="Answering", needs="suit_lock",
         help="Any suit that a set shares with the one beneath is locked.",
         fine_print="Each later set must hold every locked suit. A Joker supplies a missing one.",
+        details="Later sets can add suits to the lock.",
     )
     two_cut: bool = rule(
         False, "2-cut", "2切り", "ni-giri",
@@ -189,6 +216,7 @@ class Rules:
     sandstorm: bool = rule(
         False, "Sandstorm", "砂嵐", "suna-arashi",
         help="Exactly three 3s go on any pile, and clear it.",
+        details="They beat Jokers too, ignore any lock, and also clear the pile when led.",
         banner="Three 3s sweep the pile away", event="Sandstorm",
     )
     coup: bool = rule(
@@ -200,12 +228,14 @@ class Rules:
         False, "Queen bomber", "Qボンバー", "Q-bonbā",
         help="For each Queen, you may name a rank that everybody throws away.",
         fine_print="Your own cards of that rank go too.",
+        details="Those left with no cards go out in turn, starting from you.",
         banner="As many ranks may be named",
     )
     gekokujo: bool = rule(
         False, "Gekokujo", "下剋上", "gekokujō", group="Finishing",
         help="If last round's loser goes out first, all the titles turn over.",
         fine_print="The round ends at once. Any who fouled stay at the bottom.",
+        details="Going out with a foul does not count, and nobody is dethroned.",
         banner="The round ends, and the titles turn over", event="Gekokujo: the titles turn over",
     )
     # fmt: on

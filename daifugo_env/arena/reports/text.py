@@ -7,7 +7,7 @@ from rich.console import Console
 from rich.table import Table
 
 from ..._support.terminal import printable
-from ...core.rules import DECLARATIONS, PRESETS, Rules
+from ...match.summary import in_brief
 from ..estimates import Estimate
 from ..results import ArenaResult, BenchmarkResult, ComparisonResult, Result, RoundRobinResult, is_complete
 
@@ -70,26 +70,7 @@ def conditions(result: Result) -> str:
         amount += f" in {len(arenas)} arenas"
     if isinstance(result, BenchmarkResult):
         return amount
-    return f"{_describe(first.rules)}, seed {first.seed}: {amount}"
-
-
-def _describe(rules: Rules) -> str:
-    """The nearest preset, and how these rules differ from it."""
-
-    def changes(preset: str) -> list[str]:
-        fields = (field for field in DECLARATIONS if field not in ("players", "rounds"))
-        values = {field: getattr(rules, field) for field in fields}
-        usual = PRESETS[preset]
-        return [_change(field, value) for field, value in values.items() if value != getattr(usual, field)]
-
-    nearest = min(PRESETS, key=lambda preset: len(changes(preset)))
-    return f"{nearest} rules {', '.join(changes(nearest))}".rstrip() + f", {rules.players} players"
-
-
-def _change(field: str, value: int) -> str:
-    if isinstance(value, bool):
-        return f"with {field}" if value else f"without {field}"
-    return f"with {field}={value}"
+    return f"{in_brief(first.rules)}, seed {first.seed}: {amount}"
 
 
 def _arena(result: ArenaResult) -> tuple[str, Sections]:

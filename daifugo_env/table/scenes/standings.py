@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from ..text.glossary import tributes
+from ...match.summary import tributes
 from ..text.language import mark, plural, tr
 from ..text.words import listed, ordinal, round_name, sentence
 from .scene import Scene

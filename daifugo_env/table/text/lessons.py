@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 from ...core.cards import parse_cards
 from ...core.rules import Rules
-from .glossary import HOUSE_RULES, TITLES, deck_ranks, in_force, tributes
+from ...match.summary import deck_ranks, in_force, tributes
+from .glossary import HOUSE_RULES, TITLES
 from .language import mark, plural, spoken, tr
 from .words import ordinal, rank_face, rule_alias, rule_name
 

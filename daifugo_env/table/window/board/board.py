@@ -4,8 +4,9 @@ from pygame import FRect
 
 from ....core.cards import JOKER, SUIT_NAMES, SUIT_SYMBOLS
 from ....match.events import Event
+from ....match.summary import deck_ranks
 from ...scenes.scene import Scene, Seat, banner
-from ...text.glossary import HOUSE_RULES, deck_ranks
+from ...text.glossary import HOUSE_RULES
 from ...text.language import plural, tr
 from ...text.words import EXIT_NAMES, move_name, ordinal, pretty, rank_face, round_name, rule_name, rules_name
 from ..frame import Frame

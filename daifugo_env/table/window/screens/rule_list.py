@@ -9,7 +9,8 @@ import pygame
 from pygame import FRect
 
 from ....core.rules import Rules
-from ...text.glossary import GROUPS, HOUSE_RULES, PRESET_NOTES, in_force
+from ....match.summary import in_force
+from ...text.glossary import GROUPS, HOUSE_RULES, PRESET_NOTES
 from ...text.language import tr
 from ...text.words import rule_alias, rule_name
 from ..frame import ESCAPE, WHEEL_DOWN, WHEEL_UP, Frame, columns, footer
