@@ -4,13 +4,14 @@ import importlib
 import subprocess
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 import torch
 
-from daifugo_env import Rules
+from daifugo_env import Game, Rules
 from daifugo_env.datasets import save_dataset
-from training.examples import clone, selfplay_ppo
+from training.examples import clone, search, selfplay_ppo
 
 
 @pytest.mark.filterwarnings("error:.*is out of date")
@@ -69,3 +70,13 @@ def test_a_clone_of_a_script_beats_random_play(history, minari_folder, tmp_path)
     save_dataset("script-v0", bots="heuristic-v0", rules=Rules(rounds=1), matches=12, history=history)
     result = clone.main("script-v0", tmp_path / "clone.safetensors", epochs=5, opponent="random", matches=80)
     assert result.points.mean > 0.8
+
+
+def test_the_search_plays_a_match_and_finds_the_one_way_to_win():
+    assert search.main(deals=2, matches=4).rounds == 4
+    game = Game.from_hands(Rules(), ["8S 4H", "5C", "6D", "7H"], leader=0)
+    searcher = search.Searcher(deals=4)
+    worst_first = SimpleNamespace(score=lambda decision: -network.score(decision))
+    network, searcher.network = searcher.network, worst_first
+    worst_first.act_batch = network.act_batch
+    assert str(searcher.act(game.view(0))) == "8S"

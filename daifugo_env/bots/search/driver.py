@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from itertools import compress
+from math import ceil
 from pathlib import Path
 from typing import Protocol
 
@@ -28,7 +29,7 @@ from ..filters import MoveFilter
 from ..networks.bot import NeuralBot
 from ..networks.files import read_network
 from .analysis import CHAINS, LEAST_EFFORT, Analysis, Prospect, checked_effort
-from .deals.metropolis import UNLIMITED, MetropolisSampler
+from .deals.metropolis import BURN_IN, UNLIMITED, MetropolisSampler
 from .evaluators.critic import CriticEvaluator
 from .evaluators.playouts import TEMPERATURE, PlayoutEvaluator
 from .opponents import Opponents
@@ -112,9 +113,11 @@ class SearchBot:
         """As `view.sample_games`, but each deal is weighted by how well it explains the others' moves."""
         count = as_count(count, "count", 1, MOST_GAMES)
         sampler, deals = MetropolisSampler(view, self._expected(view), self.rng), []
-        for chain in range(min(count, CHAINS)):
-            sampler.restart()
-            deals.append(sampler.deals(len(range(chain, count, CHAINS))))
+        chains = min(ceil(count / BURN_IN), CHAINS)  # so that starting them takes half of the time at most
+        for chain in range(chains):
+            if chain:
+                sampler.restart()
+            deals.append(sampler.deals(len(range(chain, count, chains))))
         return games_of(view, sampler.history, self.rng.permutation(np.concatenate(deals)), self.rng)
 
     def meet(self, players: Sequence[int]) -> None:

@@ -54,9 +54,12 @@ def games_of(view: View, history: History, deals: Ints, rng: np.random.Generator
     actions = np.empty((count, len(history.actions)), np.int64)
     _replay(history, deals, int(rng.integers(2**63)), rows, logs, actions)
     dealt, blinds = rows[:, FIELDS["dealt"]][:, : view.rules.players].tolist(), deals[:, BLIND].tolist()
+    openings = (
+        opening._replace(hands=tuple(hands), blind=blind) for hands, blind in zip(dealt, blinds, strict=True)
+    )
     return [
-        Game._resumed(view.rules, opening._replace(hands=tuple(hands), blind=blind), view._orders, *state)
-        for hands, blind, *state in zip(dealt, blinds, rows, logs, actions.tolist(), strict=True)
+        Game._resumed(view.rules, each, view._orders, row, log, moves)
+        for each, row, log, moves in zip(openings, rows, logs, actions.tolist(), strict=True)
     ]
 
 
