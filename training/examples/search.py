@@ -18,12 +18,14 @@ class Searcher:
     def act(self, view: View) -> Move:
         decision = view.decision()
         moves = decision.legal[np.argsort(-self.network.score(decision))[:3]]
+        if len(moves) == 1:
+            return Move(int(moves[0]))
         # Every move meets the same deals. `view.sample_games` would draw them without inference.
-        batch = BatchEnv(view.rules, len(moves) * self.deals, seed=0)
+        batch = BatchEnv(view.rules, len(moves) * self.deals, seed=0, skip_forced=True)
         batch.reset(games=self.expert.infer_games(view, self.deals))
-        actions, rewards = np.repeat(moves, self.deals), np.zeros(batch.num_envs)
-        playing = np.ones(batch.num_envs, bool)
-        while len(moves) > 1 and playing.any():
+        actions = np.repeat(moves, self.deals)
+        rewards, playing = np.zeros(len(actions)), np.ones(len(actions), bool)
+        while playing.any():
             step = batch.step(actions)
             rewards += playing * step.rewards[:, view.seat]
             playing &= ~step.round_done
