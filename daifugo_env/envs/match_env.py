@@ -17,6 +17,7 @@ from .._support.arrays import Ints, OwnArrays
 from .._support.seeds import as_seed
 from ..batch.games import as_start
 from ..core.actions import ALL_ACTIONS
+from ..core.cards import write_cards
 from ..core.errors import IllegalMoveError
 from ..core.moves import Move
 from ..core.rules import Rules
@@ -27,10 +28,10 @@ from ..encoding.observation import OBSERVATION_SIZE, observe_with_mask
 from ..engine import calls
 from ..engine.rewards import pays_by_match
 from ..engine.state import FIELDS
+from ..match.describing import describe_view
 from ..match.game import Game
 from ..match.internal import Past, advance, play_with_effects, round_log, state_row
 from ..match.opening import as_seat
-from .ansi import draw_table
 
 if TYPE_CHECKING:
     from ..table import Table
@@ -76,10 +77,14 @@ class Scoring:
         return pays_by_match(self.reward)
 
     def forfeit(self, error: IllegalMoveError, rounds_left: int) -> float:
-        """Raise the error, or warn of it and return a reward so low that giving up never pays."""
+        """Raise the error, or warn of it and return the penalty."""
         if self.on_illegal == "raise":
             raise error
         warnings.warn(f"the match is forfeit: {error}", stacklevel=3)
+        return self.penalty(rounds_left)
+
+    def penalty(self, rounds_left: int) -> float:
+        """A reward so low that giving up never pays."""
         return -1.0 if self.by_match else -float(rounds_left)
 
 
@@ -102,6 +107,17 @@ def standing(scores: list[int], seat: int, forfeited: bool = False) -> dict[str,
     """For `info`. Equal totals share a place, and a forfeit comes last."""
     ahead = len(scores) - 1 if forfeited else sorted(scores, reverse=True).index(scores[seat])
     return {"place": ahead, "score": scores[seat]}
+
+
+def as_text(game: Game, seat: int | None) -> str:
+    """What this seat knows. Without one, what the mover knows, and then every hidden card."""
+    if seat is not None:
+        return describe_view(game.view(seat))
+    hidden = {f"Player {other} holds": game.hand(other) for other in range(game.rules.players)}
+    lines = [
+        f"{who}: {write_cards(cards)}" for who, cards in (hidden | {"Blind": game.blind}).items() if cards
+    ]
+    return "\n".join([describe_view(game.view(game.turn or 0)), "", *lines])
 
 
 class MatchEnv(OwnArrays):
@@ -207,7 +223,7 @@ class MatchEnv(OwnArrays):
             return None
         game = self.game
         if self._render_mode == "ansi":
-            return draw_table(game, self._human_seat)
+            return as_text(game, self._human_seat)
         if not self._has_window:
             self._catch_up(game)
         return self.table.render(game)

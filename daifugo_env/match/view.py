@@ -130,6 +130,11 @@ class View(Position):
     def __hash__(self) -> int:
         return hash((self._seat, self._row.tobytes()))
 
+    def __str__(self) -> str:
+        from .describing import describe_view  # which builds on View
+
+        return describe_view(self)
+
     def __repr__(self) -> str:
         return f"<View of seat {self._seat}: {' '.join(map(str, self.hand))}>"
 

@@ -11,6 +11,7 @@ from ..core.rules import Rules
 from ..encoding.history import TOKEN_SIZES
 from ..encoding.observation import OBSERVATION_SIZE, OBSERVATION_SLICES, PLANE
 from ..engine.log import TURN_KINDS, UNSEEN_CARD, log_size
+from ..match.describing import describe_table
 from ..match.game import Game
 from .nodes import Play, StalemateDraw, rounds_of
 
@@ -18,10 +19,6 @@ _TOKEN_SCALES = np.array(list(TOKEN_SIZES.values()), np.float32)
 _KIND, _ACTION, _RANK = map([*TOKEN_SIZES].index, ("kind", "action", "rank"))
 _PRIVATE_TURNS = [TURN_KINDS.index(kind) for kind in ("tribute", "return", "give")]
 _PRIVATE_SLICES = ("hand", "unseen", "handed", "opponent_handed", "opponent_tribute")
-_PUBLIC = (
-    *("round", "scores", "titles", "hand_sizes", "places", "phase", "picks_left", "direction", "passed"),
-    *("pile", "pile_owner", "revolution", "jack_back", "locked_suits", "number_locked"),
-)
 
 
 class Observer:
@@ -74,10 +71,10 @@ class Observer:
                 seen = event if self.everybody else event.seen_by(player if self.own else None)
                 lines += [str(seen)] * (self.public or seen != event.seen_by(None))
             lines += ["Stalemate"] * (self.public and isinstance(node, StalemateDraw))
+            if self.public and isinstance(node, Play) and node.game.turn is not None:
+                lines.append(f"Player {node.game.turn} to move")
         elif isinstance(node, Play):
             seats = [player] if self.own else range(node.rules.players * self.everybody)
             lines += [f"Hand: {write_cards(node.game.hand(seat))}" for seat in seats]
-            lines += [f"{name}: {getattr(node.game, name)}" for name in _PUBLIC if self.public]
-        if self.public and isinstance(node, Play) and node.game.turn is not None:
-            lines.append(f"Player {node.game.turn} to move")
+            lines += [describe_table(node.game)] * self.public
         return "\n".join(lines)

@@ -204,10 +204,8 @@ def test_ansi_shows_a_seated_person_only_their_own_hand():
         aec = env(players=3, render_mode="ansi", human_seat=seat)
         aec.reset(options={"game": game})
         texts[seat] = aec.render()
-        assert "Pile: JS (player_0), jack back" in texts[seat]
-        assert "5H 6H" in texts[seat]
-    assert "KD" in texts[None]
-    assert "KD" not in texts[1]
+    assert texts[1] == str(game.view(1))
+    assert texts[None] == f"{texts[1]}\n\nPlayer 0 holds: 3S\nPlayer 1 holds: 5H 6H\nPlayer 2 holds: KD"
 
 
 def test_ansi_shows_the_rare_rules_and_hides_the_blind():
@@ -217,13 +215,13 @@ def test_ansi_shows_the_rare_rules_and_hides_the_blind():
         game.play(move)
     aec = env(rules, "ansi")
     aec.reset(options={"game": game})
-    assert "numbers locked" in aec.render()
+    assert "numbers are locked" in aec.render()
     assert aec.render().endswith("Blind: 9C")
     aec.human_seat = 0
-    assert aec.render().endswith("Blind: 1 card")
+    assert "Blind:" not in aec.render()
     aec.reset(options={"game": Game.from_hands(rules, ["QS 4H 5H", "4D 6D"], leader=0)})
     aec.step("QS"), aec.step("name 4")
-    assert "bombed 4" in aec.render()
+    assert "bombed in this round: 4" in aec.render()
 
 
 class Plain(wrappers.BaseWrapper):
