@@ -26,3 +26,4 @@ for _version in range(VERSION + 1):  # The retired id is listed so that its erro
         vector_entry_point=f"{__name__}.vector:make_vector_env",
         kwargs=_options,
     )
+gymnasium.register(f"DaifugoText-v{VERSION}", entry_point=f"{__name__}.text:TextEnv")

@@ -7,6 +7,7 @@ import sys
 import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass
 from types import FunctionType
 from typing import Any
 
@@ -16,20 +17,50 @@ import numpy as np
 from .._support.seeds import derive_seed
 
 
-def freeze(bot: object) -> bytes | None:
-    """None if it cannot be copied. These bytes go to workers, and are never stored."""
+@dataclass(frozen=True, eq=False)
+class Shared:
+    """A part of a bot that its copies in one process have in common, such as a connection."""
+
+    value: Any
+
+    def __deepcopy__(self, memo: object) -> "Shared":
+        return self
+
+
+@dataclass(frozen=True)
+class Frozen:
+    """A bot from which to make copies. It goes to workers, and is never stored."""
+
+    pickled: bytes
+    shared: list[Shared]
+
+    @property
+    def portable(self) -> bool:
+        return all(freeze(part.value) for part in self.shared)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _received, (self.pickled, cloudpickle.dumps(self.shared))  # since a pool's own takes no lambda
+
+
+def _received(pickled: bytes, shared: bytes) -> Frozen:
+    return Frozen(pickled, pickle.loads(shared))
+
+
+def freeze(bot: object) -> Frozen | None:
+    """None if it cannot be copied."""
     file = io.BytesIO()
-    pickler = _GeneratorFinder(file)
+    pickler = _Freezer(file)
     try:
         pickler.dump((bot, pickler.generators))  # The list is full by the time that the pickler reaches it.
-        pickle.loads(file.getvalue())
+        frozen = Frozen(file.getvalue(), pickler.shared)
+        _Thawer(frozen).load()
     except Exception:  # pickling runs the user's code, which may raise anything
         return None
-    return file.getvalue()
+    return frozen
 
 
-def thaw(frozen: bytes, seed: int) -> Any:
-    bot, generators = pickle.loads(frozen)
+def thaw(frozen: Frozen, seed: int) -> Any:
+    bot, generators = _Thawer(frozen).load()
     _seed_all(generators, seed)
     return bot
 
@@ -69,6 +100,27 @@ class _GeneratorFinder(cloudpickle.Pickler):  # type: ignore[misc]
         if isinstance(value, self._kinds):
             self.generators.append(value)
         return super().reducer_override(value)
+
+
+class _Freezer(_GeneratorFinder):
+    def __init__(self, file: io.BytesIO) -> None:
+        super().__init__(file)
+        self.shared: list[Shared] = []
+
+    def persistent_id(self, value: object) -> int | None:
+        if not isinstance(value, Shared):
+            return None
+        self.shared.append(value)
+        return len(self.shared) - 1
+
+
+class _Thawer(pickle.Unpickler):
+    def __init__(self, frozen: Frozen) -> None:
+        super().__init__(io.BytesIO(frozen.pickled))
+        self._shared = frozen.shared
+
+    def persistent_load(self, index: int) -> Shared:
+        return self._shared[index]
 
 
 class _InPlaceFinder(_GeneratorFinder):

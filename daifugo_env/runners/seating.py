@@ -17,7 +17,7 @@ from ..core.moves import Move
 from ..core.rules import Rules
 from ..match.view import View
 from .contract import SeatedBot, has_own_act, is_batched, is_stateless, watches
-from .copies import freeze, reseed, thaw
+from .copies import Frozen, freeze, reseed, thaw
 from .pools import Pool, members
 
 PolicyFunction = Callable[[NDArray[Any], NDArray[Any]], SupportsIndex]
@@ -85,12 +85,13 @@ class Entrant:
         self.source = self.key if isinstance(self.key, str) else None  # a name, a file or a factory
         # A weights file is read once, so that a trainer which writes to it meanwhile changes nothing.
         self._loads = self.source is not None and (is_factory(self.source) or not self.stateless)
-        self.copyable = self.stateless or self.portable  # or else the caller's own object plays
+        # If it is not, the caller's own object plays.
+        self.copyable = self.stateless or self._loads or self._frozen is not None
 
     @property
     def portable(self) -> bool:
         """Whether another process can have one."""
-        return self._loads or self._frozen is not None
+        return self._loads or (self._frozen is not None and self._frozen.portable)
 
     def spawn(self, seed: int, tables: Sequence[Rules], num_actions: int = 0) -> SeatedBot:
         """A new bot, unless it is stateless or cannot be copied."""
@@ -104,7 +105,7 @@ class Entrant:
         return vars(self) | {"_bot": None, "_frozen": None if self._loads else self._frozen}
 
     @cached_property
-    def _frozen(self) -> bytes | None:
+    def _frozen(self) -> Frozen | None:
         return freeze(self._bot)
 
     def _new(self, seed: int) -> Any:

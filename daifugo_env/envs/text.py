@@ -1,0 +1,79 @@
+"""The one-seat environment in text, for multi-turn RL on language models."""
+
+import string
+from typing import Any
+
+from gymnasium import spaces
+
+from .._support.arguments import as_count, as_switch
+from ..core.actions import PASS
+from ..core.rules import Rules, as_rules
+from ..match.describing import describe_view
+from ..text.question import Question
+from ..text.rules import describe_rules
+from .match_env import standing
+from .one_seat import DEFAULT_OPPONENT, LEARNER, OneSeatEnv, Opponents
+
+LONGEST_TEXT = 2**18  # room for a thousand rounds' results and every move of the action table
+
+
+class TextEnv(OneSeatEnv):
+    """An observation is the next message to the model, and an action is its reply. No forced move is asked.
+
+    A reply with no legal move gets its error back, up to `retries` times. One more forfeits the match.
+    """
+
+    def __init__(
+        self,
+        rules: Rules | str = "standard",
+        opponents: Opponents = DEFAULT_OPPONENT,
+        render_mode: str | None = None,
+        *,
+        reward: str = "round",
+        retries: int = 2,
+        list_moves: bool = True,
+        version: int | None = None,
+        **changes: Any,
+    ) -> None:
+        rules = as_rules(rules, **changes)
+        super().__init__(rules, opponents, render_mode, reward=reward, version=version, skip_forced=True)
+        self._retries, self._list_moves = as_count(retries, "retries", 0), as_switch(list_moves, "list_moves")
+        self.observation_space = spaces.Text(LONGEST_TEXT, charset=string.printable)
+        self.action_space = spaces.Text(LONGEST_TEXT, min_length=0, charset=string.printable)
+        self._question: Question | None = None
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[str, dict[str, Any]]:
+        """The first observation begins with the rules."""
+        text, info = super().reset(seed=seed, options=options)
+        return f"{describe_rules(self._rules)}\n\n{text}", info
+
+    def step(self, action: str) -> tuple[str, float, bool, bool, dict[str, Any]]:
+        if self._is_over or (question := self._question) is None:
+            return super().step(PASS)  # which raises, or pays for a match that asked the learner nothing
+        question.take(action)
+        if question.answer is not None:
+            return super().step(question.answer)
+        self._round_done = False
+        if question.is_open:
+            return question.messages[-1]["content"], 0.0, False, False, self._info(illegal=True)
+        self._is_over = self._forfeited = True
+        reward, self._owed = self._owed + self.scoring.penalty(self._rules.rounds - self.game.round), 0.0
+        return (
+            "The match is forfeit: no reply had a legal move.",
+            reward,
+            True,
+            False,
+            self._info(illegal=True),
+        )
+
+    def _observe(self) -> tuple[str, dict[str, Any]]:
+        view = self.game.view(LEARNER)
+        self._question = None if view.turn is None else Question(view, self._retries, self._list_moves)
+        text = self._question.messages[-1]["content"] if self._question else describe_view(view)
+        return text, self._info(illegal=False)
+
+    def _info(self, illegal: bool) -> dict[str, Any]:
+        info = standing(self.game.scores, LEARNER, self._forfeited)
+        return info | {"round_done": self._round_done, "illegal": illegal}

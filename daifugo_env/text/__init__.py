@@ -1,0 +1,17 @@
+"""The game in words, for language models."""
+
+from ..match.describing import describe_view
+from .bot import Replies, TextBot
+from .question import prompt
+from .reading import UnreadableReplyError, read_reply
+from .rules import describe_rules
+
+__all__ = [
+    "Replies",
+    "TextBot",
+    "UnreadableReplyError",
+    "describe_rules",
+    "describe_view",
+    "prompt",
+    "read_reply",
+]

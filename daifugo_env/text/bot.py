@@ -1,0 +1,78 @@
+"""A language model in a seat."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from .._support.arguments import as_count, as_switch
+from .._support.seeds import as_seed
+from ..bots.base import check_turn
+from ..core.moves import Move
+from ..match.view import View
+from ..runners.copies import Shared
+from .question import Message, Question
+
+Transcript = list[dict[str, Any]]  # for each move that was asked: the seat, the messages and what was played
+
+
+class Replies(NamedTuple):
+    """How a model's turns went."""
+
+    forced: int = 0  # moves, for which it was not asked
+    asked: int = 0  # moves
+    illegal: int = 0  # replies, unreadable ones too
+    random: int = 0  # moves that were made for it, once its retries were spent
+
+    @classmethod
+    def to(cls, question: Question) -> "Replies":
+        return cls(asked=1, illegal=question.illegal, random=int(question.answer is None))
+
+    def plus(self, *others: "Replies") -> "Replies":
+        return Replies(*map(sum, zip(self, *others, strict=True)))
+
+    @property
+    def calls(self) -> int:
+        return self.asked + self.illegal - self.random
+
+
+NO_REPLIES = Replies()
+
+
+class TextBot:
+    """Plays the move in `complete(messages)`, a model's reply to a list of {"role", "content"} dictionaries.
+
+    A forced move is not asked. A reply with no legal move gets its error back, up to `retries` times, and
+    then a random legal move is played. Copies in one process share `complete`, which may hold a connection.
+    """
+
+    def __init__(
+        self,
+        complete: Callable[[list[Message]], str],
+        retries: int = 2,
+        *,
+        list_moves: bool = True,
+        seed: int | None = 0,
+    ) -> None:
+        if not callable(complete):
+            raise TypeError(f"complete must be a function from messages to a reply, not {complete!r:.60}")
+        self._complete = Shared(complete)
+        self.retries, self.list_moves = as_count(retries, "retries", 0), as_switch(list_moves, "list_moves")
+        self.rng = np.random.default_rng(as_seed(seed))
+        self.replies = NO_REPLIES
+        self.transcript: Transcript | None = None  # set a list to keep each conversation
+
+    def act(self, view: View) -> Move:
+        check_turn(view)
+        if len(moves := view.legal_moves()) == 1:
+            self.replies = self.replies.plus(Replies(forced=1))
+            return moves[0]
+        question = Question(view, self.retries, self.list_moves)
+        while question.is_open:
+            question.take(self._complete.value([dict(message) for message in question.messages]))
+        move = question.move(self.rng)
+        self.replies = self.replies.plus(Replies.to(question))
+        if self.transcript is not None:
+            played = {"move": str(move), "random": question.answer is None}
+            self.transcript.append({"seat": view.seat, "messages": question.messages, **played})
+        return move
