@@ -11,7 +11,7 @@ from .._support.files import StrPath
 from .._support.seeds import as_seed
 from ..core.rules import Rules, as_rules
 from ..runners.seating import Player, Weighted
-from .play.pairings import Pairing, Side
+from .play.pairings import Pairing, Side, told_apart
 from .play.run import Run
 from .results import ArenaResult, ComparisonResult, RoundRobinResult
 
@@ -148,16 +148,8 @@ def _enter_table(opponent: Player | Weighted | Sequence[Player | Weighted], rule
 
 
 def _enter_all(bots: Iterable[Player] | Mapping[str, Player]) -> list[Side]:
-    """Give each a name of its own: a second `easy` becomes `easy #2`."""
     if isinstance(bots, str):
         raise TypeError(f"a round robin needs a list of bots, not the one name {bots!r}")
     if isinstance(bots, Mapping):
         return [Side(bot, str(name)) for name, bot in bots.items()]
-    entrants: dict[str, Side] = {}
-    for entrant in map(Side, bots):
-        name, number = entrant.name, 1
-        while name in entrants:
-            number += 1
-            name = f"{entrant.name} #{number}"
-        entrant.name, entrants[name] = name, entrant
-    return list(entrants.values())
+    return told_apart(map(Side, bots))

@@ -4,6 +4,7 @@ import os
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import reduce
 from pathlib import Path
 from typing import TypeVar
 
@@ -12,6 +13,7 @@ from numpy.typing import NDArray
 
 from ..core.mixes import UNSEEN_MIXES
 from ..core.rules import Rules
+from ..text.bot import Replies
 from .estimates import Estimate, Measured, Samples, estimate
 
 Key = TypeVar("Key")
@@ -39,6 +41,9 @@ class ArenaResult:
     track: str = ""  # of the benchmark
     batch_size: int = 1  # deals in a row that one copy of a bot played, and that make one sample
     mirror: bool = False  # whether the same player had every seat
+    skipped: tuple[int, ...] = ()  # the numbers of deals that had not finished, though later ones had
+    replies: Replies | None = None  # if the bot is a `TextBot`
+    opponent_replies: Replies | None = None
 
     @property
     def arenas(self) -> tuple["ArenaResult", ...]:
@@ -202,9 +207,16 @@ class BenchmarkResult:
 
 def _combined(arenas: Sequence[ArenaResult], signs: Sequence[int]) -> Measured:
     """Their points added or taken away deal by deal, as far as all have played."""
-    deals = min(arena.deals for arena in arenas)
-    signed = [(sign, arena.measured_points) for sign, arena in zip(signs, arenas, strict=True) if sign]
-    values = np.sum([sign * points.values[:deals] for sign, points in signed], axis=0)
+    numbers = [np.delete(np.arange(arena.deals + len(arena.skipped)), arena.skipped) for arena in arenas]
+    common = reduce(np.intersect1d, numbers)
+    signed = [
+        (sign, points._replace(values=points.values[np.isin(played, common)]))
+        for sign, played, points in zip(
+            signs, numbers, (each.measured_points for each in arenas), strict=True
+        )
+        if sign
+    ]
+    values = np.sum([sign * points.values for sign, points in signed], axis=0)
     reach, matches = sum(points.most for _, points in signed), sum(points.matches for _, points in signed)
     return Measured(values, -reach, reach, matches, max(points.batch_size for _, points in signed))
 

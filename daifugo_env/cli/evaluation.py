@@ -9,6 +9,7 @@ from contextlib import redirect_stdout, suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from typing import Any, NamedTuple
 
 from .._support.files import stream_at
 from .._support.terminal import on_stop_signals
@@ -17,7 +18,23 @@ from ..arena.reports.plots import check_plot_path
 from . import describe
 from .flags import RuleFlags
 
-Output = tuple[Callable[[Result, Path], None], Path]
+Save = Callable[[Any, Path], None]
+Output = tuple[Save, Path]
+
+
+class Reports(NamedTuple):
+    """How one kind of result is told and saved."""
+
+    unit: str
+    is_begun: Callable[[Any], bool]
+    print: Callable[[Any], None]
+    json: Save
+    csv: Save
+
+
+CONTESTS = Reports(
+    "deal", lambda result: any(each.deals for each in result.arenas), print_result, save_json, save_csv
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -31,7 +48,7 @@ class RunFlags:
     plot: Path | None = None
     """Draw the results in this .png, .svg or .pdf file. Needs the `train` extra."""
     records: Path | None = None
-    """Keep every game in this folder, for `daifugo replay`."""
+    """Keep every game in this folder, for `daifugo replay`, and a language model's transcripts."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -50,10 +67,9 @@ class ContestFlags:
         run(partial(contest, *players, self.rules.build(), **sizes, seed=self.seed), self.run)
 
 
-def run(contest: Callable[..., Result], flags: RunFlags) -> None:
+def run(contest: Callable[..., Any], flags: RunFlags, reports: Reports = CONTESTS) -> None:
     """Play the contest, then save and print as much of it as has finished, whatever ended it."""
-    outputs = _outputs(flags)
-    result: Result | None
+    outputs = _outputs(flags, reports)
     stop: BaseException | None = None
     received: list[int] = []
 
@@ -69,8 +85,8 @@ def run(contest: Callable[..., Result], flags: RunFlags) -> None:
             if (result := getattr(error, "result", None)) is None:
                 raise
             stop = error
-        played = any(arena.deals for arena in result.arenas)
-        if played and (unsaved := _save(result, outputs)):
+        played = reports.is_begun(result)
+        if played and (unsaved := _save(result, outputs, reports.json)):
             causes = [describe(stop)] if isinstance(stop, Exception) else []
             stop = OSError("; ".join([*causes, *unsaved]))
     if isinstance(stop, KeyboardInterrupt) and received and received[0] != signal.SIGINT:
@@ -79,18 +95,18 @@ def run(contest: Callable[..., Result], flags: RunFlags) -> None:
         if played:
             to_stdout = any(stream_at(path) == 1 for _, path in outputs)  # whose reader wants only the file
             with redirect_stdout(sys.stderr if to_stdout else sys.stdout):
-                print_result(result)
+                reports.print(result)
         else:
-            print("Stopped before any deal had finished.", file=sys.stderr)
+            print(f"Stopped before any {reports.unit} had finished.", file=sys.stderr)
     finally:
         if stop is not None:  # It matters more than a failure to print.
             raise stop
 
 
-def _outputs(flags: RunFlags) -> list[Output]:
+def _outputs(flags: RunFlags, reports: Reports) -> list[Output]:
     if flags.plot is not None:
         check_plot_path(flags.plot)
-    requested = ((save_json, flags.json), (save_csv, flags.csv), (save_plot, flags.plot))
+    requested = ((reports.json, flags.json), (reports.csv, flags.csv), (save_plot, flags.plot))
     outputs: list[Output] = [(save, path) for save, path in requested if path is not None]
     if len({os.path.realpath(path) for _, path in outputs}) < len(outputs):
         raise ValueError("--json, --csv and --plot must name different files")
@@ -99,7 +115,7 @@ def _outputs(flags: RunFlags) -> list[Output]:
     return outputs
 
 
-def _save(result: Result, outputs: list[Output]) -> list[str]:
+def _save(result: Any, outputs: list[Output], as_json: Save) -> list[str]:
     """Write every file that can be written, and say what became of the others."""
     unsaved = {}
     for save, path in outputs:
@@ -108,10 +124,10 @@ def _save(result: Result, outputs: list[Output]) -> list[str]:
         except Exception as error:
             unsaved[save] = describe(error)
     notes = list(unsaved.values())
-    if unsaved and (save_json in unsaved or outputs[0][0] is not save_json):
+    if unsaved and (as_json in unsaved or outputs[0][0] is not as_json):
         with suppress(OSError):
             rescue = Path(tempfile.mkdtemp(prefix="daifugo-")) / "results.json"
-            save_json(result, rescue)
+            as_json(result, rescue)
             notes.append(f"the results are saved as {rescue}")
     return notes
 

@@ -23,6 +23,7 @@ from ...runners.contract import BotFailure, SeatedBot, first_episode
 from ...runners.copies import global_generators_seeded
 from ...runners.match import MatchRunner
 from ...runners.seating import Lineups, bots_in
+from ...text.bot import NO_REPLIES, Replies, TextBot, Transcript
 from .pairings import Deal
 
 _GLOBALS = MAX_PLAYERS  # in place of a seat, for the seed of the global generators
@@ -50,6 +51,9 @@ class PlayedDeal:
     places: list[int]  # how many rounds the bot finished in each place, first to last
     wins: float = 0.0  # of matches; those who tie share one
     games: list[Game] = field(default_factory=list)  # by the bot's seat, if they were to be kept
+    transcripts: list[Transcript] = field(default_factory=list)  # likewise
+    replies: Replies = NO_REPLIES
+    opponent_replies: Replies = NO_REPLIES
 
     def add(self, bot_seat: int, places: Sequence[int], scores: Sequence[int]) -> None:
         for place in places:
@@ -74,6 +78,10 @@ class Task:
     num_actions: int  # that the widest rules in play need
     keep_games: bool
 
+    @property
+    def has_text_bot(self) -> bool:
+        return self.deals[0].pairing.has_text_bot
+
     def __call__(self) -> list[PlayedDeal] | Failure:
         played = [PlayedDeal([0] * deal.pairing.rules.players) for deal in self.deals]
         matches = [
@@ -89,14 +97,23 @@ class Task:
         shared: dict[Hashable, SeatedBot] = {}
         for match in matches:
             game = Game(match.rules, match.deal.cards(match.bot_seat))
+            lineup = self._lineup(match, shared, [match.rules])
+            transcript: Transcript = []
+            models = text_bots(lineup, transcript if self.keep_games else None)
             try:
-                MatchRunner(game, self._lineup(match, shared, [match.rules])).run()
+                MatchRunner(game, lineup).run()
             except BotFailure as failure:
                 return Failure.of(failure, game)
             match.played.add(
                 match.bot_seat, [order.index(match.bot_seat) for order in game.orders], game.scores
             )
             match.played.games += [game] * self.keep_games
+            match.played.transcripts += [transcript] * self.keep_games
+            for seat, model in models.items():
+                if seat == match.bot_seat:
+                    match.played.replies = match.played.replies.plus(model.replies)
+                else:
+                    match.played.opponent_replies = match.played.opponent_replies.plus(model.replies)
         return None
 
     def _side_by_side(self, matches: list[Match]) -> Failure | None:
@@ -141,6 +158,14 @@ class Task:
                 shared[serves] = entrant.spawn(seed, tables, self.num_actions)
             lineup.append(shared[serves])
         return lineup
+
+
+def text_bots(lineup: Sequence[SeatedBot | None], transcript: Transcript | None) -> dict[int, TextBot]:
+    """By seat, each counting from nothing and writing to this transcript."""
+    models = {seat: each.bot for seat, each in enumerate(lineup) if each and isinstance(each.bot, TextBot)}
+    for model in models.values():
+        model.replies, model.transcript = NO_REPLIES, transcript
+    return models
 
 
 def _traced(failure: BotFailure, matches: list[Match], games: Games, num_actions: int) -> Failure:

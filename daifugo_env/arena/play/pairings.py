@@ -2,7 +2,7 @@
 
 import hashlib
 import heapq
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
@@ -15,6 +15,7 @@ from ...bots.loading import latest_name
 from ...core.rules import Rules
 from ...runners.pools import Pool, as_pool
 from ...runners.seating import Entrant, Player, Weighted, check_seats
+from ...text.bot import TextBot
 from ..results import Identity
 
 # A task is the work that one worker takes, and that Ctrl-C loses, so long matches come in smaller ones.
@@ -27,6 +28,7 @@ class Contestant(Entrant):
 
     def __init__(self, player: Player, name: str | None = None) -> None:
         super().__init__(player, name)
+        self.is_text = isinstance(self._bot, TextBot)
         files = weights_files(self.source) if self.source else []
         self.weights = {path.name: hashlib.sha256(path.read_bytes()).hexdigest() for path in files}
 
@@ -54,6 +56,18 @@ class Side:
     def draw(self, *keys: int) -> Contestant:
         only, *others = self.pool.members
         return self.pool.draw(np.random.default_rng([*keys, len(self.pool.members)])) if others else only
+
+
+def told_apart(sides: Iterable[Side]) -> list[Side]:
+    """Give each a name of its own: a second `easy` becomes `easy #2`."""
+    named: dict[str, Side] = {}
+    for side in sides:
+        name, number = side.name, 1
+        while name in named:
+            number += 1
+            name = f"{side.name} #{number}"
+        side.name, named[name] = name, side
+    return list(named.values())
 
 
 def _numbered(weights: Sequence[dict[str, str]]) -> dict[str, str]:
@@ -100,8 +114,14 @@ class Pairing:
         return [sides[min((seat - bot_seat) % players, len(self.opponents))] for seat in range(players)]
 
     @property
+    def has_text_bot(self) -> bool:
+        return any(each.is_text for each in self.entrants)
+
+    @property
     def side_by_side(self) -> bool:
         """Whether a task's matches advance together, or one after another."""
+        if self.has_text_bot:  # Its calls overlap only between tasks, and a failure should cost one deal.
+            return False
         if any(not each.copyable and not each.batched for each in self.entrants):  # it has one seat at a time
             return False
         # Single deals share out a slow opponent's work best, so batches must be the only way or everybody's.

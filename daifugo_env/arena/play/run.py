@@ -4,36 +4,39 @@ import os
 import platform
 import re
 import tempfile
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Executor
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import cache, partial
 from importlib import metadata
-from itertools import tee
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
 
 from ..._support.arguments import as_count
-from ..._support.files import StrPath, locked
+from ..._support.files import StrPath, locked, write_json
 from ..._support.seeds import derive_seed
+from ...formats import TRANSCRIPT
 from ...match.game import Game
+from ...runners.seating import Entrant
+from ...text.bot import NO_REPLIES, Replies, Transcript
 from ..estimates import deals_for_margin
 from ..results import ArenaResult, ComparisonResult, Result
 from .deals import Failure, PlayedDeal, Task
 from .pairings import Deal, Pairing, schedule
-from .workers import InOrder, working
+from .workers import InOrder, W, working
 
 R = TypeVar("R", bound=Result)
+Played = list[dict[int, PlayedDeal]]  # for each pairing, by the deal's number
 
 
 class Interrupted(KeyboardInterrupt):
     """Ctrl-C stopped a contest. `result` holds the deals that had finished."""
 
-    def __init__(self, result: Result) -> None:
+    def __init__(self, result: Any) -> None:
         super().__init__()
         self.result = result
 
@@ -41,7 +44,7 @@ class Interrupted(KeyboardInterrupt):
 class BotError(ValueError):
     """A bot raised or moved illegally. `game`, saved at `path`, stops at its turn."""
 
-    def __init__(self, failure: Failure, path: Path, result: Result) -> None:
+    def __init__(self, failure: Failure, path: Path, result: Any) -> None:
         game = failure.game
         super().__init__(
             f"{failure.name} {failure.cause} in seat {failure.seat}, at move {len(game.moves) + 1}. "
@@ -74,84 +77,116 @@ class Run:
         With a `margin`, that many other deals are first played as a pilot, which sets the number that count.
         A run that stopped once its own interval was narrow enough would favour intervals that are too narrow.
         """
-        self._check_workers(pairings)
-        folder = None if self.records is None else Path(self.records)
-        played: list[list[PlayedDeal]] = [[] for _ in pairings]
+        played: Played = [{} for _ in pairings]
 
-        def result(played: list[list[PlayedDeal]] = played) -> R:
+        def result(played: Played = played) -> R:
             return collect(tuple(map(_arena_result, pairings, played)))
 
-        def play_all(
-            label: str, plan: Sequence[Pairing], into: list[list[PlayedDeal]], records: Path | None
-        ) -> None:
-            with self._progress_bar(label) as bar:
-                counter = bar.add_task("", total=sum(pairing.deals for pairing in pairings))
-                failure = _play(plan, in_order, into, records, partial(bar.advance, counter))
-            if failure:
-                raise BotError(failure, _save_failure(failure.game, folder), result())
+        def play_all(label: str, plan: Sequence[Pairing], into: Played, folder: Path | None) -> None:
+            def keep(task: Task, finished: list[PlayedDeal]) -> None:
+                for deal, outcome in zip(task.deals, finished, strict=True):
+                    into[deal.arena][deal.number] = replace(outcome, games=[], transcripts=[])
+                count(len(finished))
+                for deal, outcome in zip(task.deals, finished, strict=True) if folder else ():
+                    self._save_records(deal, outcome)
 
+            with self.counting(label, sum(pairing.deals for pairing in pairings)) as count:
+                self.finish(in_order, _tasks(plan, folder is not None), keep, result)
+
+        with self.started([each for pairing in pairings for each in pairing.entrants], result) as in_order:
+            if margin is not None:
+                others = [replace(pairing, seed=derive_seed(pairing.seed)) for pairing in pairings]
+                pilot: Played = [{} for _ in pairings]
+                play_all("Pilot", others, pilot, None)
+                # Batches keep the pilot's size: larger ones would be fewer samples than it reckoned with.
+                size, deals = max(pairing.batch_size for pairing in pairings), pairings[0].deals
+                deals = deals_for_margin(margin, _margin_of(result(pilot)), deals, deals // size)
+                pairings = [replace(pairing, deals=deals, largest_batch=size) for pairing in pairings]
+            play_all("Deals", pairings, played, self.folder)
+        return result()
+
+    @property
+    def folder(self) -> Path | None:
+        return None if self.records is None else Path(self.records)
+
+    @contextmanager
+    def started(self, entrants: Iterable[Entrant], result: Callable[[], object]) -> Iterator[InOrder]:
+        """Claim the folder and start the workers. Whatever is raised meanwhile gets the `result` so far."""
+        self._check_workers(entrants)
         claim = ExitStack()
-        if folder:
-            claim.enter_context(_claimed(folder))
+        if self.folder:
+            claim.enter_context(_claimed(self.folder))
         try:
             with claim, working(self.workers, self.executor) as in_order:
-                if margin is not None:
-                    others = [replace(pairing, seed=derive_seed(pairing.seed)) for pairing in pairings]
-                    pilot: list[list[PlayedDeal]] = [[] for _ in pairings]
-                    play_all("Pilot", others, pilot, None)
-                    # Batches keep the pilot's size: larger ones would be fewer samples than it reckoned with.
-                    size, deals = max(pairing.batch_size for pairing in pairings), pairings[0].deals
-                    deals = deals_for_margin(margin, _margin_of(result(pilot)), deals, deals // size)
-                    pairings = [replace(pairing, deals=deals, largest_batch=size) for pairing in pairings]
-                play_all("Deals", pairings, played, folder)
+                yield in_order
         except KeyboardInterrupt:
             raise Interrupted(result()) from None
         except BaseException as error:
             vars(error).update(result=result())
             raise
-        return result()
 
-    def _check_workers(self, pairings: Sequence[Pairing]) -> None:
+    def finish(
+        self,
+        in_order: InOrder,
+        tasks: Iterable[W],
+        keep: Callable[[W, Any], None],
+        result: Callable[[], object],
+    ) -> None:
+        """Keep what each task gives, up to the first failure. A model's later work is too dear to lose."""
+        failure = None
+        try:
+            for task, finished in in_order(tasks):
+                if isinstance(finished, Failure):
+                    failure = finished
+                    break
+                keep(task, finished)
+        finally:
+            for early, finished in in_order.finished_early():
+                if early.has_text_bot and not isinstance(finished, Failure):
+                    keep(early, finished)
+        if failure:
+            raise BotError(failure, _save_failure(failure.game, self.folder), result())
+
+    @contextmanager
+    def counting(self, label: str, total: int) -> Iterator[Callable[[int], None]]:
+        """Gives the function that moves the progress bar on."""
+        console = Console(stderr=True)
+        columns = (label, BarColumn(), MofNCompleteColumn(), TimeRemainingColumn())
+        with Progress(*columns, console=console, disable=not self.progress, redirect_stdout=False) as bar:
+            yield partial(bar.advance, bar.add_task("", total=total))
+
+    def save_transcript(self, stem: str, transcript: Transcript) -> None:
+        if self.folder and transcript:
+            write_json(self.folder / f"{stem}.transcript.json", TRANSCRIPT.header | {"turns": transcript})
+
+    def _save_records(self, deal: Deal, outcome: PlayedDeal) -> None:
+        """Such as `00-hard-vs-easy-deal0007-seat2.json`. The index keeps apart names that shorten alike."""
+        assert self.folder
+        bot, opponent = map(file_name, (deal.pairing.bot.name, deal.pairing.opponent.name))
+        stem = f"{deal.arena:02}-{bot}-vs-{opponent}-deal{deal.number:04}"
+        for seat, game in enumerate(outcome.games):
+            game.save(self.folder / f"{stem}-seat{seat}.json")
+        for seat, transcript in enumerate(outcome.transcripts):
+            self.save_transcript(f"{stem}-seat{seat}", transcript)
+
+    def _check_workers(self, entrants: Iterable[Entrant]) -> None:
         if as_count(self.workers, "workers") == 1 and self.executor is None:
             return
         if self.workers > 1 and self.executor is not None:
             raise ValueError("give workers or an executor, not both")
-        for entrant in (entrant for pairing in pairings for entrant in pairing.entrants):
-            if not entrant.portable:
+        for entrant in entrants:
+            if not (entrant.copyable if isinstance(self.executor, ThreadPoolExecutor) else entrant.portable):
                 raise ValueError(
                     f"{entrant.name} cannot be pickled, so it cannot be sent to workers; "
                     'use one worker, or name it as "module:factory"'
                 )
 
-    def _progress_bar(self, label: str) -> Progress:
-        console = Console(stderr=True)
-        columns = (label, BarColumn(), MofNCompleteColumn(), TimeRemainingColumn())
-        return Progress(*columns, console=console, disable=not self.progress, redirect_stdout=False)
 
-
-def _play(
-    pairings: Sequence[Pairing],
-    in_order: InOrder,
-    played: list[list[PlayedDeal]],
-    folder: Path | None,
-    count: Callable[[int], None],
-) -> Failure | None:
+def _tasks(pairings: Sequence[Pairing], keep_games: bool) -> Iterator[Task]:
     widest: dict[object, int] = {}  # of the rules that the same entrants play under
     for pairing in pairings:
         widest[pairing.entrants] = max(widest.get(pairing.entrants, 0), pairing.rules.num_actions)
-    tasks, to_play = tee(
-        Task(deals, widest[deals[0].pairing.entrants], folder is not None) for deals in schedule(pairings)
-    )
-    for task, finished in zip(tasks, in_order(to_play), strict=True):
-        if isinstance(finished, Failure):
-            return finished
-        for deal, outcome in zip(task.deals, finished, strict=True):
-            played[deal.arena].append(PlayedDeal(outcome.places, outcome.wins))
-        count(len(finished))
-        if folder is not None:
-            for deal, outcome in zip(task.deals, finished, strict=True):
-                _save_records(deal, outcome.games, folder)
-    return None
+    return (Task(deals, widest[deals[0].pairing.entrants], keep_games) for deals in schedule(pairings))
 
 
 def _margin_of(result: Result) -> float:
@@ -160,14 +195,26 @@ def _margin_of(result: Result) -> float:
     return max(arena.points.margin for arena in result.arenas)
 
 
-def _arena_result(pairing: Pairing, played: list[PlayedDeal]) -> ArenaResult:
-    places, wins = tuple(tuple(deal.places) for deal in played), tuple(deal.wins for deal in played)
+def _arena_result(pairing: Pairing, played: dict[int, PlayedDeal]) -> ArenaResult:
+    deals = played.values()
+    places, wins = tuple(tuple(deal.places) for deal in deals), tuple(deal.wins for deal in deals)
     plan = pairing.bot.identity, pairing.opponent, pairing.rules, pairing.seed, pairing.deals
-    return ArenaResult(*plan, places, _versions(), wins, pairing.track, pairing.batch_size, pairing.mirror)
+    return ArenaResult(
+        *(*plan, places, versions(), wins, pairing.track, pairing.batch_size, pairing.mirror),
+        skipped=tuple(number for number in range(max(played, default=0)) if number not in played),
+        replies=total_replies(deal.replies for deal in deals),
+        opponent_replies=total_replies(deal.opponent_replies for deal in deals),
+    )
+
+
+def total_replies(parts: Iterable[Replies]) -> Replies | None:
+    """None if no `TextBot` had a turn."""
+    total = NO_REPLIES.plus(*filter(any, parts))
+    return total if any(total) else None
 
 
 @cache
-def _versions() -> dict[str, str]:
+def versions() -> dict[str, str]:
     libraries = {name: metadata.version(name) for name in ("daifugo-env", "numpy", "numba")}
     return {**libraries, "python": platform.python_version()}
 
@@ -178,7 +225,7 @@ def _claimed(folder: Path) -> Iterator[None]:
     folder.mkdir(parents=True, exist_ok=True)
     with locked(lock := folder / ".lock", f"another run is keeping its records in {folder}; choose another"):
         try:
-            if any(folder.glob("*-deal*-seat?.json")):
+            if any(folder.glob("*-deal*-seat?.json")) or any(folder.glob("*.transcript.json")):
                 raise ValueError(f"{folder} already holds the records of a run; choose another folder")
             yield
         finally:
@@ -186,12 +233,8 @@ def _claimed(folder: Path) -> Iterator[None]:
                 lock.unlink()
 
 
-def _save_records(deal: Deal, games: Sequence[Game], folder: Path) -> None:
-    """Such as `00-hard-vs-easy-deal0007-seat2.json`. The index keeps apart names that shorten alike."""
-    names = deal.pairing.bot.name, deal.pairing.opponent.name
-    bot, opponent = (re.sub(r"[^\w-]+", "_", name)[-24:] for name in names)
-    for seat, game in enumerate(games):
-        game.save(folder / f"{deal.arena:02}-{bot}-vs-{opponent}-deal{deal.number:04}-seat{seat}.json")
+def file_name(name: str) -> str:
+    return re.sub(r"[^\w-]+", "_", name)[-24:]
 
 
 def _save_failure(game: Game, folder: Path | None) -> Path:

@@ -9,42 +9,58 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
-from functools import partial
 from multiprocessing.connection import Connection
-from typing import Any
+from typing import Any, TypeVar
 
 Work = Callable[[], Any]
-InOrder = Callable[[Iterable[Work]], Iterator[Any]]
+W = TypeVar("W", bound=Work)
 
 # Tasks that are handed out before the first of them is waited for. An executor does not tell its size.
 AHEAD_FOR_A_WORKER, AHEAD_FOR_AN_EXECUTOR = 8, 512
 
 
+class InOrder:
+    """Called with tasks, it gives each with its result. Without `submit`, they run here."""
+
+    def __init__(self, submit: Callable[[Work], Future[Any]] | None = None, ahead: int = 1) -> None:
+        self._submit, self._ahead = submit, ahead
+        self.pending: deque[tuple[Any, Future[Any]]] = deque()
+
+    def __call__(self, tasks: Iterable[W]) -> Iterator[tuple[W, Any]]:
+        for task in tasks:
+            if self._submit is None:
+                yield task, task()
+                continue
+            self.pending.append((task, self._submit(task)))
+            if len(self.pending) >= self._ahead:
+                yield self._next()
+        while self.pending:
+            yield self._next()
+
+    def _next(self) -> tuple[Any, Any]:
+        task, future = self.pending.popleft()
+        return task, future.result()
+
+    def finished_early(self) -> list[tuple[Any, Any]]:
+        """The tasks that were still waiting for an earlier one, with their results."""
+        done = [(task, future) for task, future in self.pending if future.done() and not future.cancelled()]
+        return [(task, future.result()) for task, future in done if future.exception() is None]
+
+
 def working(workers: int, executor: Executor | None) -> AbstractContextManager[InOrder]:
-    """Gives a function from tasks to their results. Leaving abandons the tasks that are left."""
+    """Leaving abandons the tasks that are left."""
     if executor is not None:
         return _on_executor(executor)
-    return _in_processes(workers) if workers > 1 else nullcontext(lambda tasks: (task() for task in tasks))
-
-
-def _in_order(
-    submit: Callable[[Work], Future[Any]], ahead: int, pending: deque[Future[Any]], tasks: Iterable[Work]
-) -> Iterator[Any]:
-    for task in tasks:
-        pending.append(submit(task))
-        if len(pending) >= ahead:
-            yield pending.popleft().result()
-    while pending:
-        yield pending.popleft().result()
+    return _in_processes(workers) if workers > 1 else nullcontext(InOrder())
 
 
 @contextmanager
 def _on_executor(executor: Executor) -> Iterator[InOrder]:
-    pending: deque[Future[Any]] = deque()
+    in_order = InOrder(executor.submit, AHEAD_FOR_AN_EXECUTOR)
     try:
-        yield partial(_in_order, executor.submit, AHEAD_FOR_AN_EXECUTOR, pending)
+        yield in_order
     finally:
-        for future in pending:
+        for _, future in in_order.pending:
             future.cancel()
 
 
@@ -58,7 +74,7 @@ def _in_processes(workers: int) -> Iterator[InOrder]:
     lifeline, our_end = context.Pipe(duplex=False)
     with lifeline, ProcessPoolExecutor(workers, context, _start_worker, (lifeline,)) as pool, our_end:
         try:
-            yield partial(_in_order, submit, AHEAD_FOR_A_WORKER * workers, deque())
+            yield InOrder(submit, AHEAD_FOR_A_WORKER * workers)
         except BrokenProcessPool:
             raise ChildProcessError(
                 "a worker process died. A bot may have crashed it or used up the memory, "

@@ -14,6 +14,7 @@ from ..._support.arguments import as_count, as_switch
 from ..._support.files import BadFileError, StrPath, write_atomically, write_json
 from ...core.rules import Rules
 from ...formats import RESULTS
+from ...text.bot import Replies
 from ..estimates import Estimate
 from ..results import (
     ArenaResult,
@@ -28,6 +29,7 @@ from ..results import (
 
 CSV_VERSION = 1
 LARGEST_RESULTS = 2**30  # bytes: some twenty million deals
+_REPLIES = ("replies", "opponent_replies")
 
 # A spreadsheet reads other text as a formula (=1+1), a number (007, 1e5), a truth value or a date (MAR1).
 _STARTS_AS_TEXT = re.compile(r"[^\W\d]|\.{0,2}/")
@@ -55,7 +57,7 @@ def load_json(path: StrPath) -> Result:
             case "round robin", [_, *_] if _has_every_pair(arenas):
                 return RoundRobinResult(arenas)
             case "benchmark", [_, *_]:
-                return BenchmarkResult(_text(data["suite"]), arenas)
+                return BenchmarkResult(checked_text(data["suite"]), arenas)
         raise ValueError(f"its arenas do not make a contest of the kind {data['contest']!r}")
     except KeyError as error:
         raise BadFileError(path, f"the field {error} is missing") from None
@@ -64,7 +66,10 @@ def load_json(path: StrPath) -> Result:
 
 
 def save_csv(result: Result, path: StrPath) -> None:
-    rows = list(_rows(without_local_paths(result)))
+    write_csv(path, list(_rows(without_local_paths(result))))
+
+
+def write_csv(path: StrPath, rows: list[dict[str, Any]]) -> None:
     text = io.StringIO()
     writer = csv.DictWriter(text, fieldnames=list(dict.fromkeys(column for row in rows for column in row)))
     writer.writeheader()
@@ -79,12 +84,12 @@ def _summary(result: Result) -> dict[str, Any]:
         case ArenaResult():
             return {"contest": "arena"}
         case ComparisonResult():
-            return {"contest": "comparison", "difference": _estimate_to_dict(result.difference)}
+            return {"contest": "comparison", "difference": estimate_to_dict(result.difference)}
         case RoundRobinResult():
             return {"contest": "round robin", "ratings": _each_to_dict(result.ratings)}
         case BenchmarkResult():
             parts = {label: points for group in result.parts for label, points in group.items()}
-            score = _estimate_to_dict(result.score)
+            score = estimate_to_dict(result.score)
             return {
                 "contest": "benchmark",
                 "suite": result.suite,
@@ -107,10 +112,12 @@ def _arena_to_dict(arena: ArenaResult) -> dict[str, Any]:
         "batch_size": arena.batch_size,
         "mirror": arena.mirror,
         "matches": arena.matches,
-        "points": _estimate_to_dict(arena.points),
+        "points": estimate_to_dict(arena.points),
         "titles": _each_to_dict(arena.titles),
         "places": arena.places,
-        **({"matches_won": _estimate_to_dict(won), "wins": arena.wins} if won else {}),
+        **({"matches_won": estimate_to_dict(won), "wins": arena.wins} if won else {}),
+        **({"skipped": arena.skipped} if arena.skipped else {}),
+        **{name: each._asdict() for name in _REPLIES if (each := getattr(arena, name))},
     }
 
 
@@ -124,21 +131,37 @@ def _arena_from_dict(data: dict[str, Any]) -> ArenaResult:
     wins = tuple(data["wins"]) if "wins" in data else None
     if wins is not None and (len(wins) != len(places) or not all(0 <= won <= rules.players for won in wins)):
         raise ValueError("the wins do not fit the deals")
-    bot, opponent = _identity_from_dict(data["bot"]), _identity_from_dict(data["opponent"])
+    bot, opponent = identity_from_dict(data["bot"]), identity_from_dict(data["opponent"])
     seed, planned = (
         as_count(data["seed"], "seed", 0),
         as_count(data["planned_deals"], "planned_deals", len(places)),
     )
-    versions, track = dict(data["versions"]), _text(data.get("track", ""))
+    versions, track = dict(data["versions"]), checked_text(data.get("track", ""))
     batch_size, mirror = as_count(data["batch_size"], "batch_size"), as_switch(data["mirror"], "mirror")
-    return ArenaResult(bot, opponent, rules, seed, planned, places, versions, wins, track, batch_size, mirror)
+    last = min(planned, len(places) + len(data.get("skipped", ()))) - 1
+    skipped = tuple(sorted({as_count(number, "skipped", 0, last) for number in data.get("skipped", ())}))
+    if len(skipped) != len(data.get("skipped", ())):
+        raise ValueError("a deal is skipped twice")
+    plan, replies = (
+        (bot, opponent, rules, seed, planned),
+        (replies_from_dict(data.get(each)) for each in _REPLIES),
+    )
+    return ArenaResult(*plan, places, versions, wins, track, batch_size, mirror, skipped, *replies)
 
 
-def _identity_from_dict(data: dict[str, Any]) -> Identity:
-    return Identity(_text(data["name"]), dict(data.get("weights", {})))
+def replies_from_dict(data: dict[str, Any] | None) -> Replies | None:
+    return None if data is None else Replies(*(as_count(data[name], name, 0) for name in Replies._fields))
 
 
-def _text(name: object) -> str:
+def replies_columns(replies: Replies | None, prefix: str = "replies") -> dict[str, int]:
+    return {f"{prefix}_{name}": count for name, count in replies._asdict().items()} if replies else {}
+
+
+def identity_from_dict(data: dict[str, Any]) -> Identity:
+    return Identity(checked_text(data["name"]), dict(data.get("weights", {})))
+
+
+def checked_text(name: object) -> str:
     if not isinstance(name, str):
         raise ValueError(f"a name must be text, not {name!r:.60}")
     return name
@@ -154,10 +177,10 @@ def _has_every_pair(arenas: tuple[ArenaResult, ...]) -> bool:
 
 
 def _each_to_dict(estimates: dict[str, Estimate]) -> dict[str, dict[str, float | None]]:
-    return {name: _estimate_to_dict(estimate) for name, estimate in estimates.items()}
+    return {name: estimate_to_dict(estimate) for name, estimate in estimates.items()}
 
 
-def _estimate_to_dict(estimate: Estimate) -> dict[str, float | None]:
+def estimate_to_dict(estimate: Estimate) -> dict[str, float | None]:
     figures = {"mean": estimate.mean, "low": estimate.low, "high": estimate.high}
     return {name: round(figure, 6) if math.isfinite(figure) else None for name, figure in figures.items()}
 
@@ -166,31 +189,31 @@ def _rows(result: Result) -> Iterator[dict[str, Any]]:
     match result:
         case ComparisonResult():
             first, second = result.arenas
-            yield _row("difference", first.bot.name, result.difference) | {
-                "opponent": _as_text(second.bot.name)
+            yield csv_row("difference", first.bot.name, result.difference) | {
+                "opponent": csv_text(second.bot.name)
             }
         case RoundRobinResult():
             for name, rating in result.ratings.items():
-                yield _row("rating", name, rating)
+                yield csv_row("rating", name, rating)
         case BenchmarkResult():
-            yield _row(f"score {result.suite}", result.bot.name, result.score)
+            yield csv_row(f"score {result.suite}", result.bot.name, result.score)
             for group in result.parts:
                 for label, points in group.items():
-                    yield _row(f"score {result.suite}, {label}", result.bot.name, points)
+                    yield csv_row(f"score {result.suite}, {label}", result.bot.name, points)
     for arena in result.arenas:
         conditions = _conditions(arena)
-        yield _row("points", arena.bot.name, arena.points) | conditions
+        yield csv_row("points", arena.bot.name, arena.points) | conditions
         for title, share in arena.titles.items():
-            yield _row(f"share {title}", arena.bot.name, share) | conditions
+            yield csv_row(f"share {title}", arena.bot.name, share) | conditions
         if won := arena.matches_won:
-            yield _row("matches won", arena.bot.name, won) | conditions
+            yield csv_row("matches won", arena.bot.name, won) | conditions
 
 
-def _row(measure: str, bot: str, estimate: Estimate) -> dict[str, Any]:
-    figures = _estimate_to_dict(estimate)
+def csv_row(measure: str, bot: str, estimate: Estimate) -> dict[str, Any]:
+    figures = estimate_to_dict(estimate)
     return {
         "measure": measure,
-        "bot": _as_text(bot),
+        "bot": csv_text(bot),
         "opponent": "",
         **figures,
         "format_version": CSV_VERSION,
@@ -199,7 +222,7 @@ def _row(measure: str, bot: str, estimate: Estimate) -> dict[str, Any]:
 
 def _conditions(arena: ArenaResult) -> dict[str, Any]:
     return {
-        "opponent": _as_text(arena.opponent.name),
+        "opponent": csv_text(arena.opponent.name),
         "preset": arena.rules_name,
         "players": arena.rules.players,
         "seed": arena.seed,
@@ -210,10 +233,12 @@ def _conditions(arena: ArenaResult) -> dict[str, Any]:
         "bot_weights": json.dumps(arena.bot.weights),
         "opponent_weights": json.dumps(arena.opponent.weights),
         "versions": json.dumps(arena.versions),
-        **({"track": _as_text(arena.track)} if arena.track else {}),
+        **({"track": csv_text(arena.track)} if arena.track else {}),
+        **replies_columns(arena.replies),
+        **replies_columns(arena.opponent_replies, "opponent_replies"),
     }
 
 
-def _as_text(name: str) -> str:
+def csv_text(name: str) -> str:
     """Put an apostrophe before a name that a spreadsheet would take for anything but text."""
     return name if _STARTS_AS_TEXT.match(name) and not _READS_AS_VALUE.fullmatch(name) else f"'{name}"

@@ -1,6 +1,7 @@
 """Results as text for a terminal."""
 
 import math
+from collections.abc import Iterable
 
 from rich import box
 from rich.console import Console
@@ -8,6 +9,7 @@ from rich.table import Table
 
 from ..._support.terminal import printable
 from ...match.summary import in_brief
+from ...text.bot import NO_REPLIES, Replies
 from ..estimates import Estimate
 from ..results import ArenaResult, BenchmarkResult, ComparisonResult, Result, RoundRobinResult, is_complete
 
@@ -15,15 +17,6 @@ Sections = list[list[list[str]]]  # of a table, each a list of rows; the first h
 
 
 def print_result(result: Result) -> None:
-    console = Console(markup=False, emoji=False, highlight=False)  # A bot's name may hold [brackets].
-    if not console.is_terminal:
-        console.width = 10_000  # A file or a pipe has no edge to fold at.
-
-    def shown(text: str) -> str:
-        """As this terminal can show it, before any column is measured."""
-        text = printable(text).replace("±", "+/-" if console.encoding == "ascii" else "±")
-        return text.encode(console.encoding, "backslashreplace").decode(console.encoding)
-
     match result:
         case ArenaResult():
             summary, sections = _arena(result)
@@ -33,11 +26,39 @@ def print_result(result: Result) -> None:
             summary, sections = _round_robin(result)
         case BenchmarkResult():
             summary, sections = _benchmark(result)
-    console.print(shown(heading(result)), style="bold")
-    console.print(shown(conditions(result)), end="\n\n")
-    for line in summary.splitlines():
+    models = [(each.bot.name, each.replies) for each in result.arenas]
+    models += [(each.opponent.name, each.opponent_replies) for each in result.arenas]
+    print_report(heading(result), conditions(result), [*summary.splitlines(), *reply_lines(models)], sections)
+
+
+def print_report(title: str, subtitle: str, lines: Iterable[str], sections: Sections) -> None:
+    console = Console(markup=False, emoji=False, highlight=False)  # A bot's name may hold [brackets].
+    if not console.is_terminal:
+        console.width = 10_000  # A file or a pipe has no edge to fold at.
+
+    def shown(text: str) -> str:
+        """As this terminal can show it, before any column is measured."""
+        text = printable(text).replace("±", "+/-" if console.encoding == "ascii" else "±")
+        return text.encode(console.encoding, "backslashreplace").decode(console.encoding)
+
+    console.print(shown(title), style="bold")
+    console.print(shown(subtitle), end="\n\n")
+    for line in lines:
         console.print(shown(line))
     console.print(_table([[list(map(shown, row)) for row in rows] for rows in sections]))
+
+
+def reply_lines(models: Iterable[tuple[str, Replies | None]]) -> list[str]:
+    """One for each name that has any."""
+    totals: dict[str, Replies] = {}
+    for name, replies in models:
+        if replies:
+            totals[name] = replies.plus(totals.get(name, NO_REPLIES))
+    return [
+        f"{name}: moves asked {each.asked:,}, forced {each.forced:,}, made at random {each.random:,}; "
+        f"illegal replies {each.illegal:,} of {each.calls:,}"
+        for name, each in totals.items()
+    ]
 
 
 def heading(result: Result) -> str:
