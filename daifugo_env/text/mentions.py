@@ -36,6 +36,7 @@ _IN_WORDS = re.compile(
     rf"\b((?:{_RANK}{_AND}){{0,12}}{_RANK})s? of ({_SUIT}(?:{_AND}{_SUIT}){{0,3}})\b", _FLAGS
 )
 _SUIT_FIRST = re.compile(r"(?<!\w)([♠♥♦♣♤♡♢♧])\ufe0f?(10|[2-9TJQKA])\b", _FLAGS)
+_SPACED = re.compile(r"\b(10|[2-9]) ([SHDC])\b")
 
 _REAL = r"(?:10|[2-9TJQKA])[SHDC]"
 _CARD = rf"(?:(?:JK|joker)(?: ?= ?(?:{_REAL}|[-+][SHDC]))?|{_REAL})\b"
@@ -60,7 +61,8 @@ def find_mentions(text: str, view: View) -> tuple[str, dict[str, Mention]]:
         return match[0] if mention is None else marks.setdefault(mention, chr(0xE000 + len(marks)))
 
     text = re.sub(MENTION, " ", unicodedata.normalize("NFKC", text))
-    text = _IN_WORDS.sub(_in_notation, _SUIT_FIRST.sub(r"\2\1", text).translate(_PLAIN))
+    text = _SPACED.sub(r"\1\2", _SUIT_FIRST.sub(r"\2\1", text).translate(_PLAIN))
+    text = _IN_WORDS.sub(_in_notation, text)
     return _FORMS.sub(marked, text), {mark: mention for mention, mark in marks.items()}
 
 

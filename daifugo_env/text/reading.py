@@ -55,9 +55,10 @@ _ANSWERS = [
         rf"{_DECLARED}[^.!?\n]{{0,200}}+(?:[.!]|{_MARKS}|\s){{0,20}}+\Z",  # in the last sentence
         rf"{_DECLARED}|{_ALONE}",  # I play 7S
         rf"[*`\[] ?{_CHAIN}",  # in bold, backticks or brackets
-        rf"({MENTION})",
     )
 ]
+# A move that is merely spoken of counts only in a last sentence that is whole: many replies are cut off.
+_ENDS_ON_A_MOVE = re.compile(rf"{MENTION}(?:[^.!?。\n]{{0,200}}+[.!。])?(?:{_MARKS}|\s){{0,20}}+\Z")
 # What follows one of these in its clause is spoken of, and not played.
 _NOT_PLAYED = re.compile(
     r"(?:n't|\b(?:not|never|cannot|avoid\w*|keep\w*|saves?|saving|instead of|rather than|beat\w*|played|they"
@@ -71,8 +72,9 @@ def read_reply(reply: str, view: View) -> Move:
     if not isinstance(reply, str):
         raise TypeError(f"a reply must be text, not {reply!r:.60}")
     reply = reply.rpartition("</think>")[2].partition("<think>")[0]
-    tagged = dict.fromkeys("".join(groups) for groups in _TAGGED.findall(reply))
-    parts = list(tagged)[-MOST_TAGS:] or [reply[-LONGEST_READ:]]
+    tagged = dict.fromkeys("".join(groups).strip() for groups in _TAGGED.findall(reply))
+    answers = [each for each in tagged if each not in ("", "and")]  # "between <answer> and </answer>"
+    parts = answers[-MOST_TAGS:] or [reply[-LONGEST_READ:]]
     return _agreed([mention for part in parts for mention in _answers(part, view)], view)
 
 
@@ -81,8 +83,10 @@ def _answers(text: str, view: View) -> list[Mention]:
     text = _NOT_PLAYED.sub(lambda clause: re.sub(MENTION, "it", clause[0]), text)
     for pattern in _ANSWERS:
         if chains := "".join(group for match in pattern.finditer(text) for group in match.groups("")):
-            return [mentions[mark] for mark in re.findall(MENTION, chains)]
-    return []
+            break
+    else:
+        chains = text if _ENDS_ON_A_MOVE.search(text) else ""
+    return [mentions[mark] for mark in re.findall(MENTION, chains)]
 
 
 def _agreed(mentions: Sequence[Mention], view: View) -> Move:

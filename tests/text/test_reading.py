@@ -35,6 +35,8 @@ def following():
         "♠7 ♥️7",
         "７Ｓ　７Ｈ",  # noqa: RUF001
         "私は7S、7Hを出します。",
+        "7 S 7 H",
+        "I should play 7S 7H. That goes between <answer> and </answer>.",
         "**7S 7H**",
         "```\n7S 7H\n```",
         "```text\r\n7S 7H\r\n```",
@@ -119,6 +121,8 @@ def test_picks_and_bombs_need_not_be_in_the_notation():
         ("I won't play 7S.", "no_move"),
         ("a pair of s\u0131xes", "no_move"),
         ("<think>I play 7S", "no_move"),
+        ("Player 1 is drawn at random to lead. All cards except 3H and", "no_move"),
+        ("Good call on card 4H\nPlayer 0: you have 3 cards.", "no_move"),
         ("7S is good. <answer>fold</answer>", "no_move"),
         ("<answer>7S</answer> or <answer>8S</answer>", "two_moves"),
         ("<answer>7S or 8S</answer>", "two_moves"),
