@@ -17,6 +17,7 @@ COMMANDS = {
     "compare": "score one bot minus another, on the same deals",
     "round-robin": "rate any number of bots against each other",
     "benchmark": "score a bot on a fixed suite",
+    "puzzles": "score a bot on graded decisions, or make a set of them",
     "exploit": "find what a best response wins from a bot",
     "train": "train a policy by self-play (needs the train extra)",
     "dataset": "make a Minari dataset of matches (needs the dataset extra)",

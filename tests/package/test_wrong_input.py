@@ -13,7 +13,18 @@ from helpers import same_game
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from daifugo_env import BadFileError, BatchEnv, Decisions, Game, IllegalMoveError, Move, Rules, env, load_bot
+from daifugo_env import (
+    BadFileError,
+    BatchEnv,
+    Decisions,
+    Game,
+    IllegalMoveError,
+    Move,
+    Rules,
+    env,
+    load_bot,
+    puzzles,
+)
 from daifugo_env.arena import load_json, print_result
 from daifugo_env.table.saves.storage import DataFolder
 
@@ -213,6 +224,20 @@ def test_an_edited_game(folder, text):
 def test_edited_results(folder, text):
     if result := opened(load_json, folder / "results.json", text):
         print_result(result)
+
+
+@settings(quickly, max_examples=50)
+@given(text=samples("puzzles"))
+def test_edited_puzzles(folder, text):
+    if edited := opened(puzzles.load_puzzles, folder / "puzzles.json", text):
+        assert puzzles.score_puzzles("heuristic", edited, count=1).loss.mean >= 0
+
+
+@settings(quickly, max_examples=50)
+@given(text=samples("puzzle-results"))
+def test_edited_scores_on_puzzles(folder, text):
+    if result := opened(puzzles.load_json, folder / "scores.json", text):
+        puzzles.print_result(result)
 
 
 @quickly

@@ -1,0 +1,133 @@
+"""A new set: one decision from each of many matches, graded by the search."""
+
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from .._support.arguments import as_count
+from .._support.files import StrPath, locked
+from .._support.seeds import as_seed, derive_seed
+from ..arena.play.run import Run
+from ..bots import Analyst, load_bot
+from ..bots.loading import latest_name
+from ..bots.search.analysis import checked_effort
+from ..core.rules import DEFAULTS, PRESETS, Rules, as_rules
+from ..formats import PUZZLES, Data
+from ..match.game import Game
+from ..match.internal import game_from, round_actions, state_row
+from ..runners.contract import SeatedBot
+from ..runners.match import MatchRunner
+from .sets import MOST_PUZZLES, PuzzleSet, read_set, write_set
+
+PLAYERS = ("random-v0", "easy-v1", "normal-v1", "heuristic-v0", "selfplay-v1")  # each seat is drawn evenly
+HOUSE = tuple(name for name, rules in PRESETS.items() if rules.players == 4 and name != "standard")
+EFFORT = 2
+SAVE_SECONDS = 30
+
+
+def make_puzzles(
+    path: StrPath,
+    rules: Rules | str | Sequence[Rules | str] = "standard",
+    count: int = 1000,
+    *,
+    seed: int | None = None,
+    effort: float = EFFORT,
+    judge: str = "expert",
+    workers: int = 1,
+    progress: bool = False,
+) -> PuzzleSet:
+    """Add puzzles to a file until it has `count`. A run that was stopped goes on where it was.
+
+    Args:
+        path: A new file, or one that was begun with the same rules, seed, effort and judge.
+        rules: A preset's name or a `Rules`, or several, which take turns.
+        count: A larger set begins with the puzzles of a smaller one.
+        seed: Left out, the file's, or else a fresh one.
+        effort: Of the judge's `analyse`.
+        judge: The name of a bot that analyses.
+        workers: How many processes grade. The set is the same for any number.
+        progress: Whether to show a bar on standard error.
+    """
+    listed = rules if isinstance(rules, Sequence) and not isinstance(rules, str) else [rules]
+    if not (tables := [as_rules(each) for each in listed]):
+        raise ValueError("rules must name at least one set of rules")
+    path, count = Path(path).expanduser(), as_count(count, "count", 1, MOST_PUZZLES)
+    about: Data = {"judge": latest_name(judge), "effort": checked_effort(effort)}
+    about |= {"seed": as_seed(seed), "rules": [_changes(each) for each in tables]}
+    if not isinstance(load_bot(judge), Analyst):
+        raise ValueError(f"{judge} cannot be the judge, since it does not analyse: ask expert")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with locked(lock := path.with_name(f".{path.name}.lock"), f"another run is making {path}"):
+        try:
+            begun = read_set(path)[1] if path.exists() else about | {"puzzles": []}
+            if seed is None:
+                about["seed"] = as_seed(begun.get("seed"))
+            if other := next((name for name in about if begun.get(name) != about[name]), None):
+                was = f"{other} {begun.get(other)!r:.200}"
+                raise ValueError(f"{path} was begun with the {was}; give the same, or another file")
+            _extend(path, about, begun["puzzles"], count, Run(workers, None, None, progress))
+        finally:
+            with suppress(OSError):
+                lock.unlink()
+    return PuzzleSet(path.name, PUZZLES.header | begun)
+
+
+def _extend(path: Path, about: Data, entries: list[Data], count: int, run: Run) -> None:
+    saved, due = len(entries), time.monotonic()
+    tasks = (_Grading(number, **about) for number in range(saved, count))
+    try:
+        with run.started([], lambda: None) as in_order, run.counting("Puzzles", max(count, saved)) as advance:
+            advance(saved)
+            for _, entry in in_order(tasks):
+                entries.append(entry)
+                advance(1)
+                if time.monotonic() >= due:
+                    write_set(path, about, entries)
+                    saved, due = len(entries), time.monotonic() + SAVE_SECONDS
+    finally:
+        if len(entries) > saved:
+            write_set(path, about, entries)
+
+
+@dataclass(frozen=True)
+class _Grading:
+    number: int
+    judge: str
+    effort: float
+    seed: int
+    rules: list[Data]
+
+    def __call__(self) -> Data:
+        rng = np.random.default_rng(derive_seed(self.seed, self.number))
+        game = _a_decision(Rules.from_dict(self.rules[self.number % len(self.rules)]), rng)
+        view, judge = game.view(game.turn or 0), load_bot(self.judge, _seed(rng))
+        assert isinstance(judge, Analyst)
+        # As plans, since the judge would otherwise leave out the unlikeliest of very many moves.
+        prospects = judge.analyse(view, [[move] for move in view.legal_moves()], effort=self.effort)
+        moves = {str(each.moves[0]): [round(each.points, 3), round(each.error, 3)] for each in prospects}
+        return {"game": game.to_dict() | {"rules": _changes(game.rules)}, "moves": moves}
+
+
+def _a_decision(rules: Rules, rng: np.random.Generator) -> Game:
+    """Any of a new match's turns that offered a choice, as a game that opens at that round's deal."""
+    names = rng.choice(PLAYERS, rules.players).tolist()
+    match = Game(rules, _seed(rng))
+    MatchRunner(match, [SeatedBot(load_bot(name, _seed(rng)), name, [rules]) for name in names]).run()
+    game, choices = match.at(0), []
+    for number, move in enumerate(match.moves):
+        choices += [number] * (len(game.legal_moves()) > 1)
+        game.play(move)
+    game = match.at(rng.choice(choices))
+    return game_from(rules, state_row(game), round_actions(game), game.orders)
+
+
+def _changes(rules: Rules) -> Data:
+    return {name: value for name, value in rules.to_dict().items() if value != DEFAULTS[name]}
+
+
+def _seed(rng: np.random.Generator) -> int:
+    return int(rng.integers(2**48))

@@ -1,0 +1,148 @@
+"""Scores on puzzles as text, JSON and CSV, in the manner of the arena's."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import asdict, replace
+from typing import Any
+
+from .._support.arguments import as_count, as_switch
+from .._support.files import StrPath, bad_file, write_json
+from ..arena.estimates import Estimate
+from ..arena.reports.files import (
+    LARGEST_RESULTS,
+    checked_text,
+    csv_row,
+    csv_text,
+    estimate_to_dict,
+    identity_from_dict,
+    replies_columns,
+    replies_from_dict,
+    write_csv,
+)
+from ..arena.reports.text import print_report, reply_lines
+from ..arena.results import short_names
+from ..formats import PUZZLE_RESULTS, Data
+from .results import Answer, PuzzleComparison, PuzzleResult, PuzzleScore, Source
+from .sets import KINDS
+
+
+def print_result(result: PuzzleResult) -> None:
+    first, title = result.scores[0], " minus ".join(each.bot.name for each in result.scores)
+    answered, planned = min(len(each.answers) for each in result.scores), first.planned
+    amount = f"{answered:,}" if answered == planned else f"stopped after {answered:,} of {planned:,}"
+    subtitle = f"model-labelled by {first.puzzles.judge}, seed {first.seed}: {amount} puzzles; 95% intervals"
+    if isinstance(result, PuzzleComparison):
+        lines = [f"Difference in points lost a decision: {result.difference}"]
+        sections = [[[kind, "", str(part.difference)] for kind, part in result.by_kind.items()]]
+        sections += [[_row(each.bot.name, each), *_rows(each)] for each in result.scores]
+    else:
+        lines = [f"Points lost a decision: {result.loss:.3f}", f"Best moves: {result.best_moves:.1%}"]
+        sections = [_rows(result)]
+    lines += reply_lines((each.bot.name, each.replies) for each in result.scores)
+    header = ["Kind", "Puzzles", "Points lost", "Best moves"]
+    print_report(f"{title} on the puzzles {first.puzzles.name}", subtitle, lines, [[header], *sections])
+
+
+def _rows(score: PuzzleScore) -> list[list[str]]:
+    return [_row(kind, part) for kind, part in score.by_kind.items()]
+
+
+def _row(label: str, score: PuzzleScore) -> list[str]:
+    return [label, f"{len(score.answers):,}", f"{score.loss:.3f}", f"{score.best_moves:.1%}"]
+
+
+def save_json(result: PuzzleResult, path: StrPath) -> None:
+    result = _without_local_paths(result)
+    data = PUZZLE_RESULTS.header | {
+        "complete": all(len(each.answers) == each.planned for each in result.scores)
+    }
+    if isinstance(result, PuzzleComparison):
+        data["figures"] = _figures_to_dict(result)
+    write_json(path, data | {"scores": [_score_to_dict(each) for each in result.scores]})
+
+
+def load_json(path: StrPath) -> PuzzleResult:
+    """Read what `save_json` wrote. The figures are worked out anew from the answers."""
+    data = PUZZLE_RESULTS.read(path, LARGEST_RESULTS)
+    try:
+        scores = tuple(map(_score_from_dict, data["scores"]))
+        return scores[0] if len(scores) == 1 else PuzzleComparison(scores)
+    except KeyError as error:
+        raise bad_file(path, "damaged", detail=f"the field {error} is missing") from None
+    except (TypeError, ValueError, OverflowError) as error:
+        raise bad_file(path, "damaged", detail=str(error)) from None
+
+
+def save_csv(result: PuzzleResult, path: StrPath) -> None:
+    result, rows = _without_local_paths(result), []
+    if isinstance(result, PuzzleComparison):
+        first, second = (each.bot.name for each in result.scores)
+        rows += [
+            csv_row(name, first, each) | {"opponent": csv_text(second)} for name, each in _figures(result)
+        ]
+    for score in result.scores:
+        conditions = {
+            "puzzles": csv_text(score.puzzles.name),
+            "judge": csv_text(score.puzzles.judge),
+            "digest": csv_text(score.puzzles.digest),
+            "seed": score.seed,
+            "planned": score.planned,
+            "answered": len(score.answers),
+            "bot_weights": json.dumps(score.bot.weights),
+            "versions": json.dumps(score.versions),
+        } | replies_columns(score.replies)
+        rows += [csv_row(name, score.bot.name, each) | conditions for name, each in _figures(score)]
+    write_csv(path, rows)
+
+
+def _figures(result: PuzzleResult) -> Iterator[tuple[str, Estimate]]:
+    """Such as "loss" and "best moves, leading"."""
+    for suffix, part in [("", result), *((f", {kind}", part) for kind, part in result.by_kind.items())]:
+        if isinstance(part, PuzzleComparison):
+            yield f"difference{suffix}", part.difference
+        else:
+            yield from ((f"loss{suffix}", part.loss), (f"best moves{suffix}", part.best_moves))
+
+
+def _figures_to_dict(result: PuzzleResult) -> Data:
+    return {name: estimate_to_dict(each) for name, each in _figures(result)}
+
+
+def _score_to_dict(score: PuzzleScore) -> Data:
+    return {
+        "bot": asdict(score.bot),
+        "puzzles": score.puzzles._asdict(),
+        "seed": score.seed,
+        "versions": score.versions,
+        "planned": score.planned,
+        "figures": _figures_to_dict(score),
+        "replies": score.replies and score.replies._asdict(),
+        "answers": [each._asdict() for each in score.answers],
+    }
+
+
+def _score_from_dict(data: Data) -> PuzzleScore:
+    names = [checked_text(data["puzzles"][name]) for name in ("name", "judge", "digest")]
+    source = Source(names[0], names[1], names[2], float(data["puzzles"]["largest_loss"]))
+    answers = tuple(_answer_from_dict(each, source.largest_loss) for each in data["answers"])
+    seed, planned = as_count(data["seed"], "seed", 0), as_count(data["planned"], "planned", len(answers))
+    bot, replies = identity_from_dict(data["bot"]), replies_from_dict(data["replies"])
+    return PuzzleScore(bot, source, seed, planned, answers, dict(data["versions"]), replies)
+
+
+def _answer_from_dict(data: dict[str, Any], largest_loss: float) -> Answer:
+    number = as_count(data["puzzle"], "puzzle", 0)
+    if data["kind"] not in KINDS or not 0 <= data["loss"] <= largest_loss:
+        raise ValueError(f"the answer to puzzle {number} has an impossible kind or loss")
+    return Answer(
+        number, data["kind"], checked_text(data["move"]), data["loss"], as_switch(data["is_best"], "is_best")
+    )
+
+
+def _without_local_paths(result: PuzzleResult) -> PuzzleResult:
+    names = short_names([each.bot.name for each in result.scores])
+    scores = tuple(
+        replace(each, bot=replace(each.bot, name=name))
+        for each, name in zip(result.scores, names, strict=True)
+    )
+    return scores[0] if len(scores) == 1 else PuzzleComparison(scores)

@@ -1,0 +1,132 @@
+"""Putting a set's puzzles to bots. Each puzzle gets a new copy, as each match of the arena does."""
+
+from collections.abc import Callable, Sequence
+from concurrent.futures import Executor
+from dataclasses import dataclass
+from typing import NamedTuple, TypeVar
+
+from .._support.arguments import as_count
+from .._support.files import StrPath
+from .._support.seeds import as_seed, derive_seed
+from ..arena.play.deals import Failure, text_bots
+from ..arena.play.pairings import Side, told_apart
+from ..arena.play.run import Run, file_name, total_replies, versions
+from ..core.moves import Move, move_of
+from ..match.view import View
+from ..runners.contract import BotFailure, first_episode
+from ..runners.copies import global_generators_seeded
+from ..runners.seating import Player, Weighted
+from ..text.bot import NO_REPLIES, Replies, Transcript
+from .results import Answer, PuzzleComparison, PuzzleResult, PuzzleScore, Source
+from .sets import PuzzleSet, load_puzzles
+
+R = TypeVar("R", bound=PuzzleResult)
+
+
+def score_puzzles(
+    bot: Player | Weighted,
+    puzzles: StrPath | PuzzleSet = "standard",
+    *,
+    count: int | None = None,
+    seed: int = 0,
+    name: str | None = None,
+    workers: int = 1,
+    executor: Executor | None = None,
+    records: StrPath | None = None,
+    progress: bool = False,
+) -> PuzzleScore:
+    """Put a set, or its first `count` puzzles, to any bot. The rest, and the errors, are as in `arena`."""
+    run = Run(workers, executor, records, progress)
+    return _score([Side(bot, name)], puzzles, count, seed, run, lambda scores: scores[0])
+
+
+def compare_puzzles(
+    a: Player | Weighted,
+    b: Player | Weighted,
+    puzzles: StrPath | PuzzleSet = "standard",
+    *,
+    count: int | None = None,
+    seed: int = 0,
+    workers: int = 1,
+    executor: Executor | None = None,
+    records: StrPath | None = None,
+    progress: bool = False,
+) -> PuzzleComparison:
+    """Put the same puzzles to two bots, for the difference. The rest is as in `score_puzzles`."""
+    run = Run(workers, executor, records, progress)
+    return _score(told_apart([Side(a), Side(b)]), puzzles, count, seed, run, PuzzleComparison)
+
+
+class _Answered(NamedTuple):
+    move: Move
+    replies: Replies
+    transcript: Transcript
+
+
+@dataclass(frozen=True)
+class _Asking:
+    """It carries the view alone, and none of the grades."""
+
+    side: Side
+    number: int
+    view: View
+    seed: int
+    num_actions: int  # that the widest rules in play need
+
+    @property
+    def has_text_bot(self) -> bool:
+        return self.side.draw(self.seed).is_text
+
+    def __call__(self) -> _Answered | Failure:
+        transcript: Transcript = []
+        with global_generators_seeded(derive_seed(self.seed)):
+            bot = self.side.draw(self.seed).spawn(self.seed, [self.view.rules], self.num_actions)
+            model = text_bots([bot], transcript).get(0)
+            try:
+                action = bot.act(self.view, first_episode())
+            except BotFailure as failure:
+                return Failure.of(failure, self.view.sample_game(0), f" on puzzle {self.number},")
+        return _Answered(move_of(action), model.replies if model else NO_REPLIES, transcript)
+
+
+def _score(
+    sides: Sequence[Side],
+    puzzles: StrPath | PuzzleSet,
+    count: int | None,
+    seed: int,
+    run: Run,
+    collect: Callable[[tuple[PuzzleScore, ...]], R],
+) -> R:
+    puzzles, seed = load_puzzles(puzzles), as_seed(seed)
+    count = len(puzzles) if count is None else as_count(count, "count", 1, len(puzzles))
+    source = Source(puzzles.name, puzzles.judge, puzzles.digest, puzzles.largest_loss)
+    widest = max(puzzle.view.rules.num_actions for puzzle in puzzles[:count])
+    kept: dict[Side, list[tuple[Answer, Replies]]] = {side: [] for side in sides}
+
+    def score_of(side: Side) -> PuzzleScore:
+        answers, replies = (
+            tuple(each for each, _ in kept[side]),
+            total_replies(each for _, each in kept[side]),
+        )
+        return PuzzleScore(side.identity, source, seed, count, answers, versions(), replies)
+
+    def result() -> R:
+        return collect(tuple(map(score_of, sides)))
+
+    def keep(task: _Asking, answered: _Answered) -> None:
+        kept[task.side].append(
+            (Answer.of(task.number, puzzles[task.number], answered.move), answered.replies)
+        )
+        advance(1)
+        stem = f"{sides.index(task.side):02}-{file_name(task.side.name)}-puzzle{task.number:04}"
+        run.save_transcript(stem, answered.transcript)
+
+    tasks = (
+        _Asking(side, number, puzzle.view, derive_seed(seed, number), widest)
+        for number, puzzle in enumerate(puzzles[:count])
+        for side in sides
+    )
+    entrants = [each for side in sides for each in side.pool.members]
+    with run.started(entrants, result) as in_order, run.counting("Puzzles", count * len(sides)) as advance:
+        run.finish(in_order, tasks, keep, result)
+    return result()
