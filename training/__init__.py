@@ -8,7 +8,7 @@ _INSTALLS = dict.fromkeys(("torch", "tensorboard", "matplotlib"), _EXTRA)
 _INSTALLS |= dict.fromkeys(
     ("sb3_contrib", "stable_baselines3", "tianshou", "torchrl", "tensordict"), _EXAMPLES
 )
-_INSTALLS |= {"minari": '".[dataset]"'}
+_INSTALLS |= {"minari": '".[dataset]"', "datasets": "trl", "trl": "trl"}
 _usual_hook = sys.excepthook
 
 
