@@ -88,6 +88,10 @@ class _Notice(event.Listener):  # type: ignore[misc]
         pass
 
 
+def skip_notice() -> None:
+    _Notice.said.set()
+
+
 def exit_if_compiling(status: int) -> None:
     """End the process at once if another thread is compiling, which cannot be interrupted."""
     if compiler_lock.global_compiler_lock._lock.acquire(blocking=False):

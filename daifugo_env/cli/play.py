@@ -14,6 +14,7 @@ from ..table.saves.library import Library
 from ..table.saves.settings import SWITCHES, Settings, checked_people
 from ..table.saves.storage import DataFolder
 from ..table.terminal.game import play_in_terminal
+from ..table.terminal.printing import say
 from ..table.text.language import speaking
 from .flags import RuleFlags, parse
 
@@ -113,7 +114,7 @@ def main(argv: list[str]) -> None:
     flags = parse(Play, argv, "play")
     as_seed(flags.seed)  # a bad one is refused before a window opens
     if flags.text:
-        folder = DataFolder(flags.folder, warn=print)
+        folder = DataFolder(flags.folder, warn=say)
         settings = folder.load_settings()
         changes = flags.changes_to(settings)
         with folder.locked(), speaking(changes["language"]), closing(Library(folder)) as library:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from ..core.cards import write_cards
 from ..match.events import Event
 from ..match.game import Game
-from ..table.saves.storage import chosen_language
+from ..table.saves.settings import Settings
 from ..table.scenes.scene import Seat
 from ..table.text.language import speaking, tr
 from ..table.text.words import round_name, rules_name, tell
@@ -20,9 +20,12 @@ class Replay(SavedFlags):
 
 def main(argv: list[str]) -> None:
     flags = parse(Replay, argv, "replay")
-    with speaking(flags.language or chosen_language()):
+    with speaking(flags.language or flags.settings.language):
         saved = flags.open()
-        (_show if flags.window else _print)(saved.game, saved.seats)
+        if flags.window:
+            _show(saved.game, saved.seats, flags.settings)
+        else:
+            _print(saved.game, saved.seats)
 
 
 def _print(game: Game, seats: tuple[Seat, ...]) -> None:
@@ -47,9 +50,11 @@ def _print(game: Game, seats: tuple[Seat, ...]) -> None:
             print(f"{'' if event.move is None else number:>5}  {tell(event, mentions, phase)}")
 
     report(replay.events(), 0, replay.phase)
-    for number, move in enumerate(game.moves, 1):
-        phase = replay.phase
-        report(replay.play(move), number, phase)
+    number = 0
+    for move in game.moves:
+        round, phase = replay.round, replay.phase
+        report(replay.play(move), number + 1, phase)
+        number = number + 1 if replay.round == round else 0
     print(
         "\n" + tr("Scores:"),
         ", ".join(f"{name} {score}" for name, score in zip(names, game.scores, strict=True)),
@@ -58,8 +63,8 @@ def _print(game: Game, seats: tuple[Seat, ...]) -> None:
         print(tr("The match is unfinished. To move: {name}", name=names[game.turn]))
 
 
-def _show(game: Game, seats: tuple[Seat, ...]) -> None:
+def _show(game: Game, seats: tuple[Seat, ...], settings: Settings) -> None:
     from ..table.window.screens.replay import ReplayScreen  # and with it pygame
 
-    with opened_window() as window:
+    with opened_window(settings) as window:
         window.run(ReplayScreen(game, seats))

@@ -8,8 +8,8 @@ from .._support.files import BadFileError
 from ..table.coach.review import Review
 from ..table.coach.rounds import Round
 from ..table.coach.stored import restore
-from ..table.saves.storage import chosen_language
-from ..table.terminal.printing import print_review, wait_for_compiler
+from ..table.saves.settings import Settings
+from ..table.terminal.printing import print_review, wait_until_ready
 from ..table.text.language import speaking
 from ..table.warmup import SEARCH_STEP
 from .flags import parse
@@ -28,7 +28,7 @@ class ReviewFlags(SavedFlags):
 
 def main(argv: list[str]) -> None:
     flags = parse(ReviewFlags, argv, "review")
-    with speaking(flags.language or chosen_language()):
+    with speaking(flags.language or flags.settings.language):
         saved = flags.open()
         seat = as_count(flags.seat, "--seat", 0, saved.game.rules.players - 1)
         review = Review(saved.game, saved.seats, saved.bots)
@@ -37,7 +37,10 @@ def main(argv: list[str]) -> None:
         except ValueError as error:
             raise BadFileError(flags.path, error) from None
         rounds = _chosen(review.rounds, flags.round)
-        (_show if flags.window else _print)(review, rounds, seat)
+        if flags.window:
+            _show(review, rounds[0], seat, flags.settings)
+        else:
+            _print(review, rounds, seat)
 
 
 def _chosen(rounds: list[Round], number: int | None) -> list[Round]:
@@ -52,17 +55,17 @@ def _chosen(rounds: list[Round], number: int | None) -> list[Round]:
 def _print(review: Review, rounds: list[Round], seat: int) -> None:
     for round in rounds:
         if review.progress(round, seat) < 1:
-            wait_for_compiler(review.game.rules, SEARCH_STEP, sys.stderr)
+            wait_until_ready(review.game.rules, SEARCH_STEP, sys.stderr)
             review.complete(round, seat)
         print_review(review, round, seat)
         sys.stdout.flush()
 
 
-def _show(review: Review, rounds: list[Round], seat: int) -> None:
+def _show(review: Review, round: Round, seat: int, settings: Settings) -> None:
     from ..table.window.study import study  # and with it pygame
 
-    with opened_window() as window:
+    with opened_window(settings) as window:
         try:
-            study(window, review, rounds[0], seat)
+            study(window, review, round, seat)
         finally:
             review.stop()

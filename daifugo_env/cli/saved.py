@@ -1,7 +1,7 @@
 """Opening a saved game of any kind, for `daifugo replay` and `daifugo review`."""
 
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
@@ -10,10 +10,11 @@ from tyro.conf import Positional
 
 from .._support.arguments import as_count
 from .._support.files import BadFileError
-from ..formats import MATCH
+from ..formats import MATCH, SETTINGS
 from ..match.game import Game
 from ..table.errors import NoDisplayError
 from ..table.saves.match import Match
+from ..table.saves.settings import Settings
 from ..table.saves.storage import default_folder, read
 from ..table.scenes.scene import Seat, seats_for
 from ..table.text.language import tr
@@ -40,10 +41,19 @@ class SavedFlags:
     """Which of a log's games, from 1."""
     language: Literal["en", "ja", "system"] | None = None
     """By default, that of `daifugo play`."""
+    folder: Path | None = None
+    """Where `daifugo play` keeps the latest match and the settings, if you gave it a --folder."""
 
     @property
     def path(self) -> Path:
-        return self.file or default_folder() / "match.json"
+        return self.file or (self.folder or default_folder()) / "match.json"
+
+    @property
+    def settings(self) -> Settings:
+        """Their file is left as it is."""
+        with suppress(ValueError, OSError):
+            return read((self.folder or default_folder()) / "settings.json", SETTINGS, Settings.from_dict)
+        return Settings()
 
     def open(self) -> Saved:
         if self.path.is_file() and is_log(self.path):
@@ -60,14 +70,14 @@ class SavedFlags:
 
 
 @contextmanager
-def opened_window() -> Iterator["Window"]:
+def opened_window(settings: Settings) -> Iterator["Window"]:
     from ..table.window.loop import Window, require_display  # and with it pygame
 
     try:
         require_display()
     except NoDisplayError as error:
         raise NoDisplayError(f"{error}; without --window the game is printed") from None
-    with closing(Window()) as window:
+    with closing(Window(settings)) as window:
         yield window
 
 

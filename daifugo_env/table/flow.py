@@ -59,8 +59,9 @@ class Audience:
         return list(self._watch([scenes_of_round(game, self.seats, viewer) for viewer in self._viewers]))
 
     def follow(self, game: Game, events: Sequence[Event]) -> list[Scene]:
-        """The scenes of a move. A shared screen is covered first, unless its holder moves again."""
-        if self.shared and (game.turn, game.round) != (self._viewer, self.scene.round):
+        """The scenes of a move. A shared screen is covered first, if another person may come to need it."""
+        others = any(game.in_round[seat] for seat in self.people if seat != self._viewer)
+        if self.shared and (game.round != self.scene.round or (game.turn != self._viewer and others)):
             self._viewer = ONLOOKER
         return list(self._watch([scene.unfold(events, game) for scene in self._scenes.values()]))
 

@@ -2,23 +2,18 @@
 
 import threading
 from collections.abc import Callable, Iterable
-from functools import cache
-from typing import NamedTuple, cast
+from functools import cache, partial
+from typing import cast
 
+from .._support.compiling import skip_notice
 from ..bots import Analyst, load_bot
 from ..bots.compiled import opening_view
 from ..core.rules import Rules
 from ..match.game import Game
 from ..runners.contract import prepare
-from .text.language import mark
 
 NETWORK, SEARCH = "selfplay", "expert"
 ENGINE_STEP, NETWORK_STEP, SEARCH_STEP = 1, 2, 3
-
-
-class Stage(NamedTuple):
-    label: str
-    work: Callable[[Rules], None]
 
 
 def _engine(rules: Rules) -> None:
@@ -42,18 +37,16 @@ def _search(rules: Rules) -> None:
 
 
 # Numba compiles one thing at a time, so all that a match needs comes before the search.
-STEPS = (
-    Stage(mark("Compiling the rules"), _engine),
-    Stage(
-        mark("Compiling the bots"),
-        lambda rules: _bots(("easy", "normal", NETWORK, "heuristic", "random"), rules),
-    ),
-    Stage(mark("Compiling the search"), _search),
+STEPS: tuple[Callable[[Rules], None], ...] = (
+    _engine,
+    partial(_bots, ("easy", "normal", NETWORK, "heuristic", "random")),
+    _search,
 )
 
 
 class Warmup:
     def __init__(self, rules: Rules) -> None:
+        skip_notice()  # the table explains the wait in a player's words
         self.done = 0  # steps
         self._progress = threading.Condition()
         threading.Thread(target=self._run, args=[rules], name="daifugo-warmup", daemon=True).start()
@@ -71,7 +64,7 @@ class Warmup:
     def _run(self, rules: Rules) -> None:
         try:
             for number, step in enumerate(STEPS, 1):
-                step.work(rules)
+                step(rules)
                 self._reach(number)
         finally:
             self._reach(len(STEPS))  # after a failure, whoever waited meets it for themselves

@@ -136,7 +136,7 @@ def listed(window: Window, library: Library) -> Matches:
 def every_screen(window: Window, players: int) -> Iterator[tuple[str, Screen]]:
     rules = Rules.preset("local", players=players, rounds=2)
     window.settings.update(rules=rules, people=("", "Hana", "", "", ""), rule_sets={"Fridays": rules})
-    yield "title", Title(Match(Game(rules), LEVELS[: players - 1]).summary)
+    yield "title", Title(Match(Game(rules), LEVELS[: players - 1]).summary(window.settings))
     yield "setup", (setup := Setup(window))
     for number in (2, 3, 4):
         press(window, "scroll down")

@@ -44,7 +44,7 @@ def no_devices(monkeypatch):
 @pytest.fixture(autouse=True)
 def no_warm_up(monkeypatch):
     """Each test compiles just what it uses."""
-    monkeypatch.setattr(warmup, "STEPS", [step._replace(work=lambda _: None) for step in warmup.STEPS])
+    monkeypatch.setattr(warmup, "STEPS", [lambda _: None] * len(warmup.STEPS))
     warmup._started.cache_clear()
     warmup.warm_up(Rules()).wait(warmup.SEARCH_STEP)
 

@@ -117,16 +117,13 @@ def test_a_first_match_begins_and_the_network_hints_while_the_search_compiles(
     def script():
         yield from clicker.use("new_match")
         yield from clicker.use("deal")
-        yield from clicker.wait(lambda: "Compiling the bots… (2/2)" in written)
+        yield from clicker.wait(lambda: "Getting ready… (2/2)" in written)
         bots.set()
         yield from clicker.use("hint")
-        yield from clicker.wait(lambda: any(line.startswith("Network's choice") for line in written))
+        yield from clicker.wait(lambda: any(line.startswith("First look's choice") for line in written))
 
     bots, search = threading.Event(), threading.Event()
-    waits = [
-        warmup.STEPS[1]._replace(work=lambda _: bots.wait(PATIENCE)),
-        warmup.STEPS[2]._replace(work=lambda _: search.wait(PATIENCE)),
-    ]
+    waits = [lambda _: bots.wait(PATIENCE), lambda _: search.wait(PATIENCE)]
     monkeypatch.setattr(warmup, "STEPS", [warmup.STEPS[0], *waits])
     warmup._started.cache_clear()
     home.play(clicker, script())

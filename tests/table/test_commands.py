@@ -50,7 +50,7 @@ def test_mistakes_and_commands_in_the_terminal(home, type_in):
 def test_the_terminal_warns_of_a_foul_and_asks_before_replacing(home, type_in):
     home.save(game := position("2S"))
     assert "forbidden finish" in type_in(["y", "2S", "n"])
-    assert "Replace it" in type_in(["n"])
+    assert "Start a new match?" in type_in(["n"])
     assert home.game.to_dict() == game.to_dict()
 
 

@@ -45,7 +45,9 @@ def test_two_people_play_a_match_and_see_only_their_own_hands(person, home, bot,
             yield from person.make(bot.act(choice.view))
 
     def save(folder, match):
-        if match.game.turn not in holder:
+        game = match.game
+        alone = holder and not game.in_round[2 - holder[0]] and game.round == person.screen.scene.round
+        if game.turn not in holder and not alone:
             holder.clear()
         saving(folder, match)
 

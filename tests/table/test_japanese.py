@@ -71,13 +71,7 @@ def test_a_match_in_japanese_with_a_name_from_an_input_method(clicker, home, bot
     flags = "--rules", "local", "--players", "3", "--rounds", "2", "--opponents", "random", "--seed", "1"
     home.play(clicker, script(), *flags)
     assert {"はな", "花子の番です", "革命", "最終結果", "最善", "階級の回数"} <= set(written)
-    aliases = {rule.name for rule in DECLARATIONS.values()}
-    english = {
-        word
-        for line in set(written) - aliases
-        if "…" not in line
-        for word in re.findall("[A-Za-z]{3,}", line)
-    }
+    english = {word for line in set(written) if "…" not in line for word in re.findall("[A-Za-z]{3,}", line)}
     assert english <= KEYS_AND_NAMES
     assert home.settings.language == "ja"
 
@@ -100,7 +94,7 @@ def test_an_untranslated_house_rule_has_its_declared_name_and_english_help(monke
     new = replace(DECLARATIONS["coup"], name="Omen", japanese="オーメン", help="Three 6s revolt.")
     monkeypatch.setitem(glossary.HOUSE_RULES, "coup", new)
     with language.speaking("ja"):
-        assert lessons.rules_in_force(Rules(coup=True))[-1][:2] == ("オーメン (Omen)", "Three 6s revolt. ")
+        assert lessons.rules_in_force(Rules(coup=True))[-1][:2] == ("オーメン", "Three 6s revolt. ")
 
 
 def test_english_move_names_are_the_engines():

@@ -59,7 +59,7 @@ def test_a_match_that_was_replaced_is_kept_and_can_be_continued(person, home, bo
 
     home.play(person, script(), *FLAGS)
     assert home.kept[0]["game"] == home.game.to_dict()
-    assert {"Round 1 of 2", "Random, Random"} <= set(written)
+    assert {"Round 1 of 2", "Random ×2"} <= set(written)
 
 
 def test_a_kill_on_the_results_page_loses_no_review(clicker, home, bot, written, tmp_path):

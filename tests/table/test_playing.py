@@ -209,7 +209,7 @@ def test_scrolling_shows_every_house_rule(person, home):
 
 def test_an_impossible_deck_is_explained_and_mini_keeps_its_size_to_itself(person, home, written):
     def script():
-        for button in ("new_match", "mini", "opponents up", "opponents up"):
+        for button in ("new_match", "opponents up", "opponents up"):
             yield from person.use(button)
         assert "4 players need at least 8 cards" in " ".join(written)
         assert person.window.settings.rules == Rules.preset("mini", players=3)
@@ -218,6 +218,7 @@ def test_an_impossible_deck_is_explained_and_mini_keeps_its_size_to_itself(perso
         for rule in ("blind up", "ranks down", "equal_skip"):
             yield from person.set_rule(rule)
 
+    home.set(rules=Rules.preset("mini"))
     home.play(person, script())
     rules = DataFolder(home.path, pytest.fail).load_settings().rules
     assert rules == Rules.preset("president", blind=1, ranks=12, equal_rank=True, equal_skip=True)

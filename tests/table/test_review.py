@@ -137,15 +137,13 @@ def test_a_frame_shows_one_state_of_a_review_that_ends_meanwhile(
 def test_the_network_reviews_until_the_search_is_ready(clicker, home, bot, written, monkeypatch):
     def script():
         yield from to_the_review(clicker, bot)
-        yield from clicker.wait(lambda: "NETWORK" in written)
+        yield from clicker.wait(lambda: "FIRST LOOK" in written)
         assert not any("%" in line or "costs" in line for line in written)
         compiled.set()
         yield from clicker.wait(lambda: {"EXPERT", "Result: 1st"} <= set(written))
 
     compiled = threading.Event()
-    monkeypatch.setattr(
-        warmup, "STEPS", [*warmup.STEPS[:2], warmup.Stage("", lambda _: compiled.wait(PATIENCE))]
-    )
+    monkeypatch.setattr(warmup, "STEPS", [*warmup.STEPS[:2], lambda _: compiled.wait(PATIENCE)])
     warmup._started.cache_clear()
     home.save(position(ALMOST_OVER))
     home.play(clicker, script())

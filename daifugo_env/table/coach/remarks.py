@@ -15,7 +15,7 @@ DRAWBACKS = ("breaks", "spends_strongest")
 PLAIN_FACTS = ("leaves", "spends_nothing")  # told only if there is nothing else
 GRADE_NAMES = {"inaccuracy": mark("Inaccuracy"), "mistake": mark("Mistake"), "blunder": mark("Blunder")}
 GRADE_SIGNS = {"inaccuracy": "?!", "mistake": "?", "blunder": "??"}
-NO_FIGURES = mark("The network answers, without figures, until the search has compiled.")
+NO_FIGURES = mark("This is a first look. The full analysis is still getting ready.")
 REASONS = {
     "forced": mark("nothing else is legal"),
     "foul": mark("it is a forbidden finish"),
@@ -64,7 +64,7 @@ def lines(choice: Choice, ranking: Ranking) -> list[Line]:
 
 
 def coach_name(ranking: Ranking) -> str:
-    return tr("Expert") if ranking[0].places else tr("Network")
+    return tr("Expert") if ranking[0].places else tr("First look")
 
 
 def footnote(ranking: Ranking) -> str:
@@ -79,7 +79,11 @@ def verdict(ranking: Ranking, played: Plan) -> str:
     if len(ranking) == 1:
         return tr("There was no real choice.")
     if not option.places:
-        return tr("The network agrees.") if option is ranking[0] else tr("The network prefers another move.")
+        return (
+            tr("At a first look, the best move.")
+            if option is ranking[0]
+            else tr("At a first look, another move is better.")
+        )
     if not option.is_worse:
         return (
             tr("The best move.") if option is ranking[0] else tr("Too close to the best move to tell apart.")

@@ -14,7 +14,7 @@ from ..scenes.choice import Plan, goes_on
 class Decision(NamedTuple):
     view: View
     played: Plan
-    number: int  # of its first move in the match, as the replays count
+    number: int  # of its first move in the match, from 1
 
 
 class Round:

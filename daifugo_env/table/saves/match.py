@@ -1,5 +1,6 @@
 """A match of people and bots: a game, and who sits where."""
 
+from collections import Counter
 from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -46,7 +47,11 @@ class Company(NamedTuple):
     @property
     def rivals(self) -> str:
         """The first seat's."""
-        return tr(", ").join(seat.level or seat.name for seat in self.seats[1:])
+        counts = Counter(seat.level or seat.name for seat in self.seats[1:])
+        return tr(", ").join(
+            tr("{name} ×{count}", name=name, count=count) if count > 1 else name
+            for name, count in counts.items()
+        )
 
 
 @dataclass(frozen=True)
@@ -77,13 +82,11 @@ class Match:
     def unfinished(self) -> bool:
         return self.game.turn is not None
 
-    @property
-    def summary(self) -> str:
+    def summary(self, settings: Settings) -> str:
         rules, levels = self.game.rules, Company(self.opponents, self.names).rivals
         progress = tr("round {round} of {rounds}", round=self.game.round + 1, rounds=rules.rounds)
-        return tr(
-            "{progress}, {rules}, against {levels}", progress=progress, rules=rules_name(rules), levels=levels
-        )
+        name = rules_name(rules, settings.rule_sets)
+        return tr("{progress}, {rules}, against {levels}", progress=progress, rules=name, levels=levels)
 
     def again(self) -> "Match":
         return Match(Game(self.game.rules), self.opponents, self.names)

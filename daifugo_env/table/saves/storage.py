@@ -145,13 +145,6 @@ def cause_of(error: BadFileError | OSError) -> str:
     return str(error.strerror) if isinstance(error, OSError) else explain(error)
 
 
-def chosen_language() -> str:
-    """That of the settings in the usual folder, which are left as they are."""
-    with suppress(ValueError, OSError):
-        return read(default_folder() / "settings.json", SETTINGS, Settings.from_dict).language
-    return "system"
-
-
 def default_folder() -> Path:
     return platformdirs.user_data_path("daifugo-env", appauthor=False)
 

@@ -73,7 +73,7 @@ class Choice:
             return (
                 tr("Select a card, several of a rank, or a straight")
                 if view.rules.straights
-                else tr("Select a card, several of a rank")
+                else tr("Select a card, or several of a rank")
             )
         if not self.playable:
             return (

@@ -20,7 +20,7 @@ from ...match.position import Position
 from ..saves.settings import Settings
 from ..text.glossary import HOUSE_RULES
 from ..text.language import mark, tr
-from ..text.words import EXIT_NAMES, YOU, YOU_IN_A_SENTENCE, rule_name, tell
+from ..text.words import EXIT_NAMES, YOU, YOU_IN_A_SENTENCE, rule_name, rules_name, tell
 
 LOG_LENGTH = 16
 ONLOOKER = -1  # a viewer who sees no hand
@@ -85,6 +85,7 @@ class Scene:
     near_seat: int = 0  # at the foot of the screen
     by_suit: bool = False
     steady_order: bool = False  # jack back does not turn the hands over
+    rules_name: str = ""  # with the person's own rule sets in mind
 
     @property
     def names(self) -> list[str]:
@@ -124,7 +125,8 @@ class Scene:
         )
 
     def arranged(self, settings: Settings) -> "Scene":
-        return replace(self, by_suit=settings.by_suit, steady_order=settings.steady_order)
+        name = rules_name(self.rules, settings.rule_sets)
+        return replace(self, by_suit=settings.by_suit, steady_order=settings.steady_order, rules_name=name)
 
     def unfold(self, events: Sequence[Event], now: Position) -> Iterator["Scene"]:
         """The scene after each of a move's events, and last the scene that waits for the next move."""
@@ -171,14 +173,15 @@ def scenes_of(game: Game, seats: tuple[Seat, ...], viewer: int | None) -> Iterat
 
 
 def numbered_scenes(game: Game, seats: tuple[Seat, ...], viewer: int | None) -> Iterator[tuple[int, Scene]]:
-    """Each with the number of the move that led to it. The match's first move is 1."""
-    replay = game.at(0)
+    """Each with the number of the move that led to it. Each round's first move is 1."""
+    replay, number = game.at(0), 0
     scene, events = Scene(game.rules, seats, viewer, near_seat=max(viewer or 0, 0)), replay.events()
-    for number, move in enumerate([*game.moves, None]):
+    for move in [*game.moves, None]:
         for scene in scene.unfold(events, replay):  # noqa: B020 - each move starts from the last scene
+            number = 0 if scene.event and scene.event.kind == "deal" else number
             yield number, scene
         if move is not None:
-            events = replay.play(move)
+            events, number = replay.play(move), number + 1
 
 
 def scenes_of_round(game: Game, seats: tuple[Seat, ...], viewer: int | None) -> Iterator[Scene]:

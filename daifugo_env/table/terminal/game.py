@@ -23,7 +23,8 @@ from .printing import (
     print_ranking,
     print_review,
     print_standings,
-    wait_for_compiler,
+    say,
+    wait_until_ready,
     wipe,
     wrapped,
 )
@@ -50,7 +51,9 @@ class TerminalTable(Host):
         self._private = False
 
     def _show_opening(self, game: Game, scenes: list[Scene]) -> None:
-        print(tr(TYPING), "", round_name(game.round, game.rules), *scenes[-1].lines(), sep="\n")
+        print(
+            *map(wrapped, [tr(TYPING), "", round_name(game.round, game.rules), *scenes[-1].lines()]), sep="\n"
+        )
 
     def _show_move(self, game: Game, scenes: list[Scene]) -> None:
         if self._audience_of(game).covered:
@@ -66,7 +69,7 @@ class TerminalTable(Host):
                 case Event(kind="match_over"):
                     print_standings(scene, standings.after_match(scene, game.orders))
                 case Event():
-                    print(scene.headline())
+                    say(scene.headline())
 
     def _show_forced_pass(self, scene: Scene) -> None:
         """The pass is printed like any other."""
@@ -79,7 +82,7 @@ class TerminalTable(Host):
         if is_handed_over:
             self._private = True
             wipe()
-            print(round_name(scene.round, scene.rules), *scene.lines(), sep="\n")
+            print(round_name(scene.round, scene.rules), *map(wrapped, scene.lines()), sep="\n")
         print_position(scene.arranged(self._settings), self._settings.counter)
         if choice.ranks:
             print(" ", tr("Type the ranks, such as 7 K, or pass."))
@@ -90,22 +93,22 @@ class TerminalTable(Host):
     def _handle_line(self, line: str, choice: Choice) -> Plan:
         """The moves that the line makes: none if it is a command or a mistake."""
         if line == "moves":
-            print(wrapped(", ".join(map(str, choice.view.legal_moves()))))
+            say(", ".join(map(str, choice.view.legal_moves())))
         elif line == "hint":
             print_ranking(choice, rank(choice.view, warm_up(choice.view.rules).coach))
         elif line in ("help", "?"):
             for title, page in lessons.pages(choice.view.rules).values():
                 print(f"\n{title.upper()}")
                 for heading, text, example in page:
-                    print(wrapped(f"{heading}: {text} {' → '.join(example)}"))
-            print(f"\n{tr(TYPING)}")
+                    say(f"{heading}: {text} {' → '.join(example)}")
+            print(f"\n{wrapped(tr(TYPING))}")
         elif not line:
-            print(tr(TYPING))
+            say(tr(TYPING))
         else:
             try:
                 plan = read_plan(line, choice)
             except ValueError as error:
-                print(explain(error))
+                say(explain(error))
             else:
                 if _means_it(plan, choice):
                     return plan
@@ -124,22 +127,22 @@ def play_in_terminal(
     library: Library, settings: Settings, seed: int | None, trusted: Collection[str] = (), *, set_up: bool
 ) -> None:
     """`trusted` has the bots named on the command line. `set_up` says that a new match was asked for."""
-    wait_for_compiler(settings.rules, ENGINE_STEP)
+    wait_until_ready(settings.rules, ENGINE_STEP)
     saved = library.load_current()
     match = saved if saved and saved.unfinished else None
     if match:
-        print(tr("You have an unfinished match: {summary}.", summary=match.summary))
+        say(tr("You have an unfinished match: {summary}.", summary=match.summary(settings)))
         if set_up or not _agrees(tr("Continue it?"), default=True):
-            if not _agrees(tr("Replace it with a new one?")):
+            if not _agrees(tr("Start a new match? This one stays in Matches.")):
                 return
             match = None
     match = match or Match.deal(settings, seed)
     if warning := match.code_warning(trusted):
-        print(warning)
+        say(warning)
         if not _agrees(tr("Run it?")):
-            print(tr("Nothing was run. To play against others, name them with --opponents."))
+            say(tr("Nothing was run. To play against others, name them with --opponents."))
             return
-    wait_for_compiler(match.game.rules, steps_for(match.bots.values()))
+    wait_until_ready(match.game.rules, steps_for(match.bots.values()))
     while True:
         table = TerminalTable(settings)
         try:

@@ -1,9 +1,10 @@
 """What the terminal game and `daifugo review` print: positions, standings, hints, reviews and waits."""
 
 import os
+import shutil
 from typing import TextIO
 
-from rich.cells import cell_len
+from rich.cells import cell_len, set_cell_size
 from rich.console import detect_legacy_windows
 
 from ...core.cards import JOKER, write_cards
@@ -19,9 +20,9 @@ from ..scenes.standings import Standings
 from ..text.language import plural, tr
 from ..text.words import EXIT_NAMES, ordinal, rank_face, round_name, sentence, suit_list
 from ..text.wrapping import wrap
-from ..warmup import STEPS, warm_up
+from ..warmup import warm_up
 
-WIDTH = 100
+WIDEST, NARROWEST = 110, 24  # columns of a line, and of wrapped text
 WIPE = "\x1b[H\x1b[2J\x1b[3J"
 UNNOTICED_SECONDS = 1
 
@@ -34,12 +35,12 @@ def wipe() -> None:
         os.system("cls")
 
 
-def wait_for_compiler(rules: Rules, steps: int, out: TextIO | None = None) -> None:
+def wait_until_ready(rules: Rules, steps: int, out: TextIO | None = None) -> None:
     warmup = warm_up(rules)
-    for number, step in enumerate(STEPS[:steps], 1):
-        if not warmup.wait(number, UNNOTICED_SECONDS):
-            print(f"{tr(step.label)}… ({number}/{len(STEPS)})", file=out, flush=True)
-            warmup.wait(number)
+    for step in range(1, steps + 1):
+        if not warmup.wait(step, UNNOTICED_SECONDS):
+            print(tr("Getting ready… ({step}/{steps})", step=step, steps=steps), file=out, flush=True)
+            warmup.wait(step)
 
 
 def print_ranking(choice: Choice, ranking: Ranking, played: Plan = (), indent: int = 2) -> None:
@@ -50,7 +51,7 @@ def print_ranking(choice: Choice, ranking: Ranking, played: Plan = (), indent: i
         rows.append([mark, _notation(option.plan), *chances, cost, reasons[-1]])
     print(*_columns(rows, indent), sep="\n")
     if not played and (note := remarks.footnote(ranking)):
-        print(" " * indent + note)
+        say(note, indent)
 
 
 def print_review(review: Review, round: Round, seat: int) -> None:
@@ -58,16 +59,15 @@ def print_review(review: Review, round: Round, seat: int) -> None:
     decisions, rules = round.decisions(seat), review.game.rules
     print(f"\n{round_name(round.index, rules)}: {review.seats[seat].name}")
     if not decisions:
-        print(" ", tr("This seat had no turn."))
+        say(tr("This seat had no turn."), 2)
         return
     rows = [[tr("Move"), tr("Played"), tr("Expected place"), ""]]
     for _, played, number in decisions:
         ranking = review.rankings[number]
         option = option_for(ranking, played)
         move = f"{_notation(played)} {remarks.GRADE_SIGNS.get(option.grade or '', '')}"
-        rows.append(
-            [str(number), move, f"{option.place:.2f}" * bool(option.places), remarks.verdict(ranking, played)]
-        )
+        place = f"{option.place:.2f}" * bool(option.places)
+        rows.append([str(number - round.before), move, place, remarks.verdict(ranking, played)])
     heading, *lines = _columns(rows)
     print(heading)
     for decision, line in zip(decisions, lines, strict=True):
@@ -77,7 +77,7 @@ def print_review(review: Review, round: Round, seat: int) -> None:
         print(" ", tr("Points above the table's average:"))
         print(*_columns([list(row) for row in remarks.account_rows(account, round.order, seat)], 4), sep="\n")
     else:
-        print(" ", tr(remarks.NO_FIGURES))
+        say(tr(remarks.NO_FIGURES), 2)
 
 
 def _print_mistake(decision: Decision, ranking: Ranking) -> None:
@@ -86,7 +86,7 @@ def _print_mistake(decision: Decision, ranking: Ranking) -> None:
         return
     hand = write_cards(filter(None, by_strength(view.hand, view.reversed)))
     pile = [tr("Pile: {move}", move=view.pile)] if view.pile else []
-    print(" " * 7, "   ".join([f"{tr('Hand:')} {hand}", *pile, *_in_force(view)]))
+    say(" · ".join([f"{tr('Hand:')} {hand}", *pile, *_in_force(view)]), 8)
     print_ranking(Choice(view), ranking, decision.played, indent=8)
 
 
@@ -94,17 +94,30 @@ def _notation(plan: Plan) -> str:
     return ", ".join(map(str, plan))
 
 
-def wrapped(text: str) -> str:
-    return "\n    ".join(wrap(text, lambda line: cell_len(line) <= WIDTH - 4))
+def say(text: str, indent: int = 0) -> None:
+    print(wrapped(text, " " * indent, indent + 2))
+
+
+def wrapped(text: str, start: str = "", hang: int = 2) -> str:
+    """Broken between words to fit the terminal. It follows `start`, and later lines hang by so much."""
+    width = min(shutil.get_terminal_size((WIDEST, 0)).columns, WIDEST) - 1
+    if width - cell_len(start) < NARROWEST < width and cell_len(start + text) > width:
+        return f"{start.rstrip()}\n{wrapped(text, ' ' * 4, 4)}"
+    room = max(width - max(cell_len(start), hang), NARROWEST)
+    return (start + f"\n{' ' * hang}".join(wrap(text, lambda line: cell_len(line) <= room))).rstrip()
 
 
 def _columns(rows: list[list[str]], indent: int = 2) -> list[str]:
+    """The last column is wrapped."""
     widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
-    padded = (
-        [text + " " * (width - cell_len(text)) for text, width in zip(row, widths, strict=True) if width]
+    starts = (
+        " " * indent
+        + "".join(
+            set_cell_size(text, width + 2) for text, width in zip(row, widths[:-1], strict=False) if width
+        )
         for row in rows
     )
-    return [" " * indent + "  ".join(cells).rstrip() for cells in padded]
+    return [wrapped(row[-1], start, cell_len(start)) for row, start in zip(rows, starts, strict=True)]
 
 
 def _in_force(now: Scene | View) -> list[str]:
@@ -137,18 +150,17 @@ def print_position(scene: Scene, counter: bool) -> None:
         )
     print(*_columns(rows), sep="\n")
     if facts := _in_force(scene):
-        print(" ", tr("In force:"), tr(", ").join(facts))
+        say(f"{tr('In force:')} {tr(', ').join(facts)}", 2)
     if scene.trick:
         owner, move = scene.trick[-1]
-        print(" ", tr("Pile: {move} ({name})", move=move, name=scene.names[owner]))
+        say(tr("Pile: {move} ({name})", move=move, name=scene.names[owner]), 2)
     if counter:
-        counts = sorted(scene.unseen.items())
-        print(
-            " ",
-            tr("Unseen:"),
-            *(f"{'JK' if rank == JOKER.rank else rank_face(rank)}×{n}" for rank, n in counts),
+        counts = (
+            f"{'JK' if rank == JOKER.rank else rank_face(rank)}×{n}"
+            for rank, n in sorted(scene.unseen.items())
         )
-    print(" ", tr("Hand:"), write_cards(filter(None, scene.hand(scene.near_seat))))
+        say(" ".join([tr("Unseen:"), *counts]), 2)
+    say(f"{tr('Hand:')} {write_cards(filter(None, scene.hand(scene.near_seat)))}", 2)
 
 
 def print_standings(scene: Scene, result: Standings) -> None:
@@ -160,6 +172,6 @@ def print_standings(scene: Scene, result: Standings) -> None:
     print(*_columns(rows), sep="\n")
     for index, seat in enumerate(scene.seats):
         if left := write_cards(filter(None, scene.hand(index))) * (result.rows[0].gain is not None):
-            print(sentence(tr("{name} still held {cards}", name=seat.mention, cards=left)))
+            say(sentence(tr("{name} still held {cards}", name=seat.mention, cards=left)))
     for note in result.notes:
-        print(wrapped(note))
+        say(note)

@@ -7,9 +7,11 @@ from .language import mark
 HOUSE_RULES = {
     field: rule for field, rule in DECLARATIONS.items() if rule.group != DECLARATIONS["players"].group
 }
+# The best-known rules come first.
+_FIRST = [DECLARATIONS[field].group for field in ("revolution", "suit_lock", "dethroning")]
 GROUPS = {
     group: [field for field, rule in HOUSE_RULES.items() if rule.group == group]
-    for group in dict.fromkeys(rule.group for rule in HOUSE_RULES.values())
+    for group in dict.fromkeys([*_FIRST, *(rule.group for rule in HOUSE_RULES.values())])
 }
 
 # The presets that the table offers, and whom each suits.
@@ -21,7 +23,6 @@ PRESET_NOTES = {
     "local": mark("With regional rules too"),
     "president": mark("The Western game"),
     "party": mark("President, with skips"),
-    "mini": mark("Two players, three cards"),
     "custom": mark("Switch any rule below"),
 }
 

@@ -6,8 +6,8 @@ from ...core.cards import parse_cards
 from ...core.rules import Rules
 from ...match.summary import deck_ranks, in_force, tributes
 from .glossary import HOUSE_RULES, TITLES
-from .language import mark, plural, spoken, tr
-from .words import ordinal, rank_face, rule_alias, rule_name
+from .language import mark, plural, tr
+from .words import ordinal, rank_face, romaji, rule_name
 
 
 class Entry(NamedTuple):
@@ -208,6 +208,10 @@ def _example(rules: Rules, topic: str) -> tuple[str, ...]:
     return plays if set(rules.deck).issuperset(card for play in plays for card in parse_cards(play)) else ()
 
 
+def _also(name: str, japanese: str) -> str:
+    return f"{name} ({japanese})" if romaji(japanese) else name
+
+
 def _opener(rules: Rules) -> str:
     if rules.diamond_three_leads:
         return tr("Whoever holds the 3♦ opens each round.")
@@ -233,9 +237,7 @@ def rules_in_force(rules: Rules) -> Page:
             name = rule_name(rule) if rule.is_switch else f"{rule_name(rule)}: {getattr(rules, field)}"
             page.append(
                 Entry(
-                    f"{name} ({rule_alias(rule)})",
-                    f"{tr(rule.help)} {tr(rule.fine_print)}",
-                    _example(rules, field),
+                    _also(name, rule.romaji), f"{tr(rule.help)} {tr(rule.fine_print)}", _example(rules, field)
                 )
             )
     if rules.uecda:
@@ -246,7 +248,7 @@ def rules_in_force(rules: Rules) -> Page:
 def titles(rules: Rules) -> Page:
     page = [
         Entry(
-            f"{tr(title)} ({title if spoken() == 'ja' else TITLES[title][0]})",
+            _also(tr(title), TITLES[title][0]),
             tr(
                 "{place} place, {points}. President's title: {title}.",
                 place=ordinal(place + 1),

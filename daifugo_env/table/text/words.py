@@ -1,7 +1,7 @@
 """The engine's notation, put the way that a player would see or say it."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache, reduce
 from pathlib import PurePath
 
@@ -117,18 +117,28 @@ def rule_name(rule: Declaration) -> str:
     return rule.japanese if spoken() == "ja" else rule.name
 
 
-def rule_alias(rule: Declaration) -> str:
-    """Its name in the other language."""
-    return rule.name if spoken() == "ja" else rule.romaji
+def romaji(name: str) -> str:
+    """A Japanese name in Latin letters, which is of no use in Japanese."""
+    return "" if spoken() == "ja" else name
 
 
-@lru_cache(maxsize=8)  # it is asked for in every frame
-def _preset_name(rules: Rules) -> str:
-    return "UECda" if rules.uecda else rules.name.capitalize()
+@lru_cache(maxsize=32)  # it is asked for in every frame
+def _house_rules(rules: Rules) -> tuple[str, dict[str, int]]:
+    """The preset's name, and the fields that make it so."""
+    name = "UECda" if rules.uecda else rules.name.capitalize()
+    return name, rules.to_dict() | {"players": 0, "rounds": 0}
 
 
-def rules_name(rules: Rules) -> str:
-    return tr("{name} rules", name=tr(_preset_name(rules)))
+def own_name(rules: Rules, rule_sets: Mapping[str, Rules]) -> str:
+    """What the person has called these rules, if anything. Of several names, the latest."""
+    same = (name for name, kept in rule_sets.items() if _house_rules(kept) == _house_rules(rules))
+    return ["", *same][-1]
+
+
+def rules_name(rules: Rules, rule_sets: Mapping[str, Rules] | None = None) -> str:
+    preset = _house_rules(rules)[0]
+    own = own_name(rules, rule_sets or {}) if preset == "Custom" else ""
+    return own or tr("{name} rules", name=tr(preset))
 
 
 def round_name(round: int, rules: Rules) -> str:

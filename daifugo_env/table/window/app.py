@@ -63,7 +63,7 @@ class App:
     def _unfinished(self) -> str:
         """The summary of the match that Continue opens, if there is one."""
         match = self.library.current
-        return match.summary if match and match.unfinished else ""
+        return match.summary(self.window.settings) if match and match.unfinished else ""
 
     def _tell(self, title: str, message: str) -> None:
         Dialog(title, message, {"ok": "OK"}).ask(self.window)
@@ -95,12 +95,9 @@ class App:
     def _may_replace(self) -> bool:
         if not (summary := self._unfinished()):
             return True
-        question = tr(
-            "A new match replaces the one that you have not finished: {summary}. It stays in Matches.",
-            summary=summary,
-        )
-        answers = {"keep": tr("Keep it"), "replace": tr("Replace it")}
-        return Dialog(tr("Replace your match?"), question, answers).ask(self.window) == "replace"
+        question = tr("You have not finished this one: {summary}. It stays in Matches.", summary=summary)
+        answers = {"keep": tr("Go back"), "replace": tr("Deal")}
+        return Dialog(tr("Start a new match?"), question, answers).ask(self.window) == "replace"
 
     def _may_seat(self, match: Match) -> bool:
         if warning := match.code_warning(self._trusted):

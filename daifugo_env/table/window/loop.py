@@ -97,8 +97,9 @@ class Window:
 
     def run(self, screen: Screen, until: Callable[[], bool] | None = None) -> None:
         """Show the screen until it is done, or until the condition holds. A control may run another."""
-        stale = True
+        stale, backdrop = True, self._backdrop
         while True:
+            self._backdrop = backdrop if screen.overlay else self._backdrop  # whatever a control has run
             if self._notice and self.now > self._notice_ends:
                 self._notice, stale = "", True
             if screen.changed() or stale or self.frame.moving:

@@ -29,7 +29,7 @@ class Practice(Presenter):
 
     def _results(self, scene: Scene, event: Event, game: Game) -> Results:
         result = standings.after_round(scene, event.order, goes_on=False)
-        return Results(scene, result, [Button("to_review", tr("Back to the review"), leave)])
+        return Results(scene, result, [Button("to_review", tr("Back to the review"), leave)], leave)
 
     def _leave_message(self) -> str:
         return tr("This is practice, so nothing is kept.")
@@ -37,10 +37,12 @@ class Practice(Presenter):
 
 def study(window: Window, review: Review, round: Round, seat: int | None = None) -> None:
     """Show the review. Without `seat` it is the person's, and several are asked whose."""
-    if seat is None:
-        answers = {str(each): review.seats[each].name for each in review.people}
-        question = Dialog(tr("Review"), tr("Whose decisions?"), answers)
-        seat = int(question.ask(window)) if len(answers) > 1 else review.people[0]
+    if seat is None and len(review.people) > 1:
+        answers = {"back": tr("Go back")} | {str(each): review.seats[each].name for each in review.people}
+        if (answer := Dialog(tr("Review"), tr("Whose decisions?"), answers).ask(window)) == "back":
+            return
+        seat = int(answer)
+    seat = review.people[0] if seat is None else seat
     window.run(ReviewScreen(window, review, round, seat, partial(_practise, window, review, seat)))
 
 

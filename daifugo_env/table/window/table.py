@@ -55,19 +55,20 @@ class Table(Presenter):
             ]
             if seat is not None:
                 buttons.insert(0, Button("review", tr("Review"), lambda: self._study(game, scene)))
-        return Results(scene, result, [] if seat is None else buttons)
+        done = event.kind == "match_over" and self._in_app  # so there is nothing to ask
+        return Results(
+            scene, result, [] if seat is None else buttons, leave if done else self._screen_for(scene).leave
+        )
 
     def _study(self, game: Game, scene: Scene) -> None:
         if not self._in_app:
             self.review = Review(game, self._audience_of(game).seats)
         assert self.review
-        assert self._screen
         try:
             study(self.window, self.review, next(r for r in self.review.rounds if r.index == scene.round))
         finally:
             if not self._in_app:
                 self.review.stop()
-        self.window.draw(self._screen)  # which the standings lie over
 
     def _leave_message(self) -> str:
         if self._in_app:

@@ -9,7 +9,7 @@ from ...scenes.scene import Scene, Seat, banner
 from ...text.glossary import HOUSE_RULES
 from ...text.language import plural, tr
 from ...text.words import EXIT_NAMES, move_name, ordinal, pretty, rank_face, round_name, rule_name, rules_name
-from ..frame import Frame
+from ..frame import ESCAPE, Action, Frame
 from ..motion import Motion, ease
 from ..paint import theme
 from . import cards
@@ -17,6 +17,7 @@ from .cards import HandLook
 from .layout import Layout
 
 BANNER_SECONDS = 0.25
+TAG = 10.5  # the size of its letters
 
 
 class Board:
@@ -37,7 +38,7 @@ class Board:
         frame.felt(theme.RED_FELT if scene.revolution else theme.GREEN_FELT, layout.oval)
         _draw_heading(frame, scene, layout.bar)
         _draw_log(frame, scene, layout.log)
-        _draw_facts(frame, scene, layout.facts, counter)
+        layout.note = _draw_facts(frame, scene, layout.facts, counter)
         _draw_oval(frame, scene, layout)
         for seat, plate in layout.plates.items():
             _draw_plate(frame, scene, seat, plate)
@@ -58,6 +59,11 @@ def draw_status(frame: Frame, box: FRect, headline: str, detail: str = "", colou
     frame.paragraph(detail, box.move_to(top=top + 20), 12, colour, centred=True)
 
 
+def draw_leave(frame: Frame, bar: FRect, leave: Action) -> None:
+    box = bar.move_to(x=bar.right - 62, width=62)
+    frame.button("leave", tr("Leave"), box, leave, ESCAPE, size=11.5)
+
+
 def draw_avatar(frame: Frame, scene: Scene, seat: int, box: FRect) -> None:
     """A disc in the seat's colour, with the name's initial or a nameless player's number."""
     frame.plate(box, theme.SEAT_COLOURS[seat], radius=box.width / 2)
@@ -67,7 +73,8 @@ def draw_avatar(frame: Frame, scene: Scene, seat: int, box: FRect) -> None:
 
 def _draw_heading(frame: Frame, scene: Scene, bar: FRect) -> None:
     width = frame.text(round_name(scene.round, scene.rules), bar.midleft, 15, bold=True)
-    frame.text(rules_name(scene.rules), (bar.left + width + 10, bar.centery + 1), 12, theme.MUTED)
+    name = scene.rules_name or rules_name(scene.rules)
+    frame.text(name, (bar.left + width + 10, bar.centery + 1), 12, theme.MUTED)
 
 
 def _draw_plate(frame: Frame, scene: Scene, index: int, box: FRect) -> None:
@@ -165,48 +172,40 @@ def _draw_order(frame: Frame, scene: Scene, box: FRect, counter: bool) -> None:
         x += width + min(gap, 16)
 
 
-def _draw_facts(frame: Frame, scene: Scene, box: FRect, counter: bool) -> None:
-    inside, rules = frame.panel(box, tr("WEAK → STRONG")), scene.rules
-    _draw_order(frame, scene, inside, counter)
+def _draw_facts(frame: Frame, scene: Scene, column: FRect, counter: bool) -> FRect:
+    """The order of the ranks, and a tag for whatever is in force just now. Returns the room beneath."""
+    x, y, tags = column.right, column.top + 36 + 14 * counter, []
+    for text, colour in _in_force(scene):
+        width = frame.measure(text, TAG, bold=True) + TAG * 1.4
+        x, y = (column.left + 8, y + 21) if x + width > column.right - 6 else (x, y)
+        tags.append((text, (x, y), colour))
+        x += width + 3
+    box = column.move_to(height=y + 17 - column.top)
+    inside = frame.panel(box, tr("WEAK → STRONG"))
+    _draw_order(frame, scene, inside.move(0, -2), counter)
     if counter:
         frame.text(tr("UNSEEN"), (inside.right, box.top + 17), 10, theme.SKY, "midright", bold=True)
-        inside = inside.move_to(top=inside.top + 13, height=inside.height - 13)
-    suits = " ".join(SUIT_SYMBOLS[SUIT_NAMES.index(suit)] for suit in scene.locked_suits)
-    can_revolt = rules.revolution or rules.straight_revolution or rules.coup
-    indicators = [
-        ("revolution", can_revolt, scene.revolution, tr("On"), theme.CORAL),
-        ("jack_back", rules.jack_back, scene.jack_back, tr("On"), theme.LILAC),
-        (
-            "partial_lock" if rules.partial_lock else "suit_lock",
-            rules.suit_lock,
-            bool(suits),
-            suits,
-            theme.SKY,
-        ),
-        ("number_lock", rules.number_lock, scene.number_locked, tr("On"), theme.MINT),
-    ]
+    for tag in tags:
+        frame.tag(*tag, "midleft", TAG)
+    return column.move_to(top=box.bottom + 5, height=column.height - box.height - 5)
+
+
+def _in_force(scene: Scene) -> list[tuple[str, str]]:
+    def name(field: str) -> str:
+        return rule_name(HOUSE_RULES[field])
+
+    suits = "".join(SUIT_SYMBOLS[SUIT_NAMES.index(suit)] for suit in scene.locked_suits)
+    pile = scene.trick[-1][1] if scene.trick else None
+    partly = scene.rules.partial_lock and pile and pile.kind == "set" and len(suits) < len(pile.cards)
     facts = [
-        (rule_name(HOUSE_RULES[field]), state if on else tr("Off"), colour if on else None)
-        for field, in_rules, on, state, colour in indicators
-        if in_rules
+        (scene.revolution, name("revolution"), theme.CORAL),
+        (scene.jack_back, name("jack_back"), theme.LILAC),
+        (suits, f"{name('partial_lock' if partly else 'suit_lock')} {suits}", theme.SKY),
+        (scene.number_locked, name("number_lock"), theme.MINT),
+        (scene.direction < 0, tr("Anticlockwise"), theme.GOLD),
+        (scene.rules.blind, plural(scene.rules.blind, "blind card"), theme.MUTED),
     ]
-    if rules.players > 2:
-        way = tr("Clockwise") if scene.direction > 0 else tr("Anticlockwise")
-        facts.insert(0, (tr("Direction"), way, theme.GOLD if scene.direction < 0 else None))
-    if rules.blind:
-        facts.append((rule_name(HOUSE_RULES["blind"]), str(rules.blind), None))
-    step = min(33, (inside.height - 22) / max(len(facts), 1))
-    for index, fact in enumerate(facts):
-        _draw_fact(frame, FRect(inside.left, inside.top + 25 + index * step, inside.width, step - 1), *fact)
-
-
-def _draw_fact(frame: Frame, row: FRect, name: str, state: str, lit: str | None) -> None:
-    frame.plate(row.move_to(height=1), theme.GLASS)
-    frame.text(name, row.midleft, 12, theme.WHITE if lit else theme.MUTED, bold=bool(lit))
-    if lit:
-        frame.tag(state, row.midright, lit, "midright", size=11.5)
-    else:
-        frame.text(state, row.midright, 12, theme.FAINT, "midright")
+    return [(text, colour) for holds, text, colour in facts if holds]
 
 
 def _draw_banner(frame: Frame, headline: str, detail: str, oval: FRect) -> None:

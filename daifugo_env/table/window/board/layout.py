@@ -67,6 +67,7 @@ class Layout:
         side = max(PLATE[0], inner.width * 0.235)
         self.log = band.move_to(width=side + RANKING_EXTRA * (ranking or reviewing))
         self.facts = band.move_to(x=band.right - side, width=side)
+        self.note = self.facts.copy()  # what the facts leave of their column, once they are drawn
         self.oval = band.move_to(x=self.log.right + 18, width=self.facts.left - self.log.right - 36)
 
     def cards_of(self, seat: int) -> tuple[float, float]:

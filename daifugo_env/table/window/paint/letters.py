@@ -26,9 +26,8 @@ def _font(size: int, bold: bool, japanese: bool = False) -> pygame.Font:
     pygame.font.init()
     pygame.register_quit(_font.cache_clear)  # pygame.quit() invalidates every font
     if japanese:
-        font = pygame.Font(FONTS / "BIZUDPGothic-Regular.ttf", size)
-        font.bold = bold  # a second weight would double the package
-        return font
+        # One weight: a second would double the package, and a thickened one smears the kanji.
+        return pygame.Font(FONTS / "BIZUDPGothic-Regular.ttf", size)
     return pygame.Font(FONTS / ("Inter-Bold.otf" if bold else "Inter-Medium.otf"), size)
 
 

@@ -53,7 +53,8 @@ class Dialog(Question):
         self.title, self.message = title, message
 
     def draw(self, frame: Frame) -> None:
-        inside = frame.dialog(self.title, WIDTH, 144 + frame.height(self.message, 14, WIDTH - 48))
+        width = max(WIDTH, 125 * len(self.answers))
+        inside = frame.dialog(self.title, width, 144 + frame.height(self.message, 14, width - 48))
         frame.paragraph(self.message, inside.move(0, 42), 14, theme.WHITE, centred=True)
         frame.bind(ESCAPE, self.finish)
         for answer, box in zip(self.answers, footer(inside, len(self.answers)), strict=True):

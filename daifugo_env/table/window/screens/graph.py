@@ -19,7 +19,7 @@ from ..paint.canvas import Point
 def draw_graph(
     frame: Frame, box: FRect, review: Review, round: Round, seat: int, now: int, go: Callable[[int], None]
 ) -> None:
-    """`now` and `go` count moves as the replays do. Each decision drops the line by what it cost."""
+    """`now` and `go` count the moves of the match. Each decision drops the line by what it cost."""
     frame.plate(box, theme.PANEL, theme.EDGE, radius=12)
     frame.text(tr("EXPECTED PLACE"), (box.left + 12, box.top + 15), 9.5, theme.FAINT, bold=True)
     plot, players = FRect(box.left + 42, box.top + 38, box.width - 58, box.height - 54), len(review.seats)

@@ -18,10 +18,10 @@ from ...text.language import mark, tr
 from ...text.words import explain, pretty, sentence
 from ...warmup import warm_up
 from ..board import Board, HandLook, Layout
-from ..board.board import draw_status
+from ..board.board import draw_leave, draw_status
 from ..board.layout import LIFT
 from ..board.ranking import RankingPanel
-from ..frame import ENTER, ESCAPE, HELP, Frame
+from ..frame import ENTER, HELP, Frame
 from ..loop import Screen, Window
 from ..paint import theme
 from .dialog import Dialog
@@ -177,7 +177,7 @@ class MatchScreen(Screen):
     def _draw_bar(self, frame: Frame, bar: FRect) -> None:
         window, settings = self.window, self.window.settings
         button = partial(frame.button, size=11.5)
-        button("leave", tr("Leave"), FRect(bar.right - 62, bar.top, 62, bar.height), self._leave, ESCAPE)
+        draw_leave(frame, bar, self.leave)
         button("help", tr("Help"), FRect(bar.right - 124, bar.top, 56, bar.height), self._show_help, HELP)
         options = partial(window.run, Options(window))
         button(
@@ -295,7 +295,7 @@ class MatchScreen(Screen):
         self.window.settings.update(sound=not self.window.settings.sound)
         self.window.sound("turn")
 
-    def _leave(self) -> None:
+    def leave(self) -> None:
         answers = {"stay": tr("Stay"), "leave": tr("Leave")}
         if Dialog(tr("Leave the table?"), self.leave_message, answers).ask(self.window) == "leave":
             raise MatchLeft

@@ -98,7 +98,7 @@ class Matches(Screen):
                 f"continue {index}", tr("Continue"), end, partial(self._resume, entry.path), size=12.5
             )
         right = box.right - 14
-        frame.text(rules_name(entry.rules), (left, upper), 13.5, bold=True)
+        frame.text(rules_name(entry.rules, self._window.settings.rule_sets), (left, upper), 13.5, bold=True)
         frame.text(sentence(outcome), (right, upper), 13, colour, "midright", bold=not entry.unfinished)
         width = frame.text(f"{entry.started:%Y-%m-%d %H:%M}", (right, lower), 11, theme.MUTED, "midright")
         frame.text(entry.company.rivals, (left, lower), 11, theme.MUTED, room=right - left - width - 10)

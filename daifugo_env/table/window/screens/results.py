@@ -9,8 +9,8 @@ from ...scenes.scene import Scene
 from ...scenes.standings import Row, Standings
 from ...text.language import tr
 from ...text.words import EXIT_NAMES, ordinal, pretty
-from ..board.board import draw_avatar
-from ..board.layout import spread
+from ..board.board import draw_avatar, draw_leave
+from ..board.layout import Layout, spread
 from ..frame import Action, Frame, footer
 from ..loop import Screen
 from ..paint import theme
@@ -31,8 +31,10 @@ class Results(Screen):
 
     overlay = True
 
-    def __init__(self, scene: Scene, standings: Standings, buttons: Sequence[Button] = ()) -> None:
-        self.scene, self.standings, self.buttons = scene, standings, buttons
+    def __init__(
+        self, scene: Scene, standings: Standings, buttons: Sequence[Button] = (), leave: Action | None = None
+    ) -> None:
+        self.scene, self.standings, self.buttons, self._leave = scene, standings, buttons, leave
         self.focus = buttons[-1].id if buttons else None
         self._since = 0.0  # when it was first drawn
 
@@ -55,6 +57,8 @@ class Results(Screen):
             for button, place in zip(self.buttons, footer(inside, len(self.buttons)), strict=True):
                 primary = button is self.buttons[-1]
                 frame.button(button.id, button.label, place, button.act or self.finish, primary=primary)
+        if self._leave:
+            draw_leave(frame, Layout(frame.area, len(self.scene.seats), 0).bar, self._leave)
         if standings.won:
             self._since = self._since or frame.now or 0
             _draw_confetti(frame, frame.progress(self._since, CONFETTI_SECONDS))

@@ -67,7 +67,7 @@ class ReviewScreen(Screen):
         if step.decision:
             self._draw_decision(frame, layout, review, step.decision)
         else:
-            number = tr("Move {number}", number=self.round.before + step.made) if step.made else ""
+            number = tr("Move {number}", number=step.made) if step.made else ""
             draw_status(frame, layout.status, scene.headline(pretty), number)
         now = step.decision.number if step.decision else self.round.before + step.made
         draw_graph(frame, layout.graph, review, self.round, self.seat, now, self._go_to_move)
@@ -84,9 +84,8 @@ class ReviewScreen(Screen):
 
     def _draw_decision(self, frame: Frame, layout: Layout, review: Review, decision: Decision) -> None:
         choice, ranking = Choice(decision.view), review.rankings.get(decision.number)
-        headline = tr(
-            "Move {number}: {move}", number=decision.number, move=pretty(choice.name(decision.played))
-        )
+        move = pretty(choice.name(decision.played))
+        headline = tr("Move {number}: {move}", number=self.step.made + 1, move=move)
         if not ranking:
             draw_status(frame, layout.status, headline, tr("Going over the decisions…"))
             return

@@ -10,9 +10,10 @@ from pygame import FRect
 
 from ....core.rules import Rules
 from ....match.summary import in_force
+from ...saves.settings import checked_name
 from ...text.glossary import GROUPS, HOUSE_RULES, PRESET_NOTES
 from ...text.language import tr
-from ...text.words import rule_alias, rule_name
+from ...text.words import romaji, rule_name
 from ..frame import ESCAPE, WHEEL_DOWN, WHEEL_UP, Frame, columns, footer
 from ..loop import Screen, Window
 from ..paint import theme
@@ -101,7 +102,7 @@ class RuleList:
         left += (
             frame.text(rule_name(rule), (left, y), 12.5, theme.WHITE if lit else theme.MUTED, bold=True) + 6
         )
-        aside, colour = rule_alias(rule), theme.GOLD if lit else theme.FAINT
+        aside, colour = romaji(rule.romaji), theme.GOLD if lit else theme.FAINT
         if value and not lit:
             aside, colour = tr("needs {rule}", rule=rule_name(HOUSE_RULES[rule.needs])), theme.CORAL
         frame.text(aside, (left, y + 1), 10.5, colour, room=switch.left - left - (2 if cycles else 28))
@@ -152,6 +153,7 @@ class RuleSets(Screen):
     def _add(self) -> None:
         def keep(name: str) -> None:
             settings.update(rule_sets=settings.with_rule_set(name, settings.rules))
+            self._choose(checked_name(name))
 
         settings, names = self._settings, (tr("Rules {number}", number=number) for number in count(1))
         free = next(name for name in names if name not in settings.rule_sets)

@@ -11,7 +11,7 @@ from ....core.rules import DECLARATIONS
 from ...saves.settings import checked_name
 from ...text.glossary import HOUSE_RULES, PRESET_NOTES
 from ...text.language import plural, tr
-from ...text.words import NAMES, YOU, default_name, level_name
+from ...text.words import NAMES, YOU, default_name, level_name, own_name
 from ..frame import ESCAPE, HELP, Action, Frame, columns
 from ..loop import Window
 from ..paint import theme
@@ -30,7 +30,9 @@ class Setup(Question):
         super().__init__({"deal": tr("Deal"), "back": tr("Back")})
         self.window, self.settings = window, window.settings
         # Custom can be chosen while its rules still equal a preset's.
-        self._preset = self.settings.rules.name if self.settings.rules.name in PRESET_NOTES else "custom"
+        rules, sets = self.settings.rules, self.settings.rule_sets
+        self._preset = rules.name if rules.name in PRESET_NOTES.keys() - {"custom"} else ""
+        self._preset = self._preset or own_name(rules, sets) or "custom"
         # A length or a bot that was given by flag can be chosen too.
         self._lengths = sorted({*ROUNDS, self.settings.rules.rounds})
         self._levels = list(dict.fromkeys([*TIERS, *self.settings.levels, FRIEND]))

@@ -2,7 +2,7 @@ from collections.abc import Callable
 
 from ....core.rules import Rules
 from ...text.language import tr
-from ...warmup import STEPS, Warmup, warm_up
+from ...warmup import Warmup, warm_up
 from ..frame import Frame
 from ..loop import UNNOTICED_SECONDS, Result, Screen, Window
 from ..paint import theme
@@ -43,7 +43,7 @@ class Shuffling(Screen):
             # The compiler does not say how far it is, so within a step the bar only creeps.
             creep = 1 - 0.5 ** ((self._drawn - self._began) / HALF_A_STEP_SECONDS)
             frame.progress_bar((x, y + 84), (self._step + creep) / self._steps)
-            label = f"{tr(STEPS[self._step].label)}… ({self._step + 1}/{self._steps})"
+            label = tr("Getting ready… ({step}/{steps})", step=self._step + 1, steps=self._steps)
             frame.text(label, (x, y + 106), 13, anchor="center")
             frame.text(
                 tr("Only the very first run takes this long."), (x, y + 128), 12, theme.MUTED, "center"

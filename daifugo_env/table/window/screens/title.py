@@ -20,7 +20,7 @@ class Title(Question):
         super().__init__({answer: label for row in rows for answer, label in row.items()})
         self._rows = rows
         self.note = (
-            tr("Saved: {summary}.", summary=saved)
+            tr("Unfinished: {summary}.", summary=saved)
             if saved
             else tr("New to the game? Read How to play, then start with the Simple rules.")
         )
