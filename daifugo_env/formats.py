@@ -62,6 +62,8 @@ def _settings(data: Data, path: StrPath) -> Data:
     if data["version"] == 1:
         data = data | {"people": [""] * 5, "rule_sets": {}, "language": "system"}
         data |= {"auto_pass": True, "counter": True, "by_suit": False, "steady_order": False}
+    if data["version"] < 3:
+        data = data | {"four_colours": False, "figures": True, "hints": True, "practised": {}}
     return data | {"levels": _bots(data.get("levels"), data["version"])}
 
 
@@ -82,7 +84,7 @@ def _results(data: Data, path: StrPath) -> Data:
 
 GAME = Format("daifugo-game", 2)
 MATCH = Format("daifugo-match", 2, _match)  # the table's, which has a game under "game"
-SETTINGS = Format("daifugo-settings", 2, _settings)
+SETTINGS = Format("daifugo-settings", 3, _settings)
 RESULTS = Format("daifugo-results", 3, _results)
 TRANSCRIPT = Format("daifugo-transcript", 1)
 PUZZLES = Format("daifugo-puzzles", 1)

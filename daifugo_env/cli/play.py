@@ -40,6 +40,12 @@ class Play(RuleFlags):
     """Sort your hand by suit."""
     steady_order: bool | None = None
     """Keep your hand's order under jack back."""
+    four_colours: bool | None = None
+    """Blue diamonds and green clubs."""
+    figures: bool | None = None
+    """Show the chances and errors in hints and reviews, beside the words."""
+    hints: bool | None = None
+    """Allow hints in new matches."""
     speed: Literal["slow", "normal", "fast"] | None = None
     """How quickly the bots' moves go by."""
     sound: bool | None = None

@@ -38,9 +38,9 @@ def load_bots(game: Game, names: dict[int, str]) -> dict[int, SeatedBot]:
 class Audience:
     """Whose eyes the screen is for. With several people, it is for nobody's until one of them takes it."""
 
-    def __init__(self, seats: tuple[Seat, ...], people: Sequence[int]) -> None:
+    def __init__(self, seats: tuple[Seat, ...], people: Sequence[int], label: str = "") -> None:
         self.people, self.shared = people, len(people) > 1
-        self.seats = seats
+        self.seats, self._label = seats, label
         self._near = people[0] if people else 0
         self._viewer = ONLOOKER if self.shared else people[0] if people else None
         self._viewers = list(dict.fromkeys([None, self._viewer, *people]))
@@ -48,7 +48,7 @@ class Audience:
 
     @property
     def scene(self) -> Scene:
-        return replace(self._scenes[self._viewer], near_seat=self._near)
+        return replace(self._scenes[self._viewer], near_seat=self._near, label=self._label)
 
     @property
     def covered(self) -> bool:
@@ -85,6 +85,7 @@ class Host(ABC):
     def __init__(self, human_seat: int | None) -> None:
         self.human_seat = human_seat
         self.seats: tuple[Seat, ...] = ()  # by default "You", "Player 1" and so on
+        self.label = ""  # of practice
         self.on_move: Callable[[Game], None] = lambda _: None
         self.review: Review | None = None  # `daifugo play` sets it, and keeps it up to date
         self._audience: Audience | None = None
@@ -111,7 +112,8 @@ class Host(ABC):
         self.on_move(game)
         seats = self.seats or seats_for(game.rules.players, self.human_seat)
         people = [n for n, seat in enumerate(seats) if seat.is_person or n == self.human_seat]
-        self._audience, self._picks = Audience(seats, [] if self.human_seat is None else people), deque()
+        self._audience = Audience(seats, [] if self.human_seat is None else people, self.label)
+        self._picks.clear()
         self._show_opening(game, self._audience.begin(game))
 
     def show(self, game: Game, events: Sequence[Event]) -> None:

@@ -137,7 +137,7 @@ def every_screen(window: Window, players: int) -> Iterator[tuple[str, Screen]]:
     rules = Rules.preset("local", players=players, rounds=2)
     window.settings.update(rules=rules, people=("", "Hana", "", "", ""), rule_sets={"Fridays": rules})
     yield "title", Title(Match(Game(rules), LEVELS[: players - 1]).summary(window.settings))
-    yield "setup", (setup := Setup(window))
+    yield "setup", (setup := Setup(window, print))
     for number in (2, 3, 4):
         press(window, "scroll down")
         yield f"setup-{number}", setup
@@ -184,7 +184,7 @@ def every_screen(window: Window, players: int) -> Iterator[tuple[str, Screen]]:
         ),
     )
     for page in Help(rules).pages:
-        pages = Help(replace(rules, straight_revolution=4, diamond_three_leads=True))
+        pages = Help(replace(rules, straight_revolution=4, diamond_three_leads=True), print)
         pages.open = page
         yield f"help-{page.replace('_', '-')}", pages
     crowded = Game.from_hands(rules, [others[0], BIG_HAND, *others[1:]], leader=0)

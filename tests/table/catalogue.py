@@ -15,6 +15,7 @@ from daifugo_env.bots import TIERS
 from daifugo_env.core.cards import RANK_LETTERS, SUIT_NAMES
 from daifugo_env.core.moves import SET_NAMES, rank_name, readings
 from daifugo_env.match.events import EVENT_TEXTS
+from daifugo_env.table.practice.hands import HANDS
 from daifugo_env.table.text.glossary import HOUSE_RULES, TITLES
 from daifugo_env.table.text.language import LOCALE
 from daifugo_env.table.window.paint import letters
@@ -48,13 +49,18 @@ def from_the_engine():
     yield from (name for name in map(rank_name, range(len(RANK_LETTERS))) if not name.isdigit())
 
 
+def from_the_guided_hands():
+    for hand in HANDS.values():
+        yield from filter(None, (hand.title, hand.about, *(note for _, note in hand.script()), hand.end))
+
+
 def current():
     """Each message that is in use, with any translation that it has."""
     stored = pofile.read_po(io.BytesIO(PO.read_bytes()))
     blank = dict.fromkeys(("version", "msgid_bugs_address", "last_translator", "language_team"), "none")
     dates = dict.fromkeys(("creation_date", "revision_date"), stored.creation_date)
     catalogue = Catalog("ja", None, stored.header_comment, "daifugo-env", fuzzy=False, **blank, **dates)
-    for text in (*in_the_code(), *from_the_engine()):
+    for text in (*in_the_code(), *from_the_engine(), *from_the_guided_hands()):
         catalogue.add(text, stored[text].string if text in stored else None)
     return catalogue
 

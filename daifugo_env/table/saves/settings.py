@@ -13,7 +13,7 @@ from ..text.language import LANGUAGES, tr
 
 PACES = {"slow": 1.7, "normal": 1.0, "fast": 0.45}  # how much each speed stretches time
 SIZED_PRESETS = ("uecda", "mini")  # which bring their own players and rounds
-SWITCHES = ("sound", "auto_pass", "counter", "by_suit", "steady_order")
+SWITCHES = ("sound", "auto_pass", "counter", "by_suit", "steady_order", "four_colours", "figures", "hints")
 MOST_RULE_SETS = 12
 LONGEST_NAME = 12  # of a person, or of a rule set
 
@@ -29,9 +29,13 @@ class Settings:
     counter: bool = True
     by_suit: bool = False
     steady_order: bool = False
+    four_colours: bool = False
+    figures: bool = False  # in hints and reviews, beside the words
+    hints: bool = True  # in new matches
     language: str = "system"
     people: tuple[str, ...] = ("",) * MAX_PLAYERS  # by seat; a name takes the seat from its bot
     rule_sets: dict[str, Rules] = field(default_factory=dict)
+    practised: dict[str, bool] = field(default_factory=dict)  # each task that was done: whether at once
     on_change: Callable[["Settings"], None] = field(default=lambda _: None, compare=False, repr=False)
 
     @property
@@ -68,6 +72,10 @@ class Settings:
         vars(self).update(changes)
         self.on_change(self)
 
+    def record(self, task: str, solved: bool = True) -> None:
+        """Only the first try counts."""
+        self.update(practised=self.practised | {task: self.practised.get(task, solved)})
+
     def next_speed(self) -> None:
         speeds = list(PACES)
         self.update(speed=speeds[(speeds.index(self.speed) + 1) % len(speeds)])
@@ -79,6 +87,7 @@ class Settings:
             "rule_sets": {name: rules.to_dict() for name, rules in self.rule_sets.items()},
             "levels": list(self.levels),
             "people": list(self.people),
+            "practised": self.practised,
         } | {name: getattr(self, name) for name in ("speed", "language", *SWITCHES)}
 
     @classmethod
@@ -91,12 +100,16 @@ class Settings:
                 raise ValueError(f'"{name}" must be true or false')
         if not isinstance(rule_sets := data.get("rule_sets"), dict) or len(rule_sets) > MOST_RULE_SETS:
             raise ValueError(f'"rule_sets" must map at most {MOST_RULE_SETS} names to rules')
+        practised = data.get("practised")
+        if not isinstance(practised, dict) or not all(isinstance(each, bool) for each in practised.values()):
+            raise ValueError('"practised" must map tasks to true or false')
         return cls(
             Rules.from_dict(data.get("rules", ())),
             Rules.from_dict(data.get("custom", ())),
             bot_list(data, "levels", MAX_PLAYERS - 1),
             people=checked_people(data.get("people"), MAX_PLAYERS),
             rule_sets={checked_name(name): Rules.from_dict(rules) for name, rules in rule_sets.items()},
+            practised=practised,
             **{name: data[name] for name in ("speed", "language", *SWITCHES)},
         )
 

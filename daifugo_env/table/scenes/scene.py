@@ -20,7 +20,7 @@ from ...match.position import Position
 from ..saves.settings import Settings
 from ..text.glossary import HOUSE_RULES
 from ..text.language import mark, tr
-from ..text.words import EXIT_NAMES, YOU, YOU_IN_A_SENTENCE, rule_name, rules_name, tell
+from ..text.words import EXIT_NAMES, NAMES, YOU, YOU_IN_A_SENTENCE, rule_name, rules_name, tell
 
 LOG_LENGTH = 16
 ONLOOKER = -1  # a viewer who sees no hand
@@ -85,6 +85,7 @@ class Scene:
     near_seat: int = 0  # at the foot of the screen
     by_suit: bool = False
     steady_order: bool = False  # jack back does not turn the hands over
+    label: str = ""  # of practice, which has no rounds and no totals
     rules_name: str = ""  # with the person's own rule sets in mind
 
     @property
@@ -165,6 +166,11 @@ def seats_for(players: int, human_seat: int | None = None) -> tuple[Seat, ...]:
         you() if seat == human_seat else Seat(tr("Player {number}", number=seat), badge=str(seat))
         for seat in range(players)
     )
+
+
+def named_seats(players: int, own: int = 0) -> tuple[Seat, ...]:
+    """The person, and the usual names round the table from there."""
+    return tuple(you() if seat == own else Seat(tr(NAMES[(seat - own) % players])) for seat in range(players))
 
 
 def scenes_of(game: Game, seats: tuple[Seat, ...], viewer: int | None) -> Iterator[Scene]:

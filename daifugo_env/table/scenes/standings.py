@@ -33,7 +33,7 @@ class Standings:
     won: bool = False  # the match, by the person
 
 
-def after_round(scene: Scene, order: tuple[int, ...], goes_on: bool = True) -> Standings:
+def after_round(scene: Scene, order: tuple[int, ...]) -> Standings:
     rules = scene.rules
     rows = [
         Row(seat, place + 1, tr(rules.titles[place]), rules.points[place]) for place, seat in enumerate(order)
@@ -48,7 +48,7 @@ def after_round(scene: Scene, order: tuple[int, ...], goes_on: bool = True) -> S
         notes.insert(
             0, tr("Gekokujo: {name} came last before and went out first, so the titles turn over.", name=name)
         )
-    if goes_on and scene.round + 1 < rules.rounds:
+    if not scene.label and scene.round + 1 < rules.rounds:
         notes += [
             tr(
                 "Next round begins with the {payer} paying tribute to the {receiver}.",
@@ -57,7 +57,7 @@ def after_round(scene: Scene, order: tuple[int, ...], goes_on: bool = True) -> S
             )
             for payer, receiver, _ in tributes(rules)[:1]
         ]
-    return Standings(round_name(scene.round, rules), rows, notes)
+    return Standings(scene.label or round_name(scene.round, rules), rows, notes)
 
 
 def after_match(scene: Scene, orders: list[list[int]]) -> Standings:

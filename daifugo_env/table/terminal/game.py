@@ -99,7 +99,7 @@ class TerminalTable(Host):
         elif line in ("help", "?"):
             for title, page in lessons.pages(choice.view.rules).values():
                 print(f"\n{title.upper()}")
-                for heading, text, example in page:
+                for heading, text, example, _ in page:
                     say(f"{heading}: {text} {' → '.join(example)}")
             print(f"\n{wrapped(tr(TYPING))}")
         elif not line:

@@ -14,6 +14,7 @@ class Entry(NamedTuple):
     heading: str
     text: str
     example: tuple[str, ...] = ()  # plays, each on the one before
+    rule: str = ""  # the house rule that it is about
 
 
 Page = list[Entry]
@@ -221,7 +222,7 @@ def _opener(rules: Rules) -> str:
 
 
 def translated(page: Page) -> Page:
-    return [Entry(tr(heading), tr(text), example) for heading, text, example in page]
+    return [Entry(tr(entry.heading), tr(entry.text)) for entry in page]
 
 
 def strategy(rules: Rules) -> Page:
@@ -237,7 +238,10 @@ def rules_in_force(rules: Rules) -> Page:
             name = rule_name(rule) if rule.is_switch else f"{rule_name(rule)}: {getattr(rules, field)}"
             page.append(
                 Entry(
-                    _also(name, rule.romaji), f"{tr(rule.help)} {tr(rule.fine_print)}", _example(rules, field)
+                    _also(name, rule.romaji),
+                    f"{tr(rule.help)} {tr(rule.fine_print)}",
+                    _example(rules, field),
+                    field,
                 )
             )
     if rules.uecda:

@@ -10,6 +10,7 @@ from ..._support.terminal import printable
 from ..coach.review import Review
 from ..errors import MatchLeft
 from ..flow import load_bots
+from ..practice.hands import BASICS, HANDS
 from ..saves.library import Library
 from ..saves.match import HUMAN_SEAT, Match
 from ..saves.storage import cause_of
@@ -25,6 +26,7 @@ from .screens.shuffling import when_compiled
 from .screens.title import Title
 from .study import study
 from .table import Table
+from .teaching import teach
 
 
 class App:
@@ -43,22 +45,38 @@ class App:
         if library.folder.has_match:
             when_compiled(window, window.settings.rules, ENGINE_STEP, library.load_current)
         library.folder.warn = window.notify
-        window.draw(Title(self._unfinished()))
+        window.draw(self._title())
         for warning in warnings:
             self._tell(tr("Trouble with a file"), warning)
-        answer = "new_match" if set_up else Title(self._unfinished()).ask(window)
+        answer = "new_match" if set_up else self._title().ask(window)
         while answer != "quit":
-            if answer == "help":
-                window.run(Help(window.settings.rules))
+            if answer == "learn":
+                self._learn()
+            elif answer == "help":
+                window.run(Help(window.settings.rules, partial(teach, window)))
             elif answer == "settings":
                 window.run(Options(window, with_language=True))
             elif answer == "matches":
                 self._browse()
             elif answer == "continue" and library.current:
                 self._play(library.current)
-            elif Setup(window).ask(window) == "deal" and self._may_replace():
+            elif Setup(window, partial(teach, window)).ask(window) == "deal" and self._may_replace():
                 self._play(self._deal())
-            answer = Title(self._unfinished()).ask(window)
+            answer = self._title().ask(window)
+
+    def _title(self) -> Title:
+        return Title(self._unfinished(), is_new=bool(self._basics_left()) and not self.library.current)
+
+    def _basics_left(self) -> list[str]:
+        return [id for id in BASICS if HANDS[id].key not in self.window.settings.practised]
+
+    def _learn(self) -> None:
+        """A newcomer starts at once, and is shown the list when the basics are done."""
+        if is_new := self._title().is_new:
+            teach(self.window, self._basics_left()[0])
+        if not (is_new and self._basics_left()):
+            self.window.draw(self._title())
+            teach(self.window)
 
     def _unfinished(self) -> str:
         """The summary of the match that Continue opens, if there is one."""
@@ -126,7 +144,7 @@ class App:
                         window, match.game.rules, steps, partial(load_bots, match.game, match.bots)
                     )
                 except (ValueError, OSError, ImportError) as error:
-                    window.draw(Title(self._unfinished()))
+                    window.draw(self._title())
                     self._tell(tr("An opponent is missing"), str(error))
                     return
                 self.library.play(match, bots, Table("human", HUMAN_SEAT, window))

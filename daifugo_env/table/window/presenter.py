@@ -105,7 +105,7 @@ class Presenter(Host):
 
     def _screen_for(self, scene: Scene) -> MatchScreen:
         if self._screen is None:
-            self._screen = MatchScreen(self.window, scene, self._leave_message())
+            self._screen = self._new_screen(scene)
         self._screen.scene = scene
         return self._screen
 
@@ -141,8 +141,7 @@ class Presenter(Host):
         """The standings at the end of a round or the match."""
 
     @abstractmethod
-    def _leave_message(self) -> str:
-        """What becomes of the match if the person leaves."""
+    def _new_screen(self, scene: Scene) -> MatchScreen: ...
 
 
 def leave() -> None:

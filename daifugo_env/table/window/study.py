@@ -19,6 +19,7 @@ from ..warmup import steps_for, warm_up
 from .loop import Window
 from .presenter import Presenter, leave
 from .screens.dialog import Dialog
+from .screens.match import MatchScreen
 from .screens.results import Button, Results
 from .screens.review import ReviewScreen
 from .screens.shuffling import when_compiled
@@ -28,11 +29,11 @@ class Practice(Presenter):
     """A round taken up from its review. Nothing is saved, and it ends before the next deal is shown."""
 
     def _results(self, scene: Scene, event: Event, game: Game) -> Results:
-        result = standings.after_round(scene, event.order, goes_on=False)
+        result = standings.after_round(scene, event.order)
         return Results(scene, result, [Button("to_review", tr("Back to the review"), leave)], leave)
 
-    def _leave_message(self) -> str:
-        return tr("This is practice, so nothing is kept.")
+    def _new_screen(self, scene: Scene) -> MatchScreen:
+        return MatchScreen(self.window, scene, tr("This is practice, so nothing is kept."))
 
 
 def study(window: Window, review: Review, round: Round, seat: int | None = None) -> None:
@@ -56,6 +57,7 @@ def _practise(window: Window, review: Review, seat: int, game: Game) -> None:
     }
     bots = when_compiled(window, game.rules, steps_for(names.values()), partial(load_bots, game, names))
     table = Practice("human", seat, window)
+    table.label = tr("Practice")
     table.seats = tuple(
         replace(each, level=level_name(names[other]), is_person=False, is_you=False)
         if other in names

@@ -1,5 +1,7 @@
 """`Table`: what the environment calls to show a game and to ask a person for a move."""
 
+from functools import partial
+
 import numpy as np
 import pygame
 from numpy.typing import NDArray
@@ -16,8 +18,10 @@ from .board.board import draw_status
 from .frame import Frame
 from .loop import SIZE
 from .presenter import Presenter, leave
+from .screens.match import MatchScreen
 from .screens.results import Button, Results
 from .study import study
+from .teaching import teach
 
 
 class Table(Presenter):
@@ -70,7 +74,7 @@ class Table(Presenter):
             if not self._in_app:
                 self.review.stop()
 
-    def _leave_message(self) -> str:
-        if self._in_app:
-            return tr("The match is saved: choose Continue to go on with it.")
-        return tr("This ends the match.")
+    def _new_screen(self, scene: Scene) -> MatchScreen:
+        saved = tr("The match is saved: choose Continue to go on with it.")
+        message = saved if self._in_app else tr("This ends the match.")
+        return MatchScreen(self.window, scene, message, partial(teach, self.window))

@@ -59,9 +59,10 @@ def draw_status(frame: Frame, box: FRect, headline: str, detail: str = "", colou
     frame.paragraph(detail, box.move_to(top=top + 20), 12, colour, centred=True)
 
 
-def draw_leave(frame: Frame, bar: FRect, leave: Action) -> None:
+def draw_leave(frame: Frame, bar: FRect, leave: Action) -> FRect:
     box = bar.move_to(x=bar.right - 62, width=62)
     frame.button("leave", tr("Leave"), box, leave, ESCAPE, size=11.5)
+    return box
 
 
 def draw_avatar(frame: Frame, scene: Scene, seat: int, box: FRect) -> None:
@@ -72,7 +73,7 @@ def draw_avatar(frame: Frame, scene: Scene, seat: int, box: FRect) -> None:
 
 
 def _draw_heading(frame: Frame, scene: Scene, bar: FRect) -> None:
-    width = frame.text(round_name(scene.round, scene.rules), bar.midleft, 15, bold=True)
+    width = frame.text(scene.label or round_name(scene.round, scene.rules), bar.midleft, 15, bold=True)
     name = scene.rules_name or rules_name(scene.rules)
     frame.text(name, (bar.left + width + 10, bar.centery + 1), 12, theme.MUTED)
 
@@ -85,11 +86,11 @@ def _draw_plate(frame: Frame, scene: Scene, index: int, box: FRect) -> None:
     draw_avatar(frame, scene, index, FRect(box.left + 7, box.top + 7, 34, 34))
     if seat.title == scene.rules.titles[0]:
         frame.icon("crown", (box.left + 13, box.top + 2), 18, theme.BRIGHT_GOLD, angle=-25)
-    left = box.left + 48
-    width = frame.text(seat.name, (left, box.top + 16), 13.5, bold=True, room=94)
-    frame.text(seat.level, (left + width + 5, box.top + 17), 10.5, theme.MUTED, room=88 - width)
-    title = tr(seat.title or "")
-    standing = " · ".join(filter(None, [title, plural(seat.score, "pt")]))
+    left, title = box.left + 48, tr(seat.title or "")
+    y = box.centery if scene.label and not title else box.top + 16
+    width = frame.text(seat.name, (left, y), 13.5, bold=True, room=94)
+    frame.text(seat.level, (left + width + 5, y + 1), 10.5, theme.MUTED, room=88 - width)
+    standing = " · ".join(filter(None, [title, "" if scene.label else plural(seat.score, "pt")]))
     if frame.measure(standing, 11) > 100:
         standing = " · ".join(filter(None, [title, str(seat.score)]))
     frame.text(standing, (left, box.top + 33), 11, theme.GOLD)

@@ -1,3 +1,4 @@
+from collections.abc import Callable
 from functools import partial
 
 import pygame
@@ -16,12 +17,15 @@ HEADING_WIDTH = 240
 TEXT_SIZE = 13
 LEAST_GAP = 6
 EXAMPLE_HEIGHT, CARD, CARD_STEP = 60, 26, 19
+TRY_WIDTH = 64
+Teach = Callable[[str | None], None]  # plays a guided hand, or offers them all
 
 
 class Help(Screen):
     overlay = True
 
-    def __init__(self, rules: Rules) -> None:
+    def __init__(self, rules: Rules, teach: Teach | None = None) -> None:
+        self._teach = teach
         self.pages = lessons.pages(rules) | {"keys": (tr("Keys"), lessons.translated(lessons.KEYS))}
         self.open = "basics"
         self._first = 0  # the first entry shown of a page that is too long for the sheet
@@ -34,7 +38,12 @@ class Help(Screen):
         frame.bind([pygame.K_LEFT], partial(self._turn, -1))
         frame.bind([pygame.K_RIGHT, pygame.K_TAB], partial(self._turn, 1))
         self._draw_page(frame, FRect(inside.left, inside.top + 44, inside.width, inside.height - 92))
-        frame.text(tr("← →  turn the page"), (inside.left, inside.bottom - 20), 11, theme.MUTED)
+        if self._teach:
+            box = FRect(inside.left, inside.bottom - 40, 150, 40)
+            frame.button(
+                "hands", tr("Guided hands"), box, partial(self._teach, None), [pygame.K_g], caption="G"
+            )
+        frame.text(tr("← →  turn the page"), (inside.centerx + 95, inside.bottom - 20), 11, theme.MUTED)
         frame.button("close", tr("Close"), footer(inside, 1)[0], self.finish, (*ESCAPE, *ENTER, *HELP))
 
     def _show(self, id: str, first: int = 0) -> None:
@@ -46,12 +55,17 @@ class Help(Screen):
 
     def _draw_page(self, frame: Frame, box: FRect) -> None:
         _, entries = self.pages[self.open]
-        room = box.width - HEADING_WIDTH
+        teach = self._teach if entries[0].rule else None
+        room = box.width - HEADING_WIDTH - (TRY_WIDTH + 8 if teach else 0)
         heights = [
-            max(frame.height(text, TEXT_SIZE, room), EXAMPLE_HEIGHT * bool(example))
-            for _, text, example in entries[self._first :]
+            max(
+                frame.height(entry.text, TEXT_SIZE, room),
+                EXAMPLE_HEIGHT if entry.example else 36 * bool(teach),
+            )
+            for entry in entries[self._first :]
         ]
-        while sum(heights) + LEAST_GAP * len(heights) > box.height and len(heights) > 1:
+        most = 9 if teach else len(heights)  # each has a digit for its key
+        while len(heights) > most or (sum(heights) + LEAST_GAP * len(heights) > box.height and heights[1:]):
             heights.pop()
         page = entries[self._first : self._first + len(heights)]
         if len(page) < len(entries):
@@ -65,13 +79,24 @@ class Help(Screen):
             frame.bind(WHEEL_DOWN, partial(self._show, self.open, self._first + 1))
         gap = min((box.height - sum(heights)) / len(page), 30)
         top = box.top
-        for (heading, text, example), height in zip(page, heights, strict=True):
+        for index, ((heading, text, example, rule), height) in enumerate(zip(page, heights, strict=True)):
             if top > box.top:
                 frame.plate(FRect(box.left, top, box.width, 1), theme.GLASS)
             top += gap / 2
             frame.text(heading, (box.left, top + 9), 12.5, theme.GOLD, bold=True, room=HEADING_WIDTH - 4)
-            frame.paragraph(text, FRect(box.right - room, top, room, height), TEXT_SIZE, theme.WHITE)
+            frame.paragraph(text, FRect(box.left + HEADING_WIDTH, top, room, height), TEXT_SIZE, theme.WHITE)
             _draw_example(frame, example, box.left, top + 40)
+            if teach and rule:
+                place, key = FRect(box.right - TRY_WIDTH, top, TRY_WIDTH, 36), [pygame.K_1 + index]
+                frame.button(
+                    f"try {rule}",
+                    tr("Try it"),
+                    place,
+                    partial(teach, rule),
+                    key,
+                    size=12,
+                    caption=str(index + 1),
+                )
             top += height + gap / 2
 
 

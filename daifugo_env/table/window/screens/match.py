@@ -18,25 +18,24 @@ from ...text.language import mark, tr
 from ...text.words import explain, pretty, sentence
 from ...warmup import warm_up
 from ..board import Board, HandLook, Layout
-from ..board.board import draw_leave, draw_status
+from ..board.board import draw_status
 from ..board.layout import LIFT
 from ..board.ranking import RankingPanel
-from ..frame import ENTER, HELP, Frame
+from ..frame import ENTER, Frame
 from ..loop import Screen, Window
 from ..paint import theme
+from .bar import draw_bar
 from .dialog import Dialog
-from .help import Help
-from .options import Options
+from .help import Help, Teach
 from .pickers import RankPicker, Readings
 
 PATIENCE_SECONDS = 4
-SPEED_NAMES = {"slow": mark("Slow"), "normal": mark("Normal"), "fast": mark("Fast")}
 STILL_THINKING = mark("Still thinking… A bot is slow on its very first run.")
 
 
 class MatchScreen(Screen):
-    def __init__(self, window: Window, scene: Scene, leave_message: str) -> None:
-        self.window, self.scene = window, scene
+    def __init__(self, window: Window, scene: Scene, leave_message: str, teach: Teach | None = None) -> None:
+        self.window, self.scene, self._teach = window, scene, teach
         self.leave_message = leave_message  # what becomes of the match if the person leaves
         self.skipping = False
         self.aside = ""  # under the headline, while nobody is asked for a move
@@ -98,14 +97,8 @@ class MatchScreen(Screen):
             self.picker.selected = ranks_of(plan)
 
     def draw(self, frame: Frame) -> None:
-        scene = self.scene
-        layout = Layout(frame.area, scene.rules.players, scene.near_seat, ranking=bool(self.advice))
-        settings, look = self.window.settings, self._offer_hand(frame, layout)
-        counter = settings.counter and scene.viewer is not None
-        self._board.draw(frame, scene.arranged(settings), layout, settings.pace, look, counter)
-        if self.advice:
-            self.advice.draw(frame, layout.log, self._advised, self._take_advice)
-        self._draw_bar(frame, layout.bar)
+        layout = self._draw_board(frame)
+        draw_bar(frame, layout.bar, self.window, self._show_help, self.leave)
         if self.picker:
             self.picker.draw(frame, layout.oval, self.scene.bombed_ranks)
         elif frame.by_keyboard and self.hand:
@@ -117,6 +110,18 @@ class MatchScreen(Screen):
             self._draw_cover(frame, layout)
         else:
             self._draw_waiting(frame, layout)
+
+    def _draw_board(self, frame: Frame, wide: bool = False, counter: bool = True) -> Layout:
+        scene, settings = self.scene, self.window.settings
+        layout = Layout(frame.area, scene.rules.players, scene.near_seat, ranking=wide or bool(self.advice))
+        look, counter = (
+            self._offer_hand(frame, layout),
+            counter and settings.counter and scene.viewer is not None,
+        )
+        self._board.draw(frame, scene.arranged(settings), layout, settings.pace, look, counter)
+        if self.advice:
+            self.advice.draw(frame, layout.log, self._advised, self._take_advice)
+        return layout
 
     def _draw_cover(self, frame: Frame, layout: Layout) -> None:
         """Its button and its key are not those that ended the last turn, which may be pressed twice."""
@@ -174,34 +179,20 @@ class MatchScreen(Screen):
             self._selected.append(held)
         self.window.sound("select")
 
-    def _draw_bar(self, frame: Frame, bar: FRect) -> None:
-        window, settings = self.window, self.window.settings
-        button = partial(frame.button, size=11.5)
-        draw_leave(frame, bar, self.leave)
-        button("help", tr("Help"), FRect(bar.right - 124, bar.top, 56, bar.height), self._show_help, HELP)
-        options = partial(window.run, Options(window))
-        button(
-            "settings", tr("Settings"), FRect(bar.right - 200, bar.top, 70, bar.height), options, [pygame.K_o]
-        )
-        frame.bind([pygame.K_c], lambda: settings.update(counter=not settings.counter))
-        audible = settings.sound and not window.speaker.missing
-        label = tr("Sound on") if audible else tr("No audio") if settings.sound else tr("Sound off")
-        box = FRect(bar.right - 306, bar.top, 100, bar.height)
-        button("sound", label, box, self._switch_sound, [pygame.K_m], icon="sound" if audible else "mute")
-        box = FRect(bar.right - 398, bar.top, 86, bar.height)
-        button("speed", tr(SPEED_NAMES[settings.speed]), box, settings.next_speed, [pygame.K_f], icon="speed")
-
     def _draw_turn(self, frame: Frame, layout: Layout, choice: Choice) -> None:
         plans, detail, colour = self._read_selection(choice)
         draw_status(frame, layout.status, choice.prompt, detail, colour)
         advise, decline, commit = _turn_buttons(layout.buttons)
         frame.button("hint", tr("Hint"), advise, partial(self._ask_coach, choice), [pygame.K_h], caption="H")
-        passing = partial(self._commit, choice, [choice.passing]) if choice.passing else None
+        passing = partial(self._commit, choice, [choice.passing]) if self._may_pass(choice) else None
         label = tr("None") if choice.ranks else tr("Keep") if choice.picking else tr("Pass")
         forced = not (choice.playable or choice.ranks)
         frame.button("pass", label, decline, passing, [pygame.K_p], primary=forced, caption="P")
         playing = partial(self._commit, choice, plans) if plans else None
         frame.button("play", choice.verb, commit, playing, ENTER, primary=True, caption="Enter")
+
+    def _may_pass(self, choice: Choice) -> bool:
+        return bool(choice.passing)
 
     def _read_selection(self, choice: Choice) -> tuple[list[Plan], str, str]:
         """What the selected cards can mean, and the status line with its colour."""
@@ -289,11 +280,7 @@ class MatchScreen(Screen):
         return Dialog(tr("Forbidden finish"), warning, answers).ask(self.window) != "back"
 
     def _show_help(self) -> None:
-        self.window.run(Help(self.scene.rules))
-
-    def _switch_sound(self) -> None:
-        self.window.settings.update(sound=not self.window.settings.sound)
-        self.window.sound("turn")
+        self.window.run(Help(self.scene.rules, self._teach))
 
     def leave(self) -> None:
         answers = {"stay": tr("Stay"), "leave": tr("Leave")}

@@ -46,7 +46,14 @@ class Results(Screen):
         heading = inside.centerx, inside.top + 16
         frame.text(standings.heading, heading, 22, theme.GOLD, "center", bold=True, room=inside.width)
         box = FRect(inside.left, inside.top + 60, inside.width, ROW_HEIGHT - 6)
-        frame.text(tr("TOTAL"), (box.right - 40, box.top - 11), 9.5, theme.FAINT, "center", bold=True)
+        frame.text(
+            "" if self.scene.label else tr("TOTAL"),
+            (box.right - 40, box.top - 11),
+            9.5,
+            theme.FAINT,
+            "center",
+            bold=True,
+        )
         for row in standings.rows:
             self._draw_row(frame, row, box)
             box.top += ROW_HEIGHT
@@ -76,9 +83,8 @@ class Results(Screen):
         frame.text(seat.level, (box.left + 101 + width, y + 1), 11, theme.MUTED, room=118 - width)
         width = frame.text(row.remark, (box.left + 228, y), 14, theme.GOLD)
         if row.gain is not None:
-            frame.text(
-                f"+{row.gain}", (box.right - 92, y), 14, theme.MINT if row.gain else theme.FAINT, "center"
-            )
+            at = box.right - (40 if self.scene.label else 92), y
+            frame.text(f"+{row.gain}", at, 14, theme.MINT if row.gain else theme.FAINT, "center")
             hand = list(filter(None, self.scene.hand(row.seat)))
             for card, x in zip(hand, spread(len(hand), box.left + 460, 290, CARD, step=20), strict=True):
                 frame.card(pretty(card), (x, y), CARD)
@@ -86,7 +92,8 @@ class Results(Screen):
                 frame.tag(
                     tr(EXIT_NAMES[seat.exit]), (box.left + 236 + width, y), theme.CORAL, "midleft", size=10
                 )
-        frame.text(str(seat.score), (box.right - 40, y), 18, anchor="center", bold=True)
+        if not self.scene.label:
+            frame.text(str(seat.score), (box.right - 40, y), 18, anchor="center", bold=True)
 
 
 def _draw_confetti(frame: Frame, progress: float) -> None:

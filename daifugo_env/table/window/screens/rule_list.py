@@ -38,8 +38,8 @@ ROWS = [
 
 
 class RuleList:
-    def __init__(self, choose: Callable[[str, int], None]) -> None:
-        self._choose = choose  # a rule's value
+    def __init__(self, choose: Callable[[str, int], None], teach: Callable[[str], None]) -> None:
+        self._choose, self._teach = choose, teach  # a rule's value, and its guided hand
         self._first = 0  # of the rows shown
         self._focus: str | None = None
 
@@ -99,13 +99,15 @@ class RuleList:
 
         left, y = box.left + 10, box.top + 15
         switch = FRect(0, 0, 32, 18).move_to(midright=(box.right - (8 if cycles else 32), y))
+        trial = FRect(0, 0, 22, 20).move_to(midright=(switch.left - (6 if cycles else 32), y))
         left += (
             frame.text(rule_name(rule), (left, y), 12.5, theme.WHITE if lit else theme.MUTED, bold=True) + 6
         )
         aside, colour = romaji(rule.romaji), theme.GOLD if lit else theme.FAINT
         if value and not lit:
             aside, colour = tr("needs {rule}", rule=rule_name(HOUSE_RULES[rule.needs])), theme.CORAL
-        frame.text(aside, (left, y + 1), 10.5, colour, room=switch.left - left - (2 if cycles else 28))
+        frame.text(aside, (left, y + 1), 10.5, colour, room=trial.left - left - 3)
+        frame.button(f"{field} try", "?", trial, partial(self._teach, field), size=11.5)
         frame.paragraph(tr(rule.help), FRect(box.left + 10, y + 10, box.width - 18, 30), 10.5)
 
         frame.plate(switch, theme.GOLD if lit else theme.BRIGHT_GLASS, radius=9)

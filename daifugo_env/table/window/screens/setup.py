@@ -16,7 +16,7 @@ from ..frame import ESCAPE, HELP, Action, Frame, columns
 from ..loop import Window
 from ..paint import theme
 from .dialog import Naming, Question
-from .help import Help
+from .help import Help, Teach
 from .rule_list import RuleList, RuleSets
 
 ROUNDS = (*range(1, 11), 12, 15, 20, 30, 50, 100)
@@ -26,7 +26,7 @@ Value = TypeVar("Value")
 
 
 class Setup(Question):
-    def __init__(self, window: Window) -> None:
+    def __init__(self, window: Window, teach: Teach) -> None:
         super().__init__({"deal": tr("Deal"), "back": tr("Back")})
         self.window, self.settings = window, window.settings
         # Custom can be chosen while its rules still equal a preset's.
@@ -36,7 +36,8 @@ class Setup(Question):
         # A length or a bot that was given by flag can be chosen too.
         self._lengths = sorted({*ROUNDS, self.settings.rules.rounds})
         self._levels = list(dict.fromkeys([*TIERS, *self.settings.levels, FRIEND]))
-        self._rule_list = RuleList(self._set_rule)
+        self._rule_list = RuleList(self._set_rule, teach)
+        self._teach = teach
 
     def draw(self, frame: Frame) -> None:
         frame.felt()
@@ -52,7 +53,7 @@ class Setup(Question):
             "help",
             tr("How to play"),
             row.move(128, 0),
-            lambda: self.window.run(Help(self.settings.rules)),
+            lambda: self.window.run(Help(self.settings.rules, self._teach)),
             HELP,
         )
         rules = self.settings.rules

@@ -9,21 +9,21 @@ FAN = ("3♠", "8♥", "J♣", "K♦", "A♠", "2♥", "★")
 
 
 class Title(Question):
-    def __init__(self, saved: str = "") -> None:
-        """`saved` sums up the match that can be continued, if there is one."""
+    def __init__(self, saved: str = "", is_new: bool = False) -> None:
+        """`saved` sums up the match that can be continued, if there is one. A newcomer is led to learn."""
+        learn = {"learn": tr("Learn to play")}
         rows = [
             *[{"continue": tr("Continue")}] * bool(saved),
+            *[learn] * is_new,
             {"new_match": tr("New match")},
+            *[learn] * (not is_new),
             {"matches": tr("Matches"), "help": tr("How to play")},
             {"settings": tr("Settings"), "quit": tr("Quit")},
         ]
         super().__init__({answer: label for row in rows for answer, label in row.items()})
-        self._rows = rows
-        self.note = (
-            tr("Unfinished: {summary}.", summary=saved)
-            if saved
-            else tr("New to the game? Read How to play, then start with the Simple rules.")
-        )
+        self._rows, self.is_new = rows, is_new
+        welcome = tr("New to the game? Four short hands teach it in under five minutes.") * is_new
+        self.note = tr("Unfinished: {summary}.", summary=saved) if saved else welcome
 
     def draw(self, frame: Frame) -> None:
         frame.felt()

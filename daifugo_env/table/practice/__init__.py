@@ -1,0 +1,1 @@
+"""What there is to practise on: guided hands, puzzles, and the person's own mistakes."""
