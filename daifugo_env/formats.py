@@ -5,6 +5,7 @@ leaves what is damaged for the reader's own checks to name.
 """
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -54,8 +55,26 @@ def _match(data: Data, path: StrPath) -> Data:
     opponents = _bots(data.get("opponents"), data["version"])
     if data["version"] == 1 and isinstance(opponents, list):
         data = data | {"people": [""] * (len(opponents) + 1)}
+    if data["version"] < 3:
+        data = data | {"hints": True, "hinted": [], "undone": [], "losses": _losses(data)}
     changed = datetime.fromtimestamp(Path(path).stat().st_mtime)
     return {"started": changed.isoformat()} | data | {"opponents": opponents}
+
+
+def _losses(match: Data) -> list[Any]:
+    """Of each choice in a kept match's review. With friends at the table, it does not say whose each was."""
+    with suppress(LookupError, TypeError, StopIteration):
+        moves = [move for round in match["game"]["rounds"] for move in round["moves"]]
+        return [
+            next(
+                option["loss"]
+                for option in entry["options"]
+                if sorted(option["moves"]) == sorted(moves[entry["move"] - 1 :][: len(option["moves"])])
+            )
+            for entry in match["review"]
+            if entry["options"][1:] and not any(match["people"][1:])
+        ]
+    return []
 
 
 def _settings(data: Data, path: StrPath) -> Data:
@@ -83,7 +102,7 @@ def _results(data: Data, path: StrPath) -> Data:
 
 
 GAME = Format("daifugo-game", 2)
-MATCH = Format("daifugo-match", 2, _match)  # the table's, which has a game under "game"
+MATCH = Format("daifugo-match", 3, _match)  # the table's, which has a game under "game"
 SETTINGS = Format("daifugo-settings", 3, _settings)
 RESULTS = Format("daifugo-results", 3, _results)
 TRANSCRIPT = Format("daifugo-transcript", 1)

@@ -12,6 +12,10 @@ class MatchLeft(TableClosed):
     """The person left the match. `daifugo play` catches this and goes back to its menu."""
 
 
+class Undo(Exception):
+    """The person takes their last move back."""
+
+
 class SelectionError(IllegalMoveError):
     """The selected cards make no move."""
 

@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from .._support.seeds import spread
 from .._support.terminal import printable
@@ -16,6 +16,7 @@ from ..runners.contract import BotFailure, SeatedBot
 from ..runners.match import MatchRunner
 from ..runners.seating import as_bot
 from .coach.review import Review
+from .errors import Undo
 from .saves.settings import Settings
 from .scenes.choice import Choice, Plan
 from .scenes.scene import ONLOOKER, Scene, Seat, scenes_of_round, seats_for
@@ -33,6 +34,13 @@ def load_bots(game: Game, names: dict[int, str]) -> dict[int, SeatedBot]:
         }
     except (ValueError, OSError) as error:  # which repeat the stored name
         raise ValueError(printable(str(error))) from None
+
+
+class Aids(NamedTuple):
+    """What the person may ask for at a decision."""
+
+    on_hint: Callable[[], None] | None = lambda: None  # None if hints are off
+    can_undo: bool = False
 
 
 class Audience:
@@ -88,12 +96,26 @@ class Host(ABC):
         self.label = ""  # of practice
         self.on_move: Callable[[Game], None] = lambda _: None
         self.review: Review | None = None  # `daifugo play` sets it, and keeps it up to date
+        self.hints, self.undo = True, False  # whether they are allowed; an undo needs the review
+        self.aids = Aids()
         self._audience: Audience | None = None
         self._picks: deque[Move] = deque()
 
     def play(self, start: Game, bots: dict[int, SeatedBot]) -> None:
         """From a copy of this position to the match's end. People have the seats that have no bot."""
-        self.reset(game := start.copy())
+        game = start.copy()
+        while True:
+            try:
+                return self._play_on(game, bots)
+            except Undo:
+                assert self.review
+                game = game.at((self.review.last_choice(game, game.turn or 0) or 1) - 1)
+                self.review.go_back(game)
+                self.on_move(game)
+                self.review.save()
+
+    def _play_on(self, game: Game, bots: dict[int, SeatedBot]) -> None:
+        self.reset(game)
         runner = MatchRunner(
             game,
             [bots.get(seat) for seat in range(game.rules.players)],
@@ -132,12 +154,20 @@ class Host(ABC):
             if is_handed_over := audience.covered:
                 self._wait_for_taker(audience.scene)
                 audience.hand_to(seat)
+            can_undo = self.undo and self.review and self.review.last_choice(game, seat)
+            self.aids = Aids(partial(self._count_hint, game) if self.hints else None, bool(can_undo))
             self._picks += self._choose(audience.scene, choice, is_handed_over)
         return self._picks.popleft()
 
     def wait_for(self, work: Callable[[], Result]) -> Result:
         """Do slow work, such as an agent's thinking."""
         return work()
+
+    def _count_hint(self, game: Game) -> None:
+        review, number = self.review, len(game.moves) + 1
+        if review and game.turn == self.human_seat and number not in review.helped.hinted:
+            review.helped = review.helped._replace(hinted=(*review.helped.hinted, number))
+            self.on_move(game)
 
     def _audience_of(self, game: Game) -> Audience:
         if self._audience is None:

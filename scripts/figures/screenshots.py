@@ -16,18 +16,20 @@ import tyro
 from daifugo_env import Game, Rules, load_bot
 from daifugo_env.core.cards import parse_cards, write_cards
 from daifugo_env.table.coach.review import Review
-from daifugo_env.table.flow import Audience
+from daifugo_env.table.flow import Aids, Audience
+from daifugo_env.table.practice.hands import HANDS
 from daifugo_env.table.saves.library import Library
 from daifugo_env.table.saves.match import Match
 from daifugo_env.table.saves.storage import DataFolder
 from daifugo_env.table.scenes import standings
 from daifugo_env.table.scenes.choice import Choice
-from daifugo_env.table.scenes.scene import Scene, scenes_of
+from daifugo_env.table.scenes.scene import Scene, named_seats, scenes_of
 from daifugo_env.table.text.language import speak, tr
 from daifugo_env.table.warmup import SEARCH_STEP, warm_up
 from daifugo_env.table.window.frame import Control
 from daifugo_env.table.window.loop import SIZE, Screen, Window
 from daifugo_env.table.window.screens.dialog import Dialog, Naming
+from daifugo_env.table.window.screens.hands import Hands
 from daifugo_env.table.window.screens.help import Help
 from daifugo_env.table.window.screens.match import MatchScreen
 from daifugo_env.table.window.screens.matches import Matches
@@ -38,6 +40,7 @@ from daifugo_env.table.window.screens.results import Button, Results
 from daifugo_env.table.window.screens.review import ReviewScreen
 from daifugo_env.table.window.screens.rule_list import RuleSets
 from daifugo_env.table.window.screens.setup import Setup
+from daifugo_env.table.window.screens.tasks import GuidedScreen
 from daifugo_env.table.window.screens.title import Title
 
 IMAGES = Path(__file__).parents[2] / "docs/images"
@@ -54,6 +57,7 @@ def at_table(window: Window, game: Game, selected: str = "", scene: Scene | None
     screen = MatchScreen(window, scene or scenes(game)[-1], leave_message="")
     if scene is None and game.turn == 0:
         screen.offer(Choice(game.view(0), screen.scene.names))
+        screen.aids = Aids(can_undo=bool(game.moves))
     screen.select(parse_cards(selected))
     return screen
 
@@ -133,6 +137,27 @@ def listed(window: Window, library: Library) -> Matches:
     return page
 
 
+def guided(window: Window, id: str, steps: int) -> GuidedScreen:
+    """At the person's first decision after so many steps."""
+    hand = HANDS[id]
+    game, script = hand.deal(), list(hand.script())
+    for move in (move for moves, _ in script[:steps] for move in moves):
+        game.play(move)
+    scene = Audience(named_seats(len(hand.hands)), [0], tr("Guided hand")).begin(game)[-1]
+    screen, (moves, note) = GuidedScreen(window, scene, hand), script[steps]
+    screen.note, screen.wanted = tr(note), tuple(map(game.view(0).check, moves))
+    screen.offer(Choice(game.view(0), scene.names))
+    return screen
+
+
+def learning(window: Window) -> Iterator[tuple[str, Screen]]:
+    yield "first-launch", Title(is_new=True)
+    window.settings.record(HANDS["beating"].key)
+    yield "hands", Hands(window.settings, print)
+    for id, steps in (("beating", 1), ("exchange", 0), ("queen_bomber", 1), ("blind", 0)):
+        yield f"hand-{id}", guided(window, id, steps)
+
+
 def every_screen(window: Window, players: int) -> Iterator[tuple[str, Screen]]:
     rules = Rules.preset("local", players=players, rounds=2)
     window.settings.update(rules=rules, people=("", "Hana", "", "", ""), rule_sets={"Fridays": rules})
@@ -204,6 +229,9 @@ def every_screen(window: Window, players: int) -> Iterator[tuple[str, Screen]]:
     yield "match", Results(end, standings.after_match(end, game.orders), buttons)
     review = reviewed(window, game, 0)
     yield "review", review
+    window.settings.update(figures=True, four_colours=True)
+    yield "review-figures", review
+    window.settings.update(figures=False, four_colours=False)
     press(window, "hands")
     press(window, "forward")
     yield "review-all-hands", review
@@ -238,6 +266,8 @@ def main(all: Path | None = None, language: str = "en", tables: tuple[int, ...] 
         return
     for size in ((800, 600), (1920, 1080)):
         window.native.size = size
+        for name, screen in learning(window):
+            capture(window, screen, all / f"{size[0]}-{name}.png")
         for players in tables:
             for name, screen in every_screen(window, players):
                 capture(window, screen, all / f"{size[0]}-{players}-{name}.png")

@@ -1,6 +1,7 @@
 """Rankings, the reasons that go with them, and what a review makes of a round."""
 
 import random
+import re
 from collections import Counter
 from itertools import combinations
 
@@ -12,11 +13,11 @@ from daifugo_env.core.cards import write_cards
 from daifugo_env.table import warmup
 from daifugo_env.table.coach import remarks
 from daifugo_env.table.coach.ranking import Option, option_for, rank
-from daifugo_env.table.coach.reasons import reasons
+from daifugo_env.table.coach.reasons import reasons, shortcomings
 from daifugo_env.table.coach.review import Review
 from daifugo_env.table.coach.rounds import rounds_of
 from daifugo_env.table.scenes.choice import Choice, goes_on
-from daifugo_env.table.scenes.scene import seats_for
+from daifugo_env.table.scenes.scene import RULE_OF_PHASE, seats_for
 
 DEALS = 4
 TABLES = [
@@ -26,6 +27,7 @@ TABLES = [
     Rules.preset("party", players=3, ranks=6),
     Rules.preset("uecda"),
 ]
+FAULT = re.compile("It is a forb|Leaves (only|your)|Breaks up|Spends|Misses|Gives up|Uses up|Does less")
 
 
 def played(hands, moves=(), preset="all-in", **options):
@@ -115,7 +117,13 @@ def check(reason, game, plan, rivals):
             ends = [(leading(after, list(m.cards)), m) for m in trial.legal_moves() if m.cards]
             return cards == left and all(end.view(0).would_foul(move) for end, move in ends)
         case "cuts":
-            return (after.pile, after.turn) == (None, seat)
+            return (after.pile, after.turn) == (None, seat) and reason.rule in kinds
+        case "five_skip" | "equal_skip" | "nine_reverse":
+            return reason.rule in kinds
+        case "jack_back":
+            return after.jack_back and after.reversed != (game.reversed ^ after.revolution ^ game.revolution)
+        case "seven_give" | "ten_discard" | "queen_bomber":
+            return (RULE_OF_PHASE[after.phase], after.picks_left) == (reason.rule, cards.total())
         case "unanswerable" | "few_answers":
             return answers_are(reason.groups, after, seat, plan[0])
         case "answers":
@@ -141,7 +149,7 @@ def check(reason, game, plan, rivals):
             spent = any(not cards <= left_by(rival)[2] for rival in rivals)
             return spent and cards <= left and {card.rank for card in cards} == {order[-1]}
         case "suit_lock":
-            return set(after.locked_suits) > set(game.locked_suits)
+            return set(reason.suits) == set(after.locked_suits) > set(game.locked_suits)
         case "number_lock":
             return after.number_locked and not game.number_locked
         case "bombs":
@@ -158,8 +166,12 @@ def check(reason, game, plan, rivals):
 
 def test_every_reason_holds_in_every_deal_that_fits_the_view():
     rng, checked = random.Random(0), Counter()
-    for seed, rules in enumerate(TABLES):
-        game = Game(rules.replace(rounds=2), seed)
+    fours = ["6S 6H 6D 6C 9S 9H 9D 9C", "4S 4H 4D 4C KS", "5S 5H 5D 5C AS"]
+    games = [Game(rules.replace(rounds=2), seed) for seed, rules in enumerate(TABLES)]
+    for game in (
+        *games,
+        *(Game.from_hands(Rules(players=3, rounds=1), fours, leader=seat) for seat in range(3)),
+    ):
         while game.turn is not None:
             view, plans = game.view(game.turn), list({any_plan(game, rng): 0 for _ in range(3)})
             told = [(plan, each) for plan in plans for each in reasons(Choice(view), plan, plans)]
@@ -179,28 +191,62 @@ def test_every_reason_holds_in_every_deal_that_fits_the_view():
     ("hands", "before", "said"),
     [
         (["4C 2S", "5S KS", "6D QD"], [], {"4C": "Leaves only 2S to finish on; sheds your weakest rank"}),
-        (["4C 6C 6D JK", "3S", "6S"], [], {"JK": "Spends your JK; only 3S can answer it"}),
-        (["3S 4C 4D JK", "5S", "6S"], [], {"JK": "Nobody can answer it; spends your JK"}),
+        (["4C 6C 6D JK", "3S", "6S"], [], {"JK": "Only 3S can answer it; breaks nothing up"}),
+        (["3S 4C 4D JK", "5S", "6S"], [], {"JK": "Nobody can answer it; breaks nothing up"}),
         (["4C 4D KS KD", "5S", "6S"], [], {"4C 4D": "Nobody can answer it; the rest goes in one play"}),
         (
             ["7C 7D 9S KD", "5S", "6S"],
             [],
-            {"7C 7D": "Sheds your weakest rank; breaks nothing up"},
+            {"7C 7D": "7-give lets you give 2 cards away; sheds your weakest rank"},
         ),  # a gift could answer it
         (
             ["6C 6D 9S KD AD", "TS JS QS KS AS", "4S 4H"],
             ["4S"],
             {
-                "6C": "Breaks up your pair of 6s; 5 cards that you have not seen can answer it",
-                "9S": "Keeps your pair of 6s; locks the suits",
+                "9S": "Locks the pile to spades; 9-reverse turns the play round",
+                "6C": "5 cards that you have not seen can answer it, but breaks up your pair of 6s",
             },
         ),
     ],
 )
 def test_reasons_in_words(hands, before, said):
     view = played(hands, before, leader=2 * len(before)).view(0)
-    ranking = tuple(Option((view.check(move),), loss=1) for move in said)
+    ranking = tuple(Option((view.check(move),), loss=index) for index, move in enumerate(said))
     assert [line.reasons[-1] for line in remarks.lines(Choice(view), ranking)] == list(said.values())
+
+
+def test_ranked_moves_are_told_apart_and_a_worse_one_has_a_fault():
+    rng, faults = random.Random(0), Counter()
+    for seed, rules in enumerate(TABLES[:4]):
+        game = Game(rules.replace(rounds=1), seed)
+        while game.turn is not None:
+            choice = Choice(game.view(game.turn))
+            plans = list(
+                {tuple(sorted(plan)): plan for plan in (any_plan(game, rng) for _ in range(3))}.values()
+            )
+            ranking = tuple(Option(plan, (1,), loss=index) for index, plan in enumerate(plans))
+            best, *worse = briefs = [line.reasons[0] for line in remarks.lines(choice, ranking)]
+            assert len(set(briefs)) == len(briefs) or worse[-1].startswith("Does less well")
+            assert all(map(FAULT.match, worse)), (best, worse)
+            faults.update(each.kind for plan in plans[1:] for each in shortcomings(choice, plan, plans[0]))
+            for move in plans[0]:
+                game.play(move)
+    assert set(faults) == set(remarks.SHORTCOMINGS)
+
+
+@pytest.mark.parametrize(
+    ("best", "worse", "said"),
+    [
+        ("8S", "9D", "Gives up a sure lead with 8S"),
+        ("TS", "9D", "Misses the 10-discard"),
+        ("6S", "KD", "Uses up your KD"),
+        ("KD", "pass", "Leaves your KD to get rid of"),
+    ],
+)
+def test_a_fault_is_found_by_comparing_with_the_best_move(best, worse, said):
+    view = played(["6S 8S 9D TS KD AH", "5S 2S", "4H 2D"], ["4H"], leader=2).view(0)
+    ranking = Option((view.check(best),), (1,)), Option((view.check(worse),), (1,), loss=1)
+    assert remarks.lines(Choice(view), ranking)[1].reasons[0] == said
 
 
 def test_moves_that_differ_only_in_suits_take_one_line_but_the_played_one_is_always_there():
@@ -255,8 +301,9 @@ def test_only_a_loss_that_is_clear_of_its_error_is_marked(analyst, loss, error, 
     ]
     ranking = rank(view)
     assert [line.cost for line in remarks.lines(Choice(view), ranking)] == ["best", cost]
-    assert remarks.verdict(ranking, other) == verdict
-    assert ("cannot be told" in remarks.footnote(ranking)) == (cost == "close")
+    assert remarks.verdict(ranking, other, figures=True) == verdict
+    assert not re.search(r"\d", remarks.verdict(ranking, other, figures=False))
+    assert ("cannot be told" in remarks.footnote(ranking, figures=True)) == (cost == "close")
 
 
 def test_the_account_keeps_the_deal_apart_from_the_play():

@@ -11,6 +11,7 @@ from helpers import as_written_now
 
 from daifugo_env import Game, Rules
 from daifugo_env._support.files import BadFileError
+from daifugo_env.formats import MATCH
 from daifugo_env.table.saves import library as kept_matches
 from daifugo_env.table.saves.library import Library, Summary, Unreadable
 from daifugo_env.table.saves.match import Company
@@ -37,7 +38,11 @@ def test_the_sample_opens_with_its_review_and_is_written_back_the_same(library, 
     path.unlink()
     review.save()
     stored = json.loads(SAMPLE.read_bytes())
-    assert json.loads(path.read_bytes()) == stored | {"game": as_written_now(stored["game"])}
+    assert json.loads(path.read_bytes()) == MATCH.read(SAMPLE) | {
+        "version": MATCH.version,
+        "game": as_written_now(stored["game"]),
+    }
+    assert len(review.losses(0)) > 20
     [summary] = library.summaries()
     assert (summary.scores, summary.started) == (Game.load(SAMPLE).scores, match.started)
 

@@ -53,8 +53,10 @@ def test_a_hint_ranks_the_moves_and_selects_each_in_turn(person, home, written):
         yield from person.use("hint")
         yield from person.wait(lambda: person.screen.selection)
         assert person.screen.selection == list(parse_cards("3C"))
-        told = {"Expert's choice: Single 3", "Sheds your weakest rank", "1st", "75%", "best", "−0.25"}
-        assert told <= set(written)
+        assert {"Expert's choice: Single 3", "Sheds your weakest rank", "Best", "Mistake"} <= set(written)
+        assert not any("%" in line or "−" in line for line in written)
+        yield from person.use("figures")
+        assert {"1st", "75%", "best", "−0.25"} <= set(written)
         for _ in range(2):
             yield from person.use("hint")
         yield from person.use("play")
@@ -63,12 +65,14 @@ def test_a_hint_ranks_the_moves_and_selects_each_in_turn(person, home, written):
 
     home.save(position())
     home.play(person, script())
-    assert str(home.game.moves[0]) == "AS"
+    assert (str(home.game.moves[0]), home.settings.figures) == ("AS", True)
 
 
 def test_a_hint_in_the_terminal(home, type_in):
     home.save(position())
-    assert re.search(r"KS +75% +25% +0% +−0.25 +Nobody can answer it", type_in(["y", "hint"]))
+    words, figures = type_in(["y", "hint", "figures", "hint"]).split("now have figures")
+    assert re.search(r"KS +Mistake +Nobody can answer it, but uses up your KS", words)
+    assert re.search(r"KS +75% +25% +0% +−0.25 +Nobody can answer it", figures)
 
 
 def test_the_review_steps_through_the_round_and_play_from_here_is_not_kept(person, home, bot, written):
@@ -76,7 +80,7 @@ def test_the_review_steps_through_the_round_and_play_from_here_is_not_kept(perso
         yield from to_the_review(person, bot)
         yield from person.wait(lambda: "Result: 1st" in written)
         screen, before = person.screen, home.game.to_dict()
-        assert {"Move 1: Single King", "Mistake: it costs 0.25 ± 0.01 points.", "Blunder"} <= set(written)
+        assert {"Move 1: Single King", "A mistake: it may well cost you a place.", "Blunder"} <= set(written)
         yield from person.use("mistake")
         assert (screen.step.decision.number, screen.step.scene.turn) == (4, 0)
         yield from person.use("back")
@@ -123,7 +127,7 @@ def test_a_frame_shows_one_state_of_a_review_that_ends_meanwhile(
     def script():
         yield from to_the_review(clicker, bot)
         yield from clicker.wait(lambda: "Result: 1st" in written)
-        assert "Mistake: it costs 0.25 ± 0.01 points." in written
+        assert "A mistake: it may well cost you a place." in written
         assert len(marks(clicker)) == 3
 
     released, finished, analyse = threading.Event(), threading.Event(), analyst.analyse

@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ...core.cards import Card
-from ...engine.effects import CUTS, NUMBER_LOCK, REVOLUTION, SUIT_LOCK
+from ...engine.effects import CUTS, REVOLUTION, RULE_EFFECTS
 from ...match.internal import advance
 from ...match.view import View
 from ..scenes import supposing
 from ..scenes.choice import Choice, Plan, cards_of, ranks_of
-from ..scenes.scene import by_strength
+from ..scenes.scene import RULE_OF_PHASE, by_strength
 
 FEW = 4  # the most cards that the answers to a play may have between them, if they are to be named
 Group = tuple[Card, ...]
@@ -19,6 +19,8 @@ Group = tuple[Card, ...]
 class Reason(NamedTuple):
     kind: str
     groups: tuple[Group, ...] = ()  # the cards that it is about
+    rule: str = ""  # the house rule that it is about, as a field of `Rules`
+    suits: tuple[str, ...] = ()
 
 
 def reasons(choice: Choice, plan: Plan, rivals: Sequence[Plan] = ()) -> Iterator[Reason]:
@@ -36,11 +38,10 @@ def reasons(choice: Choice, plan: Plan, rivals: Sequence[Plan] = ()) -> Iterator
         yield Reason("only_fouls", (left,))
     answers = _possible_answers(after) if spent and not choice.picking else None
     if answers == ():
-        yield Reason("cuts" if effects & CUTS else "unanswerable")
+        yield Reason("cuts", rule=_fired(effects & CUTS)[0]) if effects & CUTS else Reason("unanswerable")
+    yield from _about_rules(view, after, effects, spent)
     if spent and after.round == view.round and supposing.goes_out_at_once(after, left):
         yield Reason("one_play_left")
-    if effects & REVOLUTION:
-        yield Reason("revolution")
     others = [spent_by(view, rival) for rival in rivals]
     groups = _groups(view)
     yield from _about_groups(groups, spent, others)
@@ -48,8 +49,6 @@ def reasons(choice: Choice, plan: Plan, rivals: Sequence[Plan] = ()) -> Iterator
         yield from _about_ends(view, spent, others)
     if answers and sum(map(len, answers)) <= FEW:
         yield Reason("few_answers", answers)
-    if after.pile and effects & (SUIT_LOCK | NUMBER_LOCK):
-        yield Reason("suit_lock" if effects & SUIT_LOCK else "number_lock")
     if spent and groups and not any(_breaks(spent, group) for group in groups):
         yield Reason("loose")
     if answers and len(answers) > FEW and all(len(answer) == 1 for answer in answers):
@@ -59,9 +58,47 @@ def reasons(choice: Choice, plan: Plan, rivals: Sequence[Plan] = ()) -> Iterator
     yield Reason("leaves", (left,)) if spent else Reason("spends_nothing")
 
 
+def shortcomings(choice: Choice, plan: Plan, best: Plan) -> Iterator[Reason]:
+    """What the best move does and this one does not, or spares and this one does not."""
+    view, own = choice.view, {reason.kind for reason in reasons(choice, plan)}
+    spent, better = Counter(spent_by(view, plan)), Counter(spent_by(view, best))
+    for merit in reasons(choice, best):
+        if merit.kind == "out" and "out" not in own:
+            yield Reason("stays_in")
+        elif merit.kind in ("cuts", "unanswerable") and own.isdisjoint(("cuts", "unanswerable", "out")):
+            yield Reason("misses_lead", (tuple(better.elements()),))
+        elif merit.rule and merit.kind not in own:
+            yield Reason("misses_rule", rule=merit.rule)
+    differences = [
+        Reason(kind, (tuple(cards.elements()),))
+        for kind, cards in (("uses", spent - better), ("holds", better - spent))
+        if cards
+    ]
+    # Spending a card is the fault only if it is stronger than the one that stays.
+    order = by_strength(tuple(card for each in differences for card in each.groups[0]), view.reversed)
+    yield from sorted(differences, key=lambda each: order[-1] not in each.groups[0])
+
+
 def spent_by(view: View, plan: Plan) -> Group:
     """What it takes out of the hand."""
     return (*cards_of(plan), *(card for card in view.hand if card.rank in ranks_of(plan)))
+
+
+def _fired(effects: int) -> list[str]:
+    return [rule for bit, rule in RULE_EFFECTS.items() if effects & bit]
+
+
+def _about_rules(view: View, after: View, effects: int, spent: Group) -> Iterator[Reason]:
+    """Those that the play fires. The trick's own count for nothing if the pile has cleared."""
+    for rule in _fired(effects & ~CUTS) if after is not view else ():
+        if rule in ("revolution", "nine_reverse", "five_skip", "equal_skip"):
+            yield Reason(rule, rule=rule)
+        elif after.pile and rule in ("suit_lock", "number_lock"):
+            yield Reason(rule, rule=rule, suits=after.locked_suits)
+        elif after.jack_back and not view.jack_back and rule == "jack_back":
+            yield Reason(rule, rule=rule)
+        elif rule == RULE_OF_PHASE.get(after.phase):
+            yield Reason(rule, (spent,), rule)
 
 
 def _possible_answers(after: View) -> tuple[Group, ...] | None:

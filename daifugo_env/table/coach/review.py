@@ -9,7 +9,7 @@ from ...match.game import Game
 from ..scenes.scene import Seat
 from ..warmup import NETWORK_STEP, SEARCH, SEARCH_STEP, warm_up
 from .ranking import Option, Ranking, option_for, rank
-from .rounds import Decision, Round, rounds_of
+from .rounds import Decision, Helped, Round, rounds_of
 
 LATEST = 10  # rounds that are reviewed unasked
 POLL_SECONDS = 0.1
@@ -29,6 +29,7 @@ class Review:
         self.game, self.seats, self.bots = game.copy(), seats, bots or {}
         self.people = [index for index, seat in enumerate(seats) if seat.is_person]
         self.rankings: dict[int, Ranking] = {}  # by the number of the move
+        self.helped = Helped()
         self.judged = 0  # it grows whenever they change
         self.save: Callable[[], None] = lambda: None  # called when a round's review is complete
         self._rounds = rounds_of(game)
@@ -50,6 +51,20 @@ class Review:
             for seat in reversed(self.people):
                 self.ask_for(round, seat)
 
+    def last_choice(self, game: Game, seat: int) -> int | None:
+        """The number of the seat's latest move in the round under way that was not forced."""
+        decisions = rounds_of(game, self._rounds)[-1].decisions(seat)
+        return max((each.number for each in decisions if len(each.view.legal_actions()) > 1), default=None)
+
+    def go_back(self, game: Game) -> None:
+        """To an earlier move of the round under way."""
+        made = len(game.moves)
+        with self._queueing:
+            self._wanted = [each for each in self._wanted if each[0].order]
+            self.rankings = {number: each for number, each in self.rankings.items() if number <= made}
+        self.helped = self.helped.back_to(made + 1)
+        self.follow(game)
+
     def snapshot(self) -> "Review":
         """For whoever asks several things, and needs answers that agree while the thread works on."""
         rankings = self.rankings.copy()
@@ -66,6 +81,17 @@ class Review:
         """The share of the decisions that the search has been over."""
         done = [self.played(decision) is not None for decision in round.decisions(seat)]
         return sum(done) / len(done) if done else 1
+
+    def losses(self, seat: int) -> list[float]:
+        """Of each real choice that the seat made without help, as far as the search has been."""
+        return [
+            option.loss
+            for round in self.rounds
+            if any(number in self.rankings for number in round.numbers)
+            for each in round.decisions(seat)
+            if (option := self.played(each)) and self.rankings[each.number][1:]
+            if not self.helped.spoils(round, each.number)
+        ]
 
     def account(self, round: Round, seat: int) -> Account | None:
         if not any(number in self.rankings for number in round.numbers):  # far quicker than what follows
@@ -102,7 +128,8 @@ class Review:
         warmup = warm_up(self.game.rules)
         while wanted := self._still_wanted():
             ready = warmup.done >= NETWORK_STEP
-            if not (ready and any(self._judge_next(*each, warmup.coach) for each in wanted)):
+            still = (each for each in wanted if each in self._wanted)
+            if not (ready and any(self._judge_next(*each, warmup.coach) for each in still)):
                 warmup.wait(SEARCH_STEP, POLL_SECONDS)
 
     def _still_wanted(self) -> list[tuple[Round, int]]:
@@ -115,10 +142,11 @@ class Review:
     def _judge_next(self, round: Round, seat: int, coach: str) -> bool:
         """False if this coach has nothing left to add."""
         with self._judging:
+            rankings = self.rankings  # `go_back` replaces them, and so drops what was under way
             for view, played, number in round.decisions(seat):
-                known = self.rankings.get(number)
+                known = rankings.get(number)
                 if not known or (coach == SEARCH and not known[0].places):
-                    self.rankings[number] = rank(view, coach, played)
+                    rankings[number] = rank(view, coach, played)
                     self.judged += 1
                     if self.progress(round, seat) == 1:
                         self.save()

@@ -53,6 +53,21 @@ class Round:
                 turn = None
 
 
+class Helped(NamedTuple):
+    """The numbers of the moves at which the first seat had a hint, and to which it went back."""
+
+    hinted: tuple[int, ...] = ()
+    undone: tuple[int, ...] = ()
+
+    def spoils(self, round: Round, number: int) -> bool:
+        """What an undo takes back has shown hidden cards, so it helps for the rest of the round."""
+        return number in self.hinted or any(round.before < each <= number for each in self.undone)
+
+    def back_to(self, number: int) -> "Helped":
+        hinted, undone = (tuple(each for each in numbers if each < number) for numbers in self)
+        return Helped(hinted, (*undone, number))
+
+
 def rounds_of(game: Game, known: Sequence[Round] = ()) -> list[Round]:
     """`known` are those of the same match at an earlier move, which spares going through them again."""
     rounds, moves = list(known[:-1]), game.moves

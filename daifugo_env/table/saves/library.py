@@ -6,7 +6,7 @@ table is left and, after a kill, at the next start.
 
 import re
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
@@ -37,6 +37,7 @@ class Summary(NamedTuple):
     company: Company
     orders: list[list[int]]
     lost: list[float]  # to the first seat's mistakes, in each round that has been reviewed
+    losses: Sequence[float] = ()  # of each choice that it made without help
 
     @property
     def unfinished(self) -> bool:
@@ -69,13 +70,14 @@ class Library:
 
     def play(self, match: Match, bots: dict[int, SeatedBot], table: Host) -> None:
         def save(game: Game) -> None:
-            self.current = replace(match, game=game)
+            self.current = replace(match, game=game, helped=review.helped)
             self.folder.save_match(self.current)
             if game.round != review.game.round or game.turn is None:
                 review.follow(game)
 
         match, review = self._take_up(match)
         table.seats, table.on_move, table.review = match.seats, save, review
+        table.hints, table.undo = match.hints, len(review.people) == 1
         try:
             table.play(match.game, bots)
         finally:
@@ -86,7 +88,8 @@ class Library:
         """Raises BadFileError or OSError."""
         match, review = read(path, MATCH, _match_and_review)
         review = self._reviews.get(path) or self._adopt(path, match, review)
-        return replace(match, game=review.game.copy()), review  # the file is behind if a save has failed
+        # The file is behind if a save has failed.
+        return replace(match, game=review.game.copy(), helped=review.helped), review
 
     def summaries(self) -> Iterator[Summary | Unreadable]:
         """The newest first. A file is read again only if it has changed."""
@@ -115,7 +118,7 @@ class Library:
             path, MATCH, lambda data: _match_and_review(data)[1]
         )
         if kept and not _goes_on_from(match.game, kept.game):
-            self.folder.save_match(match := Match(match.game, match.opponents, match.names))
+            self.folder.save_match(match := replace(match, started=datetime.now().astimezone()))
             return self._take_up(match)
         self.current = match
         is_behind = not kept or len(kept.game.moves) < len(match.game.moves)  # as after a kill
@@ -125,11 +128,11 @@ class Library:
         return match, review
 
     def _adopt(self, path: Path, match: Match, review: Review) -> Review:
-        review.save = partial(self._write, path, match_header(match), review)
+        review.save, review.helped = partial(self._write, path, match, review), match.helped
         review.follow(match.game)
         return self._reviews.setdefault(path, review)
 
-    def _write(self, path: Path, header: dict[str, Any], review: Review) -> None:
+    def _write(self, path: Path, match: Match, review: Review) -> None:
         with self._writing:
             review = review.snapshot()
             game = review.game
@@ -138,7 +141,9 @@ class Library:
             entries = stored.to_list(review)
             accounts = (review.account(each, HUMAN_SEAT) for each in review.rounds if each.order)
             lost = [round(abs(account.mistakes), 3) for account in accounts if account]
-            data = header | {"orders": game.orders, "lost": lost, "game": game.to_dict(), "review": entries}
+            data = match_header(replace(match, helped=review.helped))
+            data |= {"orders": game.orders, "lost": lost, "losses": review.losses(HUMAN_SEAT)}
+            data |= {"game": game.to_dict(), "review": entries}
             self.folder.save(path, lambda path: write_json(path, data))
 
 
@@ -155,7 +160,7 @@ def _match_and_review(data: dict[str, Any]) -> tuple[Match, Review]:
 
 
 def _summary(path: Path, data: dict[str, Any]) -> Summary:
-    game, orders, lost = data.get("game"), data.get("orders"), data.get("lost")
+    game, orders = data.get("game"), data.get("orders")
     rules = Rules.from_dict((game if isinstance(game, dict) else {}).get("rules", ()))
     if not isinstance(orders, list) or not all(
         isinstance(order, list)
@@ -164,6 +169,8 @@ def _summary(path: Path, data: dict[str, Any]) -> Summary:
         for order in orders
     ):
         raise ValueError('"orders" must list the seats of each round, first to last')
-    if not isinstance(lost, list) or not all(stored.is_number(points, 1000) for points in lost):
-        raise ValueError('"lost" must list the points that were lost in each round')
-    return Summary(path, start_of(data), rules, Company.from_dict(data, rules.players), orders, lost)
+    for name in ("lost", "losses"):
+        if not isinstance(lost := data.get(name), list) or not all(stored.is_number(p, 1000) for p in lost):
+            raise ValueError(f'"{name}" must list the points that were lost')
+    company = Company.from_dict(data, rules.players)
+    return Summary(path, start_of(data), rules, company, orders, data["lost"], data["losses"])

@@ -11,6 +11,7 @@ from ..._support.terminal import printable
 from ...bots import bot_names
 from ...bots.loading import is_factory, weights_files
 from ...match.game import Game
+from ..coach.rounds import Helped
 from ..scenes.scene import Seat, you
 from ..text.language import tr
 from ..text.words import NAMES, default_name, level_name, listed, rules_name
@@ -60,15 +61,21 @@ class Match:
     opponents: tuple[str, ...]
     names: tuple[str, ...] = ()
     started: datetime = field(default_factory=lambda: datetime.now().astimezone())  # no two are the same
+    hints: bool = True
+    helped: Helped = field(default_factory=Helped)
 
     @classmethod
     def deal(cls, settings: Settings, seed: int | None) -> "Match":
-        return cls(Game(settings.rules, seed), settings.opponents, settings.people[: settings.rules.players])
+        people = settings.people[: settings.rules.players]
+        return cls(Game(settings.rules, seed), settings.opponents, people, hints=settings.hints)
 
     @classmethod
     def from_dict(cls, data: dict[str, Any]) -> "Match":
         game = Game.from_dict(data.get("game", {}))
-        return cls(game, *Company.from_dict(data, game.rules.players), start_of(data))
+        if not isinstance(hints := data.get("hints"), bool):
+            raise ValueError('"hints" must be true or false')
+        helped = Helped(*(_move_numbers(data, name) for name in Helped._fields))
+        return cls(game, *Company.from_dict(data, game.rules.players), start_of(data), hints, helped)
 
     @property
     def bots(self) -> dict[int, str]:
@@ -89,7 +96,7 @@ class Match:
         return tr("{progress}, {rules}, against {levels}", progress=progress, rules=name, levels=levels)
 
     def again(self) -> "Match":
-        return Match(Game(self.game.rules), self.opponents, self.names)
+        return Match(Game(self.game.rules), self.opponents, self.names, hints=self.hints)
 
     def code_warning(self, trusted: Collection[str]) -> str | None:
         """A file is data: the person is shown this, and must agree, before any code that it names is run."""
@@ -102,6 +109,12 @@ class Match:
             "A saved file asks to seat {names}. That runs Python code, which can do anything that you can.",
             names=printable(listed(names)),
         )
+
+
+def _move_numbers(data: dict[str, Any], name: str) -> tuple[int, ...]:
+    if not isinstance(numbers := data.get(name), list) or not all(type(each) is int for each in numbers):
+        raise ValueError(f'"{name}" must list the numbers of moves')
+    return tuple(numbers)
 
 
 def start_of(data: dict[str, Any]) -> datetime:

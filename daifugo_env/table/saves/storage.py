@@ -138,7 +138,7 @@ class _MatchText:
 def match_header(match: Match) -> dict[str, Any]:
     people = list(match.names) or [""] * match.game.rules.players
     about = {"started": match.started.isoformat(), "opponents": list(match.opponents), "people": people}
-    return MATCH.header | about
+    return MATCH.header | about | {"hints": match.hints} | match.helped._asdict()
 
 
 def cause_of(error: BadFileError | OSError) -> str:

@@ -31,7 +31,7 @@ _FACTS = (
 Cards = tuple[Card | None, ...]  # None for each hidden one
 _HEADLINES = EXIT_NAMES | {"stalemate": mark("Stalemate"), "name": mark("Bomb")}
 # These have no event of their own.
-_RULE_OF_PHASE = {"give": "seven_give", "discard": "ten_discard", "bomb": "queen_bomber"}
+RULE_OF_PHASE = {"give": "seven_give", "discard": "ten_discard", "bomb": "queen_bomber"}
 
 
 @dataclass(frozen=True)
@@ -126,7 +126,7 @@ class Scene:
         )
 
     def arranged(self, settings: Settings) -> "Scene":
-        name = rules_name(self.rules, settings.rule_sets)
+        name = self.rules_name or rules_name(self.rules, settings.rule_sets)
         return replace(self, by_suit=settings.by_suit, steady_order=settings.steady_order, rules_name=name)
 
     def unfold(self, events: Sequence[Event], now: Position) -> Iterator["Scene"]:
@@ -264,5 +264,5 @@ def banner(scene: Scene) -> tuple[str, str] | None:
         return tr("{name}!", name=rule_name(HOUSE_RULES["suit_lock"])), tr(
             "Each play must hold the locked suits"
         )
-    rule = HOUSE_RULES.get(_RULE_OF_PHASE.get(scene.phase, "") if event.kind == "play" else event.kind)
+    rule = HOUSE_RULES.get(RULE_OF_PHASE.get(scene.phase, "") if event.kind == "play" else event.kind)
     return (tr("{name}!", name=rule_name(rule)), tr(rule.banner)) if rule and rule.banner else None

@@ -6,7 +6,7 @@ from collections.abc import Collection
 from ...match.events import Event
 from ...match.game import Game
 from ..coach.ranking import rank
-from ..errors import TableClosed
+from ..errors import TableClosed, Undo
 from ..flow import Host, load_bots
 from ..saves.library import Library
 from ..saves.match import HUMAN_SEAT, Match
@@ -30,7 +30,9 @@ from .printing import (
 )
 from .reading import read_plan
 
-TYPING = mark("Type a move (7S 7H, 7H 8H JK=9H, pick 4C, pass), or one of: moves, hint, help, quit.")
+TYPING = mark(
+    "Type a move (7S 7H, 7H 8H JK=9H, pick 4C, pass), or one of: moves, hint, figures, undo, help, quit."
+)
 
 
 class TerminalTable(Host):
@@ -94,8 +96,22 @@ class TerminalTable(Host):
         """The moves that the line makes: none if it is a command or a mistake."""
         if line == "moves":
             say(", ".join(map(str, choice.view.legal_moves())))
-        elif line == "hint":
-            print_ranking(choice, rank(choice.view, warm_up(choice.view.rules).coach))
+        elif line == "hint" and self.aids.on_hint:
+            self.aids.on_hint()
+            print_ranking(choice, rank(choice.view, warm_up(choice.view.rules).coach), self._settings.figures)
+        elif line == "undo" and self.aids.can_undo:
+            raise Undo
+        elif line in ("hint", "undo"):
+            say(
+                tr("Hints are off in this match.") if line == "hint" else tr("There is no move to take back.")
+            )
+        elif line == "figures":
+            self._settings.update(figures=not self._settings.figures)
+            say(
+                tr("Hints and reviews now have figures.")
+                if self._settings.figures
+                else tr("Hints and reviews are now in words.")
+            )
         elif line in ("help", "?"):
             for title, page in lessons.pages(choice.view.rules).values():
                 print(f"\n{title.upper()}")
@@ -120,7 +136,7 @@ class TerminalTable(Host):
         round = self.review.rounds[-1]
         for seat in self.review.people:
             self.review.complete(round, seat, warm_up(round.game.rules).coach)
-            print_review(self.review, round, seat)
+            print_review(self.review, round, seat, self._settings.figures)
 
 
 def play_in_terminal(

@@ -43,36 +43,38 @@ def wait_until_ready(rules: Rules, steps: int, out: TextIO | None = None) -> Non
             warmup.wait(step)
 
 
-def print_ranking(choice: Choice, ranking: Ranking, played: Plan = (), indent: int = 2) -> None:
-    places = [ordinal(place) for place, _ in enumerate(ranking[0].places, 1)]
+def print_ranking(
+    choice: Choice, ranking: Ranking, figures: bool, played: Plan = (), indent: int = 2
+) -> None:
+    places = [ordinal(place) for place, _ in enumerate(ranking[0].places, 1)] * figures
     rows = [["", remarks.coach_name(ranking), *places, tr("pts") * bool(places), ""]]
-    for option, chances, cost, reasons in remarks.lines(choice, ranking):
-        mark = ">" * is_same(option.plan, played)
-        rows.append([mark, _notation(option.plan), *chances, cost, reasons[-1]])
+    for option, chances, cost, judgement, reasons in remarks.lines(choice, ranking):
+        cells = [*chances, cost] if figures else [judgement]
+        rows.append([">" * is_same(option.plan, played), _notation(option.plan), *cells, reasons[-1]])
     print(*_columns(rows, indent), sep="\n")
-    if not played and (note := remarks.footnote(ranking)):
+    if not played and (note := remarks.footnote(ranking, figures)):
         say(note, indent)
 
 
-def print_review(review: Review, round: Round, seat: int) -> None:
+def print_review(review: Review, round: Round, seat: int, figures: bool = True) -> None:
     """A line for each decision, and the ranked moves under each mistake. All must have been judged."""
     decisions, rules = round.decisions(seat), review.game.rules
     print(f"\n{round_name(round.index, rules)}: {review.seats[seat].name}")
     if not decisions:
         say(tr("This seat had no turn."), 2)
         return
-    rows = [[tr("Move"), tr("Played"), tr("Expected place"), ""]]
+    rows = [[tr("Move"), tr("Played"), tr("Expected place") * figures, ""]]
     for _, played, number in decisions:
         ranking = review.rankings[number]
         option = option_for(ranking, played)
         move = f"{_notation(played)} {remarks.GRADE_SIGNS.get(option.grade or '', '')}"
-        place = f"{option.place:.2f}" * bool(option.places)
-        rows.append([str(number - round.before), move, place, remarks.verdict(ranking, played)])
+        place = f"{option.place:.2f}" * bool(figures and option.places)
+        rows.append([str(number - round.before), move, place, remarks.verdict(ranking, played, figures)])
     heading, *lines = _columns(rows)
     print(heading)
     for decision, line in zip(decisions, lines, strict=True):
         print(line)
-        _print_mistake(decision, review.rankings[decision.number])
+        _print_mistake(decision, review.rankings[decision.number], figures)
     if account := review.account(round, seat):
         print(" ", tr("Points above the table's average:"))
         print(*_columns([list(row) for row in remarks.account_rows(account, round.order, seat)], 4), sep="\n")
@@ -80,14 +82,14 @@ def print_review(review: Review, round: Round, seat: int) -> None:
         say(tr(remarks.NO_FIGURES), 2)
 
 
-def _print_mistake(decision: Decision, ranking: Ranking) -> None:
+def _print_mistake(decision: Decision, ranking: Ranking, figures: bool) -> None:
     view, option = decision.view, option_for(ranking, decision.played)
     if not option.grade and (option.places or option is ranking[0]):
         return
     hand = write_cards(filter(None, by_strength(view.hand, view.reversed)))
     pile = [tr("Pile: {move}", move=view.pile)] if view.pile else []
     say(" · ".join([f"{tr('Hand:')} {hand}", *pile, *_in_force(view)]), 8)
-    print_ranking(Choice(view), ranking, decision.played, indent=8)
+    print_ranking(Choice(view), ranking, figures, decision.played, indent=8)
 
 
 def _notation(plan: Plan) -> str:

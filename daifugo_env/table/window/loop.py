@@ -119,6 +119,7 @@ class Window:
     def draw(self, screen: Screen) -> None:
         self.screen = screen
         frame = Frame(self.native.get_surface(), self.now, NOWHERE)
+        frame.four_colours = self.settings.four_colours
         if screen.overlay:
             self._backdrop.draw(frame)
         else:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from ...match.events import Event
 from ...match.game import Game
 from ..errors import MatchLeft
-from ..flow import Host
+from ..flow import Aids, Host
 from ..saves.settings import Settings
 from ..scenes.choice import Choice, Plan
 from ..scenes.scene import Scene, banner
@@ -101,11 +101,12 @@ class Presenter(Host):
     def _choose(self, scene: Scene, choice: Choice, is_handed_over: bool) -> Plan:
         if not is_handed_over:
             self.window.sound("turn")
-        return self._screen_for(scene).ask(choice)
+        return self._screen_for(scene).ask(choice, self.aids)
 
     def _screen_for(self, scene: Scene) -> MatchScreen:
         if self._screen is None:
             self._screen = self._new_screen(scene)
+            self._screen.aids = Aids() if self.hints else Aids(on_hint=None)
         self._screen.scene = scene
         return self._screen
 

@@ -17,6 +17,7 @@ from .cards import HandLook
 from .layout import Layout
 
 BANNER_SECONDS = 0.25
+BUTTONS = 478  # the width that they may take of the bar
 TAG = 10.5  # the size of its letters
 
 
@@ -75,7 +76,9 @@ def draw_avatar(frame: Frame, scene: Scene, seat: int, box: FRect) -> None:
 def _draw_heading(frame: Frame, scene: Scene, bar: FRect) -> None:
     width = frame.text(scene.label or round_name(scene.round, scene.rules), bar.midleft, 15, bold=True)
     name = scene.rules_name or rules_name(scene.rules)
-    frame.text(name, (bar.left + width + 10, bar.centery + 1), 12, theme.MUTED)
+    frame.text(
+        name, (bar.left + width + 10, bar.centery + 1), 12, theme.MUTED, room=bar.width - width - BUTTONS
+    )
 
 
 def _draw_plate(frame: Frame, scene: Scene, index: int, box: FRect) -> None:

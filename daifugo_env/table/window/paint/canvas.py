@@ -21,7 +21,7 @@ Anchor = Literal["midleft", "center", "midright"]
 
 class Canvas:
     def __init__(self, surface: pygame.Surface) -> None:
-        self.surface = surface
+        self.surface, self.four_colours = surface, False
         self.scale = min(surface.width / SMALLEST[0], surface.height / SMALLEST[1])
         self.whole = FRect(0, 0, surface.width / self.scale, surface.height / self.scale)
         self.area = self.centred(min(self.whole.width, WIDEST), self.whole.height)
@@ -80,7 +80,7 @@ class Canvas:
         """Write one line, shortened to `room` if need be, and return its width."""
         if room is not None:
             text = letters.shorten(text, self._px(size), bold, self._px(room))
-        self._put(letters.line(text, self._px(size), colour, bold), at, anchor)
+        self._put(letters.line(text, self._px(size), colour, bold, self.four_colours), at, anchor)
         return self.measure(text, size, bold=bold)
 
     def measure(self, text: str, size: float, *, bold: bool = False) -> float:
@@ -121,7 +121,7 @@ class Canvas:
         dimmed: bool = False,
         glow: str | None = None,
     ) -> None:
-        look = face, self._px(width), width < deck.SMALL, dimmed, glow
+        look = face, self._px(width), width < deck.SMALL, dimmed, glow, self.four_colours
         picture = _turned(*look, round(angle)) if round(angle) else deck.picture(*look)
         if zoom != 1 or opacity < 1:
             picture = pygame.transform.smoothscale_by(picture, zoom)
@@ -137,12 +137,12 @@ class Canvas:
 
 @lru_cache(maxsize=160)
 def _turned(
-    face: str | None, width: int, small: bool, dimmed: bool, glow: str | None, angle: int
+    face: str | None, width: int, small: bool, dimmed: bool, glow: str | None, four_colours: bool, angle: int
 ) -> pygame.Surface:
     """Turned at twice the size and then halved, which keeps it sharp. A dimmed card is not worth the time."""
     size = 1 if dimmed else 2
-    turned = pygame.transform.rotozoom(deck.picture(face, size * width, small, dimmed, glow), -angle, 1)
-    return pygame.transform.smoothscale_by(turned, 1 / size)
+    large = deck.picture(face, size * width, small, dimmed, glow, four_colours)
+    return pygame.transform.smoothscale_by(pygame.transform.rotozoom(large, -angle, 1), 1 / size)
 
 
 @lru_cache(maxsize=1)

@@ -31,12 +31,17 @@ EMBLEMS = {"J": "helmet", "Q": "tiara", "K": "crown"}
 
 
 @lru_cache(maxsize=400)
-def picture(face: str | None, width: int, small: bool, dimmed: bool, glow: str | None) -> pygame.Surface:
+def picture(
+    face: str | None, width: int, small: bool, dimmed: bool, glow: str | None, four_colours: bool = False
+) -> pygame.Surface:
     """A card `width` pixels wide, with its margin. A face is "10♥", "★" or "★=9♥"; None is the back."""
     surface = _blank(width, glow).copy()
-    surface.blit(_rasterise(_back(small) if face is None else _art(face, small), width))
-    if face is not None:
-        _write_ranks(surface, face, width / WIDTH, small)
+    if face is None:
+        surface.blit(_rasterise(_back(small), width))
+    else:
+        colour = theme.JOKER_PURPLE if JOKER in face else theme.suit_colour(face[-1], theme.INK, four_colours)
+        surface.blit(_rasterise(_art(face, colour, small), width))
+        _write_ranks(surface, face, colour, width / WIDTH, small)
     if dimmed:
         surface.fill("#a2adb5", special_flags=pygame.BLEND_RGB_MULT)
     return surface
@@ -85,16 +90,14 @@ def _petals(r: float) -> str:
     )
 
 
-def _split(face: str) -> tuple[str, str, str]:
-    """Rank, suit and colour for the index. A Joker in a straight has those of the card it stands for."""
-    if face.startswith(JOKER):
-        named = face[2:] or JOKER
-        return named[:-1], named[-1], theme.JOKER_PURPLE
-    return face[:-1], face[-1], theme.CARD_RED if face[-1] in "♥♦" else theme.INK
+def _split(face: str) -> tuple[str, str]:
+    """Rank and suit for the index. A Joker in a straight has those of the card it stands for."""
+    named = face.rpartition("=")[2]
+    return named[:-1], named[-1]
 
 
-def _art(face: str, small: bool) -> str:
-    rank, suit, colour = _split(face)
+def _art(face: str, colour: str, small: bool) -> str:
+    rank, suit = _split(face)
     if small:
         return shape(suit, 18, 53 if rank else 22, 25, colour)
     index = shape(suit, 11, 29.5 if rank else 13, 13 if rank else 15, colour)
@@ -134,8 +137,8 @@ def _jester() -> str:
     )
 
 
-def _write_ranks(surface: pygame.Surface, face: str, unit: float, small: bool) -> None:
-    rank, _, colour = _split(face)
+def _write_ranks(surface: pygame.Surface, face: str, colour: str, unit: float, small: bool) -> None:
+    rank, _ = _split(face)
     size, x, y, room = (32.0, 18.0, 22.0, 30) if small else (18.5, 11.0, 12.5, 18)
     marks = [(rank, size, y)]
     if face == JOKER and not small:

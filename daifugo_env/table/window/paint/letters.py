@@ -64,25 +64,19 @@ def width(text: str, size: int, bold: bool) -> int:
 
 
 @lru_cache(maxsize=512)
-def line(text: str, size: int, colour: str, bold: bool) -> pygame.Surface:
+def line(text: str, size: int, colour: str, bold: bool, four_colours: bool = False) -> pygame.Surface:
     font = _font(size, bold)
     surface = pygame.Surface((width(text, size, bold), font.get_height()), pygame.SRCALPHA)
     x = 0
     for part in _runs(text):
         if SUIT.match(part):
-            suit = svg.icon(part, round(size * SUIT_SIZE), _suit_colour(part, colour))
+            suit = svg.icon(part, round(size * SUIT_SIZE), theme.suit_colour(part, colour[:7], four_colours))
             surface.blit(suit, suit.get_rect(left=x, bottom=font.get_ascent() + round(size * 0.06)))
         elif width(part, size, bold):  # a lone accent has none, and pygame refuses to draw that
             surface.blit(_render(part, size, colour[:7], bold), (x, 0))
         x += width(part, size, bold)
     surface.set_alpha(pygame.Color(colour).a)
     return surface
-
-
-def _suit_colour(suit: str, text_colour: str) -> str:
-    if suit not in "♥♦":
-        return text_colour[:7]
-    return theme.CARD_RED if text_colour == theme.INK else theme.CORAL
 
 
 @lru_cache(maxsize=512)

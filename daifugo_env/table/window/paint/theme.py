@@ -29,6 +29,14 @@ GREEN_FELT = ("#1f8063", "#0a352e")  # middle, rim
 RED_FELT = ("#96303f", "#380f1b")
 SEAT_COLOURS = (GOLD, CORAL, SKY, LILAC, MINT)
 GRADE_COLOURS = {"inaccuracy": GOLD, "mistake": "#ffab5e", "blunder": "#ff8080"}
+# By suit, in two colours and in four: on paper, and among light letters.
+SUIT_COLOURS = {"♥": (CARD_RED, CORAL), "♦": (CARD_RED, CORAL)}
+FOUR_COLOURS = SUIT_COLOURS | {"♦": ("#1565d8", SKY), "♣": ("#0f7d3c", MINT)}
+
+
+def suit_colour(suit: str, ink: str, four_colours: bool) -> str:
+    """Where the letters round it are of this ink."""
+    return (FOUR_COLOURS if four_colours else SUIT_COLOURS).get(suit, (ink, ink))[ink != INK]
 
 
 def sign_colour(figure: str) -> str:

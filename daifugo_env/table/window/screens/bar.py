@@ -14,7 +14,9 @@ from .options import Options
 SPEED_NAMES = {"slow": mark("Slow"), "normal": mark("Normal"), "fast": mark("Fast")}
 
 
-def draw_bar(frame: Frame, bar: FRect, window: Window, show_help: Action, leave: Action) -> None:
+def draw_bar(
+    frame: Frame, bar: FRect, window: Window, show_help: Action, leave: Action, undo: Action | None
+) -> None:
     def place(width: float) -> FRect:
         """From right to left."""
         box.update(box.left - 6 - width, bar.top, width, bar.height)
@@ -33,4 +35,6 @@ def draw_bar(frame: Frame, bar: FRect, window: Window, show_help: Action, leave:
     button(
         "speed", tr(SPEED_NAMES[settings.speed]), place(86), settings.next_speed, [pygame.K_f], icon="speed"
     )
+    if undo:
+        button("undo", tr("Undo"), place(60), undo, [pygame.K_u])
     frame.bind([pygame.K_c], lambda: settings.update(counter=not settings.counter))

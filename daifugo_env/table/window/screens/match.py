@@ -11,7 +11,8 @@ from ....core.cards import Card
 from ....core.errors import IllegalMoveError
 from ...coach.ranking import rank
 from ...coach.remarks import coach_name
-from ...errors import MatchLeft
+from ...errors import MatchLeft, Undo
+from ...flow import Aids
 from ...scenes.choice import Choice, Plan, cards_of, ranks_of
 from ...scenes.scene import Scene
 from ...text.language import mark, tr
@@ -34,6 +35,8 @@ STILL_THINKING = mark("Still thinking… A bot is slow on its very first run.")
 
 
 class MatchScreen(Screen):
+    hint_label = mark("Hint")
+
     def __init__(self, window: Window, scene: Scene, leave_message: str, teach: Teach | None = None) -> None:
         self.window, self.scene, self._teach = window, scene, teach
         self.leave_message = leave_message  # what becomes of the match if the person leaves
@@ -42,6 +45,7 @@ class MatchScreen(Screen):
         self.covered = False  # until the next person takes the device
         self.choice: Choice | None = None
         self.picker: RankPicker | None = None  # while the choice is of ranks to bomb
+        self.aids = Aids()
         self.cursor = 0
         self._board = Board()
         self._selected: list[tuple[Card, int]] = []
@@ -56,8 +60,9 @@ class MatchScreen(Screen):
         self.choice, self._plan, self._advised = choice, (), ()
         self.picker = RankPicker(choice.ranks) if choice.ranks else None
 
-    def ask(self, choice: Choice) -> Plan:
+    def ask(self, choice: Choice, aids: Aids) -> Plan:
         self.offer(choice)
+        self.aids = aids
         self.window.run(self, until=lambda: bool(self._plan))
         self.choice, self._hint, self.thinking_since, self._selected = None, None, None, []
         self.picker = self.advice = None
@@ -98,7 +103,8 @@ class MatchScreen(Screen):
 
     def draw(self, frame: Frame) -> None:
         layout = self._draw_board(frame)
-        draw_bar(frame, layout.bar, self.window, self._show_help, self.leave)
+        undo = _undo if self.choice and self.aids.can_undo else None
+        draw_bar(frame, layout.bar, self.window, self._show_help, self.leave, undo)
         if self.picker:
             self.picker.draw(frame, layout.oval, self.scene.bombed_ranks)
         elif frame.by_keyboard and self.hand:
@@ -120,7 +126,7 @@ class MatchScreen(Screen):
         )
         self._board.draw(frame, scene.arranged(settings), layout, settings.pace, look, counter)
         if self.advice:
-            self.advice.draw(frame, layout.log, self._advised, self._take_advice)
+            self.advice.draw(frame, layout, settings, self._advised, self._take_advice)
         return layout
 
     def _draw_cover(self, frame: Frame, layout: Layout) -> None:
@@ -183,7 +189,9 @@ class MatchScreen(Screen):
         plans, detail, colour = self._read_selection(choice)
         draw_status(frame, layout.status, choice.prompt, detail, colour)
         advise, decline, commit = _turn_buttons(layout.buttons)
-        frame.button("hint", tr("Hint"), advise, partial(self._ask_coach, choice), [pygame.K_h], caption="H")
+        if self.aids.on_hint:
+            hint = partial(self._ask_coach, choice)
+            frame.button("hint", tr(self.hint_label), advise, hint, [pygame.K_h], caption="H")
         passing = partial(self._commit, choice, [choice.passing]) if self._may_pass(choice) else None
         label = tr("None") if choice.ranks else tr("Keep") if choice.picking else tr("Pass")
         forced = not (choice.playable or choice.ranks)
@@ -247,14 +255,16 @@ class MatchScreen(Screen):
             return
         idle = ("hint", tr("Hint"), "H"), ("pass", tr("Pass"), "P"), ("play", tr("Play"), "Enter")
         for (id, label, key), box in zip(idle, _turn_buttons(layout.buttons), strict=True):
-            frame.button(id, label, box, None, caption=key)
+            if id != "hint" or self.aids.on_hint:
+                frame.button(id, label, box, None, caption=key)
 
     def _ask_coach(self, choice: Choice) -> None:
         """Asked again, it selects the next of its moves."""
         if self.advice:
             plans = [option.plan for option in self.advice.ranking]
             self._take_advice(plans[(plans.index(self._advised) + 1) % len(plans) if self._advised else 0])
-        elif self._hint is None:
+        elif self._hint is None and self.aids.on_hint:
+            self.aids.on_hint()
             coach, self.thinking_since = warm_up(choice.view.rules).coach, self.window.now
             self._hint = self.window.coach.submit(lambda: RankingPanel(choice, rank(choice.view, coach)))
 
@@ -286,6 +296,10 @@ class MatchScreen(Screen):
         answers = {"stay": tr("Stay"), "leave": tr("Leave")}
         if Dialog(tr("Leave the table?"), self.leave_message, answers).ask(self.window) == "leave":
             raise MatchLeft
+
+
+def _undo() -> None:
+    raise Undo
 
 
 def _turn_buttons(row: FRect) -> tuple[FRect, FRect, FRect]:

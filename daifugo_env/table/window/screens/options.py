@@ -7,7 +7,7 @@ from ..frame import ESCAPE, Frame, footer
 from ..loop import Screen, Window
 from ..paint import theme
 
-ROW_HEIGHT = 58
+ROW_HEIGHT = 54
 SWITCHES = {
     "auto_pass": (
         mark("Automatic passes"),
@@ -16,6 +16,8 @@ SWITCHES = {
     "counter": (mark("Card counter"), mark("Under each rank, how many of its cards you have not seen.")),
     "by_suit": (mark("Sort by suit"), mark("Your hand is grouped by suit, and then by rank.")),
     "steady_order": (mark("Steady hand"), mark("Jack back does not turn your hand's order over.")),
+    "four_colours": (mark("Four colours"), mark("Diamonds are blue, and clubs are green.")),
+    "figures": (mark("Figures"), mark("Hints and reviews give the chances and errors too.")),
     "sound": (mark("Sound"), mark("Effects for cards, rules and your turn.")),
 }
 
@@ -58,6 +60,6 @@ class Options(Screen):
 def _draw_row(frame: Frame, row: FRect, label: str, note: str) -> FRect:
     """Returns the place for its button."""
     frame.plate(row, "#ffffff0c")
-    frame.text(label, (row.left + 14, row.top + 17), 14, bold=True)
-    frame.text(note, (row.left + 14, row.top + 36), 11.5, theme.MUTED, room=row.width - 130)
-    return FRect(row.right - 106, row.top + 9, 96, row.height - 18)
+    frame.text(label, (row.left + 14, row.top + 15), 14, bold=True)
+    frame.text(note, (row.left + 14, row.top + 34), 11.5, theme.MUTED, room=row.width - 130)
+    return FRect(row.right - 106, row.top + 7, 96, row.height - 14)

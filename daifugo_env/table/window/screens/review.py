@@ -90,10 +90,16 @@ class ReviewScreen(Screen):
             draw_status(frame, layout.status, headline, tr("Going over the decisions…"))
             return
         colour = theme.GRADE_COLOURS.get(option_for(ranking, decision.played).grade or "", theme.MINT)
-        draw_status(frame, layout.status, headline, remarks.verdict(ranking, decision.played), colour)
+        draw_status(
+            frame,
+            layout.status,
+            headline,
+            remarks.verdict(ranking, decision.played, self._settings.figures),
+            colour,
+        )
         if not self._panel or self._panel.ranking != ranking:
             self._panel = RankingPanel(choice, ranking, decision.played)
-        self._panel.draw(frame, layout.log, self._chosen, self._choose)
+        self._panel.draw(frame, layout, self._settings, self._chosen, self._choose)
         for key, option in enumerate(ranking, pygame.K_1):
             frame.bind([key], partial(self._choose, option.plan))
 

@@ -114,6 +114,12 @@ class Setup(Question):
             primary=own,
             caption=tr("Name and keep yours"),
         )
+        hints = self.settings.hints
+        switch, label = (
+            partial(self.settings.update, hints=not hints),
+            tr("Hints on") if hints else tr("Hints off"),
+        )
+        frame.button("hints", label, box.move(box.width + 6, 0), switch, caption=tr("For the whole match"))
 
     def _change(self, **changes: int) -> bool:
         """False, after saying why, if the deck would be too small."""

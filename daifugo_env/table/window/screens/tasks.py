@@ -1,5 +1,6 @@
 """The table with a task on it. When the task is done, buttons take the place of the turn's."""
 
+from dataclasses import replace
 from functools import partial
 
 from ....core.cards import write_cards
@@ -50,6 +51,7 @@ class GuidedScreen(TaskScreen):
         self.wanted: Plan = ()
 
     def _draw_board(self, frame: Frame, wide: bool = False, counter: bool = True) -> Layout:
+        self.scene = replace(self.scene, rules_name=self._hand.name)
         layout = super()._draw_board(frame, wide=True, counter=False)  # most of the deck is not dealt
         frame.plate(layout.log, theme.PANEL, theme.GOLD + "80", radius=12)
         box = layout.log.inflate(-28, -20)
