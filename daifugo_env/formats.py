@@ -57,6 +57,9 @@ def _match(data: Data, path: StrPath) -> Data:
         data = data | {"people": [""] * (len(opponents) + 1)}
     if data["version"] < 3:
         data = data | {"hints": True, "hinted": [], "undone": [], "losses": _losses(data)}
+        with suppress(LookupError, TypeError):
+            for entry in data["review"]:
+                entry["options"] = [option | {"forced": False, "line": ""} for option in entry["options"]]
     changed = datetime.fromtimestamp(Path(path).stat().st_mtime)
     return {"started": changed.isoformat()} | data | {"opponents": opponents}
 

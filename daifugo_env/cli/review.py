@@ -5,11 +5,13 @@ from dataclasses import dataclass
 
 from .._support.arguments import as_count
 from .._support.files import BadFileError
+from ..table.coach.level import accuracy_note
 from ..table.coach.review import Review
-from ..table.coach.rounds import Round
+from ..table.coach.rounds import Helped, Round
 from ..table.coach.stored import restore
+from ..table.saves.match import HUMAN_SEAT
 from ..table.saves.settings import Settings
-from ..table.terminal.printing import print_review, wait_until_ready
+from ..table.terminal.printing import print_review, say, wait_until_ready
 from ..table.text.language import speaking
 from ..table.warmup import SEARCH_STEP
 from .flags import parse
@@ -32,6 +34,7 @@ def main(argv: list[str]) -> None:
         saved = flags.open()
         seat = as_count(flags.seat, "--seat", 0, saved.game.rules.players - 1)
         review = Review(saved.game, saved.seats, saved.bots)
+        review.helped = saved.helped if seat == HUMAN_SEAT else Helped()
         try:
             restore(review, saved.review)
         except ValueError as error:
@@ -59,6 +62,9 @@ def _print(review: Review, rounds: list[Round], seat: int) -> None:
             review.complete(round, seat)
         print_review(review, round, seat)
         sys.stdout.flush()
+    if len(rounds) == len(review.rounds):
+        print()
+        say(accuracy_note(review, seat))
 
 
 def _show(review: Review, round: Round, seat: int, settings: Settings) -> None:

@@ -12,6 +12,7 @@ from .._support.arguments import as_count
 from .._support.files import BadFileError
 from ..formats import MATCH, SETTINGS
 from ..match.game import Game
+from ..table.coach.rounds import Helped
 from ..table.errors import NoDisplayError
 from ..table.saves.match import Match
 from ..table.saves.settings import Settings
@@ -29,6 +30,7 @@ class Saved(NamedTuple):
     seats: tuple[Seat, ...]
     bots: dict[int, str]  # by seat, where the file names them
     review: Any  # as it is stored
+    helped: Helped = Helped()
 
 
 @dataclass(frozen=True)
@@ -83,7 +85,7 @@ def opened_window(settings: Settings) -> Iterator["Window"]:
 
 def _from_match(data: dict[str, Any]) -> Saved:
     match = Match.from_dict(data)
-    return Saved(match.game, match.seats, match.bots, data.get("review", []))
+    return Saved(match.game, match.seats, match.bots, data.get("review", []), match.helped)
 
 
 def _from_log(path: Path, number: int) -> Saved:

@@ -18,7 +18,7 @@ import numpy as np
 from daifugo_env import Game, Rules, load_bot
 from daifugo_env._support.files import write_json
 from daifugo_env.table.coach.ranking import Option, rank
-from daifugo_env.table.coach.remarks import lines
+from daifugo_env.table.coach.remarks import remarks_on
 from daifugo_env.table.coach.review import Review
 from daifugo_env.table.coach.rounds import rounds_of
 from daifugo_env.table.coach.stored import to_list
@@ -90,7 +90,7 @@ def time_coaching(game: Game) -> None:
     for round in (rounds := rounds_of(game)):
         for decision in round.decisions(0):
             start = time.process_time()
-            lines(Choice(decision.view), rank(decision.view))
+            remarks_on(Choice(decision.view), rank(decision.view))
             hints.append(time.process_time() - start)
     print(f"a hint: median {np.median(hints):.2f} s, longest {max(hints):.2f} s, of {len(hints)}")
     print(f"the review of a round: {sum(hints) / len(rounds):.1f} s")

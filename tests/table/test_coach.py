@@ -180,7 +180,7 @@ def test_every_reason_holds_in_every_deal_that_fits_the_view():
             deals = [game, *(view.sample_game(seed) for seed in range(1, DEALS))] if told else []
             for plan, reason in told:
                 outcomes = {check(reason, deal, plan, plans) for deal in deals}
-                assert False not in outcomes, (rules, view, plan, reason)
+                assert False not in outcomes, (game.rules, view, plan, reason)
                 checked[reason.kind] += True in outcomes
             for move in plans[0]:
                 game.play(move)
@@ -212,7 +212,7 @@ def test_every_reason_holds_in_every_deal_that_fits_the_view():
 def test_reasons_in_words(hands, before, said):
     view = played(hands, before, leader=2 * len(before)).view(0)
     ranking = tuple(Option((view.check(move),), loss=index) for index, move in enumerate(said))
-    assert [line.reasons[-1] for line in remarks.lines(Choice(view), ranking)] == list(said.values())
+    assert [line.reasons[-1] for line in remarks.remarks_on(Choice(view), ranking)] == list(said.values())
 
 
 def test_ranked_moves_are_told_apart_and_a_worse_one_has_a_fault():
@@ -225,7 +225,7 @@ def test_ranked_moves_are_told_apart_and_a_worse_one_has_a_fault():
                 {tuple(sorted(plan)): plan for plan in (any_plan(game, rng) for _ in range(3))}.values()
             )
             ranking = tuple(Option(plan, (1,), loss=index) for index, plan in enumerate(plans))
-            best, *worse = briefs = [line.reasons[0] for line in remarks.lines(choice, ranking)]
+            best, *worse = briefs = [line.reasons[0] for line in remarks.remarks_on(choice, ranking)]
             assert len(set(briefs)) == len(briefs) or worse[-1].startswith("Does less well")
             assert all(map(FAULT.match, worse)), (best, worse)
             faults.update(each.kind for plan in plans[1:] for each in shortcomings(choice, plan, plans[0]))
@@ -246,7 +246,7 @@ def test_ranked_moves_are_told_apart_and_a_worse_one_has_a_fault():
 def test_a_fault_is_found_by_comparing_with_the_best_move(best, worse, said):
     view = played(["6S 8S 9D TS KD AH", "5S 2S", "4H 2D"], ["4H"], leader=2).view(0)
     ranking = Option((view.check(best),), (1,)), Option((view.check(worse),), (1,), loss=1)
-    assert remarks.lines(Choice(view), ranking)[1].reasons[0] == said
+    assert remarks.remarks_on(Choice(view), ranking)[1].reasons[0] == said
 
 
 def test_moves_that_differ_only_in_suits_take_one_line_but_the_played_one_is_always_there():
@@ -300,7 +300,7 @@ def test_only_a_loss_that_is_clear_of_its_error_is_marked(analyst, loss, error, 
         Prospect(other, (1 - loss, loss, 0), 1 - loss, error, loss, error),
     ]
     ranking = rank(view)
-    assert [line.cost for line in remarks.lines(Choice(view), ranking)] == ["best", cost]
+    assert [line.cost for line in remarks.remarks_on(Choice(view), ranking)] == ["best", cost]
     assert remarks.verdict(ranking, other, figures=True) == verdict
     assert not re.search(r"\d", remarks.verdict(ranking, other, figures=False))
     assert ("cannot be told" in remarks.footnote(ranking, figures=True)) == (cost == "close")

@@ -132,7 +132,7 @@ def test_a_hand_is_reached_from_its_switch_and_from_help_in_a_match(person, home
         yield from person.use("try revolution")
         yield from finish(person)
         yield from person.use("next")
-        assert (type(person.screen), person.window._backdrop) == (Help, table)
+        assert (type(person.screen), person.window.backdrop) == (Help, table)
         for button in ("hands", "coup", "leave", "close", "close"):
             yield from person.use(button)
         assert person.screen.choice

@@ -1,12 +1,14 @@
 """The best few moves of a position. Hints and reviews both come from here, so they agree."""
 
-from collections.abc import Hashable
+import re
+from collections.abc import Hashable, Sequence
 from typing import NamedTuple, cast
 
 import numpy as np
 
 from ...bots import Analyst, BatchBot, load_bot
-from ...core.moves import move_of
+from ...core.moves import move_of, readings
+from ...match.position import Turn
 from ...match.view import View
 from ..scenes.choice import Choice, Plan, goes_on
 from ..warmup import NETWORK, SEARCH
@@ -15,6 +17,7 @@ SHOWN = 3
 MANY, SHORTLIST = 32, 12  # there can be over a thousand ways to pick several cards or ranks
 CLEAR = 2  # standard errors
 NEGLIGIBLE = 0.02  # points
+TURN = re.compile(r"([0-4]) ([^,>]+?)(?: > ([0-4]))?")
 GRADES = {"blunder": 0.5, "mistake": 0.25, "inaccuracy": 0.1}  # the least points that each costs
 
 
@@ -25,6 +28,13 @@ class Option(NamedTuple):
     places: tuple[float, ...] = ()  # the chance of each, first to last
     loss: float = 0  # points behind the best
     error: float = 0  # of the loss
+    forced: bool = False  # whether the place is certain
+    line: str = ""  # a typical way for the play to go on, as `write_line` has it
+
+    @property
+    def wins(self) -> bool:
+        """By force."""
+        return self.forced and self.places[0] == 1
 
     @property
     def place(self) -> float:
@@ -45,28 +55,50 @@ Ranking = tuple[Option, ...]  # best first
 
 
 def rank(view: View, coach: str = SEARCH, played: Plan = ()) -> Ranking:
+    options = analysed(view, played) if coach == SEARCH else [*map(Option, _shortlist(view, [played]))]
+    return best_of(options, played)
+
+
+def analysed(view: View, *played: Plan) -> list[Option]:
+    """Every move or, where they are many, the likeliest and these. The best comes first."""
+    # A fresh bot for each question gives a position the same answer every time.
+    analyst = cast(Analyst, load_bot(SEARCH, seed=0))
+    many = view.picks_left > 1 or len(view.legal_actions()) > MANY
+    return [
+        Option(
+            tuple(each.moves),
+            tuple(round(float(chance), 3) for chance in each.places),
+            round(max(float(each.loss), 0), 3),
+            round(float(each.loss_error), 3),
+            each.forced,
+            write_line(each.line),
+        )
+        for each in analyst.analyse(view, _shortlist(view, played) if many else None)
+    ]
+
+
+def best_of(options: Sequence[Option], played: Plan) -> Ranking:
     """Of moves that differ only in their suits, the best stands for all. `played` is always there."""
-    if coach == SEARCH:
-        # A fresh bot for each question gives a position the same answer every time.
-        analyst = cast(Analyst, load_bot(SEARCH, seed=0))
-        many = view.picks_left > 1 or len(view.legal_actions()) > MANY
-        prospects = analyst.analyse(view, _shortlist(view, played) if many else None)
-        options = [
-            Option(
-                tuple(each.moves),
-                tuple(round(float(chance), 3) for chance in each.places),
-                round(max(float(each.loss), 0), 3),
-                round(float(each.loss_error), 3),
-            )
-            for each in prospects
-        ]
-    else:
-        options = [Option(plan) for plan in _shortlist(view, played)]
     unlike: dict[Hashable, Option] = {}
     for option in options:
-        unlike.setdefault(_without_suits(option.plan), option)
+        unlike.setdefault(without_suits(option.plan), option)
     best = list(unlike.values())[:SHOWN]
     return tuple(option for option in options if option in best or is_same(option.plan, played))
+
+
+def write_line(line: Sequence[Turn]) -> str:
+    """Such as "0 7S, 0 pick 4C > 1, 1 7D, 1 ? > 2". A long match keeps thousands, so they stay text."""
+    return ", ".join(f"{seat} {move or '?'}" + ("" if to is None else f" > {to}") for seat, move, to in line)
+
+
+def read_line(text: str) -> list[Turn]:
+    turns = []
+    for word in text.split(", "):
+        if not (turn := TURN.fullmatch(word)):
+            raise ValueError(f"{word!r:.60} is not a turn")
+        move = None if turn[2] == "?" else readings(turn[2])[0]
+        turns.append(Turn(int(turn[1]), move, int(turn[3]) if turn[3] else None))
+    return turns
 
 
 def is_same(plan: Plan, other: Plan) -> bool:
@@ -77,12 +109,12 @@ def option_for(ranking: Ranking, plan: Plan) -> Option:
     return next(option for option in ranking if is_same(option.plan, plan))
 
 
-def _without_suits(plan: Plan) -> Hashable:
+def without_suits(plan: Plan) -> Hashable:
     return tuple(sorted((move.kind, move.rank or 0, *(card.rank for card in move.cards)) for move in plan))
 
 
-def _shortlist(view: View, played: Plan) -> list[Plan]:
-    """The network's likeliest plans, by a beam search, and last the played one if it is not among them."""
+def _shortlist(view: View, played: Sequence[Plan]) -> list[Plan]:
+    """The network's likeliest plans, by a beam search, and last any played ones that are not among them."""
     network, choice = cast(BatchBot, load_bot(NETWORK, seed=0)), Choice(view)
     chances: dict[Plan, float] = {(): 1}
     spellings: dict[Plan, Plan] = {}  # picks in any order are one plan
@@ -96,5 +128,7 @@ def _shortlist(view: View, played: Plan) -> list[Plan]:
                 longer = spellings.setdefault(tuple(sorted(longer)), longer)
                 chances[longer] = chances.get(longer, 0) + chance * share
         chances = dict(sorted(chances.items(), key=lambda item: -item[1])[:SHORTLIST])
-    missing = played and not any(is_same(plan, played) for plan in chances)
-    return [*chances, played] if missing else [*chances]
+    plans = [*chances]
+    for plan in filter(None, played):
+        plans += [plan] * (not any(is_same(plan, other) for other in plans))
+    return plans

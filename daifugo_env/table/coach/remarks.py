@@ -64,7 +64,7 @@ SHORTCOMINGS = {
 }
 
 
-class Line(NamedTuple):
+class Remark(NamedTuple):
     """One move of a ranking, in words."""
 
     option: Option
@@ -74,9 +74,9 @@ class Line(NamedTuple):
     reasons: list[str]  # the weightiest alone, and then with the next
 
 
-def lines(choice: Choice, ranking: Ranking) -> list[Line]:
+def remarks_on(choice: Choice, ranking: Ranking) -> list[Remark]:
     return [
-        Line(option, [f"{chance:.0%}" for chance in option.places], *_costs(option, ranking), why)
+        Remark(option, [f"{chance:.0%}" for chance in option.places], *_costs(option, ranking), why)
         for option, why in zip(ranking, _whys(choice, ranking), strict=True)
     ]
 
@@ -102,6 +102,8 @@ def verdict(ranking: Ranking, played: Plan, figures: bool) -> str:
             if option is ranking[0]
             else tr("At a first look, another move is better.")
         )
+    if option.wins:
+        return tr("A forced win.")
     if not option.is_worse:
         return (
             tr("The best move.") if option is ranking[0] else tr("Too close to the best move to tell apart.")
@@ -135,7 +137,8 @@ def _costs(option: Option, ranking: Ranking) -> tuple[str, str]:
     if not option.places:
         return "", ""
     if not option.is_worse:
-        return (tr("best"), tr("Best")) if option is ranking[0] else (tr("close"), tr("As good"))
+        points, words = (tr("best"), tr("Best")) if option is ranking[0] else (tr("close"), tr("As good"))
+        return points, tr("Forced win") if option.wins else words
     return signed(-option.loss), tr(GRADE_NAMES[option.grade]) if option.grade else tr("Nearly as good")
 
 
@@ -149,7 +152,8 @@ def _whys(choice: Choice, ranking: Ranking) -> Iterator[list[str]]:
         own.sort(key=lambda reason: 0 if reason.kind in FOULS else 2 if reason.kind in DRAWBACKS else 1)
         if option.is_worse:
             faults = [reason for reason in own if reason.kind in DRAWBACKS and reason not in facts[0]]
-            texts = [_say(each) for each in (*faults, *shortcomings(choice, option.plan, plans[0]))]
+            texts = [tr("misses a forced win")] * ranking[0].wins
+            texts += [_say(each) for each in (*faults, *shortcomings(choice, option.plan, plans[0]))]
             texts.append(tr("does less well than {move}", move=choice.name(plans[0])))
             others = [_say(each) for each in own if each.kind not in (*DRAWBACKS, *PLAIN_FACTS)]
         else:

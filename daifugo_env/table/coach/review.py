@@ -44,6 +44,10 @@ class Review:
         alone = len(self.people) <= 1
         return [round for round in self._rounds if round.order or (alone and round.numbers)]
 
+    @property
+    def is_busy(self) -> bool:
+        return bool(self._wanted)
+
     def follow(self, game: Game) -> None:
         """Catch up with the match, and start on the people's latest rounds."""
         self.game, self._rounds = game.copy(), rounds_of(game, self._rounds)

@@ -41,7 +41,8 @@ def is_number(value: Any, most: float) -> bool:
 
 def _option_to_dict(option: Option) -> dict[str, Any]:
     moves = [str(move) for move in option.plan]
-    return {"moves": moves, "places": list(option.places), "loss": option.loss, "error": option.error}
+    figures = {"places": list(option.places), "loss": option.loss, "error": option.error}
+    return {"moves": moves} | figures | {"forced": option.forced, "line": option.line}
 
 
 def _ranking(decision: Decision, options: Any) -> Ranking:
@@ -61,6 +62,8 @@ def _option(choice: Choice, data: dict[str, Any]) -> Option:
         raise ValueError(f'"places" must list {players} chances')
     if not all(is_number(data.get(name), players) for name in ("loss", "error")):
         raise ValueError(f'"loss" and "error" must be points, from 0 to {players}')
+    if not isinstance(data.get("forced"), bool) or not isinstance(data.get("line"), str):
+        raise ValueError('"forced" must be true or false, and "line" must be text')
     if not isinstance(moves, list) or not moves:
         raise ValueError('"moves" must list the moves of one decision')
     plan: Plan = (view.check(moves[0]),)
@@ -68,4 +71,4 @@ def _option(choice: Choice, data: dict[str, Any]) -> Option:
         if not goes_on(view, game := choice.after(plan)):
             raise ValueError('"moves" must list the moves of one decision')
         plan += (game.view(view.seat).check(move),)
-    return Option(plan, tuple(places), data["loss"], data["error"])
+    return Option(plan, tuple(places), data["loss"], data["error"], data["forced"], data["line"])

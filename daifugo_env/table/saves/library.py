@@ -20,6 +20,7 @@ from ...formats import MATCH
 from ...match.game import Game
 from ...runners.contract import SeatedBot
 from ..coach import stored
+from ..coach.level import accuracies
 from ..coach.review import Review
 from ..flow import Host
 from .match import HUMAN_SEAT, Company, Match, start_of
@@ -42,6 +43,10 @@ class Summary(NamedTuple):
     @property
     def unfinished(self) -> bool:
         return len(self.orders) < self.rules.rounds
+
+    @property
+    def accuracies(self) -> list[float]:
+        return accuracies(self.losses, self.rules.players)
 
     @property
     def scores(self) -> list[int]:

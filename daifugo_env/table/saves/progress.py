@@ -6,6 +6,7 @@ from datetime import datetime
 from itertools import pairwise
 from typing import NamedTuple
 
+from ..coach.level import Level
 from .library import Summary
 from .match import HUMAN_SEAT
 
@@ -26,6 +27,7 @@ class Progress(NamedTuple):
     titles: Counter[str]
     margins: dict[str, Margin]  # by bot
     periods: list[Period]  # oldest first, each a match or a run of them
+    level: Level | None
 
     @classmethod
     def of(cls, matches: Sequence[Summary]) -> "Progress":
@@ -43,11 +45,12 @@ class Progress(NamedTuple):
             for bot, each in margins.items()
             if rounds[bot]
         }
-        return cls(titles, means, _periods([match for match in matches if match.lost]))
+        oldest_first = sorted(matches, key=lambda match: match.started)
+        level = Level.of([each for match in oldest_first for each in match.accuracies])
+        return cls(titles, means, _periods([match for match in oldest_first if match.lost]), level)
 
 
 def _periods(reviewed: list[Summary]) -> list[Period]:
-    reviewed.sort(key=lambda match: match.started)
     count = min(len(reviewed), MOST_PERIODS)
     ends = [len(reviewed) * number // count for number in range(1, count + 1)]
     periods = []

@@ -35,7 +35,7 @@ class Settings:
     language: str = "system"
     people: tuple[str, ...] = ("",) * MAX_PLAYERS  # by seat; a name takes the seat from its bot
     rule_sets: dict[str, Rules] = field(default_factory=dict)
-    practised: dict[str, bool] = field(default_factory=dict)  # each task that was done: whether at once
+    practised: dict[str, bool] = field(default_factory=dict)  # each task tried: whether it was solved
     on_change: Callable[["Settings"], None] = field(default=lambda _: None, compare=False, repr=False)
 
     @property
@@ -73,8 +73,7 @@ class Settings:
         self.on_change(self)
 
     def record(self, task: str, solved: bool = True) -> None:
-        """Only the first try counts."""
-        self.update(practised=self.practised | {task: self.practised.get(task, solved)})
+        self.update(practised=self.practised | {task: solved})
 
     def next_speed(self) -> None:
         speeds = list(PACES)

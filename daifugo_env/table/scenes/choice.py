@@ -29,7 +29,7 @@ PICKS = {"exchange": mark("Return {cards}"), "give": mark("Give {cards}"), "disc
 class Choice:
     def __init__(self, view: View, names: Sequence[str] = ()) -> None:
         self.view = view
-        self._names = names
+        self.names = names
         self._legal = view.legal_moves()
         self.playable = {card for move in self._legal for card in move.cards}
         self.passing: Plan = tuple(move for move in self._legal if move.kind == "pass")
@@ -44,7 +44,7 @@ class Choice:
     def prompt(self) -> str:
         view = self.view
         cards = plural(view.picks_left, "card")
-        receiver = "" if view.receiver is None else self._names[view.receiver]
+        receiver = "" if view.receiver is None else self.names[view.receiver]
         if view.phase == "exchange":
             return tr("Return {cards} to {name}", cards=cards, name=receiver)
         if view.phase == "give":

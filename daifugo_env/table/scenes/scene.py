@@ -20,7 +20,7 @@ from ...match.position import Position
 from ..saves.settings import Settings
 from ..text.glossary import HOUSE_RULES
 from ..text.language import mark, tr
-from ..text.words import EXIT_NAMES, NAMES, YOU, YOU_IN_A_SENTENCE, rule_name, rules_name, tell
+from ..text.words import EXIT_NAMES, NAMES, YOU, YOU_IN_A_SENTENCE, default_name, rule_name, rules_name, tell
 
 LOG_LENGTH = 16
 ONLOOKER = -1  # a viewer who sees no hand
@@ -54,6 +54,11 @@ class Seat:
         return tr(YOU_IN_A_SENTENCE) if self.is_you else self.name
 
 
+def third_persons(seats: Sequence[Seat]) -> list[str]:
+    """Their names for the coach, whose "you" may be any seat."""
+    return [default_name(index) if seat.is_you else seat.name for index, seat in enumerate(seats)]
+
+
 def you() -> Seat:
     return Seat(tr(YOU), is_person=True, is_you=True)
 
@@ -83,6 +88,7 @@ class Scene:
     spent: Cards = ()  # all that this round has shown to everybody
     log: tuple[tuple[Event, str], ...] = ()  # each with the phase before it
     near_seat: int = 0  # at the foot of the screen
+    guessed: Cards = ()  # in a line of the analysis: those that the viewer has not really seen
     by_suit: bool = False
     steady_order: bool = False  # jack back does not turn the hands over
     label: str = ""  # of practice, which has no rounds and no totals

@@ -5,7 +5,9 @@ from collections.abc import Collection
 
 from ...match.events import Event
 from ...match.game import Game
+from ..coach.level import accuracy_note
 from ..coach.ranking import rank
+from ..coach.review import LATEST
 from ..errors import TableClosed, Undo
 from ..flow import Host, load_bots
 from ..saves.library import Library
@@ -17,7 +19,7 @@ from ..scenes.scene import Scene
 from ..text import lessons
 from ..text.language import mark, tr
 from ..text.words import explain, round_name
-from ..warmup import ENGINE_STEP, steps_for, warm_up
+from ..warmup import ENGINE_STEP, SEARCH, steps_for, warm_up
 from .printing import (
     print_position,
     print_ranking,
@@ -70,6 +72,7 @@ class TerminalTable(Host):
                         self._print_review()
                 case Event(kind="match_over"):
                     print_standings(scene, standings.after_match(scene, game.orders))
+                    self._print_accuracy()
                 case Event():
                     say(scene.headline())
 
@@ -129,6 +132,13 @@ class TerminalTable(Host):
                 if _means_it(plan, choice):
                     return plan
         return ()
+
+    def _print_accuracy(self) -> None:
+        assert self.review
+        if len(self.review.people) == 1 and warm_up(self.review.game.rules).coach == SEARCH:
+            for round in self.review.rounds[-LATEST:]:
+                self.review.complete(round, HUMAN_SEAT)
+            say(accuracy_note(self.review, HUMAN_SEAT))
 
     def _print_review(self) -> None:
         """Of the round that has just ended."""

@@ -11,11 +11,12 @@ from ...core.cards import JOKER, write_cards
 from ...core.rules import Rules
 from ...match.view import View
 from ..coach import remarks
+from ..coach.lines import outlook
 from ..coach.ranking import Ranking, is_same, option_for
 from ..coach.review import Review
 from ..coach.rounds import Decision, Round
 from ..scenes.choice import Choice, Plan
-from ..scenes.scene import Scene, by_strength
+from ..scenes.scene import Scene, by_strength, third_persons
 from ..scenes.standings import Standings
 from ..text.language import plural, tr
 from ..text.words import EXIT_NAMES, ordinal, rank_face, round_name, sentence, suit_list
@@ -48,10 +49,13 @@ def print_ranking(
 ) -> None:
     places = [ordinal(place) for place, _ in enumerate(ranking[0].places, 1)] * figures
     rows = [["", remarks.coach_name(ranking), *places, tr("pts") * bool(places), ""]]
-    for option, chances, cost, judgement, reasons in remarks.lines(choice, ranking):
+    for option, chances, cost, judgement, reasons in remarks.remarks_on(choice, ranking):
         cells = [*chances, cost] if figures else [judgement]
         rows.append([">" * is_same(option.plan, played), _notation(option.plan), *cells, reasons[-1]])
     print(*_columns(rows, indent), sep="\n")
+    for option in dict.fromkeys([option_for(ranking, played or ranking[0].plan), ranking[0]]):
+        if text := outlook(choice, option, name_guesses=bool(played)):
+            say(f"{_notation(option.plan)} — {text}", indent)
     if not played and (note := remarks.footnote(ranking, figures)):
         say(note, indent)
 
@@ -74,7 +78,7 @@ def print_review(review: Review, round: Round, seat: int, figures: bool = True) 
     print(heading)
     for decision, line in zip(decisions, lines, strict=True):
         print(line)
-        _print_mistake(decision, review.rankings[decision.number], figures)
+        _print_mistake(review, decision, figures)
     if account := review.account(round, seat):
         print(" ", tr("Points above the table's average:"))
         print(*_columns([list(row) for row in remarks.account_rows(account, round.order, seat)], 4), sep="\n")
@@ -82,14 +86,15 @@ def print_review(review: Review, round: Round, seat: int, figures: bool = True) 
         say(tr(remarks.NO_FIGURES), 2)
 
 
-def _print_mistake(decision: Decision, ranking: Ranking, figures: bool) -> None:
+def _print_mistake(review: Review, decision: Decision, figures: bool) -> None:
+    ranking = review.rankings[decision.number]
     view, option = decision.view, option_for(ranking, decision.played)
     if not option.grade and (option.places or option is ranking[0]):
         return
     hand = write_cards(filter(None, by_strength(view.hand, view.reversed)))
     pile = [tr("Pile: {move}", move=view.pile)] if view.pile else []
     say(" · ".join([f"{tr('Hand:')} {hand}", *pile, *_in_force(view)]), 8)
-    print_ranking(Choice(view), ranking, figures, decision.played, indent=8)
+    print_ranking(Choice(view, third_persons(review.seats)), ranking, figures, decision.played, indent=8)
 
 
 def _notation(plan: Plan) -> str:

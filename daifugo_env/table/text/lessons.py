@@ -135,7 +135,9 @@ KEYS: Page = [
     Entry("Backspace", mark("Put all the selected cards back.")),
     Entry("H", mark("Hint: the best few moves and why, from only what you know. Press again for the next.")),
     Entry("U", mark("Undo your last move of this round, when you play against bots alone.")),
-    Entry("N", mark("Show or hide the figures of a hint or a review.")),
+    Entry(
+        mark("N  and  L"), mark("In a hint or a review: show or hide the figures; step through what follows.")
+    ),
     Entry("S", mark("Skip to the end of the round, once you are out.")),
     Entry(mark("F  and  M"), mark("Change the speed; turn the sound on or off.")),
     Entry(mark("C  and  O"), mark("Show or hide the count of unseen cards; open the settings.")),

@@ -17,6 +17,7 @@ from ..saves.storage import cause_of
 from ..text.language import tr
 from ..warmup import ENGINE_STEP, steps_for, warm_up
 from .loop import Window
+from .practising import practise
 from .screens.dialog import Dialog
 from .screens.help import Help
 from .screens.matches import Matches
@@ -52,6 +53,8 @@ class App:
         while answer != "quit":
             if answer == "learn":
                 self._learn()
+            elif answer == "practice":
+                practise(window, library)
             elif answer == "help":
                 window.run(Help(window.settings.rules, partial(teach, window)))
             elif answer == "settings":

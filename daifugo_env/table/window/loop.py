@@ -88,7 +88,7 @@ class Window:
         self.native.set_icon(deck.picture("A♠", 48, False, False, None))
         pygame.key.stop_text_input()  # or an input method would take the keys
         self.frame = Frame(self.native.get_surface())
-        self.screen = self._backdrop = Screen()
+        self.screen = self.backdrop = Screen()
         self._clock = pygame.Clock()
         self._pointer = NOWHERE
         self._by_keyboard = False
@@ -97,9 +97,10 @@ class Window:
 
     def run(self, screen: Screen, until: Callable[[], bool] | None = None) -> None:
         """Show the screen until it is done, or until the condition holds. A control may run another."""
-        stale, backdrop = True, self._backdrop
+        stale, backdrop = True, self.backdrop
         while True:
-            self._backdrop = backdrop if screen.overlay else self._backdrop  # whatever a control has run
+            if screen.overlay:  # a control may have run other screens
+                self.backdrop = backdrop
             if self._notice and self.now > self._notice_ends:
                 self._notice, stale = "", True
             if screen.changed() or stale or self.frame.moving:
@@ -121,9 +122,9 @@ class Window:
         frame = Frame(self.native.get_surface(), self.now, NOWHERE)
         frame.four_colours = self.settings.four_colours
         if screen.overlay:
-            self._backdrop.draw(frame)
+            self.backdrop.draw(frame)
         else:
-            self._backdrop = screen
+            self.backdrop = screen
         frame.pointer, frame.by_keyboard, frame.focus = self._pointer, self._by_keyboard, screen.focus
         screen.draw(frame)
         if self._notice:

@@ -4,7 +4,6 @@ from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from ..text.language import tr
 from .frame import Frame
 from .paint import theme
 
@@ -33,7 +32,7 @@ class Sprite:
     pose: Pose
     dimmed: bool = False
     glow: str | None = None
-    new: bool = False
+    label: str = ""
     delay: float = 0  # before it first sets off
 
 
@@ -82,10 +81,10 @@ class Motion:
                     dimmed=sprite.dimmed,
                     glow=sprite.glow,
                 )
-            if sprite.new:
-                labels.append((pose.x - pose.width * 0.33, pose.y - pose.width * 0.75))
-        for at in labels:  # last, so that no neighbour covers one
-            frame.tag(tr("new"), at, theme.SKY, size=8.5)
+            if sprite.label and pose.opacity == 1:
+                labels.append((sprite.label, (pose.x - pose.width * 0.33, pose.y - pose.width * 0.75)))
+        for label, at in labels:  # last, so that no neighbour covers one
+            frame.tag(label, at, theme.SKY, size=8.5)
         self._glides = glides
 
     def _glide(self, sprite: Sprite, source: Pose | None, now: float, pace: float) -> Glide:

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from ...match.events import Event
 from ...match.game import Game
+from ..coach.level import accuracy_note
 from ..coach.review import Review
 from ..scenes import standings
 from ..scenes.scene import Scene
@@ -59,10 +60,12 @@ class Table(Presenter):
             ]
             if seat is not None:
                 buttons.insert(0, Button("review", tr("Review"), lambda: self._study(game, scene)))
-        done = event.kind == "match_over" and self._in_app  # so there is nothing to ask
-        return Results(
-            scene, result, [] if seat is None else buttons, leave if done else self._screen_for(scene).leave
-        )
+        results = Results(scene, result, [] if seat is None else buttons, self._screen_for(scene).leave)
+        if event.kind == "match_over" and self._in_app and (review := self.review):
+            results.leave = leave  # there is nothing to ask
+            if len(review.people) == 1:
+                results.verdict = lambda: "" if review.is_busy else accuracy_note(review, seat or 0)
+        return results
 
     def _study(self, game: Game, scene: Scene) -> None:
         if not self._in_app:

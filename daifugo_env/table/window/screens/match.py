@@ -21,7 +21,6 @@ from ...warmup import warm_up
 from ..board import Board, HandLook, Layout
 from ..board.board import draw_status
 from ..board.layout import LIFT
-from ..board.ranking import RankingPanel
 from ..frame import ENTER, Frame
 from ..loop import Screen, Window
 from ..paint import theme
@@ -29,6 +28,7 @@ from .bar import draw_bar
 from .dialog import Dialog
 from .help import Help, Teach
 from .pickers import RankPicker, Readings
+from .ranking import RankingPanel
 
 PATIENCE_SECONDS = 4
 STILL_THINKING = mark("Still thinking… A bot is slow on its very first run.")
@@ -126,7 +126,7 @@ class MatchScreen(Screen):
         )
         self._board.draw(frame, scene.arranged(settings), layout, settings.pace, look, counter)
         if self.advice:
-            self.advice.draw(frame, layout, settings, self._advised, self._take_advice)
+            self.advice.draw(frame, layout, self._advised, self._take_advice)
         return layout
 
     def _draw_cover(self, frame: Frame, layout: Layout) -> None:
@@ -266,7 +266,8 @@ class MatchScreen(Screen):
         elif self._hint is None and self.aids.on_hint:
             self.aids.on_hint()
             coach, self.thinking_since = warm_up(choice.view.rules).coach, self.window.now
-            self._hint = self.window.coach.submit(lambda: RankingPanel(choice, rank(choice.view, coach)))
+            panel = partial(RankingPanel, self.window, self.scene, choice)
+            self._hint = self.window.coach.submit(lambda: panel(rank(choice.view, coach)))
 
     def _commit(self, choice: Choice, plans: list[Plan]) -> None:
         plan = plans[0]

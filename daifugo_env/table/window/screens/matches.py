@@ -3,24 +3,23 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from statistics import fmean
 
 import pygame
 from pygame import FRect
 
 from ...._support.terminal import printable
-from ....bots import TIERS
-from ...coach.remarks import signed
 from ...saves.library import Library, Summary, Unreadable
 from ...saves.match import HUMAN_SEAT
 from ...saves.progress import Progress
-from ...text.glossary import TITLES
 from ...text.language import plural, tr
-from ...text.words import level_name, ordinal, rules_name, sentence
+from ...text.words import ordinal, rules_name, sentence
 from ..frame import ESCAPE, WHEEL_DOWN, WHEEL_UP, Frame, columns
 from ..loop import Screen, Window
 from ..paint import theme
+from .progress import draw_progress
 
-ROWS, ROW_HEIGHT, SIDE, MOST_LEVELS = 9, 53, 280, 5
+ROWS, ROW_HEIGHT, SIDE = 9, 53, 280
 
 
 class Matches(Screen):
@@ -73,7 +72,7 @@ class Matches(Screen):
             span = f"{self._first + 1}–{self._first + len(shown)} / {count}"
             frame.text(span, (row.right - 220, foot.centery), 12, theme.MUTED, "midright")
         if ready:
-            _draw_progress(frame, FRect(page.right - SIDE, row.top, SIDE, 530), self.progress.result())
+            draw_progress(frame, FRect(page.right - SIDE, row.top, SIDE, 530), self.progress.result())
 
     def _draw_entry(self, frame: Frame, index: int, box: FRect, entry: Summary | Unreadable) -> None:
         left, upper, lower = box.left + 14, box.centery - 9, box.centery + 10
@@ -99,6 +98,9 @@ class Matches(Screen):
             )
         right = box.right - 14
         frame.text(rules_name(entry.rules, self._window.settings.rule_sets), (left, upper), 13.5, bold=True)
+        if entry.losses:
+            accuracy = tr("Accuracy {accuracy:.0%}", accuracy=fmean(entry.accuracies))
+            frame.text(accuracy, (right - 108, upper), 12, theme.SKY, "midright")
         frame.text(sentence(outcome), (right, upper), 13, colour, "midright", bold=not entry.unfinished)
         width = frame.text(f"{entry.started:%Y-%m-%d %H:%M}", (right, lower), 11, theme.MUTED, "midright")
         frame.text(entry.company.rivals, (left, lower), 11, theme.MUTED, room=right - left - width - 10)
@@ -122,42 +124,3 @@ class Matches(Screen):
     def _resume(self, path: Path) -> None:
         self.resumed = path
         self.finish()
-
-
-def _draw_progress(frame: Frame, box: FRect, progress: Progress) -> None:
-    inside = frame.panel(box.move_to(height=154), tr("TITLES WON"))
-    most = max(progress.titles.values(), default=1)
-    for index, title in enumerate(TITLES):
-        y, count = inside.top + 11 + 23 * index, progress.titles[title]
-        frame.text(tr(title), (inside.left, y), 12)
-        if count:
-            bar = FRect(inside.left + 80, y - 5, (inside.width - 124) * count / most, 10)
-            frame.plate(bar, theme.GOLD, radius=3)
-        frame.text(f"{count:,}", (inside.right, y), 12, anchor="midright", bold=True)
-
-    inside = frame.panel(box.move_to(top=box.top + 162, height=154), tr("POINTS A ROUND AHEAD OF EACH LEVEL"))
-    others = sorted(progress.margins.keys() - TIERS, key=lambda bot: -progress.margins[bot].rounds)
-    for index, bot in enumerate([*TIERS, *others][:MOST_LEVELS]):
-        y, margin = inside.top + 11 + 23 * index, progress.margins.get(bot)
-        frame.text(level_name(bot), (inside.left, y), 12, theme.WHITE if margin else theme.FAINT, room=110)
-        if margin:
-            points = signed(margin.points)
-            frame.text(plural(margin.rounds, "round"), (inside.right - 56, y), 11, theme.MUTED, "midright")
-            frame.text(points, (inside.right, y), 12, theme.sign_colour(points), "midright", bold=True)
-
-    inside = frame.panel(box.move_to(top=box.top + 324, height=206), tr("POINTS A ROUND LOST TO MISTAKES"))
-    if not (periods := progress.periods):
-        frame.paragraph(tr("No round has been reviewed yet."), inside.move(0, 4), 12)
-        return
-    plot = FRect(inside.left + 28, inside.top + 10, inside.width - 28, inside.height - 32)
-    top = max(-(-max(period.lost for period in periods) // 0.2), 1) * 0.2
-    for share in (0, 0.5, 1):
-        y = plot.bottom - share * plot.height
-        frame.plate(FRect(plot.left, y, plot.width, 1), theme.GLASS)
-        frame.text(f"{share * top:.1f}", (plot.left - 6, y), 10, theme.MUTED, "midright")
-    for period, column in zip(periods, columns(plot, len(periods), gap=2), strict=True):
-        bar = FRect(0, 0, min(column.width, 28), max(plot.height * period.lost / top, 2))
-        frame.plate(bar.move_to(midbottom=column.midbottom), theme.CORAL, radius=2)
-    y = plot.bottom + 13
-    frame.text(f"{periods[0].started:%Y-%m-%d}", (plot.left, y), 10, theme.MUTED)
-    frame.text(f"{periods[-1].started:%Y-%m-%d}", (plot.right, y), 10, theme.MUTED, "midright")

@@ -1,13 +1,17 @@
-"""A saved game, one event at a time, with all hands open."""
+"""Stepping through events: those of a saved game, with all hands open, or of the analysis's line."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
 from itertools import islice
 
 import pygame
 from pygame import FRect
 
+from ....core.moves import Move
 from ....match.game import Game
+from ....match.view import View
+from ...scenes import supposing
 from ...scenes.scene import Scene, Seat, numbered_scenes
 from ...text.language import tr
 from ...text.words import pretty
@@ -17,11 +21,11 @@ from ..frame import ESCAPE, Frame, columns
 from ..loop import Screen
 
 
-class ReplayScreen(Screen):
-    def __init__(self, game: Game, seats: tuple[Seat, ...]) -> None:
-        # A long match is unfolded only as far as it is looked at.
-        self._rest = ((number, scene) for number, scene in numbered_scenes(game, seats, None) if scene.event)
-        self._scenes: list[tuple[int, Scene]] = []
+class Stepper(Screen):
+    def __init__(self, scenes: Iterator[tuple[str, Scene]]) -> None:
+        """Each scene has a caption. A long match is unfolded only as far as it is looked at."""
+        self._rest = scenes
+        self._scenes: list[tuple[str, Scene]] = []
         self._board = Board()
         self.step = 0
 
@@ -34,18 +38,23 @@ class ReplayScreen(Screen):
         scene = self.scene
         layout = Layout(frame.area, scene.rules.players, scene.near_seat)
         self._board.draw(frame, scene, layout)
-        dealing = scene.event and scene.event.kind in ("deal", "tribute")
-        number = "" if dealing else tr("Move {number}", number=self._scenes[self.step][0])
-        draw_status(frame, layout.status, scene.headline(pretty), number)
+        draw_status(frame, layout.status, scene.headline(pretty), self._scenes[self.step][0])
         back, forward = columns(layout.buttons, 2, gap=6)
         self._button(frame, "back", tr("Back"), back, -1, lambda _: True, pygame.K_LEFT, caption="←")
         self._button(frame, "forward", tr("Forward"), forward, 1, lambda _: True, pygame.K_RIGHT, caption="→")
-        bar = columns(FRect(layout.bar.right - 460, layout.bar.top, 460, layout.bar.height), 5, gap=6)
-        self._button(frame, "start", tr("Start"), bar[0], -1, lambda _: False, pygame.K_HOME)
-        self._button(frame, "previous_round", tr("↑ Round"), bar[1], -1, _is_deal, pygame.K_UP)
-        self._button(frame, "next_round", tr("↓ Round"), bar[2], 1, _is_deal, pygame.K_DOWN)
-        self._button(frame, "end", tr("End"), bar[3], 1, lambda _: False, pygame.K_END)
-        frame.button("close", tr("Close"), bar[4], self.finish, ESCAPE, size=11.5)
+        ways = [("start", tr("Start"), -1, pygame.K_HOME), ("end", tr("End"), 1, pygame.K_END)]
+        if not scene.label:
+            ways[1:1] = [
+                ("previous_round", tr("↑ Round"), -1, pygame.K_UP),
+                ("next_round", tr("↓ Round"), 1, pygame.K_DOWN),
+            ]
+        width = 92 * (len(ways) + 1)
+        *boxes, last = columns(
+            layout.bar.move_to(x=layout.bar.right - width, width=width), len(ways) + 1, gap=6
+        )
+        for (id, label, way, key), box in zip(ways, boxes, strict=True):
+            self._button(frame, id, label, box, way, _is_deal if "round" in id else lambda _: False, key)
+        frame.button("close", tr("Close"), last, self.finish, ESCAPE, size=11.5)
 
     def _button(
         self,
@@ -70,6 +79,36 @@ class ReplayScreen(Screen):
     def _exists(self, step: int) -> bool:
         self._scenes += islice(self._rest, max(step + 1 - len(self._scenes), 0))
         return 0 <= step < len(self._scenes)
+
+
+class ReplayScreen(Stepper):
+    def __init__(self, game: Game, seats: tuple[Seat, ...]) -> None:
+        scenes = numbered_scenes(game, seats, None)
+        super().__init__(
+            (tr("Move {number}", number=number) * bool(number), scene)
+            for number, scene in scenes
+            if scene.event
+        )
+
+
+def line_scenes(scene: Scene, view: View, game: Game, moves: list[Move]) -> Iterator[tuple[str, Scene]]:
+    """From the scene at the view, in which the game stands. Every hidden card is marked as a guess."""
+    scene = replace(scene, label=tr("One way that it may go"), guessed=supposing.unseen(view))
+    yield tr("The others' cards in this line are guesses"), scene
+    for move in moves:
+        for scene in scene.unfold(game.play(move), game):  # noqa: B020 - each move starts from the last scene
+            if event := scene.event:
+                is_guess = event.seat != view.seat and event.kind in (
+                    "pass",
+                    "play",
+                    "give",
+                    "discard",
+                    "bombed",
+                    "return",
+                )
+                yield tr("A guess: you cannot see that hand") * is_guess, scene
+            if event and event.kind == "round_over":
+                return
 
 
 def _is_deal(scene: Scene) -> bool:

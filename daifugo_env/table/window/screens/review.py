@@ -15,17 +15,17 @@ from ...coach.reasons import spent_by
 from ...coach.review import Review
 from ...coach.rounds import Decision, Round
 from ...scenes.choice import Choice, Plan
-from ...scenes.scene import Scene, numbered_scenes
+from ...scenes.scene import Scene, numbered_scenes, third_persons
 from ...text.language import tr
 from ...text.words import pretty
 from ...warmup import SEARCH, warm_up
 from ..board import Board, HandLook, Layout
 from ..board.board import draw_status
-from ..board.ranking import RankingPanel
 from ..frame import ENTER, ESCAPE, Action, Frame, columns
 from ..loop import Screen, Window
 from ..paint import theme
 from .graph import draw_account, draw_graph
+from .ranking import RankingPanel
 
 
 class Moment(NamedTuple):
@@ -40,6 +40,7 @@ class ReviewScreen(Screen):
         self, window: Window, review: Review, round: Round, seat: int, play_from: Callable[[Game], None]
     ) -> None:
         self.review, self.seat, self._settings, self._play_from = review, seat, window.settings, play_from
+        self._window = window
         self._board, self._open_hands = Board(), False
         self._drawn = (-1, "")
         self._open(round)
@@ -83,7 +84,10 @@ class ReviewScreen(Screen):
         return HandLook([at for at, card in enumerate(hand) if hand[:at].count(card) < spent.count(card)])
 
     def _draw_decision(self, frame: Frame, layout: Layout, review: Review, decision: Decision) -> None:
-        choice, ranking = Choice(decision.view), review.rankings.get(decision.number)
+        choice, ranking = (
+            Choice(decision.view, third_persons(review.seats)),
+            review.rankings.get(decision.number),
+        )
         move = pretty(choice.name(decision.played))
         headline = tr("Move {number}: {move}", number=self.step.made + 1, move=move)
         if not ranking:
@@ -98,8 +102,8 @@ class ReviewScreen(Screen):
             colour,
         )
         if not self._panel or self._panel.ranking != ranking:
-            self._panel = RankingPanel(choice, ranking, decision.played)
-        self._panel.draw(frame, layout, self._settings, self._chosen, self._choose)
+            self._panel = RankingPanel(self._window, self.step.scene, choice, ranking, decision.played)
+        self._panel.draw(frame, layout, self._chosen, self._choose)
         for key, option in enumerate(ranking, pygame.K_1):
             frame.bind([key], partial(self._choose, option.plan))
 

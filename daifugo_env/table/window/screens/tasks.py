@@ -4,18 +4,21 @@ from dataclasses import replace
 from functools import partial
 
 from ....core.cards import write_cards
-from ...coach.ranking import is_same
+from ...coach.ranking import Ranking, is_same
 from ...errors import MatchLeft
+from ...practice.exercises import Exercise
 from ...practice.hands import GuidedHand
 from ...scenes.choice import Choice, Plan, cards_of
 from ...scenes.scene import Scene
-from ...text.language import tr
+from ...text.language import mark, tr
+from ...text.words import pretty
 from ..board import Layout
 from ..board.board import draw_status
 from ..frame import ENTER, Frame
 from ..loop import Window
 from ..paint import theme
 from .match import MatchScreen
+from .ranking import RankingPanel, draw_note
 
 
 class TaskScreen(MatchScreen):
@@ -84,3 +87,29 @@ class GuidedScreen(TaskScreen):
 
     def _may_pass(self, choice: Choice) -> bool:
         return self.wanted == choice.passing
+
+
+class ExerciseScreen(TaskScreen):
+    """In place of a hint, it gives the answer away."""
+
+    hint_label = mark("Answer")
+
+    def __init__(self, window: Window, scene: Scene, exercise: Exercise) -> None:
+        super().__init__(window, scene)
+        self.note, self.gave_up, self._answer = exercise.question, False, exercise.answer
+
+    def reveal(self, choice: Choice, ranking: Ranking, plan: Plan) -> None:
+        self.note, self.advice = (
+            "",
+            RankingPanel(self.window, self.scene, choice, ranking, () if self.gave_up else plan),
+        )
+        self._take_advice(plan)
+
+    def _draw_board(self, frame: Frame, wide: bool = False, counter: bool = True) -> Layout:
+        layout = super()._draw_board(frame)
+        if self.note:
+            draw_note(frame, layout.note, pretty(self.note))
+        return layout
+
+    def _ask_coach(self, choice: Choice) -> None:
+        self.gave_up, self._plan = True, self._answer

@@ -16,7 +16,7 @@ class Title(Question):
             *[{"continue": tr("Continue")}] * bool(saved),
             *[learn] * is_new,
             {"new_match": tr("New match")},
-            *[learn] * (not is_new),
+            ({} if is_new else learn) | {"practice": tr("Practice")},
             {"matches": tr("Matches"), "help": tr("How to play")},
             {"settings": tr("Settings"), "quit": tr("Quit")},
         ]

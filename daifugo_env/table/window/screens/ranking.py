@@ -1,4 +1,4 @@
-"""The ranked moves of a hint or a review, in the place of the log."""
+"""The ranked moves of a hint or a review, in the place of the log, and what follows the chosen one."""
 
 from collections.abc import Callable
 from functools import partial
@@ -8,28 +8,35 @@ from pygame import FRect
 
 from ....core.cards import write_cards
 from ...coach import remarks
-from ...coach.ranking import Ranking, is_same
-from ...saves.settings import Settings
+from ...coach.lines import outlook, played_out
+from ...coach.ranking import Option, Ranking, is_same
 from ...scenes.choice import Choice, Plan, cards_of, ranks_of
+from ...scenes.scene import Scene
 from ...text.language import tr
 from ...text.words import ordinal, pretty, rank_face
-from ..frame import Frame
+from ..board import Layout
+from ..frame import Action, Frame
+from ..loop import Window
 from ..paint import theme
-from .layout import Layout
+from .replay import Stepper, line_scenes
 
 HEADING, ROW, CELL, COST, PLAYED = 26, 46, 27, 40, 42
 
 
 class RankingPanel:
-    def __init__(self, choice: Choice, ranking: Ranking, played: Plan = ()) -> None:
-        self.ranking, self._played = ranking, played
-        self._lines = remarks.lines(choice, ranking)
-        self._names = [_names(choice, option.plan) for option in ranking]
-
-    def draw(
-        self, frame: Frame, layout: Layout, settings: Settings, chosen: Plan, choose: Callable[[Plan], None]
+    def __init__(
+        self, window: Window, scene: Scene, choice: Choice, ranking: Ranking, played: Plan = ()
     ) -> None:
-        box, figures = layout.log, settings.figures
+        """Without `played` it is a hint, whose words name no hidden card."""
+        self.ranking, self._played = ranking, played
+        self._window, self._scene, self._view = window, scene, choice.view
+        self._remarks = remarks.remarks_on(choice, ranking)
+        self._names = [_names(choice, option.plan) for option in ranking]
+        self._outlooks = [pretty(outlook(choice, option, name_guesses=bool(played))) for option in ranking]
+
+    def draw(self, frame: Frame, layout: Layout, chosen: Plan, choose: Callable[[Plan], None]) -> None:
+        box, settings = layout.log, self._window.settings
+        figures = settings.figures
         frame.plate(box, theme.PANEL, theme.EDGE, radius=12)
         head = FRect(box.left + 4, box.top + 2, box.width - 8, HEADING)
         if places := len(self.ranking[0].places):
@@ -44,28 +51,35 @@ class RankingPanel:
         else:
             coach = remarks.coach_name(self.ranking).upper()
             frame.text(coach, (head.right - 5, head.centery), 10, theme.SKY, "midright", bold=True)
-        height = min(ROW, (box.height - HEADING - 6) / len(self._lines))
+        height = min(ROW, (box.height - HEADING - 6) / len(self._remarks))
         row = head.move_to(top=head.bottom, height=height - 2)
-        for index, (names, line) in enumerate(zip(self._names, self._lines, strict=True)):
-            plan = line.option.plan
+        for index, (names, remark) in enumerate(zip(self._names, self._remarks, strict=True)):
+            plan = remark.option.plan
             hovered = frame.control(f"option {index}", row, partial(choose, plan))
             edge = theme.GOLD if is_same(plan, chosen) else theme.NONE
             frame.plate(row, theme.BRIGHT_GLASS if hovered else "#ffffff0c", edge, radius=8)
-            self._draw_line(frame, row, names, line, figures)
+            self._draw_row(frame, row, names, remark, figures)
+            if is_same(plan, chosen) and (text := self._outlooks[index]):
+                draw_note(frame, layout.note, text, partial(self._step_through, remark.option))
             row.top += height
         note = remarks.footnote(self.ranking, figures)
         if row.top + frame.height(note, 10, row.width - 16) <= box.bottom:
             frame.paragraph(note, row.inflate(-16, 0).move(0, 1), 10)
 
-    def _draw_line(
-        self, frame: Frame, row: FRect, names: list[str], line: remarks.Line, figures: bool
+    def _step_through(self, option: Option) -> None:
+        if found := played_out(self._view, option):
+            scene = self._scene.arranged(self._window.settings)
+            self._window.run(Stepper(line_scenes(scene, self._view, *found)))
+
+    def _draw_row(
+        self, frame: Frame, row: FRect, names: list[str], remark: remarks.Remark, figures: bool
     ) -> None:
-        option, left, y = line.option, row.left + 8, row.centery - 8
+        option, left, y = remark.option, row.left + 8, row.centery - 8
         colour = theme.GRADE_COLOURS.get(option.grade or "", theme.MUTED if option.is_worse else theme.MINT)
-        cost, size = (line.cost, 10) if figures else (line.judgement, 11.5)
+        cost, size = (remark.cost, 10) if figures else (remark.judgement, 11.5)
         right = row.right - 9 - frame.text(cost, (row.right - 5, y), size, colour, "midright", bold=True)
         for x, chance, text in zip(
-            _cells(row, len(option.places)), option.places, line.chances * figures, strict=False
+            _cells(row, len(option.places)), option.places, remark.chances * figures, strict=False
         ):
             shade, right = theme.SKY + f"{16 * round(8 * chance):02x}", min(right, x - CELL / 2 - 2)
             frame.plate(FRect(0, 0, CELL - 1, 16).move_to(center=(x, y)), shade, radius=4)
@@ -77,8 +91,21 @@ class RankingPanel:
         elif is_same(option.plan, self._played):
             left = frame.tag(tr("Played"), (left, y + 17), colour, "midleft", size=8.5).right + 5
         room = row.right - 4 - left
-        reason, size = _fitting(frame, line.reasons[::-1], (10.5, 9.5), room)
+        reason, size = _fitting(frame, remark.reasons[::-1], (10.5, 9.5), room)
         frame.text(reason, (left, y + 17), size, theme.MUTED, room=room)
+
+
+def draw_note(frame: Frame, room: FRect, text: str, step_through: Action | None = None) -> None:
+    """The coach's words, under the facts."""
+    width, spare = room.width - 20, 14 + 26 * bool(step_through)
+    size = next((size for size in (12, 11, 10) if frame.height(text, size, width) + spare <= room.height), 9)
+    box = room.move_to(height=frame.height(text, size, width) + spare)
+    box.bottom = min(box.bottom, room.bottom + 8)
+    frame.plate(box, theme.PANEL, theme.GOLD + "80", radius=12)
+    frame.paragraph(text, box.inflate(-20, -14), size, theme.WHITE)
+    if step_through:
+        button = FRect(box.left + 6, box.bottom - 27, box.width - 12, 21)
+        frame.button("line", tr("Step through it"), button, step_through, [pygame.K_l], size=10.5)
 
 
 def _names(choice: Choice, plan: Plan) -> list[str]:

@@ -1,0 +1,63 @@
+"""The accuracy of each level of bot, as the table's review measures a person's. It sets `level.SCALE`.
+
+The four levels play one another. At each real choice all four are asked, and one analysis judges them all.
+"""
+
+from collections.abc import Iterator
+from itertools import count, islice
+
+import numpy as np
+import tyro
+
+from daifugo_env import Game, Rules, load_bot
+from daifugo_env.bots import TIERS, Bot
+from daifugo_env.table.coach.level import accuracies
+from daifugo_env.table.coach.ranking import analysed, best_of, option_for
+from daifugo_env.table.scenes.choice import Plan, goes_on
+
+SAMPLED = 0.5  # of the choices, since neighbours are alike
+
+
+def plan_of(bot: Bot, game: Game) -> Plan:
+    view, game = game.view(game.turn or 0), game.copy()
+    made = len(game.moves)
+    while len(game.moves) == made or goes_on(view, game):
+        game.play(bot.act(game.view(view.seat)))
+    return tuple(game.moves[made:])
+
+
+def judged(rules: Rules, seed: int) -> Iterator[list[float]]:
+    """For each choice, every level's accuracy."""
+    rng = np.random.default_rng(seed)
+    for match in count(1000 * seed):
+        game, levels = Game(rules, match), rng.permutation(len(TIERS))
+        bots = [[load_bot(name, match) for name in TIERS] for _ in levels]  # by seat
+        while (seat := game.turn) is not None:
+            if len(game.legal_moves()) > 1 and rng.random() < SAMPLED:
+                plans = [plan_of(bot, game) for bot in bots[seat]]
+                options = analysed(game.view(seat), *plans)
+                if best_of(options, ())[1:]:
+                    yield accuracies((option_for(tuple(options), plan).loss for plan in plans), rules.players)
+            for move in plan_of(bots[seat][levels[seat]], game):
+                game.play(move)
+
+
+def main(
+    presets: tuple[str, ...] = ("simple", "standard", "local"), choices: int = 250, seed: int = 1
+) -> None:
+    def report(name: str, rows: list[list[float]]) -> None:
+        means, margins = np.mean(rows, axis=0), 1.96 * np.std(rows, axis=0) / len(rows) ** 0.5
+        cells = (f"{mean:.1%} ± {margin:.1%}" for mean, margin in zip(means, margins, strict=True))
+        print("", name, *cells, "", sep=" | ", flush=True)
+
+    print("", "Rules", *TIERS, "", sep=" | ")
+    everything = []
+    for preset in presets:
+        rows = list(islice(judged(Rules.preset(preset, rounds=2), seed), choices))
+        report(preset, rows)
+        everything += rows
+    report("all", everything)
+
+
+if __name__ == "__main__":
+    tyro.cli(main, description=__doc__)

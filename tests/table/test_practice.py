@@ -1,0 +1,113 @@
+"""One's own mistakes again, and the measures of getting better."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+from daifugo_env import Game, Rules
+from daifugo_env.core.cards import parse_cards
+from daifugo_env.table.coach.level import LATEST, SCALE, Level, accuracies, standing
+
+SAMPLES = Path(__file__).parents[1] / "samples"
+
+
+def answer(person, cards):
+    yield from person.wait_for_turn()
+    yield from person.select(parse_cards(cards))
+    yield from person.use("play")
+    yield from person.wait(lambda: {"hint", "next"} & set(person.controls))
+
+
+@pytest.mark.parametrize("language", ["en", "ja"])
+def test_a_mistake_comes_back_until_it_is_put_right_at_the_first_try(
+    person, home, type_in, written, language
+):
+    def script():
+        for button in ("practice", "mistakes"):
+            yield from person.use(button)
+        yield from answer(person, "AS")
+        assert (person.screen.advice, person.screen.scene.seats[1].hand) == (None, (None,) * 2)
+        yield from answer(person, "3C")
+        assert person.screen.advice.ranking[0].plan == person.screen.advice._played
+        yield from person.use("next")
+        for button in ("hint", "next", "ok", "mistakes"):
+            yield from person.use(button)
+        assert list(home.settings.practised.values()) == [False, False]
+        yield from answer(person, "3C")
+        for button in ("next", "leave", "mistakes"):
+            yield from person.use(button)
+        yield from person.wait_for_turn()
+        assert len(person.screen.choice.view.hand) == 2
+
+    home.save(
+        Game.from_hands(Rules.preset("simple", players=3, rounds=1), ["3C KS AS", "4S 5S", "4D 5D"], leader=0)
+    )
+    type_in(["y", "KS", "AS", "3C", "review"])
+    kept = home.kept
+    home.play(person, script(), "--language", language)
+    assert (list(home.settings.practised.values()), home.kept) == ([True, False], kept)
+    assert {"en": "Solved", "ja": "正解です"}[language] in written
+    assert not [line for line in written if line.endswith((" pts", "点"))]
+
+
+def test_a_match_gets_an_accuracy(clicker, home, bot, written):
+    def script():
+        yield from clicker.use("continue")
+        for cards in ("KS", "AS", "3C"):
+            yield from clicker.wait_for_turn()
+            yield from clicker.select(parse_cards(cards))
+            yield from clicker.use("play")
+        yield from clicker.play_on(bot, until=lambda: "play_again" in clicker.controls)
+        yield from clicker.wait(lambda: "Accuracy: 25%, over 2 choices made without help." in written)
+        for button in ("leave", "matches"):
+            yield from clicker.use(button)
+        yield from clicker.wait(lambda: {"Accuracy 25%", "YOUR LEVEL"} <= set(written))
+
+    home.save(
+        Game.from_hands(Rules.preset("simple", players=3, rounds=1), ["3C KS AS", "4S 5S", "4D 5D"], leader=0)
+    )
+    home.play(clicker, script())
+
+
+def test_accuracy_runs_from_the_best_move_to_a_blunder():
+    assert accuracies([0, 0.25, 0.5, 2], players=4) == [1, 0.5, 0, 0]
+
+
+@pytest.mark.parametrize(
+    ("accuracy", "where"),
+    [
+        (0.2, "Below Easy"),
+        (SCALE["easy"], "About Easy"),
+        ((SCALE["normal"] + SCALE["hard"]) / 2, "Between Normal and Hard"),
+        (1, "About Expert"),
+    ],
+)
+def test_the_level_is_told_on_the_bots_scale(accuracy, where):
+    assert standing(Level(accuracy, 0.01, 100))[0] == where
+    assert [*SCALE.values()] == sorted(SCALE.values())
+
+
+def test_the_level_grows_surer_and_forgets_old_play():
+    assert Level.of([1] * 19) is None
+    few, many = (Level.of([1, 1, 1, 0.8, 0.3] * count) for count in (4, 60))
+    assert (standing(few)[1].partition(":")[0], standing(many)[1].partition(":")[0]) == (
+        "A rough guess",
+        "Sure",
+    )
+    assert Level.of([1] * 20).margin > 0.05
+    assert Level.of([0] * 500 + [1] * LATEST).accuracy == 1
+
+
+def test_an_earlier_releases_review_gives_a_level_and_mistakes_to_retry(clicker, home, written):
+    def script():
+        yield from clicker.use("matches")
+        yield from clicker.wait(lambda: any(line.startswith("A rough guess: ") for line in written))
+        for button in ("back", "practice", "mistakes", "hint", "next"):
+            yield from clicker.use(button)
+
+    (home.path / "matches").mkdir(parents=True)
+    path = shutil.copy(SAMPLES / "match-v2-reviewed.json", home.path / "matches")
+    home.play(clicker, script())
+    assert json.loads(Path(path).read_bytes())["version"] == 2
