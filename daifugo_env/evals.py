@@ -95,7 +95,9 @@ def matches(
         for own in range(table.players):
             game, rng = Game(table, deal), np.random.default_rng([deal, own, state.epoch])
             bots = [
-                None if seat == own else side.draw().spawn(derive_seed(deal, own, seat), [table])
+                None
+                if seat == own
+                else side.draw(deal, own, seat).spawn(derive_seed(deal, own, seat), [table])
                 for seat in range(table.players)
             ]
             (runner := MatchRunner(game, bots)).run()

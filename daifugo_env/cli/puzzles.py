@@ -1,5 +1,6 @@
 """`daifugo puzzles`."""
 
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
@@ -10,7 +11,7 @@ from tyro.conf import Positional, arg
 
 from .._support.terminal import printable
 from ..puzzles import compare_puzzles, make_puzzles, print_result, save_csv, save_json, score_puzzles
-from ..puzzles.making import EFFORT, HOUSE
+from ..puzzles.making import HOUSE
 from .evaluation import Reports, RunFlags, run
 from .flags import RuleFlags, parse
 
@@ -39,7 +40,7 @@ class Making:
 
     make: Annotated[Path | None, arg(metavar="FILE")] = None
     """Make a set in this file, or go on with one that was stopped."""
-    effort: float = EFFORT
+    effort: float = 1
     """Of the judge's analysis. From 0.1 to 100; the time is in proportion."""
     judge: str = "expert"
     """The bot that grades the moves."""
@@ -82,14 +83,11 @@ def main(argv: list[str]) -> None:
 def _make(path: Path, flags: Settings) -> None:
     making = flags.making
     presets = HOUSE if making.rules.rules == "house" else [making.rules.rules]
-    puzzles = make_puzzles(
-        path,
-        [replace(making.rules, rules=preset).build() for preset in presets],
-        1000 if flags.count is None else flags.count,
-        seed=flags.seed,
-        effort=making.effort,
-        judge=making.judge,
-        workers=flags.workers,
-        progress=True,
-    )
+    tables = [replace(making.rules, rules=preset).build() for preset in presets]
+    make = partial(make_puzzles, path, tables, seed=flags.seed, effort=making.effort, judge=making.judge)
+    try:
+        puzzles = make(1000 if flags.count is None else flags.count, workers=flags.workers, progress=True)
+    except KeyboardInterrupt:
+        print("Stopped. The finished puzzles are saved, and the same command goes on.", file=sys.stderr)
+        raise
     print(printable(f"{path} has {len(puzzles):,} puzzles, model-labelled by {puzzles.judge}."))

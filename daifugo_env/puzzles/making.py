@@ -25,7 +25,6 @@ from .sets import MOST_PUZZLES, PuzzleSet, read_set, write_set
 
 PLAYERS = ("random-v0", "easy-v1", "normal-v1", "heuristic-v0", "selfplay-v1")  # each seat is drawn evenly
 HOUSE = tuple(name for name, rules in PRESETS.items() if rules.players == 4 and name != "standard")
-EFFORT = 2
 SAVE_SECONDS = 30
 
 
@@ -35,7 +34,7 @@ def make_puzzles(
     count: int = 1000,
     *,
     seed: int | None = None,
-    effort: float = EFFORT,
+    effort: float = 1,
     judge: str = "expert",
     workers: int = 1,
     progress: bool = False,

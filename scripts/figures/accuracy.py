@@ -1,4 +1,4 @@
-"""The accuracy of each level of bot, as the table's review measures a person's. It sets `level.SCALE`.
+"""The accuracy of each level of bot, as the table's review measures a person's. It sets `level.SCALES`.
 
 The four levels play one another. At each real choice all four are asked, and one analysis judges them all.
 """
@@ -45,18 +45,12 @@ def judged(rules: Rules, seed: int) -> Iterator[list[float]]:
 def main(
     presets: tuple[str, ...] = ("simple", "standard", "local"), choices: int = 250, seed: int = 1
 ) -> None:
-    def report(name: str, rows: list[list[float]]) -> None:
-        means, margins = np.mean(rows, axis=0), 1.96 * np.std(rows, axis=0) / len(rows) ** 0.5
-        cells = (f"{mean:.1%} ± {margin:.1%}" for mean, margin in zip(means, margins, strict=True))
-        print("", name, *cells, "", sep=" | ", flush=True)
-
     print("", "Rules", *TIERS, "", sep=" | ")
-    everything = []
     for preset in presets:
         rows = list(islice(judged(Rules.preset(preset, rounds=2), seed), choices))
-        report(preset, rows)
-        everything += rows
-    report("all", everything)
+        means, margins = np.mean(rows, axis=0), 1.96 * np.std(rows, axis=0) / len(rows) ** 0.5
+        cells = (f"{mean:.1%} ± {margin:.1%}" for mean, margin in zip(means, margins, strict=True))
+        print("", preset, *cells, "", sep=" | ", flush=True)
 
 
 if __name__ == "__main__":

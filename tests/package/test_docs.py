@@ -29,6 +29,8 @@ def read(page):
         "docs/bots.md",
         "docs/game-theory.md",
         "docs/data-and-models.md",
+        "docs/language-models.md",
+        "docs/puzzles.md",
     ],
 )
 def test_the_examples_run_and_print_what_they_say(page, tmp_path, minari_folder, monkeypatch, capsys):

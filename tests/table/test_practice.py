@@ -8,7 +8,7 @@ import pytest
 
 from daifugo_env import Game, Rules
 from daifugo_env.core.cards import parse_cards
-from daifugo_env.table.coach.level import LATEST, SCALE, Level, accuracies, standing
+from daifugo_env.table.coach.level import LATEST, SCALES, Level, accuracies, standing
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 
@@ -75,29 +75,29 @@ def test_accuracy_runs_from_the_best_move_to_a_blunder():
     assert accuracies([0, 0.25, 0.5, 2], players=4) == [1, 0.5, 0, 0]
 
 
-@pytest.mark.parametrize(
-    ("accuracy", "where"),
-    [
-        (0.2, "Below Easy"),
-        (SCALE["easy"], "About Easy"),
-        ((SCALE["normal"] + SCALE["hard"]) / 2, "Between Normal and Hard"),
-        (1, "About Expert"),
-    ],
-)
-def test_the_level_is_told_on_the_bots_scale(accuracy, where):
-    assert standing(Level(accuracy, 0.01, 100))[0] == where
-    assert [*SCALE.values()] == sorted(SCALE.values())
+@pytest.mark.parametrize("preset", SCALES)
+def test_the_level_is_told_on_the_bots_scale_under_such_rules(preset):
+    easy, normal, hard, expert = SCALES[preset]
+    told = {
+        0.2: "Below Easy",
+        easy: "About Easy",
+        (normal + hard) / 2: "Between Normal and Hard",
+        1: "About Expert",
+    }
+    rules = Rules.preset(preset, players=3, five_skip=True)
+    assert {score: standing(Level.of([(score, rules)] * 30))[0] for score in told} == told
+    assert easy < normal < hard < expert < 1
 
 
 def test_the_level_grows_surer_and_forgets_old_play():
-    assert Level.of([1] * 19) is None
-    few, many = (Level.of([1, 1, 1, 0.8, 0.3] * count) for count in (4, 60))
-    assert (standing(few)[1].partition(":")[0], standing(many)[1].partition(":")[0]) == (
-        "A rough guess",
-        "Sure",
-    )
-    assert Level.of([1] * 20).margin > 0.05
-    assert Level.of([0] * 500 + [1] * LATEST).accuracy == 1
+    def level(scores):
+        return Level.of([(score, Rules()) for score in scores])
+
+    assert level([1] * 19) is None
+    few, many = (standing(level([1, 1, 1, 0.6, 0.3] * count))[1] for count in (4, 60))
+    assert (few.partition(":")[0], many.partition(":")[0]) == ("A rough guess", "Sure")
+    assert level([1] * 20).margin > 0.05
+    assert level([0] * 500 + [1] * LATEST).accuracy == 1
 
 
 def test_an_earlier_releases_review_gives_a_level_and_mistakes_to_retry(clicker, home, written):

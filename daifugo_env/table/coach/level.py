@@ -1,19 +1,26 @@
 """How accurately a seat has played, and where that puts it among the bots."""
 
 from collections.abc import Iterable, Sequence
+from functools import cache
 from math import ceil, floor
 from statistics import fmean, stdev
 from typing import NamedTuple
 
 import numpy as np
 
+from ...bots import TIERS
+from ...core.rules import PRESETS, Rules
 from ..text.language import plural, tr
 from ..text.words import level_name, sentence
 from .ranking import GRADES
 from .review import Review
 
-# The levels' own accuracies, from `python -m scripts.figures.accuracy`.
-SCALE = {"easy": 0.68, "normal": 0.80, "hard": 0.88, "expert": 0.95}
+# The accuracy of each of `TIERS`, from `python -m scripts.figures.accuracy`. More rules mean harder choices.
+SCALES = {
+    "simple": (0.771, 0.892, 0.938, 0.977),
+    "standard": (0.68, 0.80, 0.88, 0.95),
+    "local": (0.68, 0.80, 0.88, 0.95),
+}
 FEWEST, LATEST = 20, 300  # choices, for a level
 NEAR = 0.2  # of the way from one level to the next
 
@@ -23,26 +30,42 @@ def accuracies(losses: Iterable[float], players: int) -> list[float]:
     return [max(1 - loss * 3 / (players - 1) / GRADES["blunder"], 0) for loss in losses]
 
 
+@cache
+def scale_for(rules: Rules) -> tuple[float, ...]:
+    """That of the measured preset which has the nearest number of house rules."""
+
+    def switches(rules: Rules) -> int:
+        return sum(value is True for value in rules.to_dict().values())
+
+    return SCALES[min(SCALES, key=lambda name: abs(switches(PRESETS[name]) - switches(rules)))]
+
+
 class Level(NamedTuple):
     accuracy: float
     margin: float  # to either side, for 95%
     choices: int
+    scale: Sequence[float]  # what each of `TIERS` would be expected to score in the same matches
 
     @classmethod
-    def of(cls, accuracies: Sequence[float]) -> "Level | None":
-        """From the latest, which come last. None if they are too few."""
-        if len(latest := accuracies[-LATEST:]) < FEWEST:
+    def of(cls, choices: Sequence[tuple[float, Rules]]) -> "Level | None":
+        """From the accuracy of each, the latest last. None if they are too few."""
+        if len(latest := choices[-LATEST:]) < FEWEST:
             return None
+        scores, scale = (
+            [score for score, _ in latest],
+            np.mean([scale_for(rules) for _, rules in latest], axis=0),
+        )
         # With a best move and a blunder added, a short run of perfect play is not taken for certain.
-        return cls(fmean(latest), 1.96 * stdev([*latest, 0, 1]) / len(latest) ** 0.5, len(latest))
+        return cls(
+            fmean(scores), 1.96 * stdev([*scores, 0, 1]) / len(scores) ** 0.5, len(scores), scale.tolist()
+        )
 
     @property
     def steps(self) -> list[float]:
-        """The least, the likeliest and the most on the scale: 0 is the first level, and 1 the next."""
-        marks = [*SCALE.values()]
-        ends = [2 * marks[0] - marks[1], *marks, 1]
+        """The least, the likeliest and the most on the scale: 0 is the first of `TIERS`, and 1 the next."""
+        marks = [2 * self.scale[0] - self.scale[1], *self.scale, 1]
         values = [self.accuracy - self.margin, self.accuracy, self.accuracy + self.margin]
-        return np.interp(values, ends, range(-1, len(marks) + 1)).tolist()
+        return np.interp(values, marks, range(-1, len(TIERS) + 1)).tolist()
 
 
 def accuracy_note(review: Review, seat: int) -> str:
@@ -57,7 +80,7 @@ def accuracy_note(review: Review, seat: int) -> str:
 
 def standing(level: Level) -> tuple[str, str]:
     """Where it stands among the bots, and how sure that is."""
-    names, (least, likeliest, most) = [*map(level_name, SCALE)], level.steps
+    names, (least, likeliest, most) = [*map(level_name, TIERS)], level.steps
 
     def near(step: float) -> str:
         if step < -NEAR:

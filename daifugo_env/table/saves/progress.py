@@ -46,7 +46,7 @@ class Progress(NamedTuple):
             if rounds[bot]
         }
         oldest_first = sorted(matches, key=lambda match: match.started)
-        level = Level.of([each for match in oldest_first for each in match.accuracies])
+        level = Level.of([(each, match.rules) for match in oldest_first for each in match.accuracies])
         return cls(titles, means, _periods([match for match in oldest_first if match.lost]), level)
 
 

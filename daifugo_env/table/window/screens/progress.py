@@ -3,7 +3,7 @@
 from pygame import FRect
 
 from ....bots import TIERS
-from ...coach.level import FEWEST, SCALE, Level, standing
+from ...coach.level import FEWEST, Level, standing
 from ...coach.remarks import signed
 from ...saves.progress import Progress
 from ...text.glossary import TITLES
@@ -24,11 +24,11 @@ def _draw_level(frame: Frame, box: FRect, level: Level | None) -> None:
     where, how_sure = standing(level)
     frame.text(where, (inside.left, inside.top + 10), 15, theme.GOLD, bold=True, room=inside.width)
     frame.text(how_sure, (inside.left, inside.top + 30), 11, theme.MUTED, room=inside.width)
-    y, step = inside.top + 53, inside.width / (len(SCALE) + 1)
+    y, step = inside.top + 53, inside.width / (len(TIERS) + 1)
     least, likeliest, most = (inside.left + step * (each + 1) for each in level.steps)
     frame.plate(FRect(inside.left, y - 1, inside.width, 2), theme.EDGE)
     frame.plate(FRect(least, y - 5, most - least, 10), theme.GOLD + "60", radius=5)
-    for index, bot in enumerate(SCALE, 1):
+    for index, bot in enumerate(TIERS, 1):
         frame.plate(FRect(inside.left + step * index - 1, y - 6, 2, 12), theme.MUTED, radius=0)
         frame.text(level_name(bot), (inside.left + step * index, y + 16), 10.5, theme.MUTED, "center")
     frame.dot((likeliest, y), 11, theme.GOLD)

@@ -98,14 +98,7 @@ def line_scenes(scene: Scene, view: View, game: Game, moves: list[Move]) -> Iter
     for move in moves:
         for scene in scene.unfold(game.play(move), game):  # noqa: B020 - each move starts from the last scene
             if event := scene.event:
-                is_guess = event.seat != view.seat and event.kind in (
-                    "pass",
-                    "play",
-                    "give",
-                    "discard",
-                    "bombed",
-                    "return",
-                )
+                is_guess = event.seat != view.seat and bool(event.move or event.cards)
                 yield tr("A guess: you cannot see that hand") * is_guess, scene
             if event and event.kind == "round_over":
                 return

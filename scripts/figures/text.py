@@ -1,0 +1,42 @@
+"""The speeds in docs/language-models.md: `python -m scripts.figures.text`."""
+
+import re
+import time
+from concurrent.futures import Executor, ThreadPoolExecutor
+from contextlib import suppress
+
+from daifugo_env import Game, IllegalMoveError, Rules
+from daifugo_env.arena import arena
+from daifugo_env.text import TextBot, read_reply
+
+WAIT, THREADS = 0.05, 8
+
+
+def waiting(messages: list[dict[str, str]]) -> str:
+    time.sleep(WAIT)
+    return (
+        f"<answer>{re.findall('Your legal moves: (.*)', messages[1]['content'])[0].split(', ')[-1]}</answer>"
+    )
+
+
+def seconds_for_an_arena(executor: Executor | None, matches: int = 96) -> float:
+    began = time.perf_counter()
+    arena(TextBot(waiting), "normal", Rules(rounds=1), matches=matches, executor=executor)
+    return time.perf_counter() - began
+
+
+def main() -> None:
+    seconds_for_an_arena(None, matches=1)  # which loads the compiled code
+    with ThreadPoolExecutor(THREADS) as threads:
+        ratio = seconds_for_an_arena(None) / seconds_for_an_arena(threads)
+    print(f"A model that waits {WAIT} s is {ratio:.1f} times quicker on {THREADS} threads.")
+    view = Game(seed=0).view(0)
+    for filler in ("Let me think about 7S some more. ", "7S ", "[", "<answer>"):
+        reply, began = filler * (2**20 // len(filler)), time.process_time()
+        with suppress(IllegalMoveError):
+            read_reply(reply, view)
+        print(f"A megabyte of {filler!r} takes {time.process_time() - began:.2f} s to read.")
+
+
+if __name__ == "__main__":
+    main()
