@@ -18,6 +18,7 @@ from daifugo_env.core.cards import parse_cards, write_cards
 from daifugo_env.table.coach.review import Review
 from daifugo_env.table.flow import Aids, Audience
 from daifugo_env.table.practice.hands import HANDS
+from daifugo_env.table.practice.puzzles import at_level
 from daifugo_env.table.saves.library import Library
 from daifugo_env.table.saves.match import Match
 from daifugo_env.table.saves.storage import DataFolder
@@ -40,7 +41,7 @@ from daifugo_env.table.window.screens.results import Button, Results
 from daifugo_env.table.window.screens.review import ReviewScreen
 from daifugo_env.table.window.screens.rule_list import RuleSets
 from daifugo_env.table.window.screens.setup import Setup
-from daifugo_env.table.window.screens.tasks import GuidedScreen
+from daifugo_env.table.window.screens.tasks import ExerciseScreen, GuidedScreen
 from daifugo_env.table.window.screens.title import Title
 
 IMAGES = Path(__file__).parents[2] / "docs/images"
@@ -156,6 +157,14 @@ def learning(window: Window) -> Iterator[tuple[str, Screen]]:
     yield "hands", Hands(window.settings, print)
     for id, steps in (("beating", 1), ("exchange", 0), ("queen_bomber", 1), ("blind", 0)):
         yield f"hand-{id}", guided(window, id, steps)
+    exercise = next(at_level("intermediate", window.settings))
+    game, seat = exercise.game, exercise.game.turn or 0
+    scene = Audience(exercise.seats, [seat], exercise.label).begin(game)[-1]
+    puzzle, choice = ExerciseScreen(window, scene, exercise), Choice(game.view(seat), scene.names)
+    puzzle.offer(choice)
+    yield "puzzle", puzzle
+    puzzle.reveal(choice, exercise.judge(exercise.answer), exercise.answer)
+    yield "puzzle-solved", puzzle
 
 
 def every_screen(window: Window, players: int) -> Iterator[tuple[str, Screen]]:
@@ -262,6 +271,7 @@ def main(all: Path | None = None, language: str = "en", tables: tuple[int, ...] 
     if all is None:
         window.native.size = SIZE
         capture(window, showpiece(window), IMAGES / "table.png")
+        capture(window, guided(window, "eight_cut", 1), IMAGES / "guided.png")
         capture(window, reviewed(window, played(Rules(), 5, "easy-v1"), 0), IMAGES / "review.png")
         return
     for size in ((800, 600), (1920, 1080)):

@@ -3,13 +3,13 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
+from daifugo_env.bots.search.endings import winning_moves
 from helpers import played, positions, random_rules
 
 from daifugo_env import PRESETS, BatchEnv, Decisions, Game, Rules, load_bot
 from daifugo_env.arena import arena
 from daifugo_env.bots import TIERS, MoveTraits, bot_names, loading, weights_files
 from daifugo_env.bots.search.deals.beliefs import BeliefSampler
-from daifugo_env.bots.search.endings import winning_moves
 from daifugo_env.core.cards import DECK, from_bits
 from daifugo_env.engine.state import fields_of
 from daifugo_env.match.internal import state_row

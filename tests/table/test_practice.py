@@ -2,6 +2,8 @@
 
 import json
 import shutil
+from datetime import date, timedelta
+from itertools import islice
 from pathlib import Path
 
 import pytest
@@ -9,6 +11,9 @@ import pytest
 from daifugo_env import Game, Rules
 from daifugo_env.core.cards import parse_cards
 from daifugo_env.table.coach.level import LATEST, SCALES, Level, accuracies, standing
+from daifugo_env.table.coach.ranking import option_for, without_suits
+from daifugo_env.table.practice import puzzles
+from daifugo_env.table.saves.settings import Settings
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 
@@ -50,6 +55,52 @@ def test_a_mistake_comes_back_until_it_is_put_right_at_the_first_try(
     assert (list(home.settings.practised.values()), home.kept) == ([True, False], kept)
     assert {"en": "Solved", "ja": "正解です"}[language] in written
     assert not [line for line in written if line.endswith((" pts", "点"))]
+
+
+@pytest.mark.parametrize("language", ["en", "ja"])
+def test_a_puzzle_is_solved_and_the_next_follows(person, home, written, language):
+    first, second = islice((each for each in puzzles.listed() if each.level == "beginner"), 2)
+
+    def play(move):
+        yield from person.wait_for_turn()
+        yield from person.make(move)
+        yield from person.wait(lambda: {"hint", "next"} & set(person.controls))
+
+    def script():
+        for button in ("practice", "beginner"):
+            yield from person.use(button)
+        yield from play(first.puzzle.best)
+        assert person.screen.advice.ranking[0].plan == (first.puzzle.best,)
+        yield from person.use("next")
+        yield from play(min(second.puzzle.points, key=second.puzzle.points.get))
+        assert person.screen.advice is None
+        assert not any(any(seat.hand) for seat in person.screen.scene.seats if not seat.is_person)
+        yield from play(second.puzzle.best)
+        for button in ("leave", "daily", "hint", "next", "ok", "close"):
+            yield from person.use(button)
+
+    home.play(person, script(), "--language", language)
+    assert list(home.settings.practised.items())[:2] == [(first.key, True), (second.key, False)]
+    assert len(home.settings.practised) == 3
+    assert {"en": "1 solved", "ja": "正解 1問"}[language] in written
+    assert not [line for line in written if line.endswith((" pts", "点"))]
+
+
+def test_every_day_has_its_own_puzzle_and_a_failed_one_comes_back_last():
+    days = [date(2027, 1, 1) + timedelta(each) for each in range(puzzles.DAYS)]
+    games = [next(puzzles.of_the_day(day)).game for day in days]
+    assert len({str(game.view(game.turn)) for game in games}) == puzzles.DAYS
+    solved, failed, *new = (each.key for each in puzzles.listed() if each.level == "advanced")
+    offered = puzzles.at_level("advanced", Settings(practised={solved: True, failed: False}))
+    assert [each.key for each in offered] == [*new, failed]
+
+
+def test_a_puzzle_takes_its_answer_and_no_move_of_other_ranks():
+    for exercise in islice(puzzles.at_level("intermediate", Settings()), 20):
+        for move in exercise.game.legal_moves():
+            grade = option_for(exercise.judge((move,)), (move,)).grade
+            assert grade or without_suits((move,)) == without_suits(exercise.answer)
+        assert not option_for(exercise.judge(exercise.answer), exercise.answer).grade
 
 
 def test_a_match_gets_an_accuracy(clicker, home, bot, written):

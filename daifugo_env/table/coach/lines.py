@@ -91,7 +91,7 @@ def _turning_points(choice: Choice, events: list[Event], name: Callable[[Move], 
 def _ending(view: View, events: list[Event], place: int) -> str:
     own = [event for event in events if event.seat == view.seat]
     kinds = {event.kind for event in own}
-    left = [*(Counter(view.hand) - Counter(card for event in own for card in event.cards)).elements()]
+    left = [*(Counter(view.hand) - Counter(card for event in own for card in event.cards if card)).elements()]
     if "foul" in kinds:
         return tr("you go out with a foul")
     if "dethroned" in kinds:

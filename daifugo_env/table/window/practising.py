@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from datetime import date
 from functools import partial
 from itertools import count
 
@@ -10,6 +11,7 @@ from ..coach.lines import outlook
 from ..coach.ranking import option_for
 from ..errors import MatchLeft
 from ..flow import Aids, Audience
+from ..practice import puzzles
 from ..practice.exercises import Exercise, mistakes
 from ..saves.library import Library
 from ..scenes.choice import Choice
@@ -24,17 +26,32 @@ from .screens.tasks import ExerciseScreen
 
 
 def practise(window: Window, library: Library) -> None:
+    def solved(prefix: str) -> int:
+        return sum(done for key, done in settings.practised.items() if key.startswith(prefix))
+
     def offers() -> dict[str, list[Offer]]:
-        mended = sum(solved for key, solved in settings.practised.items() if key.startswith("mistake "))
-        caption = tr("{count} put right", count=mended)
-        return {tr("From your matches"): [Offer("mistakes", tr("Your mistakes"), caption, retry)]}
+        mended, today = tr("{count} put right", count=solved("mistake ")), date.today()
+        levels = [
+            Offer(id, tr(name), tr("{count} solved", count=solved(f"puzzle {id} ")), partial(solve, id))
+            for id, name in puzzles.LEVELS.items()
+        ]
+        is_done = puzzles.day_key(today) in settings.practised
+        daily = Offer("daily", tr("Puzzle of the day"), str(today), partial(solve_daily, today), is_done)
+        return {
+            tr("From your matches"): [Offer("mistakes", tr("Your mistakes"), mended, retry)],
+            tr("Puzzles"): levels,
+            tr("Today"): [daily],
+        }
 
     def retry() -> None:
-        _work_through(
-            window,
-            mistakes(library, settings),
-            tr("No mistakes are waiting. Play a match, and its review will find any new ones."),
-        )
+        when_done = tr("No mistakes are waiting. Play a match, and its review will find any new ones.")
+        _work_through(window, mistakes(library, settings), when_done)
+
+    def solve(level: str) -> None:
+        _work_through(window, puzzles.at_level(level, settings), tr("That was the last of these puzzles."))
+
+    def solve_daily(day: date) -> None:
+        _work_through(window, puzzles.of_the_day(day), tr("There is a new one tomorrow."))
 
     settings = window.settings
     window.run(PracticeMenu(offers))
