@@ -8,7 +8,7 @@ from tyro.conf import Positional, arg
 
 from ..arena import arena, benchmark, compare, round_robin
 from ..arena.suite import SUITE
-from .evaluation import ContestFlags, RunFlags, run
+from .evaluation import CONTESTS, ContestFlags, RunFlags, run
 from .flags import parse
 
 
@@ -81,4 +81,5 @@ def run_benchmark(argv: list[str]) -> None:
     run(
         partial(benchmark, settings.bot, suite=settings.suite, track=settings.track, deals=settings.deals),
         settings.run,
+        CONTESTS,
     )

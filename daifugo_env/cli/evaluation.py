@@ -64,10 +64,10 @@ class ContestFlags:
 
     def play(self, contest: Callable[..., Result], *players: object) -> None:
         sizes = {"matches": self.matches, "margin": self.margin}
-        run(partial(contest, *players, self.rules.build(), **sizes, seed=self.seed), self.run)
+        run(partial(contest, *players, self.rules.build(), **sizes, seed=self.seed), self.run, CONTESTS)
 
 
-def run(contest: Callable[..., Any], flags: RunFlags, reports: Reports = CONTESTS) -> None:
+def run(contest: Callable[..., Any], flags: RunFlags, reports: Reports) -> None:
     """Play the contest, then save and print as much of it as has finished, whatever ended it."""
     outputs = _outputs(flags, reports)
     stop: BaseException | None = None

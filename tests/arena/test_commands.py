@@ -119,7 +119,9 @@ def raising(error):
 
 
 def test_files_are_written_before_anything_is_printed(tmp_path, monkeypatch):
-    monkeypatch.setattr(evaluation, "print_result", raising(OSError("no reader")))
+    monkeypatch.setattr(
+        evaluation, "CONTESTS", evaluation.CONTESTS._replace(print=raising(OSError("no reader")))
+    )
     assert main([*SHORT, f"--json={tmp_path}/a.json"]) == 1
     assert load_json(tmp_path / "a.json").deals == 3
 
@@ -128,7 +130,7 @@ def test_files_are_written_before_anything_is_printed(tmp_path, monkeypatch):
     ("error", "said"), [(OSError("disk full"), "disk full"), (MemoryError(), "out of memory")]
 )
 def test_the_deals_outlast_an_error_in_mid_run(error, said, tmp_path, monkeypatch, capsys):
-    monkeypatch.setattr(runner, "_save_records", raising(error))
+    monkeypatch.setattr(runner.Run, "_save_records", raising(error))
     assert main([*SHORT, f"--json={tmp_path}/a.json", f"--records={tmp_path}"]) == 1
     assert load_json(tmp_path / "a.json").deals == 1
     assert capsys.readouterr().err.endswith(f"daifugo arena: {said}\n")
@@ -136,7 +138,7 @@ def test_the_deals_outlast_an_error_in_mid_run(error, said, tmp_path, monkeypatc
 
 def test_a_file_that_cannot_be_written_costs_no_other_and_no_deal(tmp_path, monkeypatch, capsys):
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
-    monkeypatch.setattr(runner, "_save_records", lambda *_: (tmp_path / "a.json").mkdir(exist_ok=True))
+    monkeypatch.setattr(runner.Run, "_save_records", lambda *_: (tmp_path / "a.json").mkdir(exist_ok=True))
     assert (
         main([*SHORT, f"--json={tmp_path}/a.json", f"--csv={tmp_path}/a.csv", f"--records={tmp_path}"]) == 1
     )
@@ -149,10 +151,11 @@ def test_a_file_that_cannot_be_written_costs_no_other_and_no_deal(tmp_path, monk
 
 
 def test_ctrl_c_does_not_cut_the_saving_short(tmp_path, monkeypatch):
-    save_json = evaluation.save_json
-    monkeypatch.setattr(
-        evaluation, "save_json", lambda *both: signal.raise_signal(signal.SIGINT) or save_json(*both)
-    )
+    def save(*both):
+        signal.raise_signal(signal.SIGINT)
+        evaluation.save_json(*both)
+
+    monkeypatch.setattr(evaluation, "CONTESTS", evaluation.CONTESTS._replace(json=save))
     main([*SHORT, f"--json={tmp_path}/a.json"])
     assert load_json(tmp_path / "a.json").deals == 3
 

@@ -3,13 +3,13 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
-from daifugo_env.bots.search.endings import winning_moves
 from helpers import played, positions, random_rules
 
 from daifugo_env import PRESETS, BatchEnv, Decisions, Game, Rules, load_bot
 from daifugo_env.arena import arena
 from daifugo_env.bots import TIERS, MoveTraits, bot_names, loading, weights_files
 from daifugo_env.bots.search.deals.beliefs import BeliefSampler
+from daifugo_env.bots.search.proofs import Prover
 from daifugo_env.core.cards import DECK, from_bits
 from daifugo_env.engine.state import fields_of
 from daifugo_env.match.internal import state_row
@@ -235,7 +235,7 @@ def test_exact_endings_agree_with_a_plain_search():
                 seat, view = game.turn, game.view(game.turn)
                 other = next(each for each, is_in in enumerate(game.in_round) if is_in and each != seat)
                 for action, wins in zip(
-                    view.legal_actions(), winning_moves(view._row, view.legal_actions(), 10**6), strict=True
+                    view.legal_actions(), Prover(view, 10**6).duel_wins(view.legal_actions()), strict=True
                 ):
                     (later := game.copy()).play(action)
                     assert wins == wins_by_force(later, seat, other)

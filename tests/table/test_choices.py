@@ -194,4 +194,6 @@ def test_a_banner_comes_from_the_declaration(move, field):
     ],
 )
 def test_the_help_tells_who_pays_tribute(players, tribute):
-    assert ("Tribute", f"From the second round on, {tribute}.", ()) in lessons.titles(Rules(players=players))
+    assert f"From the second round on, {tribute}." in [
+        each.text for each in lessons.titles(Rules(players=players))
+    ]

@@ -47,7 +47,7 @@ def test_a_bare_name_means_the_first_releases_bot_in_its_files_alone(home, type_
         "daifugo_env.table.flow.as_bot", lambda name, seed: seated.append(name) or load_bot("random", seed)
     )
     for _ in range(2):  # the second time, from the files as this version wrote them again
-        assert "against Easy v1, Random v0" in type_in(["y", "quit"])
+        assert "against Easy v1, Random v0" in " ".join(type_in(["y", "quit"]).split())
     assert (seated, home.settings.opponents) == (["easy-v1", "random-v0"] * 2, ("easy-v1", "random-v0"))
     type_in(["y", "quit"], "--opponents", "easy")
     assert DataFolder(home.path, pytest.fail).load_match().opponents == ("easy", "easy")
