@@ -35,7 +35,7 @@ class Listed(NamedTuple):
 
 def at_level(level: str, settings: Settings) -> Iterator[Exercise]:
     """The new ones, and then those that were not solved at the first try."""
-    label = tr("Practice: {level} puzzle", level=tr(LEVELS[level]))
+    label = tr("Practice: {level}", level=tr(LEVELS[level]))
     for state in (None, False):
         for each in listed():
             if each.level == level and settings.practised.get(each.key) is state:
@@ -46,7 +46,7 @@ def of_the_day(day: date) -> Iterator[Exercise]:
     """The hardest of that day's share of the sets."""
     share = listed(slice(day.toordinal() % DAYS, None, DAYS))
     hardest = max(share, key=lambda each: ([*LEVELS].index(each.level), len(each.puzzle.points)))
-    yield _exercise(hardest.puzzle, day_key(day), tr("Practice: puzzle of the day"))
+    yield _exercise(hardest.puzzle, day_key(day), tr("Practice: today"))
 
 
 def day_key(day: date) -> str:

@@ -36,6 +36,11 @@ def _runs(text: str) -> list[str]:
     return list(filter(None, RUNS.split(INVISIBLE.sub("", text))))
 
 
+def _is_bold(text: str, bold: bool) -> bool:
+    """Japanese has one weight, and the digits and letters among it keep to that."""
+    return bold and not JAPANESE.search(text)
+
+
 def _zoom(size: int) -> int:
     return ZOOM if size < SMALL else 1
 
@@ -54,7 +59,7 @@ def _render(text: str, size: int, colour: str, bold: bool) -> pygame.Surface:
 
 @lru_cache(maxsize=4096)
 def width(text: str, size: int, bold: bool) -> int:
-    zoom = _zoom(size)
+    zoom, bold = _zoom(size), _is_bold(text, bold)
     return sum(
         round(size * SUIT_SIZE)
         if SUIT.match(part)
@@ -65,7 +70,7 @@ def width(text: str, size: int, bold: bool) -> int:
 
 @lru_cache(maxsize=512)
 def line(text: str, size: int, colour: str, bold: bool, four_colours: bool = False) -> pygame.Surface:
-    font = _font(size, bold)
+    font = _font(size, bold := _is_bold(text, bold))
     surface = pygame.Surface((width(text, size, bold), font.get_height()), pygame.SRCALPHA)
     x = 0
     for part in _runs(text):

@@ -92,7 +92,7 @@ class GuidedScreen(TaskScreen):
 class ExerciseScreen(TaskScreen):
     """In place of a hint, it gives the answer away."""
 
-    hint_label = mark("Answer")
+    hint_label = mark("Show")
 
     def __init__(self, window: Window, scene: Scene, exercise: Exercise) -> None:
         super().__init__(window, scene)
