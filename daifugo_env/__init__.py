@@ -18,7 +18,7 @@ from .match.events import Event
 from .match.game import Game
 from .match.view import View
 
-__version__ = "0.3.0.dev0"
+__version__ = "0.3.0"
 __all__ = [
     "MOVE_SLICES",
     "OBSERVATION_SIZE",

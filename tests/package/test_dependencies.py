@@ -21,7 +21,7 @@ PINS = Path(released.__file__).parent / "0.2.0"
 @pytest.mark.parametrize("path", ["one seat", "vector", "batch"])
 def test_seeded_games_are_as_released(path):
     pinned = json.loads((PINS / "environments.json").read_text())[path]["all-in"]
-    assert released.digest(released.PATHS[path](released.TABLES["all-in"])) == pinned
+    assert released.digest(released.PATHS["0.2.0"][path](released.TABLES["all-in"])) == pinned
 
 
 def test_a_shipped_network_beats_a_plain_function():

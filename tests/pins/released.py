@@ -45,16 +45,34 @@ BOTS = {
         presets("president", "party", "local", "mini", "standard", "uecda"),
     ),
 }
-MODULES = [
-    *("", ".arena", ".bots", ".bots.modules", ".datasets", ".envs", ".envs.sb3"),
-    *(".learn", ".spiel", ".table", ".uecda"),
-]
-COMMANDS = [
-    *(f"daifugo_env {name}" for name in ("play", "replay", "review", "uecda", "dataset", "train")),
-    *(f"daifugo_env {name}" for name in ("arena", "compare", "round-robin", "benchmark", "exploit")),
-    *(f"training.{name}" for name in ("imitate", "distil", "dmc", "average")),
-    *(f"training.examples.{name}_ppo" for name in ("maskable", "tianshou", "torchrl")),
-]
+# By release, likewise: its public modules and its commands.
+MODULES = {
+    "0.2.0": [
+        *("", ".arena", ".bots", ".bots.modules", ".datasets", ".envs", ".envs.sb3"),
+        *(".learn", ".spiel", ".table", ".uecda"),
+    ],
+    "0.3.0": [".puzzles", ".text"],
+}
+COMMANDS = {
+    "0.2.0": [
+        *(f"daifugo_env {name}" for name in ("play", "replay", "review", "uecda", "dataset", "train")),
+        *(f"daifugo_env {name}" for name in ("arena", "compare", "round-robin", "benchmark", "exploit")),
+        *(f"training.{name}" for name in ("imitate", "distil", "dmc", "average")),
+        *(f"training.examples.{name}_ppo" for name in ("maskable", "tianshou", "torchrl")),
+    ],
+    "0.3.0": [
+        "daifugo_env puzzles",
+        *(
+            f"training.examples.{name}"
+            for name in ("selfplay_ppo", "selfplay_jax", "league", "search", "grpo")
+        ),
+    ],
+}
+
+
+def so_far(by_release):
+    """Of this release and the earlier ones."""
+    return [each for release, added in by_release.items() if release <= package.__version__ for each in added]
 
 
 def digest(arrays):
@@ -143,13 +161,33 @@ def arena_arrays(rules):
         yield arena(bot, opponent, rules, matches=2 * rules.players, seed=5).places
 
 
+def menu_arrays(rules):
+    """With few slots, so that moves give way. The features are compared less exactly, as the batch's."""
+    rng, aec = random.Random(0), env(rules, menu=4)
+    aec.reset(seed=1)
+    for _ in aec.agent_iter(100):
+        seen, _, over, _, info = aec.last()
+        yield from (seen["action_mask"], info["menu"], info["left_out"], info["round_done"])
+        aec.step(None if over else any_legal(seen["action_mask"], rng))
+    for step in batch_steps(rules, 8, 100):
+        yield from (step.menu(4).actions, step.menu(4).left_out)
+
+
+def memory_arrays(rules):
+    for step in batch_steps(rules, 8, 400, history=16, across_rounds=True):
+        yield from (step.history, step.round_done)
+
+
 PATHS = {
-    "aec": aec_arrays,
-    "flat": flat_arrays,
-    "one seat": one_seat_arrays,
-    "vector": vector_arrays,
-    "batch": batch_arrays,
-    "arena": arena_arrays,
+    "0.2.0": {
+        "aec": aec_arrays,
+        "flat": flat_arrays,
+        "one seat": one_seat_arrays,
+        "vector": vector_arrays,
+        "batch": batch_arrays,
+        "arena": arena_arrays,
+    },
+    "0.3.0": {"menu": menu_arrays, "across rounds": memory_arrays},
 }
 
 
@@ -214,7 +252,7 @@ def members(kind):
 
 def public_names():
     found = {}
-    for module in (importlib.import_module(f"daifugo_env{name}") for name in MODULES):
+    for module in (importlib.import_module(f"daifugo_env{name}") for name in so_far(MODULES)):
         for name in module.__all__:
             value = getattr(module, name)
             found[f"{module.__name__}:{name}"] = arguments(value)
@@ -276,12 +314,23 @@ def write(path, data):
 
 
 def write_environments(out):
-    paths = {
-        path: {table: digest(make(rules)) for table, rules in TABLES.items()} for path, make in PATHS.items()
-    }
-    write(out / "environments.json", paths)
+    paths = PATHS[package.__version__].items()
+    digests = {path: {table: digest(make(rules)) for table, rules in TABLES.items()} for path, make in paths}
+    write(out / "environments.json", digests)
+
+
+def write_features(out):
     arrays = {f"{table} {name}": array for table in TABLES for name, array in features(TABLES[table]).items()}
     np.savez_compressed(out / "features.npz", **arrays)
+
+
+def puzzle_digests():
+    puzzles = importlib.import_module("daifugo_env.puzzles")
+    return {name: puzzles.load_puzzles(name).digest for name in ("standard", "house")}
+
+
+def write_puzzles(out):
+    write(out / "puzzles.json", {"digests": puzzle_digests()})
 
 
 def write_interface(out):
@@ -296,7 +345,7 @@ def write_interface(out):
         return owner in words and (not dot or member in members)
 
     names = {name: value for name, value in public_names().items() if is_shown(name)}
-    commands = {command: flags(command) for command in COMMANDS}
+    commands = {command: flags(command) for command in so_far(COMMANDS)}
     write(out / "interface.json", {"names": names, "constants": constants(), "flags": commands})
 
 
@@ -321,7 +370,7 @@ def write_bots(out):
 if __name__ == "__main__":
     if sys.argv[1:]:
         folder, *parts = sys.argv[1:]
-        for part in parts or ("environments", "interface", "bots"):
+        for part in parts:
             globals()[f"write_{part}"](Path(folder))
     else:
         print(json.dumps(bots(json.load(sys.stdin))))

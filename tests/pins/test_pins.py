@@ -6,11 +6,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 from pins import released
-from pins.released import BOTS, COMMANDS, PATHS, TABLES
+from pins.released import BOTS, COMMANDS, MODULES, PATHS, TABLES
 
 HERE = Path(__file__).parent
 POSITIONAL = ("POSITIONAL_ONLY", "POSITIONAL_OR_KEYWORD")
-LATEST = "0.2.0"
 
 
 def stored(version, name):
@@ -18,15 +17,21 @@ def stored(version, name):
 
 
 @pytest.mark.parametrize("table", TABLES)
-@pytest.mark.parametrize("path", PATHS)
-def test_seeded_games_are_as_released(path, table):
-    arrays = PATHS[path](TABLES[table])
-    assert released.digest(arrays) == stored(LATEST, "environments")[path][table]
+@pytest.mark.parametrize(
+    ("version", "path"), [(version, path) for version in PATHS for path in PATHS[version]]
+)
+def test_seeded_games_are_as_released(version, path, table):
+    arrays = PATHS[version][path](TABLES[table])
+    assert released.digest(arrays) == stored(version, "environments")[path][table]
+
+
+def test_the_shipped_puzzles_are_as_released():
+    assert released.puzzle_digests() == stored("0.3.0", "puzzles")["digests"]
 
 
 @pytest.mark.parametrize("table", TABLES)
 def test_features_are_as_released(table):
-    with np.load(HERE / LATEST / "features.npz") as pinned:
+    with np.load(HERE / "0.2.0" / "features.npz") as pinned:
         for name, array in released.features(TABLES[table]).items():
             np.testing.assert_allclose(array, pinned[f"{table} {name}"], rtol=0, atol=1e-6, strict=True)
 
@@ -83,22 +88,24 @@ def test_the_comparison_of_arguments_tells_a_break_from_an_addition(new, verdict
     assert takes_every_old_call(released.arguments(lambda a, b=1: 0), released.arguments(new)) == verdict
 
 
-def test_released_names_take_their_released_arguments():
-    now, pinned = released.public_names(), stored(LATEST, "interface")["names"]
+@pytest.mark.parametrize("version", MODULES)
+def test_released_names_take_their_released_arguments(version):
+    now, pinned = released.public_names(), stored(version, "interface")["names"]
     assert [
         name for name, old in pinned.items() if name not in now or not takes_every_old_call(old, now[name])
     ] == []
 
 
-def test_released_constants_keep_their_values():
-    assert released.constants() == stored(LATEST, "interface")["constants"]
+@pytest.mark.parametrize("version", MODULES)
+def test_released_constants_keep_their_values(version):
+    assert released.constants() == stored(version, "interface")["constants"]
 
 
 @pytest.mark.filterwarnings("ignore:.*found in sys.modules")
-@pytest.mark.parametrize("command", COMMANDS)
+@pytest.mark.parametrize("command", released.so_far(COMMANDS))
 def test_released_flags_keep_their_defaults(command):
     """A flag that is pinned without a default need only exist."""
-    now, pinned = released.flags(command), stored(LATEST, "interface")["flags"][command]
-    assert [
-        flag for flag, default in pinned.items() if flag not in now or default not in (None, now[flag])
-    ] == []
+    now, releases = released.flags(command), [stored(version, "interface")["flags"] for version in COMMANDS]
+    pinned = [each for flags in releases for each in flags.get(command, {}).items()]
+    assert pinned
+    assert [flag for flag, default in pinned if flag not in now or default not in (None, now[flag])] == []
