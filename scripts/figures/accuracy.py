@@ -43,7 +43,7 @@ def judged(rules: Rules, seed: int) -> Iterator[list[float]]:
 
 
 def main(
-    presets: tuple[str, ...] = ("simple", "standard", "local"), choices: int = 250, seed: int = 1
+    presets: tuple[str, ...] = ("simple", "standard", "local"), choices: int = 600, seed: int = 1
 ) -> None:
     print("", "Rules", *TIERS, "", sep=" | ")
     for preset in presets:

@@ -39,11 +39,7 @@ CUT = ["4C 5D KS", "3D 6S", "8C QH"], "4C, 6S, 8C, QH, KS, pass, 5D"
             {"forced": True},
             "2nd place is certain. For instance, Botan cuts with 8C and goes out on QH, and you come 2nd.",
         ),
-        (
-            *CUT,
-            {"name_guesses": False},
-            "Likely: Botan cuts with a single card and goes out on a single card, and you come 2nd.",
-        ),
+        (*CUT, {"name_guesses": False}, "Likely: Botan cuts and goes out, and you come 2nd."),
         (
             ["4C 5D", "AS 6S", "KH"],
             "4C, AS, pass, pass, 6S, KH",

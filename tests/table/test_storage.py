@@ -11,6 +11,9 @@ from helpers import as_written_now
 
 from daifugo_env import Game, Rules, load_bot
 from daifugo_env.cli import main
+from daifugo_env.table.coach.ranking import read_line
+from daifugo_env.table.coach.rounds import Helped
+from daifugo_env.table.saves.library import Library
 from daifugo_env.table.saves.match import Match
 from daifugo_env.table.saves.settings import Settings
 from daifugo_env.table.saves.storage import DataFolder
@@ -61,6 +64,18 @@ def test_the_second_versions_samples_open(tmp_path):
     assert ([seat.name for seat in match.seats], match.bots) == (["Ann", "Aiko", "はな"], {1: "easy"})
     assert (settings.rule_sets, settings.language) == ({"金曜日": Rules(coup=True)}, "ja")
     assert (settings.people[2], settings.auto_pass, settings.by_suit) == ("はな", False, True)
+
+
+def test_the_third_versions_samples_open(tmp_path):
+    for name in ("match", "settings"):
+        shutil.copy(SAMPLES / f"{name}-v3.json", tmp_path / f"{name}.json")
+    folder = DataFolder(tmp_path, pytest.fail)
+    assert list(folder.load_settings().practised.values()) == [False, True]
+    assert (folder.load_match().game.orders, folder.load_match().hints) == ([[2, 3, 1, 0]], True)
+    match, review = Library(folder).open(Path(shutil.copy(SAMPLES / "match-v3-reviewed.json", tmp_path)))
+    assert (match.game.moves, review.helped) == (folder.load_match().game.moves, Helped((4,), (64,)))
+    assert round(review.account(review.rounds[0], 0).mistakes, 2) == -1.21
+    assert all(read_line(option.line) for ranking in review.rankings.values() for option in ranking)
 
 
 def test_game_load_opens_the_tables_save():

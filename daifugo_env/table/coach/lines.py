@@ -1,7 +1,7 @@
 """What follows a move, told from the analysis's line. The others' cards in a line are guesses."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from itertools import takewhile
 
@@ -18,7 +18,16 @@ from ..text.words import ordinal
 from .ranking import Option, read_line
 
 CUTTING = {rule for bit, rule in RULE_EFFECTS.items() if bit & CUTS}
-SHAPES = {1: mark("a single card"), 2: mark("a pair")}
+# By whether it is a cut, and whether the same player is the one to go out. With the cards, and without.
+TAKES = {
+    (False, False): (mark("{name} takes the trick with {play}"), mark("{name} takes the trick")),
+    (True, False): (mark("{name} cuts with {play}"), mark("{name} cuts")),
+    (False, True): (
+        mark("{name} takes the trick with {play} and goes out on {last}"),
+        mark("{name} takes the trick and goes out"),
+    ),
+    (True, True): (mark("{name} cuts with {play} and goes out on {last}"), mark("{name} cuts and goes out")),
+}
 FEW = 4  # the most cards that are named as left over
 
 
@@ -31,12 +40,6 @@ def played_out(view: View, option: Option) -> tuple[Game, list[Move]] | None:
 
 def outlook(choice: Choice, option: Option, name_guesses: bool) -> str:
     """In a sentence or two. Without `name_guesses`, it names no card that the seat has not seen."""
-
-    def name(play: Move) -> str:
-        if name_guesses or play == view.pile:
-            return str(play)
-        return tr("a straight") if play.kind == "straight" else tr(SHAPES.get(len(play.cards), mark("a set")))
-
     view = choice.view
     if not (found := played_out(view, option)):
         return ""
@@ -51,14 +54,14 @@ def outlook(choice: Choice, option: Option, name_guesses: bool) -> str:
     place = order.index(view.seat) if order else game.places[view.seat]
     place = option.places.index(max(option.places)) if place is None else place
     story = _ending(view, events, place)
-    if before := tr(", ").join(_turning_points(choice, events, name)):
+    if before := tr(", ").join(_turning_points(choice, events, name_guesses)):
         story = tr("{first}, and {last}", first=before, last=story)
     if option.forced:
         return tr("{place} place is certain. For instance, {story}.", place=ordinal(place + 1), story=story)
     return tr("Likely: {story}.", story=story)
 
 
-def _turning_points(choice: Choice, events: list[Event], name: Callable[[Move], str]) -> Iterator[str]:
+def _turning_points(choice: Choice, events: list[Event], name_guesses: bool) -> Iterator[str]:
     """Who takes this trick, and who is the last to go out ahead of the seat."""
     view, seat = choice.view, choice.view.seat
     last = Event("play", view.pile_owner, view.pile)  # of the events that move cards
@@ -72,20 +75,15 @@ def _turning_points(choice: Choice, events: list[Event], name: Callable[[Move], 
     if taken and taken.seat == seat:
         yield tr("you take this trick")
     elif taken and taken.move and taken.seat is not None and taken is not rival:
-        who, play = choice.names[taken.seat], name(taken.move)
-        if rival and rival.move and rival.seat == taken.seat:
-            text = (
-                tr("{name} cuts with {play} and goes out on {last}")
-                if cut
-                else tr("{name} takes the trick with {play} and goes out on {last}")
-            )
-            yield text.format(name=who, play=play, last=name(rival.move))
-            return
-        text = tr("{name} cuts with {play}") if cut else tr("{name} takes the trick with {play}")
-        yield text.format(name=who, play=play)
+        out = rival.move if rival and rival.seat == taken.seat else None
+        is_named = name_guesses or (taken.move == view.pile and not out)
+        yield tr(
+            TAKES[cut, bool(out)][not is_named], name=choice.names[taken.seat], play=taken.move, last=out
+        )
+        rival = None if out else rival
     if rival and rival.seat is not None:
-        text = tr("{name} goes out on {play}") if rival.move else tr("{name} goes out")
-        yield text.format(name=choice.names[rival.seat], play=rival.move and name(rival.move))
+        text = tr("{name} goes out on {play}") if rival.move and name_guesses else tr("{name} goes out")
+        yield text.format(name=choice.names[rival.seat], play=rival.move)
 
 
 def _ending(view: View, events: list[Event], place: int) -> str:
