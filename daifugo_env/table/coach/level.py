@@ -17,9 +17,9 @@ from .review import Review
 
 # The accuracy of each of `TIERS`, from `python -m scripts.figures.accuracy`. More rules mean harder choices.
 SCALES = {
-    "simple": (0.771, 0.892, 0.938, 0.977),
-    "standard": (0.68, 0.80, 0.88, 0.95),
-    "local": (0.68, 0.80, 0.88, 0.95),
+    "simple": (0.758, 0.868, 0.918, 0.962),
+    "standard": (0.695, 0.824, 0.909, 0.968),
+    "local": (0.662, 0.715, 0.837, 0.923),
 }
 FEWEST, LATEST = 20, 300  # choices, for a level
 NEAR = 0.2  # of the way from one level to the next
