@@ -91,10 +91,10 @@ def test_a_pilot_of_other_deals_sizes_the_run(monkeypatch):
         return iter(tasks)
 
     monkeypatch.setattr(runner, "schedule", watched)
-    result = arena("heuristic", Singly(Highest()), QUICK, margin=0.04)
+    result = arena("heuristic", Singly(Highest()), QUICK, margin=0.08)
     pilot, counted = seeds
     assert (len(pilot), len(counted), pilot & counted) == (16, result.deals, set())
-    assert 0.02 < result.points.margin <= 0.04
+    assert 0.04 < result.points.margin <= 0.08
     assert result == arena("heuristic", Singly(Highest()), QUICK, matches=result.matches)
 
 
