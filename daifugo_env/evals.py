@@ -12,13 +12,13 @@ from inspect_ai.solver import Generate, Solver, TaskState, solver
 
 from ._support.arguments import as_count, as_switch
 from ._support.seeds import as_seed, derive_seed
-from .arena.estimates import Measured, estimate
 from .arena.play.pairings import Side
 from .core.moves import Move
 from .core.rules import as_rules
 from .match.game import Game
 from .match.view import View
 from .puzzles import load_puzzles
+from .puzzles.results import mean_of
 from .runners.match import MatchRunner
 from .text.bot import NO_REPLIES, Replies
 from .text.question import Question
@@ -138,9 +138,7 @@ def intervals(bounds: dict[str, list[float]], matches: int = 1) -> Metric:
         values: list[Any] = [each.score.value for each in scores]
         found: dict[str, float] = {}
         for name, (least, most) in bounds.items():
-            figure = estimate(
-                Measured(np.array([each[name] for each in values], float), least, most, matches)
-            )
+            figure = mean_of([each[name] for each in values], least, most, matches)
             found |= {
                 name: figure.mean,
                 f"{name}_low": max(figure.low, least),

@@ -79,6 +79,17 @@ def locked(path: Path, refusal: str) -> Iterator[None]:
 
 
 @contextmanager
+def locked_without_trace(path: Path, refusal: str) -> Iterator[None]:
+    """As `locked`, for a folder that is the user's own: the lock's file is removed at the end."""
+    with locked(path, refusal):
+        try:
+            yield
+        finally:
+            with suppress(OSError):
+                path.unlink()
+
+
+@contextmanager
 def draft_beside(target: Path) -> Iterator[Path]:
     """A hidden name for a file or folder that is not yet whole. What is still there at the end is removed.
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
@@ -50,7 +51,7 @@ class SavedFlags:
     def path(self) -> Path:
         return self.file or (self.folder or default_folder()) / "match.json"
 
-    @property
+    @cached_property
     def settings(self) -> Settings:
         """Their file is left as it is."""
         with suppress(ValueError, OSError):

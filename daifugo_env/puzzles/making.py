@@ -2,14 +2,13 @@
 
 import time
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
 from .._support.arguments import as_count
-from .._support.files import StrPath, locked
+from .._support.files import StrPath, locked_without_trace
 from .._support.seeds import as_seed, derive_seed
 from ..arena.play.run import Run
 from ..bots import Analyst, load_bot
@@ -60,18 +59,14 @@ def make_puzzles(
     if not isinstance(load_bot(judge), Analyst):
         raise ValueError(f"{judge} cannot be the judge, since it does not analyse: ask expert")
     path.parent.mkdir(parents=True, exist_ok=True)
-    with locked(lock := path.with_name(f".{path.name}.lock"), f"another run is making {path}"):
-        try:
-            begun = read_set(path)[1] if path.exists() else about | {"puzzles": []}
-            if seed is None:
-                about["seed"] = as_seed(begun.get("seed"))
-            if other := next((name for name in about if begun.get(name) != about[name]), None):
-                was = f"{other} {begun.get(other)!r:.200}"
-                raise ValueError(f"{path} was begun with the {was}; give the same, or another file")
-            _extend(path, about, begun["puzzles"], count, Run(workers, None, None, progress))
-        finally:
-            with suppress(OSError):
-                lock.unlink()
+    with locked_without_trace(path.with_name(f".{path.name}.lock"), f"another run is making {path}"):
+        begun = read_set(path)[1] if path.exists() else about | {"puzzles": []}
+        if seed is None:
+            about["seed"] = as_seed(begun.get("seed"))
+        if other := next((name for name in about if begun.get(name) != about[name]), None):
+            was = f"{other} {begun.get(other)!r:.200}"
+            raise ValueError(f"{path} was begun with the {was}; give the same, or another file")
+        _extend(path, about, begun["puzzles"], count, Run(workers, None, None, progress))
     return PuzzleSet(path.name, PUZZLES.header | begun)
 
 

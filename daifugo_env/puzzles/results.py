@@ -34,8 +34,8 @@ class Source(NamedTuple):
     largest_loss: float
 
 
-def mean_of(values: Sequence[float], least: float, most: float) -> Estimate:
-    return estimate(Measured(np.array(values, np.float64), least, most, matches=1))
+def mean_of(values: Sequence[float], least: float, most: float, matches: int = 1) -> Estimate:
+    return estimate(Measured(np.array(values, np.float64), least, most, matches))
 
 
 @dataclass(frozen=True)

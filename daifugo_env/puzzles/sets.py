@@ -47,9 +47,14 @@ class Puzzle:
         """The points that this legal move is behind the best."""
         return round(self.points[self.best] - self.points[self.view.check(move)], 6)
 
+    def loss_error(self, move: MoveLike) -> float:
+        """The standard error of that loss. The best move's is 0."""
+        move, best = self.view.check(move), self.best
+        return 0.0 if move == best else math.hypot(self.errors[best], self.errors[move])
+
     def is_best(self, move: MoveLike) -> bool:
         """Whether it is behind by no more than the error of that difference."""
-        return self.loss(move) <= math.hypot(self.errors[self.best], self.errors[self.view.check(move)])
+        return self.loss(move) <= self.loss_error(move)
 
 
 class PuzzleSet(Sequence[Puzzle]):

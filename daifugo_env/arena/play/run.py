@@ -6,7 +6,7 @@ import re
 import tempfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Executor, ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from functools import cache, partial
 from importlib import metadata
@@ -17,7 +17,7 @@ from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
 
 from ..._support.arguments import as_count
-from ..._support.files import StrPath, locked, write_json
+from ..._support.files import StrPath, locked_without_trace, write_json
 from ..._support.seeds import derive_seed
 from ...formats import TRANSCRIPT
 from ...match.game import Game
@@ -223,14 +223,11 @@ def versions() -> dict[str, str]:
 def _claimed(folder: Path) -> Iterator[None]:
     """For one run's records."""
     folder.mkdir(parents=True, exist_ok=True)
-    with locked(lock := folder / ".lock", f"another run is keeping its records in {folder}; choose another"):
-        try:
-            if any(folder.glob("*-deal*-seat?.json")) or any(folder.glob("*.transcript.json")):
-                raise ValueError(f"{folder} already holds the records of a run; choose another folder")
-            yield
-        finally:
-            with suppress(OSError):
-                lock.unlink()
+    refusal = f"another run is keeping its records in {folder}; choose another"
+    with locked_without_trace(folder / ".lock", refusal):
+        if any(folder.glob("*-deal*-seat?.json")) or any(folder.glob("*.transcript.json")):
+            raise ValueError(f"{folder} already holds the records of a run; choose another folder")
+        yield
 
 
 def file_name(name: str) -> str:

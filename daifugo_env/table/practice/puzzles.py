@@ -1,6 +1,5 @@
 """The shipped puzzles that have one clear answer, from easy to hard, and one for each day."""
 
-import math
 from collections.abc import Iterator
 from datetime import date
 from functools import cache, partial
@@ -66,17 +65,12 @@ def listed(share: slice = slice(None)) -> Iterator[Listed]:
 def is_clear(puzzle: Puzzle) -> bool:
     """Whether it asks for a play, and every move of other ranks than the best is surely much worse."""
     others = [move for move in puzzle.points if not _is_answer(puzzle, move)]
-    costly = (puzzle.loss(move) > max(LEAST_COST, CLEAR * _error(puzzle, move)) for move in others)
+    costly = (puzzle.loss(move) > max(LEAST_COST, CLEAR * puzzle.loss_error(move)) for move in others)
     return puzzle.view.phase == "play" and bool(others) and all(costly)
 
 
 def _is_answer(puzzle: Puzzle, move: Move) -> bool:
     return without_suits((move,)) == without_suits((puzzle.best,))
-
-
-def _error(puzzle: Puzzle, move: Move) -> float:
-    """Of its loss."""
-    return math.hypot(puzzle.errors[puzzle.best], puzzle.errors[move]) * (move != puzzle.best)
 
 
 def _exercise(puzzle: Puzzle, key: str, label: str) -> Exercise:
@@ -88,7 +82,7 @@ def _exercise(puzzle: Puzzle, key: str, label: str) -> Exercise:
 def _judge(puzzle: Puzzle, played: Plan) -> Ranking:
     """The costs are the set's, from its deeper analysis. The chances and the lines are worked out now."""
     options = [
-        option._replace(loss=puzzle.loss(option.plan[0]), error=_error(puzzle, option.plan[0]))
+        option._replace(loss=puzzle.loss(option.plan[0]), error=puzzle.loss_error(option.plan[0]))
         for option in analysed(puzzle.view, (puzzle.best,), played)
     ]
     return best_of(sorted(options, key=lambda option: option.loss), played)
