@@ -89,7 +89,7 @@ def test_a_failing_bot_is_named_and_the_finished_deals_are_kept(tmp_path, capsys
 @pytest.mark.skipif(os.name != "posix", reason="signals a process group")
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
 def test_a_signal_stops_the_workers_and_reports_what_has_finished(stop, tmp_path):
-    command = "-m daifugo_env arena random random --rounds 1 --matches 20000 --workers 2"
+    command = "-m daifugo_env arena random random --rounds 1 --matches 2000000 --workers 2"
     process = subprocess.Popen(
         [sys.executable, *command.split(), f"--records={tmp_path}", f"--json={tmp_path}/a.json"],
         cwd=ROOT,
@@ -104,7 +104,7 @@ def test_a_signal_stops_the_workers_and_reports_what_has_finished(stop, tmp_path
     (os.killpg if stop == signal.SIGINT else os.kill)(process.pid, stop)
     out, err = process.communicate()  # The pipes stay open while any worker lives.
     assert process.returncode == 128 + stop
-    assert f"stopped after {load_json(tmp_path / 'a.json').deals} of 5,000 deals" in out
+    assert f"stopped after {load_json(tmp_path / 'a.json').deals} of 500,000 deals" in out
     assert "Traceback" not in err
 
 

@@ -1,5 +1,5 @@
 import random
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from functools import partial
 
 import numpy as np
@@ -67,15 +67,17 @@ def test_a_huge_run_just_starts():
 
 
 def test_a_failure_cancels_what_an_executor_has_not_begun(tmp_path):
-    class Counting(ThreadPoolExecutor):
+    class OnlyTheFirst(Executor):
         def submit(self, task):
-            futures.append(super().submit(task))
-            return futures[-1]
+            futures.append(future := Future())
+            if len(futures) == 1:
+                future.set_result(task())
+            return future
 
     futures = []
-    with Counting(1) as executor, pytest.raises(BotError, match="AlwaysPasses"):
-        arena(players.AlwaysPasses(), "random", QUICK, executor=executor, records=tmp_path)
-    assert futures[-1].cancelled()
+    with pytest.raises(BotError, match="AlwaysPasses"):
+        arena(players.AlwaysPasses(), "random", QUICK, executor=OnlyTheFirst(), records=tmp_path)
+    assert {future.cancelled() for future in futures[1:]} == {True}
 
 
 def test_a_worker_that_dies_is_reported_with_the_finished_deals():

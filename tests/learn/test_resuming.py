@@ -9,6 +9,7 @@ import subprocess
 import sys
 import time
 from dataclasses import replace
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -35,7 +36,9 @@ def test_a_restored_learner_takes_the_same_next_step(tmp_path):
     assert all(np.array_equal(tensor, restored.tensors()[name]) for name, tensor in learner.tensors().items())
 
 
-def test_a_run_is_kept_resumed_and_replaced_only_when_asked(tmp_path):
+def test_a_run_is_kept_resumed_and_replaced_only_when_asked(tmp_path, monkeypatch):
+    tick = itertools.count(step=0.05).__next__  # three updates, on any machine
+    monkeypatch.setattr(loop, "time", SimpleNamespace(monotonic=tick, process_time=time.process_time))
     settings = Settings(out=tmp_path, minutes=0.002, start_from="hard", opponents=("past", "easy"), **TINY)
     train(settings)
     assert {path.name for path in tmp_path.iterdir()} - {"train.lock"} == {

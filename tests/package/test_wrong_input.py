@@ -12,6 +12,7 @@ import pytest
 from helpers import same_game
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from seeded import quickly
 
 from daifugo_env import (
     BadFileError,
@@ -30,7 +31,6 @@ from daifugo_env.table.saves.storage import DataFolder
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 GAMES = 4
-quickly = settings(max_examples=120, derandomize=True, database=None, deadline=None)
 
 
 def read_only(array):

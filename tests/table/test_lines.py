@@ -120,7 +120,7 @@ def test_the_hint_and_the_review_tell_and_show_what_follows(real_analyst, person
         yield from person.use("review")
         yield from person.wait(lambda: "line" in person.controls)
         yield from step_through()
-        yield from person.wait(lambda: home.kept[0]["lost"])
+        yield from person.wait(lambda: home.kept and home.kept[0]["lost"])
 
     rules = Rules.preset("simple", players=3, rounds=1)
     home.save(Game.from_hands(rules, ["4C 2S", "KH", "QD"], leader=0))

@@ -5,6 +5,7 @@ import shutil
 from datetime import date, timedelta
 from itertools import islice
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -14,6 +15,7 @@ from daifugo_env.table.coach.level import LATEST, SCALES, Level, accuracies, sta
 from daifugo_env.table.coach.ranking import option_for, without_suits
 from daifugo_env.table.practice import puzzles
 from daifugo_env.table.saves.settings import Settings
+from daifugo_env.table.window import practising
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 
@@ -58,7 +60,8 @@ def test_a_mistake_comes_back_until_it_is_put_right_at_the_first_try(
 
 
 @pytest.mark.parametrize("language", ["en", "ja"])
-def test_a_puzzle_is_solved_and_the_next_follows(person, home, written, language):
+def test_a_puzzle_is_solved_and_the_next_follows(person, home, written, language, monkeypatch):
+    monkeypatch.setattr(practising, "date", SimpleNamespace(today=lambda: date(2027, 1, 1)))
     first, second = islice((each for each in puzzles.listed() if each.level == "beginner"), 2)
 
     def play(move):
@@ -81,7 +84,7 @@ def test_a_puzzle_is_solved_and_the_next_follows(person, home, written, language
 
     home.play(person, script(), "--language", language)
     assert list(home.settings.practised.items())[:2] == [(first.key, True), (second.key, False)]
-    assert len(home.settings.practised) == 3
+    assert list(home.settings.practised)[2:] == ["daily 2027-01-01"]
     assert {"en": "1 solved", "ja": "正解 1問"}[language] in written
     assert not [line for line in written if line.endswith((" pts", "点"))]
 

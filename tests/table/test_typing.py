@@ -7,6 +7,7 @@ import pytest
 from helpers import positions
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from seeded import quickly
 
 from daifugo_env import Game, Rules
 from daifugo_env.table.saves.settings import Settings
@@ -77,7 +78,7 @@ def games_in(phase):
 def test_each_line_is_played_whole_or_refused(phase, monkeypatch):
     monkeypatch.setattr("builtins.input", lambda prompt: "y")  # to a warning of a foul
 
-    @settings(max_examples=250, derandomize=True, database=None, deadline=None)
+    @settings(quickly, max_examples=250)
     @given(st.sampled_from(games_in(phase)), st.data())
     def check(game, data):
         game, view = game.copy(), game.view(game.turn)

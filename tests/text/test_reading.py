@@ -2,6 +2,7 @@ import pytest
 from helpers import positions, random_rules
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from seeded import quickly
 
 from daifugo_env import Game, IllegalMoveError, Rules
 from daifugo_env.text import mentions, read_reply, reading
@@ -169,7 +170,7 @@ WORDS = [
 ]
 
 
-@settings(max_examples=300, derandomize=True, database=None, deadline=None)
+@settings(quickly, max_examples=300)
 @given(st.lists(st.sampled_from(WORDS) | st.text(max_size=3), max_size=8), st.sampled_from(["", " "]))
 def test_any_text_is_a_legal_move_or_a_short_plain_error(words, gap):
     view = leading()
