@@ -1,9 +1,24 @@
 import os
+import random
+import secrets
 from functools import partial
 
+import numpy as np
 import pytest
 
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # onnxruntime reports its use unless this is set before its import
+
+
+@pytest.fixture(autouse=True)
+def repeatable_entropy(request, monkeypatch):
+    """Whatever has no seed still gets a fresh one, but the same in each run of this test."""
+    stream, process, real = random.Random(request.node.nodeid), os.getpid(), secrets.randbits
+
+    def randbits(count):
+        return stream.getrandbits(count) if os.getpid() == process else real(count)  # forks must differ
+
+    for module in (secrets, np.random.bit_generator):
+        monkeypatch.setattr(module, "randbits", randbits)
 
 
 @pytest.fixture
