@@ -42,9 +42,8 @@ class Orderly(BatchBot):
         near_the_end = traits.move("plays") * 8 <= 2
         last_card = decisions.observation[:, OBSERVATION_SLICES["last_cards"]][:, 1:5].max(axis=1) > 0
         panics = traits.answers & traits.tops & last_card[decisions.owners]
-        named = sum(
-            traits.move("names", part) * (part - 7) / 5 for part in range(13)
-        )  # above 0 from a Jack up
+        # Above 0 from a Jack up.
+        named = sum(traits.move("names", part) * (part - 7) / 5 for part in range(13))
         bombs = named * (traits.move("unseen_bombed") - 3 * traits.move("own_bombed"))
         broken = np.maximum(1 - traits.move("plays_saved"), 0) * ~traits.passes
         return (

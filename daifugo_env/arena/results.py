@@ -102,12 +102,8 @@ class ArenaResult:
 
     def _estimate(self, measured: Measured) -> Estimate:
         """A player is level with itself, so deals that all show just that are exact."""
-        if (
-            self.mirror
-            and self.deals > 1
-            and np.ptp(measured.values) < 1e-12
-            and not self.points_by_deal.any()
-        ):
+        is_level = self.deals > 1 and np.ptp(measured.values) < 1e-12 and not self.points_by_deal.any()
+        if self.mirror and is_level:
             return Estimate(float(measured.values.mean()), 0.0)
         return estimate(measured)
 
@@ -225,9 +221,8 @@ def _average(arenas: Sequence[ArenaResult]) -> Estimate:
     """A batch holds deals of each of a track's arenas against one opponent, so those are not independent."""
     sizes, parts = Counter(arena.track for arena in arenas), dict[tuple[str, object], list[ArenaResult]]()
     for index, arena in enumerate(arenas):
-        parts.setdefault((arena.track, arena.opponent.name if arena.batch_size > 1 else index), []).append(
-            arena
-        )
+        key = arena.track, arena.opponent.name if arena.batch_size > 1 else index
+        parts.setdefault(key, []).append(arena)
     return estimate(
         *(
             _combined(part, [1] * len(part)).times(1 / (len(sizes) * sizes[track]))

@@ -58,10 +58,8 @@ class Games(OwnArrays):
         rows = on_huge_pages(8 * STATE_SIZE * count).view(np.int64).reshape(count, STATE_SIZE)
         for index, each in enumerate(rules):
             rows[index :: len(rules)] = blank_row(each)
-        moves, places = (
-            np.zeros((count, kept, turns), np.int16),
-            np.zeros((count, rounds, MAX_PLAYERS), np.int8),
-        )
+        moves = np.zeros((count, kept, turns), np.int16)
+        places = np.zeros((count, rounds, MAX_PLAYERS), np.int8)
         logs = np.zeros((count, turns), np.int64) if logged else None
         episodes = first_episode + MAX_PLAYERS * np.arange(-count, 0)  # each match adds to them
         return cls(tuple(rules), rows, moves, logs, places, np.zeros(count, np.int64), episodes)

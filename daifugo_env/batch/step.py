@@ -83,10 +83,8 @@ class Stepper:
         count = len(chosen)
         observation = recycled((count, OBSERVATION_SIZE), np.float32)
         seat, hands = np.empty(count, np.int64), np.zeros((count, BLIND + 1), np.int64)
-        rewards, (done, round_done) = (
-            np.zeros((count, self.players), np.float32),
-            np.zeros((2, count), np.bool_),
-        )
+        rewards = np.zeros((count, self.players), np.float32)
+        done, round_done = np.zeros((2, count), np.bool_)
         finals = np.empty((count, STATE_SIZE), np.int64) if self.final_observations else None
         words = (
             recycled((count, 2 * self.history), np.int64) if self.history and not self.across_rounds else None

@@ -25,8 +25,8 @@ class ArenaFlags(ContestFlags):
 
 
 def run_arena(argv: list[str]) -> None:
-    settings = parse(ArenaFlags, argv, "arena")
-    settings.play(arena, settings.bot, [settings.opponent, *settings.others])
+    flags = parse(ArenaFlags, argv, "arena")
+    flags.play(arena, flags.bot, [flags.opponent, *flags.others])
 
 
 @dataclass(frozen=True)
@@ -44,8 +44,8 @@ class CompareFlags(ContestFlags):
 
 
 def run_compare(argv: list[str]) -> None:
-    settings = parse(CompareFlags, argv, "compare")
-    settings.play(compare, settings.a, settings.b, [settings.opponent, *settings.others])
+    flags = parse(CompareFlags, argv, "compare")
+    flags.play(compare, flags.a, flags.b, [flags.opponent, *flags.others])
 
 
 @dataclass(frozen=True)
@@ -57,8 +57,8 @@ class RoundRobinFlags(ContestFlags):
 
 
 def run_round_robin(argv: list[str]) -> None:
-    settings = parse(RoundRobinFlags, argv, "round-robin")
-    settings.play(round_robin, settings.bots)
+    flags = parse(RoundRobinFlags, argv, "round-robin")
+    flags.play(round_robin, flags.bots)
 
 
 @dataclass(frozen=True)
@@ -77,9 +77,9 @@ class BenchmarkFlags:
 
 
 def run_benchmark(argv: list[str]) -> None:
-    settings = parse(BenchmarkFlags, argv, "benchmark")
+    flags = parse(BenchmarkFlags, argv, "benchmark")
     run(
-        partial(benchmark, settings.bot, suite=settings.suite, track=settings.track, deals=settings.deals),
-        settings.run,
+        partial(benchmark, flags.bot, suite=flags.suite, track=flags.track, deals=flags.deals),
+        flags.run,
         CONTESTS,
     )

@@ -11,7 +11,7 @@ from .flags import RuleFlags, parse
 
 
 @dataclass(frozen=True)
-class Settings:
+class DatasetFlags:
     """Make a Minari dataset of saved games, or of new ones between bots, with an episode for each seat."""
 
     dataset: Annotated[Positional[str], arg(metavar="ID")]
@@ -36,13 +36,10 @@ class Settings:
 
 
 def main(argv: list[str]) -> None:
-    flags = parse(Settings, argv, "dataset")
+    flags = parse(DatasetFlags, argv, "dataset")
     rules = flags.rules.build()
-    if not flags.bots and (flags.rules, flags.matches, flags.seed) != (
-        RuleFlags(),
-        Settings.matches,
-        Settings.seed,
-    ):
+    usual = RuleFlags(), DatasetFlags.matches, DatasetFlags.seed
+    if not flags.bots and (flags.rules, flags.matches, flags.seed) != usual:
         raise ValueError("the rules, --matches and --seed are for matches that --bots play")
     dataset = save_dataset(
         flags.dataset,
@@ -58,8 +55,5 @@ def main(argv: list[str]) -> None:
         progress=True,
     )
     storage = dataset.storage
-    print(
-        f"{dataset.total_episodes:,} episodes, {dataset.total_steps:,} steps, {storage.get_size()} MB",
-        end=" ",
-    )
-    print(f"in {storage.data_path.parent}\nOpen it with minari.load_dataset({dataset.id!r})")
+    size = f"{dataset.total_episodes:,} episodes, {dataset.total_steps:,} steps, {storage.get_size()} MB"
+    print(f"{size} in {storage.data_path.parent}\nOpen it with minari.load_dataset({dataset.id!r})")

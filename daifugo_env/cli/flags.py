@@ -9,7 +9,7 @@ import tyro
 from ..core.declarations import Declaration
 from ..core.rules import DECLARATIONS, Rules
 
-Settings = TypeVar("Settings")
+Flags = TypeVar("Flags")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -40,7 +40,7 @@ else:
     )
 
 
-def parse(settings: type[Settings], argv: Sequence[str], command: str) -> Settings:
-    """Nested settings, such as a `RuleFlags` field, get flags with no prefix."""
+def parse(flags: type[Flags], argv: Sequence[str], command: str) -> Flags:
+    """Nested flags, such as a `RuleFlags` field's, get no prefix."""
     config = (tyro.conf.OmitArgPrefixes, tyro.conf.DisallowNone)
-    return tyro.cli(settings, args=list(argv), prog=f"daifugo {command}", config=config)
+    return tyro.cli(flags, args=list(argv), prog=f"daifugo {command}", config=config)

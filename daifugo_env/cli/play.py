@@ -20,7 +20,7 @@ from .flags import RuleFlags, parse
 
 
 @dataclass(frozen=True, kw_only=True)
-class Play(RuleFlags):
+class PlayFlags(RuleFlags):
     """Take a seat against the bots. Every choice is remembered, so a flag need be given only once."""
 
     rules: str = "last"
@@ -117,7 +117,7 @@ def _checked_bot(name: str) -> str:
 
 
 def main(argv: list[str]) -> None:
-    flags = parse(Play, argv, "play")
+    flags = parse(PlayFlags, argv, "play")
     as_seed(flags.seed)  # a bad one is refused before a window opens
     if flags.text:
         folder = DataFolder(flags.folder, warn=say)
@@ -130,7 +130,7 @@ def main(argv: list[str]) -> None:
         _play_in_window(flags)
 
 
-def _play_in_window(flags: Play) -> None:
+def _play_in_window(flags: PlayFlags) -> None:
     from ..table.window.app import App  # and with it pygame
     from ..table.window.loop import Window, require_display
 

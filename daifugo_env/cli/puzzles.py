@@ -21,7 +21,7 @@ REPORTS = Reports(
 
 
 @dataclass(frozen=True, kw_only=True)
-class Scoring:
+class ScoringFlags:
     """For scoring a bot."""
 
     set: Annotated[str, arg(metavar="SET")] = "standard"
@@ -35,7 +35,7 @@ class Scoring:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Making:
+class MakingFlags:
     """For making a set. `--rules house` takes the other presets of four players in turn."""
 
     make: Annotated[Path | None, arg(metavar="FILE")] = None
@@ -48,11 +48,11 @@ class Making:
 
 
 @dataclass(frozen=True)
-class Settings:
+class PuzzleFlags:
     """Score a bot by the points that it loses on graded decisions, compare two, or make a new set."""
 
-    scoring: Scoring
-    making: Making
+    scoring: ScoringFlags
+    making: MakingFlags
     bots: Annotated[Positional[tuple[str, ...]], arg(metavar="[BOT [BOT]]")] = ()
     """A bot's name, a .safetensors file or module:factory. With two, the first's loss minus the second's."""
     count: int | None = None
@@ -64,12 +64,12 @@ class Settings:
 
 
 def main(argv: list[str]) -> None:
-    flags = parse(Settings, argv, "puzzles")
+    flags = parse(PuzzleFlags, argv, "puzzles")
     if flags.making.make is not None:
-        if flags.bots or flags.scoring != Scoring():
+        if flags.bots or flags.scoring != ScoringFlags():
             raise ValueError("--make scores no bot: make the set first, and then name it with --set")
         return _make(flags.making.make, flags)
-    if flags.making != Making(rules=RuleFlags()):
+    if flags.making != MakingFlags(rules=RuleFlags()):
         raise ValueError("the rules, --effort and --judge are for --make; choose a set with --set")
     if len(flags.bots) not in (1, 2):
         raise ValueError("name one bot to score, or two to compare, or give --make FILE")
@@ -80,7 +80,7 @@ def main(argv: list[str]) -> None:
     return run(contest, outputs, REPORTS)
 
 
-def _make(path: Path, flags: Settings) -> None:
+def _make(path: Path, flags: PuzzleFlags) -> None:
     making = flags.making
     presets = HOUSE if making.rules.rules == "house" else [making.rules.rules]
     tables = [replace(making.rules, rules=preset).build() for preset in presets]

@@ -14,12 +14,12 @@ from .saved import SavedFlags, opened_window
 
 
 @dataclass(frozen=True)
-class Replay(SavedFlags):
+class ReplayFlags(SavedFlags):
     """Go through a saved game, with all hands open."""
 
 
 def main(argv: list[str]) -> None:
-    flags = parse(Replay, argv, "replay")
+    flags = parse(ReplayFlags, argv, "replay")
     with speaking(flags.language or flags.settings.language):
         saved = flags.open()
         if flags.window:

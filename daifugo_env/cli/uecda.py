@@ -10,7 +10,7 @@ from .flags import parse
 
 
 @dataclass
-class Settings:
+class UecdaFlags:
     """Seat a bot at a UECda server, and play until the server's last game."""
 
     bot: Annotated[tyro.conf.Positional[str], tyro.conf.arg(metavar="BOT")]
@@ -24,6 +24,6 @@ class Settings:
 
 
 def main(argv: list[str]) -> None:
-    settings = parse(Settings, argv, "uecda")
-    bot = load_bot(settings.bot, seed=settings.seed)
-    print(play_on_server(bot, settings.host, settings.port, name=Path(settings.bot).stem))
+    flags = parse(UecdaFlags, argv, "uecda")
+    bot = load_bot(flags.bot, seed=flags.seed)
+    print(play_on_server(bot, flags.host, flags.port, name=Path(flags.bot).stem))

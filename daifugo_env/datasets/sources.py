@@ -33,7 +33,7 @@ class Played(NamedTuple):
     source: str = ""  # a file's name
 
 
-class Saved(NamedTuple):
+class FoundMatch(NamedTuple):
     """A match that has been read, and put away until its turn."""
 
     source: Path | Game
@@ -55,17 +55,17 @@ def saved_match(source: Path | Game) -> Played:
     return Played(match.game, players, printable(source.name))
 
 
-def distinct_matches(given: Iterable[StrPath | Game]) -> list[Saved]:
+def distinct_matches(given: Iterable[StrPath | Game]) -> list[FoundMatch]:
     """Each once, however many files hold it, and as far as the latest of them has it.
 
     All are read now, so that a bad one is found early.
     """
-    found: dict[bytes, Saved] = {}  # by its opening and then its moves
+    found: dict[bytes, FoundMatch] = {}  # by its opening and then its moves
     for each in given:
         for source, (game, players, _) in _matches_in(each):
             opening = hashlib.sha256(repr(game.at(0).to_dict()).encode()).digest()
             moves = array("H", [move.action for move in game.moves]).tobytes()
-            found.setdefault(opening + moves, Saved(source, game.rules, players))
+            found.setdefault(opening + moves, FoundMatch(source, game.rules, players))
     earlier = {key for key, following in pairwise(sorted(found)) if following.startswith(key)}
     return [saved for key, saved in found.items() if key not in earlier]
 

@@ -72,9 +72,8 @@ def state_features(observations: Floats, hands: Ints, movers: Ints, threads: int
 
     def describe(start: int, stop: int) -> None:
         part, rows, scratch = slice(start, stop), workspace.rows, workspace.scratch
-        if (
-            position := _describe(observations[part], hands[part], movers[part], rows, scratch, out[part])
-        ) >= 0:
+        position = _describe(observations[part], hands[part], movers[part], rows, scratch, out[part])
+        if position >= 0:
             raise impossible(start + position)
 
     in_parts(describe, len(hands), threads, HEAD_START)

@@ -98,16 +98,12 @@ def _write_turns(log: Ints, seat: int, players: int, words: Ints) -> None:
         turn = seen_by(turns[index], seat)
         mover, to = _counted_from(seat, read_field(turn, SEAT_BITS), players), read_field(turn, TO_BITS)
         receiver = _counted_from(seat, to - 1, players) if to else 0
-        kind, action, pile = (
-            read_field(turn, KIND_BITS),
-            read_field(turn, ACTION_BITS),
-            read_field(turn, PILE_BITS),
-        )
-        rank, size, flags = (
-            read_field(turn, RANK_BITS),
-            read_field(turn, SIZE_BITS),
-            read_field(turn, FLAG_BITS),
-        )
+        kind = read_field(turn, KIND_BITS)
+        action = read_field(turn, ACTION_BITS)
+        pile = read_field(turn, PILE_BITS)
+        rank = read_field(turn, RANK_BITS)
+        size = read_field(turn, SIZE_BITS)
+        flags = read_field(turn, FLAG_BITS)
         tokens[2 * index] = _four_columns(mover, kind, action, pile)
         tokens[2 * index + 1] = _four_columns(receiver, rank, size, flags)
 

@@ -44,10 +44,8 @@ def menu_of(legal: Ints, offsets: Ints, features: Floats, slots: int) -> Menu:
         fits[crowded] = _priority(owners[crowded], legal[shown[crowded]], features[shown[crowded]]) < slots
         shown, owners = shown[fits], owners[fits]
     places = owners, _places_among(owners)
-    moves, actions = (
-        recycled((len(counts), slots, MOVE_SIZE), np.float32),
-        np.full((len(counts), slots), EMPTY),
-    )
+    moves = recycled((len(counts), slots, MOVE_SIZE), np.float32)
+    actions = np.full((len(counts), slots), EMPTY)
     moves.view(np.uint8).fill(0)
     moves[places], actions[places] = features[shown], legal[shown]
     return Menu(moves, (actions != EMPTY).view(np.int8), actions, left_out)

@@ -153,10 +153,8 @@ _FOULING, _KIND, _RANKS, _SUITS, _LOCKED, _SWITCHES = (
     for name in ("fouling", "pile_kind", "pile_ranks", "pile_suits", "locked", "rule_straights")
 )
 _spread_cards, _spread_groups = spreader(PLANE), spreader(5 * MAX_PLAYERS)
-_spread_last_cards, _spread_trick = (
-    spreader(LAST_CARDS * MAX_PLAYERS),
-    spreader(_SWITCHES + len(COMMON_SWITCHES)),
-)
+_spread_last_cards = spreader(LAST_CARDS * MAX_PLAYERS)
+_spread_trick = spreader(_SWITCHES + len(COMMON_SWITCHES))
 _spread_ranks, _spread_declined = spreader(RANKS, 4, 1 / 4), spreader(2 * PILE_SHAPES, 4, 1 / ABOVE_TWO)
 # [players, place + 1]: from 1 for first down, and 0 for NO_PLACE.
 _STANDING = np.array(

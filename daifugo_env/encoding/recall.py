@@ -27,10 +27,8 @@ def _part(first: str, last: str = "") -> tuple[int, int]:
 
 HAND, UNSEEN, _SEATED, _IN_ROUND, _PASSED = map(_part, ("hand", "unseen", "seated", "in_round", "passed"))
 _PHASE, _KIND, _RANKS, _SUITS = map(_part, ("phase", "pile_kind", "pile_ranks", "pile_suits"))
-_SWITCHES, _RARE_SWITCHES = (
-    _part("rule_straights", "rule_uecda"),
-    _part("rule_winner_leads", "rule_gekokujo"),
-)
+_SWITCHES = _part("rule_straights", "rule_uecda")
+_RARE_SWITCHES = _part("rule_winner_leads", "rule_gekokujo")
 _LOCKED_SUITS = _part("locked_suits")
 
 

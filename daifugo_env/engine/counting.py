@@ -15,10 +15,8 @@ from .state import State
 def _count_sets() -> Ints:
     counts, suits = np.zeros((NAMED_JOKER + 1, LARGEST_SET + 1, 16, 16), np.int64), np.arange(16)
     for row in (row for row in ROWS if row.kind == SET and row.rank == THREE):
-        fits_lock, held = (
-            np.bitwise_count(suits | row.suits) <= row.size,
-            suits_at(row.cards, THREE) & ~suits == 0,
-        )
+        fits_lock = np.bitwise_count(suits | row.suits) <= row.size
+        held = suits_at(row.cards, THREE) & ~suits == 0
         jokers = count_jokers(row.cards)
         ways = [NAMED_JOKER] if row.rules == ONLY_UECDA else range(jokers, NAMED_JOKER + (jokers == 0))
         counts[ways, row.size] += np.outer(fits_lock, held)

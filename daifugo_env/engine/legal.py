@@ -67,9 +67,8 @@ def objection(state: State, action: int) -> int:
         return NOT_IN_RULES
     if action == PASS and may_pass(state):
         return LEGAL
-    if (kind == PICK) != (state.phase != PLAY and state.phase != BOMB) or (kind == NAME) != (
-        state.phase == BOMB
-    ):
+    picking = state.phase != PLAY and state.phase != BOMB
+    if (kind == PICK) != picking or (kind == NAME) != (state.phase == BOMB):
         return WRONG_PHASE
     if action == PASS:
         return MUST_LEAD

@@ -112,11 +112,8 @@ class ModelBot:
             if self.is_dict
             else {"observation": space.shape}
         )
-        if shapes.get("observation") != (OBSERVATION_SIZE,) or shapes.keys() - {
-            "observation",
-            "moves",
-            "history",
-        }:
+        strays = shapes.keys() - {"observation", "moves", "history"}
+        if strays or shapes.get("observation") != (OBSERVATION_SIZE,):
             raise ValueError(f"the model must read Daifugo-v1's observations as they are, not {shapes}")
         self.has_menu, self.history = "moves" in shapes, shapes.get("history", [None])[0]
         if self.history and across_rounds is None:
@@ -143,15 +140,14 @@ class ModelBot:
         if self.scaling:
             statistics, epsilon, most = self.scaling
             if each := statistics.get(name) if self.is_dict else statistics:
-                return np.clip((part - each.mean) / np.sqrt(each.var + epsilon), -most, most).astype(
-                    np.float32
-                )
+                scaled = (part - each.mean) / np.sqrt(each.var + epsilon)
+                return np.clip(scaled, -most, most).astype(np.float32)
         return part
 
     def act_batch(self, decisions: Decisions) -> Ints:
-        seen: Any = {"observation": decisions.observation} | (
-            {"history": decisions.history} if self.history else {}
-        )
+        seen: Any = {"observation": decisions.observation}
+        if self.history:
+            seen["history"] = decisions.history
         if self.has_menu:
             seen["moves"], mask, actions, _ = decisions.menu(self.width)
         else:

@@ -108,10 +108,8 @@ class OneSeatVectorEnv(OwnArrays, VectorEnv[Any, Any, Any]):
         self._menus = np.empty((count, 0), np.int64)  # the action in each slot, as last shown
         self._all, self._runner = np.arange(count), BatchRunner(self._games)
         self.num_envs, self.metadata = count, single.metadata | {"autoreset_mode": mode}
-        self.single_observation_space, self.single_action_space = (
-            single.observation_space,
-            single.action_space,
-        )
+        self.single_observation_space = single.observation_space
+        self.single_action_space = single.action_space
         self.observation_space = batch_space(self.single_observation_space, count)
         self.action_space = batch_space(self.single_action_space, count)
         self._seeds: dict[int, int] = {}  # by game, once it has one

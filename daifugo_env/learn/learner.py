@@ -126,9 +126,9 @@ def _keep_plain_features(policy: Policy) -> None:
 
 def _dtype_for(precision: str, device: torch.device) -> torch.dtype:
     if precision == "auto":
-        on_cpu = torch.cpu._is_avx512_bf16_supported  # noqa: SLF001
-        native = (
-            torch.cuda.is_bf16_supported(including_emulation=False) if device.type == "cuda" else on_cpu()
-        )
+        if device.type == "cuda":
+            native = torch.cuda.is_bf16_supported(including_emulation=False)
+        else:
+            native = torch.cpu._is_avx512_bf16_supported()  # noqa: SLF001
         return torch.bfloat16 if native else torch.float32
     return torch.bfloat16 if precision == "bfloat16" else torch.float32

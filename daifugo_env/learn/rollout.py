@@ -56,10 +56,9 @@ class SelfPlay:
             self.step.observation[:, OBSERVATION_SLICES["seated"]].sum(1, keepdims=True).astype(int)
         )
         self.rng = np.random.default_rng(seed)
+        states = json.loads(own["generators"].tobytes()) if own else ()
         # Where an opponent had one generator for all its seats, the further ones start afresh.
-        for rng, state in zip(
-            self._generators(), json.loads(own["generators"].tobytes()) if own else (), strict=False
-        ):
+        for rng, state in zip(self._generators(), states, strict=False):
             rng.bit_generator.state = state
         _ = self.step.move_features, self.step.state  # so that any compiling is over before the clock starts
 

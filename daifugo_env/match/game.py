@@ -160,11 +160,11 @@ class Game(Position):
     def to_dict(self) -> dict[str, Any]:
         """What `save` writes."""
         game = self.at(0)
-        rounds = [records.Round(game._read_each("dealt"), [])]
+        rounds = [records.RecordedRound(game._read_each("dealt"), [])]
         for action in self._actions:
             rounds[-1].moves.append(str(move_of(action)))
             if game._advance(action) & (ROUND_OVER | MATCH_OVER) == ROUND_OVER:
-                rounds.append(records.Round(game._read_each("dealt"), []))
+                rounds.append(records.RecordedRound(game._read_each("dealt"), []))
         return records.Record(self._rules, self.seed, self._opening, rounds).to_dict()
 
     @classmethod

@@ -9,7 +9,7 @@ from ..formats import GAME
 from .opening import Opening
 
 
-class Round(NamedTuple):
+class RecordedRound(NamedTuple):
     hands: list[int]  # as dealt
     moves: list[str]
 
@@ -18,7 +18,7 @@ class Record(NamedTuple):
     rules: Rules
     seed: int
     opening: Opening | None
-    rounds: list[Round]
+    rounds: list[RecordedRound]
 
     def to_dict(self) -> dict[str, Any]:
         data: dict[str, Any] = GAME.header | {"rules": self.rules.to_dict(), "seed": self.seed}
@@ -44,7 +44,9 @@ class Record(NamedTuple):
         if not 1 <= len(entries) <= rules.rounds:
             raise ValueError(f'"rounds" must list from 1 to {rules.rounds} rounds')
         rounds = [
-            Round([to_bits(parse_cards(hand)) for hand in _texts(entry, "hands")], _texts(entry, "moves"))
+            RecordedRound(
+                [to_bits(parse_cards(hand)) for hand in _texts(entry, "hands")], _texts(entry, "moves")
+            )
             for entry in entries
         ]
         opening = None

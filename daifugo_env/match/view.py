@@ -115,11 +115,11 @@ class View(Position):
     def sample_games(self, count: int, seed: int | None = None) -> list["Game"]:
         """Many such games, far more quickly. Each deal is as likely as the shuffle makes it."""
         from .sampling.history import history_of
-        from .sampling.shuffling import MOST_GAMES, games_of, shuffled
+        from .sampling.shuffling import MOST_GAMES, games_from_deals, shuffled
 
         count, rng = as_count(count, "count", 1, MOST_GAMES), np.random.default_rng(as_seed(seed))
         history, deal = history_of(self, int(rng.integers(2**63)))
-        return games_of(self, history, shuffled(history, deal, count, rng), rng)
+        return games_from_deals(self, history, shuffled(history, deal, count, rng), rng)
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, View):

@@ -104,10 +104,8 @@ def _score(
     kept: dict[Side, list[tuple[Answer, Replies]]] = {side: [] for side in sides}
 
     def score_of(side: Side) -> PuzzleScore:
-        answers, replies = (
-            tuple(each for each, _ in kept[side]),
-            total_replies(each for _, each in kept[side]),
-        )
+        answers = tuple(each for each, _ in kept[side])
+        replies = total_replies(each for _, each in kept[side])
         return PuzzleScore(side.identity, source, seed, count, answers, versions(), replies)
 
     def result() -> R:

@@ -119,14 +119,13 @@ def _puzzle_from(entry: Data) -> Puzzle:
         raise ValueError("its moves are not the legal ones of a position that offers a choice")
     for text, grade in graded.items():
         match grade:
-            case [int() | float() as points, int() | float() as error] if abs(points) <= reach >= error >= 0:
+            case [int() | float() as value, int() | float() as error] if abs(value) <= reach >= error >= 0:
                 continue
         raise ValueError(
             f"{text} needs two numbers, its points within ±{reach} and their error, not {grade!r:.60}"
         )
-    return Puzzle(
-        view, *({move: float(graded[text][part]) for text, move in moves.items()} for part in (0, 1))
-    )
+    points = {move: float(graded[text][0]) for text, move in moves.items()}
+    return Puzzle(view, points, {move: float(graded[text][1]) for text, move in moves.items()})
 
 
 def write_set(path: Path, about: Data, entries: Sequence[Data]) -> None:

@@ -95,14 +95,14 @@ class StartDraw(Node):
         return _evenly(self.rules.players)
 
     def after(self, action: int) -> Node:
-        return Deal(self.rules, self.orders, self.earlier, action, ())
+        return Dealing(self.rules, self.orders, self.earlier, action, ())
 
     def describe(self, outcome: int) -> str:
         return f"Player {outcome} starts"
 
 
 @dataclass(frozen=True, eq=False)
-class Deal(Node):
+class Dealing(Node):
     starter: int
     holders: tuple[int, ...]  # of the deck's cards so far: a seat, or `rules.players` for the blind
 

@@ -27,9 +27,8 @@ def describe_rules(rules: Rules | str = "standard") -> str:
 
 @lru_cache(maxsize=256)  # so that a long transcript holds one copy
 def _described(rules: Rules) -> str:
-    return "\n\n".join("\n".join(part(rules)) for part in (_basics, _house_rules, _notation)).translate(
-        _SUITS
-    )
+    parts = ("\n".join(part(rules)) for part in (_basics, _house_rules, _notation))
+    return "\n\n".join(parts).translate(_SUITS)
 
 
 def _basics(rules: Rules) -> Iterator[str]:

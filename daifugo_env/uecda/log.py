@@ -74,9 +74,8 @@ class LoggedGame:
         if game.turn is not None or game.orders[0][:went_out] != order[:went_out]:
             raise ValueError("its plays do not lead to its result")
         seeds, moves = count(1), game.moves
-        while (
-            game.orders[0] != order
-        ):  # Find a seed whose draw, after a stalemate, falls as the server's did.
+        # Find a seed whose draw, after a stalemate, falls as the server's did.
+        while game.orders[0] != order:
             game = self._dealt(next(seeds))
             for move in moves:
                 advance(game, move)

@@ -7,7 +7,7 @@ from daifugo_env import Game, Move, Rules, load_bot
 from daifugo_env._support.intrinsics.lanes import WIDTH
 from daifugo_env.bots import weights_files
 from daifugo_env.bots.search.deals.metropolis import EPSILON, UNLIMITED, Doubles
-from daifugo_env.bots.search.opponents import Opponents, choices_of
+from daifugo_env.bots.search.opponents import OpponentModels, choices_of
 from daifugo_env.bots.search.reflex.network import Reflexes, plain_reflexes, read_reflex
 from daifugo_env.match.internal import state_row
 from scripts.figures.intervals import student
@@ -25,7 +25,7 @@ LONG_MATCH, LONG_MATCHES = Rules.preset("uecda", rounds=400), 8
 def surprise(stranger: str, seed: int, rules: Rules = RULES, imitates: bool = False) -> Doubles:
     """[round, (plain, adapted, decisions)]: seat 1's log-loss in bits, by what seat 0 had learned of it."""
     embeddings = read_reflex(weights_files("expert-v1")[-2 if rules.uecda else -1]).embeddings
-    game, opponents, rng = Game(rules, seed), Opponents(), np.random.default_rng(seed)
+    game, opponents, rng = Game(rules, seed), OpponentModels(), np.random.default_rng(seed)
     bots, plain = [load_bot("selfplay-v1"), load_bot(stranger, seed)], plain_reflexes(embeddings, rules)
     totals = np.zeros((rules.rounds, 3))
     while game.turn is not None:

@@ -72,10 +72,8 @@ class Critic:
         """By seat, the deal's value in points less that of fresh deals. Its mean is 0, whoever plays."""
         start = game.at(0)
         record = start.to_dict()
-        hands, previous = (
-            [hand.split() for hand in record["rounds"][0]["hands"]],
-            record["opening"]["previous"],
-        )
+        hands = [hand.split() for hand in record["rounds"][0]["hands"]]
+        previous = record["opening"]["previous"]
         deck, ends = np.concatenate(hands), np.cumsum([len(hand) for hand in hands[:-1]])
         deals = (np.split(self.rng.permutation(deck), ends) for _ in range(FRESH_DEALS))
         fresh = [Game.from_hands(RULES, deal, previous=previous, exchange=bool(previous)) for deal in deals]

@@ -15,7 +15,7 @@ from daifugo_env.formats import MATCH
 from daifugo_env.table.saves import library as kept_matches
 from daifugo_env.table.saves.library import Library, Summary, Unreadable
 from daifugo_env.table.saves.match import Company
-from daifugo_env.table.saves.progress import Progress
+from daifugo_env.table.saves.progress import Statistics
 from daifugo_env.table.saves.storage import DataFolder
 
 SAMPLES = Path(__file__).parents[1] / "samples"
@@ -168,7 +168,7 @@ def test_the_statistics():
         started = datetime(2027, 1, 1) + timedelta(day)
         return Summary(Path(), started, Rules(players=3), Company(opponents, names), orders, lost)
 
-    progress = Progress.of(
+    progress = Statistics.of(
         [
             match(2, ("easy", "hard"), [[0, 1, 2], [2, 0, 1]], [0.5, 0.25]),
             match(1, ("easy", "easy"), [[1, 2, 0]], [1]),
@@ -179,5 +179,5 @@ def test_the_statistics():
     assert progress.titles == {"Rich": 2, "Commoner": 1, "Poor": 1}
     assert progress.margins == {"easy": (-0.25, 3), "hard": (0.5, 2), "normal": (1, 1)}
     assert [period.lost for period in progress.periods] == [1, 0.375]
-    many = Progress.of([match(day, ("easy", "easy"), [[0, 1, 2]], [day // 2]) for day in range(60)])
+    many = Statistics.of([match(day, ("easy", "easy"), [[0, 1, 2]], [day // 2]) for day in range(60)])
     assert [period.lost for period in many.periods] == list(range(30))

@@ -11,7 +11,7 @@ from daifugo_env.cli import main
 from daifugo_env.table.coach.lines import outlook, played_out
 from daifugo_env.table.coach.ranking import Option, read_line, write_line
 from daifugo_env.table.scenes.choice import Choice
-from daifugo_env.table.window.screens.replay import Stepper
+from daifugo_env.table.window.screens.replay import EventsScreen
 
 NAMES = ["Ann", "Aiko", "Botan"]
 
@@ -98,7 +98,7 @@ def test_a_line_that_cannot_be_played_is_left_out(line):
 def test_the_hint_and_the_review_tell_and_show_what_follows(real_analyst, person, home, bot, written, capsys):
     def step_through():
         yield from person.use("line")
-        assert isinstance(person.screen, Stepper)
+        assert isinstance(person.screen, EventsScreen)
         while "forward" in person.controls:
             yield from person.use("forward")
             assert not any(card for seat in person.screen.scene.seats[1:] for card in seat.hand)

@@ -55,11 +55,9 @@ def advantages_of(seats: Tensor, values: Tensor, rewards: Tensor, dones: Tensor)
     """[steps, games], from rewards by seat. NaN where the rollout ends before the seat's next step."""
     games, advantages = torch.arange(seats.shape[1]), torch.empty_like(values)
     # By seat: the rewards up to its next step, that step's value, and its advantage.
-    paid, following, carried = (
-        torch.zeros_like(rewards[0]),
-        torch.full_like(rewards[0], torch.nan),
-        torch.zeros_like(rewards[0]),
-    )
+    paid = torch.zeros_like(rewards[0])
+    following = torch.full_like(rewards[0], torch.nan)
+    carried = torch.zeros_like(rewards[0])
     for step in reversed(range(len(seats))):
         paid[dones[step]] = following[dones[step]] = carried[dones[step]] = 0
         paid += rewards[step]

@@ -69,10 +69,8 @@ class Strategy:
 
     def __init__(self, player: Player, rules: Rules, seed: int) -> None:
         entrant = Entrant(player)
-        self.name, self.copies = (
-            entrant.name,
-            [entrant.spawn(derive_seed(seed, copy), [rules]) for copy in range(2)],
-        )
+        self.name = entrant.name
+        self.copies = [entrant.spawn(derive_seed(seed, copy), [rules]) for copy in range(2)]
         self.mixed = hasattr(self.copies[0].bot, "probabilities")
         if self.mixed:
             self.copies[0].read_inputs()
@@ -121,9 +119,8 @@ class Strategy:
 
 def _apart(step: Step) -> tuple[Decisions, NDArray[np.bool_]]:
     """All of a step's positions, each as an episode of its own."""
-    return replace(step, episode_ids=first_episode() + np.arange(len(step.seat))), np.ones(
-        len(step.seat), np.bool_
-    )
+    count = len(step.seat)
+    return replace(step, episode_ids=first_episode() + np.arange(count)), np.ones(count, np.bool_)
 
 
 @dataclass(frozen=True)

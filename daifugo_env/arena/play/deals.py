@@ -62,7 +62,7 @@ class PlayedDeal:
             self.wins += 1 / scores.count(best)
 
 
-class Match(NamedTuple):
+class PlannedMatch(NamedTuple):
     deal: Deal
     bot_seat: int
     played: PlayedDeal
@@ -85,7 +85,7 @@ class Task:
     def __call__(self) -> list[PlayedDeal] | Failure:
         played = [PlayedDeal([0] * deal.pairing.rules.players) for deal in self.deals]
         matches = [
-            Match(deal, bot_seat, outcome)
+            PlannedMatch(deal, bot_seat, outcome)
             for deal, outcome in zip(self.deals, played, strict=True)
             for bot_seat in range(deal.pairing.rules.players)
         ]
@@ -93,7 +93,7 @@ class Task:
             play = self._side_by_side if self.deals[0].pairing.side_by_side else self._one_by_one
             return play(matches) or played
 
-    def _one_by_one(self, matches: list[Match]) -> Failure | None:
+    def _one_by_one(self, matches: list[PlannedMatch]) -> Failure | None:
         shared: dict[Hashable, SeatedBot] = {}
         for match in matches:
             game = Game(match.rules, match.deal.cards(match.bot_seat))
@@ -116,7 +116,7 @@ class Task:
                     match.played.opponent_replies = match.played.opponent_replies.plus(model.replies)
         return None
 
-    def _side_by_side(self, matches: list[Match]) -> Failure | None:
+    def _side_by_side(self, matches: list[PlannedMatch]) -> Failure | None:
         shared: dict[Hashable, SeatedBot] = {}
         tables, everyone = [match.rules for match in matches], np.arange(len(matches))
         in_play = list(dict.fromkeys(tables))
@@ -143,7 +143,7 @@ class Task:
         return None
 
     def _lineup(
-        self, match: Match, shared: dict[Hashable, SeatedBot], tables: list[Rules]
+        self, match: PlannedMatch, shared: dict[Hashable, SeatedBot], tables: list[Rules]
     ) -> list[SeatedBot | None]:
         """`shared` collects the bots that serve several of the task's matches."""
         pairing, lineup = match.deal.pairing, list[SeatedBot | None]()
@@ -168,7 +168,7 @@ def text_bots(lineup: Sequence[SeatedBot | None], transcript: Transcript | None)
     return models
 
 
-def _traced(failure: BotFailure, matches: list[Match], games: Games, num_actions: int) -> Failure:
+def _traced(failure: BotFailure, matches: list[PlannedMatch], games: Games, num_actions: int) -> Failure:
     """A batch has failed as a whole. To name a position, a new copy of the bot is shown each alone."""
     if len(failure.games) == 1:
         return Failure.of(failure, games.whole_match(failure.games[0]))

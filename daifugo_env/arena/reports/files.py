@@ -132,20 +132,16 @@ def _arena_from_dict(data: dict[str, Any]) -> ArenaResult:
     if wins is not None and (len(wins) != len(places) or not all(0 <= won <= rules.players for won in wins)):
         raise ValueError("the wins do not fit the deals")
     bot, opponent = identity_from_dict(data["bot"]), identity_from_dict(data["opponent"])
-    seed, planned = (
-        as_count(data["seed"], "seed", 0),
-        as_count(data["planned_deals"], "planned_deals", len(places)),
-    )
+    seed = as_count(data["seed"], "seed", 0)
+    planned = as_count(data["planned_deals"], "planned_deals", len(places))
     versions, track = dict(data["versions"]), checked_text(data.get("track", ""))
     batch_size, mirror = as_count(data["batch_size"], "batch_size"), as_switch(data["mirror"], "mirror")
     last = min(planned, len(places) + len(data.get("skipped", ()))) - 1
     skipped = tuple(sorted({as_count(number, "skipped", 0, last) for number in data.get("skipped", ())}))
     if len(skipped) != len(data.get("skipped", ())):
         raise ValueError("a deal is skipped twice")
-    plan, replies = (
-        (bot, opponent, rules, seed, planned),
-        (replies_from_dict(data.get(each)) for each in _REPLIES),
-    )
+    replies = (replies_from_dict(data.get(each)) for each in _REPLIES)
+    plan = bot, opponent, rules, seed, planned
     return ArenaResult(*plan, places, versions, wins, track, batch_size, mirror, skipped, *replies)
 
 

@@ -152,9 +152,8 @@ def segment_log_softmax(logits: Tensor, owners: Tensor, count: int) -> Tensor:
 def hidden_ranks(state: Tensor) -> Tensor:
     """[N, opponent, rank]: how many cards of each rank each opponent holds. `Policy.beliefs` predicts it."""
     cards = state[:, :HANDS_SIZE].reshape(-1, MAX_PLAYERS, HAND_SIZE)[:, 1:, :PLANE]
-    rank_of = torch.arange(PLANE, device=state.device)[:, None] // 4 == torch.arange(
-        RANKS, device=state.device
-    )
+    places, ranks = (torch.arange(count, device=state.device) for count in (PLANE, RANKS))
+    rank_of = places[:, None] // 4 == ranks
     return (cards.reshape(-1, PLANE) @ rank_of.to(state.dtype)).view(-1, OPPONENTS, RANKS)
 
 

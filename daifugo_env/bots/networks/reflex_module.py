@@ -29,9 +29,8 @@ class _SumRows(torch.autograd.Function):
     @staticmethod
     def backward(context: Any, *gradients: Tensor) -> tuple[Tensor | None, ...]:
         """A row's gradient is itself a bag: of the gradients of the sums that it went into."""
-        rows = np.concatenate(
-            [array.astype(np.int16).ravel() for array in context.arrays]
-        )  # for a radix sort
+        # In 16 bits, NumPy sorts them by radix.
+        rows = np.concatenate([array.astype(np.int16).ravel() for array in context.arrays])
         widths = np.concatenate([np.full(len(array), array.shape[1]) for array in context.arrays])
         sums = np.repeat(np.arange(len(widths)), widths)[np.argsort(rows, kind="stable")]
         counts = np.bincount(rows, minlength=context.rows)
@@ -55,9 +54,8 @@ class Reflex(nn.Module):
         gates = slice(layout.GATE_ROWS, layout.RANK_ROWS)
         table[gates] = 0.3 * table[gates] + 0.08 * torch.randn(WIDTH).sign()
         table[0] = 0
-        self.table = nn.Parameter(
-            pad(table, (0, 0, 0, layout.ROWS - len(table)))
-        )  # the house rules start at 0
+        # The house rules' rows start at 0.
+        self.table = nn.Parameter(pad(table, (0, 0, 0, layout.ROWS - len(table))))
 
     def forward(self, decisions: Decisions) -> Tensor:
         return self.with_styles(decisions)[0]

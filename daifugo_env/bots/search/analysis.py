@@ -13,7 +13,7 @@ from ...engine.log import log_size
 from ...match.game import Game
 from ...match.internal import advance, ended_by, line_from, movers_in
 from ...match.position import Turn
-from ...match.sampling.shuffling import games_of
+from ...match.sampling.shuffling import games_from_deals
 from ...match.view import View
 from .deals.metropolis import BURN_IN, UNLIMITED, MetropolisSampler
 from .evaluators.playouts import NO_LINES, OPEN, play_out
@@ -87,7 +87,7 @@ class Analysis:
         self.chain_limit = int(SCORED * max(effort, 1)) // CHAINS  # only very large hands reach it
         self.sampler = MetropolisSampler(view, reflexes, rng, self.chain_limit)
         self.deal_cost = (self.chain_limit - self.sampler.limit) / BURN_IN
-        self.start = games_of(view, self.sampler.history, self.sampler.deals(1), rng)[0]
+        self.start = games_from_deals(view, self.sampler.history, self.sampler.deals(1), rng)[0]
 
     def prospects(self, asked: Sequence[Sequence[MoveLike]] | None) -> list[Prospect]:
         plans, rules = self._checked(asked), self.view.rules

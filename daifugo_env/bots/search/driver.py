@@ -21,7 +21,7 @@ from ...core.rules import Rules
 from ...engine.state import fields_of
 from ...match.game import Game
 from ...match.internal import state_row, with_row
-from ...match.sampling.shuffling import MOST_GAMES, games_of
+from ...match.sampling.shuffling import MOST_GAMES, games_from_deals
 from ...match.view import View
 from ..base import check_turn, choices
 from ..compiled import opening_view
@@ -32,7 +32,7 @@ from .analysis import CHAINS, LEAST_EFFORT, Analysis, Prospect, checked_effort
 from .deals.metropolis import BURN_IN, UNLIMITED, MetropolisSampler
 from .evaluators.critic import CriticEvaluator
 from .evaluators.playouts import TEMPERATURE, PlayoutEvaluator
-from .opponents import Opponents
+from .opponents import OpponentModels
 from .proofs import Prover
 from .reflex.network import Reflexes, ReflexFile, read_reflex
 from .reflex.rows import rows_of
@@ -74,7 +74,7 @@ class SearchBot:
         self, files: Sequence[Path], seed: int | None, search: Search, uecda: Search | None = None
     ) -> None:
         self.policy = NeuralBot([*map(read_network, files[:2])], seed, MoveFilter())
-        self.reflexes, self.opponents = [read_reflex(file) for file in files[2:]], Opponents()
+        self.reflexes, self.opponents = [read_reflex(file) for file in files[2:]], OpponentModels()
         self.everyday, self.uecda, self.rng = search, uecda or search, self.policy.rng
         self._memory_seed = int(self.rng.integers(2**63))
 
@@ -118,7 +118,7 @@ class SearchBot:
             if chain:
                 sampler.restart()
             deals.append(sampler.deals(len(range(chain, count, chains))))
-        return games_of(view, sampler.history, self.rng.permutation(np.concatenate(deals)), self.rng)
+        return games_from_deals(view, sampler.history, self.rng.permutation(np.concatenate(deals)), self.rng)
 
     def meet(self, players: Sequence[int]) -> None:
         """Say who has each seat from now on, where players change seats or play on into new matches."""
@@ -134,7 +134,7 @@ class SearchBot:
     def prepare(self, rules: Rules) -> None:
         """Compile or load the code that these rules need, so that no move has to. It leaves `rng` alone."""
         search, spare = self.uecda if rules.uecda else self.everyday, copy.copy(self)
-        spare.rng, spare.opponents = np.random.default_rng(0), Opponents()
+        spare.rng, spare.opponents = np.random.default_rng(0), OpponentModels()
         spare.everyday = spare.uecda = replace(search, deals=1, effort=1, depth=search.depth and 1)
         view = opening_view(rules if rules.uecda else Rules())
         spare.policy.score(view.decision())

@@ -105,10 +105,8 @@ class Style(NamedTuple):
 
 def unknown_style(embeddings: Embeddings) -> Style:
     styles, covariance = embeddings[STYLE_ROWS:] * (STYLE_SPREAD / UNIT), np.zeros((1 + WIDTH, 1 + WIDTH))
-    covariance[0, 0], covariance[1:, 1:] = (
-        SHARPNESS_SPREAD**2,
-        styles.T @ styles + GATE_SPREAD**2 * np.eye(WIDTH),
-    )
+    covariance[0, 0] = SHARPNESS_SPREAD**2
+    covariance[1:, 1:] = styles.T @ styles + GATE_SPREAD**2 * np.eye(WIDTH)
     return Style(np.append(SHARPNESS, np.zeros(WIDTH)), np.linalg.inv(covariance).astype(np.float64))
 
 
@@ -178,7 +176,7 @@ class _Memory:
             self.imitation.learn(seen, 1 / DEALS)
 
 
-class Opponents:
+class OpponentModels:
     """One bot may serve several seats, so each has its own memory. A new match starts with none."""
 
     def __init__(self) -> None:

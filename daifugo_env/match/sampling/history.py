@@ -54,10 +54,8 @@ def history_of(view: View, seed: int) -> tuple[History, Ints]:
     for turn, card in zip(transfers, deal[TRANSFERS:], strict=True):
         deal[fields_of(states[turn]).turn] -= card
         deal[receivers[turn]] += card
-    own = int(deal[view.seat] - fields_of(states[-1]).played[view.seat])
-    unseen -= (
-        common(unseen, own) if fields_of(states[-1]).dethroned == view.seat else 0
-    )  # it knows what it lost
+    if (now := fields_of(states[-1])).dethroned == view.seat:  # it knows what it lost
+        unseen -= common(unseen, int(deal[view.seat] - now.played[view.seat]))
     hidden = np.array([card.bit for card in from_bits(unseen)], np.int64)
     return History(view.seat, states, actions, transfers, int((phases == EXCHANGE).sum()), hidden), deal
 

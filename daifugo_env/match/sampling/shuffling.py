@@ -44,7 +44,7 @@ def shuffled(history: History, deal: Ints, count: int, rng: np.random.Generator)
     return deals
 
 
-def games_of(view: View, history: History, deals: Ints, rng: np.random.Generator) -> list[Game]:
+def games_from_deals(view: View, history: History, deals: Ints, rng: np.random.Generator) -> list[Game]:
     """Each opens at this round's deal, and stands at the view."""
     count, opening = len(deals), opening_of(view.rules, history.states[0], view._orders[: view.round])
     rows, logs = np.tile(history.states[0], (count, 1)), np.zeros((count, log_size(view.rules)), np.int64)

@@ -51,10 +51,8 @@ class Level(NamedTuple):
         """From the accuracy of each, the latest last. None if they are too few."""
         if len(latest := choices[-LATEST:]) < FEWEST:
             return None
-        scores, scale = (
-            [score for score, _ in latest],
-            np.mean([scale_for(rules) for _, rules in latest], axis=0),
-        )
+        scores = [score for score, _ in latest]
+        scale = np.mean([scale_for(rules) for _, rules in latest], axis=0)
         # With a best move and a blunder added, a short run of perfect play is not taken for certain.
         return cls(
             fmean(scores), 1.96 * stdev([*scores, 0, 1]) / len(scores) ** 0.5, len(scores), scale.tolist()

@@ -23,14 +23,14 @@ class Period(NamedTuple):
     lost: float  # points a round, to mistakes
 
 
-class Progress(NamedTuple):
+class Statistics(NamedTuple):
     titles: Counter[str]
     margins: dict[str, Margin]  # by bot
     periods: list[Period]  # oldest first, each a match or a run of them
     level: Level | None
 
     @classmethod
-    def of(cls, matches: Sequence[Summary]) -> "Progress":
+    def of(cls, matches: Sequence[Summary]) -> "Statistics":
         titles: Counter[str] = Counter()
         rounds: Counter[str] = Counter()
         margins = defaultdict(list)

@@ -267,8 +267,7 @@ def banner(scene: Scene) -> tuple[str, str] | None:
     if event.kind in _HEADLINES:
         return tr("{name}!", name=tr(_HEADLINES[event.kind])), tell(event, scene.mentions)
     if event.kind == "suit_lock" and scene.rules.partial_lock:
-        return tr("{name}!", name=rule_name(HOUSE_RULES["suit_lock"])), tr(
-            "Each play must hold the locked suits"
-        )
+        headline = tr("{name}!", name=rule_name(HOUSE_RULES["suit_lock"]))
+        return headline, tr("Each play must hold the locked suits")
     rule = HOUSE_RULES.get(RULE_OF_PHASE.get(scene.phase, "") if event.kind == "play" else event.kind)
     return (tr("{name}!", name=rule_name(rule)), tr(rule.banner)) if rule and rule.banner else None

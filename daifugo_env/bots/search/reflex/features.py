@@ -17,7 +17,7 @@ from .summaries import (
     LEADS,
     SITUATIONS,
     Outcome,
-    Position,
+    PositionSummary,
     beating,
     size_of,
     spade_of,
@@ -55,7 +55,7 @@ def cross(first: Count, second: Count, third: Count, fourth: Count) -> Feature:
 
 
 @compiled
-def strength(position: Position, rank: int, reverse: int) -> Count:
+def strength(position: PositionSummary, rank: int, reverse: int) -> Count:
     """An 8 that cuts is set apart."""
     in_order = ABOVE_TWO - rank if reverse else rank
     return STRENGTHS - 1 if rank == EIGHT and position.eights else in_order, STRENGTHS
@@ -92,7 +92,7 @@ def danger_of(outcome: Outcome) -> Count:
 
 
 @compiled
-def context_features(state: State, position: Position) -> tuple[Feature, ...]:
+def context_features(state: State, position: PositionSummary) -> tuple[Feature, ...]:
     """The mover's situation, the pile, the two special cards, and the standing in the round."""
     joker = joker_whereabouts(position.hand, position.unseen)
     spade_three = whereabouts(position.spade_three, position.hand, position.unseen)
@@ -108,7 +108,7 @@ def context_features(state: State, position: Position) -> tuple[Feature, ...]:
 
 
 @compiled
-def rank_feature(state: State, position: Position, rank: int) -> Feature:
+def rank_feature(state: State, position: PositionSummary, rank: int) -> Feature:
     held, unseen = count_bits(suits_at(position.hand, rank)), count_bits(suits_at(position.unseen, rank))
     return cross(
         strength(position, rank, state.revolution), (held, RANK_COUNTS), (unseen, RANK_COUNTS), UNUSED
@@ -122,7 +122,7 @@ def opponent_feature(state: State, other: int) -> Feature:
 
 
 @compiled
-def hand_features(state: State, position: Position, outcome: Outcome) -> tuple[Feature, ...]:
+def hand_features(state: State, position: PositionSummary, outcome: Outcome) -> tuple[Feature, ...]:
     """Of the hand that a move leaves."""
     cards, plan, reverse = outcome.cards, outcome.plan, outcome.reverse
     hand, unseen = position.hand - cards, position.unseen
@@ -162,7 +162,7 @@ def hand_features(state: State, position: Position, outcome: Outcome) -> tuple[F
 
 
 @compiled
-def move_features(state: State, position: Position, outcome: Outcome) -> tuple[Feature, ...]:
+def move_features(state: State, position: PositionSummary, outcome: Outcome) -> tuple[Feature, ...]:
     action, cards, _, reverse, trick, plan = outcome
     hand = position.hand - cards
     real, joker = hand & REAL_CARDS, joker_whereabouts(hand, position.unseen)

@@ -23,7 +23,7 @@ from ....engine.effects import CUTS, GEKOKUJO, JACK_BACK, SUIT_LOCK
 from ....engine.pile import fouls
 from ....engine.state import OVER, PHASE_NAMES, PILE_SHAPES, PLAY, State
 from .features import UNUSED, Count, Feature, cross, danger_of, shape_of, strength
-from .summaries import LEADS, Outcome, Position, weaker_than
+from .summaries import LEADS, Outcome, PositionSummary, weaker_than
 
 PHASES = len(PHASE_NAMES)
 EFFECTS = GEKOKUJO.bit_length()  # each that a play can have, and none
@@ -45,16 +45,14 @@ def contender(state: State, title: int, applies: int) -> Count:
 
 
 @compiled
-def rule_context_features(state: State, position: Position) -> tuple[Feature, ...]:
+def rule_context_features(state: State, position: PositionSummary) -> tuple[Feature, ...]:
     rules, in_hands = state.rules, -state.sizes[state.turn]
     for seat in range(MAX_PLAYERS):
         in_hands += state.sizes[seat]
     out_of_play = max(4 - 4 * in_hands // max(count_cards(position.unseen), 1), 0)  # quarters of those unseen
     jokers = count_jokers(position.hand) + 3 * count_jokers(position.unseen)
-    champion, last = (
-        contender(state, 0, rules.dethroning),
-        contender(state, rules.players - 1, rules.gekokujo),
-    )
+    champion = contender(state, 0, rules.dethroning)
+    last = contender(state, rules.players - 1, rules.gekokujo)
     return (
         cross((state.phase, PHASES), (state.picks_left, 4), (state.jack_back, 2), (state.number_lock, 2)),
         cross((jokers, 7), (rules.players - 2, 4), (out_of_play, 4), UNUSED),
@@ -63,7 +61,7 @@ def rule_context_features(state: State, position: Position) -> tuple[Feature, ..
 
 
 @compiled
-def finish_of(state: State, position: Position, outcome: Outcome) -> Count:
+def finish_of(state: State, position: PositionSummary, outcome: Outcome) -> Count:
     """The rule is off; the move fouls; the hand that is left has no forbidden card, some, or only those."""
     if not state.rules.forbidden_finish:
         return 0, 5
@@ -88,7 +86,7 @@ def likely_to_answer(state: State, outcome: Outcome, reverse: int) -> Count:
 
 
 @compiled
-def rule_move_features(state: State, position: Position, outcome: Outcome) -> tuple[Feature, ...]:
+def rule_move_features(state: State, position: PositionSummary, outcome: Outcome) -> tuple[Feature, ...]:
     action, cards, effects, reverse, trick, plan = outcome
     rules, hand, danger = state.rules, position.hand - cards, danger_of(outcome)
     shape, weak = shape_of(int(KIND[action]), int(SIZE[action])), (plan.weak_sets, 5)

@@ -37,7 +37,7 @@ from .features import (
     rank_feature,
 )
 from .house_rules import rule_context_features, rule_move_features
-from .summaries import Position, outcome_of, summarize
+from .summaries import PositionSummary, outcome_of, summarize
 
 RULE_COLUMNS = [part.start for name, part in OBSERVATION_SLICES.items() if name.startswith("rule_")]
 STYLES = 10
@@ -115,7 +115,9 @@ def plus_rows(
 
 
 @compiled
-def embed_position(state: State, position: Position, reflexes: Reflexes) -> tuple[Accumulator, Accumulator]:
+def embed_position(
+    state: State, position: PositionSummary, reflexes: Reflexes
+) -> tuple[Accumulator, Accumulator]:
     embeddings, context = reflexes.embeddings[state.turn], context_features(state, position)
     accumulator = plus_rows(row_of(reflexes.accumulators, state.turn), embeddings, CONTEXT_ROWS, context)
     gate = plus_rows(row_of(reflexes.gates, state.turn), embeddings, GATE_ROWS, context)

@@ -22,7 +22,7 @@ EIGHTS = 1 << (4 * EIGHT)  # as a group of ranks
 _OLD_LOCK = 2
 
 
-class Position(NamedTuple):
+class PositionSummary(NamedTuple):
     """What all the moves of one position have in common."""
 
     hand: int
@@ -129,7 +129,7 @@ def size_of(state: State, seat: int) -> int:
 
 
 @compiled
-def summarize(state: State) -> Position:
+def summarize(state: State) -> PositionSummary:
     seat, hand, smallest, largest = state.turn, state.hands[state.turn], 99, 0
     others = state.in_round & ~(1 << seat)
     for other in range(MAX_PLAYERS):
@@ -144,7 +144,7 @@ def summarize(state: State) -> Position:
         situation = ANSWERS if in_trick & ~(1 << state.owner) else ANSWERS_LAST
     rules = state.rules
     rest, straights = without_straights(hand & REAL_CARDS, rules.straights)
-    return Position(
+    return PositionSummary(
         hand,
         unseen_by(state, seat),
         situation,
@@ -159,7 +159,7 @@ def summarize(state: State) -> Position:
 
 
 @compiled
-def trick_after(state: State, position: Position, action: int, effects: int, reverse: int) -> Trick:
+def trick_after(state: State, position: PositionSummary, action: int, effects: int, reverse: int) -> Trick:
     kind, size, rank, suits = int(KIND[action]), int(SIZE[action]), int(RANK[action]), int(SUITS[action])
     if kind == PICK:
         rank = weakest_rank(CARDS[action], 0)
@@ -199,14 +199,14 @@ def trick_after(state: State, position: Position, action: int, effects: int, rev
 
 
 @compiled
-def beatable(position: Position, size: int, reverse: int) -> int:
+def beatable(position: PositionSummary, size: int, reverse: int) -> int:
     """The ranks at which a set of this size might be answered, by more than a lone Joker."""
     top = strongest_rank(ranks_with(position.unseen, size - count_jokers(position.unseen)), reverse)
     return (weaker_than(top, reverse) & ~position.eights) if size <= position.largest else 0
 
 
 @compiled
-def plan_for(position: Position, real: int, reverse: int) -> Plan:
+def plan_for(position: PositionSummary, real: int, reverse: int) -> Plan:
     rest, straights = without_straights(real, position.straights)
     ranks, pairs, triples = ranks_held(rest), ranks_with(rest, 2), ranks_with(rest, 3)
     weak_singles = ranks & ~pairs & beatable(position, 1, reverse)
@@ -217,7 +217,7 @@ def plan_for(position: Position, real: int, reverse: int) -> Plan:
 
 
 @compiled
-def outcome_of(state: State, position: Position, action: int) -> Outcome:
+def outcome_of(state: State, position: PositionSummary, action: int) -> Outcome:
     cards, effects = cards_spent(position.hand, action), 0
     if state.phase == PLAY and action != PASS:
         effects = effects_of(state, action)

@@ -111,9 +111,8 @@ def _draw_plate(frame: Frame, scene: Scene, index: int, box: FRect) -> None:
 
 def _tag(seat: Seat) -> tuple[str, str] | None:
     if seat.exit == "out":
-        return (
-            tr("Out") if seat.place is None else tr("Out {place}", place=ordinal(seat.place + 1))
-        ), theme.MINT
+        text = tr("Out") if seat.place is None else tr("Out {place}", place=ordinal(seat.place + 1))
+        return text, theme.MINT
     if seat.exit:
         return tr(EXIT_NAMES[seat.exit]), theme.CORAL
     return (tr("Passed"), theme.WHITE) if seat.passed else None

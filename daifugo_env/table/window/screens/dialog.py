@@ -16,7 +16,7 @@ from ..paint import theme
 WIDTH = 520
 
 
-class Question(Screen):
+class Prompt(Screen):
     """A screen that ends with one of its answers, which map ids to labels. The first has the focus."""
 
     def __init__(self, answers: Mapping[str, str]) -> None:
@@ -43,7 +43,7 @@ class Question(Screen):
         self.finish()
 
 
-class Dialog(Question):
+class Dialog(Prompt):
     """A message with buttons. The first must be the safe answer, since Escape gives it too."""
 
     overlay = True

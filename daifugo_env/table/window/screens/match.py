@@ -120,10 +120,8 @@ class MatchScreen(Screen):
     def _draw_board(self, frame: Frame, wide: bool = False, counter: bool = True) -> Layout:
         scene, settings = self.scene, self.window.settings
         layout = Layout(frame.area, scene.rules.players, scene.near_seat, ranking=wide or bool(self.advice))
-        look, counter = (
-            self._offer_hand(frame, layout),
-            counter and settings.counter and scene.viewer is not None,
-        )
+        look = self._offer_hand(frame, layout)
+        counter = counter and settings.counter and scene.viewer is not None
         self._board.draw(frame, scene.arranged(settings), layout, settings.pace, look, counter)
         if self.advice:
             self.advice.draw(frame, layout, self._advised, self._take_advice)

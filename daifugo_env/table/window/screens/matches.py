@@ -11,7 +11,7 @@ from pygame import FRect
 from ...._support.terminal import printable
 from ...saves.library import Library, Summary, Unreadable
 from ...saves.match import HUMAN_SEAT
-from ...saves.progress import Progress
+from ...saves.progress import Statistics
 from ...text.language import plural, tr
 from ...text.words import ordinal, rules_name, sentence
 from ..frame import ESCAPE, WHEEL_DOWN, WHEEL_UP, Frame, columns
@@ -36,10 +36,10 @@ class Matches(Screen):
     def _read(self) -> None:
         """In a thread. The list is there at once, and the statistics follow."""
 
-        def read() -> Progress:
+        def read() -> Statistics:
             for entry in self._library.summaries():
                 entries.append(entry)  # one by one, since frames are drawn meanwhile
-            return Progress.of([entry for entry in entries if isinstance(entry, Summary)])
+            return Statistics.of([entry for entry in entries if isinstance(entry, Summary)])
 
         entries: list[Summary | Unreadable] = []
         self.entries, self._drawn = entries, (0, False)

@@ -5,7 +5,7 @@ from pygame import FRect
 from ....bots import TIERS
 from ...coach.level import FEWEST, Level, standing
 from ...coach.remarks import signed
-from ...saves.progress import Progress
+from ...saves.progress import Statistics
 from ...text.glossary import TITLES
 from ...text.language import plural, tr
 from ...text.words import level_name
@@ -34,7 +34,7 @@ def _draw_level(frame: Frame, box: FRect, level: Level | None) -> None:
     frame.dot((likeliest, y), 11, theme.GOLD)
 
 
-def draw_progress(frame: Frame, box: FRect, progress: Progress) -> None:
+def draw_progress(frame: Frame, box: FRect, progress: Statistics) -> None:
     _draw_level(frame, box.move_to(height=116), progress.level)
 
     inside = frame.panel(box.move_to(top=box.top + 124, height=124), tr("TITLES WON"))

@@ -18,7 +18,7 @@ from ..board import Layout
 from ..frame import Action, Frame
 from ..loop import Window
 from ..paint import theme
-from .replay import Stepper, line_scenes
+from .replay import EventsScreen, line_scenes
 
 HEADING, ROW, CELL, COST, PLAYED = 26, 46, 27, 40, 42
 
@@ -69,7 +69,7 @@ class RankingPanel:
     def _step_through(self, option: Option) -> None:
         if found := played_out(self._view, option):
             scene = self._scene.arranged(self._window.settings)
-            self._window.run(Stepper(line_scenes(scene, self._view, *found)))
+            self._window.run(EventsScreen(line_scenes(scene, self._view, *found)))
 
     def _draw_row(
         self, frame: Frame, row: FRect, names: list[str], remark: remarks.Remark, figures: bool

@@ -21,7 +21,7 @@ from ..frame import ESCAPE, Frame, columns
 from ..loop import Screen
 
 
-class Stepper(Screen):
+class EventsScreen(Screen):
     def __init__(self, scenes: Iterator[tuple[str, Scene]]) -> None:
         """Each scene has a caption. A long match is unfolded only as far as it is looked at."""
         self._rest = scenes
@@ -81,7 +81,7 @@ class Stepper(Screen):
         return 0 <= step < len(self._scenes)
 
 
-class ReplayScreen(Stepper):
+class ReplayScreen(EventsScreen):
     def __init__(self, game: Game, seats: tuple[Seat, ...]) -> None:
         scenes = numbered_scenes(game, seats, None)
         super().__init__(

@@ -49,21 +49,14 @@ class Results(Screen):
     def draw(self, frame: Frame) -> None:
         standings = self.standings
         width = WIDTH + HAND_WIDTH * (standings.rows[0].gain is not None)
-        notes = sum(frame.height(note, NOTE_SIZE, width - 48) + 6 for note in standings.notes) + 26 * bool(
-            self.verdict
-        )
+        notes = sum(frame.height(note, NOTE_SIZE, width - 48) + 6 for note in standings.notes)
+        notes += 26 * bool(self.verdict)
         inside = frame.sheet(width, 112 + ROW_HEIGHT * len(standings.rows) + notes + 52 * bool(self.buttons))
         heading = inside.centerx, inside.top + 16
         frame.text(standings.heading, heading, 22, theme.GOLD, "center", bold=True, room=inside.width)
         box = FRect(inside.left, inside.top + 60, inside.width, ROW_HEIGHT - 6)
-        frame.text(
-            "" if self.scene.label else tr("TOTAL"),
-            (box.right - 40, box.top - 11),
-            9.5,
-            theme.FAINT,
-            "center",
-            bold=True,
-        )
+        if not self.scene.label:
+            frame.text(tr("TOTAL"), (box.right - 40, box.top - 11), 9.5, theme.FAINT, "center", bold=True)
         for row in standings.rows:
             self._draw_row(frame, row, box)
             box.top += ROW_HEIGHT

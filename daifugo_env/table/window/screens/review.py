@@ -84,10 +84,8 @@ class ReviewScreen(Screen):
         return HandLook([at for at, card in enumerate(hand) if hand[:at].count(card) < spent.count(card)])
 
     def _draw_decision(self, frame: Frame, layout: Layout, review: Review, decision: Decision) -> None:
-        choice, ranking = (
-            Choice(decision.view, third_persons(review.seats)),
-            review.rankings.get(decision.number),
-        )
+        choice = Choice(decision.view, third_persons(review.seats))
+        ranking = review.rankings.get(decision.number)
         move = pretty(choice.name(decision.played))
         headline = tr("Move {number}: {move}", number=self.step.made + 1, move=move)
         if not ranking:

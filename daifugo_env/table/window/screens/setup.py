@@ -15,7 +15,7 @@ from ...text.words import NAMES, YOU, default_name, level_name, own_name
 from ..frame import ESCAPE, HELP, Action, Frame, columns
 from ..loop import Window
 from ..paint import theme
-from .dialog import Naming, Question
+from .dialog import Naming, Prompt
 from .help import Help, Teach
 from .rule_list import RuleList, RuleSets
 
@@ -25,7 +25,7 @@ FRIEND = ""  # among the levels
 Value = TypeVar("Value")
 
 
-class Setup(Question):
+class Setup(Prompt):
     def __init__(self, window: Window, teach: Teach) -> None:
         super().__init__({"deal": tr("Deal"), "back": tr("Back")})
         self.window, self.settings = window, window.settings
@@ -115,10 +115,8 @@ class Setup(Question):
             caption=tr("Name and keep yours"),
         )
         hints = self.settings.hints
-        switch, label = (
-            partial(self.settings.update, hints=not hints),
-            tr("Hints on") if hints else tr("Hints off"),
-        )
+        switch = partial(self.settings.update, hints=not hints)
+        label = tr("Hints on") if hints else tr("Hints off")
         frame.button("hints", label, box.move(box.width + 6, 0), switch, caption=tr("For the whole match"))
 
     def _change(self, **changes: int) -> bool:

@@ -99,10 +99,8 @@ class ExerciseScreen(TaskScreen):
         self.note, self.gave_up, self._answer = exercise.question, False, exercise.answer
 
     def reveal(self, choice: Choice, ranking: Ranking, plan: Plan) -> None:
-        self.note, self.advice = (
-            "",
-            RankingPanel(self.window, self.scene, choice, ranking, () if self.gave_up else plan),
-        )
+        self.note = ""
+        self.advice = RankingPanel(self.window, self.scene, choice, ranking, () if self.gave_up else plan)
         self._take_advice(plan)
 
     def _draw_board(self, frame: Frame, wide: bool = False, counter: bool = True) -> Layout:

@@ -3,12 +3,12 @@ from pygame import FRect, Vector2
 from ...text.language import tr
 from ..frame import Frame, columns
 from ..paint import theme
-from .dialog import Question
+from .dialog import Prompt
 
 FAN = ("3♠", "8♥", "J♣", "K♦", "A♠", "2♥", "★")
 
 
-class Title(Question):
+class Title(Prompt):
     def __init__(self, saved: str = "", is_new: bool = False) -> None:
         """`saved` sums up the match that can be continued, if there is one. A newcomer is led to learn."""
         learn = {"learn": tr("Learn to play")}
