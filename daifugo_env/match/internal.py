@@ -34,10 +34,16 @@ def round_actions(game: Game) -> list[int]:
 
 def game_from(rules: Rules, row: Ints, actions: Sequence[int], orders: Sequence[Sequence[int]]) -> Game:
     """The game in this row's position. It opens at this round's deal, after the earlier `orders`."""
-    game = Game._opened(rules, int(fields_of(row).seed), opening_of(rules, row, orders))
+    game = Game._opened(rules, int(fields_of(row).seed), opening_of(rules, row, (*map(tuple, orders),)))
     for action in actions:
         game._advance(action)
     return game
+
+
+def from_this_deal(game: Game) -> Game:
+    """`game_from` for a game whose round has just been dealt, in a time that no earlier round adds to."""
+    opening = opening_of(game.rules, game._row, game._orders)
+    return Game._resumed(game.rules, opening, game._orders, game._row.copy(), game._log.copy(), [])
 
 
 def ends_round(row: Ints, action: int) -> bool:

@@ -102,7 +102,7 @@ class Opening(NamedTuple):
         return self.blind
 
 
-def opening_of(rules: Rules, row: Ints, orders: Sequence[Sequence[int]]) -> Opening:
+def opening_of(rules: Rules, row: Ints, orders: tuple[tuple[int, ...], ...]) -> Opening:
     """The deal of this row's round, after the earlier `orders`."""
     state = fields_of(row)
     titles, leader = state.titles[: rules.players].tolist(), int(state.leader)
@@ -111,7 +111,7 @@ def opening_of(rules: Rules, row: Ints, orders: Sequence[Sequence[int]]) -> Open
         None if leader == NOBODY else leader,
         None if titles[0] == NO_PLACE else finishing_order(titles),
         bool(state.exchanged),
-        tuple(map(tuple, orders)),
+        orders,
         int(state.blind),
     )
 

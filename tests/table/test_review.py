@@ -13,6 +13,7 @@ from daifugo_env import Game, Rules, env
 from daifugo_env.cli import main
 from daifugo_env.core.cards import parse_cards, write_cards
 from daifugo_env.table import warmup
+from daifugo_env.table.coach.rounds import rounds_of
 from daifugo_env.table.saves.library import Library
 from daifugo_env.table.saves.match import Match
 from daifugo_env.table.saves.storage import DataFolder
@@ -45,6 +46,17 @@ def to_the_review(person, bot):
 def marks(person):
     """Where the graph has a decision."""
     return [control.box for control in person.window.frame.controls if control.box and not control.id]
+
+
+@pytest.mark.parametrize("preset", ["local", "uecda"])
+def test_each_round_of_a_review_stands_and_replays_as_in_the_match(preset, bot):
+    game = Game(Rules.preset(preset, rounds=4), 1)
+    while game.turn is not None:
+        game.play(bot.act(game.view(game.turn)))
+    rounds = rounds_of(game)
+    assert [round.order for round in rounds] == game.orders
+    for round in rounds:
+        assert round.start.view(1) == round.game.at(0).view(1) == game.at(round.before).view(1)
 
 
 def test_a_hint_ranks_the_moves_and_selects_each_in_turn(person, home, written):

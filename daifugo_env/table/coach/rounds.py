@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 from ...core.moves import Move
 from ...engine.effects import ROUND_OVER
+from ...engine.log import log_size
 from ...match.game import Game
-from ...match.internal import advance, game_from, state_row
+from ...match.internal import advance, from_this_deal
 from ...match.view import View
 from ..scenes.choice import Plan, goes_on
 
@@ -26,7 +27,7 @@ class Round:
         self.order: list[int] | None = None  # the seats as they finished, once it is over
         for move in moves:
             if advance(self.game, move) & ROUND_OVER:
-                self.order = self.game.orders[-1]
+                self.order = list(self.game.previous or ())
                 break
         self.numbers = range(before + 1, before + 1 + len(self.game.moves))
         self._decisions: dict[int, list[Decision]] = {}
@@ -73,8 +74,8 @@ def rounds_of(game: Game, known: Sequence[Round] = ()) -> list[Round]:
     rounds, moves = list(known[:-1]), game.moves
     start, before = (known[-1].start, known[-1].before) if known else (game.at(0), 0)
     while True:
-        rounds.append(last := Round(start, before, moves[before:]))
+        rounds.append(last := Round(start, before, moves[before : before + log_size(game.rules)]))
         if not last.order or last.game.turn is None:
             return rounds
         before += len(last.numbers)
-        start = game_from(game.rules, state_row(last.game), (), last.game.orders)
+        start = from_this_deal(last.game)

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from ...match.view import View
 from ..scenes.choice import Choice, Plan, goes_on
 from .ranking import Option, Ranking, is_same
 from .review import Review
@@ -48,16 +49,14 @@ def _option_to_dict(option: Option) -> dict[str, Any]:
 def _ranking(decision: Decision, options: Any) -> Ranking:
     if not isinstance(options, list) or not all(isinstance(option, dict) for option in options):
         raise ValueError('"options" must list the ranked moves')
-    choice = Choice(decision.view)
-    ranking = tuple(_option(choice, option) for option in options)
+    ranking = tuple(_option(decision.view, option) for option in options)
     if not any(is_same(option.plan, decision.played) for option in ranking):
         raise ValueError("it leaves out the move that was made")
     return ranking
 
 
-def _option(choice: Choice, data: dict[str, Any]) -> Option:
-    view, players = choice.view, choice.view.rules.players
-    moves, places = data.get("moves"), data.get("places")
+def _option(view: View, data: dict[str, Any]) -> Option:
+    players, moves, places = view.rules.players, data.get("moves"), data.get("places")
     if not isinstance(places, list) or len(places) != players or not all(is_number(p, 1) for p in places):
         raise ValueError(f'"places" must list {players} chances')
     if not all(is_number(data.get(name), players) for name in ("loss", "error")):
@@ -68,7 +67,7 @@ def _option(choice: Choice, data: dict[str, Any]) -> Option:
         raise ValueError('"moves" must list the moves of one decision')
     plan: Plan = (view.check(moves[0]),)
     for move in moves[1:]:
-        if not goes_on(view, game := choice.after(plan)):
+        if not goes_on(view, game := Choice(view).after(plan)):
             raise ValueError('"moves" must list the moves of one decision')
         plan += (game.view(view.seat).check(move),)
     return Option(plan, tuple(places), data["loss"], data["error"], data["forced"], data["line"])
