@@ -23,10 +23,13 @@ class ArenaFlags(ContestFlags):
     others: Annotated[Positional[tuple[str, ...]], arg(metavar="[OPPONENT ...]")] = ()
     """For a mixed table, name an opponent for each seat after the bot's."""
 
+    opponent_weights: tuple[float, ...] = ()
+    """One for each opponent. They then make a pool, from which each seat is drawn for each match."""
+
 
 def run_arena(argv: list[str]) -> None:
     flags = parse(ArenaFlags, argv, "arena")
-    flags.play(arena, flags.bot, [flags.opponent, *flags.others])
+    flags.play(arena, flags.bot, _table(flags))
 
 
 @dataclass(frozen=True)
@@ -42,10 +45,13 @@ class CompareFlags(ContestFlags):
     others: Annotated[Positional[tuple[str, ...]], arg(metavar="[OPPONENT ...]")] = ()
     """For a mixed table, name an opponent for each seat after theirs."""
 
+    opponent_weights: tuple[float, ...] = ()
+    """One for each opponent. They then make a pool, from which each seat is drawn for each match."""
+
 
 def run_compare(argv: list[str]) -> None:
     flags = parse(CompareFlags, argv, "compare")
-    flags.play(compare, flags.a, flags.b, [flags.opponent, *flags.others])
+    flags.play(compare, flags.a, flags.b, _table(flags))
 
 
 @dataclass(frozen=True)
@@ -83,3 +89,10 @@ def run_benchmark(argv: list[str]) -> None:
         flags.run,
         CONTESTS,
     )
+
+
+def _table(flags: ArenaFlags | CompareFlags) -> list[str] | dict[str, float]:
+    names, weights = [flags.opponent, *flags.others], flags.opponent_weights
+    if weights and not len(weights) == len(names) == len(set(names)):
+        raise ValueError("--opponent-weights needs one number for each opponent, and each named once")
+    return dict(zip(names, weights, strict=True)) if weights else names

@@ -39,6 +39,16 @@ def test_arena_prints_and_saves_what_the_function_finds(tmp_path, capsys):
     assert "3/3" in printed.err
 
 
+@pytest.mark.parametrize("contest", ["arena heuristic", "compare heuristic random"])
+def test_weights_make_the_opponents_a_pool(contest, tmp_path, capsys):
+    command = f"{contest} easy normal --matches 8 --json {tmp_path}/a.json --opponent-weights 3"
+    assert main(command.split()) == 1
+    assert "one number for each opponent" in capsys.readouterr().err
+    assert main([*command.split(), "7"]) == 0
+    expected = arena("heuristic", {"easy": 0.3, "normal": 0.7}, matches=8)
+    assert load_json(tmp_path / "a.json").arenas[0] == expected
+
+
 def test_replay_opens_the_records_of_a_round_robin(tmp_path, capsys):
     command = "round-robin heuristic random --rounds 1 --matches 4"
     assert main([*command.split(), f"--records={tmp_path}"]) == 0
