@@ -9,6 +9,7 @@ from typing import Annotated
 
 from tyro.conf import Positional, arg
 
+from .._support.arguments import usual_spelling
 from .._support.terminal import printable
 from ..puzzles import compare_puzzles, make_puzzles, print_result, save_csv, save_json, score_puzzles
 from ..puzzles.making import HOUSE
@@ -82,7 +83,7 @@ def main(argv: list[str]) -> None:
 
 def _make(path: Path, flags: PuzzleFlags) -> None:
     making = flags.making
-    presets = HOUSE if making.rules.rules == "house" else [making.rules.rules]
+    presets = HOUSE if usual_spelling(making.rules.rules) == "house" else [making.rules.rules]
     tables = [replace(making.rules, rules=preset).build() for preset in presets]
     make = partial(make_puzzles, path, tables, seed=flags.seed, effort=making.effort, judge=making.judge)
     try:

@@ -145,6 +145,14 @@ class SeatedBot:
             history = chosen.history[:, -self.history :].copy()
         return replace(chosen, history=history, num_actions=self.num_actions)
 
+    def meet(self, players: Sequence[int]) -> None:
+        """Tell one that has `meet` who is in each seat, where the players change seats."""
+        try:
+            if meet := optional_method(self.bot, "meet"):
+                meet(players)
+        except FAULTS as error:
+            raise BotFailure(self.name, error) from error
+
     def watch(self, view: View) -> None:
         try:
             self.bot.watch(view)

@@ -7,7 +7,7 @@ from statistics import fmean
 from ..core.cards import Card
 from ..core.moves import move_of
 from ..match.game import Game
-from ..runners.contract import SeatedBot, first_episode, optional_method
+from ..runners.contract import SeatedBot, first_episode
 from ..runners.seating import Player, as_bot
 from . import tables
 from .connection import Connection, ProtocolError, Table
@@ -84,8 +84,7 @@ class _Client:
         notes = Notes(self._player, self._server.table())
         if notes.last_points and self._tally.points:  # only now does the draw after a stalemate show
             self._tally.points[-1] = notes.last_points
-        if meet := optional_method(self._bot.bot, "meet"):
-            meet(notes.players)
+        self._bot.meet(notes.players)
         picked = self._return_cards(notes)
         turn = self._server.table()
         returned = notes.note_exchange(turn)

@@ -57,7 +57,7 @@ def test_a_stopped_run_goes_on_to_the_same_set(tmp_path, monkeypatch):
 
 
 def test_the_command_makes_puzzles_that_a_new_analysis_agrees_with(tmp_path, capsys):
-    flags = f"--make {tmp_path}/new/set.json --rules house --ranks 4 --count 6 --effort 0.1 --seed 9"
+    flags = f"--make {tmp_path}/new/set.json --rules House --ranks 4 --count 6 --effort 0.1 --seed 9"
     assert main(["puzzles", *flags.split()]) == 0
     assert "has 6 puzzles, model-labelled by expert-v" in capsys.readouterr().out
     made = load_puzzles(tmp_path / "new/set.json")

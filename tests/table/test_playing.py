@@ -211,7 +211,7 @@ def test_an_impossible_deck_is_explained_and_mini_keeps_its_size_to_itself(perso
     def script():
         for button in ("new_match", "opponents up", "opponents up"):
             yield from person.use(button)
-        assert "4 players need at least 8 cards" in " ".join(written)
+        assert "each player needs at least two cards" in " ".join(written)
         assert person.window.settings.rules == Rules.preset("mini", players=3)
         yield from person.use("president")
         assert person.window.settings.rules == Rules.preset("president")

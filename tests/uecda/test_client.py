@@ -73,6 +73,13 @@ def test_a_bot_that_studies_its_opponents_meets_them_and_sees_each_game_to_its_e
     assert {sum(size > 0 for size in view.hand_sizes) for view in endings} == {1}
 
 
+def test_a_fault_in_meet_is_named_as_any_other():
+    bot = Watcher()
+    bot.meet = lambda players: 1 / 0
+    with pytest.raises(ValueError, match="raised ZeroDivisionError"):
+        play(bot, games=1)
+
+
 def test_the_lot_after_a_stalemate_is_read_from_the_next_deal():
     tally, _, server = play(Watcher(passing=0.8), games=16, passing=0.8)
     assert sum(server.stalemates) > 3

@@ -125,8 +125,8 @@ class Setup(Prompt):
             changes["uecda"] = False  # which admits no other change
         try:
             rules = self.settings.rules.replace(**changes)
-        except ValueError as error:
-            self.window.notify(tr("That cannot be dealt: {error}.", error=error))
+        except ValueError:
+            self.window.notify(tr("That cannot be dealt: each player needs at least two cards."))
             return False
         self.settings.update(rules=rules)
         return True
