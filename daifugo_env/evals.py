@@ -20,8 +20,7 @@ from .match.view import View
 from .puzzles import load_puzzles
 from .puzzles.results import mean_of
 from .runners.match import MatchRunner
-from .text.bot import NO_REPLIES, Replies
-from .text.question import Question
+from .text.question import NO_REPLIES, Question, Replies
 
 _ROLES: dict[str, Callable[..., ChatMessage]] = {
     "system": ChatMessageSystem,
@@ -31,23 +30,20 @@ _ROLES: dict[str, Callable[..., ChatMessage]] = {
 
 
 class _Model:
-    """What `TextBot` does, for one sample. Inspect's `generate` must be awaited."""
+    """Puts one sample's questions to Inspect's `generate`, which must be awaited, as a `TextBot` cannot."""
 
     def __init__(self, state: TaskState, generate: Generate, retries: int, list_moves: bool) -> None:
         self._state, self._generate, self._asking = state, generate, (retries, list_moves)
         self._replies = NO_REPLIES
 
     async def move(self, view: View, rng: np.random.Generator) -> Move:
-        if len(moves := view.legal_moves()) == 1:
-            self._replies = self._replies.plus(Replies(forced=1))
-            return moves[0]
         question = Question(view, *self._asking)
         while question.is_open:
             self._state.messages = [
                 _ROLES[each["role"]](content=each["content"]) for each in question.messages
             ]
             question.take((await self._generate(self._state)).output.completion)
-        self._replies = self._replies.plus(Replies.to(question))
+        self._replies = self._replies.plus(question.replies)
         return question.move(rng)
 
     def finish(self, **figures: float) -> TaskState:

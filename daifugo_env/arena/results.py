@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from ..core.mixes import UNSEEN_MIXES
 from ..core.rules import Rules
-from ..text.bot import Replies
+from ..text.question import Replies
 from .estimates import Estimate, Measured, Samples, estimate
 
 Key = TypeVar("Key")

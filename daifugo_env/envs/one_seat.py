@@ -25,6 +25,7 @@ from ..runners.seating import Player, Weighted, drawn, seat_opponents
 from .match_env import RENDER_MODES, TURN, MatchEnv, standing
 
 Opponents = Player | Weighted | Sequence[Player | Weighted]
+Outcome = tuple[Any, float, bool, bool, dict[str, Any]]  # of a step
 DEFAULT_OPPONENT = "heuristic"
 LEARNER = 0  # its seat
 
@@ -110,7 +111,7 @@ class OneSeatEnv(MatchEnv, gymnasium.Env[Any, Any]):
         self._round_done = False
         return self._observe()
 
-    def step(self, action: Any) -> tuple[Any, float, bool, bool, dict[str, Any]]:
+    def step(self, action: Any) -> Outcome:
         game = self.game
         turn = state_row(game).item(TURN)
         if self._is_over or turn > LEARNER:  # as after Ctrl-C in a bot's turn
@@ -120,10 +121,15 @@ class OneSeatEnv(MatchEnv, gymnasium.Env[Any, Any]):
             try:
                 action = check_move(state_row(game), self._meant(action) if self._slots else action).action
             except IllegalMoveError as error:
-                self._owed += self.scoring.forfeit(error, self._rules.rounds - game.round)
-                self._forfeited = True
-            else:
-                self._play_to_the_learner(game, action)
+                return self._forfeit(self.scoring.forfeit(error, self._rules.rounds - game.round))
+            self._play_to_the_learner(game, action)
+        return self._end_step()
+
+    def _forfeit(self, penalty: float) -> Outcome:
+        self._owed, self._forfeited = self._owed + penalty, True
+        return self._end_step()
+
+    def _end_step(self) -> Outcome:
         reward, self._owed = self._owed, 0.0
         self._is_over = self._has_ended()
         observation, info = self._observe()

@@ -58,17 +58,11 @@ class TextEnv(OneSeatEnv):
         self._round_done = False
         if question.is_open:
             return question.messages[-1]["content"], 0.0, False, False, self._info(illegal=True)
-        self._is_over = self._forfeited = True
-        reward, self._owed = self._owed + self.scoring.penalty(self._rules.rounds - self.game.round), 0.0
-        return (
-            "The match is forfeit: no reply had a legal move.",
-            reward,
-            True,
-            False,
-            self._info(illegal=True),
-        )
+        return self._forfeit(self.scoring.penalty(self._rules.rounds - self.game.round))
 
     def _observe(self) -> tuple[str, dict[str, Any]]:
+        if self._forfeited:
+            return "The match is forfeit: no reply had a legal move.", self._info(illegal=True)
         view = self.game.view(LEARNER)
         self._question = None if view.turn is None else Question(view, self._retries, self._list_moves)
         text = self._question.messages[-1]["content"] if self._question else describe_view(view)

@@ -9,7 +9,7 @@ import numpy as np
 from ..arena.estimates import Estimate, Measured, estimate
 from ..arena.results import Identity
 from ..core.moves import Move
-from ..text.bot import Replies
+from ..text.question import Replies
 from .sets import KINDS, Puzzle
 
 

@@ -16,7 +16,8 @@ from ..match.view import View
 from ..runners.contract import BotFailure, first_episode
 from ..runners.copies import global_generators_seeded
 from ..runners.seating import Player, Weighted
-from ..text.bot import NO_REPLIES, Replies, Transcript
+from ..text.bot import Transcript
+from ..text.question import NO_REPLIES, Replies
 from .results import Answer, PuzzleComparison, PuzzleResult, PuzzleScore, Source
 from .sets import PuzzleSet, load_puzzles
 

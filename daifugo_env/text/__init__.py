@@ -1,8 +1,8 @@
 """The game in words, for language models."""
 
 from ..match.describing import describe_view
-from .bot import Replies, TextBot
-from .question import prompt
+from .bot import TextBot
+from .question import Replies, prompt
 from .reading import UnreadableReplyError, read_reply
 from .rules import describe_rules
 

@@ -1,7 +1,7 @@
 """A language model in a seat."""
 
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -11,32 +11,9 @@ from ..bots.base import check_turn
 from ..core.moves import Move
 from ..match.view import View
 from ..runners.copies import Shared
-from .question import Message, Question
+from .question import NO_REPLIES, Message, Question
 
 Transcript = list[dict[str, Any]]  # for each move that was asked: the seat, the messages and what was played
-
-
-class Replies(NamedTuple):
-    """How a model's turns went."""
-
-    forced: int = 0  # moves, for which it was not asked
-    asked: int = 0  # moves
-    illegal: int = 0  # replies, unreadable ones too
-    random: int = 0  # moves that were made for it, once its retries were spent
-
-    @classmethod
-    def to(cls, question: Question) -> "Replies":
-        return cls(asked=1, illegal=question.illegal, random=int(question.answer is None))
-
-    def plus(self, *others: "Replies") -> "Replies":
-        return Replies(*map(sum, zip(self, *others, strict=True)))
-
-    @property
-    def calls(self) -> int:
-        return self.asked + self.illegal - self.random
-
-
-NO_REPLIES = Replies()
 
 
 class TextBot:
@@ -64,15 +41,12 @@ class TextBot:
 
     def act(self, view: View) -> Move:
         check_turn(view)
-        if len(moves := view.legal_moves()) == 1:
-            self.replies = self.replies.plus(Replies(forced=1))
-            return moves[0]
         question = Question(view, self.retries, self.list_moves)
         while question.is_open:
             question.take(self._complete.value([dict(message) for message in question.messages]))
         move = question.move(self.rng)
-        self.replies = self.replies.plus(Replies.to(question))
-        if self.transcript is not None:
+        self.replies = self.replies.plus(question.replies)
+        if self.transcript is not None and question.messages:
             played = {"move": str(move), "random": question.answer is None}
             self.transcript.append({"seat": view.seat, "messages": question.messages, **played})
         return move

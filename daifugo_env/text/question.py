@@ -1,5 +1,7 @@
 """One decision put to a model: the prompt, and each error that goes back for another try."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from ..core.errors import IllegalMoveError
@@ -22,17 +24,44 @@ def prompt(view: View, list_moves: bool = True) -> list[Message]:
     ]
 
 
+class Replies(NamedTuple):
+    """How a model's turns went."""
+
+    forced: int = 0  # moves, for which it was not asked
+    asked: int = 0  # moves
+    illegal: int = 0  # replies, unreadable ones too
+    random: int = 0  # moves that were made for it, once its retries were spent
+
+    def plus(self, *others: "Replies") -> "Replies":
+        return Replies(*map(sum, zip(self, *others, strict=True)))
+
+    @property
+    def calls(self) -> int:
+        return self.asked + self.illegal - self.random
+
+
+NO_REPLIES = Replies()
+
+
 class Question:
-    """While it `is_open`, send its `messages` to the model and `take` the reply."""
+    """While it `is_open`, send its `messages` to the model and `take` the reply. A forced move has none."""
 
     def __init__(self, view: View, retries: int, list_moves: bool) -> None:
-        self.view, self.retries, self.messages = view, retries, prompt(view, list_moves)
-        self.answer: Move | None = None
+        self.view, self.retries, self._moves = view, retries, view.legal_moves()
+        self.answer = self._moves[0] if len(self._moves) == 1 else None
+        self.messages = prompt(view, list_moves) if self.answer is None else []
         self.illegal = 0  # replies
 
     @property
     def is_open(self) -> bool:
         return self.answer is None and self.illegal <= self.retries
+
+    @property
+    def replies(self) -> Replies:
+        """Once it is no longer open."""
+        if not self.messages:
+            return Replies(forced=1)
+        return Replies(asked=1, illegal=self.illegal, random=int(self.answer is None))
 
     def take(self, reply: str) -> None:
         self.messages.append({"role": "assistant", "content": reply})
@@ -45,7 +74,4 @@ class Question:
 
     def move(self, rng: np.random.Generator) -> Move:
         """The answer or, if none was legal, a random legal move."""
-        if self.answer is not None:
-            return self.answer
-        moves = self.view.legal_moves()
-        return moves[rng.integers(len(moves))]
+        return self._moves[rng.integers(len(self._moves))] if self.answer is None else self.answer

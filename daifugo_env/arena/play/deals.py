@@ -23,7 +23,8 @@ from ...runners.contract import BotFailure, SeatedBot, first_episode
 from ...runners.copies import global_generators_seeded
 from ...runners.match import MatchRunner
 from ...runners.seating import Lineups, bots_in
-from ...text.bot import NO_REPLIES, Replies, TextBot, Transcript
+from ...text.bot import TextBot, Transcript
+from ...text.question import NO_REPLIES, Replies
 from .pairings import Deal
 
 _GLOBALS = MAX_PLAYERS  # in place of a seat, for the seed of the global generators

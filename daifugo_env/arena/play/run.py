@@ -22,7 +22,8 @@ from ..._support.seeds import derive_seed
 from ...formats import TRANSCRIPT
 from ...match.game import Game
 from ...runners.seating import Entrant
-from ...text.bot import NO_REPLIES, Replies, Transcript
+from ...text.bot import Transcript
+from ...text.question import NO_REPLIES, Replies
 from ..estimates import deals_for_margin
 from ..results import ArenaResult, ComparisonResult, Result
 from .deals import Failure, PlayedDeal, Task

@@ -14,7 +14,7 @@ from ..._support.arguments import as_count, as_switch
 from ..._support.files import BadFileError, StrPath, write_atomically, write_json
 from ...core.rules import Rules
 from ...formats import RESULTS
-from ...text.bot import Replies
+from ...text.question import Replies
 from ..estimates import Estimate
 from ..results import (
     ArenaResult,

@@ -9,7 +9,7 @@ from rich.table import Table
 
 from ..._support.terminal import printable
 from ...match.summary import in_brief
-from ...text.bot import NO_REPLIES, Replies
+from ...text.question import NO_REPLIES, Replies
 from ..estimates import Estimate
 from ..results import ArenaResult, BenchmarkResult, ComparisonResult, Result, RoundRobinResult, is_complete
 
