@@ -7,6 +7,7 @@ from itertools import islice
 from pathlib import Path
 from types import SimpleNamespace
 
+import pygame
 import pytest
 
 from daifugo_env import Game, Rules
@@ -15,7 +16,11 @@ from daifugo_env.table.coach.level import LATEST, SCALES, Level, accuracies, sta
 from daifugo_env.table.coach.ranking import option_for, without_suits
 from daifugo_env.table.practice import puzzles
 from daifugo_env.table.saves.settings import Settings
+from daifugo_env.table.scenes.scene import Scene, named_seats
 from daifugo_env.table.window import practising
+from daifugo_env.table.window.board.board import draw_avatar
+from daifugo_env.table.window.frame import Frame
+from daifugo_env.table.window.paint import theme
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 
@@ -87,6 +92,13 @@ def test_a_puzzle_is_solved_and_the_next_follows(person, home, written, language
     assert list(home.settings.practised)[2:] == ["daily 2027-01-01"]
     assert {"en": "1 solved", "ja": "正解 1問"}[language] in written
     assert not [line for line in written if line.endswith((" pts", "点"))]
+
+
+@pytest.mark.parametrize("own", range(4))
+def test_the_person_has_the_same_colour_in_any_seat(own):
+    frame, box = Frame(pygame.Surface((800, 600), depth=32)), pygame.FRect(0, 0, 40, 40)
+    draw_avatar(frame, Scene(Rules(), named_seats(4, own), own), own, box)
+    assert frame.surface.get_at((5, 20)) == pygame.Color(theme.GOLD)
 
 
 def test_every_day_has_its_own_puzzle_and_a_failed_one_comes_back_last():

@@ -41,6 +41,7 @@ class Seat:
     is_person: bool = False
     is_you: bool = False  # the only person, with no name of their own
     badge: str = ""  # for its avatar, in place of the name's initial
+    colour: int | None = None  # of its avatar: that of this seat, in place of its own
     hand: Cards = ()
     title: str | None = None
     score: int = 0
@@ -175,8 +176,9 @@ def seats_for(players: int, human_seat: int | None = None) -> tuple[Seat, ...]:
 
 
 def named_seats(players: int, own: int = 0) -> tuple[Seat, ...]:
-    """The person, and the usual names round the table from there."""
-    return tuple(you() if seat == own else Seat(tr(NAMES[(seat - own) % players])) for seat in range(players))
+    """The person, and the usual names and colours round the table from there."""
+    steps = [(seat - own) % players for seat in range(players)]
+    return tuple(replace(Seat(tr(NAMES[step])) if step else you(), colour=step) for step in steps)
 
 
 def scenes_of(game: Game, seats: tuple[Seat, ...], viewer: int | None) -> Iterator[Scene]:

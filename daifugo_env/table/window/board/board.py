@@ -68,7 +68,8 @@ def draw_leave(frame: Frame, bar: FRect, leave: Action) -> FRect:
 
 def draw_avatar(frame: Frame, scene: Scene, seat: int, box: FRect) -> None:
     """A disc in the seat's colour, with the name's initial or a nameless player's number."""
-    frame.plate(box, theme.SEAT_COLOURS[seat], radius=box.width / 2)
+    colour = scene.seats[seat].colour
+    frame.plate(box, theme.SEAT_COLOURS[seat if colour is None else colour], radius=box.width / 2)
     badge = scene.seats[seat].badge or scene.names[seat][0]
     frame.text(badge, box.center, box.width / 2, theme.INK, "center", bold=True)
 
