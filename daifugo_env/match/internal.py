@@ -41,9 +41,10 @@ def game_from(rules: Rules, row: Ints, actions: Sequence[int], orders: Sequence[
 
 
 def from_this_deal(game: Game) -> Game:
-    """`game_from` for a game whose round has just been dealt, in a time that no earlier round adds to."""
-    opening = opening_of(game.rules, game._row, game._orders)
-    return Game._resumed(game.rules, opening, game._orders, game._row.copy(), game._log.copy(), [])
+    """A copy that opens at this round's deal, and has no earlier moves. Nothing is played again."""
+    opening = opening_of(game.rules, game._row, game._orders[: game.round])
+    row, log = game._row.copy(), game._log.copy()
+    return Game._resumed(game.rules, opening, game._orders, row, log, round_actions(game))
 
 
 def ends_round(row: Ints, action: int) -> bool:

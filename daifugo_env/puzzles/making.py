@@ -17,7 +17,7 @@ from ..bots.search.analysis import checked_effort
 from ..core.rules import DEFAULTS, PRESETS, Rules, as_rules
 from ..formats import PUZZLES, Data
 from ..match.game import Game
-from ..match.internal import game_from, round_actions, state_row
+from ..match.internal import from_this_deal
 from ..runners.contract import SeatedBot
 from ..runners.match import MatchRunner
 from .sets import MOST_PUZZLES, PuzzleSet, read_set, write_set
@@ -115,8 +115,7 @@ def _a_decision(rules: Rules, rng: np.random.Generator) -> Game:
     for number, move in enumerate(match.moves):
         choices += [number] * (len(game.legal_moves()) > 1)
         game.play(move)
-    game = match.at(rng.choice(choices))
-    return game_from(rules, state_row(game), round_actions(game), game.orders)
+    return from_this_deal(match.at(rng.choice(choices)))
 
 
 def _changes(rules: Rules) -> Data:

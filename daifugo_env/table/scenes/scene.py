@@ -15,7 +15,7 @@ from ...core.moves import Move
 from ...core.rules import Rules
 from ...match.events import Event
 from ...match.game import Game
-from ...match.internal import game_from, round_actions, state_row
+from ...match.internal import from_this_deal
 from ...match.position import Position
 from ..saves.settings import Settings
 from ..text.glossary import HOUSE_RULES
@@ -200,9 +200,7 @@ def numbered_scenes(game: Game, seats: tuple[Seat, ...], viewer: int | None) -> 
 
 def scenes_of_round(game: Game, seats: tuple[Seat, ...], viewer: int | None) -> Iterator[Scene]:
     """From the latest deal on, which is as quick in the thousandth round as in the first."""
-    if game.round:
-        game = game_from(game.rules, state_row(game), round_actions(game), game.orders[: game.round])
-    return scenes_of(game, seats, viewer)
+    return scenes_of(from_this_deal(game) if game.round else game, seats, viewer)
 
 
 def _after(scene: Scene, event: Event, now: Position) -> Scene:
