@@ -1,5 +1,7 @@
 """A review as it stands in a kept match. docs/table.md describes it."""
 
+from collections.abc import Callable
+from functools import cache, partial
 from typing import Any
 
 from ...match.view import View
@@ -49,13 +51,14 @@ def _option_to_dict(option: Option) -> dict[str, Any]:
 def _ranking(decision: Decision, options: Any) -> Ranking:
     if not isinstance(options, list) or not all(isinstance(option, dict) for option in options):
         raise ValueError('"options" must list the ranked moves')
-    ranking = tuple(_option(decision.view, option) for option in options)
+    choice = cache(partial(Choice, decision.view))  # only plans of several moves need one
+    ranking = tuple(_option(decision.view, choice, option) for option in options)
     if not any(is_same(option.plan, decision.played) for option in ranking):
         raise ValueError("it leaves out the move that was made")
     return ranking
 
 
-def _option(view: View, data: dict[str, Any]) -> Option:
+def _option(view: View, choice: Callable[[], Choice], data: dict[str, Any]) -> Option:
     players, moves, places = view.rules.players, data.get("moves"), data.get("places")
     if not isinstance(places, list) or len(places) != players or not all(is_number(p, 1) for p in places):
         raise ValueError(f'"places" must list {players} chances')
@@ -67,7 +70,7 @@ def _option(view: View, data: dict[str, Any]) -> Option:
         raise ValueError('"moves" must list the moves of one decision')
     plan: Plan = (view.check(moves[0]),)
     for move in moves[1:]:
-        if not goes_on(view, game := Choice(view).after(plan)):
+        if not goes_on(view, game := choice().after(plan)):
             raise ValueError('"moves" must list the moves of one decision')
         plan += (game.view(view.seat).check(move),)
     return Option(plan, tuple(places), data["loss"], data["error"], data["forced"], data["line"])
