@@ -12,8 +12,20 @@ from .evaluation import CONTESTS, ContestFlags, RunFlags, run
 from .flags import parse
 
 
+@dataclass(frozen=True, kw_only=True)
+class TableFlags(ContestFlags):
+    opponent_weights: tuple[float, ...] = ()
+    """One for each opponent. They then make a pool, from which each seat is drawn for each match."""
+
+    def table(self, *names: str) -> list[str] | dict[str, float]:
+        weights = self.opponent_weights
+        if weights and not len(weights) == len(names) == len(set(names)):
+            raise ValueError("--opponent-weights needs one number for each opponent, and each named once")
+        return dict(zip(names, weights, strict=True)) if weights else list(names)
+
+
 @dataclass(frozen=True)
-class ArenaFlags(ContestFlags):
+class ArenaFlags(TableFlags):
     """Score one bot against a table of others, with each deal played from every seat."""
 
     bot: Annotated[Positional[str], arg(metavar="BOT")]
@@ -23,17 +35,14 @@ class ArenaFlags(ContestFlags):
     others: Annotated[Positional[tuple[str, ...]], arg(metavar="[OPPONENT ...]")] = ()
     """For a mixed table, name an opponent for each seat after the bot's."""
 
-    opponent_weights: tuple[float, ...] = ()
-    """One for each opponent. They then make a pool, from which each seat is drawn for each match."""
-
 
 def run_arena(argv: list[str]) -> None:
     flags = parse(ArenaFlags, argv, "arena")
-    flags.play(arena, flags.bot, _table(flags))
+    flags.play(arena, flags.bot, flags.table(flags.opponent, *flags.others))
 
 
 @dataclass(frozen=True)
-class CompareFlags(ContestFlags):
+class CompareFlags(TableFlags):
     """Score bot A minus bot B, each against the same table on the same deals."""
 
     a: Annotated[Positional[str], arg(metavar="A")]
@@ -45,13 +54,10 @@ class CompareFlags(ContestFlags):
     others: Annotated[Positional[tuple[str, ...]], arg(metavar="[OPPONENT ...]")] = ()
     """For a mixed table, name an opponent for each seat after theirs."""
 
-    opponent_weights: tuple[float, ...] = ()
-    """One for each opponent. They then make a pool, from which each seat is drawn for each match."""
-
 
 def run_compare(argv: list[str]) -> None:
     flags = parse(CompareFlags, argv, "compare")
-    flags.play(compare, flags.a, flags.b, _table(flags))
+    flags.play(compare, flags.a, flags.b, flags.table(flags.opponent, *flags.others))
 
 
 @dataclass(frozen=True)
@@ -89,10 +95,3 @@ def run_benchmark(argv: list[str]) -> None:
         flags.run,
         CONTESTS,
     )
-
-
-def _table(flags: ArenaFlags | CompareFlags) -> list[str] | dict[str, float]:
-    names, weights = [flags.opponent, *flags.others], flags.opponent_weights
-    if weights and not len(weights) == len(names) == len(set(names)):
-        raise ValueError("--opponent-weights needs one number for each opponent, and each named once")
-    return dict(zip(names, weights, strict=True)) if weights else names
