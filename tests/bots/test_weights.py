@@ -137,3 +137,49 @@ def test_weights_that_are_not_finite_replace_no_file(tmp_path):
     with pytest.raises(ValueError, match=r"score\.bias holds numbers that are not finite"):
         save_policy(path, policy)
     assert path.read_bytes() == before
+
+
+class Squashed(Policy):
+    def encode(self, observation):
+        return super().encode(observation).tanh()
+
+
+class Small(Policy):
+    def __init__(self):
+        super().__init__(4, 4)
+
+
+def changed(module, **attributes):
+    for name, value in attributes.items():
+        setattr(module, name, value)
+    return module
+
+
+def hooked(module):
+    module.deeper.register_forward_hook(lambda layer, inputs, output: -output)
+    return module
+
+
+@pytest.mark.parametrize(
+    ("networks", "cause"),
+    [
+        (lambda: [Squashed(4, 4)], "its own encode"),
+        (lambda: [changed(Small(), logits=lambda *_: 0)], "its own logits"),
+        (lambda: [changed(Small(), deeper=torch.nn.Identity())], "its layer deeper"),
+        (lambda: [changed(Small(), scale=torch.nn.Parameter(torch.ones(1)))], "its tensor scale"),
+        (lambda: [hooked(Small())], "forward hook"),
+        (lambda: [Small(), hooked(Critic(4, 4))], "stock Critic.*forward hook"),
+        (lambda: [Critic(4, 4)], "it is a Critic"),
+    ],
+)
+def test_no_other_network_is_saved_as_the_stock_one(networks, cause, tmp_path):
+    with pytest.raises(ValueError, match=cause):
+        save_policy(tmp_path / "mine.safetensors", *networks())
+    assert not any(tmp_path.iterdir())
+
+
+def test_a_subclass_that_computes_the_same_is_saved(step, tmp_path):
+    policy = Small()
+    save_policy(tmp_path / "mine.safetensors", policy)
+    logits = policy(step.observation, step.action_mask).detach().numpy()[step.owners, step.legal]
+    assert load_bot(tmp_path / "mine.safetensors").score(step) == pytest.approx(logits, abs=1e-5)

@@ -48,6 +48,8 @@ class _Layers(nn.Module):
 class Policy(_Layers):
     """`policy(observation, action_mask)` gives logits in the mask's shape, with or without batch axes."""
 
+    COMPUTING = ("forward", "encode", "logits", "beliefs", "_observed")
+
     position: nn.Linear
     deeper: nn.Linear
     belief: nn.Linear
@@ -99,6 +101,8 @@ class Policy(_Layers):
 
 class Critic(_Layers):
     """`critic(observation, state)` gives the round's expected reward for each seat, from the mover on."""
+
+    COMPUTING = ("forward", "_observed")
 
     hand: nn.Linear
     table: nn.Linear
@@ -168,4 +172,30 @@ def tensors_of(policy: Policy, critic: Critic | None = None) -> Tensors:
 
 def save_policy(path: StrPath, policy: Policy, critic: Critic | None = None) -> None:
     """A weights file that `load_bot`, the arena and the table take."""
+    for module, stock in ((policy, Policy), (critic, Critic)):
+        if module is not None and (difference := difference_from(stock, module)):
+            raise ValueError(
+                f"this is not the stock {stock.__name__}, which the file would load as: {difference}. "
+                "Save its state_dict, and seat it by a factory"
+            )
     write_tensors(path, tensors_of(policy, critic))
+
+
+def difference_from(stock: type[Policy] | type[Critic], module: object) -> str:
+    """Say how a module may compute otherwise than the stock class with its weights, or "" if it cannot."""
+    if not isinstance(module, stock):
+        return f"it is a {type(module).__name__}"
+    for name in stock.COMPUTING:
+        if name in vars(module) or getattr(type(module), name) is not getattr(stock, name):
+            return f"it has its own {name}"
+    layers = dict(module.named_children())
+    expected = dict.fromkeys(stock.__annotations__, nn.Linear)
+    for name in sorted(layers.keys() | expected.keys()):
+        if type(layers.get(name)) is not expected.get(name):
+            return f"its layer {name} is missing, new or of another kind"
+    weights = {f"{name}.{kind}" for name in expected for kind in ("weight", "bias")}
+    if others := weights ^ module.state_dict().keys():
+        return f"its tensor {min(others)} is missing or new"
+    if any(part._forward_hooks or part._forward_pre_hooks for part in module.modules()):  # noqa: SLF001
+        return "it has a forward hook"
+    return ""
