@@ -7,6 +7,7 @@ import sys
 import threading
 from collections.abc import Callable, Container, Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from typing import NoReturn
 
 # Control codes, those that turn text round, and the surrogates of a file's name that is not Unicode.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -24,6 +25,13 @@ def set_up_streams() -> None:
 def printable(text: str) -> str:
     """One line, with any code that a terminal would obey spelled out."""
     return _UNPRINTABLE.sub(lambda code: ascii(code[0])[1:-1], text)
+
+
+def leave(number: int) -> NoReturn:
+    """End the program as this signal asks, by an exception, so that work is saved on the way out."""
+    if number == signal.SIGINT:
+        raise KeyboardInterrupt
+    raise SystemExit(128 + number)
 
 
 @contextmanager

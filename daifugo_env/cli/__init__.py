@@ -3,13 +3,12 @@
 import errno
 import os
 import pkgutil
-import signal
 import sys
 from collections.abc import Callable, Sequence
 
 from .. import __version__
 from .._support.compiling import exit_if_compiling
-from .._support.terminal import on_stop_signals, printable, set_up_streams
+from .._support.terminal import leave, on_stop_signals, printable, set_up_streams
 
 COMMANDS = {
     "play": "take a seat against the bots, in a window or a terminal",
@@ -59,7 +58,7 @@ def run_politely(program: str, work: Callable[[], object]) -> int:
     """The exit status, with bad input told in one line in place of a traceback."""
     set_up_streams()
     try:
-        with on_stop_signals(_leave):
+        with on_stop_signals(leave):
             work()
         print(end="", flush=True)
     except (ValueError, OSError, ImportError, MemoryError) as error:
@@ -71,11 +70,6 @@ def run_politely(program: str, work: Callable[[], object]) -> int:
     except KeyboardInterrupt:
         return 130
     return 0
-
-
-def _leave(number: int) -> None:
-    """By an exception, so that drafts are removed and a table is saved on the way out."""
-    raise KeyboardInterrupt if number == signal.SIGINT else SystemExit(128 + number)
 
 
 def _reader_has_left(error: Exception) -> bool:

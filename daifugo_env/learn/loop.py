@@ -3,7 +3,6 @@
 import ctypes
 import signal
 import sys
-import threading
 import time
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
@@ -27,30 +26,37 @@ from .rollout import SelfPlay
 from .settings import Settings
 
 SCORES = 16  # in a budget of decisions
+HELPER_SCORES = 2  # since each takes as long as some thousands of decisions
+FINISHED = 0
 
 OnScore = Callable[[int, Path], object]
 
 
 def train(settings: Settings, on_score: OnScore | None = None) -> bool:
-    """Returns whether the budget is spent, as it is unless Ctrl-C came first. Call it from the main thread.
+    """Train a policy, as `daifugo train` does. Call it from the main thread, since it handles Ctrl-C.
 
-    At each score, `on_score` gets the decisions so far and the weights file.
+    Args:
+        settings: What to train, how, and for how long.
+        on_score: Called at each score, with the decisions so far and the weights file.
+
+    Returns:
+        Whether the budget is spent, as it is unless Ctrl-C or SIGTERM came first.
     """
-    done, is_main = spend_budget(settings, SCORES, on_score)
-    if is_main:
-        ending = "Done." if done else "Stopped: add --resume to go on."
-        print(f"{ending} The weights are in {settings.out / checkpoint.POLICY}")
-    return done
+    return spend_budget(settings, on_score) == FINISHED
 
 
-def spend_budget(settings: Settings, parts: int, on_score: OnScore | None = None) -> tuple[bool, bool]:
-    """Returns whether it is spent, and whether this is rank 0. Each of its `parts` ends in a score."""
+def spend_budget(settings: Settings, on_score: OnScore | None = None, *, is_helper: bool = False) -> int:
+    """Train until the budget is spent, and return `FINISHED`, or the number of the signal that came first.
+
+    A run that `is_helper` to another command is scored less often, and leaves the last word to that command.
+    """
+    parts = HELPER_SCORES if is_helper else SCORES
     _keep_freed_memory()
     torch.set_num_threads(settings.threads)
     with ExitStack() as stack:
         stack.enter_context(threadpool_limits(settings.threads))
-        stop = threading.Event()  # The update in hand finishes first, so that the checkpoint is whole.
-        stack.enter_context(on_stop_signals(lambda _: stop.set(), always=(signal.SIGINT, signal.SIGTERM)))
+        received = [FINISHED]  # The update in hand finishes first, so that the checkpoint is whole.
+        stack.enter_context(on_stop_signals(received.append, always=(signal.SIGINT, signal.SIGTERM)))
         processes = Processes(settings.device)
         stack.callback(processes.close)
         bots, progress, tensors = processes.broadcast(lambda: _start_or_resume(settings, stack))
@@ -68,14 +74,14 @@ def spend_budget(settings: Settings, parts: int, on_score: OnScore | None = None
         if report:
             stack.callback(report.close)
 
-        stopped, last_saved = False, progress.seconds
+        stopped, last_saved = FINISHED, progress.seconds
         began, cpu = time.monotonic() - progress.seconds, time.process_time()
         while (spent := progress.spent(settings)) < 1 and not stopped:
             losses = learner.update(self_play.rollout(), spent)
-            progress.seconds, signals = processes.max(time.monotonic() - began, stop.is_set())
+            progress.seconds, signals = processes.max(time.monotonic() - began, received[-1])
             progress.core_seconds += processes.count * (time.process_time() - cpu)
             progress.decisions += processes.count * settings.games * settings.steps
-            stopped, cpu = bool(signals), time.process_time()
+            stopped, cpu = int(signals), time.process_time()
             if report:
                 report.log_update(losses)
 
@@ -97,7 +103,12 @@ def spend_budget(settings: Settings, parts: int, on_score: OnScore | None = None
                 report.log_score()
                 if on_score:
                     on_score(progress.decisions, settings.out / checkpoint.POLICY)
-    return progress.spent(settings) == 1, processes.is_main
+        done = progress.spent(settings) == 1
+        if report and not is_helper:
+            report.close()
+            ending = "Done." if done else "Stopped: add --resume to go on."
+            print(f"{ending} The weights are in {settings.out / checkpoint.POLICY}", flush=True)
+    return FINISHED if done else stopped
 
 
 def _save(self_play: SelfPlay, progress: Progress) -> None:

@@ -11,6 +11,7 @@ from daifugo_env.learn.rollout import SelfPlay
 
 ROOT = Path(__file__).parents[2]
 TINY = {"width": 8, "head": 8, "games": 32, "steps": 4, "yardstick": "random"}
+TINY_FLAGS = [word for name, value in TINY.items() for word in (f"--{name}", str(value))]
 
 
 def learner_and_games(settings, tensors=None):

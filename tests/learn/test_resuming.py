@@ -13,11 +13,12 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
-from learn.runs import ROOT, TINY, learner_and_games
+from learn.runs import ROOT, TINY, TINY_FLAGS, learner_and_games
 
 from daifugo_env import BatchEnv, formats, load_bot
 from daifugo_env.bots.networks.files import read_tensors, read_weights
 from daifugo_env.bots.networks.layers import sizes_of
+from daifugo_env.cli import main
 from daifugo_env.learn import checkpoint, loop, replay
 from daifugo_env.learn.learner import Learner, initial_weights
 from daifugo_env.learn.loop import train
@@ -177,6 +178,24 @@ def test_a_run_that_diverges_keeps_its_last_good_files(rate, tmp_path):
     assert np.isfinite(load_bot(tmp_path / "policy.safetensors").score(BatchEnv(seed=0).reset())).all()
 
 
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+def test_the_command_exits_with_0_only_once_the_budget_is_spent(stop, tmp_path, monkeypatch):
+    update = Learner.update
+
+    def interrupted(*arguments):
+        signal.raise_signal(stop)
+        return update(*arguments)
+
+    def status(*flags):
+        try:
+            return main(["train", "--out", str(tmp_path), "--decisions", "256", *TINY_FLAGS, *flags])
+        except SystemExit as leaving:
+            return leaving.code
+
+    monkeypatch.setattr(Learner, "update", interrupted)
+    assert [status(), status("--resume")] == [128 + stop, 0]
+
+
 def progress_in(folder):
     path = folder / "checkpoint.safetensors"
     return read_tensors(path, formats.CHECKPOINT)[1]["progress"] if path.exists() else {"decisions": 0}
@@ -184,7 +203,6 @@ def progress_in(folder):
 
 @pytest.mark.skipif(sys.platform != "linux", reason="names the loopback interface")
 def test_two_ranks_stop_and_resume(tmp_path):
-    flags = [word for name, value in TINY.items() for word in (f"--{name}", str(value))]
     torchrun = [
         "-m",
         "torch.distributed.run",
@@ -193,7 +211,7 @@ def test_two_ranks_stop_and_resume(tmp_path):
         "--rdzv-endpoint=127.0.0.1:0",
         "--local-addr=127.0.0.1",
     ]
-    flags = ["--out", tmp_path, "--checkpoint-seconds", "0.01", "--decisions", "1000000000", *flags]
+    flags = ["--out", tmp_path, "--checkpoint-seconds", "0.01", "--decisions", "1000000000", *TINY_FLAGS]
     seen = [progress_in(tmp_path)]
     for program, stop in (
         ("daifugo_env train", signal.SIGTERM),
