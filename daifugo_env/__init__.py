@@ -10,7 +10,7 @@ from .core.moves import Move
 from .core.rules import PRESETS, Rules
 from .encoding.decisions import Decisions
 from .encoding.history import TOKEN_SIZES
-from .encoding.moves import MOVE_SLICES, move_slices
+from .encoding.moves import MOVE_SIZE, MOVE_SLICES, move_slices
 from .encoding.observation import OBSERVATION_SIZE, OBSERVATION_SLICES, observation_size, observation_slices
 from .engine.log import TURN_KINDS
 from .envs import env, parallel_env
@@ -20,6 +20,7 @@ from .match.view import View
 
 __version__ = "0.3.0"
 __all__ = [
+    "MOVE_SIZE",
     "MOVE_SLICES",
     "OBSERVATION_SIZE",
     "OBSERVATION_SLICES",

@@ -93,7 +93,12 @@ def _checkpoint(about: Data, path: StrPath) -> Data:
     if not isinstance(settings := about.get("settings"), dict):
         return about
     names = settings.keys() & {"opponents", "yardstick", "start_from"}
-    return about | {"settings": settings | {name: _bots(settings[name], about["version"]) for name in names}}
+    settings = settings | {name: _bots(settings[name], about["version"]) for name in names}
+    if about["version"] < 4:
+        settings["mix_seed"] = settings.get("seed", 0)  # one seed drew everything
+        if "game" in settings:  # a trained best response kept its rules there
+            settings["rules"] = [settings.pop("game")]
+    return about | {"settings": settings}
 
 
 def _results(data: Data, path: StrPath) -> Data:
@@ -112,44 +117,54 @@ TRANSCRIPT = Format("daifugo-transcript", 1)
 PUZZLES = Format("daifugo-puzzles", 1)
 PUZZLE_RESULTS = Format("daifugo-puzzle-results", 1)
 DATASET = Format("daifugo-dataset", 1)
-POLICY = Format("daifugo-policy", 2)
+POLICY = Format("daifugo-policy", 3)
 REFLEX = Format("daifugo-reflex", 2)
-CHECKPOINT = Format("daifugo-checkpoint", 3, _checkpoint)
+CHECKPOINT = Format("daifugo-checkpoint", 4, _checkpoint)
 
 _LAYERS = {
     "policy": ("position", "deeper", "belief", "context", "move", "judge", "score"),
     "critic": ("hand", "table", "deeper", "values"),
 }
 
+_PARAMETERS = [
+    f"{part}.{layer}.{kind}" for part in _LAYERS for layer in _LAYERS[part] for kind in ("weight", "bias")
+]
 
-def widened(tensors: Arrays) -> Arrays:
-    """Networks for environment v0 get weights of 0 for v1's further inputs, which come last."""
-    wide, hands = dict(tensors), 5 * np.size(tensors.get("critic.hand.bias", ()))
-    inputs = {
-        "policy.position": (357, 407),
-        "policy.move": (111, 135),
-        "critic.table": (hands + 107, hands + 211),
+
+def upgrade_tensors(tensors: Arrays) -> Arrays:
+    """Bring the arrays of the stock networks up to date. Those that are so already stay as they are."""
+    return _widened(_with_named_moments(tensors))
+
+
+def _with_named_moments(tensors: Arrays) -> Arrays:
+    """Name the optimiser's state after its parameters. Before version 4, a checkpoint numbered it."""
+    # Muon counted a parameter's place among all, and Adam its place among the rest.
+    rest = [name for index, name in enumerate(_PARAMETERS) if f"optimizer.momentum.{index}" not in tensors]
+    numbered = {"momentum": _PARAMETERS, "exp_avg": rest, "exp_avg_sq": rest, "step": rest}
+    renamed = {
+        f"optimizer.{moment}.{index}": f"optimizer.{moment}.{name}"
+        for moment, names in numbered.items()
+        for index, name in enumerate(names)
     }
-    for name, layer in _layers_of(tensors).items():
-        if layer in inputs and tensors[name].shape[1:] == inputs[layer][:1]:
-            wide[name] = np.pad(tensors[name], [(0, 0), (0, inputs[layer][1] - inputs[layer][0])])
+    return {renamed.get(name, name): tensor for name, tensor in tensors.items()}
+
+
+def _widened(tensors: Arrays) -> Arrays:
+    """Give networks for environment v0 weights of 0 for v1's further inputs, which come last."""
+    wide = dict(tensors)
+    hands = 5 * np.size(tensors.get("critic.hand.bias", ()))
+    inputs = {
+        "policy.position.weight": (357, 407),
+        "policy.move.weight": (111, 135),
+        "critic.table.weight": (hands + 107, hands + 211),
+    }
+    for name, tensor in tensors.items():
+        for layer, (before, now) in inputs.items():
+            # The ending also finds a past policy's layer, and each moment that the optimiser keeps of one.
+            if name.endswith(layer) and tensor.shape[1:] == (before,):
+                wide[name] = np.pad(tensor, [(0, 0), (0, now - before)])
     if np.shape(tensors.get("table", ()))[:1] == (11_200,):  # a reflex network has a row for each input
         wide["table"] = np.pad(
             tensors["table"], [(0, 17_122 - 11_200)] + [(0, 0)] * (tensors["table"].ndim - 1)
         )
     return wide
-
-
-def _layers_of(tensors: Arrays) -> dict[str, str]:
-    """For each matrix of weights, a past policy's too, and each moment that an optimiser keeps of one."""
-    layers = {name: ".".join(name.split(".")[-3:-1]) for name in tensors if name.endswith(".weight")}
-    parameters = [
-        f"{part}.{layer}.{kind}" for part in _LAYERS for layer in _LAYERS[part] for kind in ("weight", "bias")
-    ]
-    # Muon numbers a moment by its parameter's place among all, and Adam by its place among the rest.
-    rest = [name for index, name in enumerate(parameters) if f"optimizer.momentum.{index}" not in tensors]
-    for moment, names in (("momentum", parameters), ("exp_avg", rest), ("exp_avg_sq", rest)):
-        layers |= {
-            f"optimizer.{moment}.{index}": name.removesuffix(".weight") for index, name in enumerate(names)
-        }
-    return {name: layer for name, layer in layers.items() if name in tensors}

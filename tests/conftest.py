@@ -33,3 +33,4 @@ def quick_scores(monkeypatch):
     from daifugo_env.learn import loop  # needs Torch, which not every run of the tests has
 
     monkeypatch.setattr(loop, "points_above_level", partial(loop.points_above_level, games=4))
+    monkeypatch.setattr(loop, "save_onnx", lambda *_: None)  # which takes seconds

@@ -1,28 +1,25 @@
-"""From a name, a weights file or `module:factory` to a bot, or to its networks as Torch modules."""
+"""From a name, a file or `module:factory` to a bot, or to its networks as Torch modules."""
 
-import importlib
-import inspect
-import os
-import re
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cache, partial
-from operator import attrgetter
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, cast
 
 from .._support.arguments import check_version, usual_spelling
-from .._support.errors import retired
+from .._support.errors import require, retired
 from .._support.files import StrPath
 from .._support.seeds import as_seed
 from ..core.rules import Rules
 from ..formats import SUCCESSORS
 from .base import BatchPlayer, Bot, WithAct
 from .compiled import CompiledBot
+from .factories import ONNX_SUFFIX, import_factory, is_factory, is_network, split_name, takes
 from .filters import MoveFilter
 from .networks.bot import NeuralBot
-from .networks.files import read_network, read_weights
+from .networks.files import read_network, read_tensors, read_weights, stock_part
 from .networks.layers import parts_of
+from .networks.onnx_bot import OnnxBot
 from .scripted import HeuristicBot, RandomBot
 from .search.driver import Search, SearchBot
 
@@ -97,39 +94,56 @@ def bot_names() -> list[str]:
 
 
 def load_bot(name: StrPath, seed: int | None = 0) -> Bot:
-    """A shipped bot, a `.safetensors` file, or `module:factory`, which gets `seed` if it takes one."""
-    seed, files = as_seed(seed), weights_files(name)
+    """Make a bot from its name.
+
+    Args:
+        name: A shipped bot, a `.safetensors` or `.onnx` file, or `module:factory`. In `module:factory@FILE`,
+            a network gets the file's weights, and any other factory gets the file as `path=`.
+        seed: For the bot's random choices. A factory gets it as `seed=`, if it takes one.
+
+    Returns:
+        A bot with `act(view)`.
+
+    Raises:
+        ValueError: The name is unknown, or its code or its file cannot be used.
+    """
+    seed = as_seed(seed)
+    files = weights_files(name)
     if shipped := _shipped(name):
         _warm_up(shipped, tuple(files))
         return shipped.make(files, seed)
-    return _neural(files, seed) if files else _from_factory(str(name), seed)
+    if factory := split_name(name).factory:
+        return _from_factory(factory, files[0] if files else None, seed)
+    return OnnxBot.load(files[0]) if _is_onnx(files[0]) else _neural(files, seed)
 
 
 def weights_files(name: StrPath) -> list[Path]:
-    """The files that a bot plays from, if any."""
+    """Return the files that a bot plays from, if any. No code that the name refers to is run.
+
+    Args:
+        name: Any name that `load_bot` takes.
+
+    Raises:
+        ValueError: The name is unknown, or its file is missing.
+    """
     if shipped := _shipped(name):
         return [_POLICIES / f"{file}.safetensors" for file in shipped.weights]
-    if isinstance(name, os.PathLike) or (isinstance(name, str) and name.lower().endswith(".safetensors")):
-        if not (path := Path(name).expanduser()).is_file():
+    if (file := split_name(name).file) is not None:
+        if not (path := Path(file).expanduser()).is_file():
             raise ValueError(f"there is no weights file {path}")
         return [path]
     if is_factory(name):
         return []
     check_not_retired(str(name))
     raise ValueError(
-        f"unknown bot {name!r}; choose from {', '.join(_LATEST)}, a .safetensors file or module:factory"
+        f"unknown bot {name!r}; choose from {', '.join(_LATEST)}, "
+        "a .safetensors or .onnx file, module:factory or module:Class@FILE"
     )
 
 
 def check_not_retired(name: str) -> None:
     if successor := SUCCESSORS.get(usual_spelling(name)):
         raise retired(f"the bot {name}", f"use {successor}")
-
-
-def is_factory(name: StrPath) -> bool:
-    """Whether it is `module:factory`, and so names code."""
-    is_text = isinstance(name, str) and not name.lower().endswith(".safetensors")
-    return is_text and re.fullmatch(r"\w[\w.]*:[\w.]+", str(name)) is not None
 
 
 @cache
@@ -155,48 +169,89 @@ def _shipped(name: StrPath) -> _Shipped | None:
     return _SHIPPED.get(_LATEST.get(usual := usual_spelling(name), usual))
 
 
-def _from_factory(name: str, seed: int) -> Bot:
-    module, _, attribute = name.partition(":")
+def _is_onnx(path: Path) -> bool:
+    return path.suffix.lower() == ONNX_SUFFIX
+
+
+def _from_factory(name: str, path: Path | None, seed: int) -> Bot:
+    """Run the user's code. A network takes the file as its weights, and any other factory as `path=`."""
     try:
-        factory = attrgetter(attribute)(importlib.import_module(module))
-        bot = factory(seed=seed) if _takes_seed(factory) else factory()
+        factory = import_factory(name)
+        wants_weights = path is not None and (is_network(factory) or not takes(factory, "path"))
+        arguments: dict[str, object] = {"seed": seed} if takes(factory, "seed") else {}
+        if path is not None:
+            arguments["path"] = path
+        bot = None if wants_weights else factory(**arguments)
     except Exception as error:  # the user's code, which may raise anything
         raise ValueError(f"cannot make the bot {name}: {type(error).__name__}: {error}") from error
+    if path is not None and wants_weights:
+        return _with_weights(name, factory, path)
     if not isinstance(bot, Bot | BatchPlayer):
+        if is_network(bot):
+            raise ValueError(f"{name} is a network, so give its weights too: {name}@FILE")
         raise ValueError(f"{name} returned a {type(bot).__name__}, which has no act(view) or act_batch")
     return bot if isinstance(bot, Bot) else WithAct(bot)
 
 
-def _takes_seed(factory: Callable[..., object]) -> bool:
-    try:
-        inspect.signature(factory).bind_partial(seed=0)
-    except (TypeError, ValueError):
-        return False
-    return True
+def _with_weights(name: str, factory: object, path: Path) -> Bot:
+    if isinstance(factory, type) and not is_network(factory):
+        raise ValueError(
+            f"{name} cannot take a file: it has no argument path, nor a network's encode and logits"
+        )
+    require("torch")
+    from .networks.module_files import load_network
+    from .networks.protocol import ModuleBot
+
+    return ModuleBot(load_network(name, path))
 
 
 def load_policy(name: StrPath, version: int | None = None) -> "Policy":
-    """A bot's everyday network as a Torch module: `policy(observation, action_mask)` gives logits."""
-    check_version(version)
-    file = _everyday_file(name)
-    from .modules import Policy
+    """Return a bot's everyday network as a Torch module, in eval mode.
 
-    return Policy.from_tensors(read_weights(file)).eval()
+    Args:
+        name: A shipped bot or a weights file, which gives a `Policy`, or `module:Class@FILE`.
+        version: The environment's version that the caller expects, as a guard.
+    """
+    check_version(version)
+    file = everyday_file(name)
+    modules = require("daifugo_env.bots.modules")
+    if factory := split_name(name).factory:
+        from .networks.module_files import load_network
+
+        return cast("Policy", load_network(factory, file).module)
+    return modules.Policy.from_tensors(read_weights(file)).eval()
 
 
 def load_critic(name: StrPath, version: int | None = None) -> "Critic":
-    """That policy's critic: `critic(observation, state)` gives each seat's expected reward in the round."""
+    """Return that network's critic: `critic(observation, state)` gives each seat's expected reward.
+
+    Args:
+        name: A shipped bot or a weights file, which gives a `Critic`. For a critic of your own, give its
+            class as `module:Class@FILE`.
+        version: The environment's version that the caller expects, as a guard.
+    """
     check_version(version)
-    tensors = read_weights(_everyday_file(name))
+    file = everyday_file(name)
+    tensors, about = read_tensors(file)
     if "critic" not in parts_of(tensors):
         raise ValueError(f"{name} has no critic; selfplay has one, as has a file from daifugo train")
-    from .modules import Critic
+    modules = require("daifugo_env.bots.modules")
+    if not about.get("critic"):
+        return modules.Critic.from_tensors(stock_part(file, tensors, "critic")).eval()
+    if not (factory := split_name(name).factory):
+        raise ValueError(
+            f"{name} holds a critic of one's own, so name its class too: {about['critic']!s:.100}@{name}"
+        )
+    from .networks.module_files import load_own_critic
 
-    return Critic.from_tensors(tensors).eval()
+    return cast("Critic", load_own_critic(factory, file))
 
 
-def _everyday_file(name: StrPath) -> Path:
+def everyday_file(name: StrPath) -> Path:
+    """Return the weights file of a bot's network: of two, the one that is not for UECda's rules."""
     if not (files := weights_files(name)):
         networks = ", ".join(filter(weights_files, bot_names()))
         raise ValueError(f"{name} has no network; choose from {networks}, or a .safetensors file")
+    if _is_onnx(files[0]):
+        raise ValueError(f"{name} is an ONNX file, which can only play; give the .safetensors file")
     return files[0]

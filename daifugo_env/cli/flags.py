@@ -1,6 +1,6 @@
 """What the commands' flags have in common."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, make_dataclass
 from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
@@ -13,12 +13,16 @@ Flags = TypeVar("Flags")
 
 
 @dataclass(frozen=True, kw_only=True)
-class _Preset:
+class _Changes:
+    def changes(self) -> dict[str, Any]:
+        """Return the fields of `Rules` whose flags were given."""
+        return {name: value for name in DECLARATIONS if (value := getattr(self, name, None)) is not None}
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Preset(_Changes):
     rules: str = "standard"
     """simple, standard, tournament, all-in, uecda, president, party, local or mini."""
-
-    def changes(self) -> dict[str, Any]:
-        return {name: value for name in DECLARATIONS if (value := getattr(self, name)) is not None}
 
     def build(self) -> Rules:
         return Rules.preset(self.rules, **self.changes())
@@ -30,14 +34,21 @@ def _flag(declared: Declaration) -> Any:
     return Annotated[int | None, tyro.conf.arg(help=f"{declared.help} It can be {declared.choices}.")]
 
 
+def _with_flags(base: type, name: str, about: str, rules: Iterable[str]) -> type:
+    """Return a dataclass that adds a flag for each of these rules."""
+    flags = [(rule, _flag(DECLARATIONS[rule]), None) for rule in rules]
+    namespace = {"__doc__": about, "__module__": __name__}
+    return make_dataclass(name, flags, bases=(base,), namespace=namespace, frozen=True, kw_only=True)
+
+
 if TYPE_CHECKING:
     RuleFlags = _Preset
+    RuleChanges = _Changes
 else:
-    _FLAGS = [(name, _flag(declared), None) for name, declared in DECLARATIONS.items()]
-    _ABOUT = {"__doc__": "A preset, and any change to it.", "__module__": __name__}
-    RuleFlags = make_dataclass(
-        "RuleFlags", _FLAGS, bases=(_Preset,), namespace=_ABOUT, frozen=True, kw_only=True
-    )
+    RuleFlags = _with_flags(_Preset, "RuleFlags", "A preset, and any change to it.", DECLARATIONS)
+    # The trainer's --rules and --players are lists of its own.
+    _BUT_PLAYERS = [rule for rule in DECLARATIONS if rule != "players"]
+    RuleChanges = _with_flags(_Changes, "RuleChanges", "Changes to the rules of every game.", _BUT_PLAYERS)
 
 
 def parse(flags: type[Flags], argv: Sequence[str], command: str) -> Flags:

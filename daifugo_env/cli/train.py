@@ -1,16 +1,44 @@
 """`daifugo train --out DIR`."""
 
+from dataclasses import dataclass, field, fields
+from typing import Annotated, Any
+
 import tyro
 
 from .._support.errors import require
 from .._support.terminal import leave
 from ..learn import Settings
+from .flags import RuleChanges, parse
+
+Switch = tyro.conf.FlagCreatePairsOff[bool]
+
+
+@dataclass(frozen=True, kw_only=True)
+class TrainFlags(Settings):
+    """Train a policy by self-play. It ends up in OUT/policy.safetensors."""
+
+    rules: tuple[str, ...] = ("standard",)
+    """Presets, which share the games equally. Also everyday (simple, standard, tournament and all-in),
+    custom (random mixes of the common house rules) and custom-v1 (of all settings)."""
+    rule_changes: Annotated[Any, tyro.conf.Suppress] = field(default_factory=dict)
+    resume: Switch = False
+    """Go on from the checkpoint in OUT."""
+    overwrite: Switch = False
+    """Replace the run in OUT."""
+    changes: RuleChanges = field(default_factory=RuleChanges)
+
+    def __post_init__(self) -> None:
+        """Leave the checks to `settings`, which has the changes to the rules too."""
+
+    def settings(self) -> Settings:
+        """Return the settings that the flags stand for."""
+        values = {each.name: getattr(self, each.name) for each in fields(Settings)}
+        return Settings(**values | {"rule_changes": self.changes.changes()})
 
 
 def main(argv: list[str]) -> None:
     """Train as the flags say. A run that a signal stops exits with 128 plus its number."""
-    config = (tyro.conf.FlagCreatePairsOff,)
-    settings = tyro.cli(Settings, args=argv, prog="daifugo train", config=config)
+    settings = parse(TrainFlags, argv, "train").settings()
     loop = require("daifugo_env.learn.loop")
     if (stop := loop.spend_budget(settings)) != loop.FINISHED:
         leave(stop)

@@ -43,6 +43,11 @@ def switches_in_force(rules: Rules) -> frozenset[str]:
 _UNSEEN = set(map(switches_in_force, UNSEEN_MIXES.values()))
 
 
+def is_unseen(rules: Rules) -> bool:
+    """Whether these rules have the switches of an unseen mix, whatever their table and deck."""
+    return switches_in_force(rules) in _UNSEEN
+
+
 def random_common_mix(rng: random.Random) -> Rules:
     """The trainer's `custom`: the common house rules, at a table of four."""
     return Rules().replace(
@@ -69,5 +74,5 @@ def random_mix(rng: random.Random, players: int | None = None) -> Rules:
             straight_revolution=rng.choice((0, 4, 5)),
             **{name: rng.random() < share_on for name in _SWITCHES},
         )
-        if switches_in_force(rules) not in _UNSEEN:
+        if not is_unseen(rules):
             return rules

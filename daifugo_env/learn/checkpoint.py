@@ -8,12 +8,15 @@ from typing import Any
 
 from .. import formats
 from .._support.files import BadFileError, locked
+from ..bots.factories import without_folder
 from ..bots.loading import check_not_retired, latest_name
 from ..bots.networks.files import read_tensors, write_tensors
 from ..bots.networks.layers import Tensors
+from ..core.rules import DEFAULTS, as_rules
 from .settings import Settings, flag
 
 CHECKPOINT, POLICY, CURVE, LOGS = "checkpoint.safetensors", "policy.safetensors", "curve.png", "tensorboard"
+ONNX = "policy.onnx"
 # These say where and how a run goes on, and how often it meets each opponent.
 _FREE_TO_CHANGE = (
     "out",
@@ -25,8 +28,9 @@ _FREE_TO_CHANGE = (
     "threads",
     "opponent_weights",
 )
+_NO_FLAGS = {"rule_changes": "the change to the rules"}
 
-Bots = dict[str, Any]  # the settings that name them
+Kept = dict[str, Any]  # the settings that a resumed run takes from its checkpoint
 
 
 @dataclass
@@ -44,15 +48,23 @@ class Progress:
 
 
 def save(settings: Settings, progress: Progress, tensors: Tensors) -> None:
-    """The weights first: after a kill between the two, they are ahead of the checkpoint, never behind."""
+    """Write the weights and then the checkpoint, so that a kill between the two leaves them ahead."""
+    defining = _renamed(_defining(settings), latest_name)
+    classes = {"network": settings.network, "critic": settings.critic}
+    training = {name: defining[name] for name in ("rules", "rule_changes", "players", "mix_seed", "seed")}
+    training["decisions"] = progress.decisions
+    training["start_from"] = defining["start_from"] and without_folder(defining["start_from"])
     weights = {name: tensor for name, tensor in tensors.items() if name.startswith(("policy.", "critic."))}
-    write_tensors(settings.out / POLICY, weights)
-    notes = {"settings": _renamed(_defining(settings), latest_name), "progress": asdict(progress)}
+    write_tensors(settings.out / POLICY, weights, formats.POLICY, **classes, training=training)
+    notes = {**classes, "settings": defining, "progress": asdict(progress)}
     write_tensors(settings.out / CHECKPOINT, tensors, formats.CHECKPOINT, **notes)
 
 
-def load(settings: Settings) -> tuple[Bots, Progress, Tensors]:
-    """A bare name of a bot goes on meaning the version that the run began with."""
+def load(settings: Settings) -> tuple[Kept, Progress, Tensors]:
+    """Read the checkpoint, and check that these settings are those of its run.
+
+    A bare name of a bot goes on meaning the version that the run began with, and the mixes stay its own.
+    """
     path = settings.out / CHECKPOINT
     if not path.is_file():
         raise ValueError(f"there is no checkpoint in {settings.out} to resume")
@@ -60,6 +72,9 @@ def load(settings: Settings) -> tuple[Bots, Progress, Tensors]:
     try:
         # A setting that is newer than the checkpoint had its default then.
         before = _defining(Settings(out=settings.out)) | about["settings"]
+        before["rules"] = [
+            each if isinstance(each, str) else as_rules(each).to_dict() for each in before["rules"]
+        ]
         began_with = {name.rpartition("-v")[0]: name for name in sorted(_bots_in(before))}
         before = _renamed(before, latest_name)
         progress = Progress(**about["progress"])
@@ -68,14 +83,16 @@ def load(settings: Settings) -> tuple[Bots, Progress, Tensors]:
     for name in _bots_in(_defining(settings)):
         check_not_retired(name)
     now = _renamed(_defining(settings), lambda name: began_with.get(name) or latest_name(name))
+    if settings.mix_seed is None:
+        now["mix_seed"] = before["mix_seed"]
     changes = [
-        f"{flag(name)} was {_shown(before.get(name))} and is now {_shown(value)}"
+        f"{_NO_FLAGS.get(name) or flag(name)} was {_shown(before.get(name))} and is now {_shown(value)}"
         for name, value in now.items()
         if value != before.get(name)
     ]
     if changes:
         raise ValueError(f"cannot resume {settings.out} with other settings: {'; '.join(changes)}")
-    return {name: now[name] for name in ("opponents", "yardstick")}, progress, tensors
+    return {name: now[name] for name in ("opponents", "yardstick", "mix_seed")}, progress, tensors
 
 
 def lock(settings: Settings) -> AbstractContextManager[None]:
@@ -93,7 +110,11 @@ def refuse_to_overwrite(settings: Settings) -> None:
 def claim_folder(settings: Settings) -> None:
     """Clear away what a new run's first checkpoint would not replace."""
     refuse_to_overwrite(settings)  # as another may have begun and ended since the first look
-    for path in [settings.out / CURVE, *(settings.out / LOGS).glob("events.out.tfevents.*")]:
+    for path in [
+        settings.out / CURVE,
+        settings.out / ONNX,
+        *(settings.out / LOGS).glob("events.out.tfevents.*"),
+    ]:
         path.unlink(missing_ok=True)
 
 
@@ -102,7 +123,9 @@ def with_prefix(tensors: Tensors, prefix: str) -> Tensors:
 
 
 def _defining(settings: Settings) -> dict[str, Any]:
+    """Return the settings that make a run what it is, as its checkpoint holds them."""
     values = {name: value for name, value in asdict(settings).items() if name not in _FREE_TO_CHANGE}
+    values["mix_seed"] = settings.mix_seed or 0
     return json.loads(json.dumps(values))
 
 
@@ -116,6 +139,13 @@ def _renamed(values: dict[str, Any], rename: Callable[[str], str]) -> dict[str, 
 
 
 def _shown(value: object) -> str:
-    if value is None:
+    """Return a stored setting in words. Rules are told by how they differ from the standard ones."""
+    if value is None or value == {}:
         return "not given"
-    return (" ".join(map(str, value)) or "empty") if isinstance(value, list) else str(value)
+    if isinstance(value, list):
+        return " ".join(map(_shown, value)) or "empty"
+    if isinstance(value, dict):
+        is_whole = value.keys() == DEFAULTS.keys()
+        fields = [f"{name}={each}" for name, each in value.items() if not is_whole or each != DEFAULTS[name]]
+        return f"({', '.join(fields) or 'standard'})"
+    return str(value)

@@ -11,49 +11,76 @@ from torch import Tensor
 from ..bots.networks.layers import Tensors
 
 MOMENTUM, WEIGHT_DECAY = 0.9, 0.01
+FEWEST_ROWS = 16  # a matrix with fewer is an output layer
+ADAM_STATE = ("step", "exp_avg", "exp_avg_sq")
 NEWTON_SCHULZ = (3.4445, -4.7750, 2.0315)  # Keller Jordan's coefficients
 
 
 class Muon:
-    """`step(gradients, learning_rate)` updates the parameters. `dtype` is for the orthogonalisation."""
+    """Updates matrices by orthogonalised momentum, and the other parameters by Adam.
 
-    def __init__(self, parameters: Sequence[Tensor], dtype: torch.dtype = torch.float32) -> None:
-        self.parameters, self.dtype = parameters, dtype
+    Args:
+        parameters: All that is to be trained.
+        dtype: The precision of the orthogonalisation.
+        embeddings: Those of the parameters that are tables to look rows up in. Adam suits them better.
+    """
+
+    def __init__(
+        self,
+        parameters: Sequence[Tensor],
+        dtype: torch.dtype = torch.float32,
+        *,
+        embeddings: Sequence[Tensor] = (),
+    ) -> None:
+        self.parameters = parameters
+        self.dtype = dtype
+        tables = set(map(id, embeddings))
         self.momenta = {
             index: torch.zeros_like(parameter)
             for index, parameter in enumerate(parameters)
-            if parameter.ndim == 2 and len(parameter) >= 16
+            if parameter.ndim == 2 and len(parameter) >= FEWEST_ROWS and id(parameter) not in tables
         }
-        rest = [parameter for index, parameter in enumerate(parameters) if index not in self.momenta]
-        self.adam = torch.optim.Adam(rest, fused=True)
+        self._rest = [index for index in range(len(parameters)) if index not in self.momenta]
+        # As a group, since Adam refuses a bare list that is empty.
+        self.adam = torch.optim.Adam([{"params": [parameters[index] for index in self._rest]}], fused=True)
 
     @torch.no_grad()
     def step(self, gradients: Sequence[Tensor], learning_rate: float) -> None:
+        """Update the parameters in place.
+
+        Args:
+            gradients: One for each parameter, in their order.
+            learning_rate: For this step.
+        """
         for index, (parameter, gradient) in enumerate(zip(self.parameters, gradients, strict=True)):
             if index not in self.momenta:
                 parameter.grad = gradient.contiguous()
                 continue
-            nesterov = gradient.lerp(self.momenta[index].lerp_(gradient, 1 - MOMENTUM), MOMENTUM)
+            momentum = self.momenta[index].lerp_(gradient, 1 - MOMENTUM)
+            nesterov = gradient.lerp(momentum, MOMENTUM)
             size = 0.2 * max(parameter.shape) ** 0.5  # about that of Adam's steps
             parameter.mul_(1 - learning_rate * WEIGHT_DECAY)
             parameter.sub_(_orthogonal(nesterov, self.dtype), alpha=learning_rate * size)
         self.adam.param_groups[0]["lr"] = learning_rate
         self.adam.step()
 
-    def tensors(self) -> Tensors:
-        state = {f"momentum.{index}": momentum for index, momentum in self.momenta.items()}
-        for index, moments in self.adam.state_dict()["state"].items():
-            state |= {f"{name}.{index}": moment for name, moment in moments.items()}
+    def tensors(self, names: Sequence[str]) -> Tensors:
+        """Return the state, keyed by these names of the parameters, so that their order may change."""
+        state = {f"momentum.{names[index]}": momentum for index, momentum in self.momenta.items()}
+        for place, moments in self.adam.state_dict()["state"].items():
+            state |= {f"{kind}.{names[self._rest[place]]}": moment for kind, moment in moments.items()}
         return {name: tensor.cpu().numpy().copy() for name, tensor in state.items()}
 
-    def restore(self, tensors: Tensors) -> None:
+    def restore(self, tensors: Tensors, names: Sequence[str]) -> None:
+        """Take back what `tensors` gave. A parameter that it does not name starts afresh."""
+        for index, momentum in self.momenta.items():
+            if (key := f"momentum.{names[index]}") in tensors:
+                momentum.copy_(torch.tensor(tensors[key]))
         adam = self.adam.state_dict()
-        for key, tensor in tensors.items():
-            name, index = key.split(".")
-            if name == "momentum":
-                self.momenta[int(index)].copy_(torch.tensor(tensor))
-            else:
-                adam["state"].setdefault(int(index), {})[name] = torch.tensor(tensor)
+        for place, index in enumerate(self._rest):
+            keys = {kind: f"{kind}.{names[index]}" for kind in ADAM_STATE}
+            if all(key in tensors for key in keys.values()):
+                adam["state"][place] = {kind: torch.tensor(tensors[key]) for kind, key in keys.items()}
         self.adam.load_state_dict(adam)
 
 

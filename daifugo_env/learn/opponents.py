@@ -8,8 +8,6 @@ from numpy.typing import NDArray
 
 from ..batch.env import BatchEnv, games_of
 from ..bots import BatchBot
-from ..bots.networks.bot import NeuralBot
-from ..bots.networks.inference import Network
 from ..bots.networks.layers import Tensors
 from ..core.rules import Rules
 from ..encoding.decisions import Decisions
@@ -17,24 +15,26 @@ from ..runners.batch import BatchRunner
 from ..runners.pools import Pool, as_pool
 from ..runners.seating import Lineups, Player, as_bot, bots_in, seat_opponents
 from .checkpoint import with_prefix
+from .networks import frozen
 from .settings import Settings
 
 PAST_VERSIONS = 8
 SCORED_GAMES, SCORED_ROUNDS = 384, 4
 
 
-def frozen(tensors: Tensors) -> NeuralBot:
-    return NeuralBot([Network(tensors)])
-
-
 def seated_in(
-    lineups: Lineups, rules: Sequence[Rules], seed: int, threads: int = 1
+    lineups: Lineups, rules: Sequence[Rules], seed: int, threads: int = 1, history: int = 0
 ) -> tuple[BatchEnv, BatchRunner]:
-    """A game for each lineup. Forced moves are skipped, unless a bot plays from views."""
+    """Return a game for each lineup, whose steps carry at least so many turns of history.
+
+    Forced moves are skipped, unless a bot plays from views.
+    """
     bots = bots_in(lineups)
     views = not all(bot.batched for bot in bots)
-    history = max([views, *(bot.history for bot in bots)])  # a history makes the batch keep the log for views
-    env = BatchEnv(rules, len(lineups), seed, threads, skip_forced=not views, history=int(history))
+    history = max([history, *(bot.history for bot in bots)])
+    if views:
+        history = max(history, 1)  # which makes the batch keep the log that views need
+    env = BatchEnv(rules, len(lineups), seed, threads, skip_forced=not views, history=history)
     runner = BatchRunner(games_of(env))
     runner.seat(lineups)
     return env, runner
@@ -43,8 +43,9 @@ def seated_in(
 class PastPolicies(BatchBot):
     """One of the last few versions that were scored, drawn anew at each score."""
 
-    def __init__(self, saved: Tensors, seed: int) -> None:
+    def __init__(self, saved: Tensors, network: str | None, seed: int) -> None:
         super().__init__(seed)
+        self.network = network
         self.versions = _past_versions(saved)
         self.remember(saved)
 
@@ -54,7 +55,11 @@ class PastPolicies(BatchBot):
         self.choose(int(self.rng.integers(len(self.versions))))
 
     def choose(self, index: int) -> None:
-        self.chosen, self.playing = index, frozen(self.versions[index])
+        """Play as this version from now on, and ask for the history that it reads."""
+        self.chosen = index
+        self.playing = frozen(self.versions[index], self.network)
+        self.history = getattr(self.playing, "history", 0)
+        self.across_rounds = getattr(self.playing, "across_rounds", False)
 
     def score(self, decisions: Decisions) -> NDArray[Any]:
         return self.playing.score(decisions)
@@ -70,7 +75,8 @@ class Opponents:
     def __init__(self, settings: Settings, saved: Tensors, seed: int) -> None:
         self._rule_sets, self._rng = settings.rule_sets(), np.random.default_rng(seed)
         self._players: list[Player] = [
-            PastPolicies(saved, seed) if name == "past" else name for name in settings.opponents
+            PastPolicies(saved, settings.network, seed) if name == "past" else name
+            for name in settings.opponents
         ]
         for player in self._players:  # also one that draws no game
             as_bot(player)
@@ -114,10 +120,10 @@ class Opponents:
 
 
 def points_above_level(
-    policy: Tensors, yardstick: str, rule_sets: Sequence[Rules], seed: int, games: int = SCORED_GAMES
+    bot: BatchBot, yardstick: str, rule_sets: Sequence[Rules], seed: int, games: int = SCORED_GAMES
 ) -> float:
     """A quick score on the same deals every time. It shows a trend; `daifugo arena` gives intervals."""
-    bot, sizes = frozen(policy), [rule_sets[game % len(rule_sets)].players for game in range(games)]
+    sizes = [rule_sets[game % len(rule_sets)].players for game in range(games)]
     players: dict[int, list[Player | None]] = {
         game: [bot, *[yardstick] * (size - 1)] for game, size in enumerate(sizes)
     }

@@ -1,61 +1,57 @@
-"""Playing games with the current policy, and estimating each decision's advantage."""
+"""Playing games with the current policy, one decision in each at a time."""
 
 import json
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
 import torch
-from numpy.typing import NDArray
-from torch import Tensor
 
-from .._support.arrays import Floats
+from .._support.arrays import Flags, Floats, Ints
 from ..batch.loop import NO_MOVE
 from ..batch.step import Step
 from ..bots.networks.layers import Tensors
-from ..bots.networks.modules import hidden_ranks, tensors_of
-from ..core.rules import MAX_PLAYERS
-from ..encoding.observation import OBSERVATION_SLICES
+from ..bots.networks.modules import segment_log_softmax
+from ..bots.networks.protocol import Inputs, Samples
+from ..encoding.decisions import Decisions
 from ..runners.seating import bots_in
 from .checkpoint import with_prefix
-from .learner import Learner, Minibatch, PolicySamples
+from .learner import Learner, check_not_diverged
 from .opponents import Opponents, seated_in
-from .passes import move_log_probabilities, seat_values
 from .replay import ReplayableGames
 
-SEATS = np.arange(MAX_PLAYERS)
-DIVERGED = 1e9  # no sound network holds or gives such a number
 
+class Turn(NamedTuple):
+    """One decision in each of N games, among M legal moves in all."""
 
-class Transition(NamedTuple):
-    """One decision from each game. Values and rewards are by seat."""
-
-    seat: NDArray[np.int64]
-    owners: NDArray[np.int64]
-    observation: Tensor
-    state: Tensor
-    move_features: Tensor
-    chosen: NDArray[np.int64]
-    log_probabilities: Floats
-    learns: NDArray[np.bool_]  # false where an opponent moved
-    values: Floats
-    rewards: Floats
+    step: Step  # the positions
+    inputs: Inputs  # as the policy read them
+    log_probabilities: Floats  # [M]
+    chosen: Ints  # [N]: the policy's move, as an index into the M
+    learns: Flags  # [N]: false where an opponent moved in its place
 
 
 class SelfPlay:
+    """The games of one process. `step` holds their positions now."""
+
     def __init__(self, learner: Learner, opponents: Opponents, seed: int, saved: Tensors) -> None:
-        """It goes on with the games in `saved`, if that checkpoint holds this process's."""
-        self.learner, self.opponents, self.settings = learner, opponents, learner.settings
-        settings, own = self.settings, with_prefix(saved, f"rank.{learner.processes.rank}.")
+        """Deal new games, or go on with those in `saved`, if that checkpoint holds this process's."""
+        self.learner = learner
+        self.opponents = opponents
+        self.settings = settings = learner.settings
+        self.rng = np.random.default_rng(seed)
+        own = with_prefix(saved, f"rank.{learner.processes.rank}.")
         if own:
             opponents.restore(own, saved)
-        self.env, self.runner = seated_in(opponents.lineups, settings.rule_sets(), seed, settings.threads)
+        self.env, self.runner = seated_in(
+            opponents.lineups, settings.rule_sets(), seed, settings.threads, learner.policy.history
+        )
+        if learner.policy.across_rounds:
+            self.runner.games.keep_past(learner.policy.history)
         self.games = ReplayableGames(self.env, seed, recording=bool(settings.decisions))
         self.step = self.games.restore(own) if own else self.games.start()
-        self._draw_opponents(np.arange(settings.games))
-        self.players = (
-            self.step.observation[:, OBSERVATION_SLICES["seated"]].sum(1, keepdims=True).astype(int)
-        )
-        self.rng = np.random.default_rng(seed)
+        self._everyone = np.arange(settings.games)
+        self._draw_opponents(self._everyone)
         states = json.loads(own["generators"].tobytes()) if own else ()
         # Where an opponent had one generator for all its seats, the further ones start afresh.
         for rng, state in zip(self._generators(), states, strict=False):
@@ -63,7 +59,7 @@ class SelfPlay:
         _ = self.step.move_features, self.step.state  # so that any compiling is over before the clock starts
 
     def tensors(self) -> Tensors:
-        """All that this process needs, beside the networks, to go on as if it had never stopped."""
+        """Return all that this process needs, beside the networks, to go on as if it had never stopped."""
         states = json.dumps([generator.bit_generator.state for generator in self._generators()]).encode()
         own: dict[str, Any] = {
             **self.games.tensors(),
@@ -72,130 +68,67 @@ class SelfPlay:
         }
         return {f"rank.{self.learner.processes.rank}.{name}": tensor for name, tensor in own.items()}
 
+    def play_turn(self) -> Turn:
+        """Make one move in every game: the opponent's where one sits, and elsewhere one from the policy."""
+        step = self.step
+        inputs, log_probabilities = self.evaluate()
+        chosen = step.best(log_probabilities + self.rng.gumbel(size=len(step.legal)))  # Gumbel-max sampling
+        theirs = self.runner.choose(step, self._everyone)
+        learns = theirs == NO_MOVE
+        actions = np.where(learns, step.legal[chosen], theirs)
+        self.runner.show_round_ends(self._everyone, actions)
+        self.step = self.games.step(actions)
+        self._draw_opponents(np.flatnonzero(self.step.done))
+        return Turn(step, inputs, log_probabilities, chosen, learns)
+
+    @torch.no_grad()
+    def evaluate(self) -> tuple[Inputs, Floats]:
+        """Return the positions as the policy reads them, and each legal move's log-probability."""
+        learner, policy = self.learner, self.learner.policy
+        inputs = policy.inputs_of(self._decisions(), learner.device, learner.dtype)
+        with learner.autocast():
+            logits = policy.logits(policy.encode(inputs), inputs)
+        log_probabilities = segment_log_softmax(logits, inputs.owners, self.settings.games).cpu()
+        check_not_diverged(log_probabilities)
+        return inputs, log_probabilities.numpy()
+
+    def samples(self, turn: Turn, games: Ints, advantage: Floats, weight: Floats) -> tuple[Samples, Ints]:
+        """Return the decisions of some games, in rising order, and their moves' indexes among the turn's."""
+        owners, on_device = turn.step.owners, self.learner.on_device
+        moves = np.flatnonzero(np.isin(owners, games, kind="table"))
+        rows = on_device(games)
+        history = turn.inputs.history
+        samples = Samples(
+            observation=turn.inputs.observation.index_select(0, rows),
+            history=None if history is None else history.index_select(0, rows),
+            state=on_device(turn.step.state[games], self.learner.dtype),
+            move_features=turn.inputs.move_features.index_select(0, on_device(moves)),
+            owners=on_device(np.searchsorted(games, owners[moves])),
+            chosen=on_device(np.searchsorted(moves, turn.chosen[games])),
+            advantage=on_device(advantage, torch.float32),
+            weight=on_device(weight, torch.float32),
+        )
+        return samples, moves
+
+    def _decisions(self) -> Decisions:
+        """Return the positions, with the kind of history that the policy asks for."""
+        policy = self.learner.policy
+        if not policy.across_rounds:
+            return self.step
+        history = self.runner.games.match_histories(self._everyone, self.step.seat, policy.history)
+        return replace(self.step, history=history)
+
     def _generators(self) -> list[np.random.Generator]:
         theirs = (getattr(seated.bot, "rng", None) for seated in bots_in(self.opponents.lineups))
         return [self.rng, *(rng for rng in theirs if isinstance(rng, np.random.Generator))]
 
-    @torch.no_grad()
-    def rollout(self) -> list[Minibatch]:
-        """Play `settings.steps` decisions in each game. Returns a minibatch for each step, the last first."""
-        with self.learner.autocast():
-            trajectory = [self._act(self.step) for _ in range(self.settings.steps)]
-            last = self.step
-            next_values = self._values(last, self._input(last.observation), self._input(last.state))
-
-        # Generalised advantage estimation for every seat at once, since the critic values them all.
-        advantages, minibatches = np.zeros_like(next_values), []
-        for transition in reversed(trajectory):
-            seat, values, rewards = transition.seat, transition.values, transition.rewards
-            nonterminal = ~rewards.any(axis=1, keepdims=True)
-            advantages = (
-                rewards + nonterminal * (next_values + self.settings.gae_lambda * advantages) - values
-            )
-            next_values = values
-            returns = self._tensor(self._rotate(values + advantages, seat))
-            samples = self.priority_sample(transition, advantages[np.arange(len(seat)), seat])
-            minibatches.append(Minibatch(transition.observation, transition.state, returns, samples))
-        return minibatches
-
-    @torch.no_grad()
-    def check_networks(self) -> None:
-        """Before they are saved over the last good ones."""
-        _check_finite(*tensors_of(self.learner.policy, self.learner.critic).values())
-        with self.learner.autocast():
-            self._evaluate(self.step)
-
-    def _evaluate(self, step: Step) -> tuple[Tensor, Tensor, Tensor, Floats, Floats]:
-        """The networks' three inputs, each legal move's log-probability, and each seat's value."""
-        observation, state, features = map(self._input, (step.observation, step.state, step.move_features))
-        policy, owners = self.learner.policy, self._tensor(step.owners)
-        log_probabilities = move_log_probabilities(policy, policy.encode(observation), features, owners)
-        outputs = log_probabilities.cpu().numpy(), self._values(step, observation, state)
-        _check_finite(*outputs)
-        return observation, state, features, *outputs
-
-    def _act(self, step: Step) -> Transition:
-        observation, state, features, log_probabilities, values = self._evaluate(step)
-        chosen = step.best(log_probabilities + self.rng.gumbel(size=len(step.legal)))  # Gumbel-max sampling
-        everyone = np.arange(len(chosen))
-        theirs = self.runner.choose(step, everyone)
-        actions = np.where(learns := theirs == NO_MOVE, step.legal[chosen], theirs)
-        self.runner.show_round_ends(everyone, actions)
-        self.step = self.games.step(actions)
-        self._draw_opponents(np.flatnonzero(self.step.done))
-        return Transition(
-            seat=step.seat,
-            owners=step.owners,
-            observation=observation,
-            state=state,
-            move_features=features,
-            chosen=chosen,
-            log_probabilities=log_probabilities,
-            learns=learns,
-            values=values,
-            rewards=self._rewards(self.step),
-        )
-
-    def _draw_opponents(self, games: NDArray[np.int64]) -> None:
-        """By each match's episode id, so that a resumed run finds the same ones in their seats."""
-        keys, episodes = (self.settings.seed, self.learner.processes.rank), self.runner.games.episodes
+    def _draw_opponents(self, games: Ints) -> None:
+        """Draw by each match's episode id, so that a resumed run finds the same ones in their seats."""
+        keys = (self.settings.seed, self.learner.processes.rank)
+        episodes = self.runner.games.episodes
         self.runner.draw(games.tolist(), lambda game: np.random.default_rng([*keys, episodes[game]]))
 
-    def _rewards(self, step: Step) -> Floats:
-        """The env's rewards, which fall evenly from +1 to −1, mapped onto `settings.place_values`."""
-        even = np.pad(step.rewards, ((0, 0), (0, len(SEATS) - self.env.players)))
-        values = self.settings.place_values
-        rewards = np.interp(-even, np.linspace(-1, 1, len(values)), values).astype(np.float32)
-        return rewards * even.any(axis=1, keepdims=True)
 
-    def priority_sample(self, transition: Transition, advantage: Floats) -> PolicySamples:
-        """Most moves are near certain or change nothing, and their gradient is not worth its cost.
-
-        Priority sampling keeps a fixed number, by the gradient's size, with weights that leave it unbiased.
-        """
-        advantage = advantage / (advantage.std() + 1e-8)
-        log_probability = transition.log_probabilities[transition.chosen]
-        gradient_size = (np.abs(advantage) + 0.2) * (1 - np.exp(log_probability)) + 0.02
-        importance = gradient_size * transition.learns + 1e-9
-        priority, count = importance / (1 - self.rng.random(len(importance))), len(importance)
-        ranked = np.argsort(-priority)
-        keep = max(round(self.settings.policy_share * count), 1)
-        rows, threshold = np.sort(ranked[:keep]), priority[ranked[keep]] if keep < count else 0
-        weight = np.maximum(threshold / importance[rows], 1) * transition.learns[rows] / count
-
-        moves = np.flatnonzero(np.isin(transition.owners, rows, kind="table"))
-        index = self._tensor(rows)
-        return PolicySamples(
-            transition.observation.index_select(0, index),
-            hidden_ranks(transition.state.index_select(0, index)).float(),
-            transition.move_features.index_select(0, self._tensor(moves)),
-            self._tensor(np.searchsorted(rows, transition.owners[moves])),
-            self._tensor(np.searchsorted(moves, transition.chosen[rows])),
-            self._tensor(log_probability[rows]),
-            self._tensor(advantage[rows]),
-            self._tensor(weight.astype(np.float32)),
-        )
-
-    def _values(self, step: Step, observation: Tensor, state: Tensor) -> Floats:
-        """By seat, where the critic gives them from the mover on."""
-        values = seat_values(self.learner.critic, observation, state, self.learner.seats).cpu().numpy()
-        return self._rotate(values, -step.seat)
-
-    def _rotate(self, by_seat: Floats, first: NDArray[np.int64]) -> Floats:
-        """Each game's row from seat `first` on. The columns of empty seats stay where they are."""
-        seats = np.where(self.players > SEATS, (SEATS + first[:, None]) % self.players, SEATS)
-        return np.take_along_axis(by_seat, seats, axis=1)
-
-    def _input(self, array: Floats) -> Tensor:
-        return torch.from_numpy(array).to(self.learner.device, self.learner.dtype)
-
-    def _tensor(self, array: NDArray[Any]) -> Tensor:
-        return torch.from_numpy(array).to(self.learner.device)
-
-
-def _check_finite(*arrays: Floats) -> None:
-    if not all(np.abs(array).max(initial=0) < DIVERGED for array in arrays):
-        raise ValueError(
-            "the run has diverged, so it stops with its last good policy and checkpoint; "
-            "start a new one with a lower --learning-rate"
-        )
+def valued(rewards: Floats, place_values: tuple[float, ...]) -> Floats:
+    """Map the env's rewards, which fall evenly from +1 to −1, onto the values of the places."""
+    return np.interp(-rewards, np.linspace(-1, 1, len(place_values)), place_values).astype(np.float32)

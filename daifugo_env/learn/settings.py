@@ -1,33 +1,35 @@
 """Every setting of a training run. Each is a flag."""
 
 import math
-import random
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 
 from .._support.arguments import usual_spelling
+from ..bots.factories import split_name
 from ..bots.loading import usual_name
-from ..core.mixes import random_common_mix, random_mix
-from ..core.rules import Rules
+from ..core.rules import Rules, as_rules
 from ..runners.pools import as_pool
+from .rule_sets import rule_sets
 
-EVERYDAY = ("simple", "standard", "tournament", "all-in")
-CUSTOM_MIXES = 96
+_ABOVE_0 = ("minutes", "checkpoint_seconds", "width", "games", "steps", "learning_rate", "clip", "threads")
+_SHARES = ("opponent_share", "gae_lambda", "policy_share", "entropy", "final_entropy")
+_AT_LEAST = {"seed": 0, "mix_seed": 0, "belief_weight": 0, "head": 2, "decisions": 1}
 
 
 @dataclass(frozen=True, kw_only=True)
 class Settings:
-    """Train a policy by PPO self-play. It ends up in OUT/policy.safetensors."""
+    """Train a policy by self-play. It ends up in OUT/policy.safetensors."""
 
     out: Path
     """The run's folder, for weights, the checkpoint, TensorBoard logs and the learning curve."""
-    rules: tuple[str, ...] = ("standard",)
-    """Presets, which share the games equally. Also everyday (simple, standard, tournament and all-in),
-    custom (random mixes of the common house rules) and custom-v1 (of all settings)."""
+    rules: tuple[str | Rules, ...] = ("standard",)
+    """Presets or `Rules`, which share the games equally. Also everyday, custom and custom-v1."""
+    rule_changes: Mapping[str, Any] = field(default_factory=dict, hash=False)
+    """Fields of `Rules` that are set in every game, such as {"jokers": 2}."""
     players: tuple[int, ...] = ()
     """Table sizes. By default, each preset's own."""
     minutes: float = 10
@@ -36,13 +38,19 @@ class Settings:
     """A budget in decisions, in place of minutes. The same seed then gives the same weights."""
     seed: int = 0
     """For the deals, the first weights and the sampled moves."""
+    mix_seed: int | None = None
+    """Draws the mixes of custom and custom-v1. Left out: 0, or on --resume the run's own."""
     resume: bool = False
     """Go on from the checkpoint in OUT."""
     overwrite: bool = False
     """Replace the run in OUT."""
 
+    network: str | None = None
+    """A Torch module of your own, as module:Class, in place of the stock policy."""
+    critic: str | None = None
+    """A Torch module of your own, as module:Class, in place of the stock critic."""
     start_from: str | None = None
-    """A shipped bot or a weights file to begin with, in place of random weights. It sets the sizes."""
+    """A shipped bot or a weights file to begin with, in place of random weights. It sets the stock sizes."""
     opponents: tuple[str, ...] = ()
     """Fixed bots, or past (earlier versions of the learner), to mix in."""
     opponent_weights: tuple[float, ...] = ()
@@ -58,7 +66,7 @@ class Settings:
     """The time between checkpoints. Under a budget in minutes, each has a score."""
 
     width: int = 192
-    """The width of the layers that encode a position, in the policy and the critic."""
+    """The width of the layers that encode a position, in the stock policy and critic."""
     head: int = 128
     """The width of the layer that scores each move."""
     move_features: Literal["all", "plain"] = "all"
@@ -85,82 +93,80 @@ class Settings:
     device: str = "cpu"
     """Such as cuda. The games themselves always run on the CPU."""
     precision: Literal["auto", "bfloat16", "float32"] = "auto"
-    """auto takes bfloat16 where the hardware has it."""
+    """auto takes bfloat16 for the stock networks, where the hardware has it."""
     threads: int = 1
     """For each process. More processes use cores better than more threads do."""
 
     def __post_init__(self) -> None:
-        if isinstance(self.opponents, Mapping):  # a pool, as the arena takes one
-            object.__setattr__(self, "opponent_weights", tuple(self.opponents.values()))
-        # One spelling, or a run would not resume under another.
-        for name, usual in (
-            ("rules", tuple(map(usual_spelling, self.rules))),
-            ("opponents", tuple(map(_usual_player, self.opponents))),
-            ("yardstick", usual_name(self.yardstick)),
-            ("start_from", self.start_from and usual_name(self.start_from)),
-        ):
-            object.__setattr__(self, name, usual)
-        for name, value in vars(self).items():
-            if isinstance(value, float | np.floating) and not math.isfinite(value):
-                raise ValueError(f"{flag(name)} must be a finite number, not {value}")
-        for name in (
-            "minutes",
-            "checkpoint_seconds",
-            "width",
-            "games",
-            "steps",
-            "learning_rate",
-            "clip",
-            "threads",
-        ):
-            if not getattr(self, name) > 0:
-                raise ValueError(f"{flag(name)} must be above 0, not {getattr(self, name)}")
-        for name in ("opponent_share", "gae_lambda", "policy_share", "entropy", "final_entropy"):
-            if not 0 <= getattr(self, name) <= 1:
-                raise ValueError(f"{flag(name)} must be from 0 to 1, not {getattr(self, name)}")
-        for name, least in (("seed", 0), ("belief_weight", 0), ("head", 2)):
-            if not getattr(self, name) >= least:
-                raise ValueError(f"{flag(name)} must be {least} or more, not {getattr(self, name)}")
-        if self.decisions is not None:
-            if not self.decisions >= 1:
-                raise ValueError(f"--decisions must be 1 or more, not {self.decisions}")
-            if self.minutes != Settings.minutes:
-                raise ValueError("--minutes and --decisions exclude each other")
-        if len(self.place_values) < 2 or not all(map(math.isfinite, self.place_values)):
-            raise ValueError("--place-values needs at least two numbers, for first place and for last")
-        if self.move_features not in ("all", "plain"):
-            raise ValueError(f"--move-features must be all or plain, not {self.move_features!r}")
+        self._respell()
+        self._check_numbers()
+        self._check_networks()
         if self.opponent_weights:
             if len(self.opponent_weights) != len(self.opponents):
                 raise ValueError("--opponent-weights needs one number for each of --opponents")
             as_pool(dict(enumerate(self.opponent_weights)))
         if self.resume and self.overwrite:
             raise ValueError("--resume and --overwrite exclude each other")
+        if "players" in self.rule_changes:
+            raise ValueError("give table sizes as players, not among rule_changes")
         self.rule_sets()
 
     def rule_sets(self) -> list[Rules]:
-        """The rules of the games, as `BatchEnv` takes a mix."""
-        names = [each for name in self.rules for each in (EVERYDAY if name == "everyday" else [name])]
-        if not names:
-            raise ValueError("--rules needs at least one preset")
-        # Each kind of mix has its own generator, so that neither shifts the other's draws.
-        common_rng, all_rng, mix = random.Random(self.seed), random.Random(f"custom-v1 {self.seed}"), []
-        for index in range(CUSTOM_MIXES):
-            players = self.players[index % len(self.players)] if self.players else None
-            for name in names:
-                if name == "custom-v1":
-                    rules = random_mix(all_rng, players)
-                else:
-                    rules = random_common_mix(common_rng) if name == "custom" else _preset(name)
-                mix.append(rules if players is None or rules.uecda else rules.replace(players=players))
-        return mix
+        """Return the rules of the games, as `BatchEnv` takes a mix."""
+        return rule_sets(self.rules, self.players, self.rule_changes, self.mix_seed or 0)
 
+    def _respell(self) -> None:
+        """Give each setting one spelling, or a run would not resume under another."""
+        rules = [self.rules] if isinstance(self.rules, str | Rules) else self.rules
+        start_from = self.start_from and usual_name(str(self.start_from))
+        usual = {
+            "out": Path(self.out),
+            "rules": tuple(
+                usual_spelling(each) if isinstance(each, str) else as_rules(each) for each in rules
+            ),
+            "rule_changes": dict(self.rule_changes),
+            "opponents": tuple(map(_usual_player, self.opponents)),
+            "yardstick": usual_name(self.yardstick),
+            "start_from": start_from,
+            "network": self.network or split_name(start_from).factory,
+        }
+        if isinstance(self.opponents, Mapping):  # a pool, as the arena takes one
+            usual["opponent_weights"] = tuple(self.opponents.values())
+        for name, value in usual.items():
+            object.__setattr__(self, name, value)
 
-def _preset(name: str) -> Rules:
-    try:
-        return Rules.preset(name)
-    except ValueError as error:
-        raise ValueError(f"{error}, everyday, custom or custom-v1") from None
+    def _check_numbers(self) -> None:
+        for name, value in vars(self).items():
+            if isinstance(value, float | np.floating) and not math.isfinite(value):
+                raise ValueError(f"{flag(name)} must be a finite number, not {value}")
+            if name in _ABOVE_0 and not value > 0:
+                raise ValueError(f"{flag(name)} must be above 0, not {value}")
+            if name in _SHARES and not 0 <= value <= 1:
+                raise ValueError(f"{flag(name)} must be from 0 to 1, not {value}")
+            if name in _AT_LEAST and value is not None and not value >= _AT_LEAST[name]:
+                raise ValueError(f"{flag(name)} must be {_AT_LEAST[name]} or more, not {value}")
+        if self.decisions is not None and self.minutes != Settings.minutes:
+            raise ValueError("--minutes and --decisions exclude each other")
+        if len(self.place_values) < 2 or not all(map(math.isfinite, self.place_values)):
+            raise ValueError("--place-values needs at least two numbers, for first place and for last")
+
+    def _check_networks(self) -> None:
+        if self.move_features not in ("all", "plain"):
+            raise ValueError(f"--move-features must be all or plain, not {self.move_features!r}")
+        for name in ("network", "critic"):
+            given = getattr(self, name)
+            if given is not None and split_name(given) != (given, None):
+                raise ValueError(
+                    f"{flag(name)} takes module:Class, not {given!r:.80}; weights go in --start-from"
+                )
+        unused = ["head", "move_features", "belief_weight"] if self.network else []
+        if self.network and self.critic:
+            unused.append("width")
+        for name in unused:
+            if getattr(self, name) != getattr(Settings, name):
+                raise ValueError(
+                    f"{flag(name)} is for the stock network, and would not change {self.network}"
+                )
 
 
 def _usual_player(name: str) -> str:

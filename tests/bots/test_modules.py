@@ -12,7 +12,7 @@ from daifugo_env.bots import weights_files
 from daifugo_env.bots.modules import Critic, Policy, Reflex, save_onnx, save_reflex
 from daifugo_env.bots.networks.files import read_weights
 from daifugo_env.bots.networks.inference import Network
-from daifugo_env.bots.networks.modules import tensors_of
+from daifugo_env.bots.networks.module_files import tensors_of
 
 
 def step_of(rules, games=64, moves=12, **options):

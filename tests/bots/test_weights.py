@@ -71,7 +71,7 @@ def test_the_second_format_still_opens():
 def test_a_file_says_what_it_is_for(tmp_path):
     save_policy(tmp_path / "mine.safetensors", Policy(4, 4), Critic(4, 4))
     about = weights.read_tensors(tmp_path / "mine.safetensors")[1]
-    assert (about["version"], about["environment"]) == (2, "daifugo-v1")
+    assert (about["version"], about["environment"]) == (3, "daifugo-v1")
     assert (about["architecture"], about["actions"]) == ("move-scorer", 8397)
 
 
@@ -104,7 +104,7 @@ def rewritten(**changes):
         (lambda: SAMPLE.read_bytes()[:-4] + b"flip", "checksum"),
         (lambda: b"PK\x03\x04 a pickle", "not a safetensors file"),
         (lambda: safetensors.numpy.save({"w": np.zeros(2)}), "not a daifugo-policy file"),
-        (lambda: rewritten(version=3), "newer"),
+        (lambda: rewritten(version=4), "newer"),
         (lambda: rewritten(action_table="abc"), "another action table"),
         (lambda: rewritten(actions=2368), "another action table"),
         (lambda: rewritten(actions="all"), "another action table"),

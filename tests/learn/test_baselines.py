@@ -52,6 +52,7 @@ def test_the_curves_are_drawn_and_no_finished_run_is_made_again(tmp_path, monkey
         curves.MEASURES, "mini", ("", partial(exploitability, rules=Rules.preset("mini", blind=8)))
     )
     monkeypatch.setattr(curves, "SIXTEENTHS", (16,))
+    monkeypatch.setattr(loop, "save_onnx", lambda *_: None)
     monkeypatch.setattr(loop, "points_above_level", lambda *_: 0)
     monkeypatch.setattr(Report, "log_score", lambda _: None)
     draw = partial(curves.main, 32, 32, 1, tmp_path, tmp_path / "curves.png")

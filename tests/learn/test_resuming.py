@@ -9,19 +9,21 @@ import subprocess
 import sys
 import time
 from dataclasses import replace
+from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
 import pytest
-from learn.runs import ROOT, TINY, TINY_FLAGS, learner_and_games
+from learn.runs import ROOT, TINY, TINY_FLAGS, TORCHRUN, learner_and_method
 
-from daifugo_env import BatchEnv, formats, load_bot
-from daifugo_env.bots.networks.files import read_tensors, read_weights
+from daifugo_env import BatchEnv, Rules, formats, load_bot
+from daifugo_env.bots.networks.files import read_tensors, read_weights, write_tensors
 from daifugo_env.bots.networks.layers import sizes_of
 from daifugo_env.cli import main
-from daifugo_env.learn import checkpoint, loop, replay
-from daifugo_env.learn.learner import Learner, initial_weights
+from daifugo_env.learn import checkpoint, loop, replay, train_best_response
+from daifugo_env.learn.learner import Learner
 from daifugo_env.learn.loop import train
+from daifugo_env.learn.networks import initial_weights
 from daifugo_env.learn.report import Report
 from daifugo_env.learn.settings import Settings
 
@@ -30,9 +32,9 @@ pytestmark = pytest.mark.usefixtures("quick_scores")
 
 def test_a_restored_learner_takes_the_same_next_step(tmp_path):
     settings = Settings(out=tmp_path, **TINY | {"width": 16})
-    learner, games = learner_and_games(settings)
-    learner.update(games.rollout(), 0)
-    restored, minibatches = learner_and_games(settings, learner.tensors())[0], games.rollout()
+    learner, method = learner_and_method(settings)
+    learner.update(method.rollout(), 0)
+    restored, minibatches = learner_and_method(settings, learner.tensors())[0], method.rollout()
     learner.update(minibatches, 0.5), restored.update(minibatches, 0.5)
     assert all(np.array_equal(tensor, restored.tensors()[name]) for name, tensor in learner.tensors().items())
 
@@ -106,9 +108,9 @@ def test_a_stored_budget_in_decisions_goes_on_with_its_games(tmp_path):
     assert about["version"] == 2
     settings = Settings(out=tmp_path, resume=True, **about["settings"])
     tensors = checkpoint.load(settings)[-1]
-    games = learner_and_games(settings, tensors)[1]
-    assert games.step.legal[games.step.offsets[1:] - 1].tolist() == [51, 48, 17, 87]
-    now = games.tensors()
+    method = learner_and_method(settings, tensors)[1]
+    assert method.games.step.legal[method.games.step.offsets[1:] - 1].tolist() == [51, 48, 17, 87]
+    now = method.games.tensors()
     assert (
         json.loads(now.pop("rank.0.generators").tobytes())[0]
         == json.loads(tensors["rank.0.generators"].tobytes())[0]
@@ -132,14 +134,18 @@ def test_a_resumed_run_keeps_the_bots_that_it_began_with(version, written, meant
         patch.setattr(checkpoint, "latest_name", lambda _: written)
         patch.setattr(formats, "CHECKPOINT", formats.CHECKPOINT._replace(version=version))
         checkpoint.save(settings, checkpoint.Progress(), initial_weights(settings))
-    assert checkpoint.load(replace(settings, resume=True))[0] == {"opponents": [meant], "yardstick": meant}
+    assert checkpoint.load(replace(settings, resume=True))[0] == {
+        "opponents": [meant],
+        "yardstick": meant,
+        "mix_seed": 0,
+    }
     assert train(replace(settings, resume=True))
     assert train(replace(settings, resume=True, opponents=(meant,)))
     with pytest.raises(ValueError, match=f"--opponents was {meant} and is now hard-v1"):
         train(replace(settings, resume=True, opponents=("hard",)))
 
 
-@pytest.mark.parametrize("version", [1, 2, 3])
+@pytest.mark.parametrize("version", [1, 2, 3, 4])
 def test_each_checkpoint_format_still_resumes(version, tmp_path):
     shutil.copy(
         ROOT / f"tests/samples/checkpoint-v{version}.safetensors", tmp_path / "checkpoint.safetensors"
@@ -148,10 +154,35 @@ def test_each_checkpoint_format_still_resumes(version, tmp_path):
     assert about["version"] == version
     settings = Settings(out=tmp_path, resume=True, **about["settings"])
     _, progress, tensors = checkpoint.load(settings)
-    learner, games = learner_and_games(settings, tensors)
+    learner, method = learner_and_method(settings, tensors)
     assert progress.decisions > 0
-    assert all(np.array_equal(tensor, tensors[name]) for name, tensor in learner.tensors().items())
-    assert np.isfinite(list(learner.update(games.rollout(), 0).values())).all()
+    kept = {name: each for name, each in tensors.items() if not name.startswith(("past.", "rank."))}
+    assert kept.keys() == learner.tensors().keys()
+    assert all(np.array_equal(tensor, kept[name]) for name, tensor in learner.tensors().items())
+    assert np.isfinite(list(learner.update(method.rollout(), 0).values())).all()
+
+
+def test_a_checkpoint_keeps_its_mixes_also_from_when_the_seed_drew_them(tmp_path):
+    settings = Settings(out=tmp_path, rules=("custom",), seed=5, resume=True, **TINY)
+    old = {name: getattr(settings, name) for name in ("rules", "seed", *TINY)} | {"yardstick": "random-v0"}
+    version_3 = formats.CHECKPOINT._replace(version=3)
+    write_tensors(
+        tmp_path / "checkpoint.safetensors", initial_weights(settings), version_3, settings=old, progress={}
+    )
+    assert checkpoint.load(settings)[0]["mix_seed"] == 5
+    with pytest.raises(ValueError, match="--mix-seed was 5 and is now 0"):
+        checkpoint.load(replace(settings, mix_seed=0))
+    with pytest.raises(ValueError, match=r"the change to the rules was not given and is now \(jokers=2\)"):
+        checkpoint.load(replace(settings, rule_changes={"jokers": 2}))
+
+
+def test_a_best_response_of_version_3_goes_on_under_its_rules(tmp_path):
+    shutil.copy(ROOT / "tests/samples/checkpoint-v3-exploit.safetensors", tmp_path / "checkpoint.safetensors")
+    start = Path("start.safetensors")
+    with pytest.raises(ValueError, match=r"--rules was \(players=2, .*blind=8"):
+        train_best_response("random", "mini", 30_000, tmp_path, start_from=start, seed=3)
+    train_best_response("random", Rules.preset("mini", blind=8), 30_000, tmp_path, start_from=start, seed=3)
+    assert progress_in(tmp_path)["decisions"] == 32_768
 
 
 @pytest.mark.parametrize("flag", ["resume", "overwrite"])
@@ -203,21 +234,13 @@ def progress_in(folder):
 
 @pytest.mark.skipif(sys.platform != "linux", reason="names the loopback interface")
 def test_two_ranks_stop_and_resume(tmp_path):
-    torchrun = [
-        "-m",
-        "torch.distributed.run",
-        "--nproc-per-node=2",
-        "--rdzv-backend=c10d",
-        "--rdzv-endpoint=127.0.0.1:0",
-        "--local-addr=127.0.0.1",
-    ]
     flags = ["--out", tmp_path, "--checkpoint-seconds", "0.01", "--decisions", "1000000000", *TINY_FLAGS]
     seen = [progress_in(tmp_path)]
     for program, stop in (
         ("daifugo_env train", signal.SIGTERM),
         ("daifugo_env train --resume", signal.SIGINT),
     ):
-        command = [sys.executable, *torchrun, "-m", *program.split(), *flags]
+        command = [sys.executable, *TORCHRUN, "-m", *program.split(), *flags]
         environment = os.environ | {"GLOO_SOCKET_IFNAME": "lo"}
         with subprocess.Popen(command, cwd=ROOT, env=environment, stdout=subprocess.PIPE, text=True) as run:
             while run.poll() is None and progress_in(tmp_path)["decisions"] <= seen[-1]["decisions"]:

@@ -5,16 +5,20 @@ from dataclasses import asdict
 import numpy as np
 import pytest
 import torch
-from learn.runs import ROOT, TINY, learner_and_games
+from learn.runs import ROOT, TINY, learner_and_method
 
-from daifugo_env import BatchEnv, Rules, move_slices
+from daifugo_env import BatchEnv, Rules, load_bot, move_slices
 from daifugo_env.bots import weights_files
-from daifugo_env.bots.networks.files import read_weights
-from daifugo_env.bots.networks.modules import Critic, Policy, segment_log_softmax
-from daifugo_env.learn.learner import PLAIN_FEATURES, _dtype_for
+from daifugo_env.bots.networks import modules
+from daifugo_env.bots.networks.files import read_tensors
+from daifugo_env.bots.networks.modules import Policy
+from daifugo_env.cli.flags import parse
+from daifugo_env.cli.train import TrainFlags
+from daifugo_env.core.mixes import UNSEEN_MIXES
+from daifugo_env.learn.learner import _dtype_for
 from daifugo_env.learn.loop import train
+from daifugo_env.learn.networks import PLAIN_FEATURES, frozen
 from daifugo_env.learn.opponents import points_above_level
-from daifugo_env.learn.passes import move_log_probabilities, seat_values
 from daifugo_env.learn.settings import Settings
 from tests.arena.players import Highest
 
@@ -26,7 +30,7 @@ def test_a_seed_gives_the_released_mix_of_rules(tmp_path):
     defaults = asdict(Rules()).items()
     mixes = [
         Settings(
-            out=tmp_path, seed=seed, rules=("everyday", "custom", "uecda"), players=(3, 4, 5)
+            out=tmp_path, mix_seed=seed, rules=("everyday", "custom", "uecda"), players=(3, 4, 5)
         ).rule_sets()
         for seed in (0, 1)
     ]
@@ -38,14 +42,14 @@ def test_it_learns(tmp_path):
     settings = Settings(
         out=tmp_path, width=32, head=32, games=256, steps=8, learning_rate=0.02, precision="float32"
     )
-    learner, games = learner_and_games(settings)
+    learner, method = learner_and_method(settings)
 
     def score():
-        return points_above_level(learner.tensors(), "easy-v1", [Rules()], 0, games=128)
+        return points_above_level(frozen(learner.tensors(), None), "easy-v1", [Rules()], 0, games=128)
 
     before = score()
     for update in range(30):
-        learner.update(games.rollout(), update / 30)
+        learner.update(method.rollout(), update / 30)
     assert score() > max(before + 0.3, 0.3)
 
 
@@ -53,16 +57,16 @@ def test_the_policy_learns_nothing_from_an_opponents_moves(tmp_path):
     settings = Settings(
         out=tmp_path, opponents=("heuristic", "past"), opponent_share=1, policy_share=1, **TINY
     )
-    games = learner_and_games(settings)[1]
-    learners_turns = games.step.seat == 0
-    assert np.array_equal(games.rollout()[-1].samples.weight.numpy() > 0, learners_turns)
+    method = learner_and_method(settings)[1]
+    learners_turns = method.games.step.seat == 0
+    assert np.array_equal(method.rollout()[-1].samples.weight.numpy() > 0, learners_turns)
 
 
 @torch.no_grad()
 def test_place_values_are_the_rewards(tmp_path):
     settings = Settings(out=tmp_path, players=(5,), place_values=(3, 0, -1), precision="float32", **TINY)
-    games = learner_and_games(settings)[1]
-    while not (rewards := games._act(games.step).rewards).any():
+    method = learner_and_method(settings)[1]
+    while not (rewards := method._play().rewards).any():
         pass
     assert sorted(rewards[rewards.any(axis=1)][0]) == [-1, -0.5, 0, 1.5, 3]
     assert not rewards.any(axis=1).all()
@@ -107,8 +111,8 @@ def test_the_new_mixes_shift_no_old_one(tmp_path):
 )
 def test_it_trains_under_any_rules(changes, tmp_path):
     settings = Settings(out=tmp_path, **TINY | changes)
-    learner, games = learner_and_games(settings)
-    assert np.isfinite(list(learner.update(games.rollout(), 0).values())).all()
+    learner, method = learner_and_method(settings)
+    assert np.isfinite(list(learner.update(method.rollout(), 0).values())).all()
 
 
 @pytest.mark.parametrize("rules", ["mini", "local", "custom-v1"])
@@ -117,13 +121,13 @@ def test_returns_are_the_rounds_rewards_however_it_ends(rules, tmp_path):
     settings = Settings(
         out=tmp_path, rules=(rules,), gae_lambda=1, precision="float32", **TINY | {"steps": 150}
     )
-    games = learner_and_games(settings)[1]
-    steps, act = [], games._act
-    games._act = lambda step: (steps.append(step), act(step))[1]
-    minibatches, outcome, checked = games.rollout(), {}, 0
+    method = learner_and_method(settings)[1]
+    steps, games, play = [], method.games, method._play
+    method._play = lambda: (steps.append(games.step), play())[1]
+    minibatches, outcome, checked = method.rollout(), {}, 0
     for minibatch, step, after in zip(minibatches, steps[::-1], [games.step, *steps[:0:-1]], strict=True):
         returns = minibatch.returns.numpy()
-        for game, players in enumerate(games.players[:, 0]):
+        for game, players in enumerate(method.players[:, 0]):
             if after.rewards[game].any():
                 outcome[game] = after.rewards[game, :players]
                 assert sorted(outcome[game]) == pytest.approx(np.linspace(-1, 1, players))
@@ -139,38 +143,83 @@ def test_the_yardstick_works_under_any_rules(rules, tmp_path):
     rule_sets = Settings(out=tmp_path, rules=(rules,)).rule_sets()
 
     def score(bot, opponent):
-        return points_above_level(read_weights(weights_files(bot)[0]), opponent, rule_sets, 0, 96)
+        return points_above_level(load_bot(weights_files(bot)[0]), opponent, rule_sets, 0, 96)
 
     assert score("selfplay", "random") > 0 > score("easy", "heuristic")
 
 
-def test_emulated_bfloat16_does_not_count(monkeypatch):
+def test_emulated_bfloat16_does_not_count(tmp_path, monkeypatch):
     monkeypatch.setattr(torch.cuda, "is_bf16_supported", lambda including_emulation=True: including_emulation)
-    assert _dtype_for("auto", torch.device("cuda")) == torch.float32
+    assert _dtype_for(Settings(out=tmp_path), torch.device("cuda")) == torch.float32
 
 
-@pytest.mark.parametrize("rules", ["standard", "uecda", "mini", "local"])
-def test_the_quick_passes_give_the_modules_numbers_and_gradients(rules):
+@pytest.mark.parametrize("dtype", [torch.float32, torch.bfloat16])
+def test_moves_that_are_scored_in_parts_get_the_same_logits(dtype, monkeypatch):
     torch.manual_seed(0)
-    env, policy, critic = BatchEnv(rules, 100, seed=0), Policy(8, 8), Critic(8, 8)
-    step = env.reset()
-    observation, state, features, owners = map(
-        torch.from_numpy, (step.observation, step.state, step.move_features, step.owners)
-    )
+    policy, step = Policy(8, 8).to(dtype), BatchEnv("local", 10, seed=0).reset()
+    observation, features = (torch.tensor(each).to(dtype) for each in (step.observation, step.move_features))
+    inputs = policy.encode(observation), features, torch.tensor(step.owners)
+    whole = policy.logits(*inputs)
+    monkeypatch.setattr(modules, "MOVES_IN_CACHE", len(whole) // 2 - 1)
+    torch.testing.assert_close(policy.logits(*inputs), whole)
 
-    def results(log_probabilities, values):
-        loss = log_probabilities.square().mean() + values.square().mean()
-        weights = [*policy.parameters(), *critic.parameters()]
-        return log_probabilities, values, torch.autograd.grad(loss, weights, materialize_grads=True)
 
-    logits = policy.logits(policy.encode(observation), features, owners)
-    torch.testing.assert_close(
-        results(
-            move_log_probabilities(policy, policy.encode(observation), features, owners),
-            seat_values(critic, observation, state, env.players),
-        ),
-        results(segment_log_softmax(logits, owners, 100), critic(observation, state)),
+def test_only_the_mix_seed_draws_the_mixes(tmp_path):
+    def mixes(**seeds):
+        return Settings(out=tmp_path, rules=("custom", "custom-v1"), **seeds).rule_sets()
+
+    assert mixes(seed=1) == mixes(seed=2) == mixes(mix_seed=0) != mixes(mix_seed=1)
+
+
+def test_rules_are_taken_as_they_are(tmp_path):
+    mine = Rules(jokers=2, players=3, sandstorm=True)
+    assert set(Settings(out=tmp_path, rules=mine).rule_sets()) == {mine}
+    assert set(Settings(out=tmp_path, rules=(mine, "mini")).rule_sets()) == {mine, Rules.preset("mini")}
+
+
+def test_the_flags_of_the_rules_change_every_game(tmp_path):
+    words = (
+        f"--out {tmp_path} --rules mini custom custom-v1 --players 3 5 --ranks 6 --jokers 2 --no-eight-cut"
     )
+    mix = parse(TrainFlags, words.split(), "train").settings().rule_sets()
+    assert {(rules.ranks, rules.jokers, rules.eight_cut) for rules in mix} == {(6, 2, False)}
+    assert {rules.players for rules in mix} == {3, 5}
+    assert len(set(mix)) > 100
+
+
+def test_no_change_to_the_rules_makes_custom_v1_draw_an_unseen_mix(tmp_path):
+    held_out = UNSEEN_MIXES["locks"].to_dict()
+    switches = {name: value for name, value in held_out.items() if isinstance(value, bool)}
+    all_but_one = {name: value for name, value in switches.items() if name != "number_lock"}
+    mix = Settings(out=tmp_path, rules=("custom-v1",), rule_changes=all_but_one).rule_sets()
+    assert not any(rules.number_lock for rules in mix)
+    with pytest.raises(ValueError, match="unseen track"):
+        Settings(out=tmp_path, rules=("custom-v1",), rule_changes=switches)
+
+
+def test_the_weights_say_how_they_were_trained_and_name_no_folder(tmp_path):
+    start = str(ROOT / "tests/samples/policy-v2.safetensors")
+    rules = ("mini", Rules(ranks=4))
+    train(
+        Settings(
+            out=tmp_path,
+            rules=rules,
+            rule_changes={"jokers": 2},
+            seed=7,
+            decisions=200,
+            start_from=start,
+            **TINY,
+        )
+    )
+    assert read_tensors(tmp_path / "policy.safetensors")[1]["training"] == {
+        "rules": ["mini", Rules(ranks=4).to_dict()],
+        "rule_changes": {"jokers": 2},
+        "players": [],
+        "mix_seed": 0,
+        "seed": 7,
+        "decisions": 256,
+        "start_from": "policy-v2.safetensors",
+    }
 
 
 @pytest.mark.parametrize(
@@ -184,7 +233,7 @@ def test_the_quick_passes_give_the_modules_numbers_and_gradients(rules):
 def test_an_opponents_fault_is_told_with_its_name(act_batch, message, tmp_path, monkeypatch):
     monkeypatch.setattr(Highest, "act_batch", act_batch)
     with pytest.raises(ValueError, match=message):
-        learner_and_games(Settings(out=tmp_path, opponents=("tests.arena.players:Highest",), **TINY))[
+        learner_and_method(Settings(out=tmp_path, opponents=("tests.arena.players:Highest",), **TINY))[
             1
         ].rollout()
 
@@ -192,9 +241,9 @@ def test_an_opponents_fault_is_told_with_its_name(act_batch, message, tmp_path, 
 @pytest.mark.parametrize("rules", ["standard", "local"])
 def test_plain_move_features_are_all_that_the_policy_reads(rules, tmp_path):
     settings = Settings(out=tmp_path, rules=(rules,), move_features="plain", **TINY | {"head": 16})
-    learner, games = learner_and_games(settings)
+    learner, method = learner_and_method(settings)
     before = learner.tensors()["policy.move.weight"]
-    learner.update(games.rollout(), 0)
+    learner.update(method.rollout(), 0)
     weights, columns = learner.tensors()["policy.move.weight"], move_slices(1)
     read = {name for name in columns if weights[:, columns[name]].any()}
     assert read == set(PLAIN_FEATURES)
@@ -210,6 +259,9 @@ def test_plain_move_features_are_all_that_the_policy_reads(rules, tmp_path):
         ({"rules": ("mini",), "players": (4,)}, "4 players need at least 8 cards"),
         ({"belief_weight": np.inf}, "--belief-weight must be a finite number"),
         ({"decisions": np.inf}, "--decisions must be a finite number"),
+        ({"rules": ("uecda",), "rule_changes": {"jokers": 2}}, "uecda admits no change"),
+        ({"rule_changes": {"poker": True}}, "unknown rule 'poker'"),
+        ({"mix_seed": -1}, "--mix-seed must be 0 or more"),
         ({"minutes": 0}, "--minutes must be above 0"),
         ({"decisions": 0}, "--decisions must be 1 or more"),
         ({"decisions": 9, "minutes": 1}, "--minutes and --decisions exclude each other"),

@@ -9,22 +9,26 @@ from typing import Any
 import numpy as np
 import safetensors.numpy
 
+from ..._support.arrays import Floats
 from ..._support.files import BadFileError, StrPath, bad_file, read_bytes, write_atomically
 from ...core.actions import ALL_ACTIONS, CARD_ACTIONS, table_hash
-from ...formats import POLICY, Format, widened
+from ...formats import POLICY, Format, upgrade_tensors
 from .inference import Network
-from .layers import Tensors, expected_shapes, sizes_of
+from .layers import Tensors, expected_shapes, parts_of
 
 ARCHITECTURE = "move-scorer"
+LARGEST_WEIGHTS = 2**30  # bytes
 _ENVIRONMENTS = ("daifugo-v0", "daifugo-v1")  # whose networks can be read
 
 
 def write_tensors(path: StrPath, tensors: Tensors, format: Format = POLICY, **notes: object) -> None:
-    """With the environment and the action table that they are for."""
+    """Write arrays, with the environment and the action table that they are for, and any further notes."""
     # safetensors writes an array's memory as it lies, whatever the strides say.
     arrays = {name: np.asarray(array, order="C") for name, array in tensors.items()}
     for name, array in arrays.items():
-        if not np.isfinite(array).all():
+        # A network of one's own may hold an infinite buffer, such as a mask for attention.
+        is_bad = np.isnan(array) if _has_own_parts(notes) else ~np.isfinite(array)
+        if is_bad.any():
             raise ValueError(f"{name} holds numbers that are not finite, so {path} is left as it was")
     about = format.header | {
         "environment": _ENVIRONMENTS[-1],
@@ -37,7 +41,8 @@ def write_tensors(path: StrPath, tensors: Tensors, format: Format = POLICY, **no
 
 
 def read_tensors(path: StrPath, format: Format = POLICY) -> tuple[Tensors, dict[str, Any]]:
-    content = read_bytes(path, largest=2**30)
+    """Return a file's arrays and its notes, as the latest version of its format would hold them."""
+    content = read_bytes(path, LARGEST_WEIGHTS)
     try:
         tensors = safetensors.numpy.load(content)
         header = json.loads(content[8 : 8 + int.from_bytes(content[:8], "little")])
@@ -60,7 +65,13 @@ def read_tensors(path: StrPath, format: Format = POLICY) -> tuple[Tensors, dict[
             raise bad_file(path, "incompatible", what=key.replace("_", " "), found=found, ours=ours[-1])
     if about.get("checksum") != _checksum(tensors):
         raise bad_file(path, "damaged", detail="its numbers do not match their checksum")
-    return widened(tensors), format.upgrade(about, path)
+    about = format.upgrade(about, path)
+    return tensors if _has_own_parts(about) else upgrade_tensors(tensors), about
+
+
+def _has_own_parts(about: dict[str, Any]) -> bool:
+    """Whether a file's notes name a class for the policy or the critic, in place of the stock one."""
+    return bool(about.get("network") or about.get("critic"))
 
 
 def _checksum(tensors: Tensors) -> int:
@@ -83,16 +94,31 @@ def read_network(path: StrPath) -> Network:
 
 @lru_cache(maxsize=16)
 def _read_network(path: Path, stamp: object) -> Network:
-    tensors = {name: array.astype(np.float32) for name, array in read_tensors(path)[0].items()}
+    stored, about = read_tensors(path)
+    if network := about.get("network"):
+        raise BadFileError(
+            path, f"it holds a network of one's own, so name its class too: {network!s:.100}@{path}"
+        )
+    tensors = stock_part(path, stored, "policy")
+    if "critic" in parts_of(stored) and not about.get("critic"):  # only the stock one runs without Torch
+        tensors |= stock_part(path, stored, "critic")
+    return Network(tensors)
+
+
+def stock_part(path: Path, stored: Tensors, part: str) -> dict[str, Floats]:
+    """Check a file's arrays for the stock "policy" or "critic", and return them as read-only float32."""
+    tensors = {
+        name: array.astype(np.float32) for name, array in stored.items() if name.startswith(f"{part}.")
+    }
     try:
-        sizes_of(tensors, "policy")  # a critic alone will not do
-        expected = expected_shapes(tensors)
+        expected = expected_shapes(tensors, part)
     except KeyError as error:
         raise bad_file(path, "damaged", detail=f"it has no {error.args[0]}") from None
-    for name in sorted(expected.keys() | tensors.keys()):
+    strangers = {name for name in stored if not name.startswith(("policy.", "critic."))}
+    for name in sorted(expected.keys() | tensors.keys() | strangers):
         if name not in tensors or tensors[name].shape != expected.get(name):
             raise bad_file(path, "damaged", detail=f"{name} is missing, unknown or of the wrong shape")
         if not np.isfinite(tensors[name]).all():
             raise bad_file(path, "damaged", detail=f"{name} holds numbers that are not finite")
         tensors[name].flags.writeable = False
-    return Network(tensors)
+    return tensors

@@ -54,10 +54,10 @@ def parts_of(tensors: Tensors) -> list[str]:
     return [part for part in _LAYERS if any(name.startswith(f"{part}.") for name in tensors)]
 
 
-def expected_shapes(tensors: Tensors) -> dict[str, tuple[int, ...]]:
-    """Of every tensor in networks of these sizes."""
+def expected_shapes(tensors: Tensors, part: str) -> dict[str, tuple[int, ...]]:
+    """Return the shape of every tensor in a stock "policy" or "critic" of these sizes."""
     shapes: dict[str, tuple[int, ...]] = {}
-    for part in parts_of(tensors):
-        for name, (inputs, outputs) in _LAYERS[part](*sizes_of(tensors, part)).items():
-            shapes |= {f"{part}.{name}.weight": (outputs, inputs), f"{part}.{name}.bias": (outputs,)}
+    for name, (inputs, outputs) in _LAYERS[part](*sizes_of(tensors, part)).items():
+        shapes[f"{part}.{name}.weight"] = (outputs, inputs)
+        shapes[f"{part}.{name}.bias"] = (outputs,)
     return shapes

@@ -7,17 +7,17 @@ import torch
 from torch import Tensor, nn
 
 from ..._support.arguments import VERSION, check_version
-from ..._support.files import StrPath
 from ...core.rules import MAX_PLAYERS
 from ...encoding.critic import CRITIC_STATE_SIZE, HAND_SIZE, HANDS_SIZE
 from ...encoding.moves import MOVE_SIZE
 from ...encoding.observation import OBSERVATION_SIZE, OPPONENTS, PLANE, RANKS
 from ...encoding.recall import TOLERANCE
-from .files import write_tensors
 from .layers import RARE, ROUND, TABLE, Shapes, Tensors, critic_layers, policy_layers, sizes_of
 from .legal_moves import legal_moves
+from .protocol import Samples
 
 ILLEGAL = -1e9  # finite, so that entropies and waiting seats give no NaN
+MOVES_IN_CACHE = 1024  # the hidden layers of this many moves fit in a core's cache
 
 
 class _Layers(nn.Module):
@@ -36,8 +36,7 @@ class _Layers(nn.Module):
     def _observed(self, observation: Tensor, part: slice) -> list[Tensor]:
         """That part of the observation, and the numbers of the rare rules."""
         seen = _checked(observation, "observation", OBSERVATION_SIZE)
-        recording = _is_tracing() or torch.compiler.is_compiling()
-        if self.checks_range and not recording and not ((seen - 0.5).abs() <= 0.5 + TOLERANCE).all():
+        if self.checks_range and not _is_recording() and not ((seen - 0.5).abs() <= 0.5 + TOLERANCE).all():
             raise ValueError(
                 "this is no observation of this game: it must be as the environment gave it, "
                 "with numbers from 0 to 1, not standardised and with no NaN"
@@ -48,7 +47,9 @@ class _Layers(nn.Module):
 class Policy(_Layers):
     """`policy(observation, action_mask)` gives logits in the mask's shape, with or without batch axes."""
 
-    COMPUTING = ("forward", "encode", "logits", "beliefs", "_observed")
+    LAYERS = tuple(policy_layers(2, 2))
+    COMPUTING = ("forward", "encode", "logits", "beliefs", "_observed", "_judged")  # all that play rests on
+    belief_weight = 0.5  # of its `extra_loss`
 
     position: nn.Linear
     deeper: nn.Linear
@@ -82,26 +83,55 @@ class Policy(_Layers):
         return logits.index_put((owners, legal), scores).reshape_as(mask)
 
     def encode(self, observation: Tensor) -> Tensor:
+        """Return an encoding of shape [N, width], from observations of shape [N, 413]."""
         parts = self._observed(observation, ROUND)
         position = torch.relu_(self.position(torch.cat(parts, dim=1)))
         return torch.relu_(self.deeper(position))
 
     def logits(self, encoded: Tensor, move_features: Tensor, owners: Tensor) -> Tensor:
-        """One for each legal move, from a batch's `move_features` and `owners`."""
-        moves = self.move(_checked(move_features, "move_features", MOVE_SIZE))
-        contexts = self.context(encoded).index_select(0, owners)
-        # The shapes must be equal, where a sum alone would spread one owner over all the moves.
-        hidden = torch.relu_(moves + contexts.reshape_as(moves))
-        return self.score(torch.relu_(self.judge(hidden))).squeeze(1)
+        """Score each legal move of a batch.
+
+        Args:
+            encoded: [N, width], from `encode`.
+            move_features: [M, 135], a row for each legal move.
+            owners: [M], the position that each move belongs to.
+
+        Returns:
+            [M], a logit for each move.
+        """
+        move_features = _checked(move_features, "move_features", MOVE_SIZE)
+        contexts = self.context(encoded)
+        if _is_recording() or not contexts.is_cpu or len(owners) <= MOVES_IN_CACHE:
+            return self._judged(contexts, move_features, owners)
+        # Torch's CPU kernels for bfloat16 are built anew for each shape, which is slow, so all parts get one.
+        lacking = -len(owners) % MOVES_IN_CACHE if contexts.dtype == torch.bfloat16 else 0
+        if lacking:
+            move_features = nn.functional.pad(move_features, (0, 0, 0, lacking))
+        positions = nn.functional.pad(owners, (0, lacking))
+        parts = zip(move_features.split(MOVES_IN_CACHE), positions.split(MOVES_IN_CACHE), strict=True)
+        return torch.cat([self._judged(contexts, *part) for part in parts])[: len(owners)]
 
     def beliefs(self, encoded: Tensor) -> Tensor:
-        """[N, opponent, rank]: logits for who holds an unseen card of that rank."""
+        """Return logits of shape [N, opponent, rank], for who holds an unseen card of each rank."""
         return self.belief(encoded).view(-1, OPPONENTS, RANKS)
+
+    def extra_loss(self, encoded: Tensor, samples: Samples) -> Tensor:
+        """Return the cross-entropy of `beliefs` for each hidden card, times `belief_weight`."""
+        cards = hidden_ranks(samples.state).float()
+        log_probabilities = self.beliefs(encoded).float().log_softmax(1)
+        return -self.belief_weight * (cards * log_probabilities).sum() / cards.sum().clamp(min=1)
+
+    def _judged(self, contexts: Tensor, move_features: Tensor, owners: Tensor) -> Tensor:
+        moves = self.move(move_features)
+        # The shapes must be equal, where a sum alone would spread one owner over all the moves.
+        hidden = torch.relu_(moves.add_(contexts.index_select(0, owners).reshape_as(moves)))
+        return self.score(torch.relu_(self.judge(hidden))).squeeze(1)
 
 
 class Critic(_Layers):
     """`critic(observation, state)` gives the round's expected reward for each seat, from the mover on."""
 
+    LAYERS = tuple(critic_layers(2, 2))
     COMPUTING = ("forward", "_observed")
 
     hand: nn.Linear
@@ -137,6 +167,11 @@ def _is_tracing() -> bool:
     return torch.jit.is_tracing()  # type: ignore[attr-defined, no-untyped-call]
 
 
+def _is_recording() -> bool:
+    """Whether a trace, a compilation or an export is under way, which can follow no test of the numbers."""
+    return _is_tracing() or torch.compiler.is_compiling()
+
+
 def _as_tensor(values: Any) -> Tensor:
     """An array is copied, since Torch takes none that is read-only or runs backwards."""
     return values if isinstance(values, Tensor) else torch.from_numpy(np.array(values))
@@ -147,55 +182,31 @@ def _rows(tensor: Tensor) -> Tensor:
 
 
 def segment_log_softmax(logits: Tensor, owners: Tensor, count: int) -> Tensor:
-    """A log-softmax over the moves of each of `count` positions. `owners` gives each move's position."""
+    """Turn logits into log-probabilities within each position.
+
+    Args:
+        logits: [M], one for each legal move.
+        owners: [M], the position that each move belongs to.
+        count: The number of positions.
+
+    Returns:
+        [M], each move's log-probability.
+    """
     maxima = logits.new_empty(count).scatter_reduce(0, owners, logits.detach(), "amax", include_self=False)
     shifted = logits - maxima[owners]
     return shifted - logits.new_zeros(count).index_add(0, owners, shifted.exp()).log().index_select(0, owners)
 
 
 def hidden_ranks(state: Tensor) -> Tensor:
-    """[N, opponent, rank]: how many cards of each rank each opponent holds. `Policy.beliefs` predicts it."""
+    """Count the opponents' cards by rank, as a target for a side task.
+
+    Args:
+        state: [N, 654], the critic's state.
+
+    Returns:
+        [N, 4, 14]: for each seat after the mover, its cards of each rank from 3 to 2, and then its Jokers.
+    """
     cards = state[:, :HANDS_SIZE].reshape(-1, MAX_PLAYERS, HAND_SIZE)[:, 1:, :PLANE]
     places, ranks = (torch.arange(count, device=state.device) for count in (PLANE, RANKS))
     rank_of = places[:, None] // 4 == ranks
     return (cards.reshape(-1, PLANE) @ rank_of.to(state.dtype)).view(-1, OPPONENTS, RANKS)
-
-
-def tensors_of(policy: Policy, critic: Critic | None = None) -> Tensors:
-    return {
-        f"{part}.{name}": tensor.detach().float().cpu().numpy().copy()
-        for part, module in (("policy", policy), ("critic", critic))
-        if module is not None
-        for name, tensor in module.state_dict().items()
-    }
-
-
-def save_policy(path: StrPath, policy: Policy, critic: Critic | None = None) -> None:
-    """A weights file that `load_bot`, the arena and the table take."""
-    for module, stock in ((policy, Policy), (critic, Critic)):
-        if module is not None and (difference := difference_from(stock, module)):
-            raise ValueError(
-                f"this is not the stock {stock.__name__}, which the file would load as: {difference}. "
-                "Save its state_dict, and seat it by a factory"
-            )
-    write_tensors(path, tensors_of(policy, critic))
-
-
-def difference_from(stock: type[Policy] | type[Critic], module: object) -> str:
-    """Say how a module may compute otherwise than the stock class with its weights, or "" if it cannot."""
-    if not isinstance(module, stock):
-        return f"it is a {type(module).__name__}"
-    for name in stock.COMPUTING:
-        if name in vars(module) or getattr(type(module), name) is not getattr(stock, name):
-            return f"it has its own {name}"
-    layers = dict(module.named_children())
-    expected = dict.fromkeys(stock.__annotations__, nn.Linear)
-    for name in sorted(layers.keys() | expected.keys()):
-        if type(layers.get(name)) is not expected.get(name):
-            return f"its layer {name} is missing, new or of another kind"
-    weights = {f"{name}.{kind}" for name in expected for kind in ("weight", "bias")}
-    if others := weights ^ module.state_dict().keys():
-        return f"its tensor {min(others)} is missing or new"
-    if any(part._forward_hooks or part._forward_pre_hooks for part in module.modules()):  # noqa: SLF001
-        return "it has a forward hook"
-    return ""
