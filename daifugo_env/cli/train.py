@@ -33,7 +33,8 @@ class TrainFlags(Settings):
     def settings(self) -> Settings:
         """Return the settings that the flags stand for."""
         values = {each.name: getattr(self, each.name) for each in fields(Settings)}
-        return Settings(**values | {"rule_changes": self.changes.changes()})
+        values["rule_changes"] = self.changes.changes()
+        return Settings(**values)
 
 
 def main(argv: list[str]) -> None:

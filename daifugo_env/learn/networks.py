@@ -2,6 +2,7 @@
 
 import torch
 
+from .._support.arrays import Floats
 from ..bots.base import BatchBot
 from ..bots.loading import everyday_file, weights_files
 from ..bots.networks.bot import NeuralBot
@@ -116,7 +117,7 @@ def _borrowed_weights(settings: Settings) -> Tensors:
     stored, about = read_tensors(path)
     if about.get("network") and settings.network is None:
         raise ValueError(f"{path} holds a network of one's own: add --network {about['network']!s:.100}")
-    borrowed = {}
+    borrowed: dict[str, Floats] = {}
     for part, factory in (("policy", settings.network), ("critic", settings.critic)):
         if part == "critic" and (part not in parts_of(stored) or about.get("critic") != factory):
             continue

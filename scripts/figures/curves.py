@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 import tyro
@@ -27,8 +27,14 @@ Watch = Callable[[int, Any], None]  # gets the decisions so far, and the bot
 Curves = dict[str, np.typing.NDArray[np.float64]]  # by method: [seed, point, decisions and figure]
 
 
-def ppo(features: Literal["all", "plain"], out: Path, watch: Watch, **run: Any) -> None:
-    if not learn.train(learn.Settings(out=out, move_features=features, **run), watch):
+def ppo(out: Path, watch: Watch, **run: Any) -> None:
+    """Train by PPO, and show the bot to `watch` at each score."""
+    settings = learn.Settings(out=out, **run)
+
+    def on_score(decisions: int, weights: Path) -> None:
+        watch(decisions, f"{settings.network}@{weights}" if settings.network else weights)
+
+    if not learn.train(settings, on_score):
         raise KeyboardInterrupt
 
 
@@ -37,8 +43,9 @@ def deep_monte_carlo(out: Path, watch: Watch, **run: Any) -> None:
 
 
 METHODS: dict[str, Callable[..., None]] = {
-    "PPO": partial(ppo, "all"),
-    "PPO, plain move features": partial(ppo, "plain"),
+    "PPO": ppo,
+    "PPO, the example that reads the history": partial(ppo, network="training.examples.recurrent:Recurrent"),
+    "PPO, plain move features": partial(ppo, move_features="plain"),
     "Deep Monte Carlo": deep_monte_carlo,
 }
 MEASURES: dict[str, tuple[str, Callable[[Any], float]]] = {
@@ -69,7 +76,7 @@ def curve(method: str, rules: str, decisions: int, seed: int, folder: Path) -> l
 
 def draw(axes: Axes, rules: str, curves: Curves) -> None:
     axes.axhline(0, color="grey", linewidth=0.8)
-    for (method, runs), marker in zip(curves.items(), "os^", strict=True):
+    for (method, runs), marker in zip(curves.items(), "oDs^", strict=True):
         decisions, figures = runs[0, :, 0], runs[:, :, 1]
         (line,) = axes.plot(decisions, figures.mean(0), marker=marker, markersize=4, label=method)
         axes.fill_between(decisions, figures.min(0), figures.max(0), color=line.get_color(), alpha=0.2, lw=0)

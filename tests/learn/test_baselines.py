@@ -57,9 +57,9 @@ def test_the_curves_are_drawn_and_no_finished_run_is_made_again(tmp_path, monkey
     monkeypatch.setattr(Report, "log_score", lambda _: None)
     draw = partial(curves.main, 32, 32, 1, tmp_path, tmp_path / "curves.png")
     draw()
-    table = capsys.readouterr().out.splitlines()[-3:]
+    table = capsys.readouterr().out.splitlines()[-len(curves.METHODS) :]
     assert [row.split(" | ")[0] for row in table] == [f"| {method}" for method in curves.METHODS]
     assert (tmp_path / "curves.png").stat().st_size
     monkeypatch.setattr(curves, "METHODS", dict.fromkeys(curves.METHODS))
     draw()
-    assert capsys.readouterr().out.splitlines()[-3:] == table
+    assert capsys.readouterr().out.splitlines()[-len(curves.METHODS) :] == table

@@ -1,7 +1,12 @@
 """A network of one's own is trained as the stock one is, and then plays alike in every form."""
 
 import hashlib
+import io
+import json
 import os
+import re
+import shlex
+import shutil
 import subprocess
 import sys
 from dataclasses import replace
@@ -215,3 +220,28 @@ def test_training_leaves_the_caller_s_generator_and_threads_alone(tmp_path):
     )
     assert torch.equal(torch.get_rng_state(), before[0])
     assert torch.get_num_threads() == before[1]
+
+
+def test_the_tutorial_takes_the_example_to_a_score_and_a_seat(tmp_path, monkeypatch, capsys):
+    """Each command as it stands, with flags after it that make it short."""
+    page = (ROOT / "docs/tutorial.md").read_text(encoding="utf-8")
+    section = page.partition("## Train your own network")[2].partition("\n## ")[0]
+    source, copy = re.search(r"^cp (\S+) (\S+)", section, re.MULTILINE).groups()
+    shutil.copy(ROOT / source, tmp_path / copy)
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "path", sys.path.copy())
+    monkeypatch.setattr(loop, "save_onnx", save_onnx)
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
+    shorter = {
+        "train": ["--decisions", "1", "--games", "8"],
+        "benchmark": ["--deals", "2", "--track", "standard"],
+        "play": ["--text", "--seed", "1"],
+    }
+    for command in re.findall(r"^daifugo (.*)", section, re.MULTILINE):
+        monkeypatch.setattr(sys, "stdin", io.StringIO("quit\n"))
+        words = shlex.split(command)
+        assert main([*words, *shorter[words[0]]]) == 0
+    del sys.modules["my_network"]
+    assert "standard track" in capsys.readouterr().out
+    saved = json.loads((tmp_path / "recurrent.json").read_text())
+    assert hashlib.sha256((tmp_path / "runs/recurrent/policy.safetensors").read_bytes()).hexdigest() in str(saved)

@@ -1,13 +1,12 @@
 import re
-from dataclasses import fields
 from pathlib import Path
 
 import pytest
+from pins import released
 
 from daifugo_env import OBSERVATION_SLICES, Move
 from daifugo_env.core.actions import ALL_ACTIONS
 from daifugo_env.core.rules import DECLARATIONS
-from daifugo_env.learn.settings import Settings, flag
 
 ROOT = Path(__file__).parents[2]
 PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("policies/*.md")]
@@ -29,6 +28,7 @@ def read(page):
         "docs/bots.md",
         "docs/game-theory.md",
         "docs/data-and-models.md",
+        "docs/networks.md",
         "docs/language-models.md",
         "docs/puzzles.md",
     ],
@@ -66,9 +66,7 @@ def test_each_documented_run_of_action_ids_is_of_one_sort():
 
 def test_each_documented_training_flag_exists():
     section = read("docs/training.md").split("## Flags")[1].split("## More cores")[0]
-    assert (
-        set() < set(re.findall(r"`(--[a-z-]+)", section)) <= {flag(field.name) for field in fields(Settings)}
-    )
+    assert set() < set(re.findall(r"`(--[a-z-]+)", section)) <= released.flags("daifugo_env train").keys()
 
 
 def test_every_link_leads_somewhere():

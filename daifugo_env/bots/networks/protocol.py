@@ -133,10 +133,9 @@ class CheckedPolicy(Checked):
 
     def encode(self, inputs: Inputs) -> Tensor:
         """Return the network's own encoding of each position."""
-        signature, arguments = "encode(observation)", [inputs.observation]
-        if inputs.history is not None:
-            signature, arguments = "encode(observation, history)", [inputs.observation, inputs.history]
-        encoded = self._call(signature, self._module.encode, *arguments)
+        signature = "encode(observation, history)" if self.history else "encode(observation)"
+        turns = [inputs.history] if self.history else []
+        encoded = self._call(signature, self._module.encode, inputs.observation, *turns)
         if not isinstance(encoded, Tensor) or encoded.shape[:1] != inputs.observation.shape[:1]:
             raise self._wrong(
                 signature, f"[{len(inputs.observation)}, ...], a row for each position", encoded
@@ -153,7 +152,8 @@ class CheckedPolicy(Checked):
 
     def extra_loss(self, encoded: Tensor, samples: Samples) -> Tensor:
         """Return what the network adds to the trainer's loss, which is 0 if it has no `extra_loss`."""
-        signature, loss = "extra_loss(encoded, samples)", 0.0
+        signature = "extra_loss(encoded, samples)"
+        loss: Any = 0.0
         if hasattr(self._module, "extra_loss"):
             loss = self._call(signature, self._module.extra_loss, encoded, samples)
         if isinstance(loss, Real):
@@ -210,7 +210,7 @@ def build(factory: str) -> Any:
 
 def _tensor(array: np.typing.NDArray[Any]) -> Tensor:
     """Share the array's memory, unless it is read-only or out of order, which Torch does not take."""
-    return torch.from_numpy(np.require(array, requirements="CW"))
+    return torch.from_numpy(np.require(array, requirements=["C", "W"]))
 
 
 def _is_real(result: Any) -> bool:
