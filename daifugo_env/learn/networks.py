@@ -41,6 +41,9 @@ def networks_from(settings: Settings, tensors: Tensors) -> tuple[CheckedPolicy, 
     if settings.network is None:
         assert isinstance(policy.module, Policy)
         policy.module.belief_weight = settings.belief_weight
+    if settings.critic is None:
+        assert isinstance(critic.module, Critic)
+        critic.module.most_seats = max(rules.players for rules in settings.rule_sets())
     return policy, critic
 
 

@@ -178,3 +178,17 @@ def test_the_reflex_network_ignores_rounding_and_stores_only_what_fits(tmp_path)
     reflex.table.data[5, 5] = 64
     with pytest.raises(ValueError, match="up to ±63"):
         save_reflex(tmp_path / "reflex.safetensors", reflex)
+
+
+@pytest.mark.parametrize("rules", ["mini", "standard"])
+def test_a_critic_that_skips_empty_seats_gives_the_same_values_and_gradients(rules):
+    torch.manual_seed(0)
+    critic, step = Critic(8, 8), step_of(rules, games=8)
+
+    def results():
+        values = critic(step.observation, step.state)
+        return values, torch.autograd.grad(values.square().mean(), list(critic.parameters()))
+
+    expected = results()
+    critic.most_seats = Rules.preset(rules).players
+    torch.testing.assert_close(results(), expected)

@@ -133,6 +133,7 @@ class Critic(_Layers):
 
     LAYERS = tuple(critic_layers(2, 2))
     COMPUTING = ("forward", "_observed")
+    most_seats = MAX_PLAYERS  # at any table that it will see. A trainer lowers it, for speed.
 
     hand: nn.Linear
     table: nn.Linear
@@ -149,12 +150,30 @@ class Critic(_Layers):
         return critic
 
     def forward(self, observation: Tensor, state: Tensor) -> Tensor:
+        """Return values of shape [N, 5], from observations of [N, 413] and states of [N, 654]."""
         observation, state = (_as_tensor(each).to(self.values.weight) for each in (observation, state))
         state = _checked(state, "state", CRITIC_STATE_SIZE)
-        hands = torch.relu_(self.hand(state[:, :HANDS_SIZE].reshape(-1, HAND_SIZE)))
-        hands = hands.view(-1, MAX_PLAYERS * self.hand.out_features)
-        parts = [hands, *self._observed(observation, TABLE), state[:, HANDS_SIZE:]]
-        return self.values(torch.relu_(self.deeper(torch.relu_(self.table(torch.cat(parts, dim=1))))))
+        hands = [torch.relu_(self.hand(hand)) for hand in state.split(HAND_SIZE, dim=1)[: self.most_seats]]
+        # An empty seat is the same in every position, so one row stands for them all.
+        empty_hand = torch.relu_(self.hand(state.new_zeros(1, HAND_SIZE)))
+        hands += [empty_hand] * (MAX_PLAYERS - self.most_seats)
+        table = _of_parts(self.table, [*hands, *self._observed(observation, TABLE), state[:, HANDS_SIZE:]])
+        return self.values(torch.relu_(self.deeper(torch.relu_(table))))
+
+
+def _of_parts(layer: nn.Linear, parts: list[Tensor]) -> Tensor:
+    """Apply a layer to inputs that would be joined side by side, without copying them.
+
+    No gradient is then worked out for the parts that need none. The first part sets the number of rows.
+    """
+    weights = layer.weight.split([part.shape[1] for part in parts], dim=1)
+    total = nn.functional.linear(parts[0], weights[0], layer.bias)
+    for part, weight in zip(parts[1:], weights[1:], strict=True):
+        if part.shape[0] == total.shape[0]:
+            total.addmm_(part.to(total.dtype), weight.T.to(total.dtype))
+        else:
+            total += nn.functional.linear(part, weight)
+    return total
 
 
 def _checked(rows: Tensor, name: str, size: int) -> Tensor:
