@@ -8,6 +8,7 @@ from torch import Tensor
 
 from .._support.arrays import Floats, Ints
 from ..batch.step import Step
+from ..bots.networks.layers import Tensors
 from ..bots.networks.modules import segment_log_softmax
 from ..bots.networks.protocol import Samples
 from ..core.rules import MAX_PLAYERS
@@ -97,6 +98,10 @@ class PPO:
             sampled = self._priority_sample(turn, advantages[np.arange(len(seat)), seat])
             minibatches.append(PPOMinibatch(turn.inputs.observation, state, returns, *sampled))
         return minibatches
+
+    def tensors(self) -> Tensors:
+        """Return what a checkpoint must keep beside the networks, which for PPO is nothing."""
+        return {}
 
     def check_networks(self) -> None:
         """Check that both networks still give sound numbers, before they replace the last good ones."""

@@ -244,4 +244,6 @@ def test_the_tutorial_takes_the_example_to_a_score_and_a_seat(tmp_path, monkeypa
     del sys.modules["my_network"]
     assert "standard track" in capsys.readouterr().out
     saved = json.loads((tmp_path / "recurrent.json").read_text())
-    assert hashlib.sha256((tmp_path / "runs/recurrent/policy.safetensors").read_bytes()).hexdigest() in str(saved)
+    assert hashlib.sha256((tmp_path / "runs/recurrent/policy.safetensors").read_bytes()).hexdigest() in str(
+        saved
+    )
