@@ -1,24 +1,38 @@
 """What is declared about a rule. Its state slot, flag, setting, help and banner all follow from this."""
 
 import operator
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 Value = TypeVar("Value", bool, int)
 
 
+class Sentence(NamedTuple):
+    """One sentence of an explanation. If it rests on other rules, `holds(rules)` says when it is told."""
+
+    text: str
+    holds: Callable[[Any], object] = lambda rules: True
+
+
+def told_under(rules: Any, sentences: Iterable[Sentence]) -> list[str]:
+    """Return the text of each sentence that holds under these rules."""
+    return [sentence.text for sentence in sentences if sentence.holds(rules)]
+
+
 @dataclass(frozen=True)
 class Declaration:
+    """The names, values and explanations of one field of `Rules`."""
+
     name: str
     japanese: str
     romaji: str
-    help: str  # one line, for a newcomer
+    help: str  # one line for a newcomer, which holds whatever the other rules are
     group: str = "Special plays"  # its heading in lists of rules
     values: Sequence[int] = (False, True)
     needs: str = ""  # the switch without which it does nothing
-    fine_print: str = ""  # what the table's help adds
-    details: str = ""  # what `describe_rules` adds to both, for a player who is shown no table
+    fine_print: Sequence[Sentence] = ()  # what the table's help adds
+    details: Sequence[Sentence] = ()  # what `describe_rules` adds to both, for a player who sees no table
     banner: str = ""  # the line under its name when it fires
     event: str = ""  # how the game's events report it
 

@@ -8,7 +8,7 @@ from typing import Any
 from .._support.arguments import usual_spelling
 from .actions import ALL_ACTIONS, CARD_ACTIONS, EVERYDAY_ACTIONS, UECDA_ACTIONS
 from .cards import DECK, JOKER, Card
-from .declarations import Declaration, rule
+from .declarations import Declaration, Sentence, rule
 
 MAX_PLAYERS = 5
 _TITLES = {
@@ -24,6 +24,18 @@ _UECDA: dict[str, Any] = {
     "diamond_three_leads": True,
     "uecda": True,
 }
+
+
+def _can_revolt(rules: "Rules") -> bool:
+    return rules.revolution or rules.coup or rules.straight_revolution > 0
+
+
+def _can_reverse(rules: "Rules") -> bool:
+    return _can_revolt(rules) or rules.jack_back
+
+
+def _can_lock(rules: "Rules") -> bool:
+    return rules.suit_lock or rules.number_lock
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -45,21 +57,41 @@ class Rules:
     jokers: int = rule(
         1, "Jokers", "ジョーカー", "jōkā", group="Deck and deal", values=(0, 1, 2),
         help="The strongest card alone, and wild among others.",
-        fine_print="It can fill a set or a straight.",
-        details="A Joker counts as the rank of its set, which needs one real card. In a straight it may take "
-        "any place. Jokers alone beat any set of their size, in either order and under any lock.",
+        fine_print=[
+            Sentence("It can fill a set.", lambda rules: not rules.straights),
+            Sentence("It can fill a set or a straight.", lambda rules: rules.straights),
+        ],
+        details=[
+            Sentence("A Joker counts as the rank of its set, which needs one real card."),
+            Sentence("In a straight it may take any place.", lambda rules: rules.straights),
+            Sentence("Jokers alone beat any set of their size."),
+            Sentence("They do so in either order.", _can_reverse),
+            Sentence("No lock stops them.", _can_lock),
+        ],
     )
     straights: bool = rule(
         True, "Straights", "階段", "kaidan", group="Answering",
         help="Three or more cards in a row, of one suit, are a play.",
-        fine_print="Only a stronger straight of the same length beats one.",
-        details="Straights do not wrap from 2 to 3, compare by their lowest rank, and may overlap.",
+        fine_print=[
+            Sentence("A stronger straight of the same length beats one.", lambda rules: not rules.uecda),
+            Sentence(
+                "To beat one, a straight of the same length must lie wholly beyond it.",
+                lambda rules: rules.uecda,
+            ),
+        ],
+        details=[
+            Sentence("Straights do not wrap from 2 to 3."),
+            Sentence("They compare by their lowest rank, and may overlap.", lambda rules: not rules.uecda),
+        ],
     )
     revolution: bool = rule(
         True, "Revolution", "革命", "kakumei",
-        help="Four of a kind turns the order over: low cards win.",
-        fine_print="It lasts until the next one, or the round's end.",
-        details="A play is judged by the order in force before it.",
+        help="Four of a kind turns the order of the ranks over.",
+        fine_print=[
+            Sentence("Low cards win while it is turned over."),
+            Sentence("It lasts until the next one, or the round's end."),
+        ],
+        details=[Sentence("A play is judged by the order in force before it.")],
         banner="The order turns over",
         event="Revolution: the order turns over",
     )
@@ -71,80 +103,127 @@ class Rules:
     suit_lock: bool = rule(
         True, "Suit lock", "縛り", "shibari", group="Answering",
         help="Matching the pile's suits locks them until it clears.",
-        fine_print="Play hearts on hearts, and only hearts may follow.",
-        details="Neither play may hold a Joker. Under a lock, each real card must be of a locked suit.",
+        fine_print=[
+            Sentence("Play hearts on hearts, and the suit to follow is hearts."),
+            Sentence("A Joker may stand for a locked suit.", lambda rules: rules.jokers and not rules.uecda),
+        ],
+        details=[
+            Sentence(
+                "No lock starts if either play holds a Joker.",
+                lambda rules: rules.jokers and not rules.uecda,
+            ),
+            Sentence("All of the suits must match.", lambda rules: not rules.partial_lock),
+        ],
         banner="These suits only, until the pile clears",
         event="The suits are locked",
     )
     spade_three: bool = rule(
         True, "3♠ counter", "スペ3返し", "supe-san gaeshi",
         help="The 3♠ beats a single Joker and clears the pile.",
-        details="It does so in either order and under any lock.",
+        details=[
+            Sentence("It does so in either order.", _can_reverse),
+            Sentence("No lock stops it.", _can_lock),
+        ],
         banner="The Joker is beaten", event="The 3 of spades counters the Joker",
     )
     jack_back: bool = rule(
         True, "Jack back", "イレブンバック", "eleven back",
         help="Jacks turn the order over until the pile clears.",
-        details="During a revolution, that makes high cards win.",
+        details=[
+            Sentence("During a revolution, that makes high cards win.", _can_revolt),
+            Sentence("More Jacks on that pile do not turn it back.", lambda rules: rules.equal_rank),
+        ],
         banner="The order turns over until the pile clears",
         event="Jack back: the order turns over for this trick",
     )
     dethroning: bool = rule(
         False, "Dethroning", "都落ち", "miyako-ochi", group="Finishing",
-        help="Last round's winner must win again or drop to last.",
-        details="They are out as soon as another player goes out without a foul, and their cards stay "
-        "unseen.",
+        help="Last round's winner is out as soon as somebody else wins.",
+        fine_print=[
+            Sentence("That puts them last.", lambda rules: not rules.forbidden_finish),
+            Sentence("That puts them below all but those who foul.", lambda rules: rules.forbidden_finish),
+        ],
+        details=[
+            Sentence("Their cards stay unseen."),
+            Sentence("To go out with a foul is not to win.", lambda rules: rules.forbidden_finish),
+        ],
     )
     forbidden_finish: bool = rule(
         False, "Forbidden finish", "あがり禁止", "agari-kinshi", group="Finishing",
-        help="Going out on a Joker, a 2 or a cutting card is a foul.",
-        fine_print="It puts you last. 8s and the 3♠ cut; in a revolution, 3s foul in place of 2s.",
-        details="8s and the 3♠ foul only if their own rule is on, the 3♠ only as a single, and no other cut "
-        "does. A foul is a legal move, and the earliest comes last. It holds even if a gift, discard "
-        "or bomb then empties the hand.",
+        help="Going out on the most powerful cards is a foul.",
+        fine_print=[
+            Sentence("A foul puts you below all who do not foul."),
+            Sentence("You foul if your last play holds a 2.", lambda rules: not _can_revolt(rules)),
+            Sentence("You foul if your last play holds a 2, or in a revolution a 3 instead.", _can_revolt),
+            Sentence("Going out with a Joker is a foul too.", lambda rules: rules.jokers),
+            Sentence("Going out on an 8-cut is a foul too.", lambda rules: rules.eight_cut),
+            Sentence("Going out on the 3♠ alone is a foul too.", lambda rules: rules.spade_three),
+        ],
+        details=[
+            Sentence("Jack back does not change which rank fouls.", lambda rules: rules.jack_back),
+            Sentence(
+                "No other way to clear the pile is a foul in itself.",
+                lambda rules: rules.two_cut or rules.nine_cut or rules.six_cut or rules.sandstorm,
+            ),
+            Sentence("A foul is a legal move, and the earliest comes last."),
+            Sentence(
+                "Your last play counts even if its effect then takes the rest of your hand.",
+                lambda rules: rules.seven_give or rules.ten_discard or rules.queen_bomber,
+            ),
+        ],
     )
     five_skip: bool = rule(
         False, "5-skip", "5飛び", "go-tobi",
         help="Each 5 played skips one player.",
-        details="Being skipped is not passing, and those who have passed are not counted.",
+        details=[Sentence("Being skipped is not passing, and those who have passed are not counted.")],
         banner="One player is skipped for each 5", event="5-skip",
     )
     seven_give: bool = rule(
         False, "7-give", "7渡し", "nana-watashi",
         help="For each 7, you may give the next player a card.",
-        details="Only the two of you see it, and it may be your last card.",
+        details=[Sentence("Only the two of you see it, and it may be your last card.")],
         banner="As many cards may be given away",
     )
     nine_reverse: bool = rule(
         False, "9-reverse", "9リバース", "kyū-ribāsu",
         help="9s turn the direction of play round.",
-        details="It turns once, however many 9s there are, until the next 9s or the round's end.",
+        details=[Sentence("It turns once, however many 9s there are, until the next 9s or the round's end.")],
         banner="Play changes direction", event="9-reverse: play changes direction",
     )
     ten_discard: bool = rule(
         False, "10-discard", "10捨て", "jū-sute",
         help="For each 10, you may throw a card away.",
-        details="It goes face up, and may be your last card.",
+        details=[Sentence("It goes face up, and may be your last card.")],
         banner="As many cards may be thrown away",
     )
     straight_revolution: int = rule(
         0, "Long straights", "階段革命", "kaidan kakumei", values=(0, 4, 5),
-        help="A straight of at least this length starts a revolution.",
+        help="A straight of at least this length starts or ends a revolution.",
+        details=[
+            Sentence(
+                "Low cards win in a revolution, which ends with the round.",
+                lambda rules: not rules.revolution,
+            ),
+        ],
     )
     diamond_three_leads: bool = rule(
         False, "3♦ leads", "ダイヤ3スタート", "daiya-san sutāto", group="Deck and deal",
         help="Whoever holds the 3♦ leads each round.",
-        details="They need not play it.",
+        details=[Sentence("They need not play it.")],
     )
     uecda: bool = rule(
         False, "UECda", "UECda", "UECda", group="Match",
         help="Play as the UECda server does.",
-        details="A Joker in a set names a suit that the set lacks (7S JK=7H), counts as that suit, and can "
-        "start a lock. Four real cards and the Joker are five of a kind, which revolts. In a "
-        "straight it may stand below 3 or above 2 (JK=-H 3H 4H, AH 2H JK=+H). A straight must lie "
-        "wholly beyond the one that it beats, and cuts if it covers the 8. The pile clears only when "
-        "all have passed, so its owner may beat it too. A leader may pass, and is then out of the "
-        "trick. After 20 passes in a row, the open places are drawn at random.",
+        details=[
+            Sentence(
+                "A Joker in a set names a suit that the set lacks (7S JK=7H), counts as that suit, and can "
+                "start a lock.",
+            ),
+            Sentence("Four real cards and the Joker are five of a kind, which revolts."),
+            Sentence("In a straight it may stand below 3 or above 2 (JK=-H 3H 4H, AH 2H JK=+H)."),
+            Sentence("A straight that covers the 8 cuts."),
+            Sentence("After 20 passes in a row, the round ends and the open places are drawn at random."),
+        ],
     )
     ranks: int = rule(
         13, "Ranks", "数字の種類", "sūji no shurui", group="Deck and deal", values=range(2, 14),
@@ -154,16 +233,21 @@ class Rules:
         0, "Blind cards", "ブラインドカード", "buraindo kādo", group="Deck and deal",
         values=range(51),
         help="This many cards are set aside, unseen.",
-        fine_print="They are drawn anew in each round, and are never Jokers.",
+        fine_print=[
+            Sentence("They are drawn anew in each round."),
+            Sentence("They are never Jokers.", lambda rules: rules.jokers),
+        ],
     )
     tribute: int = rule(
         2, "Tribute", "カード交換", "kādo kōkan", group="Deck and deal", values=(0, 1, 2),
-        help="The last pays the first this many cards.",
-        fine_print="The second-last pays the second one fewer. With 2 or 3 players, 2 counts as 1.",
+        help="The last pays the first this many cards (1 at most with 2 or 3 players).",
     )
     winner_leads: bool = rule(
         False, "Winner leads", "大富豪スタート", "daifugō sutāto", group="Deck and deal",
         help="Last round's winner leads, in place of its loser.",
+        fine_print=[
+            Sentence("Whoever holds the 3♦ still leads first.", lambda rules: rules.diamond_three_leads),
+        ],
     )
     play_after_pass: bool = rule(
         False, "Play after a pass", "パス後の復帰", "pasu-go no fukki", group="Answering",
@@ -177,22 +261,31 @@ class Rules:
         False, "Equal skip", "同数字スキップ", "dō-sūji sukippu", group="Answering",
         needs="equal_rank",
         help="Answering with the same rank skips the next player.",
-        details="That is on top of any whom its 5s skip.",
+        details=[Sentence("That is on top of any whom its 5s skip.", lambda rules: rules.five_skip)],
         banner="The next player is skipped", event="An equal rank skips a player",
     )
     number_lock: bool = rule(
         False, "Number lock", "数縛り", "kazu-shibari", group="Answering",
         help="After a step of exactly one rank, sets must go on one rank at a time.",
-        fine_print="It lasts until the pile clears. Jokers alone still win.",
-        details="The step is to the next stronger rank in the order in force, so no equal rank answers. "
-        "Straights never lock numbers.",
+        fine_print=[
+            Sentence("It lasts until the pile clears."),
+            Sentence("Jokers alone still win.", lambda rules: rules.jokers),
+        ],
+        details=[
+            Sentence("Each step is to the next stronger rank."),
+            Sentence("No equal rank answers then.", lambda rules: rules.equal_rank),
+            Sentence("Straights never lock numbers.", lambda rules: rules.straights),
+        ],
         banner="One rank at a time, until the pile clears", event="The numbers are locked",
     )
     partial_lock: bool = rule(
         False, "Partial lock", "片縛り", "kata-shibari", group="Answering", needs="suit_lock",
         help="Any suit that a set shares with the one beneath is locked.",
-        fine_print="Each later set must hold every locked suit. A Joker supplies a missing one.",
-        details="Later sets can add suits to the lock.",
+        fine_print=[
+            Sentence("Each later set must hold every locked suit."),
+            Sentence("A Joker supplies a missing one.", lambda rules: rules.jokers),
+        ],
+        details=[Sentence("Later sets can add suits to the lock.")],
     )
     two_cut: bool = rule(
         False, "2-cut", "2切り", "ni-giri",
@@ -216,26 +309,42 @@ class Rules:
     sandstorm: bool = rule(
         False, "Sandstorm", "砂嵐", "suna-arashi",
         help="Exactly three 3s go on any pile, and clear it.",
-        details="They beat Jokers too, ignore any lock, and also clear the pile when led.",
+        details=[
+            Sentence("They also clear the pile when led."),
+            Sentence("They beat Jokers too.", lambda rules: rules.jokers),
+            Sentence("No lock stops them.", _can_lock),
+        ],
         banner="Three 3s sweep the pile away", event="Sandstorm",
     )
     coup: bool = rule(
         False, "Coup", "クーデター", "kūdetā",
         help="Exactly three 9s start or end a revolution.",
+        details=[
+            Sentence(
+                "Low cards win in a revolution, which ends with the round.",
+                lambda rules: not rules.revolution,
+            ),
+        ],
         banner="Three 9s make a revolution", event="Coup",
     )
     queen_bomber: bool = rule(
         False, "Queen bomber", "Qボンバー", "Q-bonbā",
         help="For each Queen, you may name a rank that everybody throws away.",
-        fine_print="Your own cards of that rank go too.",
-        details="Those left with no cards go out in turn, starting from you.",
+        fine_print=[Sentence("Your own cards of that rank go too.")],
+        details=[Sentence("Those left with no cards go out in turn, starting from you.")],
         banner="As many ranks may be named",
     )
     gekokujo: bool = rule(
         False, "Gekokujo", "下剋上", "gekokujō", group="Finishing",
         help="If last round's loser goes out first, all the titles turn over.",
-        fine_print="The round ends at once. Any who fouled stay at the bottom.",
-        details="Going out with a foul does not count, and nobody is dethroned.",
+        fine_print=[
+            Sentence("The round ends at once."),
+            Sentence("Any who fouled stay at the bottom.", lambda rules: rules.forbidden_finish),
+        ],
+        details=[
+            Sentence("Going out with a foul does not count.", lambda rules: rules.forbidden_finish),
+            Sentence("Nobody is dethroned.", lambda rules: rules.dethroning),
+        ],
         banner="The round ends, and the titles turn over", event="Gekokujo: the titles turn over",
     )
     # fmt: on
