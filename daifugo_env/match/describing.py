@@ -2,24 +2,12 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from ..core.actions import PASS
 from ..core.cards import RANK_LETTERS, THREE, TWO, from_bits, write_cards
-from ..core.moves import move_of
 from ..engine.bits import suits_at
 from ..engine.knowledge import unseen_by
-from ..engine.log import (
-    ACTION_BITS,
-    KIND_BITS,
-    PILE_BITS,
-    SEAT_BITS,
-    TO_BITS,
-    TURN_KINDS,
-    UNSEEN_CARD,
-    read_field,
-)
-from ..engine.state import NO_PLACE, fields_of
-from .events import Event
+from ..engine.state import NO_PLACE, NOBODY, fields_of
 from .position import Position
+from .recounting import recount_round
 from .summary import deck_ranks, in_brief
 from .view import View
 
@@ -32,17 +20,27 @@ _TASKS = {
 
 
 def describe_view(view: View, list_moves: bool = True) -> str:
-    """All that the seat knows. With `list_moves`, the legal moves too, if it is to move."""
+    """Return all that a seat knows, as English text.
+
+    Args:
+        view: The seat's view.
+        list_moves: Whether to end with its legal moves, if it is to move.
+
+    Returns:
+        Lines of ASCII: the match, the round so far, the table and the seat's hand.
+
+    Raises:
+        TypeError: If it is given a whole game, or anything else but a view.
+    """
     if not isinstance(view, View):
         raise TypeError(f"describe_view takes a View, as from game.view(seat), not a {type(view).__name__}")
     names = _names(view)
     names[view.seat] = "you"
-    unseen = from_bits(int(unseen_by(fields_of(view._row), view.seat)))
     lines = [
         f"Daifugo, {in_brief(view.rules)}. You are player {view.seat}.",
         *_match_lines(view, names),
-        *_round_so_far(view, names),
-        f"Unseen cards: {write_cards(unseen) or 'none'}",
+        *recount_round(view, names),
+        _unseen_line(view),
         *_table_lines(view, names),
         f"Your hand: {write_cards(view.hand) or 'empty'}",
     ]
@@ -71,33 +69,25 @@ def _match_lines(position: Position, names: Sequence[str]) -> Iterator[str]:
         yield f"Round {number} ended, first to last: {', '.join(names[seat] for seat in order)}."
 
 
-def _round_so_far(view: View, names: Sequence[str]) -> list[str]:
-    """A line for the exchange, and one for each trick."""
-    fields = (KIND_BITS, SEAT_BITS, ACTION_BITS, TO_BITS, PILE_BITS)
-    columns = (read_field(view._log, bits).tolist() for bits in fields)
-    exchange: list[str] = []
-    tricks: list[list[str]] = []
-    has_play = True  # whether the last trick has one: under UECda's rules, leaders may pass
-    for index, seat, action, to, pile in zip(*columns, strict=True):
-        kind, move = TURN_KINDS[index], None if action == UNSEEN_CARD else move_of(action)
-        if kind in ("play", "pass"):
-            if pile == PASS and has_play:
-                tricks.append([])
-            has_play = pile != PASS or kind == "play"
-        event = Event(kind, seat, move, move.cards if move else (None,), to - 1 if to else None)
-        (tricks[-1] if tricks else exchange).append(
-            f"{names[seat]} stopped" if kind == "stop" else event.describe(names)
-        )
-    labelled = {"Exchange": exchange} | {f"Trick {number}": turns for number, turns in enumerate(tricks, 1)}
-    return [f"{label}: {'; '.join(turns)}." for label, turns in labelled.items() if turns]
+def _unseen_line(view: View) -> str:
+    """List the cards that the seat neither holds nor has seen leave the game, and say where they may be."""
+    state = fields_of(view._row)
+    places = ["in the other hands"]
+    if view.rules.blind:
+        places.append("set aside")
+    if state.dethroned != NOBODY:
+        places.append("lost with the dethroned hand")
+    unseen = from_bits(int(unseen_by(state, view.seat)))
+    return f"Unseen cards ({', or '.join(places)}): {write_cards(unseen) or 'none'}"
 
 
 def _table_lines(position: Position, names: Sequence[str]) -> Iterator[str]:
-    rules, state = position.rules, fields_of(position._row)
+    rules = position.rules
+    state = fields_of(position._row)
     for seat, name in enumerate(names):
         facts = [_count(position.hand_sizes[seat], "card"), _count(position.scores[seat], "point")]
         if state.titles[seat] != NO_PLACE:
-            facts.append(f"the {rules.titles[state.titles[seat]]}")
+            facts.append(f"the {rules.titles[state.titles[seat]]} in the previous round")
         if (place := position.places[seat]) is not None:
             facts.append(f"finished in place {place + 1}")
         elif not position.in_round[seat]:
@@ -113,9 +103,16 @@ def _table_lines(position: Position, names: Sequence[str]) -> Iterator[str]:
     yield from _flags(position)
     owner = position.pile_owner
     yield "Pile: empty" if owner is None else f"Pile: {position.pile}, played by {names[owner]}"
-    task = _TASKS.get(position.phase, "lead" if owner is None else "beat the pile or pass")
-    task = task.format(to=names[position.receiver or 0], left=position.picks_left)
-    yield f"To move: {names[position.turn]}, to {task}."
+    yield f"To move: {names[position.turn]}, to {_task(position, names)}."
+
+
+def _task(position: Position, names: Sequence[str]) -> str:
+    """Say what the mover has to do."""
+    if position.phase in _TASKS:
+        return _TASKS[position.phase].format(to=names[position.receiver or 0], left=position.picks_left)
+    if position.pile is None:
+        return "lead or pass" if position.rules.uecda else "lead"
+    return "beat or equal the pile, or pass" if position.rules.equal_rank else "beat the pile or pass"
 
 
 def _flags(position: Position) -> list[str]:
