@@ -21,11 +21,17 @@ class TextBot:
 
     A forced move is not asked. A reply with no legal move gets its error back, up to `retries` times, and
     then a random legal move is played. Copies in one process share `complete`, which may hold a connection.
+
+    Args:
+        complete: Calls the model. None, which chat APIs give when thinking uses up the tokens, is no move.
+        retries: How many times a move is asked again.
+        list_moves: Whether the prompt lists the legal moves.
+        seed: For the random moves.
     """
 
     def __init__(
         self,
-        complete: Callable[[list[Message]], str],
+        complete: Callable[[list[Message]], str | None],
         retries: int = 2,
         *,
         list_moves: bool = True,
@@ -34,14 +40,16 @@ class TextBot:
         if not callable(complete):
             raise TypeError(f"complete must be a function from messages to a reply, not {complete!r:.60}")
         self._complete = Shared(complete)
-        self.retries, self.list_moves = as_count(retries, "retries", 0), as_switch(list_moves, "list_moves")
+        self.retries = as_count(retries, "retries", 0)
+        self.list_moves = as_switch(list_moves, "list_moves")
+        self.in_puzzle = False  # while it is set, the prompt says that only this round counts
         self.rng = np.random.default_rng(as_seed(seed))
         self.replies = NO_REPLIES
         self.transcript: Transcript | None = None  # set a list to keep each conversation
 
     def act(self, view: View) -> Move:
         check_turn(view)
-        question = Question(view, self.retries, self.list_moves)
+        question = Question(view, self.retries, self.list_moves, puzzle=self.in_puzzle)
         while question.is_open:
             question.take(self._complete.value([dict(message) for message in question.messages]))
         move = question.move(self.rng)

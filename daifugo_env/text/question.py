@@ -14,13 +14,24 @@ from .rules import describe_rules
 Message = dict[str, str]  # "role" and "content"
 
 ASK = "Choose one legal move, and end your reply with it between <answer> and </answer>."
+PUZZLE = "Your move is graded only on the points that it can be expected to win in this round."
 
 
-def prompt(view: View, list_moves: bool = True) -> list[Message]:
-    """The messages that ask for this seat's move: the rules, and then the position."""
+def prompt(view: View, list_moves: bool = True, *, puzzle: bool = False) -> list[Message]:
+    """Return the messages that ask for a seat's move.
+
+    Args:
+        view: The view of the seat to move.
+        list_moves: Whether to list its legal moves.
+        puzzle: Whether to say that only this round counts, as it does in a puzzle's grades.
+
+    Returns:
+        The rules as the system message, and the position as the user's.
+    """
+    request = f"{PUZZLE} {ASK}" if puzzle else ASK
     return [
         {"role": "system", "content": describe_rules(view.rules)},
-        {"role": "user", "content": f"{describe_view(view, list_moves)}\n\n{ASK}"},
+        {"role": "user", "content": f"{describe_view(view, list_moves)}\n\n{request}"},
     ]
 
 
@@ -46,10 +57,12 @@ NO_REPLIES = Replies()
 class Question:
     """While it `is_open`, send its `messages` to the model and `take` the reply. A forced move has none."""
 
-    def __init__(self, view: View, retries: int, list_moves: bool) -> None:
-        self.view, self.retries, self._moves = view, retries, view.legal_moves()
+    def __init__(self, view: View, retries: int, list_moves: bool, *, puzzle: bool = False) -> None:
+        self.view = view
+        self.retries = retries
+        self._moves = view.legal_moves()
         self.answer = self._moves[0] if len(self._moves) == 1 else None
-        self.messages = prompt(view, list_moves) if self.answer is None else []
+        self.messages = prompt(view, list_moves, puzzle=puzzle) if self.answer is None else []
         self.illegal = 0  # replies
 
     @property
@@ -58,20 +71,27 @@ class Question:
 
     @property
     def replies(self) -> Replies:
-        """Once it is no longer open."""
+        """The counts of this move, once it is no longer open."""
         if not self.messages:
             return Replies(forced=1)
         return Replies(asked=1, illegal=self.illegal, random=int(self.answer is None))
 
-    def take(self, reply: str) -> None:
-        self.messages.append({"role": "assistant", "content": reply})
+    def take(self, reply: str | None) -> None:
+        """Read a reply, and send it back if it has no legal move. None is an empty one."""
         try:
             self.answer = read_reply(reply, self.view)
         except IllegalMoveError as error:
-            self.illegal += 1
-            if self.is_open:
-                self.messages.append({"role": "user", "content": f"Try again: {error}. {ASK}"})
+            self.send_back(reply or "", str(error))
+        else:
+            self.messages.append({"role": "assistant", "content": reply or ""})
+
+    def send_back(self, reply: str, reason: str) -> None:
+        """Refuse a reply, and ask again if a retry is left."""
+        self.messages.append({"role": "assistant", "content": reply})
+        self.illegal += 1
+        if self.is_open:
+            self.messages.append({"role": "user", "content": f"Try again: {reason}. {ASK}"})
 
     def move(self, rng: np.random.Generator) -> Move:
-        """The answer or, if none was legal, a random legal move."""
+        """Return the answer or, if none was legal, a random legal move."""
         return self._moves[rng.integers(len(self._moves))] if self.answer is None else self.answer

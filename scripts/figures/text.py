@@ -5,7 +5,7 @@ import time
 from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import suppress
 
-from daifugo_env import Game, IllegalMoveError, Rules
+from daifugo_env import Game, IllegalMoveError, Rules, View
 from daifugo_env.arena import arena
 from daifugo_env.text import TextBot, read_reply
 
@@ -25,17 +25,23 @@ def seconds_for_an_arena(executor: Executor | None, matches: int = 96) -> float:
     return time.perf_counter() - began
 
 
+def seconds_to_read(reply: str, view: View) -> float:
+    began = time.process_time()
+    with suppress(IllegalMoveError):
+        read_reply(reply, view)
+    return time.process_time() - began
+
+
 def main() -> None:
     seconds_for_an_arena(None, matches=1)  # which loads the compiled code
     with ThreadPoolExecutor(THREADS) as threads:
         ratio = seconds_for_an_arena(None) / seconds_for_an_arena(threads)
     print(f"A model that waits {WAIT} s is {ratio:.1f} times quicker on {THREADS} threads.")
-    view = Game(seed=0).view(0)
-    for filler in ("Let me think about 7S some more. ", "7S ", "[", "<answer>"):
-        reply, began = filler * (2**20 // len(filler)), time.process_time()
-        with suppress(IllegalMoveError):
-            read_reply(reply, view)
-        print(f"A megabyte of {filler!r} takes {time.process_time() - began:.2f} s to read.")
+    game = Game(seed=0)
+    view = game.view(game.turn or 0)
+    for filler in ("Let me think about 7S some more. ", "7S ", "3, ", "[", '{"a"}', "<answer>", "Move: \n"):
+        short, long = (seconds_to_read(filler * (size // len(filler)), view) for size in (2**17, 2**20))
+        print(f"A megabyte of {filler!r} takes {long:.2f} s to read, {long / short:.1f} times an eighth's.")
 
 
 if __name__ == "__main__":

@@ -7,10 +7,10 @@ from daifugo_env import Move
 
 STYLES = [
     "Let me think. {other} is possible, but it seems worse.\n\n<answer>{move}</answer>",
-    "<think>Perhaps `{other}`? No.</think>\nAfter some thought: [{move}]",
+    "<think>Perhaps `{other}`? No.</think>\n[{move}]",
     "I considered **{other}** for a while.\n\n**Final answer:** {move}",
-    "Looking at the table, I will play `{move}`, since it suits my hand.",
-    "There is little to say here.\n\n**{move}**.",
+    "Looking at the table, I get $\\boxed{{{move}}}$, since it suits my hand.",
+    '{{"move": "{move}", "runner_up": "{other}"}}',
 ]
 
 
@@ -18,7 +18,7 @@ def listed_moves(messages):
     return re.search(r"^Your legal moves: (.*)", messages[1]["content"], re.MULTILINE)[1].split(", ")
 
 
-def in_prose(messages):
+def in_any_style(messages):
     """One of the listed moves. The choice and the style follow from the text."""
     rng, moves = random.Random(messages[1]["content"]), listed_moves(messages)
     return rng.choice(STYLES).format(move=rng.choice(moves), other=rng.choice(moves))
@@ -43,15 +43,15 @@ def unaided(messages):
     order, task, pile = line("Weak to strong now:").split(), line("To move:"), line("Pile:").split(",")[0]
     hand = sorted(line("Your hand:").split(), key=lambda card: order.index(rank_of(card)))
     if "to lead" in task or "to return" in task:
-        return f"I choose **{hand[0]}**."
+        return f"Move: **{hand[0]}**"
     if "to beat" in task and " " not in pile:
         suit = (line("The suits are locked to") or " ")[0].upper().strip()
         for card in hand:
             step = order.index(rank_of(card)) - order.index(rank_of(pile))
             fits = card == "JK" or (card.endswith(suit) and (step == 1 or not line("(The numbers)")))
             if step > 0 and fits:
-                return f"The pile is {pile}. I can beat it, so I play {card}."
-    return "Nothing suits, so I pass."
+                return f"The pile is {pile}. I can beat it, so <answer>{card}</answer>"
+    return "Nothing suits, so <answer>pass</answer>"
 
 
 def rank_of(card):

@@ -23,7 +23,7 @@ def a_view():
 
 
 @pytest.mark.parametrize("preset", PRESETS)
-@pytest.mark.parametrize(("reader", "list_moves"), [(readers.in_prose, True), (readers.unaided, False)])
+@pytest.mark.parametrize(("reader", "list_moves"), [(readers.in_any_style, True), (readers.unaided, False)])
 def test_a_script_that_reads_only_the_text_makes_no_illegal_move(preset, reader, list_moves):
     bot = TextBot(reader, list_moves=list_moves)
     replies = arena(bot, "random", Rules.preset(preset, rounds=2), matches=8).replies
@@ -53,6 +53,15 @@ def test_after_its_retries_it_plays_at_random(retries):
     assert {str(bot.act(a_view())) for _ in range(20)} == {"3S", "4S"}
     assert bot.replies == Replies(asked=20, illegal=20 * (retries + 1), random=20)
     assert bot.replies.calls == bot.replies.illegal
+
+
+def test_none_is_an_empty_reply():
+    replies = iter([None, "<answer>4S</answer>"])
+    bot = TextBot(lambda messages: next(replies))
+    bot.transcript = []
+    assert str(bot.act(a_view())) == "4S"
+    assert bot.replies == Replies(asked=1, illegal=1)
+    assert bot.transcript[0]["messages"][2] == {"role": "assistant", "content": ""}
 
 
 def test_a_forced_move_is_not_asked():

@@ -1,3 +1,6 @@
+import json
+from functools import cache
+
 import pytest
 from helpers import positions, random_rules
 from hypothesis import given, settings
@@ -5,13 +8,16 @@ from hypothesis import strategies as st
 from seeded import quickly
 
 from daifugo_env import Game, IllegalMoveError, Rules
-from daifugo_env.text import mentions, read_reply, reading
+from daifugo_env.core.cards import SUIT_NAMES, SUIT_SYMBOLS
+from daifugo_env.core.moves import rank_name
+from daifugo_env.text import read_reply
 
-HAND = "3H 4H 5H 7S 7H 8S 9S 9H 9D TD KC AS 2H JK"
+HAND = "3H 4H 5H 7S 7H 8S 9S 9H 9D TD QS KC AS 2H JK"
 
 
-def view_after(*moves, rules="standard", leader=0):
-    game = Game.from_hands(rules, [f"{HAND} QS", "4C JD", "5C QD", "6C 6D"], leader=leader)
+@cache
+def view_after(*moves, rules="standard", leader=0, hand=HAND):
+    game = Game.from_hands(rules, [hand, "4C JD", "5C QD", "6C 6D"], leader=leader)
     for move in moves:
         game.play(move)
     return game.view(0)
@@ -25,193 +31,420 @@ def following():
     return view_after("6C", leader=3)
 
 
+def reason(reply, view):
+    with pytest.raises(IllegalMoveError) as raised:
+        read_reply(reply, view)
+    return raised.value.reason
+
+
 @pytest.mark.parametrize(
     "reply",
     [
+        # Only a move
         "7S 7H",
         "[7S 7H]",
         "7S 7H.",
         "7h, 7s",
+        "7S7H",
+        "7S\n7H\n",
         "`7♠ 7♥`",
+        "7♠7♥",
         "♠7 ♥️7",
+        "S7 H7",
         "７Ｓ　７Ｈ",  # noqa: RUF001
-        "私は7S、7Hを出します。",
+        "\U0001f0a7\U0001f0b7",
+        "\ufeff7S\u200b\u00a07H",
         "7 S 7 H",
-        "I should play 7S 7H. That goes between <answer> and </answer>.",
-        "**7S 7H**",
-        "```\n7S 7H\n```",
+        "**7S** and **7H**",
+        "```7S\n7H```",
         "```text\r\n7S 7H\r\n```",
+        '["7S", "7H"]',
+        "The 7 of spades and the seven of hearts.",
+        "<move>7S 7H</move>",
+        # Tags
         "<answer>7S 7H</answer>",
         "<ANSWER>\n  **7s 7h**\n</ANSWER>",
-        "8S or KC would do. <answer>7S 7H",
+        "<answer>\n7S\n\n7H\n</answer>",
+        "<answer>\n- 7S\n- 7H\n</answer>",
+        "<answer>\n1. 7S\n2. 7H\n</answer>",
+        "<answer><card>7S</card><card>7H</card></answer>",
+        "<answer><b>7S</b><br/><b>7H</b></answer><|im_end|>",
+        "&lt;answer&gt;7S 7H&lt;/answer&gt;",
+        "<answer>7S + 7H</answer>",
+        "<answer>Play 7S & 7H</answer>",
+        "<answer>I'll lead the 7s of spades and hearts</answer>",
+        "<answer>a pair of 7s (7S 7H)</answer>",
+        "<answer>7S, 7H (pair of sevens)</answer>",
+        "<answer>Pair: 7S 7H</answer>",
+        "<answer>7♠ 7♥ (7 of spades, 7 of hearts)</answer>",
+        "<answer>Move: 7S 7H</answer>",
+        '<answer>{"move": "7S 7H", "why": "it keeps 8S"}</answer>',
+        r"<answer>7S \boxed{7H}</answer>",
+        "8S would cut, and KC is high. I will not pass.\n\n<answer>7S 7H</answer>",
         "I put my move between <answer> and </answer>. <answer>7S 7H</answer>",
+        "<answer>7S 7H</answer> That goes between <answer> and </answer>.",
+        "I must use the <answer> tag, so: <answer>7S 7H</answer>",
+        "<answer>8S</answer>\n\nWait, that wastes the cut.\n\n<answer>7S 7H</answer>",
+        "<answer>KC</answer>\n<answer>7S 7H</answer>",
+        "<answer>7S 7H</answer><answer>7H 7S</answer>",
+        "Move: 8S\nNo, on second thought:\n<answer>7S 7H</answer>",
+        "Answer: let me see. 8S is a waste. <answer>7S 7H</answer>",
+        "私は8Sを残します。<answer>7S、7H</answer>以上です。",
+        # Text after the answer that names no other move
+        "<answer>7S 7H</answer>\nAs the two players after me are short, this is as good as any. Ah well!",
+        "<answer>7S 7H</answer> The 7s are weak, so 7♠ and 7♥ go as a pair of sevens. It's my 2nd best.",
+        # Boxes
         r"So $\boxed{\text{7S 7H}}$",
-        '{"reasoning": "8S would cut", "move": "7S 7H"}',
-        '{"move": ["7S", "7H"]}',
-        "<think>I play 8S. Or <answer>KC</answer>?</think>7S 7H",
+        r"$\boxed{7S\ 7H}$",
+        r"\[ \boxed{\text{7S} \text{ 7H}} \]",
+        r"\boxed{7\spadesuit,\; 7\heartsuit}",
+        r"\boxed{\{\mathrm{7S},~\mathrm{7H}\}}",
+        r"The final answer is \boxed{7\text{S} \quad 7\text{H}}.",
+        r"Final answer: $\boxed{7S 7H}$",
+        # Labels
+        "Answer:\n7S\n7H",
+        "Move: 7S; 7H",
+        "Move: 7S\u20137H",
+        "- **Move:** 7S 7H",
+        "**Final Answer**: 7S 7H\r\n \r\nGood luck!",
         "I could lead **8S** or **KC**.\n\n### Final Answer:\n\n7S 7H",
+        "## Analysis\n8S cuts.\n\n## Answer\n7S 7H",
         "Move: 8S would cut.\nMove: KC is high.\nFinal answer: 7S 7H",
         "Player 2's move: 5C. My move: 7S 7H",
-        "The options are `8S`, `KC` and `7S 7H`.\n\n`7S 7H`",
-        "**8S**\nIt cuts.\n**KC**\nIt is high.\nTherefore, I'll play **7S 7H**.",
-        "I play **7S 7H**. That leaves my **2H** for later.",
-        "I'll play 7S 7H as it keeps the 2H.",
-        "I won't play 8S. The best move here is 7S and 7H.",
-        "The 7 of spades and the seven of hearts.",
-        "I lead the 7s of spades and hearts",
-        "I play a pair of 7s (7S 7H).",
-        f"My hand is {HAND.replace(' KC', ' QS KC')}. As the 8s cut, a good lead would be 7S 7H.",
-        "Rather than **8S**, go for **7S 7H**",
+        "<answer>8S</answer> Wait, no, so my final answer is: 7S 7H",
+        "Action: play\nCards: 7S 7H",
+        "Move:\n```\n7S\n7H\n```",
+        # JSON
+        '{"reasoning": "8S would cut", "move": "7S 7H"}',
+        '{"move": "7S 7H", "reasoning": "Move: 8S is worse, and <answer>KC</answer> too. They will pass."}',
+        '```json\n{\n  "move": [\n    "7S",\n    "7H"\n  ]\n}\n```',
+        'Here it is:\n{\n  "action": "play",\n  "cards": [\n    "7S",\n    "7H"\n  ]\n}',
+        '{"options": [{"move": "8S"}], "final_answer": {"cards": ["7\\u2660", "7\\u2665"]}}',
+        # Thinking
+        "<think>I play 8S. Or <answer>KC</answer>?</think>7S 7H",
+        "<thinking>Is it <answer>8S</answer>? No.</thinking>\n<answer>7S 7H</answer>",
+        "The template opened this. Move: 8S\n</think>\n\nMove: 7S 7H",
+        "[THINK]\\boxed{8S}[/THINK]7S 7H",
+        "<answer>7S 7H</answer><think>And then 8S.</think>",
     ],
 )
-def test_an_answer_is_found(reply):
+def test_a_marked_pair_is_read_whole(reply):
     assert str(read_reply(reply, leading())) == "7S 7H"
 
 
 @pytest.mark.parametrize(
     ("reply", "move"),
     [
-        ("I'll play the single King.", "KC"),
-        ("<answer>Straight in hearts, 3 to 5</answer>", None),
+        ("Move: the single King", "KC"),
         ("the 3, 4 and 5 of hearts", "3H 4H 5H"),
-        ("I play 4H 5H JK=6H!", "4H 5H JK=6H"),
+        ("<answer>straight 3H-4H-5H</answer>", "3H 4H 5H"),
+        ("<answer>4H 5H JK = 6H</answer>", "4H 5H JK=6H"),
+        ("<answer>4H, 5H, Joker as 6H</answer>", "4H 5H JK=6H"),
+        ("<answer>4H 5H JK (straight in hearts, 4 to 6)</answer>", "4H 5H JK=6H"),
         ("10d", "TD"),
         ("[as]", "AS"),
-        ("Answer: 7s", "7S"),
-        ("I pick 8S", "8S"),
-        ("I play the Joker.", "JK"),
+        ("<answer>A♠</answer>", "AS"),
+        ("<answer>A S</answer>", "AS"),
+        ("<answer>the ace of spades</answer>", "AS"),
+        ("<answer>two of hearts</answer>", "2H"),
+        ("Answer: 8s", "8S"),
+        ("Move: the Joker.", "JK"),
         ("KC with the joker", "KC JK"),
         ("<answer>four nines</answer>", "9S 9H 9D JK"),
     ],
 )
-def test_other_ways_to_name_a_move(reply, move):
-    if move is None:  # The Joker could take any of its places.
-        with pytest.raises(IllegalMoveError, match="can mean 3H 4H 5H or "):
-            read_reply(reply, leading())
-    else:
-        assert str(read_reply(reply, leading())) == move
+def test_other_ways_to_write_a_move(reply, move):
+    assert str(read_reply(reply, leading())) == move
 
 
 @pytest.mark.parametrize(
-    ("reply", "move"),
+    "reply",
     [
-        ("Pass.", "pass"),
-        ("I can't spare the 2H, so I'll pass.", "pass"),
-        ("The pile is 6C. 7S is enough.", "7S"),
-        ("I will not pass. 8S beats 6C, and they pass.", "8S"),
+        "Pass.",
+        "パス",
+        "7S would do, but no. <answer>I pass</answer> Passing keeps my hand whole.",
+        '{"action": "pass", "cards": []}',
+        r"\boxed{\text{PASS}}",
     ],
 )
-def test_following(reply, move):
-    assert str(read_reply(reply, following())) == move
+def test_a_pass(reply):
+    assert str(read_reply(reply, following())) == "pass"
 
 
-def test_picks_and_bombs_need_not_be_in_the_notation():
-    giving, bombing = view_after("7S", rules="local"), view_after("QS", rules="local")
-    for reply in ("pick 4H", "I give the 4 of hearts.", "<answer>4H</answer>", "Pick the 4 of hearts"):
+def test_pick_and_name_may_be_left_out():
+    giving = view_after("7S", rules="local")
+    for reply in ("pick 4H", "Move: give the 4 of hearts.", "<answer>4H</answer>", "Pick the 4 of hearts"):
         assert str(read_reply(reply, giving)) == "pick 4H"
-    for reply in ("name K", "I must name a rank. Bomb the Kings!", "[name k]"):
+    bombing = view_after("QS", rules="local")
+    for reply in ("name K", "Move: bomb the Kings!", "[name k]", "<answer>K</answer>", "Answer: kings"):
         assert str(read_reply(reply, bombing)) == "name K"
+    assert reason("<answer>play 4H</answer>", giving) == "must_give"
+    assert reason("<answer>4H 5H</answer>", giving) == "pick_one"
+    assert reason("<answer>pick 4H</answer> <answer>pick 9S</answer>", giving) == "two_moves"
+    assert reason("<answer>name K, name 4</answer>", bombing) == "two_moves"
 
 
 @pytest.mark.parametrize(
-    ("reply", "reason"),
+    "reply",
     [
-        ("", "no_move"),
-        ("As a model, I cannot say. My 7s and 8s look good.", "no_move"),
-        ("I play my 7s.", "no_move"),
-        ("I won't play 7S.", "no_move"),
-        ("a pair of s\u0131xes", "no_move"),
-        ("<think>I play 7S", "no_move"),
-        ("Player 1 is drawn at random to lead. All cards except 3H and", "no_move"),
-        ("Good call on card 4H\nPlayer 0: you have 3 cards.", "no_move"),
-        ("7S is good. <answer>fold</answer>", "no_move"),
-        ("<answer>7S</answer> or <answer>8S</answer>", "two_moves"),
-        ("<answer>7S or 8S</answer>", "two_moves"),
-        ("I play 7S or maybe 8S.", "two_moves"),
-        ("Either `7S` or `pass`", "two_moves"),
-        ("[7S] [8S]", "two_moves"),
-        ("7S\n8S\nKC", "two_moves"),
-        ("- 7S\n- 8S", "two_moves"),
-        ("**7S** is strong. So is **2H**.", "two_moves"),
-        ("KS, or else 7S", "two_moves"),
-        ("a pair of 9s (7S 7H)", "two_moves"),
+        None,
+        "",
+        # Prose
+        "I play 7S.",
+        "I pass.",
+        "Play 7S",
+        "After some thought, I play **7S**.",
+        "I play 7S. If they go higher, I will pass.",
+        "I lead low, hoping everyone will pass.",
+        "The **AS** is my only stopper and must stay in hand. Play 7S.",
+        "Playing 7S would only feed player 3, so I am passing this turn.",
+        "The options:\n\n1. **7S**: this is poor, because it",
+        "The options are many.\n\n`7S`",
+        "7Sは出さずにパスします。",
+        "虽然可以出7S，但我选择不出。",  # noqa: RUF001
+        "Not 7S",
+        "7S?",
+        "~~7S~~",
+        "❌ 7S",
+        "7S or 8S",
+        # Labels that are not the answer's
+        "Player 3's move: 7S",
+        "A bad move: 7S",
+        "Next move: 7S",
+        "If they all pass, my move: 7S",
+        "Your legal moves: 7S",
+        '{"worst_move": "7S"}',
+        '{"options": [{"move": "7S"}, {"move": "8S"}]}',
+        # Cut off
+        "<think>So <answer>7S</answer>",
+        "<answer>7S</answer></think>",
+        "8S would do. <answer>7S",
+        "<answer>7S",
+        r"\boxed{7S",
+        r"\boxed{\text{7S}",
+        '{"move": ["7S",',
+        '{\n"options": [\n{"move": "7S"},',
+        '["7S"',
+        "Move: 7S and",
+        "Move: 7S,",
+        "<answer>7S</answer>\n\nHmm. Final answer:",
+        # An answer with more, or less, than a move
+        "7S is good. <answer>fold</answer>",
+        "<answer>7S</answer> No. <answer></answer>",
+        "<answer>not 7S</answer>",
+        "<answer>7S next turn</answer>",
+        "<answer>7S x2</answer>",
+        "<answer>7S 7</answer>",
+        "<answer>7S and another</answer>",
+        "<answer>7S/7H</answer>",
+        "<answer>~~8S~~ 7S</answer>",
+        "<answer><s>7S</s></answer>",
+        "<answer>a pair</answer>",
+        "<answer>my sevens</answer>",
+        "<answer>a pair of s\u0131xes</answer>",
+        "<answer>Joker: JK</answer>",
+        "Move: 7S together with 7H",
+        "Move: 7S\nReason: it is low.",
+        "Move: 7S would be a mistake",
+        '{"move": 12}',
+        '{"move": {"rank": "7", "suit": "S"}}',
+    ],
+)
+def test_with_no_move_marked_it_is_sent_back(reply):
+    assert reason(reply, following()) == "no_move"
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "<answer>7S or 8S</answer>",
+        "<answer>7S, pass</answer>",
+        "<answer>7S (7H)</answer>",
+        "<answer>7S JK (7H)</answer>",
+        "<answer>a pair of 9s (7S 7H)</answer>",
+        "<answer>pair of 7S</answer>",
+        '{"move": "7S", "move": "7H"}',
+        '{"action": "pass", "cards": ["7S"]}',
+        # Spread over marks, or listed in them
+        "<answer>7S</answer> or <answer>8S</answer>",
+        "<answer>7S</answer>\n<answer>7H</answer>",
+        "<answer>7S <answer>7H</answer>",
+        r"\boxed{7S} \boxed{7H}",
+        r"$\boxed{3H}$ $\boxed{4H}$ $\boxed{5H}$",
+        r"Final answer: 7S and \boxed{7H}",
+        "Move: 7S\nMove: 7H",
+        r"7S \boxed{7H}",
+        '[{"move": "KC"}, {"move": "8S"}]',
+        # Taken back
+        "Answer: 7S\n\n7H",
+        "Answer: 8S\n\nActually, on second thought, I will play 7S instead.",
+        "<answer>8S</answer> Wait, the King is better.",
+        "<answer>7H</answer> (7s)",
+        "Move: JK\n\n`as`",
+        "<answer>8S</answer> No, the 10.",
+        "<answer>8S</answer> No, my nines.",
+        "<answer>8S</answer> Or rather the three of hearts.",
+        "<answer>8S</answer> With the joker too.",
+        "<answer>8S</answer> Sorry, I meant kc",
+        "<answer>8S</answer> いや、♥7にします。",
+        "<answer>8S</answer> やはりパスします。",
+        "<answer>8S</answer> Or I could pass.",
+        "<answer>7S</answer> Make that a pair of 7s.",
+        "<answer>7S 7H</answer> Actually, only 7S.",
+        "<answer>7S</answer> Correction: <answer>7S7H",
+        "Move: 8S\n\n{'move': 'KC'}",
+    ],
+)
+def test_with_another_move_named_it_is_sent_back(reply):
+    assert reason(reply, leading()) == "two_moves"
+
+
+@pytest.mark.parametrize(
+    ("reply", "wanted"),
+    [
         ("a pair of 9s", "ambiguous"),
         ("4H 5H JK", "ambiguous"),
-        ("<answer>KS</answer>, since 7S is weak", "not_held"),
-        ("a pair of Aces, three Kings", "two_moves"),
+        ("<answer>Straight in hearts, 3 to 5</answer>", "ambiguous"),
+        ("Move: 7s", "ambiguous"),
+        ("Move: my 9s and the Joker", "ambiguous"),
+        ("<answer>KS</answer>", "not_held"),
         ("three Kings", "not_held"),
         ("pass", "must_lead"),
-        ("7S 8S", "no_such_play"),
+        ("7S\n8S\nKC", "no_such_play"),
+        ("five Jokers", "no_such_play"),
+        ("7S 7S", "card_twice"),
+        ("pick 8S", "nothing_to_pick"),
     ],
 )
-def test_it_never_guesses(reply, reason):
-    with pytest.raises(IllegalMoveError) as raised:
-        read_reply(reply, leading())
-    assert raised.value.reason == reason
+def test_an_answer_that_is_no_one_legal_move_gets_the_cause(reply, wanted):
+    assert reason(reply, leading()) == wanted
+
+
+def test_one_of_two_jokers_is_not_played_for_both():
+    view = view_after(rules=Rules(jokers=2), hand="3S JK JK")
+    for reply in ("<answer>JK JK</answer>", "Move: two Jokers", "JKJK"):
+        assert str(read_reply(reply, view)) == "JK JK"
+    assert str(read_reply("<answer>JK (Joker)</answer>", view)) == "JK"
+    for reply in (r"\boxed{JK} \boxed{JK}", "Move: JK\n\nJK"):
+        assert reason(reply, view) == "two_moves"
+
+
+@cache
+def varied_views():
+    """Positions of every phase, under mixes of every rule."""
+    views = []
+    for seed in range(8):
+        games = positions(random_rules(seed, rounds=2, rare=True), seed)
+        views += [game.view(game.turn) for game in games if game.turn is not None]
+    return views
 
 
 def test_every_legal_move_is_read_in_the_notation_and_by_its_name():
-    phases = set()
-    for seed in range(8):
-        for game in positions(random_rules(seed, rounds=2, rare=True), seed):
-            view, moves = game.view(game.turn or 0), game.legal_moves()
-            phases.add(view.phase)
-            for move in moves[:: max(len(moves) // 4, 1)]:
-                assert read_reply(f"Hmm. I play {move}.", view) == move
-                if sum(other.name == move.name for other in moves) == 1:
-                    assert read_reply(f"**{move.name}**", view) == move
-    assert phases >= {"exchange", "play", "give", "discard", "bomb"}
+    for view in varied_views():
+        moves = view.legal_moves()
+        for move in moves[:: max(len(moves) // 4, 1)]:
+            assert read_reply(f"Hmm.\n<answer>{move}</answer>", view) == move
+            if sum(other.name == move.name for other in moves) == 1:
+                assert read_reply(f"**{move.name}**", view) == move
+    assert {view.phase for view in varied_views()} == {"exchange", "play", "give", "discard", "bomb"}
+
+
+@cache
+def plays_of_several_cards():
+    return [(view, move) for view in varied_views() for move in view.legal_moves() if len(move.cards) > 1]
+
+
+def spellings(card, stands_for):
+    if card.is_joker:
+        return [f"{joker}={stands_for}" if stands_for else joker for joker in ("JK", "Joker")]
+    rank, symbol = str(card)[0].replace("T", "10"), SUIT_SYMBOLS[card.suit]
+    words = f"the {rank_name(card.rank)} of {SUIT_NAMES[card.suit]}"
+    return [str(card), str(card).lower(), rank + symbol, symbol + rank, words]
+
+
+DRESS = ["{}", "**{}**", "`{}`", '"{}"', "[{}]", "<b>{}</b>", r"\text{{{}}}", "${}$"]
+GAPS = [" ", ", ", "; ", " and ", " + ", "\u2013", "\n", "\r\n", "\n- ", "、"]
+MARKS = ["{}", "<answer>{}</answer>", r"\boxed{{{}}}", "Final answer: {}", "**Move:**\n{}"]
+ODD_DRESS = ["({})", "<{}>", r"\boxed{{{}}}", "<answer>{}</answer>", "\nMove: {}", '{{"move": "{}"}}']
+ODD_GAPS = ["", "\n\n", "/", " | ", " or ", ". ", " then ", " together with ", " と ", " \U0001f44d "]
+
+
+@st.composite
+def marked_plays(draw, dress, gaps):
+    """A view, a play of several cards, and a reply that marks all of those cards."""
+    view, move = draw(st.sampled_from(plays_of_several_cards()))
+    cards = draw(st.permutations(list(zip(move.cards, move.stands_for, strict=True))))
+    style = draw(st.integers(0, 4))
+    written = [(each := spellings(*card))[style % len(each)] for card in cards]
+    if draw(st.integers(0, 5)) == 0:
+        return view, move, json.dumps({"move": written, "why": "KC"}, indent=draw(st.sampled_from([None, 2])))
+    first, *others = (draw(st.sampled_from(dress)).format(card) for card in written)
+    answer = first + "".join(draw(st.sampled_from(gaps)) + card for card in others)
+    return view, move, draw(st.sampled_from(MARKS)).format(answer)
+
+
+@settings(quickly, max_examples=300)
+@given(marked_plays(DRESS, GAPS))
+def test_a_play_is_read_in_any_markup_and_over_any_lines(case):
+    view, move, reply = case
+    try:
+        assert read_reply(reply, view) == move
+    except IllegalMoveError as error:
+        assert "a small s" in str(error)  # "7s joker" may be several sevens
+
+
+# Words between two marks withdraw the first, so marks are parted only by what parts cards.
+@settings(quickly, max_examples=600)
+@given(
+    marked_plays(DRESS, GAPS + ODD_GAPS) | marked_plays(DRESS + ODD_DRESS, [*GAPS, "", "\n\n", " or ", "/"])
+)
+def test_no_reply_is_read_as_part_of_what_it_marked(case):
+    view, move, reply = case
+    try:
+        read = read_reply(reply, view)
+    except IllegalMoveError:
+        return
+    assert read == move
+
+
+@pytest.mark.parametrize(
+    "mark", ["<answer>7S 7H</answer>", r"\boxed{\text{7S} 7H}", '{"move": ["7S", "7H"]}']
+)
+def test_a_mark_that_is_cut_off_anywhere_is_no_answer(mark):
+    assert {reason(mark[:length], leading()) for length in range(len(mark))} == {"no_move"}
 
 
 WORDS = [
     *["7S", "7h", "JK", "=", "pass", "pair of", "five", "jokers", "9s", "name", "K", "below 3", "above 2"],
-    *["of", "hearts", "straight in", "to", "2", "3", "<answer>", "</answer>", "{0}", "%s", "\x1b[2J"],
-    *["\ue000", "\ud800", "\u212a", "\u017fingle", "s\u0131x", "\u0130", "\n", ".", "**", "I play", "-"],
+    *["of", "hearts", "straight in", "to", "2", "3", "<answer>", "</answer>", "{0}", "%s", "\x1b[2J", "the"],
+    *["\ue000", "\ud800", "\u212a", "\u017fingle", "s\u0131x", "\u0130", "\n", ".", "**", "play", "-", "or"],
+    *["Move:", "\\boxed{", "}", '{"move":', '"', "(", "♠", "10", "\\\u017fpadesuit", "\\SPADESUIT", "sixes"],
 ]
 
 
-@settings(quickly, max_examples=300)
-@given(st.lists(st.sampled_from(WORDS) | st.text(max_size=3), max_size=8), st.sampled_from(["", " "]))
-def test_any_text_is_a_legal_move_or_a_short_plain_error(words, gap):
+@settings(quickly, max_examples=400)
+@given(
+    st.lists(st.sampled_from(WORDS) | st.text(max_size=3), max_size=8),
+    st.sampled_from(["", " "]),
+    st.sampled_from(["{}", "<answer>{}</answer>", "<answer>8S</answer>{}", "Move: {}<answer>8S</answer>"]),
+)
+def test_any_text_is_a_legal_move_or_a_short_plain_error(words, gap, frame):
     view = leading()
     try:
-        assert read_reply(gap.join(words), view) in view.legal_moves()
+        assert read_reply(frame.format(gap.join(words)), view) in view.legal_moves()
     except IllegalMoveError as error:
         assert str(error).isascii() and str(error).isprintable() and len(str(error)) < 300
 
 
-@pytest.mark.parametrize(
-    "filler",
-    [
-        "[",
-        "*",
-        " ",
-        "\n",
-        "7S ",
-        "7S. ",
-        "<answer>",
-        "<answer>7S</answer>",
-        "\\boxed{",
-        "not ",
-        "3, ",
-        "\ufdfa",
-    ],
-)
-def test_of_a_megabyte_only_the_tags_and_the_end_are_parsed(filler, monkeypatch):
-    parsed, view = [], leading()
+@pytest.mark.parametrize("filler", ["[", "{", '{"a":', " ", "\n", "<answer>", "\\boxed{", "\u0301\u0316"])
+def test_an_answer_is_found_after_any_length_of_text(filler):
+    assert str(read_reply(f"{filler * 20_000}\nSo: <answer>8S</answer>", leading())) == "8S"
 
-    def noting(text, view):
-        parsed.append(len(text))
-        return mentions.find_mentions(text, view)
 
-    monkeypatch.setattr(reading, "find_mentions", noting)
-    junk = filler * (2**20 // len(filler))
-    if "answer" not in filler:
-        assert str(read_reply(f"<answer>8S</answer>{junk}", view)) == "8S"
-    assert str(read_reply(f"{junk}\n\nFinal answer: 7S", view)) == "7S"
-    assert max(parsed) <= reading.LONGEST_READ
+def test_a_move_that_is_taken_back_much_later_is_not_played():
+    assert reason(f"<answer>8S</answer> No, KC. {'Hmm. ' * 20_000}", leading()) == "two_moves"
 
 
 def test_a_reply_that_is_not_text_is_the_caller_s_mistake():
-    with pytest.raises(TypeError, match="must be text, not None"):
-        read_reply(None, Game(Rules(), 0).view(0))
+    with pytest.raises(TypeError, match=r"must be text, not \['7S'\]"):
+        read_reply(["7S"], leading())

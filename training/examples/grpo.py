@@ -67,7 +67,9 @@ def main(
         report_to="none",
         seed=seed,
     )
-    rows = [{"prompt": prompt(each.view), "number": number} for number, each in enumerate(graded)]
+    rows = [
+        {"prompt": prompt(each.view, puzzle=True), "number": number} for number, each in enumerate(graded)
+    ]
     trainer = GRPOTrainer(model, points, settings, Dataset.from_list(rows))
     trainer.train()
     trainer.save_model()
