@@ -1,9 +1,13 @@
 """The one-seat environment in text, for multi-turn RL on language models."""
 
+import multiprocessing
 import string
+from collections.abc import Sequence
+from multiprocessing.sharedctypes import SynchronizedString
 from typing import Any
 
 from gymnasium import spaces
+from gymnasium.vector.utils import create_shared_memory, read_from_shared_memory, write_to_shared_memory
 
 from .._support.arguments import as_count, as_switch
 from ..core.actions import PASS
@@ -15,6 +19,47 @@ from .match_env import standing
 from .one_seat import DEFAULT_OPPONENT, LEARNER, OneSeatEnv, Opponents
 
 LONGEST_TEXT = 2**18  # room for a thousand rounds' results and every move of the action table
+
+
+class SharedText(spaces.Text):
+    """A space of ASCII text that can pass through the shared memory of an `AsyncVectorEnv`.
+
+    That reads the memory once, before any reset, and expects a live view of it. Of a plain `Text` space it
+    gets a copy, so every observation would be the empty buffer.
+    """
+
+
+class _LiveTexts(Sequence[str]):
+    """The texts that the buffers hold now. A deep copy is a tuple, as a `SyncVectorEnv` gives."""
+
+    def __init__(self, buffers: Sequence[SynchronizedString]) -> None:
+        self._buffers = buffers
+
+    def __len__(self) -> int:
+        return len(self._buffers)
+
+    def __getitem__(self, index: Any) -> Any:
+        if isinstance(index, slice):
+            return tuple(self)[index]
+        return self._buffers[index].value.decode()
+
+    def __deepcopy__(self, memo: object) -> tuple[str, ...]:
+        return tuple(self)
+
+
+@create_shared_memory.register(SharedText)
+def _create_buffers(space: SharedText, n: int = 1, ctx: Any = multiprocessing) -> tuple[Any, ...]:
+    return tuple(ctx.Array("c", space.max_length) for _ in range(n))
+
+
+@read_from_shared_memory.register(SharedText)
+def _read_buffers(space: SharedText, shared_memory: Any, n: int = 1) -> Any:
+    return _LiveTexts(shared_memory)
+
+
+@write_to_shared_memory.register(SharedText)
+def _write_buffer(space: SharedText, index: int, value: str, shared_memory: Any) -> None:
+    shared_memory[index].value = value.encode()
 
 
 class TextEnv(OneSeatEnv):
@@ -37,8 +82,9 @@ class TextEnv(OneSeatEnv):
     ) -> None:
         rules = as_rules(rules, **changes)
         super().__init__(rules, opponents, render_mode, reward=reward, version=version, skip_forced=True)
-        self._retries, self._list_moves = as_count(retries, "retries", 0), as_switch(list_moves, "list_moves")
-        self.observation_space = spaces.Text(LONGEST_TEXT, charset=string.printable)
+        self._retries = as_count(retries, "retries", 0)
+        self._list_moves = as_switch(list_moves, "list_moves")
+        self.observation_space = SharedText(LONGEST_TEXT, charset=string.printable)
         self.action_space = spaces.Text(LONGEST_TEXT, min_length=0, charset=string.printable)
         self._question: Question | None = None
 
@@ -49,7 +95,7 @@ class TextEnv(OneSeatEnv):
         text, info = super().reset(seed=seed, options=options)
         return f"{describe_rules(self._rules)}\n\n{text}", info
 
-    def step(self, action: str) -> tuple[str, float, bool, bool, dict[str, Any]]:
+    def step(self, action: str | None) -> tuple[str, float, bool, bool, dict[str, Any]]:
         if self._is_over or (question := self._question) is None:
             return super().step(PASS)  # which raises, or pays for a match that asked the learner nothing
         question.take(action)

@@ -1,3 +1,5 @@
+from contextlib import closing
+
 import gymnasium
 import pytest
 from gymnasium.utils.env_checker import check_env
@@ -19,7 +21,7 @@ def test_it_plays_as_the_numeric_environment_does(preset):
     assert observation.startswith(describe_rules(Rules.preset(preset, rounds=2)))
     while not over:
         move = readers.listed_moves([None, {"content": observation}])[-1]
-        observation, reward, over, _, info = text.step(f"I think that I play **{move}**.")
+        observation, reward, over, _, info = text.step(f"I have thought. <answer>{move}</answer>")
         _, paid, ended, _, wanted = numeric.step(move)
         del wanted["action_mask"]
         assert (reward, over, info) == (paid, ended, wanted | {"illegal": False})
@@ -33,7 +35,7 @@ def test_errors_come_back_a_bounded_number_of_times_for_each_move():
     observation, reward, over, _, info = game.step("日本語")
     assert ("names no move" in observation, reward, over, info["illegal"]) == (True, 0, False, True)
     assert not game.step(readers.last_listed([None, {"content": first}]))[4]["illegal"]
-    assert not game.step("")[2]
+    assert not game.step(None)[2]
     _, reward, over, _, info = game.step("")
     assert (reward, over, info["place"]) == (-4, True, 3)
     with pytest.raises(RuntimeError, match="call reset"):
@@ -52,3 +54,19 @@ def test_gymnasium_accepts_it():
     games = gymnasium.make_vec(ID, 2, list_moves=False)
     assert ["legal moves" in each for each in games.reset(seed=0)[0]] == [False, False]
     assert games.step(("", ""))[4]["illegal"].all()
+
+
+@pytest.mark.filterwarnings("ignore:.*fork")
+@pytest.mark.parametrize("options", [{}, {"shared_memory": False}, {"copy": False}])
+def test_processes_give_the_text_that_one_process_does(options):
+    table = {"rules": "mini", "opponents": "random"}
+    here = gymnasium.make_vec(ID, 2, "sync", **table)
+    texts = here.reset(seed=0)[0]
+    with closing(gymnasium.make_vec(ID, 2, "async", options, **table)) as apart:
+        assert tuple(apart.reset(seed=0)[0]) == texts
+        for _ in range(6):  # which passes the end of a match
+            replies = tuple(each.split("\n\n")[-2:][0].rpartition(", ")[2] for each in texts)
+            texts, rewards, *_ = here.step(replies)
+            found, paid, *_ = apart.step(replies)
+            assert (found if not options else found[:]) == texts
+            assert paid.tolist() == rewards.tolist()
