@@ -109,13 +109,22 @@ def _results(data: Data, path: StrPath) -> Data:
     return data
 
 
+def _puzzle_results(data: Data, path: StrPath) -> Data:
+    """Version 1 did not keep `random`'s loss on each puzzle."""
+    if data["version"] == 1:
+        with suppress(LookupError, TypeError):
+            for score in data["scores"]:
+                score["answers"] = [answer | {"random_loss": None} for answer in score["answers"]]
+    return data
+
+
 GAME = Format("daifugo-game", 2)
 MATCH = Format("daifugo-match", 3, _match)  # the table's, which has a game under "game"
 SETTINGS = Format("daifugo-settings", 3, _settings)
 RESULTS = Format("daifugo-results", 3, _results)
 TRANSCRIPT = Format("daifugo-transcript", 1)
 PUZZLES = Format("daifugo-puzzles", 1)
-PUZZLE_RESULTS = Format("daifugo-puzzle-results", 1)
+PUZZLE_RESULTS = Format("daifugo-puzzle-results", 2, _puzzle_results)
 DATASET = Format("daifugo-dataset", 1)
 POLICY = Format("daifugo-policy", 3)
 REFLEX = Format("daifugo-reflex", 2)
