@@ -27,8 +27,11 @@ from .sets import KINDS
 
 
 def print_result(result: PuzzleResult) -> None:
-    first, title = result.scores[0], " minus ".join(each.bot.name for each in result.scores)
-    answered, planned = min(len(each.answers) for each in result.scores), first.planned
+    """Print a score or a comparison, in all and by kind, beside `random`'s exact loss on those puzzles."""
+    first = result.scores[0]
+    title = " minus ".join(each.bot.name for each in result.scores)
+    answered = min(len(each.answers) for each in result.scores)
+    planned = first.planned
     amount = f"{answered:,}" if answered == planned else f"stopped after {answered:,} of {planned:,}"
     subtitle = f"model-labelled by {first.puzzles.judge}, seed {first.seed}: {amount} puzzles; 95% intervals"
     if isinstance(result, PuzzleComparison):
@@ -36,10 +39,13 @@ def print_result(result: PuzzleResult) -> None:
         sections = [[[kind, "", str(part.difference)] for kind, part in result.by_kind.items()]]
         sections += [[_row(each.bot.name, each), *_rows(each)] for each in result.scores]
     else:
-        lines = [f"Points lost a decision: {result.loss:.3f}", f"Best moves: {result.best_moves:.1%}"]
+        lines = [f"Points lost a decision: {result.loss:.3f}"]
+        if result.random_loss is not None:
+            lines.append(f"Random moves lose exactly {result.random_loss:.3f} on these puzzles")
+        lines.append(f"Best moves: {result.best_moves:.1%}")
         sections = [_rows(result)]
     lines += reply_lines((each.bot.name, each.replies) for each in result.scores)
-    header = ["Kind", "Puzzles", "Points lost", "Best moves"]
+    header = ["Kind", "Puzzles", "Points lost", "By random", "Best moves"]
     print_report(f"{title} on the puzzles {first.puzzles.name}", subtitle, lines, [[header], *sections])
 
 
@@ -48,7 +54,8 @@ def _rows(score: PuzzleScore) -> list[list[str]]:
 
 
 def _row(label: str, score: PuzzleScore) -> list[str]:
-    return [label, f"{len(score.answers):,}", f"{score.loss:.3f}", f"{score.best_moves:.1%}"]
+    by_random = "" if score.random_loss is None else f"{score.random_loss:.3f}"
+    return [label, f"{len(score.answers):,}", f"{score.loss:.3f}", by_random, f"{score.best_moves:.1%}"]
 
 
 def save_json(result: PuzzleResult, path: StrPath) -> None:
@@ -96,12 +103,15 @@ def save_csv(result: PuzzleResult, path: StrPath) -> None:
 
 
 def _figures(result: PuzzleResult) -> Iterator[tuple[str, Estimate]]:
-    """Such as "loss" and "best moves, leading"."""
+    """Yield each figure with its name, such as "loss" and "best moves, leading"."""
     for suffix, part in [("", result), *((f", {kind}", part) for kind, part in result.by_kind.items())]:
         if isinstance(part, PuzzleComparison):
             yield f"difference{suffix}", part.difference
-        else:
-            yield from ((f"loss{suffix}", part.loss), (f"best moves{suffix}", part.best_moves))
+            continue
+        yield f"loss{suffix}", part.loss
+        if part.random_loss is not None:
+            yield f"random loss{suffix}", Estimate(part.random_loss, 0.0)
+        yield f"best moves{suffix}", part.best_moves
 
 
 def _figures_to_dict(result: PuzzleResult) -> Data:
@@ -132,11 +142,12 @@ def _score_from_dict(data: Data) -> PuzzleScore:
 
 def _answer_from_dict(data: dict[str, Any], largest_loss: float) -> Answer:
     number = as_count(data["puzzle"], "puzzle", 0)
-    if data["kind"] not in KINDS or not 0 <= data["loss"] <= largest_loss:
+    losses = [data["loss"]] if data["random_loss"] is None else [data["loss"], data["random_loss"]]
+    if data["kind"] not in KINDS or not all(0 <= loss <= largest_loss for loss in losses):
         raise ValueError(f"the answer to puzzle {number} has an impossible kind or loss")
-    return Answer(
-        number, data["kind"], checked_text(data["move"]), data["loss"], as_switch(data["is_best"], "is_best")
-    )
+    move = checked_text(data["move"])
+    is_best = as_switch(data["is_best"], "is_best")
+    return Answer(number, data["kind"], move, data["loss"], is_best, data["random_loss"])
 
 
 def _without_local_paths(result: PuzzleResult) -> PuzzleResult:

@@ -1,5 +1,6 @@
 """What a bot lost on a set. Each puzzle comes from a match of its own, and so is one sample."""
 
+import statistics
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
@@ -19,10 +20,13 @@ class Answer(NamedTuple):
     move: str
     loss: float
     is_best: bool
+    random_loss: float | None  # of the puzzle; None from a file of version 1
 
     @classmethod
     def of(cls, number: int, puzzle: Puzzle, move: Move) -> "Answer":
-        return cls(number, puzzle.kind, str(move), puzzle.loss(move), puzzle.is_best(move))
+        return cls(
+            number, puzzle.kind, str(move), puzzle.loss(move), puzzle.is_best(move), puzzle.random_loss
+        )
 
 
 class Source(NamedTuple):
@@ -56,6 +60,12 @@ class PuzzleScore:
     def loss(self) -> Estimate:
         """Points lost a decision."""
         return mean_of([each.loss for each in self.answers], 0, self.puzzles.largest_loss)
+
+    @property
+    def random_loss(self) -> float | None:
+        """The exact loss of `random` on the same puzzles. None with no answers, or from a file without it."""
+        losses = [each.random_loss for each in self.answers if each.random_loss is not None]
+        return statistics.fmean(losses) if losses and len(losses) == len(self.answers) else None
 
     @property
     def best_moves(self) -> Estimate:

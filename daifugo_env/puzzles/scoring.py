@@ -1,7 +1,8 @@
 """Putting a set's puzzles to bots. Each puzzle gets a new copy, as each match of the arena does."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import NamedTuple, TypeVar
 
@@ -16,7 +17,7 @@ from ..match.view import View
 from ..runners.contract import BotFailure, first_episode
 from ..runners.copies import global_generators_seeded
 from ..runners.seating import Player, Weighted
-from ..text.bot import Transcript
+from ..text.bot import TextBot, Transcript
 from ..text.question import NO_REPLIES, Replies
 from .results import Answer, PuzzleComparison, PuzzleResult, PuzzleScore, Source
 from .sets import PuzzleSet, load_puzzles
@@ -84,10 +85,24 @@ class _Asking:
             bot = self.side.draw(self.seed).spawn(self.seed, [self.view.rules], self.num_actions)
             model = text_bots([bot], transcript).get(0)
             try:
-                action = bot.act(self.view, first_episode())
+                with _told_of_the_puzzle(model):
+                    action = bot.act(self.view, first_episode())
             except BotFailure as failure:
                 return Failure.of(failure, self.view.sample_game(0), f" on puzzle {self.number},")
         return _Answered(move_of(action), model.replies if model else NO_REPLIES, transcript)
+
+
+@contextmanager
+def _told_of_the_puzzle(model: TextBot | None) -> Iterator[None]:
+    """Have a language model told how it is graded. A factory may hand out the same bot for a match later."""
+    if model is None:
+        yield
+        return
+    model.in_puzzle = True
+    try:
+        yield
+    finally:
+        model.in_puzzle = False
 
 
 def _score(

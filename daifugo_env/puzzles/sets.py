@@ -3,6 +3,7 @@
 import hashlib
 import json
 import math
+import statistics
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -47,6 +48,11 @@ class Puzzle:
         """The points that this legal move is behind the best."""
         return round(self.points[self.best] - self.points[self.view.check(move)], 6)
 
+    @property
+    def random_loss(self) -> float:
+        """The exact loss of `random`, which is the mean over the legal moves."""
+        return round(self.points[self.best] - statistics.fmean(self.points.values()), 6)
+
     def loss_error(self, move: MoveLike) -> float:
         """The standard error of that loss. The best move's is 0."""
         move, best = self.view.check(move), self.best
@@ -86,14 +92,32 @@ class PuzzleSet(Sequence[Puzzle]):
 
 
 def load_puzzles(puzzles: StrPath | PuzzleSet = "standard") -> PuzzleSet:
-    """A shipped set, `standard` or `house`, or a file from `make_puzzles`."""
+    """Load a set of puzzles.
+
+    Args:
+        puzzles: `standard` or `house`, which are shipped, or a file from `make_puzzles`.
+
+    Raises:
+        ValueError: If there is no such set, or the name is both a shipped set's and a file's.
+        BadFileError: If the file is damaged.
+    """
     if isinstance(puzzles, PuzzleSet):
         return puzzles
     if isinstance(puzzles, str) and (name := usual_spelling(puzzles)) in SHIPPED:
-        return PuzzleSet(name, PUZZLES.read(Path(__file__).with_name(f"{name}.json")))
+        if Path(puzzles).is_file():
+            raise ValueError(
+                f"{puzzles} is both a shipped set and a file here; write ./{puzzles} for the file, "
+                "or rename it to get the shipped set"
+            )
+        return shipped_set(name)
     if not (path := Path(puzzles).expanduser()).exists():
         raise ValueError(f"there are no puzzles {path}; choose from {', '.join(SHIPPED)}, or a set's file")
     return read_set(path)[0]
+
+
+def shipped_set(name: str) -> PuzzleSet:
+    """Load one of `SHIPPED`, whatever the current folder holds."""
+    return PuzzleSet(name, PUZZLES.read(Path(__file__).with_name(f"{name}.json")))
 
 
 def read_set(path: Path) -> tuple[PuzzleSet, Data]:

@@ -48,6 +48,9 @@ def main(out: Path = Path("runs/puzzles"), sets: tuple[str, ...] = ("standard", 
     for name in ranking:
         losses, best = (f"{each.loss:.3f}" for each in scored[name]), scored[name][0].best_moves
         print(line([name, str(played[name].points), f"{played[name].rounds:,}", *losses, f"{best.mean:.0%}"]))
+    for score in scored[ranking[0]]:
+        if score.random_loss is not None:
+            print(f"Random moves lose exactly {score.random_loss:.3f} on `{score.puzzles.name}`.")
 
     def gaps(better: str, worse: str) -> tuple[Estimate, Estimate]:
         by_puzzles = puzzles.PuzzleComparison((scored[worse][0], scored[better][0]))

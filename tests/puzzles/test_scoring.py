@@ -119,7 +119,7 @@ def test_a_run_that_stops_keeps_its_answers_and_transcripts(fault, error, tmp_pa
 def test_the_command_compares_two_bots_and_saves_as_the_sample_does(tmp_path, capsys):
     flags = f"--set {SAMPLE} --json {tmp_path}/a.json --csv {tmp_path}/a.csv"
     assert main(["puzzles", "heuristic-v0", "text.readers:text_bot", *flags.split()]) == 0
-    result, sample = load_json(tmp_path / "a.json"), load_json(SAMPLES / "puzzle-results-v1.json")
+    result, sample = load_json(tmp_path / "a.json"), load_json(SAMPLES / "puzzle-results-v2.json")
     assert [replace(each, versions=sample.scores[0].versions) for each in result.scores] == [*sample.scores]
     assert result.difference.mean == pytest.approx(result.scores[0].loss.mean - result.scores[1].loss.mean)
     printed = capsys.readouterr().out
@@ -128,7 +128,46 @@ def test_the_command_compares_two_bots_and_saves_as_the_sample_does(tmp_path, ca
     save_json(sample, tmp_path / "a.json")
     save_csv(sample, tmp_path / "a.csv")
     for kind in ("json", "csv"):
-        assert (tmp_path / f"a.{kind}").read_text() == (SAMPLES / f"puzzle-results-v1.{kind}").read_text()
+        assert (tmp_path / f"a.{kind}").read_text() == (SAMPLES / f"puzzle-results-v2.{kind}").read_text()
+
+
+def test_results_of_version_1_open_without_random_s_loss(tmp_path, capsys):
+    old, new = (load_json(SAMPLES / f"puzzle-results-v{version}.json") for version in (1, 2))
+    for before, now in zip(old.scores, new.scores, strict=True):
+        assert before.answers == tuple(each._replace(random_loss=None) for each in now.answers)
+        assert before.random_loss is None
+    print_result(old.scores[0])
+    assert "Random moves" not in capsys.readouterr().out
+    save_json(old, tmp_path / "a.json")
+    assert load_json(tmp_path / "a.json") == old
+    save_csv(old, tmp_path / "a.csv")
+    assert (tmp_path / "a.csv").read_text() == (SAMPLES / "puzzle-results-v1.csv").read_text()
+
+
+def test_random_s_exact_loss_stands_beside_a_score(capsys):
+    score = score_puzzles(readers.Last(), loaded("standard"), count=60)
+    losses = [
+        np.mean([each.loss(move) for move in each.view.legal_moves()]) for each in loaded("standard")[:60]
+    ]
+    assert score.random_loss == pytest.approx(np.mean(losses), abs=1e-6)
+    assert round(score.random_loss, 2) == 0.19
+    print_result(score)
+    printed = capsys.readouterr().out
+    assert f"Random moves lose exactly {score.random_loss:.3f}" in printed
+    assert f"{score.by_kind['leading'].random_loss:.3f}" in printed
+
+
+def test_a_model_is_told_of_the_grading_in_a_puzzle_and_not_in_a_match():
+    requests = []
+
+    def complete(messages):
+        requests.append(messages[1]["content"].splitlines()[-1])
+        return readers.last_listed(messages)
+
+    bot = TextBot(complete)
+    score_puzzles(bot, SAMPLE, count=1)
+    bot.act(loaded(SAMPLE)[0].view)
+    assert ["graded only" in each for each in requests] == [True, False]
 
 
 def test_names_stay_text_and_name_no_folder(tmp_path, capsys):

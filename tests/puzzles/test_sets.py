@@ -24,6 +24,16 @@ def test_the_shipped_sets_are_whole_and_small():
         assert min(Counter(puzzle.kind for puzzle in shipped).values()) >= 20
 
 
+def test_a_file_that_is_named_like_a_shipped_set_is_not_passed_over(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    shutil.copy(SAMPLE, "house")
+    with pytest.raises(ValueError, match=r"write \./house for the file"):
+        load_puzzles("house")
+    assert len(load_puzzles("./house")) == len(load_puzzles(Path("house"))) == 12
+    Path("standard").mkdir()  # which cannot be a set
+    assert len(load_puzzles("standard")) == 1000
+
+
 def test_a_puzzle_grades_each_legal_move():
     for puzzle in load_puzzles(SAMPLE):
         assert list(puzzle.points) == list(puzzle.errors) == puzzle.view.legal_moves()
