@@ -1,6 +1,8 @@
 """The tasks `daifugo_env/puzzles` and `daifugo_env/matches`, which Inspect finds by an entry point."""
 
-from collections.abc import Callable
+import math
+from collections import Counter
+from collections.abc import Awaitable, Callable
 from typing import Any
 
 import numpy as np
@@ -16,59 +18,103 @@ from .arena.play.pairings import Side
 from .core.moves import Move
 from .core.rules import as_rules
 from .match.game import Game
-from .match.view import View
 from .puzzles import load_puzzles
 from .puzzles.results import mean_of
 from .runners.match import MatchRunner
-from .text.question import NO_REPLIES, Question, Replies
+from .text.question import Question
 
 _ROLES: dict[str, Callable[..., ChatMessage]] = {
     "system": ChatMessageSystem,
     "user": ChatMessageUser,
     "assistant": ChatMessageAssistant,
 }
+# Inspect hands these back as outputs, with the provider's message in place of the model's words.
+_PROVIDER_ERRORS = ("model_length", "content_filter")
+# Of moves: forced, asked and random. Of replies: calls, illegal and cut_off.
+_COUNTS = ("forced", "asked", "random", "calls", "illegal", "cut_off", "provider_errors")
+
+
+class _ProviderError(Exception):
+    """The provider gave an error in place of a reply."""
 
 
 class _Model:
     """Puts one sample's questions to Inspect's `generate`, which must be awaited, as a `TextBot` cannot."""
 
-    def __init__(self, state: TaskState, generate: Generate, retries: int, list_moves: bool) -> None:
-        self._state, self._generate, self._asking = state, generate, (retries, list_moves)
-        self._replies = NO_REPLIES
+    def __init__(self, state: TaskState, generate: Generate) -> None:
+        self._state = state
+        self._generate = generate
+        self.counts = Counter[str]()
+        self.answers: list[dict[str, Any]] = []  # for each move that was asked
+        self.games: list[Game] = []
 
-    async def move(self, view: View, rng: np.random.Generator) -> Move:
-        question = Question(view, *self._asking)
+    async def move(self, question: Question, rng: np.random.Generator) -> Move:
+        """Ask until the question is closed, and return the move to play."""
         while question.is_open:
-            self._state.messages = [
-                _ROLES[each["role"]](content=each["content"]) for each in question.messages
-            ]
-            question.take((await self._generate(self._state)).output.completion)
-        self._replies = self._replies.plus(question.replies)
-        return question.move(rng)
+            await self._ask(question)
+        move = question.move(rng)
+        replies = question.replies
+        self.counts.update(forced=replies.forced, asked=replies.asked, random=replies.random)
+        if replies.asked:
+            self.answers.append({"seat": question.view.seat, "move": str(move), "random": replies.random > 0})
+        return move
 
-    def finish(self, **figures: float) -> TaskState:
-        self._state.store.set("figures", figures | self._replies._asdict())
-        return self._state
+    async def _ask(self, question: Question) -> None:
+        self._state.messages = [_ROLES[each["role"]](content=each["content"]) for each in question.messages]
+        output = (await self._generate(self._state)).output
+        if output.error or output.stop_reason in _PROVIDER_ERRORS:
+            self.counts["provider_errors"] += 1
+            raise _ProviderError(output.error or output.completion or output.stop_reason)
+        self.counts["calls"] += 1
+        if output.stop_reason == "max_tokens":
+            self.counts["cut_off"] += 1
+            question.send_back(output.completion, "the reply was cut off, so keep it shorter")
+        else:
+            question.take(output.completion)
+            self.counts["illegal"] += question.answer is None
+
+
+Playing = Callable[[TaskState, _Model], Awaitable[dict[str, float]]]  # plays a sample, and gives its figures
 
 
 @task
 def puzzles(set: str = "standard", retries: int = 2, list_moves: bool = True, seed: int = 0) -> Task:
-    """Points lost a decision, on `standard`, `house` or a set's file. A sample is one puzzle."""
-    graded, seed = load_puzzles(set), as_seed(seed)
-    asking = as_count(retries, "retries", 0), as_switch(list_moves, "list_moves")
+    """Score a model by the points that it loses a decision. A sample is one puzzle.
 
-    async def solve(state: TaskState, generate: Generate) -> TaskState:
-        puzzle, model = graded[number := int(state.sample_id)], _Model(state, generate, *asking)
-        move = await model.move(puzzle.view, np.random.default_rng([seed, number, state.epoch]))
-        return model.finish(loss=puzzle.loss(move), best_moves=puzzle.is_best(move))
+    Args:
+        set: `standard`, `house` or a set's file.
+        retries: How many times a move is asked again.
+        list_moves: Whether the prompt lists the legal moves.
+        seed: For the random moves that are made once the retries are spent.
+    """
+    graded = load_puzzles(set)
+    retries = as_count(retries, "retries", 0)
+    list_moves = as_switch(list_moves, "list_moves")
+    seed = as_seed(seed)
+
+    async def answer(state: TaskState, model: _Model) -> dict[str, float]:
+        number = int(state.sample_id)
+        puzzle = graded[number]
+        question = Question(puzzle.view, retries, list_moves, puzzle=True)
+        move = await model.move(question, np.random.default_rng([seed, number, state.epoch]))
+        return {
+            "loss": puzzle.loss(move),
+            "best_moves": puzzle.is_best(move),
+            "random_loss": puzzle.random_loss,
+        }
 
     samples = [
         Sample(str(each.view), target=str(each.best), id=number, metadata={"kind": each.kind})
         for number, each in enumerate(graded)
     ]
     bounds = {"loss": [0.0, graded.largest_loss], "best_moves": [0.0, 1.0]}
-    about = {"judge": graded.judge, "digest": graded.digest}
-    return Task(samples, solver=play(solve), scorer=figures(), metrics=[intervals(bounds)], metadata=about)
+    return Task(
+        samples,
+        solver=play(answer),
+        scorer=figures([*bounds, "random_loss"]),
+        metrics=[intervals(bounds, exact=["random_loss"])],
+        metadata={"judge": graded.judge, "digest": graded.digest},
+    )
 
 
 @task
@@ -81,70 +127,133 @@ def matches(
     list_moves: bool = True,
     seed: int = 0,
 ) -> Task:
-    """Points a round above level. A sample is one of the arena's deals, played from every seat."""
-    table = as_rules(rules) if rounds is None else as_rules(rules, rounds=rounds)
-    asking = as_count(retries, "retries", 0), as_switch(list_moves, "list_moves")
-    side, seed, level = Side(opponent), as_seed(seed), np.mean(table.points)
+    """Score a model by its points a round above level. A sample is one of the arena's deals, from every seat.
 
-    async def solve(state: TaskState, generate: Generate) -> TaskState:
-        model, deal, total = _Model(state, generate, *asking), derive_seed(seed, int(state.sample_id)), 0
+    Args:
+        opponent: The bot in the other seats.
+        rules: A preset's name.
+        rounds: In a match. Left out, the preset's.
+        deals: How many samples there are.
+        retries: How many times a move is asked again.
+        list_moves: Whether the prompt lists the legal moves.
+        seed: Fixes the deals and every random choice.
+    """
+    table = as_rules(rules) if rounds is None else as_rules(rules, rounds=rounds)
+    retries = as_count(retries, "retries", 0)
+    list_moves = as_switch(list_moves, "list_moves")
+    seed = as_seed(seed)
+    side = Side(opponent)
+
+    async def play_deal(state: TaskState, model: _Model) -> dict[str, float]:
+        deal = derive_seed(seed, int(state.sample_id))
+        total = 0
         for own in range(table.players):
-            game, rng = Game(table, deal), np.random.default_rng([deal, own, state.epoch])
+            game = Game(table, deal)
+            model.games.append(game)
+            rng = np.random.default_rng([deal, own, state.epoch])
             bots = [
                 None
                 if seat == own
                 else side.draw(deal, own, seat).spawn(derive_seed(deal, own, seat), [table])
                 for seat in range(table.players)
             ]
-            (runner := MatchRunner(game, bots)).run()
+            runner = MatchRunner(game, bots)
+            runner.run()
             while game.turn is not None:
-                runner.play(await model.move(game.view(own), rng))
+                runner.play(await model.move(Question(game.view(own), retries, list_moves), rng))
                 runner.run()
             total += game.scores[own]
-        return model.finish(points=float(total / (table.players * table.rounds) - level))
+        return {"points": float(total / (table.players * table.rounds) - np.mean(table.points))}
 
     samples = [Sample(f"Deal {number}", id=number) for number in range(as_count(deals, "deals"))]
     reach = (table.players - 1) / 2
     summary = intervals({"points": [-reach, reach]}, table.players)
-    return Task(samples, solver=play(solve), scorer=figures(), metrics=[summary])
+    return Task(samples, solver=play(play_deal), scorer=figures(["points"]), metrics=[summary])
 
 
 @solver
-def play(solve: Solver) -> Solver:
-    """Inspect runs only a solver that has a registered name."""
+def play(playing: Playing) -> Solver:
+    """Play a sample, and put in its store all that happened, whatever ends it."""
+
+    async def solve(state: TaskState, generate: Generate) -> TaskState:
+        model = _Model(state, generate)
+        try:
+            state.store.set("figures", await playing(state, model))
+        except _ProviderError as error:
+            state.store.set("provider_error", str(error))
+        finally:  # Inspect's limits end a sample by raising.
+            state.store.set("counts", dict(model.counts))
+            state.store.set("answers", model.answers)
+            if model.games:
+                state.store.set("games", [game.to_dict() for game in model.games])
+        return state
+
     return solve
 
 
 @scorer(metrics=[])
-def figures() -> Scorer:
+def figures(names: list[str]) -> Scorer:
+    """Give a sample its figures and its counts.
+
+    A dropped sample's figures are NaN. It is not left unscored, which would hide its counts from the metric.
+    """
+
     async def score(state: TaskState, target: Target) -> Score:
-        found = state.store.get("figures")
-        return (
-            Score(value=found) if found else Score.unscored(explanation="A limit stopped it before its end.")
+        store = state.store
+        counts = dict.fromkeys(_COUNTS, 0) | store.get("counts", dict[str, int]())
+        found = store.get("figures")
+        answers: list[dict[str, Any]] = store.get("answers", [])
+        if found is None and store.get("provider_error"):
+            explanation = f"Dropped: the provider gave an error. {store.get('provider_error')}"
+        elif found is None:
+            explanation = "Dropped: a limit stopped it before its end."
+        else:
+            explanation = f"Moves asked: {counts['asked']}. Made at random: {counts['random']}."
+        return Score(
+            value=(found or dict.fromkeys(names, math.nan)) | counts | {"dropped": int(found is None)},
+            answer=", ".join(each["move"] for each in answers) or None,
+            explanation=explanation,
         )
 
     return score
 
 
 @metric
-def intervals(bounds: dict[str, list[float]], matches: int = 1) -> Metric:
-    """Each figure with the ends of its 95% interval, and how the replies went."""
+def intervals(bounds: dict[str, list[float]], matches: int = 1, exact: list[str] | None = None) -> Metric:
+    """Report each figure with the ends of its 95% interval, and how the replies went.
+
+    Args:
+        bounds: The least and the most that each figure can be.
+        matches: How many make one sample.
+        exact: The figures that need no interval.
+    """
 
     def compute(scores: list[SampleScore]) -> dict[str, float]:
         values: list[Any] = [each.score.value for each in scores]
+
+        def finished(name: str) -> list[float]:
+            return [each[name] for each in values if not math.isnan(each[name])]
+
+        def total(name: str) -> float:
+            return float(sum(each[name] for each in values))
+
+        def share(part: str, whole: str) -> float:
+            return total(part) / total(whole) if total(whole) else 0.0
+
         found: dict[str, float] = {}
         for name, (least, most) in bounds.items():
-            figure = mean_of([each[name] for each in values], least, most, matches)
-            found |= {
-                name: figure.mean,
-                f"{name}_low": max(figure.low, least),
-                f"{name}_high": min(figure.high, most),
-            }
-        replies = Replies(*(sum(each[name] for each in values) for name in Replies._fields))
-        shares = {
-            "illegal_replies": (replies.illegal, replies.calls),
-            "random_moves": (replies.random, replies.asked),
+            figure = mean_of(finished(name), least, most, matches)
+            found[name] = figure.mean
+            found[f"{name}_low"] = max(figure.low, least)
+            found[f"{name}_high"] = min(figure.high, most)
+        for name in exact or ():
+            found[name] = float(np.mean(finished(name) or math.nan))
+        return found | {
+            "illegal_replies": share("illegal", "calls"),
+            "cut_off_replies": share("cut_off", "calls"),
+            "random_moves": share("random", "asked"),
+            "dropped_samples": total("dropped"),
+            "provider_errors": total("provider_errors"),
         }
-        return found | {name: part / whole if whole else 0.0 for name, (part, whole) in shares.items()}
 
     return compute
