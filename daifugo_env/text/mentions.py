@@ -79,7 +79,8 @@ _PROSE_CARD = (
 )
 _IN_PROSE = re.compile(
     rf"{_PHRASES}"
-    rf"|\b(?P<bare>jack|queen|king|ace|deuce|(?!as\b){_RANK}(?={_PLURAL})){_PLURAL}?\b"
+    rf"|\b(?<!player )(?P<bare>jack|queen|king|ace|deuce|(?-i:[JQK])(?! ?[♠♥♦♣]| [SHDC]\b)"
+    rf"|(?!as\b){_RANK}(?={_PLURAL})){_PLURAL}?\b"
     rf"|\b(?:the|an?|my) (?P<single>{_RANK})\b"
     rf"(?![-'♠♥♦♣]| of {_SUIT}| {_CARD_SUIT}(?![a-z])|{_AND}{_RANK}"
     r"| (?:cards?|players?|points?|others?|opponents?|rounds?)\b)"

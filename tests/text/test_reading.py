@@ -93,6 +93,7 @@ def reason(reply, view):
         # Text after the answer that names no other move
         "<answer>7S 7H</answer>\nAs the two players after me are short, this is as good as any. Ah well!",
         "<answer>7S 7H</answer> The 7s are weak, so 7♠ and 7♥ go as a pair of sevens. It's my 2nd best.",
+        "<answer>7S 7H</answer> Player 2's hand is short, so it's time.",
         # Boxes
         r"So $\boxed{\text{7S 7H}}$",
         r"$\boxed{7S\ 7H}$",
@@ -282,6 +283,8 @@ def test_with_no_move_marked_it_is_sent_back(reply):
         "<answer>7H</answer> (7s)",
         "Move: JK\n\n`as`",
         "<answer>8S</answer> No, the 10.",
+        "<answer>8S</answer> No: Q",
+        "<answer>KC</answer> No: K♦",
         "<answer>8S</answer> No, my nines.",
         "<answer>8S</answer> Or rather the three of hearts.",
         "<answer>8S</answer> With the joker too.",
