@@ -37,7 +37,8 @@ def in_the_code():
 
 def from_the_engine():
     for rule in HOUSE_RULES.values():
-        yield from filter(None, (rule.group, rule.help, rule.fine_print, rule.banner, rule.event))
+        yield from filter(None, (rule.group, rule.help, rule.banner, rule.event))
+        yield from (sentence.text for sentence in rule.fine_print)
     for error in (IllegalMoveError, MalformedMoveError, AmbiguousMoveError, ContentError):
         yield from error.REASONS.values()
     yield from (*TITLES, *SUIT_NAMES[:4], *SET_NAMES.values())

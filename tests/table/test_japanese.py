@@ -94,7 +94,7 @@ def test_an_untranslated_house_rule_has_its_declared_name_and_english_help(monke
     new = replace(DECLARATIONS["coup"], name="Omen", japanese="オーメン", help="Three 6s revolt.")
     monkeypatch.setitem(glossary.HOUSE_RULES, "coup", new)
     with language.speaking("ja"):
-        assert lessons.rules_in_force(Rules(coup=True))[-1][:2] == ("オーメン", "Three 6s revolt. ")
+        assert lessons.rules_in_force(Rules(coup=True))[-1][:2] == ("オーメン", "Three 6s revolt.")
 
 
 def test_english_move_names_are_the_engines():

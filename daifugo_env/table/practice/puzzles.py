@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ...bots import load_bot
 from ...core.moves import Move
-from ...puzzles.sets import SHIPPED, Puzzle, load_puzzles
+from ...puzzles.sets import SHIPPED, Puzzle, shipped_set
 from ..coach.ranking import Ranking, analysed, best_of, without_suits
 from ..saves.settings import Settings
 from ..scenes.choice import Plan
@@ -19,7 +19,7 @@ LEVELS = {"beginner": mark("Beginner"), "intermediate": mark("Intermediate"), "a
 SOLVERS = {"beginner": "normal-v1", "intermediate": "selfplay-v1"}  # neither solves the advanced ones
 LEAST_COST, CLEAR = 0.15, 3  # of any other move: in points, and in standard errors
 DAYS = 100  # before a day's puzzle comes again
-_loaded = cache(load_puzzles)
+_loaded = cache(shipped_set)
 
 
 class Listed(NamedTuple):

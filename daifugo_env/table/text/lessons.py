@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from ...core.cards import parse_cards
+from ...core.declarations import told_under
 from ...core.rules import Rules
 from ...match.summary import deck_ranks, in_force, tributes
 from .glossary import HOUSE_RULES, TITLES
@@ -73,9 +74,7 @@ STRATEGY: Page = [
     ),
     Entry(
         mark("Leave combinations intact"),
-        mark(
-            "A pair or a straight goes in one turn and is hard to answer. Pass rather than break one cheaply."
-        ),
+        mark("A combination goes in one turn and is hard to answer. Pass rather than break one cheaply."),
     ),
     Entry(
         mark("Count your lead-winners"),
@@ -101,11 +100,7 @@ STRATEGY_UNDER = {
     ),
     "forbidden_finish": Entry(
         mark("Avoid fouls"),
-        mark(
-            "Under forbidden finish, never keep a Joker, a 2 (a 3 in a revolution), cutting "
-            "8s or the countering 3♠ for last. Win the lead with it, then go out on "
-            "something plain."
-        ),
+        mark("Never keep for last a card that fouls. Win the lead with it, then go out on something plain."),
     ),
     "dethroning": Entry(
         mark("Avoid dethroning"),
@@ -243,7 +238,7 @@ def rules_in_force(rules: Rules) -> Page:
             page.append(
                 Entry(
                     _also(name, rule.romaji),
-                    f"{tr(rule.help)} {tr(rule.fine_print)}",
+                    " ".join(map(tr, [rule.help, *told_under(rules, rule.fine_print)])),
                     _example(rules, field),
                     field,
                 )
