@@ -93,7 +93,7 @@ def play_out_rivals(starts: Ints, actions: Ints, reflexes: Reflexes, rng: np.ran
     return _played(starts, MOVER, plans, reflexes, _sharp_noise(), seed, UNLIMITED, NO_LINES).places
 
 
-def _noise(temperatures: Floats) -> Ints:
+def _noise(temperatures: np.typing.NDArray[np.float64]) -> Ints:
     """Return each seat's quantiles of Gumbel noise, in the reflex network's units."""
     return (np.outer(temperatures, _GUMBEL) * UNIT**2).astype(np.int64)
 
