@@ -16,13 +16,15 @@ _MUST = {EXCHANGE: "must_return", GIVE: "must_give", DISCARD: "must_discard", BO
 
 
 def legal_actions(row: Ints) -> Ints:
-    """In the engine's order, as a batch lists them."""
+    """Return the mover's legal actions in the engine's order, which is how a batch lists them."""
     out = np.empty(ALL_ACTIONS + 1, np.int64)
     return out[: calls.list_legal(row, out)].copy()
 
 
 def check_move(row: Ints, move: MoveLike) -> Move:
-    if (action := exact_action(move)) is not None and calls.object_to(row, action) == legal.LEGAL:
+    """Return the legal move that the input means, or raise an IllegalMoveError that says why not."""
+    action = exact_action(move)
+    if action is not None and calls.object_to(row, action) == legal.LEGAL:
         return move_of(action)
     objections = {reading: calls.object_to(row, reading.action) for reading in readings(move)}
     allowed = [reading for reading, objection in objections.items() if objection == legal.LEGAL]
@@ -39,7 +41,9 @@ def check_move(row: Ints, move: MoveLike) -> Move:
 
 
 def _explain(state: State, move: Move, objection: int) -> IllegalMoveError:
-    because, pile = IllegalMoveError.because, move_of(int(state.pile))
+    """Return the error that puts the engine's objection to a move into words."""
+    because = IllegalMoveError.because
+    pile = move_of(int(state.pile))
     match objection:
         case legal.GAME_OVER:
             return because("match_over")
@@ -70,6 +74,7 @@ def _explain(state: State, move: Move, objection: int) -> IllegalMoveError:
 
 
 def _too_weak(state: State, pile: Move) -> str:
+    """Return the code of the reason why a play of the right shape does not beat the pile."""
     if pile.kind == "jokers":
         if state.rules.sandstorm:
             return "only_threes" if can_counter(state) else "only_sandstorm"

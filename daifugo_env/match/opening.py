@@ -21,10 +21,12 @@ Hand = str | Iterable[Card | str]
 
 
 class Opening(NamedTuple):
+    """How a game starts when its first hands are given."""
+
     hands: tuple[int, ...]  # bit sets
-    leader: int | None
-    previous: tuple[int, ...] | None
-    exchange: bool
+    leader: int | None  # None to let the rules name one
+    previous: tuple[int, ...] | None  # the last round's seats, from first to last
+    exchange: bool  # whether tribute and returns come first
     orders: tuple[tuple[int, ...], ...] = ()  # of the match's earlier rounds
     blind: int | None = None  # None to draw them from the cards in no hand
 
@@ -39,6 +41,7 @@ class Opening(NamedTuple):
         orders: Any = (),
         blind: Hand | None = None,
     ) -> "Opening":
+        """Make an opening from a caller's arguments. Raise ValueError if they do not fit the rules."""
         if isinstance(hands, str) or not isinstance(hands, Sequence) or len(hands) != rules.players:
             raise ValueError(f"hands must be a list of {rules.players} hands, one for each seat")
         if not isinstance(exchange, bool):
@@ -54,7 +57,8 @@ class Opening(NamedTuple):
         given = to_bits(card for hand in (*cards, unseen) for card in hand)
         if count_jokers(given) > rules.jokers:
             raise ValueError(f"the hands hold more Jokers than the rules' {rules.jokers}")
-        if strays := from_bits(given & REAL_CARDS & ~to_bits(rules.deck)):
+        strays = from_bits(given & REAL_CARDS & ~to_bits(rules.deck))
+        if strays:
             raise ValueError(f"{strays[0]} is not in a deck of {rules.ranks} ranks")
         return cls(
             tuple(map(to_bits, cards)),
@@ -66,17 +70,20 @@ class Opening(NamedTuple):
         )
 
     def start(self, rules: Rules, seed: int, log: Ints) -> Ints:
-        """The state at the start of the round."""
+        """Return the state's row at the start of the round, and begin the round's log in `log`."""
         row = blank_row(rules)
         state = fields_of(row)
-        state.seed, state.round_index = seed, len(self.orders)
+        state.seed = seed
+        state.round_index = len(self.orders)
         state.hands[: rules.players] = self.hands
         spare = int(state.deck) - sum(self.hands)
         state.blind = self._blind(state, spare)
         state.gone = spare - state.blind
         state.leader = NOBODY if self.leader is None else self.leader
-        if counts := Counter(self.orders):
-            np.add.at(state.scores, np.array(list(counts)), np.outer(list(counts.values()), rules.points))
+        counts = Counter(self.orders)
+        if counts:  # score the earlier rounds, each distinct order at once
+            points = np.outer(list(counts.values()), rules.points)
+            np.add.at(state.scores, np.array(list(counts)), points)
         for place, seat in enumerate(self.previous or ()):
             state.titles[seat] = state.results[seat] = place
             due = tribute_due(state, rules.players - 1 - place) if self.exchange else 0
@@ -88,7 +95,9 @@ class Opening(NamedTuple):
         return row
 
     def _blind(self, state: State, spare: int) -> int:
-        wanted, room = state.rules.blind, count_cards(spare & int(may_be_blind(state)))
+        """Return the blind cards: the given ones once checked, or else a draw from the `spare` cards."""
+        wanted = state.rules.blind
+        room = count_cards(spare & int(may_be_blind(state)))
         if self.blind is None and room < wanted:
             raise ValueError(
                 f"the rules keep {wanted} cards blind, but the hands leave only {room} that can be"
@@ -97,15 +106,17 @@ class Opening(NamedTuple):
             return int(draw_blind(state, spare))
         if count_cards(self.blind) != wanted:
             raise ValueError(f"blind must hold the rules' {wanted} cards, not {count_cards(self.blind)}")
-        if barred := from_bits(self.blind & ~int(may_be_blind(state))):
+        barred = from_bits(self.blind & ~int(may_be_blind(state)))
+        if barred:
             raise ValueError(f"{barred[0]} cannot be blind under these rules")
         return self.blind
 
 
 def opening_of(rules: Rules, row: Ints, orders: tuple[tuple[int, ...], ...]) -> Opening:
-    """The deal of this row's round, after the earlier `orders`."""
+    """Return the opening that deals this row's round again, after the earlier rounds' `orders`."""
     state = fields_of(row)
-    titles, leader = state.titles[: rules.players].tolist(), int(state.leader)
+    titles = state.titles[: rules.players].tolist()
+    leader = int(state.leader)
     return Opening(
         tuple(state.dealt[: rules.players].tolist()),
         None if leader == NOBODY else leader,
@@ -117,23 +128,24 @@ def opening_of(rules: Rules, row: Ints, orders: tuple[tuple[int, ...], ...]) -> 
 
 
 def as_seat(rules: Rules, seat: Any, name: str = "seat") -> int:
+    """Return a caller's seat as an int. Raise a ValueError that calls it `name` if there is no such seat."""
     if isinstance(seat, bool) or not hasattr(seat, "__index__") or not 0 <= seat < rules.players:
         raise ValueError(f"{name} must be a seat from 0 to {rules.players - 1}, not {seat!r}")
     return operator.index(seat)
 
 
 def _order(rules: Rules, order: Any, name: str) -> tuple[int, ...]:
-    seats = (
-        tuple(as_seat(rules, seat, f"each of {name}") for seat in order)
-        if isinstance(order, Iterable)
-        else ()
-    )
+    """Check a caller's finishing order, which must list each seat once."""
+    seats: tuple[int, ...] = ()
+    if isinstance(order, Iterable):
+        seats = tuple(as_seat(rules, seat, f"each of {name}") for seat in order)
     if sorted(seats) != list(range(rules.players)):
         raise ValueError(f"{name} must list each seat from 0 to {rules.players - 1} once, not {order!r:.60}")
     return seats
 
 
 def _cards(hand: Hand, name: str) -> tuple[Card, ...]:
+    """Read a caller's hand, which is text or a collection of cards."""
     if not isinstance(hand, Iterable):
         raise ValueError(f'{name} must be cards, such as "3S 4H", not {hand!r}')
     return parse_cards(hand if isinstance(hand, str) else " ".join(map(str, hand)))

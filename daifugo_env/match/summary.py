@@ -6,29 +6,33 @@ from ..engine.tribute import tribute_due
 
 
 def in_force(rules: Rules, field: str) -> bool:
-    """Whether the house rule makes the game differ from the basic one."""
+    """Return whether this house rule makes the game differ from the basic one."""
     rule = DECLARATIONS[field]
     basic = DEFAULTS[field] if field not in COMMON_RULES else 0  # the basic game has 13 ranks, and tribute
     return getattr(rules, field) != basic and (not rule.needs or getattr(rules, rule.needs))
 
 
 def deck_ranks(rules: Rules) -> list[int]:
-    """From weak to strong, without the Joker."""
+    """Return the deck's ranks from weak to strong, without the Joker."""
     return sorted({card.rank for card in rules.deck if not card.is_joker})
 
 
 def tributes(rules: Rules) -> list[tuple[str, str, int]]:
-    """The payer's title, the receiver's, and the number of cards; the largest tribute first."""
+    """Return each tribute as the payer's title, the receiver's title and the number of cards.
+
+    The largest tribute comes first.
+    """
     state = fields_of(blank_row(rules))
-    return [
-        (rules.titles[-1 - place], title, count)
-        for place, title in enumerate(rules.titles)
-        if (count := int(tribute_due(state, place)))
-    ]
+    due = []
+    for place, title in enumerate(rules.titles):
+        count = int(tribute_due(state, place))
+        if count:
+            due.append((rules.titles[-1 - place], title, count))
+    return due
 
 
 def in_brief(rules: Rules) -> str:
-    """The nearest preset, and how these rules differ from it."""
+    """Describe the rules in one line: the nearest preset, how they differ from it, and the players."""
 
     def changes(preset: str) -> list[str]:
         fields = (field for field in DECLARATIONS if field not in ("players", "rounds"))

@@ -29,26 +29,36 @@ _TURNS = FIELDS["turns"].start
 
 
 class View(Position):
-    """A snapshot from `Game.view`. It holds no hidden card and no seed, not even privately."""
+    """What one seat knows of a game at one moment. It is all that a bot gets.
+
+    `Game.view` makes one. It is a snapshot, so later moves do not change it. It holds no hidden card and
+    no seed, not even privately. `str(view)` gives all of it as text.
+    """
 
     __slots__ = ("_seat",)
 
     def __init__(
         self, rules: Rules, seat: int, row: Ints, orders: tuple[tuple[int, ...], ...], log: Ints
     ) -> None:
-        self._rules, self._seat, self._row, self._orders, self._log = rules, seat, row, orders, log
+        self._rules = rules
+        self._seat = seat
+        self._row = row
+        self._orders = orders
+        self._log = log
 
     @property
     def seat(self) -> int:
+        """The seat whose view this is."""
         return self._seat
 
     @property
     def hand(self) -> tuple[Card, ...]:
+        """The cards that this seat holds."""
         return from_bits(self._read_each("hands")[self._seat])
 
     @property
     def history(self) -> list[Turn]:
-        """The moves of this round, and the cards that bombs took."""
+        """The turns of this round so far: its moves, and the cards that bombs took."""
         return turns_of(self._log)
 
     @property
@@ -57,36 +67,106 @@ class View(Position):
         return from_bits(sum(self._read_each("tributes")))
 
     def legal_actions(self) -> Ints:
-        """Empty unless this seat is to move."""
+        """Return the action ids of this seat's legal moves.
+
+        Returns:
+            An int64 array of shape [moves], in the order in which a batch lists them. It is empty unless
+            this seat is to move.
+        """
         return legal_actions(self._row) if self.turn == self._seat else np.empty(0, np.int64)
 
     def legal_moves(self) -> list[Move]:
+        """Return this seat's legal moves.
+
+        Returns:
+            The moves in the order of their action ids. There are none unless this seat is to move.
+        """
         return [move_of(action) for action in sorted(self.legal_actions().tolist())]
 
     def check(self, move: MoveLike) -> Move:
-        """The legal move that the input means. Raises IllegalMoveError as `Game.play` would."""
+        """Return the legal move that the input means, without making it.
+
+        Args:
+            move: Text such as "7S 7H", a `Move` or an action id.
+
+        Returns:
+            The move that `Game.play` would make.
+
+        Raises:
+            IllegalMoveError: If it is another seat's turn, or `Game.play` would refuse the move.
+        """
         if self.turn not in (self._seat, None):
             raise IllegalMoveError.because("not_your_turn", seat=self.turn)
         return check_move(self._row, move)
 
     def would_foul(self, move: MoveLike) -> bool:
-        """Whether this legal move empties the hand with a forbidden finish."""
+        """Return whether a legal move would empty the hand with a forbidden finish.
+
+        Args:
+            move: Text such as "7S 7H", a `Move` or an action id.
+
+        Returns:
+            True if the move is a foul.
+
+        Raises:
+            IllegalMoveError: If this seat cannot make the move now.
+        """
         return bool(calls.would_foul(fields_of(self._row), self.check(move).action))
 
     def observation(self, version: int | None = None) -> Floats:
+        """Return this seat's observation, as the environments give it.
+
+        Args:
+            version: The version of the environment that the caller expects, or None for the present one.
+
+        Returns:
+            A float32 array of shape [OBSERVATION_SIZE], with numbers from 0 to 1.
+
+        Raises:
+            ValueError: If `version` is not the present one.
+        """
         check_version(version)
         return self._observe()[0]
 
     def action_mask(self) -> np.typing.NDArray[np.int8]:
+        """Return this seat's action mask, as the environments give it.
+
+        Returns:
+            An int8 array of shape [rules.num_actions], with 1 for each legal action. It is all 0 unless
+            this seat is to move.
+        """
         return self._observe()[1]
 
     def tokens(self, turns: int) -> Tokens:
-        """[turns, columns]: the round's last turns as this seat saw them, after any padding."""
+        """Return the round's last turns as this seat saw them, a token for each.
+
+        Args:
+            turns: How many turns to return, from 1 to 1200.
+
+        Returns:
+            An int16 array of shape [turns, columns], with the columns of `TOKEN_SIZES`. The latest turn
+            is last. If the round has had fewer turns, rows of zeros come first.
+
+        Raises:
+            ValueError: If `turns` is not a whole number in that range.
+        """
         return tokens_for(self._row, self._log, self._seat, as_count(turns, "turns", 1, LONGEST_HISTORY))
 
     def decision(self, version: int | None = None, history: int | None = None) -> Decisions:
-        """This position as a batch of one, with any history. Its episode id is the seat."""
-        legal, turns = self.legal_actions(), as_history(history)
+        """Return this position as a batch of one, which is what a network or `act_batch` takes.
+
+        Args:
+            version: The version of the environment that the caller expects, or None for the present one.
+            history: How many turns of history to include, up to 1200. With 0 or None there is none.
+
+        Returns:
+            `Decisions` with one position, whose episode id is the seat.
+
+        Raises:
+            ValueError: If `version` is not the present one, or `history` is out of range.
+        """
+        legal = self.legal_actions()
+        turns = as_history(history)
         return Decisions(
             self.observation(version)[None],
             legal,
@@ -97,27 +177,53 @@ class View(Position):
         )
 
     def _observe(self) -> tuple[Floats, np.typing.NDArray[np.int8]]:
+        """Return the observation and the action mask."""
         numbers = np.empty(OBSERVATION_SIZE, np.float32)
         mask = np.zeros(self._rules.num_actions, np.int8)
         observe_with_mask(self._row, self._seat, numbers, mask, np.empty(ALL_ACTIONS + 1, np.int64))
         return numbers, mask
 
     def sample_game(self, seed: int | None = None) -> "Game":
-        """A game with hidden cards and later deals drawn at random, which gives this seat this same view."""
+        """Return a game that this seat cannot tell from the real one.
+
+        Args:
+            seed: The seed of the random draws, or None for a fresh one.
+
+        Returns:
+            A game that gives this seat this same view. Its hidden cards and later deals are random.
+
+        Raises:
+            ValueError: If `seed` is neither None nor a whole number from 0 up.
+        """
         from .sampling import imagine_game, sight_of  # which builds on Game, as Game does on View
 
-        sight, rng = sight_of(self), random.Random(as_seed(seed))
+        sight = sight_of(self)
+        rng = random.Random(as_seed(seed))
         while True:  # only the draw after a closing stalemate can come out otherwise
             game = imagine_game(sight, rng.getrandbits(48))
             if game._orders == self._orders:
                 return game
 
     def sample_games(self, count: int, seed: int | None = None) -> list["Game"]:
-        """Many such games, far more quickly. Each deal is as likely as the shuffle makes it."""
+        """Return many games that this seat cannot tell from the real one.
+
+        This is far quicker than calling `sample_game` for each.
+
+        Args:
+            count: How many games to return, from 1 to 100,000.
+            seed: The seed of the random draws, or None for a fresh one.
+
+        Returns:
+            Games that give this seat this same view. Each deal is as likely as the shuffle makes it.
+
+        Raises:
+            ValueError: If `count` is out of range, or `seed` is neither None nor a whole number from 0 up.
+        """
         from .sampling.history import history_of
         from .sampling.shuffling import MOST_GAMES, games_from_deals, shuffled
 
-        count, rng = as_count(count, "count", 1, MOST_GAMES), np.random.default_rng(as_seed(seed))
+        count = as_count(count, "count", 1, MOST_GAMES)
+        rng = np.random.default_rng(as_seed(seed))
         history, deal = history_of(self, int(rng.integers(2**63)))
         return games_from_deals(self, history, shuffled(history, deal, count, rng), rng)
 
@@ -140,13 +246,15 @@ class View(Position):
 
 
 def view_of(rules: Rules, seat: int, row: Ints, orders: tuple[tuple[int, ...], ...], log: Ints) -> View:
-    """From copies of a game's row and log, with all that the seat does not know taken out."""
-    row, log = row.copy(), log[: row.item(_TURNS)].copy()
+    """Return a seat's view, from copies of a game's row and log without what the seat does not know."""
+    log = log[: row.item(_TURNS)].copy()
+    row = row.copy()
     calls.hide(row, log, seat)
     return View(rules, seat, row, orders, log)
 
 
 def turns_of(log: Ints) -> list[Turn]:
+    """Return the turns that a round's log holds, apart from the tribute."""
     fields = (read_field(log, bits).tolist() for bits in (KIND_BITS, SEAT_BITS, ACTION_BITS, TO_BITS))
     return [
         Turn(seat, None if action == UNSEEN_CARD else move_of(action), to - 1 if to else None)
