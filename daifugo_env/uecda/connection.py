@@ -4,7 +4,8 @@ import socket
 import struct
 from collections.abc import Container, Sequence
 
-ROWS, COLUMNS = 8, 15
+ROWS = 8
+COLUMNS = 15
 WAIT_SECONDS = 0.5
 Table = Sequence[int]  # row after row
 
@@ -20,13 +21,19 @@ class ProtocolError(ValueError):
 
 
 class Connection:
+    """Sends tables to a server, and reads its tables and words."""
+
     def __init__(self, link: socket.socket) -> None:
         link.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         self._link = link
-        self._unread, self._patient = b"", False
+        self._unread = b""
+        self._patient = False
 
     def wait_without_limit(self) -> None:
-        """In short waits, since on Windows Ctrl-C does not interrupt one."""
+        """Make every later read wait for as long as it takes.
+
+        It waits in short spells, since on Windows Ctrl-C does not interrupt a wait.
+        """
         self._link.settimeout(WAIT_SECONDS)
         self._patient = True
 
@@ -38,15 +45,18 @@ class Connection:
             raise _dropped() from None
 
     def table(self) -> Table:
+        """Read the next table."""
         return _TABLE.unpack(self._read(_TABLE.size))
 
     def word(self, meaning: str, valid: Container[int]) -> int:
+        """Read the next word. Unless it is `valid`, raise a ProtocolError that names its `meaning`."""
         word: int = _WORD.unpack(self._read(_WORD.size))[0]
         if word not in valid:
             raise ProtocolError(f"{word} is not {meaning}")
         return word
 
     def _read(self, size: int) -> bytes:
+        """Return the next `size` bytes, and keep any that came after them."""
         while len(self._unread) < size:
             try:
                 more = self._link.recv(4096)

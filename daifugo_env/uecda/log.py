@@ -37,31 +37,48 @@ _JOKER_SUITS = dict(zip("KLMN", "SHDC", strict=True))
 
 @dataclass(frozen=True)
 class LoggedGame:
-    """One game of a log, which `game()` replays."""
+    """One game of a server's log, which `game()` replays.
+
+    Attributes:
+        path: The log's file.
+        line: The number of the game's first line, from 1.
+        names: The players' names, by seat. Those who share a name have their number after it.
+        players: The players' numbers, by seat. They are numbered as they connected.
+    """
 
     path: StrPath
-    line: int  # its first
-    names: tuple[str, ...]  # by seat; those of one name have their player's number after it
-    players: tuple[int, ...]  # by seat, numbered as they connected
+    line: int
+    names: tuple[str, ...]
+    players: tuple[int, ...]
     _values: dict[str, str] = field(repr=False)  # by key
 
     @property
     def has_titles(self) -> bool:
-        """Games without them begin the blocks, which are independent."""
+        """Whether the game began with titles. Games without them begin the blocks, which are independent."""
         return self._values["mibun"] != _NO_TITLES
 
     def game(self) -> Game:
-        """A match of one round. It is unfinished if the log stops in it."""
+        """Replay the game through the engine.
+
+        Returns:
+            A match of one round. It is unfinished if the log stops in it.
+
+        Raises:
+            BadFileError: If the game's lines are damaged, as when its plays do not lead to its result.
+        """
         try:
             return self._replay()
         except ValueError as error:
             raise BadFileError(self.path, f"the game at line {self.line} is damaged: {error}") from None
 
     def _replay(self) -> Game:
-        game, result = self._dealt(seed=0), self._values.get("result")
+        """Make the logged returns and plays, and check them against the logged result."""
+        game = self._dealt(seed=0)
+        result = self._values.get("result")
         for turn in self._values.get("change_cards", "").split():
-            for card in _cards(turn[2:-2]) if game.phase == "exchange" and self._is_mover(turn, game) else []:
-                advance(game, f"pick {card}")
+            if game.phase == "exchange" and self._is_mover(turn, game):
+                for card in _cards(turn[2:-2]):
+                    advance(game, f"pick {card}")
         for number, turn in enumerate(self._values.get("play", "").split(), 1):
             if not self._is_mover(turn, game) or game.phase != "play":
                 raise ValueError(f"play {number}, {turn:.30}, is out of turn")
@@ -73,7 +90,8 @@ class LoggedGame:
         order = [self.players.index(player) for player in _each_player(result, "result")]
         if game.turn is not None or game.orders[0][:went_out] != order[:went_out]:
             raise ValueError("its plays do not lead to its result")
-        seeds, moves = count(1), game.moves
+        seeds = count(1)
+        moves = game.moves
         # Find a seed whose draw, after a stalemate, falls as the server's did.
         while game.orders[0] != order:
             game = self._dealt(next(seeds))
@@ -82,9 +100,11 @@ class LoggedGame:
         return game
 
     def _dealt(self, seed: int) -> Game:
-        hands, previous = self._values["palyer_cards"].split(), None
+        """Return the game before its first move, with the logged hands and titles."""
+        hands = self._values["palyer_cards"].split()
         if len(hands) != len(PLAYERS):
             raise ValueError(f"it deals {len(hands)} hands")
+        previous = None
         if self.has_titles:
             places = _each_player(self._values["mibun"], "mibun")
             previous = sorted(PLAYERS, key=lambda seat: places[self.players[seat]])
@@ -92,16 +112,29 @@ class LoggedGame:
         return Game.from_hands(RULES, seated, previous=previous, exchange=bool(previous), seed=seed)
 
     def _is_mover(self, turn: str, game: Game) -> bool:
+        """Return whether a logged turn, which begins with its player's number, is the mover's."""
         return game.turn is not None and turn[0] == str(self.players[game.turn])
 
 
 def is_log(path: StrPath) -> bool:
+    """Return whether the file begins as a UECda server's log does."""
     with open(path, encoding="utf-8-sig", errors="replace") as file:
         return bool(_LINE.match(file.read(1000).lstrip()))
 
 
 def read_log(path: StrPath) -> list[LoggedGame]:
-    """Every game whose deal the log holds. Raises BadFileError if it is damaged, or is of other rules."""
+    """Read the games in a log of the official UECda server.
+
+    Args:
+        path: The log's file.
+
+    Returns:
+        Every game whose deal the log holds, in order. `LoggedGame.game` replays one.
+
+    Raises:
+        OSError: If the file cannot be opened.
+        BadFileError: If the log is damaged, is of other rules, holds no game or is over 64 MB.
+    """
     lines = re.split("\r\n?|\n", read_bytes(path).decode("utf-8-sig", "replace").rstrip())
     try:
         games = list(_games(path, lines))
@@ -113,15 +146,19 @@ def read_log(path: StrPath) -> list[LoggedGame]:
 
 
 def _games(path: StrPath, lines: list[str]) -> Iterator[LoggedGame]:
-    names, values = _labels([]), dict[str, str]()
+    """Yield each game as soon as its deal is read, and check the settings and the order of the lines."""
+    names = _labels([])
+    values = dict[str, str]()
     for number, key, value in _entries(lines):
         if key == "palyer_name":
             names = _labels(value.split())
         elif value != _SETTINGS.get(key, value):
             raise ValueError(f"the server did not play the tournament's rules: {key} is {value!r:.20}")
         elif key in _SHAPES:
-            values = {} if len(values) == len(_SHAPES) else values
-            if key != (due := list(_SHAPES)[len(values)]):
+            if len(values) == len(_SHAPES):  # the last game is whole, so this line begins another
+                values = {}
+            due = list(_SHAPES)[len(values)]
+            if key != due:
                 raise ValueError(f"line {number} holds {key}, where {due} is due")
             values[key] = value
             if key == "mibun":
@@ -132,7 +169,10 @@ def _games(path: StrPath, lines: list[str]) -> Iterator[LoggedGame]:
 
 
 def _entries(lines: list[str]) -> Iterator[tuple[int, str, str]]:
-    """Each line's number, key and value. Of the last line, which may be cut off, only what is whole."""
+    """Yield each line's number, key and value.
+
+    The last line may be cut off, so only what is whole of it is yielded.
+    """
     for number, line in enumerate(map(str.strip, lines), 1):
         found = _LINE.fullmatch(line)
         key, value = (found[1], found[2].strip()) if found else ("", "")
@@ -149,24 +189,29 @@ def _entries(lines: list[str]) -> Iterator[tuple[int, str, str]]:
 
 
 def _labels(names: list[str]) -> list[str]:
-    """A name that is empty or holds a space leaves no way to tell whose is which."""
+    """Return a label for each player: their name, with their number after it if they share the name.
+
+    A name that is empty or holds a space leaves no way to tell whose is which, so then all are "Player".
+    """
     names = list(map(printable, names)) if len(names) == len(PLAYERS) else ["Player"] * len(PLAYERS)
     uses = Counter(names)
     return [name if uses[name] == 1 else f"{name} #{player}" for player, name in enumerate(names)]
 
 
 def _each_player(digits: str, key: str) -> tuple[int, ...]:
+    """Read five digits, which must all differ. `key` names them in the error."""
     if len(set(digits)) != len(PLAYERS):
         raise ValueError(f"{key} must hold each of 0 to 4 once, not {digits}")
     return tuple(map(int, digits))
 
 
 def _cards(text: str) -> list[str]:
+    """Translate the log's cards, which have the suit first, into our notation."""
     return ["JK" if suit == "J" else rank + suit for suit, rank in re.findall("(.)(.)", text)]
 
 
 def _attempt(game: Game, text: str) -> None:
-    """The server logs what it refused too, and counts that as a pass."""
+    """Make a logged play, or else pass. The server logs what it refused too, and counts that as a pass."""
     with suppress(IllegalMoveError):
         advance(game, _play(re.findall("(.)(.)", text)))
         return
@@ -174,6 +219,7 @@ def _attempt(game: Game, text: str) -> None:
 
 
 def _play(cards: list[tuple[str, str]]) -> str:
+    """Translate a logged play, as pairs of suit and rank, into our notation."""
     words = []
     for index, (suit, rank) in enumerate(cards):
         if suit in _JOKER_SUITS:  # Cards are in rising order, and x is the rank beyond either end.
