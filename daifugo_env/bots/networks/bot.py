@@ -14,13 +14,20 @@ _UECDA = OBSERVATION_SLICES["rule_uecda"].start
 
 
 class NeuralBot(CompiledBot):
-    """`networks` are the everyday one and, if there is one, a second for UECda's rules."""
+    """Plays the move that its network scores highest.
+
+    Args:
+        networks: The everyday network and, if there is one, a second for UECda's rules.
+        seed: The seed of `rng`, or None for a fresh one.
+        move_filter: What lowers the scores of the moves to avoid, if anything does.
+    """
 
     def __init__(
         self, networks: Sequence[Network], seed: int | None = 0, move_filter: MoveFilter | None = None
     ) -> None:
         super().__init__(seed)
-        self.everyday, self.uecda = networks[0], networks[-1]
+        self.everyday = networks[0]
+        self.uecda = networks[-1]
         self.move_filter = move_filter
 
     def score_arrays(self, observations: Floats, features: Floats, legal: Ints, offsets: Ints) -> Floats:
@@ -30,7 +37,11 @@ class NeuralBot(CompiledBot):
         return logits
 
     def _logits(self, observations: Floats, features: Floats, offsets: Ints) -> Floats:
-        if self.uecda is self.everyday or not np.count_nonzero(uecda := observations[:, _UECDA] > 0.5):
+        """Return each move's logit, from the network for its position's rules."""
+        if self.uecda is self.everyday:
+            return self.everyday.unchecked_logits(observations, features, offsets)
+        uecda = observations[:, _UECDA] > 0.5
+        if not np.count_nonzero(uecda):
             return self.everyday.unchecked_logits(observations, features, offsets)
         logits = self.uecda.unchecked_logits(observations, features, offsets)
         if uecda.all():

@@ -22,36 +22,46 @@ from .layers import RARE, ROUND, TABLE, Tensors
 _PACKED = ("position", "deeper", "context", "move", "judge")
 _POSITION, _DEEPER, _CONTEXT, _MOVE, _JUDGE, _SCORE = range(len(_PACKED) + 1)
 WIDE, NARROW = 64, 32  # outputs that are summed at once
-_sum_wide, _sum_narrow, _dot = row_summer(WIDE), row_summer(NARROW), relu_dotter(NARROW)
+_sum_wide = row_summer(WIDE)
+_sum_narrow = row_summer(NARROW)
+_dot = relu_dotter(NARROW)
 _CACHE_LINE = 64  # bytes; a row that straddles one more loads more slowly
 
 
 class Network:
+    """Runs a policy and its critic from their weights, without Torch.
+
+    Args:
+        tensors: The weights, by their names in a weights file.
+    """
+
     def __init__(self, tensors: Tensors) -> None:
         self.tensors = tensors
 
     def logits(self, decisions: Decisions) -> Floats:
-        """One for each entry of `decisions.legal`."""
+        """Return the policy's logits, of shape [moves]: one for each entry of `decisions.legal`."""
         observations, features, _, offsets = checked_arrays(decisions)
         return self.unchecked_logits(observations, features, offsets)
 
     def unchecked_logits(self, observations: Floats, features: Floats, offsets: Ints) -> Floats:
+        """Return the same as `logits`, from arrays that need no checking."""
         weights, layers, widest = self._packed
-        logits, hidden = np.empty(len(features), np.float32), _aligned(4 * widest).reshape(4, widest)
+        logits = np.empty(len(features), np.float32)
+        hidden = _aligned(4 * widest).reshape(4, widest)
         _score(weights, layers, observations, features, offsets, hidden, logits)
         return logits
 
     def beliefs(self, observation: Floats) -> Floats:
-        """[N, opponent, rank]: logits for who holds an unseen card of that rank."""
+        """Return logits for who holds an unseen card of each rank, of shape [N, opponent, rank]."""
         parts = [observation[:, ROUND], *_unless_zeros(observation[:, RARE])]
-        encoded = self._hidden(
-            "policy.deeper", self._hidden("policy.position", np.concatenate(parts, axis=1))
-        )
+        first = self._hidden("policy.position", np.concatenate(parts, axis=1))
+        encoded = self._hidden("policy.deeper", first)
         return self._linear("policy.belief", encoded).reshape(-1, OPPONENTS, RANKS)
 
     def values(self, step: Step) -> Floats:
-        """[N, 5]: the reward that each seat, from the mover on, can expect of this round."""
-        state, observation = step.state, step.observation
+        """Return the reward that each seat, from the mover on, can expect of this round, of shape [N, 5]."""
+        state = step.state
+        observation = step.observation
         hands = self._hidden("critic.hand", state[:, :HANDS_SIZE].reshape(-1, HAND_SIZE))
         rare = _unless_zeros(observation[:, RARE], state[:, HANDS_SIZE:])
         parts = [hands.reshape(len(state), -1), observation[:, TABLE], *rare]
@@ -59,17 +69,22 @@ class Network:
         return self._linear("critic.values", self._hidden("critic.deeper", table))
 
     def _hidden(self, layer: str, inputs: Floats) -> Floats:
+        """Apply a linear layer, and then a ReLU."""
         outputs = self._linear(layer, inputs)
         return np.maximum(outputs, 0, out=outputs)
 
     def _linear(self, layer: str, inputs: Floats) -> Floats:
+        """Apply a linear layer. If `inputs` lacks the layer's last inputs, they count as 0."""
         outputs: Floats = inputs @ self.tensors[f"{layer}.weight"][:, : inputs.shape[1]].T
         outputs += self.tensors[f"{layer}.bias"]
         return outputs
 
     @cached_property
     def _packed(self) -> tuple[Floats, Ints, int]:
-        """The policy's weights; each layer's start, inputs and outputs; and room for any layer's numbers.
+        """The policy laid out for compiled code.
+
+        The three parts are its weights; each layer's start, inputs and outputs; and a length that has room
+        for any layer's numbers.
 
         A layer is a block for every `WIDE` outputs, and a `NARROW` one if that will do for the rest.
         A block is a row of biases, and then a row for each input. The score is a bias and one row.
@@ -77,36 +92,39 @@ class Network:
         blocks: list[Floats] = []
         layers = []
         for name in _PACKED:
-            weight, bias = self.tensors[f"policy.{name}.weight"], self.tensors[f"policy.{name}.bias"]
+            weight = self.tensors[f"policy.{name}.weight"]
+            bias = self.tensors[f"policy.{name}.bias"]
             if name == "position":  # zeros for the match's scores, so that it can read a whole observation
                 weight = np.insert(weight, [ROUND.stop] * (RARE.start - ROUND.stop), 0, axis=1)
             layers.append((sum(map(len, blocks)), weight.shape[1], len(bias)))
             rows = np.pad(np.vstack([bias, weight.T]), ((0, 0), (0, -len(bias) % NARROW)))
             blocks += [rows[:, first : first + WIDE].ravel() for first in range(0, len(bias), WIDE)]
-        [last], bias = self.tensors["policy.score.weight"], self.tensors["policy.score.bias"]
+        [last] = self.tensors["policy.score.weight"]
+        bias = self.tensors["policy.score.bias"]
         layers.append((sum(map(len, blocks)), len(last), 1))
         blocks += [bias, np.pad(last, (0, -len(last) % NARROW))]
         weights = np.concatenate(blocks, out=_aligned(sum(map(len, blocks))))
-        return (
-            weights,
-            np.array(layers, np.int64),
-            WORD * (1 + max(max(sizes) for _, *sizes in layers) // WORD),
-        )
+        widest = max(max(sizes) for _, *sizes in layers)
+        return weights, np.array(layers, np.int64), WORD * (1 + widest // WORD)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Network, (self.tensors,)
 
     def __deepcopy__(self, memo: object) -> "Network":
-        """It never changes, so the copies of a bot can share it."""
+        """Return the network itself. It never changes, so the copies of a bot can share it."""
         return self
 
 
 def _unless_zeros(*last_inputs: Floats) -> tuple[Floats, ...]:
-    """At most tables the rare rules' inputs are all 0, and need no multiplying."""
+    """Return a layer's last inputs, or none of them if all are 0.
+
+    At most tables the rare rules' inputs are all 0, and need no multiplying.
+    """
     return last_inputs if any(inputs.any() for inputs in last_inputs) else ()
 
 
 def _aligned(size: int) -> Floats:
+    """Return an uninitialised float32 array that starts on a cache line."""
     memory = np.empty(size + _CACHE_LINE, np.float32)
     start = -memory.ctypes.data % _CACHE_LINE // memory.itemsize
     return memory[start : start + size]
@@ -114,11 +132,13 @@ def _aligned(size: int) -> Floats:
 
 @outlined
 def apply(weights: Floats, layer: Ints, inputs: Floats, floor: np.float32, active: Ints, out: Floats) -> None:
-    """A linear layer, of the inputs that are above `floor`. So a floor of 0 is a ReLU before it.
+    """Apply a linear layer to the inputs that are above `floor`, and write the result into `out`.
 
-    `inputs` has room for `WORD` numbers or more.
+    So a floor of 0 is a ReLU before the layer. `active` is scratch, for a bit for each input that counts.
+    `inputs` must have room for `WORD` numbers or more.
     """
-    start, known = layer[0], layer[1]
+    start = layer[0]
+    known = layer[1]
     count = min(known, len(inputs))
     words = (count + WORD - 1) // WORD
     for word in range(words):
@@ -145,8 +165,14 @@ def _score(
     hidden: Floats,
     logits: Floats,
 ) -> None:
-    first, second, context, active = hidden[0], hidden[1], hidden[2], hidden[3].view(np.int64)
-    linear, relu, last = np.float32(-np.inf), np.float32(0), weights[layers[_SCORE, 0] :]
+    """Write each legal move's logit into `logits`. A position is encoded once, for all its moves."""
+    first = hidden[0]
+    second = hidden[1]
+    context = hidden[2]
+    active = hidden[3].view(np.int64)
+    linear = np.float32(-np.inf)
+    relu = np.float32(0)
+    last = weights[layers[_SCORE, 0] :]
     for position in range(len(observations)):
         if offsets[position] == offsets[position + 1]:
             continue
