@@ -23,43 +23,75 @@ from .reflex.network import Reflexes
 LEAST_EFFORT, MOST_EFFORT = 0.1, 100
 # What an effort of 1 buys, at most.
 SCORED = 1_600_000  # moves, by the reflex network, which is where the time goes
-MOST_DEALS, NODES = 2048, 100_000  # sampled; visited by proofs
+MOST_DEALS = 2048  # sampled
+NODES = 100_000  # positions, visited by proofs
 CHAINS, FEWEST_CHAINS = 16, 8  # a chain's deals are alike, so errors come from the means of independent ones
 SEQUEL_SHARE = 0.2  # of the effort, to choose the seat's own next moves
 LINES = 2  # playouts of each chain, from which a typical one is picked
 MOST_MOVES = 200  # of more legal moves than this, only the likeliest are analysed unasked
 
-Plan = tuple[int, ...]  # actions
+Plan = tuple[int, ...]  # the actions of one seat's moves in a row
 
 
 class Prospect(NamedTuple):
-    moves: tuple[Move, ...]  # one move, or the plan that was asked about
-    places: tuple[float, ...]  # the chance of each place in this round, first to last
-    points: float  # to be expected in this round, above level
-    error: float  # their standard error
-    loss: float  # points behind the best prospect, in the same deals
+    """What a move, or a plan of several, is expected to lead to in this round.
+
+    Attributes:
+        moves: The one move, or the plan that was asked about.
+        places: The chance of each place in this round, from first to last.
+        points: The points to be expected in this round, above level.
+        error: The standard error of `points`.
+        loss: The points behind the best prospect, in the same deals.
+        loss_error: The standard error of `loss`.
+        forced: Whether the place is proved to be certain, wherever the hidden cards lie.
+        line: A typical way for the view's history to go on, until the seat's place is settled.
+    """
+
+    moves: tuple[Move, ...]
+    places: tuple[float, ...]
+    points: float
+    error: float
+    loss: float
     loss_error: float
-    forced: bool = False  # whether the place is certain, wherever the hidden cards lie
-    line: tuple[Turn, ...] = ()  # a typical way for the view's history to go on, until the place is settled
+    forced: bool = False
+    line: tuple[Turn, ...] = ()
 
 
 class Outcomes(NamedTuple):
-    """Of one plan."""
+    """The places that one plan reached in its playouts, and a typical one of those playouts."""
 
     places: Ints  # [chain, deal]
-    row: Ints  # a typical playout: its deal
-    actions: list[int]
+    row: Ints  # the state from which the typical playout starts
+    actions: list[int]  # of that playout
 
 
 @runtime_checkable
 class Analyst(Protocol):
+    """A bot that can say what each move leads to, as `expert` can."""
+
     def analyse(
         self, view: View, plans: Sequence[Sequence[MoveLike]] | None = None, effort: float = 1
     ) -> list[Prospect]:
-        """Of every legal move, or of plans of the seat's own moves in a row. The best comes first."""
+        """Estimate what each legal move, or each given plan, leads to.
+
+        Args:
+            view: What the seat to move knows.
+            plans: Lists of the seat's own moves in a row and in one phase, such as the two picks of a
+                return. With None, each legal move is analysed, or the likeliest 200 if there are more.
+            effort: The budget, from 0.1 to 100. Time grows in proportion to it.
+
+        Returns:
+            A prospect for each move or plan, with the best first.
+
+        Raises:
+            IllegalMoveError: If a plan holds a move that cannot be made.
+            ValueError: If it is not the seat's turn, `effort` is out of range, or a plan is empty or goes on
+                beyond the seat's moves in this phase.
+        """
 
 
 def checked_effort(effort: object) -> float:
+    """Return a caller's effort as a float. Raise ValueError unless it is a number in range."""
     if (
         isinstance(effort, bool)
         or not isinstance(effort, Real)
@@ -70,7 +102,10 @@ def checked_effort(effort: object) -> float:
 
 
 class Analysis:
-    """Of one view. `likeliest` gives a view's legal actions in the order of a policy's preference."""
+    """The analysis of one view, by proof where that is possible and otherwise by playouts.
+
+    `likeliest` gives a view's legal actions in the order of a policy's preference.
+    """
 
     def __init__(
         self,
@@ -81,38 +116,58 @@ class Analysis:
         rng: np.random.Generator,
         effort: float,
     ) -> None:
-        self.view, self.likeliest, self.rng, self.effort = view, likeliest, rng, effort
-        self.reflexes, self.temperature = reflexes, temperature
-        self.budget, self.spent = SCORED * effort, 0
+        self.view = view
+        self.likeliest = likeliest
+        self.rng = rng
+        self.effort = effort
+        self.reflexes = reflexes
+        self.temperature = temperature
+        self.budget = SCORED * effort
+        self.spent = 0
         self.chain_limit = int(SCORED * max(effort, 1)) // CHAINS  # only very large hands reach it
         self.sampler = MetropolisSampler(view, reflexes, rng, self.chain_limit)
         self.deal_cost = (self.chain_limit - self.sampler.limit) / BURN_IN
         self.start = games_from_deals(view, self.sampler.history, self.sampler.deals(1), rng)[0]
 
     def prospects(self, asked: Sequence[Sequence[MoveLike]] | None) -> list[Prospect]:
-        plans, rules = self._checked(asked), self.view.rules
+        """Return a prospect for each plan that is asked about, or else for the legal moves, best first."""
+        plans = self._checked(asked)
+        rules = self.view.rules
         prover = Prover(self.view, int(NODES * max(self.effort, 1)) // len(plans))
-        certain = {plan: place for plan in plans if (place := prover.certain_place(plan)) is not None}
+        certain = {}
+        for plan in plans:
+            place = prover.certain_place(plan)
+            if place is not None:
+                certain[plan] = place
         found = self._estimates([plan for plan in plans if plan not in certain])
         found |= {plan: self._proved(prover, plan, place) for plan, place in certain.items()}
+        # The best mean place comes first; of equals, a proved plan, and then the one that sheds most.
         plans.sort(key=lambda plan: (found[plan].places.mean(), plan not in certain, self._cards_left(plan)))
-        prospects, best = [], found[plans[0]].places
+        prospects = []
+        best = found[plans[0]].places
         for plan in plans:
             places, row, actions = found[plan]
+            chances = np.bincount(places.ravel(), minlength=rules.players) / places.size
+            points, error = _mean_and_error((rules.players - 1) / 2 - places)
+            loss, loss_error = _mean_and_error(places - best)
             prospects.append(
                 Prospect(
-                    tuple(map(move_of, plan)),
-                    tuple((np.bincount(places.ravel(), minlength=rules.players) / places.size).tolist()),
-                    *_mean_and_error((rules.players - 1) / 2 - places),
-                    *_mean_and_error(places - best),
-                    plan in certain,
-                    line_from(row, actions, rules),
+                    moves=tuple(map(move_of, plan)),
+                    places=tuple(chances.tolist()),
+                    points=points,
+                    error=error,
+                    loss=loss,
+                    loss_error=loss_error,
+                    forced=plan in certain,
+                    line=line_from(row, actions, rules),
                 )
             )
         return prospects
 
     def _checked(self, plans: Sequence[Sequence[MoveLike]] | None) -> list[Plan]:
-        view, checked = self.view, []
+        """Return a caller's plans as actions, after trying each. For None, return the likeliest moves."""
+        view = self.view
+        checked = []
         if plans is None:
             return [(action,) for action in self.likeliest(view)[:MOST_MOVES]]
         if not plans or not all(isinstance(plan, list | tuple) and plan for plan in plans):
@@ -127,17 +182,18 @@ class Analysis:
         return checked
 
     def _cards_left(self, plan: Plan) -> int:
-        """Of equal moves, a person expects the one that leaves the fewest."""
+        """Return how many cards the plan leaves the seat. Of equal moves, a person expects the fewest."""
         return self._after(plan).hand_sizes[self.view.seat]
 
     def _after(self, plan: Plan) -> Game:
+        """Return a sampled game after the plan's moves, with this round as its last."""
         game = ended_by(self.start, plan[0])
         for action in plan[1:]:
             advance(game, action)
         return game
 
     def _estimates(self, plans: list[Plan]) -> dict[Plan, Outcomes]:
-        """Each plan is played out with its best sequel."""
+        """Play each plan out with its best sequel, in as many deals as the rest of the budget buys."""
         if not plans:
             return {}
         pilot = self._play_out(self.sampler.sample(2), plans[:8])
@@ -153,26 +209,35 @@ class Analysis:
         }
 
     def _outcomes(self, plans: list[Plan], deals: float) -> Iterator[Outcomes]:
+        """Yield each plan's outcomes in about this many deals, which come from independent chains."""
         chains = CHAINS if deals >= CHAINS else FEWEST_CHAINS
         count = ceil(deals / chains)
         kept = min(count, LINES)
-        places, rows = np.empty((chains, count, len(plans)), np.int64), []
+        places = np.empty((chains, count, len(plans)), np.int64)
+        rows = []
         lines = np.full((chains, kept, len(plans), log_size(self.view.rules)), OPEN)
         for chain in range(chains):
             self.sampler.limit = self.chain_limit
             self.sampler.restart()
-            places[chain] = self._play_out(starts := self.sampler.sample(count), plans, lines[chain])
+            starts = self.sampler.sample(count)
+            places[chain] = self._play_out(starts, plans, lines[chain])
             rows += list(starts[:kept].copy())
         shown = places[:, :kept].reshape(len(rows), -1)
         for index in range(len(plans)):
             # A line ends at the usual place. Where it can, it is in a deal in which another plan does better.
-            usual, own = np.bincount(places[..., index].ravel()).argmax(), shown[:, index]
+            usual = np.bincount(places[..., index].ravel()).argmax()
+            own = shown[:, index]
             deal = int((2 * abs(own - usual) - (own > shown.min(axis=1))).argmin())
             yield Outcomes(places[..., index], rows[deal], _actions(lines[deal // kept, deal % kept, index]))
 
     def _sequels(self, plans: list[Plan], cost: float) -> dict[Plan, list[Plan]]:
-        """The policy's own sequel always reaches the final, so that a lucky rival does no harm."""
-        if not (unfinished := [plan for plan in plans if self._next_moves(plan)]):
+        """Return two sequels for each plan after which the seat moves again: the policy's and a searched one.
+
+        The policy's own sequel always reaches the final, so that a lucky rival does no harm. `cost` is the
+        effort of one playout.
+        """
+        unfinished = [plan for plan in plans if self._next_moves(plan)]
+        if not unfinished:
             return {}
         playouts = int(SEQUEL_SHARE * self.budget / cost / len(unfinished))
         trials = self.sampler.sample(int(min(playouts, MOST_DEALS * self.effort)) // 8 + 1)
@@ -180,32 +245,42 @@ class Analysis:
         return {plan: [self._sequel(plan, trials, each) for each in (0, playouts)] for plan in unfinished}
 
     def _next_moves(self, plan: Plan) -> list[int]:
-        """The seat's, likeliest first, if it moves again in every deal."""
-        game, before = self._after(plan), self._after(plan[:-1]) if plan[1:] else self.view
-        bomb_is_over = before.phase == "bomb" != game.phase
+        """Return the seat's actions after the plan, likeliest first, if it moves again in every deal."""
+        game = self._after(plan)
+        before = self._after(plan[:-1]) if len(plan) > 1 else self.view
+        bomb_is_over = before.phase == "bomb" and game.phase != "bomb"
         moves_again = game.turn == self.view.seat and not bomb_is_over
         return self.likeliest(game.view(self.view.seat)) if moves_again else []
 
     def _sequel(self, plan: Plan, trials: Ints, playouts: int) -> Plan:
-        """The plan with the seat's next moves, each chosen by successive halving of so many playouts."""
+        """Add the seat's next moves to the plan, each chosen by successive halving of so many playouts."""
         while actions := self._next_moves(plan):
             rivals = [(*plan, action) for action in actions[: max(playouts // 12, 1)]]
-            rounds, totals, used = ceil(log2(len(rivals))), np.zeros(len(rivals)), 0
+            rounds = ceil(log2(len(rivals)))
+            totals = np.zeros(len(rivals))
+            used = 0
             for _ in range(rounds):
                 count = max(playouts // (rounds * len(rivals)), 1)
                 deals = trials.take(range(used, used + count), axis=0, mode="wrap")
-                totals, used = totals + self._play_out(deals, rivals).sum(axis=0), used + count
+                totals = totals + self._play_out(deals, rivals).sum(axis=0)
+                used += count
                 kept = np.sort(np.argsort(totals, kind="stable")[: ceil(len(rivals) / 2)])
                 rivals, totals = [rivals[index] for index in kept], totals[kept]
-            plan, playouts = rivals[0], playouts * 2 // 3
+            plan = rivals[0]
+            playouts = playouts * 2 // 3
         return plan
 
     def _proved(self, prover: Prover, plan: Plan, place: int) -> Outcomes:
-        """In its line the seat follows the proof, and the others play as usual."""
+        """Return the outcomes of a plan whose place is proved.
+
+        In its line the seat follows the proof, and the others play as usual.
+        """
         starts = self.sampler.sample(1)
         while True:
-            self._play_out(starts, [plan], line := np.full((1, 1, log_size(self.view.rules)), OPEN))
-            movers = movers_in(starts[0], actions := _actions(line))
+            line = np.full((1, 1, log_size(self.view.rules)), OPEN)
+            self._play_out(starts, [plan], line)
+            actions = _actions(line)
+            movers = movers_in(starts[0], actions)
             if self.view.seat not in movers[len(plan) :]:
                 return Outcomes(np.array([[place]]), starts[0], actions)
             step = movers.index(self.view.seat, len(plan))
@@ -213,20 +288,24 @@ class Analysis:
             plan = (*actions[:step], actions[step] if proved == OPEN else proved)
 
     def _play_out(self, starts: Ints, plans: Sequence[Plan], lines: Ints = NO_LINES) -> Ints:
+        """Return the seat's places, by deal and plan, in playouts from these states. Count their effort."""
         actions = np.full((len(plans), max(map(len, plans))), OPEN)
         for row, plan in zip(actions, plans, strict=True):
             row[: len(plan)] = plan
-        seat, seed = self.view.seat, int(self.rng.integers(2**63))
+        seat = self.view.seat
+        seed = int(self.rng.integers(2**63))
         played = play_out(starts, seat, actions, self.reflexes, seed, UNLIMITED, self.temperature, lines)
         self.spent += played.scored + played.made // 4  # a forced move is not scored, and takes time too
         return played.places
 
 
 def _actions(line: Ints) -> list[int]:
+    """Return the actions of a playout's line, without its padding."""
     return line[line != OPEN].tolist()
 
 
 def _mean_and_error(samples: np.typing.NDArray[Any]) -> tuple[float, float]:
-    """Of samples by chain and deal."""
+    """Return the mean of samples of shape [chain, deal], and its standard error from the chains' means."""
     means = samples.mean(axis=1)
-    return float(samples.mean()), float(means.std(ddof=1) / np.sqrt(len(means))) if np.ptp(means) else 0.0
+    error = float(means.std(ddof=1) / np.sqrt(len(means))) if np.ptp(means) else 0.0
+    return float(samples.mean()), error

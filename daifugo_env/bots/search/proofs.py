@@ -27,26 +27,35 @@ DEEPEST = 160  # moves
 HELPED_NODES = 1000  # with help a place is soon reached, or else out of reach at once
 
 # How the others play.
-HOSTILE = 0
+HOSTILE = 0  # to keep the seat from its place
 STRICT = 1  # the same, and the seat gives up once another leads, which is quick with any number of cards
 DUEL = 2  # hostile, but a leader does not pass, and a stalemate ends as it may
-HELPFUL = 3
+HELPFUL = 3  # to bring the seat to its place
 NO, YES, UNKNOWN = range(3)
 
 
 class Prover:
-    """For the mover of a view. A plan is its first moves, and `nodes` limits the positions of each search."""
+    """Proves places for the mover of a view.
+
+    A plan is the mover's first moves, and `nodes` limits the positions that each search visits.
+    """
 
     def __init__(self, view: View, nodes: int) -> None:
         self._path = np.empty((DEEPEST + 2, STATE_SIZE), np.int64)
-        self._moves, self._untried = np.empty(2 * ALL_ACTIONS, np.int64), np.empty((DEEPEST + 2, 2), np.int64)
-        self._path[0], self._nodes = state_row(view), nodes
-        self._root = root = fields_of(self._path[0])
+        self._moves = np.empty(2 * ALL_ACTIONS, np.int64)
+        self._untried = np.empty((DEEPEST + 2, 2), np.int64)
+        self._path[0] = state_row(view)
+        self._nodes = nodes
+        root = fields_of(self._path[0])
+        self._root = root
         root.final_round = root.round_index  # no next deal to pay for
         self._is_ending = sum(view.hand_sizes) <= MOST_CARDS
 
     def duel_wins(self, legal: Ints) -> Flags:
-        """The moves that finish ahead of the last opponent, if that one must hold all the unseen cards."""
+        """Return which moves are proved to finish ahead of the last opponent.
+
+        None is, unless this is an ending in which that opponent must hold all the unseen cards.
+        """
         root = self._root
         known = count_cards(unseen_by(root, root.turn)) == root.sizes.sum() - root.sizes[root.turn]
         if not (self._is_ending and known and count_bits(root.in_round) == 2):
@@ -54,7 +63,7 @@ class Prover:
         return np.array([self._search([action], root.finishers, DUEL) == YES for action in legal.tolist()])
 
     def certain_place(self, plan: Sequence[int]) -> int | None:
-        """The best that any play could bring, if the seat can make sure of it."""
+        """Return the best place that any play could bring after the plan, if the seat can make sure of it."""
         if self._root.phase == EXCHANGE and self._root.leader == NOBODY:  # a hidden card names the leader
             return None
         place = int(self._root.finishers)
@@ -63,35 +72,40 @@ class Prover:
         return place if self._secures(plan, place) else None
 
     def next_move(self, line: Sequence[int], place: int) -> int:
-        """The seat's, after a line that has kept to its proof. OPEN if any will do."""
+        """Return the seat's move after a line that has kept to its proof, or OPEN if any will do."""
         if len(line) > DEEPEST:
             return OPEN
         self._untried[len(line), 1] = 0
-        found = self._secures(line, place) and self._untried[len(line), 1]
+        if not self._secures(line, place):
+            return OPEN
+        # The search leaves here the index of the last move that it tried after the line, if it tried any.
+        found = self._untried[len(line), 1]
         return int(self._moves[found]) if found else OPEN
 
     def _secures(self, line: Sequence[int], place: int) -> bool:
-        return any(
-            self._search(line, place, others) == YES for others in (STRICT, HOSTILE)[: 1 + self._is_ending]
-        )
+        """Return whether the seat is proved to get this place or a better after the line."""
+        ways = (STRICT, HOSTILE) if self._is_ending else (STRICT,)
+        return any(self._search(line, place, others) == YES for others in ways)
 
     def _search(self, line: Sequence[int], place: int, others: int) -> int:
+        """Return YES, NO or UNKNOWN: whether the seat reaches the place when the others play in this way."""
         nodes = HELPED_NODES if others == HELPFUL else self._nodes
         return _reaches(self._path, np.array(line), int(place), others, self._moves, self._untried, nodes)
 
 
 @compiled
 def _hand_out(state: State, seat: int) -> None:
-    """The unseen cards go to an opponent who moves, or who must hold them all."""
+    """Give the unseen cards to an opponent who moves, or who must hold them all. The others get none."""
     unseen = unseen_by(state, seat)
     for other in range(state.rules.players):
         if other != seat:
+            # Multiplying by the flag spares a branch.
             state.hands[other] = unseen * (other == state.turn or state.sizes[other] == count_cards(unseen))
 
 
 @compiled
 def _is_left_to_chance(root: State, before: State, state: State, seat: int) -> bool:
-    """Whether the move's outcome depends on which hands hold the cards that a bomb names."""
+    """Return whether the move's outcome depends on which hands hold the cards that a bomb names."""
     if before.phase == BOMB and before.turn != seat:
         return bool(count_cards(before.hands[before.turn]) != before.sizes[before.turn])
     missed = (state.deck - state.gone - state.hands[seat]) & state.bombed & ~root.bombed
@@ -101,6 +115,7 @@ def _is_left_to_chance(root: State, before: State, state: State, seat: int) -> b
 
 @compiled
 def _verdict(state: State, seat: int, place: int, others: int) -> int:
+    """Return YES or NO if this state settles whether the seat gets this place or a better, else UNKNOWN."""
     if state.places[seat] != NO_PLACE:
         return YES if state.places[seat] <= place else NO
     if place >= state.rules.players - 1 - state.foulers:  # no worse place is left
@@ -111,30 +126,43 @@ def _verdict(state: State, seat: int, place: int, others: int) -> int:
 
 @compiled
 def _add_moves(state: State, seat: int, others: int, moves: Ints, start: int) -> int:
+    """List the mover's moves in `moves` from `start`, and return where they end.
+
+    An opponent holds every unseen card here, so plays that are larger than their real hand are left out.
+    """
     # Under UECda a leader may pass. The seat gains nothing by it that a proof could use.
     must_lead = state.pile == PASS and others != HELPFUL and (state.turn == seat or others == DUEL)
     end = start
     for index in range(start, add_legal(state, moves, start)):
-        moves[end] = action = moves[index]
+        action = moves[index]
+        # Every move is written, and kept only if `end` goes on, which spares a branch.
+        moves[end] = action
         end += SIZE[action] <= state.sizes[state.turn] and not (must_lead and action == PASS)
     return end
 
 
 @entry
 def _reaches(path: Ints, line: Ints, place: int, others: int, moves: Ints, untried: Ints, nodes: int) -> int:
-    """Whether the mover gets this place or a better, after the moves of `line`.
+    """Return YES, NO or UNKNOWN: whether the mover gets this place or a better, after the moves of `line`.
 
-    Depth first, with no recursion. `untried[depth]` bounds the `moves` that are left to try there.
+    The search is depth first, with no recursion. `path[depth]` is the state at each depth, and
+    `untried[depth]` bounds the `moves` that are left to try there.
     """
     root = as_state(path[0])
-    seat, helped = root.turn, others == HELPFUL
+    seat = root.turn
+    helped = others == HELPFUL
     _hand_out(root, seat)
-    moves[0], untried[0, 0], untried[0, 1], depth = line[0], 0, 1, 0
+    moves[0] = line[0]
+    untried[0, 0] = 0
+    untried[0, 1] = 1
+    depth = 0
     for _ in range(nodes):
         copy_row(path[depth], path[depth + 1])
-        state, end = as_state(path[depth + 1]), untried[depth, 1]
+        state = as_state(path[depth + 1])
+        end = untried[depth, 1]
         untried[depth, 1] -= 1
-        stalemate = make_move(state, moves[end - 1]) & STALEMATE != 0 and others != DUEL
+        effects = make_move(state, moves[end - 1])
+        stalemate = (effects & STALEMATE) != 0 and others != DUEL
         verdict = _verdict(state, seat, place, others)
         if stalemate or _is_left_to_chance(root, as_state(path[depth]), state, seat):
             verdict = YES if helped else NO

@@ -13,13 +13,19 @@ from ...engine.state import FIELDS, as_state, blank_row
 from .evaluators.playouts import OPEN, play_out
 from .reflex.network import ReflexFile, plain_reflexes
 
-ROUNDS, MOST_SCORED = 6000, 1_000_000  # of the self-play that measures one set of rules
+# The limits of the self-play that measures one set of rules.
+ROUNDS = 6000
+MOST_SCORED = 1_000_000
 HORIZON = 24  # rounds, by which a title is long forgotten
 
 
 def place_values(rules: Rules, reflex: ReflexFile, rounds_left: int) -> Floats:
-    """By place, scaled so that first and last lie as far apart as their rewards do."""
-    rewards = values = place_reward(np.arange(rules.players), rules.players)
+    """Return what each place is worth, with this many rounds still to come.
+
+    Where titles widen the gap between first and last, the values are scaled back to their rewards' gap.
+    """
+    rewards = place_reward(np.arange(rules.players), rules.players)
+    values = rewards
     if rounds_left:
         chances = title_chances(rules.replace(rounds=1), reflex)
         for _ in range(min(rounds_left, HORIZON)):
@@ -29,11 +35,16 @@ def place_values(rules: Rules, reflex: ReflexFile, rounds_left: int) -> Floats:
 
 @lru_cache(maxsize=64)
 def title_chances(rules: Rules, reflex: ReflexFile) -> Floats:
-    """[title, place]: the chance of finishing there, with the reflex network in every seat."""
-    players, rng = rules.players, np.random.default_rng(0)
+    """Return the chance that each title finishes in each place, of shape [title, place].
+
+    It is measured by playing rounds with the reflex network in every seat.
+    """
+    players = rules.players
+    rng = np.random.default_rng(0)
     titles = rng.permuted(np.tile(np.arange(players), (ROUNDS, 1)), axis=1)
     starts = np.tile(blank_row(rules), (ROUNDS, 1))
-    starts[:, FIELDS["results"]][:, :players], starts[:, FIELDS["seed"].start] = titles, np.arange(ROUNDS)
+    starts[:, FIELDS["results"]][:, :players] = titles
+    starts[:, FIELDS["seed"].start] = np.arange(ROUNDS)
     _deal_all(starts)
     reflexes = plain_reflexes(reflex.embeddings, rules)
     places = play_out(starts, 0, np.full((1, 1), OPEN), reflexes, 0, MOST_SCORED).places[:, 0]

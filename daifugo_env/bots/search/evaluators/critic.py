@@ -17,21 +17,32 @@ LEAST_EFFORT = 20_000  # moves that a batch may score before it is cut short, ho
 
 
 class CriticEvaluator:
-    """Its effort is the number of legal moves scored."""
+    """Evaluates moves by letting the network play on for `depth` decisions, and then asking its critic.
+
+    Its effort is the number of legal moves scored.
+    """
 
     def __init__(self, view: View, network: Network, rng: np.random.Generator, depth: int) -> None:
-        self.view, self.network, self.rng, self.depth = view, network, rng, depth
+        self.view = view
+        self.network = network
+        self.rng = rng
+        self.depth = depth
         row = state_row(view).copy()
         fields_of(row).final_round = view.round
         beliefs = network.beliefs(view.observation()[None])[0]
         self.sampler = BeliefSampler(row, view.seat, view.rules.players, beliefs)
 
     def evaluate(self, candidates: Ints, deals: int, effort: int) -> tuple[Floats, int]:
-        seat, players = self.view.seat, self.view.rules.players
+        """Return the seat's rewards, of shape [deal, candidate], and the effort that they took."""
+        seat = self.view.seat
+        players = self.view.rules.players
         rows = np.repeat(self.sampler.sample(deals, self.rng), len(candidates), axis=0)
         actions = np.tile(candidates, deals)
-        games, rewards, spent = np.arange(len(rows)), np.zeros(len(rows), np.float32), len(rows)
-        stepper, trials = Stepper([self.view.rules], SKIP_FORCED), Games.without_past(self.view.rules, rows)
+        games = np.arange(len(rows))
+        rewards = np.zeros(len(rows), np.float32)
+        spent = len(rows)
+        stepper = Stepper([self.view.rules], SKIP_FORCED)
+        trials = Games.without_past(self.view.rules, rows)
         for depth in range(self.depth + 1):
             step = stepper.step(trials, games, actions)
             # Once the seat's place is certain, so is its reward.
@@ -45,6 +56,7 @@ class CriticEvaluator:
                 rewards[games[~settled]] = values[~settled]
                 break
             going = step.select(~settled) if settled.any() else step
-            games, actions = games[~settled], going.legal[going.best(self.network.logits(going))]
+            games = games[~settled]
+            actions = going.legal[going.best(self.network.logits(going))]
             spent += len(going.legal)
         return rewards.reshape(deals, len(candidates)), spent

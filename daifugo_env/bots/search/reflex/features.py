@@ -1,6 +1,7 @@
 """The reflex network's inputs. Each is a feature cross: a few small counts, combined into one index.
 
-A stored network depends on the order and the size of everything here.
+A stored network depends on the order and the size of everything here. All this runs in every playout, so
+flags are often multiplied or added where an `if` would cost a branch.
 """
 
 import numpy as np
@@ -48,56 +49,72 @@ OPPONENT_FEATURE_SIZE = HAND_SIZES * 2 * 2 * TITLES
 
 @compiled
 def cross(first: Count, second: Count, third: Count, fourth: Count) -> Feature:
+    """Combine four counts into one index, as the digits of a number. Each is first clipped to its range."""
     index, size = 0, 1
     for number, values in (first, second, third, fourth):
-        index, size = index * values + min(number, values - 1), size * values
+        index = index * values + min(number, values - 1)
+        size *= values
     return index, size
 
 
 @compiled
 def strength(position: PositionSummary, rank: int, reverse: int) -> Count:
-    """An 8 that cuts is set apart."""
+    """Return a rank's strength in this order. An 8 that cuts is set apart, as the last value."""
     in_order = ABOVE_TWO - rank if reverse else rank
-    return STRENGTHS - 1 if rank == EIGHT and position.eights else in_order, STRENGTHS
+    value = STRENGTHS - 1 if rank == EIGHT and position.eights else in_order
+    return value, STRENGTHS
 
 
 @compiled
 def shape_of(kind: int, size: int) -> Count:
-    """A pass, sets of 1 to 4 or more, a short straight, a long one, Jokers, a pick or a name."""
+    """Return a move's shape.
+
+    That is 0 for a pass, 1 to 4 for a set of that size (4 for a larger one too), 5 for a straight of three,
+    6 for a longer one, 7 for Jokers alone, and 8 for a pick or a name.
+    """
     if kind == SET:
         return min(size, 4), 9
-    return 5 + int(size > 3) if kind == STRAIGHT else 7 * int(kind == JOKERS) + 8 * int(kind >= PICK), 9
+    if kind == STRAIGHT:
+        return 5 + int(size > 3), 9
+    return 7 * int(kind == JOKERS) + 8 * int(kind >= PICK), 9
 
 
 @compiled
 def whereabouts(card: int, hand: int, unseen: int) -> Count:
+    """Return where a card is: GONE, HELD or UNSEEN."""
     return HELD * int((hand & card) != 0) + UNSEEN * int((unseen & card) != 0), 3
 
 
 @compiled
 def joker_whereabouts(hand: int, unseen: int) -> Count:
-    return HELD if count_jokers(hand) else UNSEEN * int(count_jokers(unseen) > 0), 3
+    """Return HELD if the hand has a Joker, or else UNSEEN if one is unseen, or else GONE."""
+    where = HELD if count_jokers(hand) else UNSEEN * int(count_jokers(unseen) > 0)
+    return where, 3
 
 
 @compiled
 def title_of(state: State, seat: int) -> Count:
+    """Return 0 if the seat has no title, or else its title from 1 to 5, as at a full table."""
     return _TITLE[state.rules.players, state.titles[seat] + 1], TITLES
 
 
 @compiled
 def danger_of(outcome: Outcome) -> Count:
-    """Nothing could answer the move; a Joker could; a few ranks; many."""
+    """Return what could answer the move: 0 for nothing, 1 for a Joker, 2 for a rank or two, 3 for more."""
     answers = count_bits(outcome.trick.answers)
-    return 2 + int(answers > 2) if answers else outcome.trick.joker_answers, 4
+    danger = 2 + int(answers > 2) if answers else outcome.trick.joker_answers
+    return danger, 4
 
 
 @compiled
 def context_features(state: State, position: PositionSummary) -> tuple[Feature, ...]:
-    """The mover's situation, the pile, the two special cards, and the standing in the round."""
+    """Return the features of the mover's situation, the pile, the two special cards and the standing."""
     joker = joker_whereabouts(position.hand, position.unseen)
     spade_three = whereabouts(position.spade_three, position.hand, position.unseen)
-    pile, locked = shape_of(state.pile_kind, state.pile_size), int(state.lock != 0)
-    hand_size, players_left = state.sizes[state.turn], count_bits(state.in_round)
+    pile = shape_of(state.pile_kind, state.pile_size)
+    locked = int(state.lock != 0)
+    hand_size = state.sizes[state.turn]
+    players_left = count_bits(state.in_round)
     gone_out = state.rules.players - players_left
     return (
         cross((position.situation, SITUATIONS), (hand_size, 13), (players_left - 2, 4), UNUSED),
@@ -109,6 +126,7 @@ def context_features(state: State, position: PositionSummary) -> tuple[Feature, 
 
 @compiled
 def rank_feature(state: State, position: PositionSummary, rank: int) -> Feature:
+    """Return the feature of one rank: its strength, and how many of it are held and unseen."""
     held, unseen = count_bits(suits_at(position.hand, rank)), count_bits(suits_at(position.unseen, rank))
     return cross(
         strength(position, rank, state.revolution), (held, RANK_COUNTS), (unseen, RANK_COUNTS), UNUSED
@@ -117,16 +135,22 @@ def rank_feature(state: State, position: PositionSummary, rank: int) -> Feature:
 
 @compiled
 def opponent_feature(state: State, other: int) -> Feature:
-    owns_pile, passed = int(state.owner == other), int(has_bit(state.passed, other))
+    """Return the feature of one opponent: their hand size, part in the trick and title."""
+    owns_pile = int(state.owner == other)
+    passed = int(has_bit(state.passed, other))
     return cross((size_of(state, other) - 1, HAND_SIZES), (owns_pile, 2), (passed, 2), title_of(state, other))
 
 
 @compiled
 def hand_features(state: State, position: PositionSummary, outcome: Outcome) -> tuple[Feature, ...]:
-    """Of the hand that a move leaves."""
-    cards, plan, reverse = outcome.cards, outcome.plan, outcome.reverse
-    hand, unseen = position.hand - cards, position.unseen
-    real, joker = hand & REAL_CARDS, joker_whereabouts(hand, unseen)
+    """Return the features of the hand that a move leaves."""
+    cards = outcome.cards
+    plan = outcome.plan
+    reverse = outcome.reverse
+    hand = position.hand - cards
+    unseen = position.unseen
+    real = hand & REAL_CARDS
+    joker = joker_whereabouts(hand, unseen)
 
     # Its weak end
     singles, pairs = count_bits(plan.weak_singles), count_bits(plan.weak_pairs)
@@ -163,14 +187,19 @@ def hand_features(state: State, position: PositionSummary, outcome: Outcome) -> 
 
 @compiled
 def move_features(state: State, position: PositionSummary, outcome: Outcome) -> tuple[Feature, ...]:
+    """Return the features of a move: of the trick after it, and of the hand that it leaves."""
     action, cards, _, reverse, trick, plan = outcome
     hand = position.hand - cards
-    real, joker = hand & REAL_CARDS, joker_whereabouts(hand, position.unseen)
-    shape, situation = shape_of(int(KIND[action]), int(SIZE[action])), (position.situation, SITUATIONS)
-    leads, next_size = int(position.situation == LEADS), size_of(state, next_in_round(state, state.turn))
+    real = hand & REAL_CARDS
+    joker = joker_whereabouts(hand, position.unseen)
+    shape = shape_of(int(KIND[action]), int(SIZE[action]))
+    situation = (position.situation, SITUATIONS)
+    leads = int(position.situation == LEADS)
+    next_size = size_of(state, next_in_round(state, state.turn))
 
     # The trick after the move
-    answers, danger = count_bits(trick.answers), danger_of(outcome)
+    answers = count_bits(trick.answers)
+    danger = danger_of(outcome)
     power = strength(position, trick.rank, int(is_reversed(state)) if state.phase == PLAY else reverse)
     standing_with_eight = trick.own_standing + 4 * int((trick.own_answers & position.eights) != 0)
     standing_with_joker = trick.own_standing + 4 * int(joker[0] == HELD)
@@ -179,7 +208,8 @@ def move_features(state: State, position: PositionSummary, outcome: Outcome) -> 
     sets = count_bits(plan.ranks)
     plays = sets + plan.straights
     plays_saved = max(position.plays - plays + 1, 0)
-    weaker, kept = plan.ranks & weaker_than(trick.rank, reverse), count_bits(suits_at(real, trick.rank))
+    weaker = plan.ranks & weaker_than(trick.rank, reverse)
+    kept = count_bits(suits_at(real, trick.rank))
     return (
         cross(shape, power, (count_jokers(cards), 2), (leads, 2)),
         cross(shape, situation, (kept, 4), (plays_saved, 4)),

@@ -1,4 +1,7 @@
-"""The reflex network's inputs on the house rules, and on what the others have passed on."""
+"""The reflex network's inputs on the house rules, and on what the others have passed on.
+
+As in `features`, flags are often multiplied or added where an `if` would cost a branch.
+"""
 
 from ...._support.compiling import compiled
 from ...._support.intrinsics.bits import count_bits, highest_bit
@@ -31,22 +34,29 @@ EFFECTS = GEKOKUJO.bit_length()  # each that a play can have, and none
 
 @compiled
 def held(cards: int, rank: int) -> int:
+    """Return how many of these cards have this rank."""
     return count_bits(suits_at(cards, rank))
 
 
 @compiled
 def contender(state: State, title: int, applies: int) -> Count:
-    """Who holds this title, while first place is open: nobody that matters, the mover, or another."""
+    """Return who holds this title while first place is open: 1 for the mover, and 2 for another.
+
+    It is 0 if nobody in the round does, first place is taken, or the title's rule does not apply.
+    """
     who = 0
-    for seat in range(state.rules.players if applies and not state.finishers else 0):
-        if state.titles[seat] == title and has_bit(state.in_round, seat):
-            who = 1 + int(seat != state.turn)
+    if applies and not state.finishers:
+        for seat in range(state.rules.players):
+            if state.titles[seat] == title and has_bit(state.in_round, seat):
+                who = 1 + int(seat != state.turn)
     return who, 3
 
 
 @compiled
 def rule_context_features(state: State, position: PositionSummary) -> tuple[Feature, ...]:
-    rules, in_hands = state.rules, -state.sizes[state.turn]
+    """Return the features of a position that house rules bring: its phase, Jokers and titles at stake."""
+    rules = state.rules
+    in_hands = -state.sizes[state.turn]
     for seat in range(MAX_PLAYERS):
         in_hands += state.sizes[seat]
     out_of_play = max(4 - 4 * in_hands // max(count_cards(position.unseen), 1), 0)  # quarters of those unseen
@@ -62,12 +72,17 @@ def rule_context_features(state: State, position: PositionSummary) -> tuple[Feat
 
 @compiled
 def finish_of(state: State, position: PositionSummary, outcome: Outcome) -> Count:
-    """The rule is off; the move fouls; the hand that is left has no forbidden card, some, or only those."""
+    """Return how a move stands with the rule of forbidden finishes.
+
+    That is 0 if the rule is off, and 1 if the move fouls. Otherwise it is 2 if the hand that is left has no
+    forbidden card, 3 if it has some, and 4 if it has only those.
+    """
     if not state.rules.forbidden_finish:
         return 0, 5
     hand = position.hand - outcome.cards
     if not hand:
-        return 2 - (int(fouls(state, outcome.action)) if state.phase == PLAY else state.fouling), 5
+        fouling = int(fouls(state, outcome.action)) if state.phase == PLAY else state.fouling
+        return 2 - fouling, 5
     top = whole_rank(THREE if outcome.reverse else TWO)
     clean = hand & REAL_CARDS & ~(top | (ALL_SUITS * position.eights) | position.spade_three)
     return 2 + int(clean != hand) + int(clean == 0), 5
@@ -75,10 +90,11 @@ def finish_of(state: State, position: PositionSummary, outcome: Outcome) -> Coun
 
 @compiled
 def likely_to_answer(state: State, outcome: Outcome, reverse: int) -> Count:
-    """Opponents in the trick who have not passed on a pile of this shape that was no stronger."""
+    """Count the opponents in the trick who have not passed on a pile of this shape that was no stronger."""
     size = state.pile_size if outcome.action == PASS else int(SIZE[outcome.action])
     weakness = outcome.trick.rank if reverse else ABOVE_TWO - outcome.trick.rank
-    shift, count = 4 * (PILE_SHAPES * reverse + min(max(size, 1), PILE_SHAPES) - 1), 0
+    shift = 4 * (PILE_SHAPES * reverse + min(max(size, 1), PILE_SHAPES) - 1)
+    count = 0
     others = state.in_round & ~state.passed & ~(1 << state.turn)
     for other in range(MAX_PLAYERS):
         count += int(has_bit(others, other) & (((state.declined[other] >> shift) & 0b1111) < weakness))
@@ -87,9 +103,13 @@ def likely_to_answer(state: State, outcome: Outcome, reverse: int) -> Count:
 
 @compiled
 def rule_move_features(state: State, position: PositionSummary, outcome: Outcome) -> tuple[Feature, ...]:
+    """Return a move's features under house rules: its effects, and the powers that the hand keeps."""
     action, cards, effects, reverse, trick, plan = outcome
-    rules, hand, danger = state.rules, position.hand - cards, danger_of(outcome)
-    shape, weak = shape_of(int(KIND[action]), int(SIZE[action])), (plan.weak_sets, 5)
+    rules = state.rules
+    hand = position.hand - cards
+    danger = danger_of(outcome)
+    shape = shape_of(int(KIND[action]), int(SIZE[action]))
+    weak = (plan.weak_sets, 5)
     jack_back = state.jack_back | int((effects & JACK_BACK) != 0)
 
     # The move itself. Where it has several effects, the latest rule's counts.
@@ -107,7 +127,8 @@ def rule_move_features(state: State, position: PositionSummary, outcome: Outcome
         + (held(hand, SIX) >> 1) * rules.six_cut
         + int(held(hand, THREE) >= 3) * rules.sandstorm
     )
-    bombs, jacks = held(hand, QUEEN) * rules.queen_bomber, held(hand, JACK) * rules.jack_back
+    bombs = held(hand, QUEEN) * rules.queen_bomber
+    jacks = held(hand, JACK) * rules.jack_back
     lows = count_bits(hand & weaker_than(JACK if reverse else SIX, reverse))
     return (
         cross((effect, EFFECTS), (max(int(SIZE[action]) - 1, 0), 3), weak, danger),

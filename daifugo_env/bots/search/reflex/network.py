@@ -65,6 +65,8 @@ SHARPNESS = 0.45  # of a player who is not known: nobody follows the network exa
 
 @dataclass(frozen=True)
 class ReflexFile:
+    """The contents of a reflex file. Two are equal if their checksums are."""
+
     embeddings: Embeddings = field(compare=False)
     checksum: int  # so that a cache knows a copy for the same network
 
@@ -79,11 +81,13 @@ class Reflexes(NamedTuple):
 
 
 def write_reflex(path: StrPath, weights: Floats) -> None:
+    """Write a reflex file, with the weights in fixed point."""
     write_tensors(path, {"table": (weights * UNIT).round().astype(np.int16)}, REFLEX)
 
 
 @lru_cache(maxsize=4)
 def read_reflex(path: Path) -> ReflexFile:
+    """Read a reflex file. Raise BadFileError if it is damaged."""
     tensors, about = read_tensors(path, REFLEX)
     embeddings = tensors.get("table", np.empty(0))
     if embeddings.shape != (ROWS, WIDTH) or embeddings.dtype != np.int16:
@@ -92,7 +96,7 @@ def read_reflex(path: Path) -> ReflexFile:
 
 
 def plain_reflexes(embeddings: Embeddings, rules: Rules) -> Reflexes:
-    """With no style in any seat."""
+    """Return the reflexes of these rules, with no style in any seat."""
     numbers = opening_view(rules).observation()[RULE_COLUMNS]
     biases = (numbers @ embeddings[BIAS_ROWS:STYLE_ROWS].reshape(2, -1, WIDTH)).round().astype(np.int16)
     accumulators, gates = np.repeat(biases[:, None], MAX_PLAYERS, axis=1)
@@ -100,7 +104,7 @@ def plain_reflexes(embeddings: Embeddings, rules: Rules) -> Reflexes:
 
 
 def new_scratch() -> Ints:
-    """Room for a position's moves, and for their scores."""
+    """Return room for a position's moves, and for their scores."""
     return np.empty((2, ALL_ACTIONS + 1), np.int64)
 
 
@@ -108,9 +112,10 @@ def new_scratch() -> Ints:
 def plus_rows(
     total: Accumulator, embeddings: Embeddings, first: int, features: tuple[Feature, ...]
 ) -> Accumulator:
-    """The features' blocks lie one after another, from row `first`."""
+    """Return `total` plus each feature's row. Their blocks lie one after another, from row `first`."""
     for index, size in features:
-        total, first = plus(total, row_of(embeddings, first + index)), first + size
+        total = plus(total, row_of(embeddings, first + index))
+        first += size
     return total
 
 
@@ -118,7 +123,9 @@ def plus_rows(
 def embed_position(
     state: State, position: PositionSummary, reflexes: Reflexes
 ) -> tuple[Accumulator, Accumulator]:
-    embeddings, context = reflexes.embeddings[state.turn], context_features(state, position)
+    """Return the accumulator and the gate of a position, which all its moves share."""
+    embeddings = reflexes.embeddings[state.turn]
+    context = context_features(state, position)
     accumulator = plus_rows(row_of(reflexes.accumulators, state.turn), embeddings, CONTEXT_ROWS, context)
     gate = plus_rows(row_of(reflexes.gates, state.turn), embeddings, GATE_ROWS, context)
     under_rules = rule_context_features(state, position)
@@ -127,18 +134,21 @@ def embed_position(
     for rank in range(THREE, TWO + 1):
         index, _ = rank_feature(state, position, rank)
         accumulator = plus(accumulator, row_of(embeddings, RANK_ROWS + index))
-    first, other = OPPONENT_ROWS, next_in_round(state, state.turn)
+    first = OPPONENT_ROWS
+    other = next_in_round(state, state.turn)
     while other != state.turn:
         index, size = opponent_feature(state, other)
         accumulator = plus(accumulator, row_of(embeddings, first + index))
-        first, other = first + size, next_in_round(state, other)
+        first += size
+        other = next_in_round(state, other)
     return accumulator, gate
 
 
 @compiled
 def score_moves(state: State, reflexes: Reflexes, moves: Ints, count: int, scores: Ints) -> None:
-    """Logits for the first `count` moves, in units of `UNIT` squared."""
-    position, embeddings = summarize(state), reflexes.embeddings[state.turn]
+    """Write the logits of the first `count` moves into `scores`, in units of `UNIT` squared."""
+    position = summarize(state)
+    embeddings = reflexes.embeddings[state.turn]
     accumulator, gate = embed_position(state, position, reflexes)
     for move in range(count):
         outcome = outcome_of(state, position, moves[move])

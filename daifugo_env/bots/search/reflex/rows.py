@@ -26,13 +26,15 @@ _FIRST_CONTEXT = _FIRST_OPPONENT + OPPONENTS
 
 
 class SelectedRows(NamedTuple):
+    """The rows of the network's matrix that some positions and their moves select."""
+
     gates: Ints  # [position, feature]
     positions: Ints  # likewise, for the accumulator
     moves: Ints  # [legal move, feature]
 
 
 def rows_of(states: Ints, legal: Ints, offsets: Ints) -> SelectedRows:
-    """For the mover of each state. The arrays are trusted."""
+    """Return the rows that the mover of each state and its legal moves select. The arrays are trusted."""
     gates = np.zeros((len(states), CONTEXT_FEATURES), np.int64)
     positions = np.zeros((len(states), _FIRST_CONTEXT + CONTEXT_FEATURES), np.int64)
     moves = np.zeros((len(legal), MOVE_FEATURES), np.int64)
@@ -41,35 +43,46 @@ def rows_of(states: Ints, legal: Ints, offsets: Ints) -> SelectedRows:
 
 
 def rows_for(decisions: Decisions) -> SelectedRows:
+    """Return the same rows as `rows_of`, from observations. Raise ValueError if one is not of a game."""
     observations = checked_observations(decisions.observation)
     legal, offsets = checked_moves(decisions.legal, decisions.offsets, len(observations))
     states = np.tile(new_rows()[0], (len(observations), 1))
-    if (position := _recall_states(observations, legal, offsets, states)) >= 0:
+    position = _recall_states(observations, legal, offsets, states)
+    if position >= 0:
         raise ValueError(f"position {position} is not one of a game")
     return rows_of(states, legal, offsets)
 
 
 @compiled
 def write_rows(features: tuple[Feature, ...], first: int, rows: Ints, column: int) -> int:
-    """Returns the next column."""
+    """Write each feature's row into `rows` from `column` on, and return the next column.
+
+    The features' blocks lie one after another, from row `first`.
+    """
     for index, size in features:
-        rows[column], first, column = first + index, first + size, column + 1
+        rows[column] = first + index
+        first += size
+        column += 1
     return column
 
 
 @entry
 def _list_rows(states: Ints, legal: Ints, offsets: Ints, gates: Ints, positions: Ints, moves: Ints) -> None:
+    """Fill in the three arrays of `SelectedRows`."""
     for game in range(len(states)):
         state = as_state(states[game])
         position = summarize(state)
         for rank in range(THREE, TWO + 1):
             positions[game, rank - THREE] = network.RANK_ROWS + rank_feature(state, position, rank)[0]
-        opponent, other = 0, next_in_round(state, state.turn)
+        opponent = 0
+        other = next_in_round(state, state.turn)
         while other != state.turn:
             index, size = opponent_feature(state, other)
             positions[game, _FIRST_OPPONENT + opponent] = network.OPPONENT_ROWS + opponent * size + index
-            opponent, other = opponent + 1, next_in_round(state, other)
-        context, under_rules = context_features(state, position), rule_context_features(state, position)
+            opponent += 1
+            other = next_in_round(state, other)
+        context = context_features(state, position)
+        under_rules = rule_context_features(state, position)
         column = write_rows(context, network.CONTEXT_ROWS, positions[game], _FIRST_CONTEXT)
         write_rows(under_rules, network.RULE_CONTEXT_ROWS, positions[game], column)
         column = write_rows(context, network.GATE_ROWS, gates[game], 0)
@@ -84,11 +97,15 @@ def _list_rows(states: Ints, legal: Ints, offsets: Ints, gates: Ints, positions:
 
 @compiled
 def recall_state(numbers: Floats, row: Ints) -> None:
-    """As much of a state as the features read, from its mover's observation."""
-    seen, state = as_observation(numbers), as_state(row)
+    """Rebuild in `row` as much of a state as the features read, from its mover's observation."""
+    seen = as_observation(numbers)
+    state = as_state(row)
     recall(numbers, row)
-    state.direction, state.finishers, players = -1 if seen.backwards > 0.5 else 1, 0, state.rules.players
-    state.pile, state.hands[0] = state.pile_kind, read_plane(numbers, HAND)
+    state.direction = -1 if seen.backwards > 0.5 else 1
+    state.finishers = 0
+    players = state.rules.players
+    state.pile = state.pile_kind
+    state.hands[0] = read_plane(numbers, HAND)
     state.gone = state.deck - state.hands[0] - read_plane(numbers, UNSEEN)
     for seat in range(players):
         title = read_count(seen.title[seat], players)
@@ -96,16 +113,19 @@ def recall_state(numbers: Floats, row: Ints) -> None:
         state.finishers |= read_count(seen.place[seat], players) == players
         if seen.owner[seat] > 0.5:
             state.owner = seat
-        for pile in range(2 * PILE_SHAPES if seat else 0):
+        if seat == 0:  # the observation has only the opponents' passes
+            continue
+        for pile in range(2 * PILE_SHAPES):
             weakness = seen.opponent_declined[seat - 1, pile // PILE_SHAPES, pile % PILE_SHAPES]
             state.declined[seat] += read_count(weakness, ABOVE_TWO) << (4 * pile)
 
 
 @entry
 def _recall_states(observations: Floats, legal: Ints, offsets: Ints, states: Ints) -> int:
-    """Returns the first position that the network cannot score, or -1."""
+    """Rebuild each position's state. Return the first position that the network cannot score, or -1."""
     for game in range(len(observations)):
-        seen, hand = as_observation(observations[game]), read_plane(observations[game], HAND)
+        seen = as_observation(observations[game])
+        hand = read_plane(observations[game], HAND)
         fits = could_be_observation(observations[game]) and seen.in_round[0] > 0.5
         for move in range(offsets[game], offsets[game + 1]):
             fits &= holds(hand, CARDS[legal[move]])

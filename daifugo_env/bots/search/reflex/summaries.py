@@ -1,6 +1,7 @@
 """Rough summaries of a position, of a move's prospects in the trick, and of the hand that it leaves.
 
-They must cost nanoseconds, and they use nothing that the mover does not know.
+They must cost nanoseconds, so flags are often multiplied or added where an `if` would cost a branch.
+They use nothing that the mover does not know.
 A group of ranks is a bit set of cards that has the spade for each. `reverse` is 1 while low ranks are strong.
 """
 
@@ -17,7 +18,8 @@ from ....engine.knowledge import unseen_by
 from ....engine.pile import cards_spent, effects_of
 from ....engine.state import PLAY, State
 
-LEADS, ANSWERS, ANSWERS_LAST, OWN_PILE, PICKS = range(SITUATIONS := 5)
+SITUATIONS = 5
+LEADS, ANSWERS, ANSWERS_LAST, OWN_PILE, PICKS = range(SITUATIONS)
 EIGHTS = 1 << (4 * EIGHT)  # as a group of ranks
 _OLD_LOCK = 2
 
@@ -50,8 +52,8 @@ class Trick(NamedTuple):
     suit_top: int  # whether the mover holds the strongest card in the play's suits
 
 
-class Plan(NamedTuple):
-    """A hand as its straights, and then each rank whole. A weak set is one that might be answered."""
+class HandPlan(NamedTuple):
+    """A hand split into its straights, and then each rank whole. A weak set is one that might be answered."""
 
     straights: int  # how many
     rest: int  # the cards that are in no straight
@@ -71,66 +73,81 @@ class Outcome(NamedTuple):
     effects: int
     reverse: int  # in the order that outlasts the trick
     trick: Trick
-    plan: Plan
+    plan: HandPlan  # of the hand that it leaves
 
 
 @compiled
 def spade_of(rank: int) -> int:
+    """Return the bit of this rank's spade, which stands for the rank in a group of ranks."""
     return 1 << (4 * rank)
 
 
 @compiled
 def stronger_than(rank: int, reverse: int) -> int:
+    """Return every card but the Jokers that is stronger than this rank."""
     return REAL_CARDS & (bits_below(4 * rank) if reverse else -1 << (4 * (rank + 1)))
 
 
 @compiled
 def weaker_than(rank: int, reverse: int) -> int:
+    """Return every card that is weaker than this rank."""
     return stronger_than(rank, 1 - reverse)
 
 
 @compiled
 def weakest_rank(cards: int, reverse: int) -> int:
-    """If there is no card, the place beyond the strongest rank."""
+    """Return the weakest rank among these cards or, if there is none, the place beyond the strongest."""
     return (highest_bit(cards | 1) if reverse else lowest_bit(cards | spade_of(ABOVE_TWO))) >> 2
 
 
 @compiled
 def strongest_rank(cards: int, reverse: int) -> int:
+    """Return the strongest rank among these cards or, if there is none, the place below the weakest."""
     return weakest_rank(cards, 1 - reverse)
 
 
 @compiled
 def beating(cards: int, reverse: int) -> int:
-    """Every card that is stronger than all of these."""
+    """Return every card but the Jokers that is stronger than all of these."""
     return stronger_than(strongest_rank(cards, reverse), reverse)
 
 
 @compiled
 def straight_starts(cards: int) -> int:
-    """The cards that have the next two of their suit."""
+    """Return those of these cards that have the next two of their suit among them."""
     return cards & (cards >> 4) & (cards >> 8)
 
 
 @compiled
 def without_straights(real: int, allowed: int) -> tuple[int, int]:
-    """The cards that are left for sets, and the number of straights, unless those would add plays."""
+    """Take a hand's straights out, if they are `allowed` and would not add plays.
+
+    Return the cards that are left for sets, and the number of straights.
+    """
     starts = straight_starts(real) * allowed
     in_straights = starts | (starts << 4) | (starts << 8)
-    rest, straights = real & ~in_straights, count_bits(starts & ~(starts << 4))
+    rest = real & ~in_straights
+    straights = count_bits(starts & ~(starts << 4))
     worth_it = count_bits(ranks_held(rest)) + straights <= count_bits(ranks_held(real))
     return (rest, straights) if worth_it else (real, 0)
 
 
 @compiled
 def size_of(state: State, seat: int) -> int:
-    """Of a player in the round. A hand that a bomb has emptied counts as one card until the naming ends."""
+    """Return the hand size of a player in the round.
+
+    A hand that a bomb has emptied counts as one card until the naming ends.
+    """
     return max(int(state.sizes[seat]), 1)
 
 
 @compiled
 def summarize(state: State) -> PositionSummary:
-    seat, hand, smallest, largest = state.turn, state.hands[state.turn], 99, 0
+    """Summarize the position for its mover."""
+    seat = state.turn
+    hand = state.hands[state.turn]
+    smallest = 99
+    largest = 0
     others = state.in_round & ~(1 << seat)
     for other in range(MAX_PLAYERS):
         if has_bit(others, other):
@@ -160,13 +177,20 @@ def summarize(state: State) -> PositionSummary:
 
 @compiled
 def trick_after(state: State, position: PositionSummary, action: int, effects: int, reverse: int) -> Trick:
-    kind, size, rank, suits = int(KIND[action]), int(SIZE[action]), int(RANK[action]), int(SUITS[action])
+    """Return who could answer the move or, after a pass, the pile."""
+    kind = int(KIND[action])
+    size = int(SIZE[action])
+    rank = int(RANK[action])
+    suits = int(SUITS[action])
     if kind == PICK:
         rank = weakest_rank(CARDS[action], 0)
     elif action == PASS:
-        kind, size, rank = state.pile_kind, state.pile_size, state.pile_rank
+        kind = state.pile_kind
+        size = state.pile_size
+        rank = state.pile_rank
         suits = state.pile_suits | state.lock  # a lone Joker has none of its own
-    real, unseen = (position.hand - CARDS[action]) & REAL_CARDS, position.unseen
+    real = (position.hand - CARDS[action]) & REAL_CARDS
+    unseen = position.unseen
     # The networks learned with a pass or a pick as locking a pile that has no suits.
     matches = KIND[action] != JOKERS and (SUITS[action] | state.pile_suits) == 0
     lock = _OLD_LOCK if state.lock else int(matches or (effects & SUIT_LOCK) != 0)
@@ -187,7 +211,9 @@ def trick_after(state: State, position: PositionSummary, action: int, effects: i
         answers, own_answers = straight_starts(theirs), straight_starts(mine)
     elif kind == JOKERS:
         counter = position.spade_three * int(size == 1)
-        answers, own_answers, joker_answers = unseen & counter, real & counter, 0
+        answers = unseen & counter
+        own_answers = real & counter
+        joker_answers = 0
     else:
         answers, own_answers = ranks_with(theirs, size), ranks_with(mine, size)
     if effects & CUTS or state.pile_kind == JOKERS or not position.in_trick or size > position.largest:
@@ -200,25 +226,30 @@ def trick_after(state: State, position: PositionSummary, action: int, effects: i
 
 @compiled
 def beatable(position: PositionSummary, size: int, reverse: int) -> int:
-    """The ranks at which a set of this size might be answered, by more than a lone Joker."""
+    """Return the ranks at which a set of this size might be answered, by more than a lone Joker."""
     top = strongest_rank(ranks_with(position.unseen, size - count_jokers(position.unseen)), reverse)
     return (weaker_than(top, reverse) & ~position.eights) if size <= position.largest else 0
 
 
 @compiled
-def plan_for(position: PositionSummary, real: int, reverse: int) -> Plan:
+def plan_for(position: PositionSummary, real: int, reverse: int) -> HandPlan:
+    """Split these cards, which hold no Joker, into straights and sets, and find the weak sets."""
     rest, straights = without_straights(real, position.straights)
-    ranks, pairs, triples = ranks_held(rest), ranks_with(rest, 2), ranks_with(rest, 3)
+    ranks = ranks_held(rest)
+    pairs = ranks_with(rest, 2)
+    triples = ranks_with(rest, 3)
     weak_singles = ranks & ~pairs & beatable(position, 1, reverse)
     weak_pairs = pairs & ~triples & beatable(position, 2, reverse)
     weak_triples = triples & beatable(position, 3, reverse)
     weak_sets = count_bits(weak_singles | weak_pairs | weak_triples)
-    return Plan(straights, rest, ranks, pairs, triples, weak_singles, weak_pairs, weak_sets)
+    return HandPlan(straights, rest, ranks, pairs, triples, weak_singles, weak_pairs, weak_sets)
 
 
 @compiled
 def outcome_of(state: State, position: PositionSummary, action: int) -> Outcome:
-    cards, effects = cards_spent(position.hand, action), 0
+    """Return what the move leads to: its effects, the trick after it, and the hand that it leaves."""
+    cards = cards_spent(position.hand, action)
+    effects = 0
     if state.phase == PLAY and action != PASS:
         effects = effects_of(state, action)
     reverse = state.revolution ^ int((effects & REVOLUTION) != 0)
