@@ -30,13 +30,16 @@ _TURN = FIELDS["turn"].start
 
 
 class CompiledBot(BatchBot):
-    """`act_where` and `act_on_row` are the runners' short cuts to the moves of `act_batch` and `act`."""
+    """A bot that scores moves in compiled code, from plain arrays.
+
+    `act_where` and `act_on_row` are the runners' short cuts to the moves of `act_batch` and `act`.
+    """
 
     stateless = True
 
     @abstractmethod
     def score_arrays(self, observations: Floats, features: Floats, legal: Ints, offsets: Ints) -> Scores:
-        """`score`, of arrays that it may trust."""
+        """Score every legal move as `score` does, from arrays that need no checking."""
 
     def score(self, decisions: Decisions) -> Scores:
         return self.score_arrays(*checked_arrays(decisions))
@@ -46,27 +49,43 @@ class CompiledBot(BatchBot):
         return move_of(self.act_on_row(state_row(view)))
 
     def act_where(self, decisions: Decisions, chosen: Flags) -> Ints:
-        """`act_batch(decisions.select(chosen))` without copying observations, for steps that are trusted."""
-        scratch, actions, start, done = _thread.scratch, np.empty(len(chosen), np.int64), 0, 0
+        """Return an action for each chosen position of a step that needs no checking.
+
+        This is `act_batch(decisions.select(chosen))`, without copying observations.
+        """
+        scratch = _thread.scratch
+        actions = np.empty(len(chosen), np.int64)
+        start = 0
+        done = 0
         while start < len(chosen):
             stop = _gather(decisions.legal, decisions.offsets, chosen, start, scratch.legal, scratch.ends)
-            observations, offsets = decisions.observation[start:stop], scratch.ends[: stop - start + 1]
-            legal, features = scratch.legal[: offsets.item(-1)], scratch.features[: offsets.item(-1)]
+            observations = decisions.observation[start:stop]
+            offsets = scratch.ends[: stop - start + 1]
+            legal = scratch.legal[: offsets.item(-1)]
+            features = scratch.features[: offsets.item(-1)]
             describe_moves(observations, legal, offsets, scratch.rows, scratch.space, features)
             scores = np.asarray(self.score_arrays(observations, features, legal, offsets), np.float64)
-            start, done = stop, done + _pick_best(scores, legal, offsets, actions[done:])
+            done += _pick_best(scores, legal, offsets, actions[done:])
+            start = stop
         return actions[:done]
 
     def act_on_row(self, row: Ints) -> int:
-        """For the engine's row of a match that is not over. Only the mover's observation is taken from it."""
+        """Return the mover's action, from the engine's row of a match that is not over.
+
+        Only the mover's observation is taken from the row.
+        """
         scratch = _thread.scratch
-        if (count := list_legal(row, scratch.legal)) == 1:
+        count = list_legal(row, scratch.legal)
+        if count == 1:
             return scratch.legal.item(0)
         observe_with_mask(row, row.item(_TURN), scratch.observation, scratch.mask, scratch.legal)
-        observations, legal, offsets = scratch.observations, scratch.legal[:count], scratch.offsets
+        observations = scratch.observations
+        legal = scratch.legal[:count]
+        offsets = scratch.offsets
         offsets[1] = count
         describe_moves(observations, legal, offsets, scratch.rows, scratch.space, scratch.features)
-        return legal.item(self.score_arrays(observations, scratch.features[:count], legal, offsets).argmax())
+        scores = self.score_arrays(observations, scratch.features[:count], legal, offsets)
+        return legal.item(scores.argmax())
 
     def prepare(self, rules: Rules) -> None:
         """Compile or load the code that a move needs, so that no move waits for it."""
@@ -74,19 +93,22 @@ class CompiledBot(BatchBot):
 
 
 class _Scratch:
-    """Room for one position, or for a few moves of many."""
+    """Arrays to work in, with room for one position or for a few moves of many."""
 
     def __init__(self) -> None:
         self.observations = np.empty((1, OBSERVATION_SIZE), np.float32)
-        self.observation, self.mask = self.observations[0], np.empty(ALL_ACTIONS, np.int8)
-        self.legal, self.offsets = np.empty(ALL_ACTIONS + 1, np.int64), np.zeros(2, np.int64)
+        self.observation = self.observations[0]
+        self.mask = np.empty(ALL_ACTIONS, np.int8)
+        self.legal = np.empty(ALL_ACTIONS + 1, np.int64)
+        self.offsets = np.zeros(2, np.int64)
         self.features = np.empty((ALL_ACTIONS + 1, MOVE_SIZE), np.float32)
         self.ends = np.zeros(2 * MOVES_IN_CACHE, np.int64)
-        self.rows, self.space = workspace.rows, workspace.scratch
+        self.rows = workspace.rows
+        self.space = workspace.scratch
 
 
 class _Thread(threading.local):
-    """Compiled code releases the GIL, and one bot may serve several threads."""
+    """Gives each thread its own scratch: compiled code releases the GIL, and one bot may serve several."""
 
     def __init__(self) -> None:
         self.scratch = _Scratch()
@@ -97,35 +119,46 @@ _thread = _Thread()
 
 @entry
 def _gather(legal: Ints, offsets: Ints, chosen: Flags, start: int, gathered: Ints, ends: Ints) -> int:
-    """The next few positions' moves, with none for those that are not chosen. Returns where it stopped."""
-    used, stop = 0, start
+    """Copy the moves of the next few positions into `gathered`, and their offsets into `ends`.
+
+    A position that is not chosen gets no moves. Return the position at which to start next time.
+    """
+    used = 0
+    stop = start
     while stop < len(chosen) and stop - start + 1 < len(ends):
+        # Multiplying by the flag spares a branch.
         count = (offsets[stop + 1] - offsets[stop]) * chosen[stop]
         if used and used + count > MOVES_IN_CACHE:
             break
         for index in range(count):
             gathered[used + index] = legal[offsets[stop] + index]
-        used, stop = used + count, stop + 1
+        used += count
+        stop += 1
         ends[stop - start] = used
     return stop
 
 
 @entry
 def _pick_best(scores: Scores, legal: Ints, offsets: Ints, actions: Ints) -> int:
-    """For each position that has moves; the first, if they tie. Returns how many there were."""
+    """Write the best action of each position that has moves, and return how many there were.
+
+    Of moves that tie, the first is taken.
+    """
     count = 0
     for position in range(len(offsets) - 1):
         top = offsets[position]
         for index in range(offsets[position], offsets[position + 1]):
             top = index if scores[index] > scores[top] else top
         if top < offsets[position + 1]:
-            actions[count], count = legal[top], count + 1
+            actions[count] = legal[top]
+            count += 1
     return count
 
 
 def checked_arrays(decisions: Decisions) -> tuple[Floats, Floats, Ints, Ints]:
-    """Observations, move features, legal actions and offsets, fit for compiled code."""
-    observations, features = checked_observations(decisions.observation), decisions.move_features
+    """Return the observations, move features, legal actions and offsets, checked for compiled code."""
+    observations = checked_observations(decisions.observation)
+    features = decisions.move_features
     legal, offsets = checked_moves(decisions.legal, decisions.offsets, len(observations))
     if features.shape != (len(legal), MOVE_SIZE):
         raise ValueError(f"move features of shape {list(features.shape)} do not fit these positions")
@@ -134,7 +167,7 @@ def checked_arrays(decisions: Decisions) -> tuple[Floats, Floats, Ints, Ints]:
 
 @lru_cache(maxsize=64)
 def opening_view(rules: Rules = Rules()) -> View:  # noqa: B008
-    """A position with a choice, to rehearse on. All rules run the same compiled code."""
+    """Return the first mover's view of a new game, to rehearse on. All rules run the same compiled code."""
     game = Game(rules, seed=0)
     assert game.turn is not None
     return game.view(game.turn)

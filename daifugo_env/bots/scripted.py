@@ -17,12 +17,13 @@ from .filters import is_leading, strands
 
 
 class RandomBot(BatchBot):
-    """Each legal move, passing too, is as likely as the next."""
+    """Plays at random. Each legal move, passing too, is as likely as the next."""
 
     def score(self, decisions: Decisions) -> Floats:
         return self.rng.random(len(decisions.legal), np.float32)
 
     def probabilities(self, decisions: Decisions) -> Scores:
+        """Return the chance that it plays each entry of `decisions.legal`."""
         return 1 / np.diff(decisions.offsets)[decisions.owners]
 
     def prepare(self, rules: Rules) -> None:
@@ -44,7 +45,9 @@ single = np.float32
 
 @compiled
 def hand_worth(left: Outlook) -> np.float32:
-    plays, answerable = left.plays * single(PLAYS_SCALE), left.risk * single(4)
+    """Score the hand that a move leaves. Strong plays and Jokers add; cards and answerable plays subtract."""
+    plays = left.plays * single(PLAYS_SCALE)
+    answerable = left.risk * single(4)
     return (
         single(0.9) * left.mean_strength * plays
         - single(1.5) * answerable
@@ -56,7 +59,7 @@ def hand_worth(left: Outlook) -> np.float32:
 
 @compiled
 def lead_worth(facts: MoveFacts, left: Outlook, leading: bool) -> np.float64:
-    """The lead is worth more when it can be used to go out."""
+    """Score a move's chance of taking the lead, which is worth more when it can be used to go out."""
     plays = facts.kind[NO_PLAY] == 0 and facts.kind[PICK] == 0
     takes_lead = single(plays) * (single(1) - facts.answer_risk)
     return takes_lead * (np.float64(0 if leading else 0.7) + single(0.7) * left.few_plays[1] + left.runs_out)
@@ -64,12 +67,15 @@ def lead_worth(facts: MoveFacts, left: Outlook, leading: bool) -> np.float64:
 
 @entry
 def _score(observations: Floats, features: Floats, offsets: Ints, scores: Scores) -> None:
+    """Write the heuristic's score of each legal move into `scores`."""
     for position in range(len(observations)):
-        seen, shortest = as_observation(observations[position]), LARGE_HAND
+        seen = as_observation(observations[position])
+        shortest = LARGE_HAND
         for seat in range(1, MAX_PLAYERS):
             shortest = min(shortest, read_count(seen.hand_size[seat], LARGE_HAND) or LARGE_HAND)
         for move in range(offsets[position], offsets[position + 1]):
-            facts, left = as_facts(features[move]), as_outlook(features[move])
+            facts = as_facts(features[move])
+            left = as_outlook(features[move])
             certain = np.float64(100 * facts.wins - 100 * facts.fouls - 20 * strands(left))
             worth = certain + hand_worth(left) + lead_worth(facts, left, is_leading(seen))
             # A pass costs more when another is close to going out.
