@@ -11,6 +11,7 @@ VERSION = 1  # of the environment
 
 
 def as_count(value: Any, name: str, least: int = 1, most: int | None = None) -> int:
+    """Check that the argument `name` is a whole number from `least` to `most`, and return it as an int."""
     try:
         count = operator.index(value)
     except TypeError:
@@ -22,13 +23,17 @@ def as_count(value: Any, name: str, least: int = 1, most: int | None = None) -> 
 
 
 def as_switch(value: Any, name: str) -> bool:
+    """Check that the argument `name` equals True or False, and return it as a bool."""
     if not np.isscalar(value) or value not in (False, True):
         raise ValueError(f"{name} must be True or False, not {value!r:.60}")
     return bool(value)
 
 
 def check_version(version: Any) -> None:
-    """The argument `version` is a guard: code that names one never gets another's numbers."""
+    """Check that the argument `version` is None or the environment's current version.
+
+    It is a guard: code that names a version never gets another's numbers.
+    """
     number = None if isinstance(version, bool) or not hasattr(version, "__index__") else version
     if number == 0:
         raise retired("version 0 of the environment", "use version 1, whose observation begins with it")
@@ -37,5 +42,5 @@ def check_version(version: Any) -> None:
 
 
 def usual_spelling(name: str) -> str:
-    """The standard spelling of a preset's or a bot's name: `All_In` becomes `all-in`."""
+    """Return the standard spelling of a preset's or a bot's name: `All_In` becomes `all-in`."""
     return name.strip().lower().replace("_", "-").replace(" ", "-")

@@ -30,7 +30,7 @@ _OPTIONS = {
 
 
 def entry(function: Function) -> Function:
-    """For a function that Python calls. It is cached on disk and releases the GIL."""
+    """Compile a function that Python calls. It is cached on disk and releases the GIL."""
     dispatcher = numba.njit(nogil=True, pipeline_class=EntryCompiler, **_OPTIONS)(function)
     if not numba.config.DISABLE_JIT:
         dispatcher._cache = DiskCache(function)  # `cache` says why Numba's own will not do
@@ -38,16 +38,20 @@ def entry(function: Function) -> Function:
 
 
 def compiled(function: Function) -> Function:
-    """For a function that compiled code calls, and inlines. Called from Python, it runs as plain Python."""
+    """Compile a function that compiled code calls, and inlines. From Python, it runs as plain Python."""
     return _callee(function, inline=True)
 
 
 def outlined(function: Function) -> Function:
-    """As `compiled`, for a large function that runs seldom: a copy in a hot loop would crowd that loop."""
+    """Compile a function as `compiled` does, but do not force it inline.
+
+    This is for a large function that runs seldom: a copy in a hot loop would crowd that loop.
+    """
     return _callee(function, inline=False)
 
 
 def _callee(function: Function, inline: bool) -> Function:
+    """Wrap a function so that compiled code can call it. With the JIT disabled, return it as it is."""
     if numba.config.DISABLE_JIT:
         return function
     # With no wrapper for Python, which would take as long to compile as a small function does.
@@ -56,6 +60,8 @@ def _callee(function: Function, inline: bool) -> Function:
 
 
 class _Inlined(registry.CPUDispatcher):  # type: ignore[misc]
+    """A dispatcher that compiles its function for compiled callers, and runs it as it stands for Python."""
+
     def __call__(self, *args: Any) -> Any:
         return self.py_func(*args)
 
@@ -64,10 +70,14 @@ class _Inlined(registry.CPUDispatcher):  # type: ignore[misc]
 
 
 def _widened(kind: Any) -> Any:
-    """So that one version serves all constants, all signed integers, and the arrays inside records too."""
+    """Return the type that an argument of this Numba type is compiled for.
+
+    One version then serves all constants, all signed integers, and the arrays inside records too.
+    """
     if isinstance(kind, types.NestedArray):
         return types.Array(kind.dtype, kind.ndim, "C")
-    return types.int64 if (plain := unliteral(kind)) in types.signed_domain else plain
+    plain = unliteral(kind)
+    return types.int64 if plain in types.signed_domain else plain
 
 
 lower_cast(types.NestedArray, types.Array)(lambda context, builder, source, target, array: array)
@@ -89,6 +99,7 @@ class _Notice(event.Listener):  # type: ignore[misc]
 
 
 def skip_notice() -> None:
+    """Keep this process from printing the notice that the engine is being compiled."""
     _Notice.said.set()
 
 

@@ -7,16 +7,21 @@ from typing import Any, ClassVar, Self
 
 
 class ReasonedError(ValueError):
-    """`reason` is a code from `REASONS`, and `values` are what that code's wording names."""
+    """An error that gives its cause as a code, as well as in words.
+
+    `reason` is a code from `REASONS`, and `values` are what that code's wording names.
+    """
 
     REASONS: ClassVar[Mapping[str, str]] = {}
 
     def __init__(self, *args: object, reason: str = "", values: Mapping[str, Any] = {}) -> None:
         super().__init__(*args)
-        self.reason, self.values = reason, dict(values)
+        self.reason = reason
+        self.values = dict(values)
 
     @classmethod
     def because(cls, reason: str, /, **values: Any) -> Self:
+        """Make the error for a code from `REASONS`, with the values that its wording names."""
         return cls(cls._worded(reason, values), reason=reason, values=values)
 
     @property
@@ -25,21 +30,24 @@ class ReasonedError(ValueError):
         return self._worded(self.reason, self.values) if self.reason else str(self)
 
     def within(self, context: str) -> Self:
-        """The same error, with its message placed: "game 3: ..."."""
+        """Put a context before the message, as in "game 3: ...", and return this same error."""
         self.args = (f"{context}: {self}",)
         return self
 
     @classmethod
     def _worded(cls, reason: str, values: Mapping[str, Any]) -> str:
+        """Fill in a code's wording. A tuple among the values is joined with "and"."""
         lists = {name: " and ".join(value) for name, value in values.items() if isinstance(value, tuple)}
         return cls.REASONS[reason].format_map({**values, **lists})
 
 
 def retired(what: str, instead: str) -> ValueError:
+    """Return the error for something that release 0.3.0 retired, which says what to do instead."""
     return ValueError(f"{what} was retired in release 0.3.0: {instead}. CHANGELOG.md has the upgrade steps")
 
 
 def require(module: str, extra: str = "train") -> ModuleType:
+    """Import an optional module, or raise an `ImportError` that names the extra to install."""
     try:
         return importlib.import_module(module)
     except ImportError as error:

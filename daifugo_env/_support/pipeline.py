@@ -13,11 +13,16 @@ _NEEDLESS = untyped_passes.InlineClosureLikes, untyped_passes.InlineInlinables, 
 
 
 class _EntryLibrary(codegen.JITCodeLibrary):  # type: ignore[misc]
-    """It is optimised once. Numba's two earlier rounds serve reference counts, and there are none."""
+    """The code of an entry and of all that it calls, which is optimised once.
+
+    Numba's two earlier rounds serve reference counts, and there are none.
+    """
 
     def add_linking_library(self, library: Any) -> None:
-        for each in [library, *library.callees] if isinstance(library, _CalleeLibrary) else [library]:
-            super().add_linking_library(each)
+        super().add_linking_library(library)
+        if isinstance(library, _CalleeLibrary):
+            for callee in library.callees:
+                super().add_linking_library(callee)
 
     def _optimize_functions(self, module: Any) -> None:
         module.data_layout = self._codegen._data_layout
@@ -28,14 +33,21 @@ class _EntryLibrary(codegen.JITCodeLibrary):  # type: ignore[misc]
 
 
 class _CalleeLibrary(_EntryLibrary):
-    """It needs no linking, no optimising and no machine code of its own: its entry gets all three."""
+    """The code of a function that only compiled code calls.
+
+    It needs no linking, no optimising and no machine code of its own: its entry gets all three.
+    """
 
     def finalize(self) -> None:
-        self.callees, self._finalized = list(dict.fromkeys(self._linking_libraries)), True
+        self.callees = list(dict.fromkeys(self._linking_libraries))  # without repeats, in their order
+        self._finalized = True
 
     @property
     def codegen(self) -> Any:
-        """Numba would write the address of the function's globals into machine code, and there is none."""
+        """A stand-in for Numba's code generator, which does nothing.
+
+        Numba would write the address of the function's globals into machine code, and there is none.
+        """
         return SimpleNamespace(set_env=lambda name, environment: None)
 
 
@@ -59,12 +71,15 @@ class _UnsignedIndexes(compiler_machinery.FunctionPass):  # type: ignore[misc]
 
 
 def _unsigned(index: Any) -> Any:
+    """Return the type of an index with each integer in it made unsigned."""
     if isinstance(index, BaseTuple):
         return Tuple([*map(_unsigned, index)])
     return types.uintp if isinstance(index, types.Integer) else index
 
 
 class EntryCompiler(compiler.Compiler):  # type: ignore[misc]
+    """Numba's compiler for an entry: with unsigned indexes, and without the needless passes."""
+
     library = _EntryLibrary
 
     def compile_extra(self, function: Callable[..., Any]) -> Any:
@@ -87,4 +102,6 @@ class EntryCompiler(compiler.Compiler):  # type: ignore[misc]
 
 
 class CalleeCompiler(EntryCompiler):
+    """The same compiler, for a function that only compiled code calls."""
+
     library = _CalleeLibrary

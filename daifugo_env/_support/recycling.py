@@ -14,7 +14,10 @@ _on_loan: dict[int, tuple[object, np.typing.NDArray[np.uint8]]] = {}
 
 
 def recycled(shape: tuple[int, ...], number: type) -> np.typing.NDArray[Any]:
-    """As `np.empty`. Its memory comes back only when nothing refers to any part of it."""
+    """Return an array as `np.empty` does, but in memory that an earlier one may have used.
+
+    Its memory comes back for reuse only when nothing refers to any part of it.
+    """
     count = math.prod(shape)
     size = count * np.dtype(number).itemsize
     if not SMALLEST <= size <= LARGEST:
@@ -27,18 +30,24 @@ def recycled(shape: tuple[int, ...], number: type) -> np.typing.NDArray[Any]:
 
 
 def on_huge_pages(size: int) -> np.typing.NDArray[np.uint8]:
-    """Empty bytes that cost fewer page lookups. NumPy asks for huge pages, which must be aligned."""
+    """Return `size` empty bytes which, if they are many, are laid out to cost fewer page lookups.
+
+    NumPy asks for huge pages, which must be aligned.
+    """
     if size < _HUGE_PAGE // 4:
         return np.empty(size, np.uint8)
     memory = np.empty(size + 2 * _HUGE_PAGE, np.uint8)
-    return memory[-memory.ctypes.data % _HUGE_PAGE :][:size]
+    start = -memory.ctypes.data % _HUGE_PAGE  # how far it is to the next page's beginning
+    return memory[start : start + size]
 
 
 def _give_back(watch: object) -> None:
+    """Make a loan's memory spare again. `watch` is the weak reference to the array that has just gone."""
     _spare.append(_on_loan.pop(id(watch))[1])
 
 
 def _take(size: int) -> np.typing.NDArray[np.uint8]:
+    """Return at least `size` bytes: spare ones if some are no more than twice that, or else new ones."""
     for _ in range(len(_spare)):
         try:
             memory = _spare.pop()  # the latest, which may still be in the cache

@@ -10,7 +10,7 @@ from .arrays import Ints
 
 
 def as_seed(seed: SupportsIndex | None) -> int:
-    """A whole number below 2**63. None asks for a fresh one."""
+    """Check a seed, and return it modulo 2**63. None asks for a fresh one."""
     if seed is None:
         return secrets.randbits(48)  # short enough for any JSON reader to keep exactly
     if isinstance(seed, bool) or not hasattr(seed, "__index__") or operator.index(seed) < 0:
@@ -19,11 +19,11 @@ def as_seed(seed: SupportsIndex | None) -> int:
 
 
 def spread(seed: int, count: int) -> Ints:
-    """Unrelated seeds for many games. A longer list begins with the shorter."""
+    """Return unrelated seeds for `count` games. A longer list begins with the shorter."""
     return np.random.default_rng(seed).integers(2**63, size=count)
 
 
 def derive_seed(*keys: int) -> int:
-    """A seed that is unrelated to those of other keys, and small enough for any JSON reader."""
+    """Return a seed that is unrelated to those of other keys, and small enough for any JSON reader."""
     word = int(np.random.SeedSequence([len(keys), *keys]).generate_state(1, np.uint64)[0])
     return word >> (64 - 53)  # a double holds 53 bits

@@ -10,7 +10,7 @@ Result = TypeVar("Result")
 
 
 def in_parts(run: Callable[[int, int], Result], count: int, threads: int, head_start: int) -> list[Result]:
-    """`run(start, stop)` over the parts of `range(count)`, in order.
+    """Call `run(start, stop)` on parts of `range(count)`, one a thread, and return the results in order.
 
     The calling thread starts first, and has to be woken if it finishes first: so it takes `head_start` more.
     """
@@ -28,5 +28,5 @@ def in_parts(run: Callable[[int, int], Result], count: int, threads: int, head_s
 
 @cache
 def _workers(process: int, count: int) -> ThreadPoolExecutor:
-    """Keyed by the process too, since threads do not survive a fork."""
+    """Return a pool of `count` threads. It is cached by process too, since threads do not survive a fork."""
     return ThreadPoolExecutor(count)

@@ -11,12 +11,13 @@ from numba.core import cgutils
 from numba.extending import intrinsic, lower_builtin, type_callable
 
 _LINE = 64  # bytes
-_BYTES, _INT = ir.IntType(8).as_pointer(), ir.IntType(32)
+_BYTES = ir.IntType(8).as_pointer()
+_INT = ir.IntType(32)
 _TO_WRITE = _INT(1), _INT(3), _INT(1)  # LLVM's flags: for writing, into every cache, as data
 
 
 def prefetcher(size: int) -> Callable[[Any], None]:
-    """`prefetch(array)` starts to load its first `size` bytes, and does not wait for them."""
+    """Return `prefetch(array)`, which starts to load the first `size` bytes and does not wait for them."""
 
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> None:
         data = builder.bitcast(context.make_array(signature.args[0])(context, builder, args[0]).data, _BYTES)
@@ -28,15 +29,18 @@ def prefetcher(size: int) -> Callable[[Any], None]:
     def typed(typing_context: Any, array: Any) -> Any:
         return types.void(array), generate
 
-    return (lambda array: None) if numba.config.DISABLE_JIT else cast(Callable[[Any], None], intrinsic(typed))
+    if numba.config.DISABLE_JIT:
+        return lambda array: None
+    return cast(Callable[[Any], None], intrinsic(typed))
 
 
 def record_at(numbers: np.typing.NDArray[Any], start: int, dtype: np.dtype[Any]) -> Any:
-    """The record that begins at `numbers[start]`. The array is flat and contiguous."""
+    """Return the record that begins at `numbers[start]`, in place. The array is flat and contiguous."""
     return numbers[start : start + dtype.itemsize // numbers.itemsize].view(dtype)[0]
 
 
 def _emit_record(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    """Build the instructions for `record_at`."""
     data = context.make_array(signature.args[0])(context, builder, args[0]).data
     return builder.bitcast(builder.gep(data, [args[1]]), context.get_value_type(signature.return_type))
 

@@ -21,13 +21,13 @@ _INT = ir.IntType(WORD)
 
 
 def _active_bits(inputs: Floats, floor: np.float32) -> int:
-    """A bit for each of the first `WORD` inputs that is neither 0 nor below `floor`."""
+    """Return a bit for each of the first `WORD` inputs, set if it is neither 0 nor below `floor`."""
     flags = (inputs[:WORD] != 0) & ~(inputs[:WORD] < floor)
     return np.packbits(flags, bitorder="little").view(np.int64).item()
 
 
 def row_summer(lanes: int) -> Callable[[Floats, Floats, Ints, Floats], None]:
-    """`sum_rows(matrix, inputs, active, out)`, for a flat matrix whose rows have this many numbers.
+    """Return `sum_rows(matrix, inputs, active, out)`, for a flat matrix with `lanes` numbers in a row.
 
     `out` gets the first row, plus each input whose bit is set in `active` times its own row after that.
     """
@@ -44,7 +44,10 @@ def row_summer(lanes: int) -> Callable[[Floats, Floats, Ints, Floats], None]:
 
 
 def relu_dotter(lanes: int) -> Callable[[Floats, Floats], np.float32]:
-    """`dot(inputs, weights)`, of that many numbers of each, after a ReLU. It adds up by halves."""
+    """Return `dot(inputs, weights)`: the dot product of `lanes` weights and inputs, after the inputs' ReLU.
+
+    It adds up by halves.
+    """
 
     def plain(inputs: Floats, weights: Floats) -> Any:
         sums = np.maximum(inputs[:lanes], 0) * weights[:lanes]
@@ -59,12 +62,16 @@ def relu_dotter(lanes: int) -> Callable[[Floats, Floats], np.float32]:
 
 
 def repeated(builder: Any, number: Any, count: int) -> Any:
-    vector, zeros = ir.VectorType(number.type, count)(None), ir.VectorType(ir.IntType(32), count)(None)
+    """Build a vector that has `number` in each of `count` lanes."""
+    vector = ir.VectorType(number.type, count)(None)
+    zeros = ir.VectorType(ir.IntType(32), count)(None)
     return builder.shuffle_vector(builder.insert_element(vector, number, _INT(0)), vector, zeros)
 
 
 def _emit_bits(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    data, kind = context.make_array(signature.args[0])(context, builder, args[0]).data, args[1].type
+    """Build the instructions for `active_bits`."""
+    data = context.make_array(signature.args[0])(context, builder, args[0]).data
+    kind = args[1].type
     inputs = builder.load(builder.bitcast(data, ir.VectorType(kind, WORD).as_pointer()), align=4)
     nonzero = builder.fcmp_unordered("!=", inputs, inputs.type(None))
     high_enough = builder.fcmp_unordered(">=", inputs, repeated(builder, args[1], WORD))
@@ -72,6 +79,7 @@ def _emit_bits(context: Any, builder: Any, signature: Any, args: Any) -> Any:
 
 
 def _emit_sum(lanes: int, context: Any, builder: Any, signature: Any, args: Any) -> None:
+    """Build the instructions for the function that `row_summer` returns."""
     matrix, inputs, active, out = (
         context.make_array(kind)(context, builder, array)
         for kind, array in zip(signature.args, args, strict=True)
@@ -80,7 +88,8 @@ def _emit_sum(lanes: int, context: Any, builder: Any, signature: Any, args: Any)
     total = cgutils.alloca_once_value(builder, builder.load(rows, align=4))
     with cgutils.for_range(builder, builder.extract_value(active.shape, 0)) as word:
         left = cgutils.alloca_once_value(builder, builder.load(builder.gep(active.data, [word.index])))
-        add, done = builder.append_basic_block(), builder.append_basic_block()
+        add = builder.append_basic_block()
+        done = builder.append_basic_block()
         builder.cbranch(cgutils.is_not_null(builder, builder.load(left)), add, done)
         with builder.goto_block(add):
             bits = builder.load(left)
@@ -95,6 +104,7 @@ def _emit_sum(lanes: int, context: Any, builder: Any, signature: Any, args: Any)
 
 
 def _emit_dot(lanes: int, context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    """Build the instructions for the function that `relu_dotter` returns."""
     floats = ir.VectorType(ir.FloatType(), lanes)
     arrays = (
         context.make_array(kind)(context, builder, array)
@@ -105,13 +115,15 @@ def _emit_dot(lanes: int, context: Any, builder: Any, signature: Any, args: Any)
     )
     zeros = floats(None)
     sums = builder.fmul(builder.select(builder.fcmp_ordered("<", inputs, zeros), zeros, inputs), weights)
-    while lanes := lanes // 2:
+    while lanes > 1:
+        lanes //= 2
         halves = (ir.VectorType(ir.IntType(32), lanes)([*range(at, at + lanes)]) for at in (0, lanes))
         sums = builder.fadd(*(builder.shuffle_vector(sums, sums, half) for half in halves))
     return builder.extract_element(sums, _INT(0))
 
 
 def _type_bits(typing_context: Any, inputs: Any, floor: Any) -> Any:
+    """Give Numba the signature of `active_bits`, and what builds it."""
     return types.int64(inputs, types.float32), _emit_bits
 
 

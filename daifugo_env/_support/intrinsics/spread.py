@@ -19,7 +19,10 @@ _INT = ir.IntType(32)
 
 
 def spreader(count: int, width: int = 1, scale: float = 1.0) -> Callable[[int, Floats, int], None]:
-    """`spread(packed, out, start)` writes `count` groups of `width` bits, scaled, to `out.flat[start:]`."""
+    """Return `spread(packed, out, start)`, which unpacks an integer into `out.flat[start:]`.
+
+    It writes the lowest `count` groups of `width` bits, each times `scale`.
+    """
 
     def plain(packed: int, out: Floats, start: int) -> None:
         out.flat[start : start + count] = [((packed >> (i * width)) % 2**width) * scale for i in range(count)]
@@ -29,7 +32,8 @@ def spreader(count: int, width: int = 1, scale: float = 1.0) -> Callable[[int, F
         data = builder.gep(context.make_array(signature.args[1])(context, builder, out).data, [start])
         for first in range(0, count, 32 // width):
             lanes = min(32 // width, count - first)
-            ints, floats = ir.VectorType(_INT, lanes), ir.VectorType(ir.FloatType(), lanes)
+            ints = ir.VectorType(_INT, lanes)
+            floats = ir.VectorType(ir.FloatType(), lanes)
             word = builder.trunc(builder.lshr(packed, packed.type(first * width)), _INT)
             words = repeated(builder, word, lanes)
             shifted = builder.lshr(words, ints(list(range(0, lanes * width, width))))
@@ -40,17 +44,18 @@ def spreader(count: int, width: int = 1, scale: float = 1.0) -> Callable[[int, F
     def vectorised(typing_context: Any, packed: Any, out: Any, start: Any) -> Any:
         return types.void(types.int64, out, types.int64), generate
 
-    return (
-        plain if numba.config.DISABLE_JIT else cast(Callable[[int, Floats, int], None], intrinsic(vectorised))
-    )
+    if numba.config.DISABLE_JIT:
+        return plain
+    return cast(Callable[[int, Floats, int], None], intrinsic(vectorised))
 
 
 def _plain_above(numbers: Floats, start: int, floor: np.float32) -> int:
-    """A bit for each of the 64 numbers from `start` on that is above `floor`. NaN is above nothing."""
+    """Return a bit for each of the 64 numbers from `start` on, set if it is above `floor`. NaN never is."""
     return np.packbits(numbers[start : start + 64] > floor, bitorder="little").view(np.int64).item()
 
 
 def _emit_above(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    """Build the instructions for `bits_above`."""
     numbers, start, floor = args
     floats = ir.VectorType(ir.FloatType(), 64)
     data = builder.gep(context.make_array(signature.args[0])(context, builder, numbers).data, [start])
@@ -59,6 +64,7 @@ def _emit_above(context: Any, builder: Any, signature: Any, args: Any) -> Any:
 
 
 def _type_above(typing_context: Any, numbers: Any, start: Any, floor: Any) -> Any:
+    """Give Numba the signature of `bits_above`, and what builds it."""
     return types.int64(numbers, types.int64, types.float32), _emit_above
 
 
