@@ -28,6 +28,8 @@ LARGEST_SET = 5
 
 
 class ActionRow(NamedTuple):
+    """One move of the action table. Its action id is its index in `ROWS`."""
+
     kind: int
     cards: int = 0  # what leaves the hand
     size: int = 0
@@ -41,6 +43,7 @@ _RANKS = range(THREE, TWO + 1)
 
 
 def _sets(jokers: int) -> Iterator[ActionRow]:
+    """Yield the sets of up to four cards that have this many bare Jokers and at least one real card."""
     for size in range(jokers + 1, 5):
         for rank in _RANKS:
             for suits in range(1, ALL_SUITS + 1):
@@ -50,12 +53,14 @@ def _sets(jokers: int) -> Iterator[ActionRow]:
 
 
 def _straight(suit: int, low: int, size: int, places: tuple[int, ...], rules: int = ANY_RULES) -> ActionRow:
+    """Return the straight of `size` cards from rank `low` up, with Jokers at `places`, from 0."""
     run = sum(Card(low + place, suit).bit for place in range(size))
     named = sum(Card(low + place, suit).bit for place in places)
     return ActionRow(STRAIGHT, run - named + len(places) * ONE_JOKER, size, low, 1 << suit, named, rules)
 
 
 def _straights(jokers: int) -> Iterator[ActionRow]:
+    """Yield every straight within 3 to 2, with each placing of this many Jokers."""
     for size in range(SHORTEST_STRAIGHT, len(_RANKS) + 1):
         for low in range(THREE, TWO - size + 2):
             for suit in range(4):
@@ -64,10 +69,17 @@ def _straights(jokers: int) -> Iterator[ActionRow]:
 
 
 def _uecda_plays() -> Iterator[ActionRow]:
+    """Yield the plays that only UECda's rules allow.
+
+    They are the sets whose Joker names a suit or makes a fifth card, and the straights whose Joker stands
+    below the 3 or above the 2.
+    """
     for rank in _RANKS:
         for suits in range(1, ALL_SUITS + 1):
-            cards, size = (suits << (4 * rank)) + ONE_JOKER, suits.bit_count() + 1
-            for named in [1 << suit for suit in range(4) if not suits & (1 << suit)] or [0]:
+            cards = (suits << (4 * rank)) + ONE_JOKER
+            size = suits.bit_count() + 1
+            missing_suits = [1 << suit for suit in range(4) if not suits & (1 << suit)]
+            for named in missing_suits or [0]:  # as a fifth card, the Joker names no suit
                 yield ActionRow(SET, cards, size, rank, suits | named, named << (4 * rank), ONLY_UECDA)
     for size in range(SHORTEST_STRAIGHT, LONGEST_STRAIGHT + 1):
         for suit in range(4):
@@ -105,11 +117,12 @@ KIND, SIZE, RANK, SUITS, RULES = (_TABLE[:, column].astype(np.int8) for column i
 
 
 def table_hash(length: int) -> str:
-    """Of a prefix of the table, which no later action changes."""
+    """Return a hash of the table's first `length` rows, which no later action changes."""
     return hashlib.sha256(_TABLE[:length].tobytes()).hexdigest()[:16]
 
 
 def _index_sets() -> np.typing.NDArray[np.int16]:
+    """Build `SET_ACTION`. It goes through the table backwards, so that the first fitting set stays."""
     index = np.zeros((ABOVE_TWO, ALL_SUITS + 1, 4), np.int16)
     for action, row in reversed(list(enumerate(ROWS))):
         if row.kind == SET:
@@ -119,12 +132,16 @@ def _index_sets() -> np.typing.NDArray[np.int16]:
 
 
 def _index_straights() -> np.typing.NDArray[np.int16]:
+    """Build `STRAIGHT_ACTION`. It goes through the table backwards, so that the first placing stays."""
     index = np.zeros((4 * ABOVE_TWO, LONGEST_STRAIGHT + 1, 3), np.int16)
     for action, row in reversed(list(enumerate(ROWS))):
         if row.kind == STRAIGHT:
-            above = row.rank + row.size - 1 == ABOVE_TWO
+            first_placing = action
+            if row.rank + row.size - 1 == ABOVE_TWO:
+                # Its Joker can only be last, and whoever reads the index adds the Joker's place.
+                first_placing -= row.size - 1
             start = 4 * row.rank + row.suits.bit_length() - 1
-            index[start, row.size, row.cards // ONE_JOKER] = action - (row.size - 1) * above
+            index[start, row.size, row.cards // ONE_JOKER] = first_placing
     return index
 
 

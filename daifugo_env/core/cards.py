@@ -36,17 +36,26 @@ DIAMOND_THREE = 1 << (4 * THREE + DIAMONDS)
 
 @dataclass(frozen=True, order=True, slots=True)
 class Card:
-    """Cards sort from weak to strong in the normal order, Jokers last."""
+    """A playing card. `str(card)` is its notation, such as "7H", "TS" or "JK".
+
+    Cards sort from weak to strong in the normal order, Jokers last.
+
+    Attributes:
+        rank: 1 for a 3, and so on up to 12 for an Ace and 13 for a 2. A Joker has 15.
+        suit: 0 for spades, 1 for hearts, 2 for diamonds and 3 for clubs. A Joker has 0.
+    """
 
     rank: int
     suit: int
 
     @property
     def is_joker(self) -> bool:
+        """Whether the card is a Joker."""
         return self.rank > ABOVE_TWO
 
     @property
     def bit(self) -> int:
+        """The bit set that holds this card alone, as the engine stores cards."""
         return 1 << (4 * self.rank + self.suit)
 
     def __str__(self) -> str:
@@ -70,6 +79,7 @@ _SPELLINGS = {"JK": JOKER, "JOKER": JOKER} | {
 
 
 def split_words(text: str) -> list[str]:
+    """Split typed text into upper-case words, at spaces and commas. "JK = 7H" stays one word."""
     if len(text) > 1000:
         raise MalformedMoveError.because("too_long")
     # A Japanese keyboard types full-width letters, and a phone adds a selector to make a suit an emoji.
@@ -78,7 +88,10 @@ def split_words(text: str) -> list[str]:
 
 
 def parse_card(word: str, *, imaginary: bool = False) -> Card:
-    """`imaginary` also admits the places below 3 and above 2, which only a Joker can name."""
+    """Return the card that a word such as "7H", "♥7" or "JK" spells.
+
+    `imaginary` also admits the places below 3 and above 2, which only a Joker can name.
+    """
     card = _SPELLINGS.get(word.upper())
     if card is None or (card.rank in (BELOW_THREE, ABOVE_TWO) and not imaginary):
         raise MalformedMoveError.because("not_a_card", word=word[:20])
@@ -86,14 +99,17 @@ def parse_card(word: str, *, imaginary: bool = False) -> Card:
 
 
 def parse_cards(text: str) -> tuple[Card, ...]:
+    """Return the cards that a text such as "7S 7H JK" lists, in its order."""
     return tuple(parse_card(word) for word in split_words(text))
 
 
 def write_cards(cards: Iterable[Card]) -> str:
+    """Return the cards' notation, with a space between them."""
     return " ".join(map(str, cards))
 
 
 def to_bits(cards: Iterable[Card]) -> int:
+    """Return the cards as a bit set. A repeated card or a third Joker is a `MalformedMoveError`."""
     bits = 0
     for card in cards:
         if card.is_joker and bits >> JOKER_SHIFT == 2:
@@ -105,13 +121,17 @@ def to_bits(cards: Iterable[Card]) -> int:
 
 
 def from_bits(bits: int) -> tuple[Card, ...]:
+    """Return the cards of a bit set, in sorted order."""
     cards = []
     real = bits & REAL_CARDS
     while real:
-        cards.append(DECK[(real & -real).bit_length() - 1 - 4 * THREE])
-        real &= real - 1
-    return (*cards, *[JOKER] * (bits >> JOKER_SHIFT))
+        lowest = real & -real
+        cards.append(DECK[lowest.bit_length() - 1 - 4 * THREE])
+        real -= lowest
+    jokers = [JOKER] * (bits >> JOKER_SHIFT)
+    return (*cards, *jokers)
 
 
 def suit_names(suits: int) -> tuple[str, ...]:
+    """Return the names of the suits in `suits`, which has one bit a suit."""
     return tuple(name for suit, name in enumerate(SUIT_NAMES) if suits & (1 << suit))

@@ -9,7 +9,15 @@ if TYPE_CHECKING:
 
 
 class IllegalMoveError(ReasonedError):
-    """The move cannot be made. The game is as it was."""
+    """The move cannot be made. The game is as it was.
+
+    It is a `ValueError`.
+
+    Attributes:
+        reason: A code for programs, such as "not_held". It is a key of the class's `REASONS`.
+        values: What the wording of that code names, such as the cards that are not held.
+        explanation: The reason in English, without the move or the game that it is about.
+    """
 
     REASONS: ClassVar[dict[str, str]] = {
         "match_over": "the match is over",
@@ -50,7 +58,10 @@ class IllegalMoveError(ReasonedError):
 
 
 class MalformedMoveError(IllegalMoveError):
-    """The input is not a move in any position."""
+    """The input is not a move in any position.
+
+    It is an `IllegalMoveError`, with the same attributes and its own `REASONS`.
+    """
 
     REASONS: ClassVar[dict[str, str]] = {
         "not_a_move": "a move is text, a Move or an action id",
@@ -70,7 +81,13 @@ class MalformedMoveError(IllegalMoveError):
 
 
 class AmbiguousMoveError(IllegalMoveError):
-    """A bare Joker could be read as each of `readings`."""
+    """The text has a bare Joker that can be read as more than one legal move.
+
+    It is an `IllegalMoveError`, whose `reason` is "ambiguous".
+
+    Attributes:
+        readings: The legal moves that the text could mean.
+    """
 
     REASONS: ClassVar[dict[str, str]] = {"ambiguous": "it can mean {readings}"}
 

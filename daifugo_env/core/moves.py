@@ -23,12 +23,23 @@ SET_NAMES = {
 
 
 def rank_name(rank: int) -> str:
+    """Return a rank as people say it, such as "7", "10" or "Queen"."""
     return _RANK_NAMES.get(RANK_LETTERS[rank], RANK_LETTERS[rank])
 
 
 @dataclass(frozen=True, order=True, slots=True)
 class Move:
-    """A row of the action table. `str(move)` is its notation."""
+    """A move, which is a row of the action table.
+
+    `str(move)` is its notation, such as "7S 7H", and `int(move)` is its action id. Moves sort by their ids.
+
+    Args:
+        action: The action id, which means the same move under all rules.
+
+    Raises:
+        MalformedMoveError: If `action` is a bool, or the table has no such row.
+        TypeError: If `action` is not an integer.
+    """
 
     action: int
 
@@ -39,26 +50,30 @@ class Move:
 
     @property
     def kind(self) -> str:
-        """One of "pass", "set", "straight", "jokers" (with no real card), "pick" and "name"."""
+        """The kind of move: "pass", "set", "straight", "jokers" (with no real card), "pick" or "name"."""
         return KIND_NAMES[ROWS[self.action].kind]
 
     @property
     def cards(self) -> tuple[Card, ...]:
-        """What leaves the hand, in written order."""
+        """The cards that leave the hand, in written order. A pass has none, nor has naming a rank."""
         return tuple(card for card, _ in _places(self.action))
 
     @property
     def rank(self) -> int | None:
-        """As `Card.rank` counts: of a set, of a straight's lowest card, or the one that is named."""
+        """The rank of a set, of a straight's lowest card, or the one that is named.
+
+        It counts as `Card.rank` does. A pass, a pick and Jokers alone have None.
+        """
         return ROWS[self.action].rank if self.kind in ("set", "straight", "name") else None
 
     @property
     def stands_for(self) -> tuple[str | None, ...]:
-        """For each of `cards`, the card that it names if it is a Joker that names one."""
+        """What each of `cards` stands for: the card that a Joker names, such as "7H", or else None."""
         return tuple(named for _, named in _places(self.action))
 
     @property
     def name(self) -> str:
+        """The move in English, such as "Pair of 7s" or "Straight in hearts, 5 to 7"."""
         row = ROWS[self.action]
         if row.kind == NO_PLAY:
             return "Pass"
@@ -68,9 +83,9 @@ class Move:
             return "Joker" if row.size == 1 else "Pair of Jokers"
         if row.kind == PICK:
             card = self.cards[0]
-            return "Pick the " + (
-                "Joker" if card.is_joker else f"{rank_name(card.rank)} of {SUIT_NAMES[card.suit]}"
-            )
+            if card.is_joker:
+                return "Pick the Joker"
+            return f"Pick the {rank_name(card.rank)} of {SUIT_NAMES[card.suit]}"
         if row.kind == STRAIGHT:
             suit = SUIT_NAMES[row.suits.bit_length() - 1]
             return f"Straight in {suit}, {rank_name(row.rank)} to {rank_name(row.rank + row.size - 1)}"
@@ -80,10 +95,13 @@ class Move:
         return self.action
 
     def __str__(self) -> str:
-        if (row := ROWS[self.action]).kind == NAME:
+        row = ROWS[self.action]
+        if row.kind == NO_PLAY:
+            return "pass"
+        if row.kind == NAME:
             return f"name {RANK_LETTERS[row.rank]}"
         words = " ".join(f"JK={named}" if named else str(card) for card, named in _places(self.action))
-        return {NO_PLAY: "pass", PICK: f"pick {words}"}.get(row.kind, words)
+        return f"pick {words}" if row.kind == PICK else words
 
     def __repr__(self) -> str:
         return f"<Move {self}>"
@@ -95,6 +113,7 @@ move_of = cache(Move)
 
 @cache
 def _places(action: int) -> tuple[tuple[Card, str | None], ...]:
+    """Return a move's cards in written order, each with the card that it stands for, or None."""
     row = ROWS[action]
     named = [Card(*divmod(bit, 4)) for bit in range(row.named.bit_length()) if row.named & (1 << bit)]
     if not named:
@@ -105,6 +124,7 @@ def _places(action: int) -> tuple[tuple[Card, str | None], ...]:
 
 @cache
 def _by_cards() -> dict[tuple[bool, int], list[int]]:
+    """Return the actions that spend each bit set of cards, keyed by (whether they are picks, cards)."""
     index = defaultdict(list)
     for action, row in enumerate(ROWS):
         index[row.kind == PICK, row.cards].append(action)
@@ -112,7 +132,10 @@ def _by_cards() -> dict[tuple[bool, int], list[int]]:
 
 
 def exact_action(move: object) -> int | None:
-    """Quickly, the id of a `Move`, a plain id, or text with one reading. None for anything else."""
+    """Return quickly the action id of a `Move`, of a plain id, or of text that has one reading.
+
+    Malformed text is a `MalformedMoveError`. Anything else gives None.
+    """
     if type(move) is Move:
         return move.action
     if type(move) is int or type(move) is np.int64:
@@ -122,12 +145,16 @@ def exact_action(move: object) -> int | None:
 
 @lru_cache(maxsize=4096)
 def _only_reading(text: str) -> int | None:
+    """Return the action id that the text means, or None if it can mean several."""
     first, *others = readings(text)
     return None if others else first.action
 
 
 def readings(move: MoveLike) -> list[Move]:
-    """Every row of the table that the input could mean, under any rules."""
+    """Return every move that the input could mean, under any rules.
+
+    There is at least one: input that can mean none is a `MalformedMoveError`.
+    """
     if isinstance(move, Move):
         return [move]
     if isinstance(move, str):
@@ -142,6 +169,7 @@ def readings(move: MoveLike) -> list[Move]:
 
 
 def _read_text(text: str) -> list[Move]:
+    """Return every move that the text could mean. A Joker that names no card may have several readings."""
     words = split_words(text)
     if words == ["PASS"]:
         return [move_of(0)]
@@ -149,12 +177,16 @@ def _read_text(text: str) -> list[Move]:
         raise MalformedMoveError.because("no_cards")
     if words[0] == "NAME":
         ranks = [*RANK_LETTERS[THREE:-1]]
-        if (rank := " ".join(words[1:]).replace("10", "T")) not in ranks:
+        rank = " ".join(words[1:]).replace("10", "T")
+        if rank not in ranks:
             raise MalformedMoveError.because("name_one")
         return [move_of(FIRST_NAME + ranks.index(rank))]
     is_pick = words[0] == "PICK"
-    cards, named = [], []
-    for word in words[is_pick:]:
+    if is_pick:
+        words = words[1:]
+    cards = []
+    named = []  # the cards that Jokers stand for
+    for word in words:
         card, equals, name = word.partition("=")
         cards.append(parse_card(card))
         if equals:
@@ -165,7 +197,7 @@ def _read_text(text: str) -> list[Move]:
     if not actions:
         raise MalformedMoveError.because("pick_one" if is_pick else "no_such_play")
     names = to_bits(named)
-    moves = [move_of(action) for action in actions if ROWS[action].named & names == names]
+    moves = [move_of(action) for action in actions if (ROWS[action].named & names) == names]
     if not moves:
         raise MalformedMoveError.because("cannot_stand_for")
     return moves
