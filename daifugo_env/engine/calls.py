@@ -14,13 +14,17 @@ from .state import EXCHANGE, NOBODY, PLAY, State, as_state
 
 @entry
 def start_match(row: Ints, log: Ints, seed: int) -> None:
+    """Deal the first round of the match that this seed gives, and begin its log."""
     begin_match(as_state(row), seed)
     begin_log(as_state(row), log)
 
 
 @entry
 def start_from_hands(row: Ints, log: Ints, exchange: bool) -> None:
-    """The row holds the hands, the titles, and the leader unless the rules are to name one."""
+    """Begin a round, and its log, from hands that are given.
+
+    The row holds the hands, the titles, and the leader unless the rules are to name one.
+    """
     state = as_state(row)
     if state.leader == NOBODY:
         state.leader = usual_leader(state)
@@ -30,19 +34,24 @@ def start_from_hands(row: Ints, log: Ints, exchange: bool) -> None:
 
 @entry
 def try_move(row: Ints, log: Ints, action: int) -> int:
-    """The move's effects or, if it is illegal and so not made, the objection negated."""
+    """Make a move if it is legal, and return its effects. If not, return the objection, negated."""
     state = as_state(row)
     why_not = objection(state, action)
-    return -why_not if why_not else make_logged_move(state, log, log[:0], action)
+    if why_not:
+        return -why_not
+    no_past = log[:0]
+    return make_logged_move(state, log, no_past, action)
 
 
 @entry
 def object_to(row: Ints, action: int) -> int:
+    """Return why the mover may not make this move, or `legal.LEGAL`."""
     return objection(as_state(row), action)
 
 
 @entry
 def list_legal(row: Ints, out: Ints) -> int:
+    """Write the mover's legal actions into `out`, and return how many there are."""
     return add_legal(as_state(row), out, 0)
 
 
@@ -56,6 +65,7 @@ def would_foul(state: State, action: int) -> bool:
 
 @entry
 def hide(row: Ints, log: Ints, seat: int) -> None:
+    """Erase from the row and the log all that this seat must not know."""
     hide_from(as_state(row), seat)
     for index in range(len(log)):
         log[index] = seen_by(log[index], seat)
@@ -63,6 +73,7 @@ def hide(row: Ints, log: Ints, seat: int) -> None:
 
 @entry
 def pay(row: Ints, effects: int, by_match: bool, rewards: Floats) -> None:
+    """Add to `rewards` what each seat gets for a move with these effects."""
     add_rewards(as_state(row), effects, by_match, rewards)
 
 

@@ -13,12 +13,21 @@ from .state import State
 
 
 def _count_sets() -> Ints:
-    counts, suits = np.zeros((NAMED_JOKER + 1, LARGEST_SET + 1, 16, 16), np.int64), np.arange(16)
-    for row in (row for row in ROWS if row.kind == SET and row.rank == THREE):
+    """Build `_SETS`. The sets of 3s stand for those of every rank."""
+    counts = np.zeros((NAMED_JOKER + 1, LARGEST_SET + 1, 16, 16), np.int64)
+    suits = np.arange(16)  # every group of suits, as a lock and as the suits that are held
+    for row in ROWS:
+        if row.kind != SET or row.rank != THREE:
+            continue
         fits_lock = np.bitwise_count(suits | row.suits) <= row.size
         held = suits_at(row.cards, THREE) & ~suits == 0
         jokers = count_jokers(row.cards)
-        ways = [NAMED_JOKER] if row.rules == ONLY_UECDA else range(jokers, NAMED_JOKER + (jokers == 0))
+        if row.rules == ONLY_UECDA:
+            ways = [NAMED_JOKER]
+        elif jokers:
+            ways = list(range(jokers, NAMED_JOKER))  # any hand with enough bare Jokers
+        else:
+            ways = list(range(NAMED_JOKER + 1))
         counts[ways, row.size] += np.outer(fits_lock, held)
     return counts
 
@@ -29,7 +38,12 @@ _SETS = _count_sets()
 
 @compiled
 def count_straights(state: State, real: int, jokers: int) -> int:
-    size, places = state.pile_size, bits_below(JOKER_SHIFT) if state.rules.uecda else REAL_CARDS
+    """Count the straights that beat the pile, among the cards `real` and this many Jokers.
+
+    Each placing of the Jokers counts. `real` must hold only the suits that a lock leaves open.
+    """
+    size = state.pile_size
+    places = bits_below(JOKER_SHIFT) if state.rules.uecda else REAL_CARDS
     # The lowest cards of the straights that have no gap so far, one gap, and two.
     whole = beating_ranks(state) & places & (places >> (4 * (size - 1)))
     one_gap = two_gaps = 0
@@ -52,8 +66,12 @@ def count_straights(state: State, real: int, jokers: int) -> int:
 
 @compiled
 def sets_by_rank(cards: int, size: int) -> int:
-    """In each rank's four bits, how many sets of this size the cards hold, with bare Jokers and no lock."""
-    by_suits, counts = _SETS[count_jokers(cards), size, 0], 0
+    """Count the sets of this size that the cards hold, with bare Jokers and no lock.
+
+    Each rank's count is in that rank's four bits.
+    """
+    by_suits = _SETS[count_jokers(cards), size, 0]
+    counts = 0
     for held in range(1, 5):  # only the number of suits matters, not which they are
         counts += ranks_with(cards, held) * (by_suits[bits_below(held)] - by_suits[bits_below(held - 1)])
     return counts
@@ -61,14 +79,18 @@ def sets_by_rank(cards: int, size: int) -> int:
 
 @compiled
 def count_unlocked(by_rank: int, ranks: int, cards: int, size: int) -> int:
-    """The answers to a set that these `ranks` beat, under no lock and no sandstorm, from `sets_by_rank`."""
-    return sum_ranks(by_rank & ranks) + int(size <= count_jokers(cards))
+    """Count the answers among `cards` to a set of this size, under no lock and no sandstorm.
+
+    `by_rank` is their `sets_by_rank`, and `ranks` has all four bits of each rank that beats the set.
+    """
+    return sum_ranks(by_rank & ranks) + int(size <= count_jokers(cards))  # Jokers alone are one more
 
 
 @compiled
 def count_answers(state: State, cards: int) -> int:
-    """There must be a pile."""
-    jokers, size = count_jokers(cards), state.pile_size
+    """Count the plays from `cards` that beat the pile. There must be a pile."""
+    jokers = count_jokers(cards)
+    size = state.pile_size
     way = NAMED_JOKER if state.rules.uecda and jokers else jokers
     real = cards & REAL_CARDS & (open_suits(state) * ALL_SPADES)
     beating = real & beating_ranks(state)
@@ -79,7 +101,8 @@ def count_answers(state: State, cards: int) -> int:
     elif size == 1:
         count = count_bits(beating) + int(jokers > 0)
     else:
-        count, by_suits = (int(size <= jokers), _SETS[way, min(size, LARGEST_SET), state.lock])
+        count = int(size <= jokers)  # Jokers alone
+        by_suits = _SETS[way, min(size, LARGEST_SET), state.lock]
         for rank in range(THREE, TWO + 1):
             count += by_suits[suits_at(beating, rank)]
     if state.rare_rules and state.rules.sandstorm:

@@ -15,58 +15,80 @@ STARTING_SEAT_DRAW, STALEMATE_DRAW, BLIND_DRAW = 64, 65, 128
 
 @compiled
 def round_key(state: State) -> int:
-    """Draws depend on the seed and the round alone, so play cannot disturb later deals."""
+    """Return the key of this round's random stream.
+
+    Draws depend on the seed and the round alone, so play cannot disturb later deals.
+    """
     return mix(mix(state.seed, 0), state.round_index)
 
 
 @compiled
 def has_titles(state: State) -> bool:
+    """Whether the players hold titles in this round."""
     return bool(state.titles[0] != NO_PLACE)
 
 
 @compiled
 def starting_seat(state: State) -> int:
+    """Return the seat at which the deal starts, and which leads unless the 3 of diamonds decides.
+
+    Without titles it is drawn. With them it is the last round's loser or, under some rules, its winner.
+    """
     if not has_titles(state):
         return draw(round_key(state), STARTING_SEAT_DRAW, state.rules.players)
-    return seat_with_title(
-        state, 0 if state.rules.uecda or state.rules.winner_leads else state.rules.players - 1
-    )
+    place = 0 if state.rules.uecda or state.rules.winner_leads else state.rules.players - 1
+    return seat_with_title(state, place)
 
 
 @compiled
 def usual_leader(state: State) -> int:
+    """Return who leads the first trick by the rules, or NOBODY if the 3 of diamonds decides."""
     return NOBODY if state.rules.diamond_three_leads else starting_seat(state)
 
 
 @compiled
 def may_be_blind(state: State) -> int:
-    return state.deck & REAL_CARDS & ~(DIAMOND_THREE * state.rules.diamond_three_leads)
+    """Return the cards that may be kept blind: no Joker, nor the 3 of diamonds if its holder leads."""
+    cards = state.deck & REAL_CARDS
+    if state.rules.diamond_three_leads:
+        cards &= ~DIAMOND_THREE
+    return cards
 
 
 @compiled
 def draw_blind(state: State, cards: int) -> int:
-    """As many of these as the rules keep blind. There must be enough that may be."""
-    cards, blind = cards & may_be_blind(state), 0
+    """Draw from `cards` as many as the rules keep blind. There must be enough that may be blind."""
+    cards &= may_be_blind(state)
+    blind = 0
     for count in range(state.rules.blind):
         rest = cards - blind
         for _ in range(draw(round_key(state), BLIND_DRAW + count, count_bits(rest))):
             rest = without_lowest(rest)
-        blind += rest & -rest
+        blind += rest & -rest  # the lowest that is left
     return blind
 
 
 @compiled
 def shuffle_out(state: State) -> None:
-    """Each card takes one of the free places in the hands at random, which is as fair as a shuffle."""
+    """Draw the blind cards, and deal the rest into the hands.
+
+    Each card takes one of the free places in the hands at random, which is as fair as a shuffle.
+    """
     state.blind = draw_blind(state, state.deck)
-    players, cards = state.rules.players, state.deck - state.blind
-    start, key, room, total = starting_seat(state), round_key(state), state.sizes, count_cards(cards)
+    players = state.rules.players
+    cards = state.deck - state.blind
+    start = starting_seat(state)
+    key = round_key(state)
+    room = state.sizes  # borrowed to count each hand's free places; `begin_round` sets the sizes again
+    total = count_cards(cards)
     for seat in range(MAX_PLAYERS):
         state.hands[seat] = room[seat] = 0
     for step in range(players):
         room[seat_after(start, step, players)] = total // players + (step < total % players)
     for count in range(total):
-        place, seat = draw(key, count, total - count), 0
+        place = draw(key, count, total - count)
+        # Find the hand that has this place, with no branch: the processor could not guess a random one.
+        seat = 0
         for other in range(MAX_PLAYERS - 1):
             place -= room[other]
             seat += place >= 0
@@ -78,12 +100,15 @@ def shuffle_out(state: State) -> None:
 
 @compiled
 def hand_over(state: State, giver: int, receiver: int, card: int) -> None:
+    """Move a card from one hand to another, and keep `handed` up to date."""
     state.hands[giver] -= card
     state.hands[receiver] += card
     state.sizes[giver] -= 1
     state.sizes[receiver] += 1
-    if state.handed[giver, receiver] + card < 3 * ONE_JOKER:  # a Joker can come round unseen, but two are all
+    # A card can come round unseen and be handed over again. A real one is noted once, and Jokers up to two.
+    if state.handed[giver, receiver] + card < 3 * ONE_JOKER:
         state.handed[giver, receiver] += card - (state.handed[giver, receiver] & card & REAL_CARDS)
+    # If the receiver had handed this card to anybody, it has now come back.
     for other in range(MAX_PLAYERS):
         state.handed[receiver, other] -= common(state.handed[receiver, other], card)
 
@@ -109,11 +134,15 @@ def await_returns(state: State, place: int) -> None:
 
 @compiled
 def begin_round(state: State, exchange: bool) -> None:
-    """Start from `hands`, `blind`, `gone` and `leader`."""
+    """Begin a round from the state's `hands`, `blind`, `gone` and `leader`.
+
+    With `exchange`, the tribute is paid at once, and the round opens with the returns.
+    """
     clear_pile(state)
     state.revolution = state.passes = state.fouling = state.finishers = state.foulers = 0
     state.moves = state.skips = state.named = state.bombed = state.bombed_before_fall = 0
-    state.direction, state.exchanged = 1, exchange
+    state.direction = 1
+    state.exchanged = exchange
     state.dethroned = NOBODY
     state.in_round = bits_below(state.rules.players)
     for seat in range(MAX_PLAYERS):
@@ -123,17 +152,19 @@ def begin_round(state: State, exchange: bool) -> None:
         state.played[seat] = state.tributes[seat] = state.declined[seat] = 0
         for other in range(MAX_PLAYERS):
             state.handed[seat, other] = 0
-    for place in range(2 if exchange else 0):
-        payer = seat_with_title(state, state.rules.players - 1 - place)
-        for _ in range(tribute_due(state, place)):
-            card = first_paid(state.hands[payer])
-            state.tributes[payer] += card
-            hand_over(state, payer, seat_with_title(state, place), card)
-    await_returns(state, 0 if exchange else MAX_PLAYERS)
+    if exchange:
+        for place in range(2):
+            payer = seat_with_title(state, state.rules.players - 1 - place)
+            for _ in range(tribute_due(state, place)):
+                card = first_paid(state.hands[payer])
+                state.tributes[payer] += card
+                hand_over(state, payer, seat_with_title(state, place), card)
+    await_returns(state, 0 if exchange else MAX_PLAYERS)  # a place past the last owes no returns
 
 
 @outlined
 def deal(state: State) -> None:
+    """Deal a round and begin it, with the last round's results as its titles."""
     for seat in range(MAX_PLAYERS):
         state.titles[seat] = state.results[seat]
     shuffle_out(state)
@@ -144,7 +175,10 @@ def deal(state: State) -> None:
 
 @compiled
 def begin_match(state: State, seed: int) -> None:
-    state.seed, state.round_index = seed, 0
+    """Clear the scores and the results, and deal the first round from this seed."""
+    state.seed = seed
+    state.round_index = 0
     for seat in range(MAX_PLAYERS):
-        state.scores[seat], state.results[seat] = 0, NO_PLACE
+        state.scores[seat] = 0
+        state.results[seat] = NO_PLACE
     deal(state)

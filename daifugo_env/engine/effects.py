@@ -4,6 +4,7 @@ _FIRED_BY: dict[int, str] = {}
 
 
 def _effect(rule: str = "") -> int:
+    """Return the next free bit, and note the field of `Rules` that fires it, if one does."""
     bit = 1 << len(_FIRED_BY)
     _FIRED_BY[bit] = rule
     return bit

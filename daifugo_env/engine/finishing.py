@@ -11,6 +11,7 @@ from .state import NOBODY, OVER, State, next_in_round, seat_with_title
 
 @compiled
 def finish(state: State, seat: int) -> None:
+    """Take a seat out of the round, and give it the best place that is free."""
     state.in_round &= ~(1 << seat)
     state.places[seat] = state.finishers
     state.finishers += 1
@@ -26,6 +27,12 @@ def would_overthrow(state: State, seat: int) -> bool:
 
 @compiled
 def go_out(state: State, seat: int) -> int:
+    """Take a seat whose hand is empty out of the round, and return the effects.
+
+    A foul takes the worst place that is free. Gekokujo places all who are left, in the reverse order of their
+    titles. Any other finish dethrones the last round's winner, if the rules say so and that player is still
+    in.
+    """
     if state.fouling and seat == state.turn:
         state.in_round &= ~(1 << seat)
         state.foulers += 1
@@ -43,25 +50,32 @@ def go_out(state: State, seat: int) -> int:
         return WENT_OUT
     state.in_round &= ~(1 << champion)
     state.hands[champion] = state.sizes[champion] = 0
-    state.dethroned, state.bombed_before_fall = champion, state.bombed
+    state.dethroned = champion
+    state.bombed_before_fall = state.bombed
     return WENT_OUT | DETHRONED
 
 
 @outlined
 def empty_hands_go_out(state: State) -> int:
-    """From the mover on, while the round lasts. Only a bomb empties the hands of others."""
-    effects, seat = 0, state.turn
+    """Let each player whose hand is empty go out, and return the effects.
+
+    They go from the mover on, while the round lasts. Only a bomb empties the hands of others.
+    """
+    effects = 0
+    seat = state.turn
     for _ in range(state.rules.players):
         if count_bits(state.in_round) <= 1:
             break
         if state.sizes[seat] == 0:
             effects |= go_out(state, seat) | (FIRST_OUT << seat)
-        seat = next_in_round(state, seat) if state.in_round else seat
+        if state.in_round:
+            seat = next_in_round(state, seat)
     return effects
 
 
 @outlined
 def end_round(state: State) -> int:
+    """Place those who are left, score the round, and deal the next or end the match. Return the effects."""
     # One player is left, or none; after a stalemate there are more, and a random draw orders them.
     while state.in_round:
         seats = state.in_round
@@ -75,7 +89,9 @@ def end_round(state: State) -> int:
         state.scores[seat] += state.points[state.places[seat]]
     if state.round_index == state.final_round:
         clear_pile(state)
-        state.phase, state.turn, state.skips = OVER, NOBODY, 0
+        state.phase = OVER
+        state.turn = NOBODY
+        state.skips = 0
         return ROUND_OVER | MATCH_OVER
     state.round_index += 1
     deal(state)

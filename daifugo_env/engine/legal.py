@@ -46,18 +46,19 @@ LEGAL, GAME_OVER, WRONG_PHASE, MUST_LEAD, NOT_IN_RULES, NOT_HELD, WRONG_SHAPE, T
 
 @compiled
 def nameable(state: State) -> int:
-    """The cards of the ranks that the bomber may still name."""
+    """Return the cards of the ranks that the bomber may still name."""
     return state.deck & REAL_CARDS & ~state.named
 
 
 @compiled
 def may_pass(state: State) -> bool:
+    """Whether the mover may pass: never in the exchange, and with no pile only under UECda's rules."""
     return state.phase != EXCHANGE and (state.pile != PASS or state.rules.uecda != 0)
 
 
 @compiled
 def objection(state: State, action: int) -> int:
-    """Why the mover may not make this move, or LEGAL. The action must be a row of the table."""
+    """Return why the mover may not make this move, or LEGAL. The action must be a row of the table."""
     kind = KIND[action]
     if state.phase == OVER:
         return GAME_OVER
@@ -91,7 +92,7 @@ def objection(state: State, action: int) -> int:
 
 @compiled
 def add_cards(cards: int, first: int, out: Ints, n: int) -> int:
-    """One action for each real card, from a run of ids that starts with the 3 of spades."""
+    """Add an action for each of these real cards, from a run of ids whose `first` is the 3 of spades'."""
     while cards:
         out[n] = first + lowest_bit(cards) - 4 * THREE
         n += 1
@@ -101,7 +102,10 @@ def add_cards(cards: int, first: int, out: Ints, n: int) -> int:
 
 @compiled
 def add_sets(state: State, real: int, jokers: int, out: Ints, n: int) -> int:
-    """Sets of two or more cards."""
+    """Add the sets of two or more cards that fit the pile's size and lock.
+
+    `real` must hold only the cards whose ranks beat the pile.
+    """
     size = state.pile_size
     # `without_lowest` in every rank at once. The club's bit keeps an empty rank from borrowing.
     second_cards = real & ((real | (ALL_SPADES << CLUBS)) - ALL_SPADES)
@@ -129,15 +133,18 @@ def add_sets(state: State, real: int, jokers: int, out: Ints, n: int) -> int:
 
 @compiled
 def add_placings(start: int, size: int, gaps: int, jokers: int, out: Ints, n: int) -> int:
-    """Each way to put Jokers in one straight so that they fill its `gaps`, which has one bit a place."""
+    """Add one straight, in each way that up to `jokers` Jokers can stand in it and fill its `gaps`.
+
+    `start` is the bit of its lowest card. `gaps` has a bit for each place whose card is not held.
+    """
     if gaps == 0:
         out[n] = STRAIGHT_ACTION[start, size, 0]
         n += 1
-    pair = STRAIGHT_ACTION[start, size, 2] + 0
-    for place in range(size if jokers else 0):
+    pair = STRAIGHT_ACTION[start, size, 2] + 0  # the sum widens an int16 to the type that `pair += 1` gives
+    for place in range(size if jokers else 0):  # of the first Joker
         out[n] = STRAIGHT_ACTION[start, size, 1] + place
         n += gaps & ~(1 << place) == 0
-        for other in range(place + 1, size if jokers == 2 else 0):
+        for other in range(place + 1, size if jokers == 2 else 0):  # of the second
             out[n] = pair
             n += gaps & ~((1 << place) | (1 << other)) == 0
             pair += 1
@@ -146,6 +153,8 @@ def add_placings(start: int, size: int, gaps: int, jokers: int, out: Ints, n: in
 
 @compiled
 def add_straights(state: State, real: int, jokers: int, out: Ints, n: int) -> int:
+    """Add the straights that the pile allows, from the cards `real` and this many Jokers."""
+    # A straight can start only where the Jokers are enough to fill the gaps in its first three places.
     first, second, third = real, real >> 4, real >> 8
     if jokers == 0:
         starts = first & second & third
@@ -171,7 +180,7 @@ def add_straights(state: State, real: int, jokers: int, out: Ints, n: int) -> in
 
 @outlined
 def add_sandstorms(state: State, hand: int, out: Ints, n: int) -> int:
-    """Those that would not beat the pile as ordinary sets."""
+    """Add the sandstorms in the hand, but for those that beat the pile as ordinary sets."""
     as_a_set = state.pile_kind == SET and state.pile_size == 3 and has_bit(beating_ranks(state), 4 * THREE)
     held = suits = suits_at(hand, THREE)
     while suits:
@@ -179,17 +188,17 @@ def add_sandstorms(state: State, hand: int, out: Ints, n: int) -> int:
         if 0 <= wild <= count_jokers(hand) and not (as_a_set and fits_lock(state, suits)):
             out[n] = SET_ACTION[THREE, suits, wild]
             n += 1
-        suits = (suits - 1) & held
+        suits = (suits - 1) & held  # the next subset of those held
     return n
 
 
 @compiled
 def add_plays(state: State, hand: int, out: Ints, n: int) -> int:
-    """Every play from `hand` that the pile allows."""
+    """Add every play from `hand` that the pile allows."""
     if state.rare_rules and state.rules.sandstorm and state.pile_kind != NO_PLAY:
         n = add_sandstorms(state, hand, out, n)
     if state.pile_kind == JOKERS:
-        out[n] = FIRST_SINGLE
+        out[n] = FIRST_SINGLE  # the 3 of spades
         return n + (can_counter(state) and hand & SPADE_THREE != 0)
     jokers = hand >> JOKER_SHIFT
     real = hand & REAL_CARDS & (open_suits(state) * ALL_SPADES)
@@ -211,7 +220,7 @@ def add_plays(state: State, hand: int, out: Ints, n: int) -> int:
 
 @compiled
 def add_legal(state: State, out: Ints, n: int) -> int:
-    """The mover's legal actions. `out` needs room for the whole table."""
+    """Add the mover's legal actions. `out` needs room for the whole table."""
     if state.phase == OVER:
         return n
     out[n] = PASS

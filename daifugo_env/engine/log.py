@@ -26,14 +26,21 @@ from .state import NOBODY, PHASE_NAMES, PLAY, State, seat_after, seat_with_title
 from .turns import STALEMATE_PASSES, make_move
 
 TURN_KINDS = ("padding", "play", "pass", "tribute", "return", "give", "discard", "name", "bombed", "stop")
+"""The kinds of turn in a history. A token's `kind` column is an index into it."""
 PADDING, PLAYED, PASSED, PAID, RETURNED, GAVE, DISCARDED, NAMED, BOMBED, STOPPED = range(len(TURN_KINDS))
 UNSEEN_CARD = ALL_ACTIONS  # in place of the pick of a card that a seat did not see
 NO_PAST = np.empty(0, np.int64)
 REVERSED, SUITS_LOCKED, NUMBERS_LOCKED = 1, 2, 4  # the flags of the pile that the mover faced
 
 # Each field's lowest bit and width. `to` is the receiver's seat + 1, or 0 for none.
-KIND_BITS, SEAT_BITS, TO_BITS, RANK_BITS, SIZE_BITS = (0, 4), (4, 3), (8, 3), (16, 4), (20, 4)
-FLAG_BITS, ACTION_BITS, PILE_BITS = (24, 3), (32, 14), (48, 14)
+KIND_BITS = (0, 4)
+SEAT_BITS = (4, 3)
+TO_BITS = (8, 3)
+RANK_BITS = (16, 4)
+SIZE_BITS = (20, 4)
+FLAG_BITS = (24, 3)
+ACTION_BITS = (32, 14)
+PILE_BITS = (48, 14)
 
 _BY_PHASE = {"exchange": RETURNED, "play": PLAYED, "give": GAVE, "discard": DISCARDED, "bomb": NAMED}
 _KINDS = np.array([_BY_PHASE.get(phase, PADDING) for phase in PHASE_NAMES])
@@ -45,27 +52,32 @@ _SPARE_TURNS = 32  # tribute and returns, and the picks, names and stops after 7
 
 
 def log_size(rules: Rules) -> int:
-    """Room for the longest round: each card played alone, and passed on by all who can."""
+    """Return how many turns a round's log needs room for.
+
+    In the longest round each card is played alone, and passed on by all who can.
+    """
     return (len(rules.deck) + 1) * (STALEMATE_PASSES if rules.uecda else rules.players) + _SPARE_TURNS
 
 
 @compiled
 def read_field(turn: Any, bits: tuple[int, int]) -> Any:
-    """Of one turn, or of an array of them."""
+    """Return one field, such as `SEAT_BITS`, of a turn or of an array of turns."""
     return (turn >> bits[0]) & bits_below(bits[1])
 
 
 @compiled
 def seen_by(turn: int, seat: int) -> int:
-    """The turn without a card that went between two other players."""
-    mover, to = read_field(turn, SEAT_BITS), read_field(turn, TO_BITS) - 1
+    """Return the turn as this seat saw it: without a card that went between two other players."""
+    mover = read_field(turn, SEAT_BITS)
+    to = read_field(turn, TO_BITS) - 1
     card = (read_field(turn, ACTION_BITS) << ACTION_BITS[0]) + (read_field(turn, RANK_BITS) << RANK_BITS[0])
-    hidden = (to != NOBODY) & (to != seat) & (mover != seat)
+    hidden = (to != NOBODY) & (to != seat) & (mover != seat)  # `&` spares the branches of `and`
     return turn - card + (UNSEEN_CARD << ACTION_BITS[0]) if hidden else turn
 
 
 @compiled
 def log_turn(state: State, log: Ints, kind: int, seat: int, action: int, to: int) -> None:
+    """Append a turn to the log, with the pile as it stands. `to` is who gets the card, or NOBODY."""
     flags = (
         REVERSED * is_reversed(state) + SUITS_LOCKED * (state.lock != 0) + NUMBERS_LOCKED * state.number_lock
     )
@@ -84,29 +96,36 @@ def log_turn(state: State, log: Ints, kind: int, seat: int, action: int, to: int
 
 @outlined
 def log_cards(state: State, log: Ints, kind: int, seat: int, cards: int, to: int) -> None:
+    """Append a turn for each of these cards, from the lowest up, with the card's pick as its action."""
     while cards:
-        card = min(cards & -cards, ONE_JOKER)
+        card = min(cards & -cards, ONE_JOKER)  # the lowest that is left
         log_turn(state, log, kind, seat, pick_of(card), to)
         cards -= card
 
 
 @compiled
 def pick_of(card: int) -> int:
+    """Return the action that picks a card, which is given as a bit set."""
     return JOKER_PICK if card == ONE_JOKER else FIRST_PICK + lowest_bit(card) - 4 * THREE
 
 
 @compiled
 def begin_log(state: State, log: Ints) -> None:
-    """For a round that has just been dealt."""
-    state.turns, last = 0, state.rules.players - 1
-    for place in range(2 if state.exchanged else 0):
-        payer = seat_with_title(state, last - place)
-        log_cards(state, log, PAID, payer, state.tributes[payer], seat_with_title(state, place))
+    """Begin the log of a round that has just been dealt, with any tribute as its first turns."""
+    state.turns = 0
+    last = state.rules.players - 1
+    if state.exchanged:
+        for place in range(2):
+            payer = seat_with_title(state, last - place)
+            log_cards(state, log, PAID, payer, state.tributes[payer], seat_with_title(state, place))
 
 
 @outlined
 def add_to_past(state: State, turns: Ints, past: Ints) -> None:
-    """The round that has just ended."""
+    """Append to `past` the turns of the round that has just ended, and a stop for each seat.
+
+    `past` keeps its length, so its oldest entries drop out.
+    """
     added = len(turns) + state.rules.players
     for index in range(len(past)):
         source = index + added - len(past)  # counted from the round's first turn
@@ -123,13 +142,23 @@ def add_to_past(state: State, turns: Ints, past: Ints) -> None:
 
 @compiled
 def make_logged_move(state: State, log: Ints, past: Ints, action: int) -> int:
-    """`make_move`, and its entries in the log."""
-    kind = (PASSED if state.phase == PLAY else STOPPED) if action == PASS else _KINDS[state.phase]
-    log_turn(state, log, kind, state.turn, action, NOBODY if action == PASS else state.receiver)
-    for step in range(state.rules.players if KIND[action] == NAME else 0):
-        seat = seat_after(state.turn, step, state.rules.players)
-        log_cards(state, log, BOMBED, seat, state.hands[seat] & whole_rank(int(RANK[action])), NOBODY)
-    turns, effects = state.turns, make_move(state, action)
+    """Make a legal move as `make_move` does, log it, and return its effects.
+
+    If the move ends a round but not the match, that round goes into `past`, and the log begins again.
+    """
+    if action == PASS:
+        kind = PASSED if state.phase == PLAY else STOPPED
+        to = NOBODY
+    else:
+        kind = _KINDS[state.phase]
+        to = state.receiver
+    log_turn(state, log, kind, state.turn, action, to)
+    if KIND[action] == NAME:
+        for step in range(state.rules.players):
+            seat = seat_after(state.turn, step, state.rules.players)
+            log_cards(state, log, BOMBED, seat, state.hands[seat] & whole_rank(int(RANK[action])), NOBODY)
+    turns = state.turns
+    effects = make_move(state, action)
     if effects & (ROUND_OVER | MATCH_OVER) == ROUND_OVER:
         if len(past):
             add_to_past(state, log[:turns], past)

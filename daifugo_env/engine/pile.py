@@ -1,4 +1,7 @@
-"""What beats the pile, and what a play does to it."""
+"""What beats the pile, and what a play does to it.
+
+Effects are summed as products, `BIT * rule * condition`, which spares each play a branch for every rule.
+"""
 
 from .._support.compiling import compiled, outlined
 from .._support.intrinsics.bits import count_bits
@@ -44,26 +47,27 @@ from .state import State
 
 @compiled
 def is_reversed(state: State) -> bool:
+    """Whether lower ranks win, as they do under a revolution or a Jack back, but not under both."""
     return bool(state.revolution != state.jack_back)
 
 
 @compiled
 def strength(rank: int, size: int, reverse: bool) -> int:
-    """How strong the weak end of `size` ranks from `rank` up is: 1 for a 3, or for a 2 in reverse."""
+    """Return how strong the weak end of `size` ranks from `rank` up is: 1 for a 3, or a 2 in reverse."""
     return ABOVE_TWO - (rank + size - 1) if reverse else rank
 
 
 @compiled
 def next_rank(state: State) -> int:
-    """The rank that is exactly one stronger than the pile's."""
+    """Return the rank that is exactly one stronger than the pile's."""
     return state.pile_rank - 1 if is_reversed(state) else state.pile_rank + 1
 
 
 @compiled
 def beating_ranks(state: State) -> int:
-    """All four bits of every rank at which a set, or the low end of a straight, beats the pile."""
+    """Return all four bits of every rank at which a set, or the low end of a straight, beats the pile."""
     if state.pile_kind == NO_PLAY:
-        return -1
+        return -1  # every bit
     if state.pile_kind == JOKERS:
         return 0
     if state.number_lock:
@@ -71,25 +75,30 @@ def beating_ranks(state: State) -> int:
     step = state.pile_size if state.rules.uecda and state.pile_kind == STRAIGHT else 1
     if state.rare_rules and state.rules.equal_rank:
         step = 0
-    lower, higher = bits_below(4 * max(state.pile_rank - step + 1, 0)), -1 << (4 * (state.pile_rank + step))
+    lower = bits_below(4 * max(state.pile_rank - step + 1, 0))
+    higher = -1 << (4 * (state.pile_rank + step))
     return lower if is_reversed(state) else higher
 
 
 @compiled
 def room_for_suits(state: State) -> int:
-    """How many suits an answer to the pile can have."""
+    """Return how many suits an answer to the pile can have."""
     return 1 if state.pile_kind == STRAIGHT else state.pile_size
 
 
 @compiled
 def fits_lock(state: State, suits: int) -> bool:
     """Whether an answer with these suits holds every locked one, once its Jokers have supplied theirs."""
+    # `|` spares the branch of `or`, in the loops that list legal moves.
     return (state.lock == 0) | (count_bits(suits | state.lock) <= room_for_suits(state))
 
 
 @compiled
 def open_suits(state: State) -> int:
-    """The suits that an answer may hold. A partial lock, which leaves room for others, rules out none."""
+    """Return the suits that an answer may hold.
+
+    A partial lock, which leaves room for others, rules out none.
+    """
     partial = state.rare_rules != 0 and count_bits(state.lock) < room_for_suits(state)
     return ALL_SUITS if partial else state.lock or ALL_SUITS
 
@@ -107,16 +116,19 @@ def is_set_of(action: int, rank: int, size: int) -> bool:
 
 @compiled
 def is_sandstorm(state: State, action: int) -> bool:
+    """Whether the play is three 3s, and the rules make that a sandstorm."""
     return state.rare_rules != 0 and state.rules.sandstorm != 0 and is_set_of(action, THREE, 3)
 
 
 @compiled
 def is_coup(state: State, action: int) -> bool:
+    """Whether the play is three 9s, and the rules make that a coup."""
     return state.rare_rules != 0 and state.rules.coup != 0 and is_set_of(action, NINE, 3)
 
 
 @compiled
 def eight_cuts(state: State, action: int) -> bool:
+    """Whether the play is an 8-cut: a set of 8s or, under some rules, a straight through the 8."""
     if KIND[action] != STRAIGHT:
         return state.rules.eight_cut != 0 and RANK[action] == EIGHT
     applies = state.rules.uecda != 0 or (state.rules.eight_cut != 0 and state.rules.straight_cut != 0)
@@ -125,7 +137,7 @@ def eight_cuts(state: State, action: int) -> bool:
 
 @compiled
 def rare_cuts(state: State, action: int) -> int:
-    """The effects of every cut but the 8's."""
+    """Return the effects of the play's cuts under the rare rules, which are all but the 8's."""
     if not state.rare_rules:
         return 0
     return (
@@ -144,6 +156,7 @@ def cuts(state: State, action: int) -> bool:
 
 @compiled
 def revolts(state: State, action: int) -> bool:
+    """Whether the play starts a revolution, or ends the one that is in force."""
     if KIND[action] == STRAIGHT:
         return bool(0 < state.rules.straight_revolution <= SIZE[action])
     return (state.rules.revolution != 0 and SIZE[action] >= 4) or is_coup(state, action)
@@ -151,8 +164,9 @@ def revolts(state: State, action: int) -> bool:
 
 @compiled
 def newly_locked(state: State, action: int) -> int:
-    """The suits that this play adds to the lock."""
-    suits, jokers = int(SUITS[action]), state.pile_jokers + count_jokers(CARDS[action])
+    """Return the suits that this play adds to the lock."""
+    suits = int(SUITS[action])
+    jokers = state.pile_jokers + count_jokers(CARDS[action])
     if not state.rules.suit_lock or KIND[action] == JOKERS or (jokers and not state.rules.uecda):
         return 0
     if suits == state.pile_suits or (state.rare_rules and state.rules.partial_lock):
@@ -162,12 +176,13 @@ def newly_locked(state: State, action: int) -> int:
 
 @compiled
 def locks(state: State, action: int) -> bool:
+    """Whether the play locks a suit that was not locked."""
     return newly_locked(state, action) != 0
 
 
 @compiled
 def cards_spent(hand: int, action: int) -> int:
-    """What a move takes out of the mover's hand."""
+    """Return the cards that a move takes out of the mover's hand. Naming a rank takes all of that rank."""
     return hand & whole_rank(int(RANK[action])) if KIND[action] == NAME else int(CARDS[action])
 
 
@@ -187,8 +202,9 @@ def fouls(state: State, action: int) -> bool:
 
 @outlined
 def rare_effects(state: State, action: int) -> int:
-    """The rare rules that a legal play would fire."""
-    rules, is_set = state.rules, KIND[action] == SET
+    """Return the effects of the rare rules that a legal play would fire."""
+    rules = state.rules
+    is_set = KIND[action] == SET
     answers = KIND[action] == state.pile_kind and SIZE[action] == state.pile_size
     equals = answers and KIND[action] != JOKERS and RANK[action] == state.pile_rank
     steps = answers and is_set and RANK[action] == next_rank(state) and not state.number_lock
@@ -203,7 +219,7 @@ def rare_effects(state: State, action: int) -> int:
 
 @compiled
 def effects_of(state: State, action: int) -> int:
-    """The house rules that a legal play would fire."""
+    """Return the effects of the house rules that a legal play would fire."""
     rank = RANK[action] if KIND[action] == SET else 0
     return (
         (rare_effects(state, action) if state.rare_rules else 0)
@@ -221,6 +237,7 @@ def effects_of(state: State, action: int) -> int:
 
 @compiled
 def _show(state: State, action: int) -> None:
+    """Make this action the pile, and copy its columns of the action table into the state."""
     state.pile = action
     state.pile_kind = KIND[action]
     state.pile_size = SIZE[action]
@@ -231,7 +248,7 @@ def _show(state: State, action: int) -> None:
 
 @compiled
 def lay(state: State, action: int) -> int:
-    """Put a play on the pile and set the flags that it fires. Returns its effects."""
+    """Put a play on the pile, set the flags that it fires, and return its effects."""
     effects = effects_of(state, action)
     if effects & SUIT_LOCK:
         state.lock |= newly_locked(state, action)
@@ -246,5 +263,6 @@ def lay(state: State, action: int) -> int:
 
 @compiled
 def clear_pile(state: State) -> None:
+    """Clear the pile and all that ends with the trick: the locks, the Jack back and who has passed."""
     _show(state, PASS)
     state.lock = state.number_lock = state.jack_back = state.passed = 0

@@ -21,7 +21,10 @@ PILE_SHAPES = 3  # singles, pairs, and all larger plays
 
 
 class State:
-    """Cards are the bit sets of `core.cards`. A group of seats has one bit a seat. Places count from 0."""
+    """The fields of a match's row, in their order.
+
+    Cards are the bit sets of `core.cards`. A group of seats has one bit a seat. Places count from 0.
+    """
 
     # The trick
     phase: int
@@ -100,33 +103,39 @@ TRICK_SIZE = FIELDS["direction"].start
 
 @compiled
 def as_state(row: Ints) -> State:
+    """Return the row as a record with named fields. Writing to a field writes to the row."""
     return record_at(row, 0, STATE)
 
 
 @compiled
 def copy_row(source: np.typing.NDArray[Any], target: np.typing.NDArray[Any]) -> None:
-    """Assigning a slice would allocate, in case the two overlap."""
+    """Copy `source` into the start of `target`.
+
+    Assigning a slice would allocate, in case the two overlap.
+    """
     for word in range(len(source)):
         target[word] = source[word]
 
 
 def fields_of(row: Ints) -> State:
-    """`as_state` for Python callers."""
+    """Return the row as a record with named fields, as `as_state` does, for Python callers."""
     return cast(State, row.view(STATE)[0])
 
 
 def blank_row(rules: Rules) -> Ints:
-    """A match under these rules, before its seed and its first deal."""
+    """Return a new row for a match under these rules, before its seed and its first deal."""
     return _blank_row(rules).copy()
 
 
 @lru_cache(maxsize=256)
 def _blank_row(rules: Rules) -> Ints:
+    """Build the row that `blank_row` copies. It is cached, so nobody may write to it."""
     row = np.zeros(STATE_SIZE, np.int64)
     row[FIELDS["rules"]] = [getattr(rules, name) for name in DECLARATIONS]
     state = fields_of(row)
     state.switches = sum(getattr(rules, name) << bit for bit, name in enumerate(COMMON_SWITCHES))
-    state.deck, state.final_round = to_bits(rules.deck), rules.rounds - 1
+    state.deck = to_bits(rules.deck)
+    state.final_round = rules.rounds - 1
     state.rare_rules = any(getattr(rules, name) != DEFAULTS[name] for name in DEFAULTS.keys() - COMMON_RULES)
     state.points[: rules.players] = rules.points
     state.titles[:] = state.results[:] = NO_PLACE
@@ -135,6 +144,7 @@ def _blank_row(rules: Rules) -> Ints:
 
 @compiled
 def seat_with_title(state: State, place: int) -> int:
+    """Return the seat that holds the title of this place, counted from 0, or NOBODY if none does."""
     for seat in range(state.rules.players):
         if state.titles[seat] == place:
             return seat
@@ -143,14 +153,17 @@ def seat_with_title(state: State, place: int) -> int:
 
 @compiled
 def seat_after(seat: int, steps: int, players: int) -> int:
-    """Up the seat numbers, once round at most."""
+    """Return the seat that is `steps` up the seat numbers from this one, once round at most."""
     ahead = seat + steps
-    return ahead - players * (ahead >= players)
+    return ahead - players * (ahead >= players)  # wraps round with no division and no branch
 
 
 @compiled
 def next_among(state: State, seats: int, seat: int) -> int:
-    """The first of a group that comes after this seat in the direction of play, once round at most."""
+    """Return the first of a group of seats that comes after `seat` in the direction of play.
+
+    It goes once round at most, and so comes to `seat` itself last. The group must not be empty.
+    """
     if state.direction > 0:
         later = seats & ~bits_below(seat + 1)
         return lowest_bit(later or seats)
@@ -160,4 +173,5 @@ def next_among(state: State, seats: int, seat: int) -> int:
 
 @compiled
 def next_in_round(state: State, seat: int) -> int:
+    """Return the next seat in the direction of play that is still in the round."""
     return next_among(state, state.in_round, seat)

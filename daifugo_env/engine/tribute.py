@@ -11,7 +11,10 @@ from .state import State
 
 @compiled
 def paid_before(card: int) -> int:
-    """The cards that would be paid before this one: Jokers, higher ranks, and its rank's earlier suits."""
+    """Return a mask of the cards that would be paid before this one.
+
+    They are the Jokers, the higher ranks, and the earlier suits of its own rank.
+    """
     if card >= ONE_JOKER:
         return 0
     spade = lowest_bit(card) & ~3
@@ -20,6 +23,7 @@ def paid_before(card: int) -> int:
 
 @compiled
 def first_paid(hand: int) -> int:
+    """Return the card that the hand pays first: a Joker, or else its highest rank's earliest suit."""
     if count_jokers(hand):
         return ONE_JOKER
     card = 0
@@ -30,14 +34,15 @@ def first_paid(hand: int) -> int:
 
 
 def in_tribute_order(cards: Iterable[Card]) -> list[Card]:
-    """The first to be paid comes first."""
+    """Sort cards so that the first to be paid comes first."""
     return sorted(cards, key=lambda card: (paid_before(card.bit) & bits_below(JOKER_SHIFT + 1)).bit_count())
 
 
 @compiled
 def tribute_due(state: State, place: int) -> int:
-    """How many cards the player in this place gets from the one as far from the bottom."""
-    return max(min(state.rules.tribute, 1 if state.rules.players <= 3 else 2) - place, 0)
+    """Return how many cards the player in this place gets from the one as far from the bottom."""
+    most = 1 if state.rules.players <= 3 else 2
+    return max(min(state.rules.tribute, most) - place, 0)
 
 
 @compiled

@@ -16,7 +16,7 @@ STALEMATE_PASSES = 20
 
 @compiled
 def make_move(state: State, action: int) -> int:
-    """Make a legal move. Returns the bits of `effects` for all that it brought about."""
+    """Make a legal move, and return the bits of `effects` for all that it brought about."""
     seat = state.turn
     state.moves += 1
     if state.phase == EXCHANGE:
@@ -33,7 +33,9 @@ def make_move(state: State, action: int) -> int:
         return effects
     if state.sizes[seat] == 0 or state.named:
         effects |= empty_hands_go_out(state)
-    state.phase, state.receiver, state.fouling, state.named = PLAY, NOBODY, 0, 0
+    state.phase = PLAY
+    state.receiver = NOBODY
+    state.fouling = state.named = 0
     if count_bits(state.in_round) <= 1 or effects & STALEMATE:
         return effects | end_round(state)
     return effects | move_on(state, effects)
@@ -41,6 +43,7 @@ def make_move(state: State, action: int) -> int:
 
 @compiled
 def return_card(state: State, card: int) -> None:
+    """Return a card for the tribute. After the player's last, the next place returns or play begins."""
     hand_over(state, state.turn, state.receiver, card)
     state.picks_left -= 1
     if state.picks_left == 0:
@@ -49,7 +52,7 @@ def return_card(state: State, card: int) -> None:
 
 @compiled
 def shed(state: State, seat: int, cards: int) -> None:
-    """The cards leave the game face up."""
+    """Take cards out of a seat's hand. They leave the game face up."""
     state.hands[seat] -= cards
     state.sizes[seat] -= count_cards(cards)
     state.played[seat] += cards
@@ -58,18 +61,24 @@ def shed(state: State, seat: int, cards: int) -> None:
 
 @compiled
 def play_cards(state: State, action: int) -> int:
+    """Make the mover's play, begin any gift, discard or bomb that it earns, and return its effects."""
     seat = state.turn
     state.fouling = fouls(state, action)
     effects = lay(state, action)
     shed(state, seat, CARDS[action])
-    state.owner, state.passes = seat, 0
+    state.owner = seat
+    state.passes = 0
     state.skips = (state.pile_size if effects & FIVE_SKIP else 0) + int(effects & EQUAL_SKIP != 0)
     if state.rare_rules and state.rules.play_after_pass:
         state.passed = 0
     if effects & (SEVEN_GIVE | TEN_DISCARD | QUEEN_BOMBER) and state.sizes[seat]:
         state.picks_left = state.pile_size
-        state.phase = GIVE if effects & SEVEN_GIVE else DISCARD if effects & TEN_DISCARD else BOMB
-        state.receiver = next_in_round(state, seat) if effects & SEVEN_GIVE else NOBODY
+        if effects & SEVEN_GIVE:
+            state.phase = GIVE
+            state.receiver = next_in_round(state, seat)
+        else:
+            state.phase = DISCARD if effects & TEN_DISCARD else BOMB
+            state.receiver = NOBODY
     return effects
 
 
@@ -90,6 +99,7 @@ def pick(state: State, action: int) -> None:
 
 @compiled
 def bomb(state: State, cards: int) -> None:
+    """Take the cards of a named rank out of every hand."""
     state.named |= cards
     state.bombed |= cards
     for seat in range(state.rules.players):
@@ -98,6 +108,7 @@ def bomb(state: State, cards: int) -> None:
 
 @compiled
 def pass_turn(state: State) -> int:
+    """Pass for the mover. Return STALEMATE if this pass makes one under UECda's rules, or else 0."""
     remember_pass(state)
     state.passed |= 1 << state.turn
     state.passes += 1
@@ -106,8 +117,9 @@ def pass_turn(state: State) -> int:
 
 @compiled
 def next_to_answer(state: State, skips: int) -> int:
-    """NOBODY if the pile clears first."""
-    in_trick, seat = state.in_round & ~state.passed, state.turn
+    """Return who answers the pile next, after `skips` players are skipped, or NOBODY if it clears first."""
+    in_trick = state.in_round & ~state.passed
+    seat = state.turn
     if state.rules.uecda:
         return next_among(state, in_trick, seat) if in_trick else NOBODY
     for _ in range(skips + 1):
@@ -119,7 +131,12 @@ def next_to_answer(state: State, skips: int) -> int:
 
 @compiled
 def move_on(state: State, effects: int) -> int:
-    skips, state.skips = state.skips, 0
+    """Give the turn to whoever answers next and return 0, or clear the pile and return CLEARED.
+
+    The pile's owner then leads or, if the owner is out of the round, the next player who is in it.
+    """
+    skips = state.skips
+    state.skips = 0
     if not effects & CUTS:
         state.turn = next_to_answer(state, skips)
         if state.turn != NOBODY:
