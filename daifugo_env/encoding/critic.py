@@ -29,8 +29,9 @@ _prefetch_hand = prefetcher(4 * HAND_SIZE)
 
 @entry
 def _describe(observations: Floats, hands: Ints, movers: Ints, rows: Ints, space: Ints, out: Floats) -> int:
-    """Returns the first position whose input is impossible, or -1."""
-    now, trial = as_state(rows[0]), as_state(rows[1])
+    """Write each position's row of `out`. Return the first position whose input is impossible, or -1."""
+    now = as_state(rows[0])
+    trial = as_state(rows[1])
     for game in range(len(observations)):
         if not could_be_observation(observations[game]):
             return game
@@ -39,15 +40,16 @@ def _describe(observations: Floats, hands: Ints, movers: Ints, rows: Ints, space
         recall(observations[game], rows[0])
         copy_row(rows[0], rows[1])
         clear_pile(trial)
-        held, players = 0, now.rules.players
+        players = now.rules.players
+        held = 0
         for seat in range(players):
             held += hands[game, seat]
         for seat in range(MAX_PLAYERS):
-            hand = (
-                hands[game, seat_after(min(max(movers[game], 0), players - 1), seat, players)]
-                if seat < players
-                else 0
-            )
+            if seat < players:
+                mover = min(max(movers[game], 0), players - 1)  # compiled code checks no bounds
+                hand = hands[game, seat_after(mover, seat, players)]
+            else:
+                hand = 0
             numbers = out[game, seat * HAND_SIZE :]
             _prefetch_hand(out[following, seat * HAND_SIZE :])
             if hand:
@@ -63,15 +65,21 @@ def _describe(observations: Floats, hands: Ints, movers: Ints, rows: Ints, space
 
 
 def state_features(observations: Floats, hands: Ints, movers: Ints, threads: int = 1) -> Floats:
-    """`hands` has a row for each observation, from the engine: five bit sets by seat, and the blind cards."""
-    observations, movers = checked_observations(observations), as_plain(np.asarray(movers), np.int64)
+    """Return the critic's state of each position, as [N, CRITIC_STATE_SIZE].
+
+    `hands` has a row for each observation, from the engine: five bit sets by seat, and the blind cards.
+    `movers` has the seat that each observation belongs to.
+    """
+    observations = checked_observations(observations)
+    movers = as_plain(np.asarray(movers), np.int64)
     if hands.shape != (len(observations), BLIND + 1) or movers.shape != (len(observations),):
         raise ValueError("each observation must have its hands and its seat")
     hands = as_plain(hands, np.int64)
     out = recycled((len(hands), CRITIC_STATE_SIZE), np.float32)
 
     def describe(start: int, stop: int) -> None:
-        part, rows, scratch = slice(start, stop), workspace.rows, workspace.scratch
+        part = slice(start, stop)
+        rows, scratch = workspace.rows, workspace.scratch
         position = _describe(observations[part], hands[part], movers[part], rows, scratch, out[part])
         if position >= 0:
             raise impossible(start + position)

@@ -18,17 +18,30 @@ from .moves import move_features
 
 @dataclass(frozen=True, eq=False)
 class Decisions:
-    """Positions as their movers see them: all that a policy may use."""
+    """N positions as their movers see them, with their M legal moves: all that a policy may use.
 
-    observation: Floats  # [N, size]
-    legal: Ints  # position i's actions are legal[offsets[i]:offsets[i + 1]]
-    offsets: Ints  # [N + 1]
-    history: Tokens | None = field(default=None, kw_only=True)  # [N, turns, columns], if it was asked for
-    # [N]: one number for each seat of each match. Left out, each position is an episode of its own.
+    `move_features`, `action_mask` and `owners` are built when they are first read.
+
+    Attributes:
+        observation: Each mover's observation, of shape [N, OBSERVATION_SIZE].
+        legal: The legal action ids, of shape [M]. Position i's are `legal[offsets[i]:offsets[i + 1]]`.
+        offsets: Where each position's actions begin in `legal`, and where the last one's end, of shape [N +
+            1].
+        history: Each mover's history, of shape [N, turns, len(TOKEN_SIZES)], or None if none was asked for.
+        episode_ids: One number for each seat of each match, of shape [N]. If it is left out, each position is
+            an episode of its own.
+        num_actions: The width of `action_mask`.
+    """
+
+    observation: Floats
+    legal: Ints
+    offsets: Ints
+    history: Tokens | None = field(default=None, kw_only=True)
     episode_ids: Ints = field(default=None, kw_only=True)  # type: ignore[arg-type]
-    num_actions: int = field(default=ALL_ACTIONS, kw_only=True)  # the width of `action_mask`
+    num_actions: int = field(default=ALL_ACTIONS, kw_only=True)
 
     def __post_init__(self) -> None:
+        # The class is frozen, so its fields are set through `vars`.
         for name in ("observation", "legal", "offsets"):
             vars(self)[name] = np.asarray(vars(self)[name])
         ids = np.arange(self.offsets.size - 1) if self.episode_ids is None else self.episode_ids
@@ -36,27 +49,56 @@ class Decisions:
 
     @cached_property
     def move_features(self) -> Floats:
-        """A row for each entry of `legal`."""
+        """What each entry of `legal` does, as float32 of shape [M, MOVE_SIZE].
+
+        Raises:
+            ValueError: If the arrays do not fit each other, a row cannot be an observation, or a hand does
+                not hold the cards of one of its moves.
+        """
         return move_features(self.observation, self.legal, self.offsets)
 
     @cached_property
     def action_mask(self) -> np.typing.NDArray[np.int8]:
-        """[N, num_actions]"""
+        """A mask of int8, of shape [N, num_actions], with 1 for each legal action and 0 for the rest."""
         mask = np.zeros((len(self.observation), self.num_actions), np.int8)
         mask[self.owners, self.legal] = 1
         return mask
 
     @cached_property
     def owners(self) -> Ints:
-        """For each entry of `legal`, the position that it belongs to."""
-        return np.repeat(np.arange(len(self.observation)), np.diff(self._checked()[1]))
+        """The position that each entry of `legal` belongs to, of shape [M]."""
+        _, offsets = self._checked()
+        return np.repeat(np.arange(len(self.observation)), np.diff(offsets))
 
     def menu(self, slots: int) -> Menu:
-        """The legal moves in this many slots, as an environment with `menu=slots` shows them."""
-        return menu_of(*self._checked(), self.move_features, as_slots(slots))
+        """Return the legal moves in a fixed number of slots, as an environment with `menu=slots` does.
+
+        Args:
+            slots: How many slots each position has, from 2 to 1,024.
+
+        Returns:
+            A named tuple of `moves` [N, slots, MOVE_SIZE], `action_mask` [N, slots], `actions` [N, slots] and
+            `left_out` [N]. An empty slot has zeros as its features and -1 as its action. `left_out` counts
+            the legal moves that did not fit.
+
+        Raises:
+            ValueError: If `slots` is not a whole number in that range.
+        """
+        legal, offsets = self._checked()
+        return menu_of(legal, offsets, self.move_features, as_slots(slots))
 
     def select(self, chosen: Flags) -> "Decisions":
-        """The positions where `chosen` is true."""
+        """Return some of the positions, in their order.
+
+        Args:
+            chosen: Booleans of shape [N], true for each position to keep.
+
+        Returns:
+            A new `Decisions` with copies of their arrays. The other fields of a `Step` are left behind.
+
+        Raises:
+            ValueError: If `chosen` is not one boolean for each position.
+        """
         chosen = np.asarray(chosen)
         if chosen.dtype != np.bool_ or chosen.shape != (len(self.observation),):
             raise ValueError(
@@ -64,18 +106,33 @@ class Decisions:
                 f"not {chosen.dtype} of shape {chosen.shape}"
             )
         legal, offsets = self._checked()
-        counts, history = np.diff(offsets), None if self.history is None else self.history[chosen]
+        counts = np.diff(offsets)
+        history = None if self.history is None else self.history[chosen]
         offsets = np.concatenate([[0], np.cumsum(counts[chosen])])
         observation = recycled((len(offsets) - 1, *self.observation.shape[1:]), self.observation.dtype.type)
-        np.take(self.observation, np.flatnonzero(chosen), axis=0, out=observation, mode="clip")  # unbuffered
-        legal, ids = legal[np.repeat(chosen, counts)], self.episode_ids[chosen]
+        # In its default mode, `take` would write to a buffer first.
+        np.take(self.observation, np.flatnonzero(chosen), axis=0, out=observation, mode="clip")
+        legal = legal[np.repeat(chosen, counts)]
+        ids = self.episode_ids[chosen]
         return Decisions(
             observation, legal, offsets, history=history, episode_ids=ids, num_actions=self.num_actions
         )
 
     def best(self, scores: np.typing.NDArray[Any]) -> Ints:
-        """For each position, the index into `legal` of its highest score; the first, if they tie."""
-        (legal, offsets), scores = self._checked(), np.asarray(scores)
+        """Find each position's move with the highest score; the first, if they tie.
+
+        Args:
+            scores: A number for each entry of `legal`, of shape [M].
+
+        Returns:
+            Indexes into `legal`, of shape [N]. So `legal[best(scores)]` are the actions.
+
+        Raises:
+            ValueError: If `scores` is not one number for each legal move, a score is NaN, or a position has
+                no legal move.
+        """
+        legal, offsets = self._checked()
+        scores = np.asarray(scores)
         if scores.shape != legal.shape or scores.dtype.kind not in "fiub":
             raise ValueError(
                 f"best takes {len(legal)} scores, one for each legal move, "
@@ -84,13 +141,15 @@ class Decisions:
         return best_of(scores, offsets)
 
     def _checked(self) -> tuple[Ints, Ints]:
+        """Return `legal` and `offsets`, checked and in the form that compiled code trusts."""
         return checked_moves(self.legal, self.offsets, len(self.observation))
 
 
 def best_of(scores: np.typing.NDArray[Any], offsets: Ints) -> Ints:
-    """`Decisions.best`, for offsets that are known to fit the scores."""
+    """Do what `Decisions.best` does, for offsets that are known to fit the scores."""
     best = np.empty(len(offsets) - 1, np.int64)
-    if (position := _find_best(as_plain(scores, np.float64), offsets, best)) >= 0:
+    position = _find_best(as_plain(scores, np.float64), offsets, best)
+    if position >= 0:
         lacks = offsets[position] == offsets[position + 1]
         raise ValueError(f"position {position} has {'no legal move' if lacks else 'a score that is NaN'}")
     return best
@@ -98,11 +157,13 @@ def best_of(scores: np.typing.NDArray[Any], offsets: Ints) -> Ints:
 
 @entry
 def _find_best(scores: np.typing.NDArray[np.float64], offsets: Ints, best: Ints) -> int:
-    """Returns the first position that has no best move, or -1."""
+    """Fill `best`. Return the first position that has no move or has a NaN, or -1 if none does."""
     for position in range(len(best)):
-        top, faults = offsets[position], int(offsets[position] == offsets[position + 1])
+        top = offsets[position]
+        faults = int(offsets[position] == offsets[position + 1])
+        # A sum and a choice of value need no branch, and the processor cannot guess which score is higher.
         for index in range(offsets[position], offsets[position + 1]):
-            faults += scores[index] != scores[index]
+            faults += scores[index] != scores[index]  # true of NaN alone
             top = index if scores[index] > scores[top] else top
         if faults:
             return position

@@ -29,7 +29,6 @@ from ..engine.state import State, as_state
 
 Tokens = np.typing.NDArray[np.int16]
 
-# Each column of a token, in order, with the number of values that it can take.
 TOKEN_SIZES = {
     "seat": MAX_PLAYERS + 1,
     "kind": len(TURN_KINDS),
@@ -40,21 +39,24 @@ TOKEN_SIZES = {
     "size": 15,
     "flags": 8,
 }
+"""Each column of a history's token, in order, with the number of values that it can take."""
 LONGEST_HISTORY = 1200  # more than any round has turns
 
 
 def as_history(turns: Any, name: str = "history") -> int:
-    """0 or None asks for none."""
+    """Check a history's length in turns, and return it. 0 or None asks for no history, and gives 0."""
     return 0 if turns is None else as_count(turns, name, 0, LONGEST_HISTORY)
 
 
 def as_across_rounds(wanted: Any, history: int) -> bool:
+    """Check the argument `across_rounds`, which needs a history, and return it as a bool."""
     if as_switch(wanted, "across_rounds") and not history:
         raise ValueError("across_rounds needs a history, such as history=200")
     return bool(wanted)
 
 
 def tokens_for(row: Ints, log: Ints, seat: int, turns: int, past: Ints = NO_PAST) -> Tokens:
+    """Return a seat's history as [turns, columns]. With a `past`, it runs on across the rounds."""
     tokens = np.empty((turns, len(TOKEN_SIZES)), np.int16)
     _write_one(row, log, past, seat, tokens.reshape(-1).view(np.int64))
     return tokens
@@ -62,25 +64,30 @@ def tokens_for(row: Ints, log: Ints, seat: int, turns: int, past: Ints = NO_PAST
 
 @compiled
 def _four_columns(first: int, second: int, third: int, fourth: int) -> int:
+    """Pack four int16 columns of a token into one int64, the first lowest."""
     return first | (second << 16) | (third << 32) | (fourth << 48)
 
 
 @compiled
 def _counted_from(observer: int, seat: int, players: int) -> int:
-    """1 for the observer, and on up the seat numbers."""
+    """Return a seat as a token counts it: 1 for the observer, and on up the seat numbers."""
     return seat - observer + 1 + (players if seat < observer else 0)
 
 
 @compiled
 def write_tokens(state: State, log: Ints, seat: int, words: Ints) -> None:
-    """`words` are the tokens seen as int64, two to a token, which takes a quarter of the stores."""
+    """Write the round's last turns, as this seat saw them, into `words`.
+
+    `words` are the tokens seen as int64, two to a token, which takes a quarter of the stores.
+    """
     _write_turns(log[: state.turns], seat, state.rules.players, words)
 
 
 @compiled
 def write_match_tokens(state: State, log: Ints, past: Ints, seat: int, words: Ints) -> None:
-    """The same, with the earlier rounds in place of padding."""
-    start, room = 0, max(len(words) - 2 * state.turns, 0)
+    """Write tokens as `write_tokens` does, with the earlier rounds in place of padding."""
+    room = max(len(words) - 2 * state.turns, 0)
+    start = 0
     while start < len(past) and past[start] == 0:
         start += 1
     _write_turns(past[start:], seat, state.rules.players, words[:room])
@@ -89,14 +96,17 @@ def write_match_tokens(state: State, log: Ints, past: Ints, seat: int, words: In
 
 @compiled
 def _write_turns(log: Ints, seat: int, players: int, words: Ints) -> None:
+    """Write as many of the log's last turns as fit at the end of `words`, and zeros before them."""
     count = min(len(log), len(words) // 2)
-    padding, turns = len(words) - 2 * count, log[len(log) - count :]
+    padding = len(words) - 2 * count
+    turns = log[len(log) - count :]
     for index in range(padding):
         words[index] = 0
     tokens = words[padding:]
     for index in range(count):
         turn = seen_by(turns[index], seat)
-        mover, to = _counted_from(seat, read_field(turn, SEAT_BITS), players), read_field(turn, TO_BITS)
+        mover = _counted_from(seat, read_field(turn, SEAT_BITS), players)
+        to = read_field(turn, TO_BITS)
         receiver = _counted_from(seat, to - 1, players) if to else 0
         kind = read_field(turn, KIND_BITS)
         action = read_field(turn, ACTION_BITS)
@@ -110,4 +120,5 @@ def _write_turns(log: Ints, seat: int, players: int, words: Ints) -> None:
 
 @entry
 def _write_one(row: Ints, log: Ints, past: Ints, seat: int, words: Ints) -> None:
+    """Run `write_match_tokens` for one game, from Python."""
     write_match_tokens(as_state(row), log, past, seat, words)

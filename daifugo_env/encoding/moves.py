@@ -54,6 +54,8 @@ from .recall import HAND, UNSEEN, could_be_observation, read_plane, recall
 
 
 class MoveFacts:
+    """What a move does. In a row of move features, these columns follow the `Outlook`."""
+
     kind: Annotated[Floats, 5]  # as `actions.KIND_NAMES`; naming a rank counts as a pick
     length: Annotated[Floats, 4]  # 1, 2, 3, more
     jokers_spent: float
@@ -83,19 +85,33 @@ class MoveFacts:
 
 MOVE_FACTS = record(MoveFacts, np.float32)
 MOVE_SIZE = OUTLOOK_SIZE + MOVE_FACTS.itemsize // 4
+"""How many numbers a row of move features has."""
 MOVE_SLICES = slices(OUTLOOK, np.float32) | slices(MOVE_FACTS, np.float32, OUTLOOK_SIZE)
+"""Where each named part lies in a row of move features."""
 _prefetch_move = prefetcher(4 * MOVE_SIZE)
 _spread_effects = spreader(*MOVE_FACTS["effects"].shape)
 _RARE_EFFECTS = EQUAL_SKIP.bit_length() - 1
 
 
 def move_slices(version: int | None = None) -> dict[str, slice]:
+    """Return where each named part lies in a row of move features.
+
+    Args:
+        version: The version of the environment that the caller was written for, or None for the current one.
+
+    Returns:
+        A new dict from each part's name to its slice of the `MOVE_SIZE` columns, equal to `MOVE_SLICES`.
+
+    Raises:
+        ValueError: If `version` is neither None nor the current version.
+    """
     check_version(version)
     return dict(MOVE_SLICES)
 
 
 @outlined
 def describe_rare_rules(now: State, scratch: Scratch, action: int, hand: int, numbers: Floats) -> None:
+    """Write the facts that only rare rules bring about. `goes_out` and `fouls` must be written first."""
     facts = as_facts(numbers)
     facts.gekokujo = facts.goes_out > facts.fouls and now.phase != EXCHANGE and would_overthrow(now, 0)
     if KIND[action] == NAME:
@@ -111,11 +127,13 @@ def describe_rare_rules(now: State, scratch: Scratch, action: int, hand: int, nu
 
 @compiled
 def as_facts(numbers: Floats) -> MoveFacts:
+    """Return the `MoveFacts` in a row of move features, as a record that writes to the row."""
     return record_at(numbers, OUTLOOK_SIZE, MOVE_FACTS)
 
 
 @compiled
 def describe_cards(now: State, action: int, left: int, facts: MoveFacts) -> None:
+    """Write the facts about the cards of any move but a pass. `left` is the hand that it leaves."""
     facts.length[min(max(int(SIZE[action]), 1), 4) - 1] = 1
     facts.jokers_spent = CARDS[action] >> JOKER_SHIFT
     facts.goes_out = left == 0
@@ -135,7 +153,7 @@ def describe_cards(now: State, action: int, left: int, facts: MoveFacts) -> None
 def describe_trick(
     now: State, trial: State, scratch: Scratch, action: int, left: int, facts: MoveFacts
 ) -> None:
-    """Lay the play on `trial`, and see who could answer it."""
+    """Lay the play on `trial`, and write what it fires, who could answer it and what could follow it."""
     effects = lay(trial, action)
     _spread_effects(effects, facts.effects, 0)
     if effects & CUTS:
@@ -144,26 +162,33 @@ def describe_trick(
     answers = count_answers(trial, scratch.unseen)
     facts.answers = answers / (answers + 4)
     passed = 0 if now.rules.play_after_pass else now.passed
-    facts.answer_risk = chance_of_any(answers_held(scratch, trial.pile_size, answers, ~passed >> 1))
+    still_in = ~passed >> 1  # a bit for each opponent: the shift drops the mover, who is seat 0
+    facts.answer_risk = chance_of_any(answers_held(scratch, trial.pile_size, answers, still_in))
     facts.keeps_lead = facts.answer_risk == 0
     above = beating_ranks(trial) & REAL_CARDS & (int(SUITS[action]) * ALL_SPADES)
     facts.suit_answers = min(count_bits(scratch.unseen & above) / 8, 1)
     if left & above:
         rivals = (left | scratch.unseen) & above
         facts.suit_top = has_bit(left, lowest_bit(rivals) if is_reversed(trial) else highest_bit(rivals))
-    follows, safest = add_plays(trial, left, scratch.plays, 0), RISK_STEPS << RISK
+    follows = add_plays(trial, left, scratch.plays, 0)
+    safest = RISK_STEPS << RISK  # the tally of a certain answer
     clear_pile(trial)
     for index in range(follows):
         safest = min(safest, as_lead(trial, scratch, scratch.plays[index]).tally)
-    facts.can_follow, facts.follow_safety = follows > 0, 1 - risk_of(safest)
+    facts.can_follow = follows > 0
+    facts.follow_safety = 1 - risk_of(safest)
 
 
 @entry
 def describe_moves(
     observations: Floats, legal: Ints, offsets: Ints, rows: Ints, space: Ints, out: Floats
 ) -> tuple[int, int]:
-    """Returns the first position that is impossible, and any action that makes it so. -1 stands for none."""
-    now, trial = as_state(rows[0]), as_state(rows[1])
+    """Write a row of `out` for each legal move of these positions.
+
+    Return the first position that is impossible, and any action that makes it so. -1 stands for none.
+    """
+    now = as_state(rows[0])
+    trial = as_state(rows[1])  # a copy, on which moves are tried
     for game in range(len(observations)):
         if offsets[game] == offsets[game + 1]:
             continue
@@ -175,18 +200,22 @@ def describe_moves(
         prefetch_observation(observations[following])
         recall(observations[game], rows[0])
         copy_row(rows[0], rows[1])
-        hand, unseen = read_plane(observations[game], HAND), read_plane(observations[game], UNSEEN)
+        hand = read_plane(observations[game], HAND)
+        unseen = read_plane(observations[game], UNSEEN)
         clear_pile(trial)
         scratch = reset_scratch(space, trial, 0, hand, unseen)
         plays = plan_length(now, scratch, hand)
         for index in range(offsets[game], offsets[game + 1]):
-            action, numbers = legal[index], out[index]
+            action = legal[index]
+            numbers = out[index]
             _prefetch_move(out[min(index + 2, len(out) - 1)])
             for column in range(OUTLOOK_SIZE, MOVE_SIZE):
                 numbers[column] = 0
             if not holds(hand, CARDS[action]):
                 return game, action
-            left, outlook, facts = hand - cards_spent(hand, action), as_outlook(numbers), as_facts(numbers)
+            left = hand - cards_spent(hand, action)
+            outlook = as_outlook(numbers)
+            facts = as_facts(numbers)
             facts.kind[min(int(KIND[action]), PICK)] = 1
             copy_row(rows[0, :TRICK_SIZE], rows[1])
             if action != PASS:
@@ -203,15 +232,18 @@ def describe_moves(
 
 
 def move_features(observations: Floats, legal: Ints, offsets: Ints, threads: int = 1) -> Floats:
-    """A row for each of `legal`, whose entries `offsets[i]:offsets[i + 1]` belong to `observations[i]`."""
+    """Return a row of move features for each entry of `legal`, as [len(legal), MOVE_SIZE].
+
+    The entries `offsets[i]:offsets[i + 1]` belong to `observations[i]`.
+    """
     observations = checked_observations(observations)
     legal, offsets = checked_moves(legal, offsets, len(observations))
     out = recycled((len(legal), MOVE_SIZE), np.float32)
 
     def describe(start: int, stop: int) -> None:
-        space = workspace.rows, workspace.scratch
+        rows, scratch = workspace.rows, workspace.scratch
         position, action = describe_moves(
-            observations[start:stop], legal, offsets[start : stop + 1], *space, out
+            observations[start:stop], legal, offsets[start : stop + 1], rows, scratch, out
         )
         if action >= 0:
             raise ValueError(

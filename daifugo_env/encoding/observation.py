@@ -29,7 +29,10 @@ LAST_CARDS = 3
 
 
 class Observation:
-    """Seats count up from the observer, and are padded to five. Opponents are seats 1 to 4."""
+    """The parts of an observation, in their order.
+
+    Seats count up from the observer, and are padded to five. Opponents are seats 1 to 4.
+    """
 
     hand: Annotated[Floats, PLANE]
     unseen: Annotated[Floats, PLANE]
@@ -113,17 +116,41 @@ class Observation:
 
 OBSERVATION = record(Observation, np.float32)
 OBSERVATION_SIZE = OBSERVATION.itemsize // 4
+"""How many numbers an observation has, under all rules."""
 OBSERVATION_SLICES = slices(OBSERVATION, np.float32)
+"""Where each named part lies in an observation."""
 prefetch_observation = prefetcher(4 * OBSERVATION_SIZE)
 FIRST_RARE = OBSERVATION_SLICES["naming"].start
 
 
 def observation_slices(version: int | None = None) -> dict[str, slice]:
+    """Return where each named part lies in an observation.
+
+    Args:
+        version: The version of the environment that the caller was written for, or None for the current one.
+
+    Returns:
+        A new dict from each part's name to its slice of the observation, equal to `OBSERVATION_SLICES`.
+
+    Raises:
+        ValueError: If `version` is neither None nor the current version.
+    """
     check_version(version)
     return dict(OBSERVATION_SLICES)
 
 
 def observation_size(version: int | None = None) -> int:
+    """Return how many numbers an observation has.
+
+    Args:
+        version: The version of the environment that the caller was written for, or None for the current one.
+
+    Returns:
+        `OBSERVATION_SIZE`, which is the same under all rules.
+
+    Raises:
+        ValueError: If `version` is neither None nor the current version.
+    """
     check_version(version)
     return OBSERVATION_SIZE
 
@@ -136,26 +163,29 @@ _SCALES = {
     "blind": (0, 64),
     "tribute": (2, -2),
 }
+_SHOWN_RULES = [name.removeprefix("rule_") for name in OBSERVATION_SLICES if name.startswith("rule_")]
 # For each rule that is shown: its place in the observation and in the state, its origin and its scale.
 RULE_PLACES = np.array(
     [
-        (part.start, RULE_FIELDS[rule].start, *_SCALES.get(rule, (0, 1)))
-        for name, part in OBSERVATION_SLICES.items()
-        if (rule := name.removeprefix("rule_")) != name
+        (OBSERVATION_SLICES[f"rule_{rule}"].start, RULE_FIELDS[rule].start, *_SCALES.get(rule, (0, 1)))
+        for rule in _SHOWN_RULES
     ]
 )
 _FIRST_RARE_RULE = int((RULE_PLACES[:, 0] < FIRST_RARE).sum())
 
 # Runs of ones and zeros are gathered as bits, and unpacked together. These are their places in each run.
-_GROUPS, _TRICK = OBSERVATION_SLICES["seated"].start, OBSERVATION_SLICES["phase"].start
+_GROUPS = OBSERVATION_SLICES["seated"].start
+_TRICK = OBSERVATION_SLICES["phase"].start
 _FOULING, _KIND, _RANKS, _SUITS, _LOCKED, _SWITCHES = (
     OBSERVATION_SLICES[name].start - _TRICK
     for name in ("fouling", "pile_kind", "pile_ranks", "pile_suits", "locked", "rule_straights")
 )
-_spread_cards, _spread_groups = spreader(PLANE), spreader(5 * MAX_PLAYERS)
+_spread_cards = spreader(PLANE)
+_spread_groups = spreader(5 * MAX_PLAYERS)
 _spread_last_cards = spreader(LAST_CARDS * MAX_PLAYERS)
 _spread_trick = spreader(_SWITCHES + len(COMMON_SWITCHES))
-_spread_ranks, _spread_declined = spreader(RANKS, 4, 1 / 4), spreader(2 * PILE_SHAPES, 4, 1 / ABOVE_TWO)
+_spread_ranks = spreader(RANKS, 4, 1 / 4)
+_spread_declined = spreader(2 * PILE_SHAPES, 4, 1 / ABOVE_TWO)
 # [players, place + 1]: from 1 for first down, and 0 for NO_PLACE.
 _STANDING = np.array(
     [
@@ -170,35 +200,51 @@ _POINT = 1 / np.maximum(np.arange(MAX_PLAYERS + 1), 1)[:, None] / np.maximum(np.
 
 @compiled
 def as_observation(numbers: Floats) -> Observation:
+    """Return the numbers as a record with named fields. Writing to a field writes to them."""
     return record_at(numbers, 0, OBSERVATION)
 
 
 @compiled
 def scaled(count: int, by: float) -> float:
-    """In single precision throughout, which saves a conversion."""
+    """Return `count * by`, in single precision throughout, which saves a conversion."""
     return np.float32(count) * np.float32(by)  # type: ignore[return-value]
 
 
 @compiled
 def write_plane(cards: int, plane: Floats) -> None:
-    real, jokers = (cards & REAL_CARDS) >> (4 * THREE), bits_below(count_jokers(cards))
+    """Write a bit set as a card plane: 1 for each card that it holds, and 0 for the rest."""
+    real = (cards & REAL_CARDS) >> (4 * THREE)
+    jokers = bits_below(count_jokers(cards))
     _spread_cards(real | (jokers << 52), plane, 0)
 
 
 @compiled
 def write_opponent(seen: Observation, index: int, played: int, declined: int, traced: int, paid: int) -> None:
+    """Write what the observer knows of one opponent, whose `index` counts from 0.
+
+    `played` and `declined` are the opponent's entries in the state. `traced` are the cards that the observer
+    has traced to it, and `paid` is the tribute that it paid the observer.
+    """
     counts = (rank_counts(played) >> (4 * THREE)) | (count_jokers(played) << 52)
     _spread_ranks(counts, seen.opponent_played, index * RANKS)
     _spread_declined(declined, seen.opponent_declined, index * 2 * PILE_SHAPES)
     seen.opponent_handed[index] = scaled(min(count_cards(traced), 4), 1 / 4)
-    seen.opponent_tribute[index] = scaled(16 - (lowest_bit(paid | ONE_JOKER) >> 2) if paid else 0, 1 / 16)
+    # The weakest card paid, from 15 for a 3 down to 1 for a Joker. With ONE_JOKER, two Jokers read as one.
+    weakness = 16 - (lowest_bit(paid | ONE_JOKER) >> 2) if paid else 0
+    seen.opponent_tribute[index] = scaled(weakness, 1 / 16)
 
 
 @compiled
 def write_seats(state: State, seat: int, seen: Observation) -> int:
-    """Returns the cards that the seat has traced to its opponents."""
-    players, handed, jokers, last_cards = state.rules.players, 0, 0, 0
-    standing, point = _STANDING[players], _POINT[players, state.rules.rounds & 1023]
+    """Write each seat's cards left, title, place and score, and what is known of each opponent.
+
+    Return the cards that the seat has traced to its opponents.
+    """
+    players = state.rules.players
+    handed = jokers = 0
+    last_cards = 0  # a row of bits, one a seat, for each size of hand: 0, 1, 2, 3 and more
+    standing = _STANDING[players]
+    point = _POINT[players, state.rules.rounds & 1023]
     for index in range(MAX_PLAYERS):
         if index >= players:
             seen.hand_size[index] = seen.title[index] = seen.place[index] = seen.score[index] = 0
@@ -213,18 +259,23 @@ def write_seats(state: State, seat: int, seen: Observation) -> int:
         last_cards |= 1 << (MAX_PLAYERS * min(size, LAST_CARDS + 1) + index)
         if index:
             traced = traced_to(state, seat, other)
-            paid = state.tributes[other] * int(are_partners(state, seat, other))
+            paid = state.tributes[other] * int(
+                are_partners(state, seat, other)
+            )  # the product spares a branch
             write_opponent(seen, index - 1, state.played[other], state.declined[other], traced, paid)
-            handed, jokers = handed | (traced & REAL_CARDS), jokers + count_jokers(traced)
+            handed |= traced & REAL_CARDS
+            jokers += count_jokers(traced)
     _spread_last_cards(last_cards >> MAX_PLAYERS, seen.last_cards, 0)  # without the row for no cards
     return handed + min(jokers, 2) * ONE_JOKER
 
 
 @compiled
 def write_groups(state: State, seat: int, numbers: Floats) -> None:
-    """From `seated` to `owner`, each turned so that the observer comes first."""
-    bits, players = 0, state.rules.players
-    everybody, mover = bits_below(players), (1 << (state.turn + 1)) >> 1  # NOBODY has no bit
+    """Write the groups of seats from `seated` to `owner`, each turned so that the observer comes first."""
+    bits = 0
+    players = state.rules.players
+    everybody = bits_below(players)
+    mover = (1 << (state.turn + 1)) >> 1  # NOBODY has no bit
     for group in (1 << state.owner, mover, state.passed, state.in_round):
         turned = ((group | (group << players)) >> seat) & everybody
         bits = (bits | turned) << MAX_PLAYERS
@@ -233,6 +284,8 @@ def write_groups(state: State, seat: int, numbers: Floats) -> None:
 
 @compiled
 def write_trick_and_rules(state: State, numbers: Floats, seen: Observation) -> None:
+    """Write the turn, the pile and the common rules, from `phase` to `rule_uecda`, and `progress`."""
+    # How many ranks the pile covers, with no branch: a straight's size, 1 for a set, and otherwise 0.
     span = state.pile_size * int(state.pile_kind == STRAIGHT) + int(state.pile_kind == SET)
     phase = DISCARD if state.phase == BOMB else state.phase
     bits = (1 << phase) & bits_below(len(seen.phase))
@@ -261,8 +314,11 @@ def write_trick_and_rules(state: State, numbers: Floats, seen: Observation) -> N
 
 @outlined
 def write_rare_rules(row: Ints, numbers: Floats) -> None:
-    state, seen = as_state(row), as_observation(numbers)
-    seen.naming, seen.number_locked = state.phase == BOMB, state.number_lock
+    """Write the parts that are 0 unless a rare rule is in force, from `naming` on."""
+    state = as_state(row)
+    seen = as_observation(numbers)
+    seen.naming = state.phase == BOMB
+    seen.number_locked = state.number_lock
     seen.skips = state.skips
     for index in range(len(seen.named)):
         seen.named[index] = has_bit(state.named, 4 * (THREE + index))
@@ -276,8 +332,9 @@ def write_rare_rules(row: Ints, numbers: Floats) -> None:
 
 @compiled
 def observe(row: Ints, seat: int, numbers: Floats) -> None:
-    """Writes every number, so `numbers` need not be cleared."""
-    state, seen = as_state(row), as_observation(numbers)
+    """Write a seat's observation. Every number is written, so `numbers` need not be cleared."""
+    state = as_state(row)
+    seen = as_observation(numbers)
     if state.rare_rules:
         write_rare_rules(row, numbers)
     else:
@@ -294,7 +351,10 @@ def observe(row: Ints, seat: int, numbers: Floats) -> None:
 def observe_with_mask(
     row: Ints, seat: int, numbers: Floats, mask: np.typing.NDArray[np.int8], spare: Ints
 ) -> None:
-    """`mask` comes as zeros, and stays so unless the seat is to move. `spare` has room for all actions."""
+    """Write a seat's observation, and a 1 in `mask` for each of its legal actions.
+
+    `mask` comes as zeros, and stays so unless the seat is to move. `spare` has room for all actions.
+    """
     state = as_state(row)
     observe(row, seat, numbers)
     if seat == state.turn:

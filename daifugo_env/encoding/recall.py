@@ -21,61 +21,80 @@ TOLERANCE = 0.01  # of each number, which is more than the rounding of bfloat16
 
 
 def _part(first: str, last: str = "") -> tuple[int, int]:
+    """Return the start and the length of a part of the observation, or of the parts `first` to `last`."""
     start = OBSERVATION_SLICES[first].start
     return start, OBSERVATION_SLICES[last or first].stop - start
 
 
-HAND, UNSEEN, _SEATED, _IN_ROUND, _PASSED = map(_part, ("hand", "unseen", "seated", "in_round", "passed"))
-_PHASE, _KIND, _RANKS, _SUITS = map(_part, ("phase", "pile_kind", "pile_ranks", "pile_suits"))
+HAND = _part("hand")
+UNSEEN = _part("unseen")
+_SEATED = _part("seated")
+_IN_ROUND = _part("in_round")
+_PASSED = _part("passed")
+_PHASE = _part("phase")
+_KIND = _part("pile_kind")
+_RANKS = _part("pile_ranks")
+_SUITS = _part("pile_suits")
 _SWITCHES = _part("rule_straights", "rule_uecda")
 _RARE_SWITCHES = _part("rule_winner_leads", "rule_gekokujo")
 _LOCKED_SUITS = _part("locked_suits")
 
 
 def new_rows() -> Ints:
-    """For `recall` to fill, and a spare one."""
+    """Return two rows of state: one for `recall` to fill, and a spare one."""
     return np.tile(blank_row(Rules()), (2, 1))
 
 
 @compiled
 def read_count(number: float, scale: int) -> int:
+    """Return the whole number that the observation shows divided by `scale`."""
     return int(np.floor(number * scale + 0.5))
 
 
 @compiled
 def read_bits(numbers: Floats, part: tuple[int, int]) -> int:
-    """A bit for each of the numbers that `part` gives the start and length of."""
+    """Return a bit for each number of a part, set if it is above 0.5. `part` is a start and a length."""
     start, length = part
-    first = min(start, len(numbers) - 64)
+    first = min(start, len(numbers) - 64)  # `bits_above` reads 64 numbers, and must not run past the end
     return (bits_above(numbers, first, 0.5) >> (start - first)) & bits_below(length)
 
 
 @compiled
 def read_plane(numbers: Floats, part: tuple[int, int]) -> int:
+    """Return the bit set of the cards in a card plane, such as `HAND`."""
     bits = read_bits(numbers, part)
     return ((bits << (4 * THREE)) & REAL_CARDS) + count_bits(bits >> 52) * ONE_JOKER
 
 
 @compiled
 def recall_rules(numbers: Floats, row: Ints) -> None:
-    """Leaves in `switches` a key of the rules that affect a play."""
-    seen, state, rare = as_observation(numbers), as_state(row), read_bits(numbers, _RARE_SWITCHES)
+    """Read the rules into the row, and leave in `switches` a key of those that affect a play."""
+    seen = as_observation(numbers)
+    state = as_state(row)
+    rare = read_bits(numbers, _RARE_SWITCHES)
     switches = read_bits(numbers, _SWITCHES) | (rare << 16)
     switches |= (read_count(seen.rule_straight_revolution, 8) << 48) | (1 << 60)
-    if switches != state.switches:  # the last position's, most often
+    if switches != state.switches:  # most often the last position's rules were the same
         state.switches = switches
         for rule in range(len(RULE_PLACES)):
             place, slot, origin, scale = RULE_PLACES[rule]
             row[slot] = origin + read_count(numbers[place], scale)
-    state.rare_rules, row[_PLAYERS] = rare != 0, count_bits(read_bits(numbers, _SEATED))
+    state.rare_rules = rare != 0
+    row[_PLAYERS] = count_bits(read_bits(numbers, _SEATED))
 
 
 @compiled
 def recall(numbers: Floats, row: Ints) -> None:
-    """The observer takes seat 0. The deck's make-up is left out, since `unseen` says more."""
-    seen, state = as_observation(numbers), as_state(row)
+    """Fill the row from an observation, with the observer in seat 0.
+
+    The deck's make-up is left out, since `unseen` says more.
+    """
+    seen = as_observation(numbers)
+    state = as_state(row)
     recall_rules(numbers, row)
-    phase, kind, ranks = read_bits(numbers, _PHASE), read_bits(numbers, _KIND), read_bits(numbers, _RANKS)
+    phase = read_bits(numbers, _PHASE)
+    kind = read_bits(numbers, _KIND)
+    ranks = read_bits(numbers, _RANKS)
     state.phase = lowest_bit(phase) if phase else OVER
     state.pile_kind = SET + lowest_bit(kind) if kind else NO_PLAY
     state.pile_rank = lowest_bit(ranks) if ranks else 0
@@ -83,9 +102,12 @@ def recall(numbers: Floats, row: Ints) -> None:
     state.pile_size = min(max(read_count(seen.pile_size, 16), 0), ABOVE_TWO)
     state.pile_jokers = read_count(seen.pile_jokers, 2)
     state.lock = state.pile_suits if seen.locked > 0.5 else 0
-    state.revolution, state.jack_back = seen.revolution > 0.5, seen.jack_back > 0.5
-    state.picks_left, state.fouling = read_count(seen.picks_left, 4), seen.fouling > 0.5
-    state.in_round, state.passed = read_bits(numbers, _IN_ROUND), read_bits(numbers, _PASSED)
+    state.revolution = seen.revolution > 0.5
+    state.jack_back = seen.jack_back > 0.5
+    state.picks_left = read_count(seen.picks_left, 4)
+    state.fouling = seen.fouling > 0.5
+    state.in_round = read_bits(numbers, _IN_ROUND)
+    state.passed = read_bits(numbers, _PASSED)
     for seat in range(MAX_PLAYERS):
         state.sizes[seat] = read_count(seen.hand_size[seat], LARGE_HAND)
     state.number_lock = seen.number_locked > 0.5
@@ -95,8 +117,11 @@ def recall(numbers: Floats, row: Ints) -> None:
 
 @compiled
 def recall_rare_rules(numbers: Floats, state: State) -> None:
-    seen, players = as_observation(numbers), state.rules.players
-    state.phase = BOMB if seen.naming > 0.5 else state.phase
+    """Read what only rare rules need: the bomb's phase, a partial lock, and what gekokujo depends on."""
+    seen = as_observation(numbers)
+    players = state.rules.players
+    if seen.naming > 0.5:
+        state.phase = BOMB
     if state.rules.partial_lock:
         state.lock = read_bits(numbers, _LOCKED_SUITS)
     title = read_count(seen.title[0], players)
@@ -108,7 +133,10 @@ def recall_rare_rules(numbers: Floats, state: State) -> None:
 
 @compiled
 def could_be_observation(numbers: Floats) -> bool:
-    """It finds what rescaling, noise or another layout does, not every position that cannot arise."""
+    """Whether the numbers pass for an observation.
+
+    It finds what rescaling, noise or another layout does, not every position that cannot arise.
+    """
     strays = 0
     for start in range(0, len(numbers), 64):
         first = min(start, len(numbers) - 64)
@@ -118,6 +146,8 @@ def could_be_observation(numbers: Floats) -> bool:
         strays |= between & bits_below(length)
     if strays:
         return False
-    seen, hand, unseen = as_observation(numbers), read_plane(numbers, HAND), read_plane(numbers, UNSEEN)
+    seen = as_observation(numbers)
+    hand = read_plane(numbers, HAND)
+    unseen = read_plane(numbers, UNSEEN)
     sized = min(count_cards(hand), LARGE_HAND) == read_count(seen.hand_size[0], LARGE_HAND)
     return sized and hand & unseen & REAL_CARDS == 0 and seen.seated[1] > 0.5
