@@ -22,10 +22,36 @@ _NOTHING_LISTED = np.empty(0, np.int64), np.empty(0, np.int64)
 
 
 class BatchEnv(OwnArrays):
-    """A finished match restarts by itself: the step that reports `done` shows the new match.
+    """Many matches that are stepped in one call, with every seat of every game played by the caller.
 
-    With a list of rules, game i plays `rules[i % len(rules)]`. With `skip_forced`, a move that has no
-    alternative is made at once, so that each row is a real decision. docs/batch.md has the other arguments.
+    A finished match restarts by itself: the step that reports `done` shows the new match. docs/batch.md has
+    an example.
+
+    Args:
+        rules: A preset's name or a `Rules`. Or a list of them: game i then plays `rules[i % len(rules)]`.
+        num_envs: How many games there are, which is N in the shapes of a `Step`.
+        seed: Fixes the deals. Without one, the first reset draws one.
+        threads: How many threads share the work, from 1 to 1,024. The results do not depend on it.
+        skip_forced: Whether a move that has no alternative is made at once, so that each row is a real
+            decision.
+        reward: "round" to pay at the end of each round, by its places, or "match" to pay at the end of the
+            match, by its scores.
+        version: The version of the environment that the caller was written for, or None for the current one.
+        history: How many turns of history each step holds, up to 1,200, forced moves included. None or 0 asks
+            for none.
+        across_rounds: Whether the history runs on across the match's rounds. It needs `history`.
+        seat_observations: Whether to fill in `Step.seat_observations`.
+        final_observations: Whether to fill in `Step.final_observations`.
+
+    Attributes:
+        rules: The rules, as a tuple of `Rules`.
+        num_envs: How many games there are.
+        players: The most players that any of the rules seat, which is the width of `Step.rewards`.
+        num_actions: The most actions that any of the rules have, which is the width of `Step.action_mask`.
+
+    Raises:
+        ValueError: If an argument is not one of those described.
+        MemoryError: If the batch would need more memory than the machine has.
     """
 
     def __init__(
@@ -44,26 +70,38 @@ class BatchEnv(OwnArrays):
         final_observations: bool = False,
     ) -> None:
         check_version(version)
-        listed, count = as_rules_list(rules), as_count(num_envs, "num_envs")
+        listed = as_rules_list(rules)
+        count = as_count(num_envs, "num_envs")
+        options = RESTART
+        if skip_forced:
+            options |= SKIP_FORCED
+        if pays_by_match(reward):
+            options |= BY_MATCH
+        turns = as_history(history)
         self._stepper = Stepper(
             listed,
-            RESTART | (SKIP_FORCED * bool(skip_forced)) | (BY_MATCH * pays_by_match(reward)),
-            history=(turns := as_history(history)),
+            options,
+            history=turns,
             across_rounds=as_across_rounds(across_rounds, turns),
             threads=as_count(threads, "threads", 1, MOST_THREADS),
             seat_observations=bool(seat_observations),
             final_observations=bool(final_observations),
         )
         self._games = Games.blank(listed, count, self._stepper.bytes_a_game, logged=self._stepper.history > 0)
-        self._games.keep_past(turns * self._stepper.across_rounds)
-        self._all, self._started = np.arange(count), False
+        if self._stepper.across_rounds:
+            self._games.keep_past(turns)
+        self._all = np.arange(count)
+        self._started = False
         self._seed = None if seed is None else as_seed(seed)  # or the first reset draws it, so copies differ
         # For the caller to read. Compiled code goes by the private copies, which were checked.
-        self.rules, self.num_envs = listed, count
-        self.players, self.num_actions = self._stepper.players, self._stepper.num_actions
+        self.rules = listed
+        self.num_envs = count
+        self.players = self._stepper.players
+        self.num_actions = self._stepper.num_actions
 
     @property
     def threads(self) -> int:
+        """How many threads share the work. It may be set between steps, from 1 to 1,024."""
         return self._stepper.threads
 
     @threads.setter
@@ -71,20 +109,47 @@ class BatchEnv(OwnArrays):
         self._stepper.threads = as_count(threads, "threads", 1, MOST_THREADS)
 
     def reset(self, seed: int | None = None, games: Sequence[Game] | None = None) -> Step:
-        """New matches in every game. Without a seed, a second reset deals other cards than the first.
+        """Start a new match in every game.
 
-        With `games`, game i goes on from a copy of `games[i % len(games)]`, and the seed deals later matches.
+        Args:
+            seed: Fixes the deals from here on. Without one, the first reset uses the batch's own, and a
+                second reset deals other cards than the first.
+            games: Positions to start from, at most `num_envs` of them. Game i goes on from a copy of `games[i
+                % len(games)]`, and the seed deals later matches.
+
+        Returns:
+            The `Step` that shows each game's first decision.
+
+        Raises:
+            ValueError: If the seed is not a whole number from 0 up, or `games` is not such a list, or one of
+                them is over or has other rules than the game that it starts.
         """
-        count, starts = len(self._all), self._checked_starts(games)
+        count = len(self._all)
+        starts = self._checked_starts(games)
         seeds = spread(as_seed(self._seed if seed is None else seed), count + 1)
-        self._seed, self._started, self._legal = int(seeds[0]), True, _NOTHING_LISTED
+        self._seed = int(seeds[0])  # for the next reset
+        self._started = True
+        self._legal = _NOTHING_LISTED
         self._games.start(self._all, seeds[1:])
         for index, start in enumerate(starts):
             self._games.put(index, start)
         return self._advance(np.full(count, NO_MOVE))
 
     def step(self, actions: Any) -> Step:
-        """One action for each game. If any is illegal, the error names the game and no game moves."""
+        """Make one move in each game. If any is illegal, no game moves.
+
+        Args:
+            actions: An action id for each game, as whole numbers of shape [num_envs].
+
+        Returns:
+            The `Step` with the rewards for these moves, and each game's next decision.
+
+        Raises:
+            IllegalMoveError: If an action is illegal. The error names its game.
+            MalformedMoveError: If `actions` has another shape or type, or holds a number that is no action
+                id.
+            RuntimeError: If `reset` has not been called.
+        """
         if not self._started:
             raise RuntimeError("call reset() before step()")
         actions = as_actions(actions, len(self._all))
@@ -93,12 +158,24 @@ class BatchEnv(OwnArrays):
         return self._advance(actions)
 
     def game(self, index: int) -> Game:
-        """A copy of one game. It has this round's moves, and the earlier rounds' results."""
+        """Return a copy of one game.
+
+        Args:
+            index: Which game, from 0 to `num_envs - 1`.
+
+        Returns:
+            A `Game` in that game's position. It has this round's moves, and the earlier rounds' results.
+
+        Raises:
+            ValueError: If `index` is not a whole number in that range.
+            RuntimeError: If `reset` has not been called.
+        """
         if not self._started:
             raise RuntimeError("call reset() before game()")
         return self._games.game(as_count(index, "index", 0, len(self._all) - 1))
 
     def _checked_starts(self, games: Sequence[Game] | None) -> list[Game]:
+        """Check the argument `games` of `reset`, and return a start for each game, or none at all."""
         if games is None:
             return []
         if not isinstance(games, Sequence) or not 0 < len(games) <= len(self._all):
@@ -109,6 +186,7 @@ class BatchEnv(OwnArrays):
         ]
 
     def _advance(self, actions: Ints) -> Step:
+        """Step every game, and keep the new legal actions to check the next step's against."""
         self._legal = _NOTHING_LISTED  # or an interrupted step would leave the last one's list
         step = self._stepper.step(self._games, self._all, actions)
         # The caller may write to the step's arrays, and keep them: so it gets the copies, which are compact.
@@ -118,11 +196,12 @@ class BatchEnv(OwnArrays):
 
 
 def games_of(batch: BatchEnv) -> Games:
-    """For the runner that seats bots in them. Not for users."""
+    """Return a batch's games, for the runner that seats bots in them. It is not for users."""
     return batch._games  # noqa: SLF001
 
 
 def as_rules_list(rules: Rules | str | Sequence[Rules | str], **changes: Any) -> tuple[Rules, ...]:
+    """Return one set of rules, or a list of them, as a tuple of `Rules` with these fields changed."""
     listed = rules if isinstance(rules, Sequence) and not isinstance(rules, str) else [rules]
     if not listed:
         raise ValueError("rules must not be an empty list")
@@ -130,6 +209,7 @@ def as_rules_list(rules: Rules | str | Sequence[Rules | str], **changes: Any) ->
 
 
 def as_actions(actions: Any, count: int) -> Ints:
+    """Check that there is a whole number for each of `count` games, and return them as int64."""
     array = np.asarray(actions)
     if array.shape != (count,) or array.dtype.kind not in "iu":
         raise MalformedMoveError.because(

@@ -25,7 +25,10 @@ from .loop import Moves, Places, first_illegal, match_histories, start_matches
 
 @dataclass
 class Games(OwnArrays):
-    """Game i plays `rules[i % len(rules)]`. Methods trust that indexes of games are in range."""
+    """The state of N games, as arrays with a row for each.
+
+    Game i plays `rules[i % len(rules)]`. Methods trust that indexes of games are in range.
+    """
 
     rules: tuple[Rules, ...]
     rows: Ints  # [N, STATE_SIZE]
@@ -49,11 +52,18 @@ class Games(OwnArrays):
         whole_matches: bool = False,
         first_episode: int = 0,
     ) -> "Games":
-        """Before their first deal. `bytes_a_step` is what a step's results take for each game."""
-        turns, rounds = max(map(log_size, rules)), max(each.rounds for each in rules)
+        """Make `count` games, before their first deal.
+
+        `bytes_a_step` is what a step's results take for each game. `logged` keeps the logs that histories and
+        views need, and `whole_matches` keeps the moves of every round.
+        """
+        turns = max(map(log_size, rules))
+        rounds = max(each.rounds for each in rules)
         kept = rounds if whole_matches else 1
-        # The caller still holds the last step while the next is made.
-        size = 8 * STATE_SIZE + (2 * kept + 8 * logged) * turns + rounds * MAX_PLAYERS + 2 * bytes_a_step
+        size = 8 * STATE_SIZE + 2 * kept * turns + rounds * MAX_PLAYERS  # bytes of a row, moves and places
+        if logged:
+            size += 8 * turns
+        size += 2 * bytes_a_step  # the caller still holds the last step while the next is made
         _check_memory(count, size)
         rows = on_huge_pages(8 * STATE_SIZE * count).view(np.int64).reshape(count, STATE_SIZE)
         for index, each in enumerate(rules):
@@ -66,41 +76,45 @@ class Games(OwnArrays):
 
     @classmethod
     def without_past(cls, rules: Rules, rows: Ints) -> "Games":
-        """For a search, which needs no history and no `game`."""
+        """Make games from rows of state alone, for a search, which needs no history and no `game`."""
         count = len(rows)
-        moves, places = np.empty((count, 0, 0), np.int16), np.empty((count, 0, MAX_PLAYERS), np.int8)
-        return cls(
-            (rules,), rows, moves, None, places, np.zeros(count, np.int64), MAX_PLAYERS * np.arange(count)
-        )
+        moves = np.empty((count, 0, 0), np.int16)
+        places = np.empty((count, 0, MAX_PLAYERS), np.int8)
+        seeds = np.zeros(count, np.int64)
+        episodes = MAX_PLAYERS * np.arange(count)
+        return cls((rules,), rows, moves, None, places, seeds, episodes)
 
     def rules_of(self, game: int) -> Rules:
         return self.rules[game % len(self.rules)]
 
     def keep_past(self, turns: int) -> None:
-        """From now on, of logged games."""
+        """Keep at least this many turns of each match's finished rounds from now on. It needs logs."""
         if turns > self.pasts.shape[1]:
             self.pasts = np.pad(self.pasts, [(0, 0), (turns - self.pasts.shape[1], 0)])
 
     def match_histories(self, games: Ints, seats: Ints, turns: int) -> Tokens:
+        """Return the history across rounds of one seat in each of these games, as [games, turns, columns]."""
         assert self.logs is not None
         words = np.empty((len(games), 2 * turns), np.int64)
         match_histories(self.rows, self.logs, self.pasts, games, seats, words)
         return words.view(np.int16).reshape(len(games), turns, len(TOKEN_SIZES))
 
     def start(self, games: Ints, seeds: Ints) -> None:
-        """New matches, dealt as `Game(rules, seed)` deals."""
+        """Start new matches in these games, dealt as `Game(rules, seed)` deals."""
         self.seeds[games] = seeds
         start_matches(self.rows, self.logs, self.seeds, games)
         self.begin_episodes(games)
 
     def begin_episodes(self, games: Ints | int) -> None:
+        """Give these games' seats new episode ids, and forget their past rounds."""
         self.episodes[games] += MAX_PLAYERS * len(self.episodes)
         if self.pasts.size:
             self.pasts[games] = 0
 
     def put(self, game: int, start: Game) -> None:
-        """Go on from a position that `as_start` has passed."""
-        self.rows[game], actions = state_row(start), round_actions(start)
+        """Make a game go on from a position that `as_start` has passed."""
+        self.rows[game] = state_row(start)
+        actions = round_actions(start)
         self.moves[game, 0, : len(actions)] = actions
         self.begin_episodes(game)
         if self.logs is not None:
@@ -111,13 +125,16 @@ class Games(OwnArrays):
             self.places[game, : len(start.orders), : start.rules.players] = np.argsort(start.orders)
 
     def game(self, game: int) -> Game:
-        """A copy, which has this round's moves and the earlier rounds' results."""
+        """Return a copy of one game, which has this round's moves and the earlier rounds' results."""
         state = fields_of(self.rows[game])
         actions = self.moves[game, min(state.round_index, self.moves.shape[1] - 1), : state.moves].tolist()
         return game_from(self.rules_of(game), self.rows[game], actions, self._orders(game))
 
     def whole_match(self, game: int) -> Game:
-        """A copy with every move, of a game that was dealt by `start` among `whole_matches`."""
+        """Return a copy of one game with every move, by playing its match again.
+
+        The game must have been dealt by `start`, among games that keep `whole_matches`.
+        """
         state = fields_of(self.rows[game])
         match = Game(self.rules_of(game), int(state.seed))
         for index, actions in enumerate(self.moves[game, : state.round_index + 1].tolist()):
@@ -127,17 +144,19 @@ class Games(OwnArrays):
         return match
 
     def view(self, game: int, seat: int) -> View:
-        """Of a logged game that is not over."""
+        """Return a seat's view of a game, which must be logged and not over."""
         assert self.logs is not None
         return view_of(self.rules_of(game), seat, self.rows[game], self._orders(game), self.logs[game])
 
     def _orders(self, game: int) -> tuple[tuple[int, ...], ...]:
-        """Of the rounds before this one."""
+        """Return the finishing order of each round before this one, as seats from first to last."""
         places = self.places[game, : fields_of(self.rows[game]).round_index, : self.rules_of(game).players]
         return tuple(map(tuple, places.argsort().tolist()))
 
     def check_actions(self, games: Ints, actions: Ints) -> None:
-        if (index := first_illegal(self.rows, games, actions)) >= 0:
+        """Raise an `IllegalMoveError` that names the first of these games whose action is illegal, if any."""
+        index = first_illegal(self.rows, games, actions)
+        if index >= 0:
             try:
                 check_move(self.rows[games[index]], int(actions[index]))
             except IllegalMoveError as error:
@@ -145,7 +164,7 @@ class Games(OwnArrays):
 
 
 def as_start(start: object, rules: Rules, name: str) -> Game:
-    """A position for a match under these rules to go on from."""
+    """Check that a match under these rules can go on from `start`, and return it. Errors call it `name`."""
     if not isinstance(start, Game) or start.rules != rules:
         raise ValueError(
             f"{name} must be a Game under the same rules as the match it starts, not {start!r:.80}"
@@ -156,13 +175,17 @@ def as_start(start: object, rules: Rules, name: str) -> Game:
 
 
 def _check_memory(count: int, bytes_a_game: int) -> None:
-    """The machine's, or the container's if less. Windows does not overcommit, and refuses by itself."""
+    """Raise a `MemoryError` if the games need more than the machine has, or the container if less.
+
+    Windows does not overcommit, and refuses by itself.
+    """
     limits = []
     with suppress(AttributeError, ValueError):
         limits.append(os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE"))
     with suppress(OSError, ValueError):
         limits.append(int(Path("/sys/fs/cgroup/memory.max").read_text()))
-    if limits and (needed := count * bytes_a_game) > min(limits):
+    needed = count * bytes_a_game
+    if limits and needed > min(limits):
         raise MemoryError(
             f"{count:,} games would need {needed / 1e9:,.1f} GB, "
             f"and this machine has {min(limits) / 1e9:,.1f} GB"

@@ -23,8 +23,14 @@ Moves = np.typing.NDArray[np.int16]
 Places = np.typing.NDArray[np.int8]
 
 NO_MOVE = -1
-SHORT_LIST = 6  # of legal moves. Most are, and a loop of fixed length has no branch to guess wrongly.
-SKIP_SEAT_0, SKIP_OTHERS, RESTART, BY_MATCH = 1, 2, 4, 8
+# Most lists of legal moves are at most this long, and a loop of fixed length has no branch to guess wrongly.
+SHORT_LIST = 6
+
+# The bits of `options`.
+SKIP_SEAT_0 = 1  # make seat 0's forced moves at once
+SKIP_OTHERS = 2  # and those of the other seats
+RESTART = 4  # begin a new match as soon as one ends
+BY_MATCH = 8  # pay rewards for the match, not for each round
 SKIP_FORCED = SKIP_SEAT_0 | SKIP_OTHERS
 
 _prefetch_row = prefetcher(8 * BUSY_SIZE)
@@ -32,6 +38,7 @@ _prefetch_row = prefetcher(8 * BUSY_SIZE)
 
 @outlined
 def restart(state: State, logs: Ints | None, seeds: Ints, game: int) -> None:
+    """Begin a game's next match from its entry in `seeds`, and leave there the seed of the one after."""
     begin_match(state, seeds[game])
     if logs is not None:
         begin_log(state, logs[game])
@@ -40,12 +47,14 @@ def restart(state: State, logs: Ints | None, seeds: Ints, game: int) -> None:
 
 @entry
 def start_matches(rows: Ints, logs: Ints | None, seeds: Ints, games: Ints) -> None:
+    """Begin a new match in each of these games."""
     for index in range(len(games)):
         restart(as_state(rows[games[index]]), logs, seeds, games[index])
 
 
 @entry
 def first_illegal(rows: Ints, games: Ints, actions: Ints) -> int:
+    """Return the index of the first action that is illegal in its game, or -1 if all are legal."""
     for index in range(len(games)):
         if not 0 <= actions[index] < ALL_ACTIONS or objection(as_state(rows[games[index]]), actions[index]):
             return index
@@ -54,14 +63,22 @@ def first_illegal(rows: Ints, games: Ints, actions: Ints) -> int:
 
 @entry
 def all_listed(legal: Ints, offsets: Ints, actions: Ints) -> bool:
-    """Quicker than `first_illegal`, and it leaves each game's state in its own thread's cache."""
+    """Whether each game's action is among those that `legal` and `offsets` list for it.
+
+    This is quicker than `first_illegal`, and it leaves each game's state in its own thread's cache.
+    """
+    if len(legal) == 0:
+        return len(actions) == 0
     found = 0
-    for game in range(len(actions) if len(legal) else 0):
-        start, last, action, listed = offsets[game], offsets[game + 1] - 1, actions[game], False
+    for game in range(len(actions)):
+        start, last = offsets[game], offsets[game + 1] - 1
+        action = actions[game]
+        listed = False
         for index in range(SHORT_LIST):
             listed |= legal[min(start + index, last)] == action
         while not listed and start + SHORT_LIST <= last:
-            listed, last = legal[last] == action, last - 1
+            listed = legal[last] == action
+            last -= 1
         found += listed
     return found == len(actions)
 
@@ -92,18 +109,22 @@ def advance(
 ) -> int:
     """Make the moves from `start` to `stop`, and describe each game for its next mover.
 
-    Legal actions fill `legal` from its beginning, and `offsets[index + 1]` says how far a game's reach.
-    Returns the index at which it stopped, which is early if `legal` might not hold another game's.
-    The code for an array that is None is left out when it is compiled.
+    The arrays from `rows` to `seeds` are those of `Games`, with a row for each game. `games`, `actions` and
+    the results from `observations` to `finals` have a row for each index. The code for an array that is None
+    is left out when it is compiled.
+
+    Legal actions fill `legal` from its beginning, and each game's list ends at `offsets[index + 1]`. Return
+    the index at which the loop stopped, which is early if `legal` might not hold another game's list.
     """
     used = 0
     for index in range(start, stop):
         if used + ALL_ACTIONS + 1 > len(legal):
             return index
         prefetch_observation(observations[min(index + 1, stop - 1)])
-        game, action = games[index], actions[index]
+        game = games[index]
+        action = actions[index]
         state = as_state(rows[game])
-        while True:
+        while True:  # the given move, and then each forced one that `options` skips
             if action != NO_MOVE:
                 round_index = state.round_index
                 if moves.shape[1]:
@@ -124,10 +145,12 @@ def advance(
                     if options & RESTART:
                         restart(state, logs, seeds, game)
             end = add_legal(state, legal, used)
-            if not options & (SKIP_SEAT_0 if state.turn == 0 else SKIP_OTHERS) or end != used + 1:
+            skips_forced = options & (SKIP_SEAT_0 if state.turn == 0 else SKIP_OTHERS)
+            if not skips_forced or end != used + 1:
                 break
             action = legal[used]
-        offsets[index + 1] = used = end
+        offsets[index + 1] = end
+        used = end
         seats[index] = state.turn
         _prefetch_row(rows[games[min(index + 2, stop - 1)]])
         observe(rows[game], max(state.turn, 0), observations[index])
@@ -142,7 +165,7 @@ def advance(
 
 @entry
 def observe_seats(rows: Ints, games: Ints, observations: Floats) -> None:
-    """Fills `observations[game, seat]` for these games."""
+    """Fill `observations[game, seat]` for every seat of these games."""
     for index in range(len(games)):
         for seat in range(as_state(rows[games[index]]).rules.players):
             observe(rows[games[index]], seat, observations[games[index], seat])
@@ -150,6 +173,7 @@ def observe_seats(rows: Ints, games: Ints, observations: Floats) -> None:
 
 @entry
 def match_histories(rows: Ints, logs: Ints, pasts: Ints, games: Ints, seats: Ints, words: Ints) -> None:
+    """Write into each row of `words` one seat's history of one game, across its rounds."""
     for index in range(len(games)):
         game = games[index]
         write_match_tokens(as_state(rows[game]), logs[game], pasts[game], max(seats[index], 0), words[index])

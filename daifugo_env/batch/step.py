@@ -27,30 +27,50 @@ HEAD_START = 256  # games that are stepped in the time that another thread takes
 
 @dataclass(frozen=True, eq=False)
 class Step(Decisions):
-    """The arrays are the caller's to keep: no later step writes to them."""
+    """What a `BatchEnv` returns: each game's next decision, and what the moves just made brought about.
 
-    seat: Ints  # [N], the mover
-    rewards: Floats  # [N, players], by seat, for the moves just made
-    done: Flags  # [N]: a match has just ended
-    round_done: Flags  # [N]: a round has
+    It is a `Decisions` with a position for each of the N games, and has all of that class's members. The
+    arrays are the caller's to keep: no later step writes to them.
+
+    Attributes:
+        seat: Each game's mover, of shape [N].
+        rewards: Each seat's reward for the moves just made, of shape [N, players].
+        done: Whether a match has just ended, of shape [N]. The position is then the next match's.
+        round_done: Whether a round has just ended, of shape [N].
+        seat_observations: Every seat's observation now, of shape [N, players, OBSERVATION_SIZE]. It is None
+            unless the batch was asked for it.
+        final_observations: Where `done`, every seat's observation as the match ended, and zeros elsewhere, of
+            shape [N, players, OBSERVATION_SIZE]. It is None unless the batch was asked for it.
+    """
+
+    seat: Ints
+    rewards: Floats
+    done: Flags
+    round_done: Flags
     _hands: Ints = field(repr=False)
-    # On request, each [N, players, size]: every seat's observation now, and as a match that is `done` ended.
     seat_observations: Floats | None = field(default=None, kw_only=True)
     final_observations: Floats | None = field(default=None, kw_only=True)
     _threads: int = field(default=1, kw_only=True, repr=False)
 
     @cached_property
     def move_features(self) -> Floats:
+        """What each entry of `legal` does, as float32 of shape [len(legal), MOVE_SIZE]."""
         return move_features(self.observation, self.legal, self.offsets, self._threads)
 
     @cached_property
     def state(self) -> Floats:
-        """A row for each game, with every hand from the mover's on: for a critic, never for a policy."""
+        """Every hand of each game, from the mover's on, as float32 of shape [N, 654].
+
+        It holds hidden cards, so it is for a critic, never for a policy. docs/observations.md has its layout.
+        """
         return state_features(self.observation, self._hands, self.seat, self._threads)
 
 
 class Stepper:
-    """Steps games, and describes them in one form. It trusts its arguments."""
+    """Steps games, and describes them in one form. It trusts its arguments.
+
+    `options` holds the bits that `loop` defines, such as `RESTART`. The keywords are as `BatchEnv`'s.
+    """
 
     def __init__(
         self,
@@ -63,32 +83,40 @@ class Stepper:
         seat_observations: bool = False,
         final_observations: bool = False,
     ) -> None:
-        self.options, self.history, self.threads = options, history, threads
+        self.options = options
+        self.history = history
+        self.threads = threads
         self.across_rounds = across_rounds
         self.players = max(each.players for each in rules)
         self.num_actions = max(each.num_actions for each in rules)
-        self.seat_observations, self.final_observations = seat_observations, final_observations
+        self.seat_observations = seat_observations
+        self.final_observations = final_observations
 
     @property
     def bytes_a_game(self) -> int:
-        observations = 1 + self.players * (self.seat_observations + self.final_observations)
-        return (
-            4 * OBSERVATION_SIZE * observations
-            + (2 * len(TOKEN_SIZES) + 4 * self.across_rounds) * self.history
-            + 8 * (2 * USUAL_MOVES + 12)
-        )
+        """Roughly how many bytes a step's results take for each game."""
+        observations = 1
+        if self.seat_observations:
+            observations += self.players
+        if self.final_observations:
+            observations += self.players
+        bytes_a_turn = 2 * len(TOKEN_SIZES)
+        if self.across_rounds:
+            bytes_a_turn += 4
+        return 4 * OBSERVATION_SIZE * observations + bytes_a_turn * self.history + 8 * (2 * USUAL_MOVES + 12)
 
     def step(self, games: Games, chosen: Ints, actions: Ints) -> Step:
         """Make a move in each chosen game. Each action must be legal, or `NO_MOVE`."""
         count = len(chosen)
         observation = recycled((count, OBSERVATION_SIZE), np.float32)
-        seat, hands = np.empty(count, np.int64), np.zeros((count, BLIND + 1), np.int64)
+        seat = np.empty(count, np.int64)
+        hands = np.zeros((count, BLIND + 1), np.int64)
         rewards = np.zeros((count, self.players), np.float32)
         done, round_done = np.zeros((2, count), np.bool_)
         finals = np.empty((count, STATE_SIZE), np.int64) if self.final_observations else None
-        words = (
-            recycled((count, 2 * self.history), np.int64) if self.history and not self.across_rounds else None
-        )
+        words = None
+        if self.history and not self.across_rounds:
+            words = recycled((count, 2 * self.history), np.int64)
         arrays = games.rows, games.moves, games.logs, games.pasts, games.places, games.seeds
         inputs = *arrays, chosen, actions, self.options
         outputs = observation, words, seat, rewards, done, round_done, hands, finals
@@ -111,6 +139,7 @@ class Stepper:
         return step
 
     def _observe(self, rows: Ints, chosen: Ints) -> Floats:
+        """Return every seat's observation of the chosen rows, and zeros for the other rows."""
         observations = np.zeros((len(rows), self.players, OBSERVATION_SIZE), np.float32)
         observe_seats(rows, chosen, observations)
         return observations
@@ -119,10 +148,14 @@ class Stepper:
 def _advance_all(
     inputs: tuple[Any, ...], outputs: tuple[Any, ...], count: int, threads: int
 ) -> tuple[Ints, Ints]:
-    """Returns the legal actions, which may be part of a larger array, and their offsets."""
+    """Run `advance` over all the games, shared among threads, and return the legal actions and offsets.
+
+    The legal actions may be part of a larger array.
+    """
     offsets = np.zeros(count + 1, np.int64)
 
     def run(start: int, stop: int) -> list[tuple[int, int, Ints]]:
+        """Advance these games. Return a piece for each buffer used: its start, stop and legal actions."""
         pieces = []
         while start < stop:
             legal = np.empty(USUAL_MOVES * (stop - start) + ALL_ACTIONS + 1, np.int64)
@@ -136,6 +169,7 @@ def _advance_all(
         pieces += part
     if len(pieces) == 1:
         return pieces[0][2], offsets
+    # Each piece's offsets count from its own buffer's beginning.
     for start, stop, _ in pieces[1:]:
         offsets[start + 1 : stop + 1] += offsets[start]
     return np.concatenate([piece for _, _, piece in pieces] or [np.empty(0, np.int64)]), offsets
