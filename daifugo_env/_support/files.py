@@ -8,7 +8,7 @@ import shutil
 import stat
 import time
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, ClassVar
@@ -20,8 +20,9 @@ from .errors import ReasonedError
 StrPath = str | os.PathLike[str]
 LARGEST_FILE = 64 * 2**20
 PATIENCE = (0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1, 1, 2)  # seconds between tries to replace a file that is held
+ABANDONED_SECONDS = 86_400  # after which a draft that has not been written to is a killed writer's
 
-_DRAFT = re.compile(r"\..+\.[0-9a-f]{8}\.(tmp|lock)")
+_DRAFT = re.compile(r"\..+\.[0-9a-f]{8}\.tmp")
 
 
 class ContentError(ReasonedError):
@@ -64,18 +65,44 @@ def bad_file(path: StrPath, reason: str, **values: Any) -> BadFileError:
 
 
 class FolderInUseError(OSError):
-    pass
+    """Another process holds the lock of a folder."""
 
 
 @contextmanager
 def locked(path: Path, refusal: str) -> Iterator[None]:
-    """Keep other processes out of this file's folder. The system frees the lock of one that is killed."""
+    """Keep other processes out of this file's folder. The system frees the lock of one that is killed.
+
+    Some network folders have no locks. There a marker file stands in, which only one process can create.
+
+    Raises:
+        FolderInUseError: Another process is in the folder. Its message begins with `refusal`.
+    """
+    marker = path.with_name(f"{path.name}.held")
     with ExitStack() as held:
         try:
-            held.enter_context(filelock.FileLock(path, timeout=0))
+            # filelock's own fallback takes the holder's file for a leftover, and so lets two in.
+            held.enter_context(filelock.FileLock(path, timeout=0, fallback_to_soft=False))
+            needs_marker = marker.exists()  # The holder's machine may have no locks, though this one has.
         except filelock.Timeout:
             raise FolderInUseError(refusal) from None
+        except PermissionError:  # Locks work, and this one is another user's.
+            raise
+        except OSError:
+            needs_marker = True
+        if needs_marker:
+            held.enter_context(_take_marker(marker, refusal))
         yield
+
+
+def _take_marker(marker: Path, refusal: str) -> AbstractContextManager[object]:
+    """Create the marker, in place of any that a killed process left on this machine.
+
+    Nothing shows whether a process on another machine is alive, so its marker is left to the user.
+    """
+    for _ in range(2):  # The try that clears a dead process's marker does not also take it.
+        with suppress(filelock.Timeout):
+            return filelock.SoftFileLock(marker).acquire(timeout=0)
+    raise FolderInUseError(f"{refusal}. If it was killed, delete {marker}")
 
 
 @contextmanager
@@ -91,15 +118,14 @@ def locked_without_trace(path: Path, refusal: str) -> Iterator[None]:
 
 @contextmanager
 def draft_beside(target: Path) -> Iterator[Path]:
-    """A hidden name for a file or folder that is not yet whole. What is still there at the end is removed.
+    """Give a hidden name for a file or folder that is not yet whole, and remove what is there at the end.
 
-    It has a lock of its own, so that a later run can tell the draft of a writer that was killed.
+    The name is random, so writers need no lock, which a network folder may not have.
     """
     _clear_drafts(target.parent)
     draft = target.with_name(f".{target.name[:50]}.{secrets.token_hex(4)}.tmp")
     try:
-        with filelock.FileLock(draft.with_suffix(".lock")):
-            yield draft
+        yield draft
     finally:
         _remove(draft)
 
@@ -112,7 +138,6 @@ def write_atomically(path: StrPath, content: bytes) -> None:
                 file.write(content)
             return
         target = Path(os.path.realpath(path))  # a link stays a link
-        target.parent.stat()  # or the lock would make the folder
         with draft_beside(target) as draft:
             with draft.open("xb") as file:
                 file.write(content)
@@ -155,18 +180,24 @@ def _replace(draft: Path, target: Path) -> None:
 
 @lru_cache(maxsize=1024)
 def _clear_drafts(folder: Path) -> None:
-    """Once in each run."""
+    """Remove the drafts that killed writers left in a folder, once in each run."""
     with suppress(OSError):
-        for path in [folder / name for name in os.listdir(folder) if _DRAFT.fullmatch(name)]:
-            with suppress(OSError), filelock.FileLock(path.with_suffix(".lock"), timeout=0):
-                _remove(path.with_suffix(".tmp"))
+        for name in filter(_DRAFT.fullmatch, os.listdir(folder)):
+            with suppress(OSError):  # Its writer may have just finished.
+                if time.time() - _last_written(folder / name) > ABANDONED_SECONDS:
+                    _remove(folder / name)
+
+
+def _last_written(draft: Path) -> float:
+    """Return the time of the latest change to a file, or to a folder and all that is in it."""
+    return max(path.lstat().st_mtime for path in [draft, *draft.rglob("*")])
 
 
 def _remove(draft: Path) -> None:
+    """Remove a file or a folder, if it is there."""
     shutil.rmtree(draft, ignore_errors=True)
-    for path in (draft, draft.with_suffix(".lock")):
-        with suppress(OSError):
-            path.unlink()
+    with suppress(OSError):
+        draft.unlink()
 
 
 def write_json(path: StrPath, data: Any) -> None:

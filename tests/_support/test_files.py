@@ -1,3 +1,4 @@
+import errno
 import json
 import os
 import subprocess
@@ -7,7 +8,13 @@ import time
 import pytest
 
 from daifugo_env._support import files
-from daifugo_env._support.files import write_atomically, write_json
+from daifugo_env._support.files import (
+    FolderInUseError,
+    locked,
+    locked_without_trace,
+    write_atomically,
+    write_json,
+)
 
 
 def hold(monkeypatch, tries):
@@ -46,17 +53,77 @@ write_atomically(sys.argv[1], b"half")
 """
 
 
-def test_the_next_run_clears_a_killed_writer_s_draft_and_no_other(tmp_path):
+def age(*paths):
+    for path in paths:
+        os.utime(path, (0, time.time() - 2 * files.ABANDONED_SECONDS))
+
+
+def test_a_later_run_clears_a_killed_writer_s_drafts_and_no_other(tmp_path):
+    assert subprocess.run([sys.executable, "-c", KILLED, tmp_path / "a"]).returncode == 9
     (tmp_path / ".notes.tmp").touch()
-    with files.draft_beside(tmp_path / "b") as live:
-        live.mkdir()
-        ours = set(os.listdir(tmp_path))
-        assert subprocess.run([sys.executable, "-c", KILLED, tmp_path / "a"]).returncode == 9
-        assert set(os.listdir(tmp_path)) > ours
+    (abandoned := tmp_path / ".dataset.0123abcd.tmp").mkdir()
+    (abandoned / "part").touch()
+    with files.draft_beside(tmp_path / "b") as folder, files.draft_beside(tmp_path / "c") as file:
+        folder.mkdir()
+        (folder / "still growing").touch()
+        age(*tmp_path.iterdir(), abandoned / "part")
+        file.touch()
+        assert len(os.listdir(tmp_path)) == 5
         files._clear_drafts.cache_clear()
-        write_atomically(tmp_path / "c", b"")
-        assert set(os.listdir(tmp_path)) == ours | {"c"}
-    assert set(os.listdir(tmp_path)) == {".notes.tmp", "c"}
+        write_atomically(tmp_path / "d", b"")
+        assert set(os.listdir(tmp_path)) == {".notes.tmp", folder.name, file.name, "d"}
+    assert set(os.listdir(tmp_path)) == {".notes.tmp", "d"}
+
+
+@pytest.fixture(params=[errno.ENOLCK, errno.ENOSYS, errno.EOPNOTSUPP, 524])
+def no_locks(request, monkeypatch):
+    """As on NFS without its lock daemon, Lustre, SMB and Cray's DVS."""
+
+    def flock(*_):
+        raise OSError(request.param, "no locks here")
+
+    monkeypatch.setattr(pytest.importorskip("fcntl"), "flock", flock)
+
+
+def test_a_save_needs_no_lock(tmp_path, no_locks):
+    write_atomically(tmp_path / "a", b"new")
+    assert [path.read_bytes() for path in tmp_path.iterdir()] == [b"new"]
+
+
+def test_a_folder_without_locks_still_lets_in_one_at_a_time(tmp_path, no_locks):
+    for _ in range(2):
+        with locked_without_trace(tmp_path / ".lock", "taken"):
+            for _ in range(2):
+                with pytest.raises(FolderInUseError, match=r"taken.*delete .*\.lock\.held"):
+                    locked(tmp_path / ".lock", "taken").__enter__()
+        assert not os.listdir(tmp_path)
+
+
+def test_a_holder_without_locks_keeps_out_a_process_that_has_them(tmp_path, no_locks, monkeypatch):
+    with locked(tmp_path / "lock", ""):
+        monkeypatch.undo()
+        with pytest.raises(FolderInUseError):
+            locked(tmp_path / "lock", "").__enter__()
+
+
+KILLED_WITHOUT_LOCKS = """
+import fcntl, os, pathlib, sys
+from daifugo_env._support.files import locked
+def flock(*_):
+    raise OSError(524, "no locks here")
+fcntl.flock = flock
+with locked(pathlib.Path(sys.argv[1]), ""):
+    os._exit(9)
+"""
+
+
+@pytest.mark.parametrize("no_locks", [524], indirect=True)
+def test_a_run_that_was_killed_in_a_folder_without_locks_does_not_keep_the_next_out(tmp_path, no_locks):
+    assert subprocess.run([sys.executable, "-c", KILLED_WITHOUT_LOCKS, tmp_path / "lock"]).returncode == 9
+    assert (tmp_path / "lock.held").exists()
+    with locked_without_trace(tmp_path / "lock", ""):
+        pass
+    assert not os.listdir(tmp_path)
 
 
 def test_a_missing_folder_is_not_made(tmp_path):
