@@ -2,19 +2,24 @@
 
 import copy
 import pickle
+from functools import partial
 
 import cloudpickle
 import gymnasium
 import numpy as np
 import pytest
-from gymnasium.wrappers import TimeLimit
+import torch
+from gymnasium.wrappers import TimeLimit, TransformObservation
 from sb3_contrib import MaskablePPO
 from sb3_contrib.common.maskable.utils import get_action_masks, is_masking_supported
+from stable_baselines3 import PPO
 from stable_baselines3.common.monitor import Monitor
-from stable_baselines3.common.vec_env import DummyVecEnv, VecMonitor, VecNormalize
+from stable_baselines3.common.torch_layers import CombinedExtractor
+from stable_baselines3.common.vec_env import DummyVecEnv, VecFrameStack, VecMonitor, VecNormalize
 
-from daifugo_env import Game, IllegalMoveError, Rules
+from daifugo_env import BatchEnv, Game, IllegalMoveError, Rules
 from daifugo_env.arena import arena
+from daifugo_env.encoding.moves import MOVE_SIZE
 from daifugo_env.envs.sb3 import CompiledVecEnv, MenuPolicy, bot_from, make_vec_env
 
 GAMES = 3
@@ -171,3 +176,112 @@ def test_what_cannot_be_seated_is_named():
     wider = Game.from_hands(Rules(jokers=2), ["JK JK 3S", "4S", "5S", "6S"], leader=0).view(0).decision()
     with pytest.raises(ValueError, match="beyond the model's 2368 actions"):
         bot_from(MaskablePPO("MlpPolicy", make_vec_env(2))).act_batch(wider)
+
+
+def briefly_trained(games, policy=MenuPolicy, **policy_kwargs):
+    settings = {"n_steps": 8, "batch_size": 8, "n_epochs": 1, "seed": 0}
+    return MaskablePPO(policy, games, policy_kwargs=policy_kwargs, **settings).learn(16)
+
+
+def logits_of(policy, seen):
+    return policy.get_distribution(policy.obs_to_tensor(seen)[0]).distribution.logits
+
+
+def moves_of(model):
+    step = BatchEnv("standard", 200, seed=0, skip_forced=True, history=2).reset()
+    return bot_from(model, across_rounds=False).act_batch(step).tolist()
+
+
+@pytest.mark.parametrize("scaled", [None, ["observation"], ["moves"], ["history"], "no menu"])
+def test_a_model_that_has_lost_its_scaling_is_refused_until_it_has_it_back(tmp_path, scaled):
+    if scaled == "no menu":
+        new_games = partial(make_vec_env, 2, seed=0)
+        model = briefly_trained(VecNormalize(new_games()), "MlpPolicy")
+    else:
+        new_games = partial(make_vec_env, 2, seed=0, menu=8, history=2)
+        model = briefly_trained(VecNormalize(new_games(), norm_obs_keys=scaled))
+    model.save(tmp_path / "model")
+    model.get_env().save(tmp_path / "scaling.pkl")
+    for games in (None, new_games(), VecNormalize(new_games())):
+        with pytest.raises(ValueError, match=r"VecNormalize.*VecNormalize\.load"):
+            moves_of(MaskablePPO.load(tmp_path / "model", env=games))
+    restored = VecNormalize.load(tmp_path / "scaling.pkl", new_games())
+    assert moves_of(MaskablePPO.load(tmp_path / "model", env=restored)) == moves_of(model)
+
+
+@pytest.mark.parametrize("wrap", [lambda games: games, partial(VecNormalize, norm_obs=False)])
+def test_a_model_whose_observations_were_never_scaled_sits_down_when_loaded(tmp_path, wrap):
+    games = wrap(make_vec_env(2, seed=0, menu=8, history=2))
+    model = briefly_trained(games)
+    model.save(tmp_path / "model")
+    for env in (None, games):
+        assert moves_of(MaskablePPO.load(tmp_path / "model", env=env)) == moves_of(model)
+
+
+@pytest.mark.parametrize(
+    "policy_kwargs",
+    [
+        {"net_arch": []},
+        {"net_arch": {"pi": [8]}},
+        {"net_arch": {"pi": [8, 4], "vf": [6]}, "activation_fn": torch.nn.Tanh, "ortho_init": False},
+        {"share_features_extractor": False, "normalize_images": False},
+        {"optimizer_class": partial(torch.optim.SGD, momentum=0.5), "optimizer_kwargs": {"nesterov": True}},
+    ],
+)
+def test_the_menu_policy_takes_the_usual_arguments_and_keeps_them_in_its_files(tmp_path, policy_kwargs):
+    games = make_vec_env(2, seed=0, menu=8, history=2)
+    model = briefly_trained(games, **policy_kwargs)
+    model.save(tmp_path / "model")
+    model.policy.save(tmp_path / "policy")
+    seen = games.reset()
+    for policy in (MaskablePPO.load(tmp_path / "model").policy, MenuPolicy.load(tmp_path / "policy")):
+        assert torch.equal(logits_of(policy, seen), logits_of(model.policy, seen))
+    if "optimizer_class" in policy_kwargs:
+        assert model.policy.optimizer.defaults["momentum"] == 0.5
+
+
+@pytest.mark.parametrize("order", ["first", "last"])
+def test_under_a_stack_of_frames_the_menu_policy_scores_the_newest_moves(order):
+    games = VecFrameStack(make_vec_env(2, seed=0, menu=8, history=2), 3, order)
+    model = briefly_trained(games)
+    seen = games.reset()
+    logits = logits_of(model.policy, seen)
+    older = np.s_[:, :-8] if order == "first" else np.s_[..., :-MOVE_SIZE]
+    newest = np.s_[:, -8:, -MOVE_SIZE:]
+    for name, part, matters in [
+        ("moves", older, False),
+        ("moves", newest, True),
+        ("observation", np.s_[:, :99], True),
+    ]:
+        changed = copy.deepcopy(seen)
+        changed[name][part] = 1
+        assert torch.equal(logits_of(model.policy, changed), logits) != matters
+    highest = games.unwrapped.observation_space["history"].high[0]
+    assert np.allclose(model.policy.mlp_extractor.history_scale.reshape(-1, len(highest)), 1 / highest)
+    with pytest.raises(ValueError, match="VecFrameStack"):
+        bot_from(model)
+
+
+def with_parts(change, **spaces):
+    single = gymnasium.make("daifugo_env:Daifugo-v1", menu=8)
+    space = gymnasium.spaces.Dict(single.observation_space.spaces | spaces)
+    return TransformObservation(single, change, space)
+
+
+def test_the_menu_policy_reads_a_part_that_a_wrapper_adds():
+    single = with_parts(lambda seen: seen | {"mood": 0}, mood=gymnasium.spaces.Discrete(3))
+    policy = briefly_trained(single).policy
+    seen = single.reset(seed=0)[0]
+    assert not torch.equal(logits_of(policy, seen), logits_of(policy, seen | {"mood": 2}))
+
+
+def test_what_the_menu_policy_cannot_take_is_named():
+    games = make_vec_env(2, menu=8)
+    with pytest.raises(ValueError, match="no features_extractor_class"):
+        briefly_trained(games, features_extractor_class=CombinedExtractor)
+    with pytest.raises(ValueError, match="features_extractor_kwargs"):
+        briefly_trained(games, features_extractor_kwargs={"features_dim": 8})
+    with pytest.raises(ValueError, match="is for sb3_contrib's MaskablePPO"):
+        PPO(MenuPolicy, games)
+    with pytest.raises(ValueError, match='a wrapper has made "moves"'):
+        briefly_trained(with_parts(dict, moves=gymnasium.spaces.Box(0, 1, (8, 5))))
