@@ -38,10 +38,11 @@ class History(NamedTuple):
     transfers: Ints  # the turns at which a card changed hands
     returns: int  # how many of those were in the exchange
     hidden: Ints  # the cards that could be in any hand, a bit set each
+    knows_tribute: bool  # whether the seat was told which of its cards it was paid
 
 
 def history_of(view: View, seed: int) -> tuple[History, Ints]:
-    """With one deal that fits it."""
+    """Lay out the round that a view has followed, and return it with one deal that fits it."""
     game = view.sample_game(seed)
     actions = np.array([move.action for move in game.moves], np.int64)
     states = np.tile(state_row(game.at(0)), (len(actions) + 1, 1))
@@ -57,7 +58,10 @@ def history_of(view: View, seed: int) -> tuple[History, Ints]:
     if (now := fields_of(states[-1])).dethroned == view.seat:  # it knows what it lost
         unseen -= common(unseen, int(deal[view.seat] - now.played[view.seat]))
     hidden = np.array([card.bit for card in from_bits(unseen)], np.int64)
-    return History(view.seat, states, actions, transfers, int((phases == EXCHANGE).sum()), hidden), deal
+    returns = int((phases == EXCHANGE).sum())
+    # UECda's server does not mark tribute, so a view under its rules may hold only a guess at it.
+    knows_tribute = not view.rules.uecda
+    return History(view.seat, states, actions, transfers, returns, hidden, knows_tribute), deal
 
 
 @entry
@@ -137,22 +141,42 @@ def could_be_tribute(history: History, deal: Ints, payer: int) -> int:
 
 @compiled
 def ways_to_deal(history: History, deal: Ints) -> float:
-    """The shuffles that lead to it, unscaled."""
-    start, ways = as_state(history.states[0]), 1.0 * is_possible(history, deal)
-    for payer in range(MAX_PLAYERS):
-        tribute, kept = start.tributes[payer], hand_before(history, deal, payer, 0)
-        if count_jokers(kept) == 2 and count_jokers(unseen_by(present(history), history.seat)) == 1:
-            ways /= 2  # in any other hand, either Joker could be the one that has not shown
-        if not tribute:
-            continue
-        could_be_paid = could_be_tribute(history, deal, payer)
-        if history.seat in (payer, receiver_from(start, payer)):
-            ways *= holds(could_be_paid, tribute)
-            if history.seat == payer or not start.rules.uecda:  # whose server does not say which cards it was
-                continue
-        count = count_cards(could_be_paid)
-        ways *= count * (count - 1) // 2 if count_cards(tribute) == 2 else count
+    """Return the weight that a chain must give a deal, so as to draw it as often as the shuffle does.
+
+    It counts the shuffles that lead to the deal, unscaled, as if two Jokers could be told apart: they can
+    lie in two hands in two ways, and in one hand in only one.
+    """
+    ways = 1.0 * is_possible(history, deal)
+    for seat in range(MAX_PLAYERS):
+        ways *= _ways_to_pay(history, deal, seat)
+        if count_jokers(hand_before(history, deal, seat, 0)) == 2:
+            ways /= 2
+        # A swap can take either Joker from a hand that still hides both, which already halves its chance.
+        if seat != history.seat and count_jokers(deal[seat] - present(history).played[seat]) == 2:
+            ways *= 2
     return ways
+
+
+@compiled
+def _ways_to_pay(history: History, deal: Ints, payer: int) -> float:
+    """Count the choices of the receiver's cards that could have been this seat's tribute, or 1 for none."""
+    start = as_state(history.states[0])
+    tribute = start.tributes[payer]
+    if not tribute:
+        return 1.0
+    could_be_paid = could_be_tribute(history, deal, payer)
+    is_receiver = history.seat == receiver_from(start, payer)
+    took_part = is_receiver or history.seat == payer
+    if took_part and not holds(could_be_paid, tribute):
+        return 0.0
+    if took_part and (history.knows_tribute or not is_receiver):
+        ways = count_jokers(could_be_paid) if count_jokers(tribute) == 1 else 1
+    else:
+        count = count_cards(could_be_paid)
+        ways = count * (count - 1) // 2 if count_cards(tribute) == 2 else count
+    # A payer who kept a Joker was dealt both. That is one shuffle, whichever of them it paid.
+    kept_a_joker = count_jokers(hand_before(history, deal, payer, 0)) > 0
+    return ways / 2 if kept_a_joker else 1.0 * ways
 
 
 @compiled

@@ -25,6 +25,7 @@ from .history import (
     hand_before,
     holder_of,
     is_seen,
+    present,
     receiver_from,
     transfer_of,
     ways_to_deal,
@@ -36,6 +37,7 @@ SWAPS_A_CARD = 8  # between two deals, which leaves them all but independent
 RESOLUTION = 2**30  # of a random fraction
 CURRENT, PROPOSED = range(2)  # a chain's two rows
 _RETURNS = 3  # the most that an exchange has
+_PARTIAL_DRAW = 4  # in a proposal's stream, whose earlier draws choose the change and accept it
 
 
 def shuffled(history: History, deal: Ints, count: int, rng: np.random.Generator) -> Ints:
@@ -65,32 +67,62 @@ def games_from_deals(view: View, history: History, deals: Ints, rng: np.random.G
 
 @compiled
 def propose(history: History, deal: Ints, key: int) -> int:
-    """Swap two hidden cards, or change which card an unseen transfer was. Returns the seats affected."""
-    changed, transfers = 0, len(history.transfers)
+    """Change a deal a little, at random. Returns the seats whose hands or moves changed, as bits."""
+    transfers = len(history.transfers)
     index = draw(key, 0, 8 * max(transfers, _RETURNS))  # one proposal in eight is about a transfer
     if index < transfers:
-        if is_seen(history, index):
-            return 0
-        # Any card that the receiver had afterwards could have been the one.
-        transfers, receiver = max(index + 1, history.returns), transfer_of(history, index).receiver
-        cards = hand_before(history, deal, receiver, history.transfers[transfers - 1] + 1)
-        for _ in range(draw(key, 1, count_bits(cards))):
-            cards = without_lowest(cards)
-        first, second = min(cards & -cards, ONE_JOKER), deal[TRANSFERS + index]
-    elif len(history.hidden):
-        one, another = draw(key, 1, len(history.hidden)), draw(key, 2, len(history.hidden))
-        first, second = history.hidden[one], history.hidden[another]
-        holder, other = holder_of(history, deal, one), holder_of(history, deal, another)
-        if holder != other and first != second:
-            deal[holder] += second - first
-            deal[other] += first - second
-            changed = (1 << holder) | (1 << other)
-    else:
+        return _change_transfer(history, deal, index, key)
+    return _swap_cards(history, deal, key)
+
+
+@compiled
+def _swap_cards(history: History, deal: Ints, key: int) -> int:
+    """Let two hidden cards change places, in the hands and in the unseen transfers."""
+    if len(history.hidden) == 0:
         return 0
-    for index in range(transfers if first != second else 0):
-        card, transfer = deal[TRANSFERS + index], transfer_of(history, index)
-        if card in (first, second) and not is_seen(history, index):
+    one = draw(key, 1, len(history.hidden))
+    another = draw(key, 2, len(history.hidden))
+    first, second = history.hidden[one], history.hidden[another]
+    changed = 0
+    holder, other = holder_of(history, deal, one), holder_of(history, deal, another)
+    if holder != other and first != second:
+        deal[holder] += second - first
+        deal[other] += first - second
+        changed = (1 << holder) | (1 << other)
+    return changed | _swap_in_transfers(history, deal, first, second, len(history.transfers), key)
+
+
+@compiled
+def _change_transfer(history: History, deal: Ints, index: int, key: int) -> int:
+    """Make an unseen transfer another of the cards that its receiver had afterwards."""
+    if is_seen(history, index):
+        return 0
+    stop = max(index + 1, history.returns)  # the returns count as one exchange
+    cards = hand_before(history, deal, transfer_of(history, index).receiver, history.transfers[stop - 1] + 1)
+    for _ in range(draw(key, 1, count_bits(cards))):
+        cards = without_lowest(cards)
+    card = min(cards & -cards, ONE_JOKER)
+    return _swap_in_transfers(history, deal, card, deal[TRANSFERS + index], stop, key)
+
+
+@compiled
+def _swap_in_transfers(history: History, deal: Ints, first: int, second: int, stop: int, key: int) -> int:
+    """Put each of two cards in the other's place, in the unseen transfers before number `stop`.
+
+    Where two Jokers can be handed over, changing all at once would never lead to that, nor away from it.
+    So half of the swaps of such a Joker change each transfer only by the toss of a coin.
+    """
+    if first == second:
+        return 0
+    has_twin = max(first, second) == ONE_JOKER and present(history).rules.jokers == 2
+    is_partial = has_twin and stop > 1 and draw(key, _PARTIAL_DRAW, 2) == 0
+    changed = 0
+    for index in range(stop):
+        card = deal[TRANSFERS + index]
+        is_spared = is_partial and draw(key, _PARTIAL_DRAW + 1 + index, 2) == 0
+        if card in (first, second) and not is_seen(history, index) and not is_spared:
             deal[TRANSFERS + index] = first + second - card
+            transfer = transfer_of(history, index)
             changed |= (1 << transfer.turn) | (int(transfer.phase == GIVE) << transfer.receiver)
     return changed
 
