@@ -5,6 +5,7 @@ import pickle
 import random
 import sys
 from collections import Counter
+from itertools import count
 
 import numpy as np
 import pyspiel
@@ -15,6 +16,8 @@ from open_spiel.python.algorithms import generate_playthrough, get_all_states
 
 from daifugo_env import Game, Rules, load_bot, spiel
 from daifugo_env.arena import exploitability
+from daifugo_env.spiel.nodes import _drawn_game
+from tests.match.enumeration import misfit, past_of, true_weights
 from training.examples import spiel_cfr, spiel_ismcts
 
 SMALLEST = Rules.preset("mini", ranks=2, blind=4)
@@ -122,8 +125,8 @@ def test_chance_deals_each_allowed_deal_equally_often():
 
     rules = SMALLEST.replace(jokers=1, blind=5, diamond_three_leads=True)
     chances = deals(spiel.load_game(rules).new_initial_state().child(0), 1)
-    count = math.comb(7, 5) * math.comb(4, 2)
-    assert list(chances.values()) == pytest.approx([1 / count] * count)
+    allowed = math.comb(7, 5) * math.comb(4, 2)
+    assert list(chances.values()) == pytest.approx([1 / allowed] * allowed)
     assert all("JK" in deal and "3D" in deal for deal in chances)
 
 
@@ -145,6 +148,37 @@ def test_a_resampled_state_hides_other_cards_and_shows_the_same(name):
             assert (other.current_player(), other.returns()) == (state.current_player(), state.returns())
             differed += str(other) != str(state)
     assert differed > 5
+
+
+@pytest.mark.parametrize(
+    ("jokers", "moves", "place"),
+    [(0, 0, 1), (1, 1, 1), (2, 1, 2)],
+    ids=["others' tribute", "others' return", "a Joker paid"],
+)
+def test_hidden_cards_are_drawn_as_often_as_chance_deals_them(jokers, moves, place):
+    rules = Rules.preset("simple", players=3, rounds=2, ranks=2, jokers=jokers, blind=2)
+    for seed in count():
+        game = Game(rules, seed)
+        while game.round == 0:
+            game.play(game.legal_moves()[-1])
+        if jokers < 2 or str(game.view(game.previous[2]).tribute[0]) == "JK":
+            break
+    for _ in range(moves):
+        game.play(game.legal_moves()[0])
+    seat = game.previous[place]
+    state, rng = spiel.state_from(game.view(seat), seed=0), random.Random(0)
+    samples = [past_of(state.resample_from_infostate(seat, rng.random).node.game) for _ in range(400)]
+    assert misfit(samples, true_weights(game, seat)) < 4
+
+
+def test_a_receiver_under_uecda_s_rules_knows_its_tribute():
+    def last_hand(game):
+        return game.hand(4)
+
+    hands = ["7S 8S 9S TS JS", "6H", "5D", "QC", "3H KH 2H"]
+    game = Game.from_hands("uecda", hands, leader=0, previous=range(5), exchange=True)
+    samples = [last_hand(_drawn_game(game.view(0), seed)) for seed in range(200)]
+    assert misfit(samples, true_weights(game, 0), last_hand) < 4
 
 
 def test_a_match_of_ours_can_be_joined_at_any_turn_and_pays_the_same():
