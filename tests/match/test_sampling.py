@@ -31,6 +31,11 @@ ROUNDS = {
     "two gifts": ({"tribute": 0}, "7S 7H X 4S 5S, Y KS, 3S", "7S 7H, pick X, pick 4S"),
     "a gift given on": ({"tribute": 0}, "7S X 4S, 7H Y, 9S, 3S", "7S, pick X, 7H, pick X"),
     "a dethroning": ({"dethroning": True, "tribute": 0}, "4S X 5S, 6S, Y KS, 3S 9S", "4S, 6S"),
+    "a bomb after a dethroning": (
+        {"dethroning": True, "queen_bomber": True, "tribute": 0, "blind": 1},
+        "4S KS X, 6S, QS 5S, 3S Y, 9S",
+        "4S, 6S, QS, name K",
+    ),
 }
 
 

@@ -57,6 +57,9 @@ def history_of(view: View, seed: int) -> tuple[History, Ints]:
         deal[receivers[turn]] += card
     if (now := fields_of(states[-1])).dethroned == view.seat:  # it knows what it lost
         unseen -= common(unseen, int(deal[view.seat] - now.played[view.seat]))
+    elif now.dethroned != NOBODY and now.rules.blind:  # a rank bombed after the fall may be in either
+        out_of_play = int(deal[BLIND] + deal[now.dethroned] - now.played[now.dethroned])
+        unseen += out_of_play & int(now.bombed & ~now.bombed_before_fall)
     hidden = np.array([card.bit for card in from_bits(unseen)], np.int64)
     returns = int((phases == EXCHANGE).sum())
     # UECda's server does not mark tribute, so a view under its rules may hold only a guess at it.
@@ -116,7 +119,10 @@ def hand_before(history: History, deal: Ints, seat: int, turn: int) -> int:
 @compiled
 def is_possible(history: History, deal: Ints) -> bool:
     """Whether every card was where the seat saw it, and where it was handed to."""
-    possible = (deal[BLIND] & ~may_be_blind(present(history))) == 0
+    now = present(history)
+    possible = (deal[BLIND] & ~may_be_blind(now)) == 0
+    for seat in range(MAX_PLAYERS if now.bombed else 0):
+        possible &= seat == now.dethroned or (deal[seat] - now.played[seat]) & now.bombed == 0
     for index in range(len(history.transfers)):
         hand = hand_before(history, deal, transfer_of(history, index).receiver, history.transfers[index] + 1)
         possible &= holds(hand, deal[TRANSFERS + index])
