@@ -169,8 +169,8 @@ def _shapes_read_by(model: Any) -> dict[str, tuple[int, ...]]:
     """Return the shape of each part of the model's observations, if they are the environment's own."""
     space = model.observation_space
     parts = space.spaces if isinstance(space, spaces.Dict) else {"observation": space}
-    shapes = {name: part.shape for name, part in parts.items()}
-    plain = {"observation": (OBSERVATION_SIZE,)}
+    shapes = {name: part.shape or () for name, part in parts.items()}
+    plain: dict[str, tuple[int, ...]] = {"observation": (OBSERVATION_SIZE,)}
     if "moves" in shapes:
         plain["moves"] = (int(model.action_space.n), MOVE_SIZE)
     if shapes.get("history"):
