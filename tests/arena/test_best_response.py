@@ -5,9 +5,11 @@ import pytest
 
 from daifugo_env import Move, Rules
 from daifugo_env.arena import exploitability
-from daifugo_env.arena.exact.best_response import Strategy, best_response
+from daifugo_env.arena.exact.best_response import best_response
+from daifugo_env.arena.exact.strategy import Strategy
 from daifugo_env.arena.exact.tree import all_deals
-from tests.arena.players import DrawsInBatches, Moody, draws_from_globals
+from daifugo_env.runners.seating import Entrant, name_of
+from tests.arena.players import DrawsInBatches, Eager, Locked, Moody, draws_from_globals
 
 TWO_EACH, SMALLEST = Rules.preset("mini", blind=8), Rules.preset("mini", ranks=2, blind=4)
 
@@ -68,28 +70,189 @@ def test_a_bot_that_plays_by_its_seat_is_solved_in_both():
 
 
 def test_a_bot_gets_its_history_and_no_hidden_card():
-    seen = []
-
     class Uncopied:
-        lock = threading.Lock()  # so that it is this `seen` that the bots fill
+        def __init__(self):
+            self.lock = threading.Lock()  # so that it is this `seen` that the bot fills
+            self.seen = set()
 
-    class Remembering(Uncopied):
+    class Batched(Uncopied):
         history = 3
 
         def act_batch(self, decisions):
             assert not hasattr(decisions, "state")
-            seen.extend(map(bytes, decisions.history))
+            self.seen.update(map(bytes, decisions.history))
             return Strongest().act_batch(decisions)
 
-    class Watching(Uncopied):
+    class Viewing(Uncopied):
         def act(self, view):
-            seen.remove(bytes(view.tokens(3)))
+            if len(view.legal_actions()) > 1:
+                self.seen.add(bytes(view.tokens(3)))
             return strongest(view.legal_actions())
 
-    exploitability(Remembering(), SMALLEST)
-    assert len(set(seen)) > 1
-    exploitability(Watching(), SMALLEST)
-    assert seen == []
+    batched, viewing = Batched(), Viewing()
+    exploitability(batched, SMALLEST)
+    exploitability(viewing, SMALLEST)
+    assert len(batched.seen) > 1
+    assert batched.seen == viewing.seen
+
+
+def tiring(legal, is_fresh):
+    """The bots below make their lowest play at their first choice, and after it pass when they can."""
+    return min((action for action in legal if action or not is_fresh), default=0)
+
+
+def each_legal(decisions):
+    return np.split(decisions.legal, decisions.offsets[1:-1])
+
+
+class Reading:
+    """Needs no memory, since its view has the round's moves."""
+
+    stateless = True
+
+    def act(self, view):
+        has_played = any(turn.seat == view.seat and turn.move.cards for turn in view.history)
+        return tiring(view.legal_actions(), not has_played)
+
+
+class Counting:
+    def __init__(self):
+        self.turns = 0
+        self.choices = 0
+
+    def act(self, view):
+        assert self.turns == sum(turn.seat == view.seat for turn in view.history)  # forced moves too
+        self.turns += 1
+        self.choices += len(view.legal_actions()) > 1
+        return tiring(view.legal_actions(), self.choices == 1)
+
+
+class Quiet:
+    """After its first play, one object would play every match alike."""
+
+    is_fresh = True
+
+    def act(self, view):
+        move = tiring(view.legal_actions(), self.is_fresh)
+        self.is_fresh &= move == 0
+        return move
+
+
+class Noticing:
+    """Takes a view for a new match unless it follows on from the last."""
+
+    last = None
+
+    def act(self, view):
+        own_turns = [index for index, turn in enumerate(view.history) if turn.seat == view.seat]
+        follows = bool(own_turns) and self.last == view.history[: own_turns[-1]]
+        self.last = view.history
+        return tiring(view.legal_actions(), not follows)
+
+
+class Recurrent:
+    def __init__(self):
+        self.met = set()
+
+    def act_batch(self, decisions):
+        episodes = decisions.episode_ids.tolist()
+        assert (np.diff(decisions.offsets) > 1).all()
+        are_fresh = [episode not in self.met for episode in episodes]
+        self.met.update(episodes)
+        return np.array(list(map(tiring, each_legal(decisions), are_fresh)))
+
+
+class RecurrentStating(Recurrent):
+    def probabilities(self, decisions):
+        return decisions.legal == self.act_batch(decisions)[decisions.owners]
+
+
+class Forgetful:
+    """Takes every position for one of the same match."""
+
+    is_fresh = True
+
+    def act_batch(self, decisions):
+        moves = [tiring(legal, self.is_fresh) for legal in each_legal(decisions)]
+        self.is_fresh = False
+        return np.array(moves)
+
+
+class Watching(Forgetful):
+    """It gets a copy for each match, and one position at a time."""
+
+    def watch(self, view):
+        self.is_fresh = True
+
+
+class WatchingStating(Watching):
+    def probabilities(self, decisions):
+        return decisions.legal == self.act_batch(decisions)[decisions.owners]
+
+
+class OutOfStep(Recurrent):
+    """Its probabilities read a memory that only its moves write."""
+
+    def probabilities(self, decisions):
+        copy = Recurrent()
+        copy.met = self.met.copy()
+        return decisions.legal == copy.act_batch(decisions)[decisions.owners]
+
+
+@pytest.fixture(scope="module")
+def figure_of_tiring():
+    figure = exploitability(Reading(), TWO_EACH)
+    never_tiring = exploitability(lambda observation, mask: tiring(np.flatnonzero(mask), True), TWO_EACH)
+    assert figure > never_tiring + 0.05
+    return figure
+
+
+@pytest.mark.parametrize(
+    "bot", [Counting(), Quiet(), Recurrent(), RecurrentStating(), Watching(), WatchingStating()], ids=name_of
+)
+def test_a_bot_with_a_memory_is_solved_as_it_plays_its_episodes(bot, figure_of_tiring):
+    assert exploitability(bot, TWO_EACH) == pytest.approx(figure_of_tiring)
+
+
+def uncopyable(bot):
+    bot.lock = threading.Lock()
+    return bot
+
+
+@pytest.mark.parametrize(
+    ("bot", "complaint"),
+    [
+        (Forgetful(), "keep it within one episode"),
+        (OutOfStep(), "two different sets of probabilities"),
+        (uncopyable(Noticing()), "If it has a memory, give a factory"),
+        (uncopyable(Watching()), "watches its matches and cannot be copied"),
+    ],
+)
+def test_a_memory_that_no_episode_fixes_is_refused(bot, complaint):
+    with pytest.raises(ValueError, match=complaint):
+        exploitability(bot, TWO_EACH)
+
+
+class Tabular:
+    """Draws its moves and has no memory."""
+
+    def __init__(self):
+        self.rng = np.random.default_rng(0)
+
+    def act(self, view):
+        return self.rng.choice(view.legal_actions())
+
+    def probabilities(self, decisions):
+        return 1 / np.diff(decisions.offsets)[decisions.owners]
+
+
+def test_a_bot_without_a_memory_declares_nothing_and_is_not_copied_for_each_episode(monkeypatch):
+    copies, spawn = [], Entrant.spawn
+    monkeypatch.setattr(Entrant, "spawn", lambda *arguments: copies.append(1) or spawn(*arguments))
+    figure = exploitability(Tabular(), SMALLEST)
+    assert len(copies) == 2
+    assert figure == pytest.approx(exploitability("random", SMALLEST))
+    assert exploitability(Locked(), SMALLEST) == exploitability(Eager(), SMALLEST)
 
 
 @pytest.mark.parametrize(

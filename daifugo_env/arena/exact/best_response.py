@@ -5,28 +5,22 @@ its information states that it can reach. On the way up, the responder takes the
 """
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..._support.arrays import Ints
-from ..._support.seeds import as_seed, derive_seed
-from ...batch.games import Games
-from ...batch.loop import first_illegal
-from ...batch.step import Step, Stepper
+from ..._support.seeds import as_seed
+from ...batch.step import Stepper
 from ...core.actions import ALL_ACTIONS
 from ...core.rules import Rules, as_rules
-from ...encoding.decisions import Decisions
 from ...engine.rewards import place_reward
 from ...engine.state import FIELDS, NOBODY
-from ...match.internal import game_from
-from ...runners.contract import FAULTS, BotFailure, SeatedBot, first_episode
 from ...runners.copies import global_generators_seeded
-from ...runners.seating import Entrant, Player
+from ...runners.seating import Player
+from .strategy import Doubles, Strategy
 from .tree import Positions, all_deals
-
-Doubles = NDArray[np.float64]
 
 # Of the orders in which the dealt cards can be drawn; `mini` has 665,280. No deck within it reaches the
 # Queens, so there is no bomb, and all that a player learns of the other's hand comes from the moves.
@@ -34,10 +28,20 @@ LARGEST_GAME = 1_000_000
 
 
 def exploitability(bot: Player, rules: Rules | str = "mini", *, seed: int | None = 0) -> float:
-    """The mean reward of a best response to the bot, over both seats and both leaders. 0 is unbeatable.
+    """Return the mean reward of a best response to a bot, over every deal, both seats and both leaders.
 
-    A bot with `probabilities(decisions)` is taken at its word. Any other must be deterministic: two copies,
-    seeded from `seed`, are asked in each information state, and it is refused if their moves differ.
+    Each position is shown as the end of an episode, so a bot with a memory is solved as it really plays.
+
+    Args:
+        bot: Any agent. It must be deterministic, unless it has `probabilities(decisions)`.
+        rules: For two players and one round, with a deck that is small enough.
+        seed: For the bot's copies and the global generators.
+
+    Returns:
+        From 0, for a bot that cannot be beaten, to 1, for one that always loses.
+
+    Raises:
+        ValueError: The rules cannot be solved, or the bot answers one position of one episode in two ways.
     """
     rules = as_rules(rules)
     if cause := why_unsolvable(rules):
@@ -62,65 +66,6 @@ def why_unsolvable(rules: Rules) -> str | None:
             f"{size:.3g} orders, and the limit is {LARGEST_GAME:,}; use fewer ranks or more blind cards"
         )
     return None
-
-
-class Strategy:
-    """A bot's chance of making each legal move."""
-
-    def __init__(self, player: Player, rules: Rules, seed: int) -> None:
-        entrant = Entrant(player)
-        self.name = entrant.name
-        self.copies = [entrant.spawn(derive_seed(seed, copy), [rules]) for copy in range(2)]
-        self.mixed = hasattr(self.copies[0].bot, "probabilities")
-        if self.mixed:
-            self.copies[0].read_inputs()
-        self.stepper = Stepper([rules], history=self.copies[0].history)
-
-    def chances(self, positions: Positions) -> Doubles:
-        """For each position's legal moves, one position after another."""
-        ask = self._stated if self.mixed else self._chosen
-        return np.concatenate([[], *(ask(games, step) for games, step in positions.batches(self.stepper))])
-
-    def _stated(self, games: Games, step: Step) -> Doubles:
-        seated = self.copies[0]
-        try:
-            chances = np.asarray(seated.bot.probabilities(seated.shown(*_apart(step))), np.float64)
-        except FAULTS as error:
-            raise BotFailure(self.name, error) from error
-        if chances.shape != step.legal.shape:
-            raise ValueError(
-                f"{self.name} must give {len(step.legal)} probabilities, one for each entry of "
-                f"decisions.legal, not an array of shape {chances.shape}"
-            )
-        totals = np.bincount(step.owners, chances)
-        if (chances < 0).any() or not np.allclose(totals, 1, atol=1e-3):
-            raise ValueError(f"{self.name} must give probabilities from 0 up that sum to 1 in each position")
-        return chances / totals[step.owners]
-
-    def _chosen(self, games: Games, step: Step) -> Doubles:
-        first, second = (self._moves(seated, games, step) for seated in self.copies)
-        if (first != second).any():
-            raise ValueError(
-                f"{self.name} made two different moves in one position, so its strategy is not known: "
-                "give it a method probabilities(decisions), with the chance of each legal move"
-            )
-        return (step.legal == first[step.owners]).astype(np.float64)
-
-    def _moves(self, seated: SeatedBot, games: Games, step: Step) -> Ints:
-        if seated.by_act and not seated.batched:
-            positions = zip(games.rows, games.moves[:, 0].tolist(), step.seat.tolist(), strict=True)
-            views = (game_from(games.rules[0], row, moves, ()).view(seat) for row, moves, seat in positions)
-            return np.array([seated.act(view, 0) for view in views])
-        actions = seated.act_batch(*_apart(step))
-        if (index := first_illegal(games.rows, np.arange(len(actions)), actions)) >= 0:
-            raise ValueError(f"{self.name} chose action {actions[index]}, which is not legal there")
-        return actions
-
-
-def _apart(step: Step) -> tuple[Decisions, NDArray[np.bool_]]:
-    """All of a step's positions, each as an episode of its own."""
-    count = len(step.seat)
-    return replace(step, episode_ids=first_episode() + np.arange(count)), np.ones(count, np.bool_)
 
 
 @dataclass(frozen=True)
@@ -163,12 +108,13 @@ def best_response(strategy: Strategy, deals: Positions, responder: int) -> float
 
 
 def _survey(positions: Positions, responder: int) -> list[Ints]:
-    """The movers, how many legal moves each has, all those moves, and the responder's places."""
+    """Return the movers, how many legal moves each has, all those moves, and the responder's places."""
     place = FIELDS["places"].start + responder
-    parts = [
-        (step.seat, np.diff(step.offsets), step.legal.copy(), games.rows[:, place].copy())
-        for games, step in positions.batches(Stepper([positions.rules]))
-    ]
+    stepper = Stepper([positions.rules])
+    parts = []
+    for batch in positions.batches():
+        games, step = batch.moment(stepper)
+        parts.append((step.seat, np.diff(step.offsets), step.legal.copy(), games.rows[:, place].copy()))
     return [np.concatenate(column) for column in zip(*parts, strict=True)]
 
 

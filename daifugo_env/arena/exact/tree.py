@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import combinations
+from typing import NamedTuple
 
 import numpy as np
 
@@ -21,6 +22,13 @@ from ...match.internal import state_row
 BATCH = 2048  # positions that are replayed at once
 
 
+class Moment(NamedTuple):
+    """Some games after the same number of moves, and what their movers see."""
+
+    games: Games
+    step: Step
+
+
 @dataclass(frozen=True)
 class Positions:
     """Some that are the same number of moves into the round."""
@@ -37,20 +45,26 @@ class Positions:
         moves = np.column_stack([self.moves[parents], actions.astype(np.int16)])
         return replace(self, hands=self.hands[parents], moves=moves)
 
-    def batches(self, stepper: Stepper) -> Iterator[tuple[Games, Step]]:
-        """Each batch's games are overwritten by the next's."""
-        rows = np.empty((BATCH, STATE_SIZE), np.int64)
-        logs = np.empty((BATCH, log_size(self.rules)), np.int64)
+    def batches(self) -> Iterator["Positions"]:
+        """Yield these positions in parts that are small enough to replay at once."""
         for start in range(0, len(self.hands), BATCH):
-            hands, moves = self.hands[start : start + BATCH], self.moves[start : start + BATCH]
-            _replay(self.opening, hands, moves, rows, logs)
-            games = Games.without_past(self.rules, rows[: len(hands)])
-            step = stepper.step(
-                replace(games, logs=logs) if stepper.history else games,
-                np.arange(len(hands)),
-                np.full(len(hands), NO_MOVE),
-            )
-            yield replace(games, moves=moves[:, None]), step
+            yield self.select(np.arange(start, min(start + BATCH, len(self.hands))))
+
+    def moment(self, stepper: Stepper) -> Moment:
+        """Replay the games up to these positions."""
+        count = len(self.hands)
+        rows = np.empty((count, STATE_SIZE), np.int64)
+        logs = np.empty((count, log_size(self.rules)), np.int64)
+        _replay(self.opening, self.hands, self.moves, rows, logs)
+        unlogged = Games.without_past(self.rules, rows)
+        games = replace(unlogged, logs=logs)
+        step = stepper.step(games if stepper.history else unlogged, np.arange(count), np.full(count, NO_MOVE))
+        return Moment(games, step)
+
+    def moments_so_far(self, stepper: Stepper) -> list[Moment]:
+        """Replay the games to each of their turns, from the deal up to these positions."""
+        depths = range(self.moves.shape[1] + 1)
+        return [replace(self, moves=self.moves[:, :depth].copy()).moment(stepper) for depth in depths]
 
 
 def all_deals(rules: Rules, start: int) -> Positions:
