@@ -1,4 +1,8 @@
-"""Copies of a bot, each with its own random numbers: the same draws in every match never average out."""
+"""Copies of a bot, each with its own random numbers: the same draws in every match never average out.
+
+A copy is made by pickling. Classes and functions that can be imported go by name. Those of a script or a
+notebook are copied too, with the globals that they use, so that nothing a copy does reaches the caller.
+"""
 
 import io
 import pickle
@@ -8,13 +12,15 @@ import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
-from types import FunctionType
+from types import CellType, FunctionType, ModuleType
 from typing import Any
 
 import cloudpickle
 import numpy as np
 
 from .._support.seeds import derive_seed
+
+_PASSED_OVER = (int, ())  # what the search for generators gives pickle in place of a part that it skips
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,10 +42,13 @@ class Frozen:
 
     @property
     def portable(self) -> bool:
+        """Whether the shared parts can go to another process too."""
         return all(freeze(part.value) for part in self.shared)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _received, (self.pickled, cloudpickle.dumps(self.shared))  # since a pool's own takes no lambda
+        file = io.BytesIO()
+        _Pickler(file).dump(self.shared)  # since a pool's own pickler takes no lambda
+        return _received, (self.pickled, file.getvalue())
 
 
 def _received(pickled: bytes, shared: bytes) -> Frozen:
@@ -47,7 +56,7 @@ def _received(pickled: bytes, shared: bytes) -> Frozen:
 
 
 def freeze(bot: object) -> Frozen | None:
-    """None if it cannot be copied."""
+    """Take a snapshot of the bot as it is now, or return None if it cannot be copied."""
     file = io.BytesIO()
     pickler = _Freezer(file)
     try:
@@ -60,13 +69,14 @@ def freeze(bot: object) -> Frozen | None:
 
 
 def thaw(frozen: Frozen, seed: int) -> Any:
+    """Make a copy from a snapshot, and reseed the generators inside it."""
     bot, generators = _Thawer(frozen).load()
     _seed_all(generators, seed)
     return bot
 
 
 def reseed(bot: object, seed: int) -> None:
-    """In place, for one that a factory has just made. It need not be able to be copied."""
+    """Reseed the generators inside a bot that a factory has just made. It need not be able to be copied."""
     finder = _InPlaceFinder(io.BytesIO())
     with suppress(Exception):
         finder.dump(bot)
@@ -88,8 +98,8 @@ def _torch_types(*names: str) -> tuple[type, ...]:
     return tuple(getattr(torch, name) for name in names) if torch else ()
 
 
-class _GeneratorFinder(cloudpickle.Pickler):  # type: ignore[misc]
-    """A pickler that notes the random generators that it meets."""
+class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
+    """A pickler that notes the random generators that it meets, and whose classes load as new ones."""
 
     def __init__(self, file: io.BytesIO) -> None:
         super().__init__(file)
@@ -99,10 +109,18 @@ class _GeneratorFinder(cloudpickle.Pickler):  # type: ignore[misc]
     def reducer_override(self, value: object) -> Any:
         if isinstance(value, self._kinds):
             self.generators.append(value)
-        return super().reducer_override(value)
+        reduced = super().reducer_override(value)
+        is_class_by_value = isinstance(value, type) and reduced is not NotImplemented and len(reduced) > 2
+        if not is_class_by_value:
+            return reduced
+        # By its tracking id, cloudpickle would find the caller's own class and overwrite its attributes.
+        make_class, (*definition, _tracking_id, extra), *attributes = reduced
+        return make_class, (*definition, None, extra), *attributes
 
 
-class _Freezer(_GeneratorFinder):
+class _Freezer(_Pickler):
+    """A pickler that sets the shared parts aside."""
+
     def __init__(self, file: io.BytesIO) -> None:
         super().__init__(file)
         self.shared: list[Shared] = []
@@ -123,20 +141,32 @@ class _Thawer(pickle.Unpickler):
         return self._shared[index]
 
 
-class _InPlaceFinder(_GeneratorFinder):
-    """Its bytes are thrown away, so it passes over weights, and over what cannot be pickled."""
+class _InPlaceFinder(_Pickler):
+    """A pickler whose bytes are thrown away, so it passes over weights, and over what cannot be pickled.
+
+    It also passes over the variables of modules and of their classes, which are the caller's.
+    """
 
     def reducer_override(self, value: Any) -> Any:
         with suppress(Exception):
-            if not isinstance(value, (np.ndarray, *_torch_types("Tensor"))):
-                reduced = super().reducer_override(value)
-                is_by_name = isinstance(value, type | FunctionType)
-                return (
-                    value.__reduce_ex__(self.proto)
-                    if reduced is NotImplemented and not is_by_name
-                    else reduced
-                )
-        return int, ()
+            return self._parts_of(value)
+        return _PASSED_OVER
+
+    def _parts_of(self, value: Any) -> Any:
+        if isinstance(value, (np.ndarray, *_torch_types("Tensor"))):
+            return _PASSED_OVER
+        if isinstance(value, CellType):
+            return *_PASSED_OVER, [value.cell_contents]
+        reduced = super().reducer_override(value)
+        if not isinstance(value, type | FunctionType):
+            return value.__reduce_ex__(self.proto) if reduced is NotImplemented else reduced
+        if reduced is NotImplemented:  # It goes by its name.
+            return reduced
+        if "<locals>" not in value.__qualname__:
+            return _PASSED_OVER
+        if isinstance(value, FunctionType):
+            return *_PASSED_OVER, [value.__closure__, value.__defaults__]
+        return reduced
 
 
 @contextmanager
@@ -152,6 +182,24 @@ def global_generators_seeded(seed: int) -> Iterator[None]:
             restore.callback(np.random.set_state, np.random.get_state())
             np.random.seed(seed % 2**32)
             if torch := sys.modules.get("torch"):
+                _seed_accelerators(torch, seed, restore)
                 restore.callback(torch.set_rng_state, torch.get_rng_state())
                 torch.default_generator.manual_seed(seed)
         yield
+
+
+def _seed_accelerators(torch: ModuleType, seed: int, restore: ExitStack) -> None:
+    """Seed each device of the kind that Torch was built for, without starting any."""
+    devices = torch.get_device_module()
+    if devices is torch.cpu:
+        return
+    if devices is torch.mps:  # There is only one, and the host keeps its generator.
+        restore.callback(devices.set_rng_state, devices.get_rng_state())
+        devices.manual_seed(seed)
+        return
+    if devices.is_initialized():
+        restore.callback(devices.set_rng_state_all, devices.get_rng_state_all())
+    else:
+        # Asking for its state would start it. It has drawn nothing, so the caller's own seed is its state.
+        restore.callback(devices.manual_seed_all, torch.initial_seed())
+    devices.manual_seed_all(seed)  # Torch keeps this until a device starts.
