@@ -3,7 +3,7 @@
 import hashlib
 import os
 from array import array
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
@@ -17,10 +17,11 @@ from ..bots.loading import usual_name
 from ..core.rules import Rules
 from ..formats import MATCH
 from ..match.game import Game
-from ..runners.contract import BotFailure
+from ..runners.contract import BotFailure, SeatedBot
 from ..runners.copies import global_generators_seeded
 from ..runners.match import MatchRunner
 from ..runners.seating import Player, check_seats
+from ..runners.sharing import scope_in_arena
 from ..table.saves.match import Match
 from ..table.scenes.scene import seats_for
 
@@ -107,10 +108,13 @@ def bot_matches(entrants: Sequence[Contestant], rules: Rules, matches: int, seed
     for number in range(matches):
         game = Game(rules, derive_seed(seed, _DEALS, number))
         with global_generators_seeded(derive_seed(seed, _GLOBALS, number)):
-            bots = [
-                each.spawn(derive_seed(seed, _BOTS, number, seat), [rules])
-                for seat, each in enumerate(entrants)
-            ]
+            copies: dict[Hashable, SeatedBot] = {}
+            bots = []
+            for seat, entrant in enumerate(entrants):
+                key = entrant, scope_in_arena(entrant.traits).served(number, seat)
+                if key not in copies:
+                    copies[key] = entrant.spawn(derive_seed(seed, _BOTS, number, seat), [rules])
+                bots.append(copies[key])
             try:
                 MatchRunner(game, bots).run()
             except BotFailure as failure:

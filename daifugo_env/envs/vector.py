@@ -29,8 +29,8 @@ from ..match.checking import check_move
 from ..match.game import Game
 from ..runners.batch import BatchRunner
 from ..runners.contract import BotFailure, first_episode
-from ..runners.pools import as_pool, members
-from ..runners.seating import Lineups, Player, Weighted, bots_in, needs_factory, seat_opponents
+from ..runners.pools import as_pool
+from ..runners.seating import Lineups, Player, Weighted, bots_in, check_opponents, seat_opponents
 from .match_env import NOT_RESET, as_options, in_slot, next_seed, starting_game
 from .one_seat import DEFAULT_OPPONENT, LEARNER, OneSeatEnv, Opponents, opponents_by_seat, raise_its_error
 
@@ -60,10 +60,7 @@ def make_vector_env(
     bots = bots_in({0: single.lineup})
     if single.render_mode is None and all(bot.batched for bot in bots):
         return OneSeatVectorEnv(single, count, listed, opponents, limit, mode)
-    given = [player for each in opponents_by_seat(opponents, widest) for player in members(as_pool(each))]
-    for bot in bots:
-        if count > 1 and bot.watches and any(bot.bot is player for player in given):
-            raise needs_factory(bot.name)
+    _check_all_games([opponents] * count, listed)
     makers = [
         partial(_one_game, listed[game % len(listed)], opponents, limit, options) for game in range(count)
     ]
@@ -77,7 +74,19 @@ def _one_game(
     return TimeLimit(single, limit) if limit else single
 
 
+def _check_all_games(by_game: Sequence[Opponents], rules: Sequence[Rules]) -> None:
+    """Check the seats of all games together, since each one-seat environment knows only its own."""
+    tables = (opponents_by_seat(each, rules[game % len(rules)]) for game, each in enumerate(by_game))
+    check_opponents({game: [*map(as_pool, table)] for game, table in enumerate(tables)})
+
+
 class OneByOneVectorEnv(OwnArrays, SyncVectorEnv):
+    def set_attr(self, name: str, values: Any) -> None:
+        if name == "opponents":
+            by_game = values if isinstance(values, list | tuple) else [values] * self.num_envs
+            _check_all_games(by_game, self.get_attr("rules"))
+        super().set_attr(name, values)
+
     def reset(self, *, seed: Any = None, options: dict[str, Any] | None = None) -> tuple[Any, Info]:
         return super().reset(seed=_seed_of_each(seed, self.num_envs), options=options)
 

@@ -52,14 +52,32 @@ def watches(bot: Any) -> bool:
 
 
 def is_stateless(bot: Any) -> bool:
-    """It says so itself: a wrapper that forwards attributes does not speak for its own methods."""
-    declares = inspect.getattr_static(bot, "stateless", None) is not None
-    return declares and bot.stateless is True and not watches(bot)
+    """Whether it declares that it has no memory and no randomness."""
+    return _declares(bot, "stateless")
+
+
+def is_shareable(bot: Any) -> bool:
+    """Whether it declares that it keeps any memory by episode id, and draws afresh at each decision."""
+    return _declares(bot, "shareable") or is_stateless(bot)
+
+
+def _declares(bot: Any, name: str) -> bool:
+    """Whether it says so itself: a wrapper that forwards attributes does not speak for its own methods.
+
+    One that watches has a memory, and its views carry no episode id, so it can declare neither.
+    """
+    is_its_own = inspect.getattr_static(bot, name, None) is not None
+    return is_its_own and getattr(bot, name) is True and not watches(bot)
 
 
 def is_batched(bot: Any) -> bool:
     """Whether it may decide many matches in one call. One that watches could not tell their views apart."""
-    return hasattr(bot, "act_batch") and (is_stateless(bot) or not (has_own_act(bot) or watches(bot)))
+    return hasattr(bot, "act_batch") and (is_shareable(bot) or not (has_own_act(bot) or watches(bot)))
+
+
+def is_asked_by_act(bot: Any) -> bool:
+    """Whether a single position goes to its `act`. A shareable bot's memory needs a batch's episode ids."""
+    return has_own_act(bot) and (is_stateless(bot) or not is_batched(bot))
 
 
 def first_episode() -> int:
@@ -90,10 +108,14 @@ class SeatedBot:
     """A bot that is ready to play under these rules. Whatever it does wrong is a `BotFailure`."""
 
     def __init__(self, bot: Any, name: str, tables: Sequence[Rules], num_actions: int = 0) -> None:
-        self.bot, self.name = bot, name
-        self.by_act, self.batched, self.watches = has_own_act(bot), is_batched(bot), watches(bot)
+        self.bot = bot
+        self.name = name
+        self.by_act = is_asked_by_act(bot)
+        self.batched = is_batched(bot)
+        self.watches = watches(bot)
         self.num_actions = max(num_actions, *(rules.num_actions for rules in tables))
-        self.history, self.across_rounds = 0, False
+        self.history = 0
+        self.across_rounds = False
         if self.batched or not self.by_act:
             self.read_inputs()
         overrides = getattr(bot, "__dict__", {}).keys() & {"act", "act_batch", "score"}

@@ -1,4 +1,4 @@
-"""From whatever a user may seat to bots in their seats, and how many of each there are."""
+"""From whatever a user may seat to bots in their seats. `sharing` says how many of each there are."""
 
 import operator
 import os
@@ -16,22 +16,27 @@ from ..bots.loading import is_factory, load_bot
 from ..core.moves import Move
 from ..core.rules import Rules
 from ..match.view import View
-from .contract import SeatedBot, has_own_act, is_batched, is_stateless, watches
+from . import sharing
+from .contract import SeatedBot, is_shareable, is_stateless, watches
 from .copies import Frozen, freeze, reseed, thaw
 from .pools import Pool, members
+from .sharing import Scope, Traits
 
 PolicyFunction = Callable[[NDArray[Any], NDArray[Any]], SupportsIndex]
 Player = StrPath | Bot | BatchPlayer | PolicyFunction
 Weighted = Mapping[Any, float]  # players, each with its share of the seats
 Lineup = list["SeatedBot | Pool[SeatedBot] | None"]  # by seat. None is the caller's own.
 Lineups = dict[int, Lineup]  # by game
+Tables = Mapping[int, Sequence[Player | Pool[Player] | None]]  # who is to sit in each game, by seat
 
 
 class FunctionBot:
     """Seats a function from observation and action mask to action id."""
 
     def __init__(self, function: PolicyFunction) -> None:
-        self.function, self.stateless = function, is_stateless(function)
+        self.function = function
+        self.stateless = is_stateless(function)
+        self.shareable = is_shareable(function)
 
     def act(self, view: View) -> Move:
         answer = self.function(view.observation(), view.action_mask().astype(bool))
@@ -67,38 +72,34 @@ def name_of(player: Player) -> str:
     return str(getattr(player, "name", None) or getattr(player, "__name__", type(player).__name__))
 
 
-def needs_factory(name: str) -> ValueError:
-    return ValueError(
-        f"{name} cannot be copied, so it can have only one seat. For more, give a factory as "
-        '"module:factory", or declare stateless = True if it has no memory and no randomness'
-    )
-
-
 class Entrant:
     """A source of fresh bots that owe nothing to earlier matches, as the arena and datasets need them."""
 
     def __init__(self, player: Player, name: str | None = None) -> None:
-        self.name, self._bot = str(name or name_of(player)), as_bot(player)
-        self.stateless, self.batched = is_stateless(self._bot), is_batched(self._bot)
-        self.by_act = has_own_act(self._bot)
+        self.name = str(name or name_of(player))
         self.key = _key_of(player)
         self.source = self.key if isinstance(self.key, str) else None  # a name, a file or a factory
+        self._bot = as_bot(player)
+        stateless = is_stateless(self._bot)
         # A weights file is read once, so that a trainer which writes to it meanwhile changes nothing.
-        self._loads = self.source is not None and (is_factory(self.source) or not self.stateless)
-        # If it is not, the caller's own object plays.
-        self.copyable = self.stateless or self._loads or self._frozen is not None
+        self._loads = self.source is not None and (is_factory(self.source) or not stateless)
+        self.traits = Traits.of(self._bot, copyable=stateless or self._loads or self._frozen is not None)
 
     @property
     def portable(self) -> bool:
         """Whether another process can have one."""
         return self._loads or (self._frozen is not None and self._frozen.portable)
 
-    def spawn(self, seed: int, tables: Sequence[Rules], num_actions: int = 0) -> SeatedBot:
-        """A new bot, unless it is stateless or cannot be copied."""
-        if self.copyable and not self.stateless:
-            return SeatedBot(self._new(seed), self.name, tables, num_actions)
+    def load(self) -> None:
+        """Make the first bot in a worker. Torch can be seeded only once the bot has imported it."""
         if self._bot is None:
             self._bot = self._new(0)
+
+    def spawn(self, seed: int, tables: Sequence[Rules], num_actions: int = 0) -> SeatedBot:
+        """Return a bot that is ready to play. It is a new one, unless it is stateless or cannot be copied."""
+        if not self.traits.plays_itself:
+            return SeatedBot(self._new(seed), self.name, tables, num_actions)
+        self.load()
         return SeatedBot(self._bot, self.name, tables, num_actions)
 
     def __getstate__(self) -> dict[str, Any]:
@@ -116,44 +117,59 @@ class Entrant:
 
 
 def check_seats(seats: Sequence[Entrant]) -> None:
-    """Of one match."""
-    alone = [entrant for entrant in seats if not entrant.copyable]
-    for entrant in alone:
-        if sum(other.key == entrant.key for other in alone) > 1:
-            raise needs_factory(entrant.name)
+    """Refuse a match of the arena or a dataset in which a bot with no copy would have several seats."""
+    entrants = {entrant.key: entrant for entrant in seats}
+    for key in sharing.in_several_seats(entrant.key for entrant in seats):
+        if sharing.scope_in_arena(entrants[key].traits) is Scope.NO_COPY:
+            raise sharing.cannot_be_copied(entrants[key].name)
+
+
+def check_opponents(players: Tables) -> None:
+    """Refuse an environment in which an object with no copy would have several seats, in any of its games."""
+    seats = [player for table in players.values() for each in table for player in members(each)]
+    objects = {id(player): player for player in seats if player is not None and not _is_named(player)}
+    for key in sharing.in_several_seats(id(player) for player in seats if id(player) in objects):
+        bot = as_bot(objects[key])
+        if sharing.scope_in_environment(bot, is_named=False) is Scope.NO_COPY:
+            refusal = sharing.cannot_be_copied if watches(bot) else sharing.would_see_several_hands
+            raise refusal(name_of(objects[key]))
 
 
 def seat_opponents(
-    players: Mapping[int, Sequence[Player | Pool[Player] | None]],
-    rng: np.random.Generator,
-    tables: Sequence[Rules],
-    num_actions: int = 0,
+    players: Tables, rng: np.random.Generator, tables: Sequence[Rules], num_actions: int = 0
 ) -> Lineups:
-    """For an environment or the trainer, where game i plays `tables[i % len(tables)]`, match after match."""
+    """Seat the bots of an environment or the trainer, where they stay for match after match.
+
+    Args:
+        players: For each game, who has each seat. None is the caller's own.
+        rng: Gives the bots their seeds.
+        tables: Game i plays `tables[i % len(tables)]`.
+        num_actions: The width of the bots' masks, if it is more than the rules need.
+    """
+    check_opponents(players)
     num_actions = max(num_actions, *(rules.num_actions for rules in tables))
-    shared: dict[tuple[Hashable, int | None], SeatedBot] = {}  # by player, and by seat or None for all
-    uncopied: set[Hashable] = set()
+    scopes: dict[Hashable, Scope] = {}  # by player
+    copies: dict[tuple[Hashable, Hashable], SeatedBot] = {}  # by player, and by what the copy serves
 
     def seated(player: Player, game: int, seat: int) -> SeatedBot:
-        key, name = _key_of(player), name_of(player)
-        if known := shared.get((key, None)) or shared.get((key, seat)):
+        key = _key_of(player)
+        if key in scopes and (known := copies.get((key, scopes[key].served(game, seat)))):
             return known
-        bot, is_named = as_bot(player, seed := int(rng.integers(2**63))), isinstance(key, str)
+        seed = int(rng.integers(2**63))
+        bot = as_bot(player, seed)
         if isinstance(player, BatchBot):
             player.rng = np.random.default_rng(seed)
-        # The caller's own object plays, since self-play updates it meanwhile, unless it has a memory.
-        serves_all = is_stateless(bot) or not (is_named or watches(bot))
-        if serves_all or is_batched(bot):
-            return shared.setdefault(
-                (key, None if serves_all else seat), SeatedBot(bot, name, tables, num_actions)
-            )
-        if not is_named and (frozen := freeze(bot)):
+        if key not in scopes:
+            scopes[key] = sharing.scope_in_environment(bot, _is_named(player))
+        scope = scopes[key]
+        if scope is Scope.ONE_SEAT and not _is_named(player):
+            frozen = freeze(bot)
+            assert frozen
             bot = thaw(frozen, seed)
-        elif key in uncopied:
-            raise needs_factory(name)
-        elif not is_named:
-            uncopied.add(key)
-        return SeatedBot(bot, name, [tables[game % len(tables)]], num_actions)
+        has_one_game = scope in (Scope.ONE_SEAT, Scope.NO_COPY)
+        in_play = [tables[game % len(tables)]] if has_one_game else tables
+        new = copies[key, scope.served(game, seat)] = SeatedBot(bot, name_of(player), in_play, num_actions)
+        return new
 
     def filled(
         player: Player | Pool[Player] | None, game: int, seat: int
@@ -168,17 +184,22 @@ def seat_opponents(
 
 
 def drawn(lineup: Lineup, rng: np.random.Generator) -> list[SeatedBot | None]:
-    """For one match."""
+    """Return the bots of one match, with each pool's seat drawn."""
     return [each.draw(rng) if isinstance(each, Pool) else each for each in lineup]
 
 
 def bots_in(lineups: Lineups) -> list[SeatedBot]:
-    """Each once."""
+    """Return the distinct bots."""
     return list(
         dict.fromkeys(bot for lineup in lineups.values() for each in lineup for bot in members(each) if bot)
     )
 
 
+def _is_named(player: Player) -> bool:
+    """Whether it is a name, a file or a factory, and not an object or a function."""
+    return isinstance(player, str | os.PathLike)
+
+
 def _key_of(player: Player) -> str | int:
-    """The same for the same player."""
+    """Return a key that is the same for the same player."""
     return os.fspath(player) if isinstance(player, str | os.PathLike) else id(player)

@@ -14,6 +14,8 @@ pytestmark = pytest.mark.filterwarnings("ignore:.*is out of date")
 
 
 class Lowest:
+    stateless = True
+
     def act(self, view):
         return view.legal_moves()[0]
 
@@ -58,6 +60,8 @@ def test_a_seed_and_a_copy_repeat_the_bots_too(clone):
 
 def test_an_opponents_illegal_move_is_never_a_forfeit():
     class Stubborn:
+        stateless = True
+
         def act(self, view):
             return Move(2367)
 

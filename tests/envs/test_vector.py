@@ -12,6 +12,8 @@ pytestmark = pytest.mark.filterwarnings("ignore:.*is out of date", "ignore:the m
 
 
 class Lowest:
+    stateless = True
+
     def act(self, view):
         return view.legal_moves()[0]
 

@@ -40,6 +40,18 @@ class Stateless(Both):
     stateless = True
 
 
+class Shareable(Both):
+    shareable = True
+
+
+class Counter(Prepared):
+    """It has `act` alone, and declares nothing."""
+
+    def act(self, view):
+        LOG.append((self, "act", view))
+        return view.legal_moves()[-1]
+
+
 class Watcher(Both):
     def watch(self, view):
         LOG.append((self, "watch", view))

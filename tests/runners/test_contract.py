@@ -119,7 +119,7 @@ def test_one_with_both_methods_is_asked_by_its_own_act(runner, calls):
 
 
 @pytest.mark.parametrize(("runner", "as_factory"), AS_FACTORY_AND_OBJECT)
-@pytest.mark.parametrize("kind", ["Batched", "Scorer"])
+@pytest.mark.parametrize("kind", ["Batched", "Scorer", "Shareable"])
 def test_batches_carry_all_that_a_policy_may_see_and_tell_episodes_apart(kind, runner, as_factory, calls):
     hands = defaultdict(list)
     for played in calls(runner, kind, as_factory):

@@ -1,7 +1,7 @@
 """The arena's unit of work: some deals of the same entrants, each played from every seat.
 
-Each task has new copies of the bots, one for each seat. So no result depends on which worker played what
-before, and no copy sees a deal from two seats.
+Each task has new copies of the bots, as many as `runners.sharing` says. So no result depends on which worker
+played what before.
 """
 
 import traceback
@@ -23,6 +23,7 @@ from ...runners.contract import BotFailure, SeatedBot, first_episode
 from ...runners.copies import global_generators_seeded
 from ...runners.match import MatchRunner
 from ...runners.seating import Lineups, bots_in
+from ...runners.sharing import scope_in_arena
 from ...text.bot import TextBot, Transcript
 from ...text.question import NO_REPLIES, Replies
 from .pairings import Deal
@@ -90,15 +91,17 @@ class Task:
             for deal, outcome in zip(self.deals, played, strict=True)
             for bot_seat in range(deal.pairing.rules.players)
         ]
+        for entrant in self.deals[0].pairing.entrants:
+            entrant.load()
         with global_generators_seeded(derive_seed(self.deals[0].seed, 0, _GLOBALS)):
             play = self._side_by_side if self.deals[0].pairing.side_by_side else self._one_by_one
             return play(matches) or played
 
     def _one_by_one(self, matches: list[PlannedMatch]) -> Failure | None:
-        shared: dict[Hashable, SeatedBot] = {}
+        copies: dict[Hashable, SeatedBot] = {}
         for match in matches:
             game = Game(match.rules, match.deal.cards(match.bot_seat))
-            lineup = self._lineup(match, shared, [match.rules])
+            lineup = self._lineup(match, copies, [match.rules])
             transcript: Transcript = []
             models = text_bots(lineup, transcript if self.keep_games else None)
             try:
@@ -108,8 +111,9 @@ class Task:
             match.played.add(
                 match.bot_seat, [order.index(match.bot_seat) for order in game.orders], game.scores
             )
-            match.played.games += [game] * self.keep_games
-            match.played.transcripts += [transcript] * self.keep_games
+            if self.keep_games:
+                match.played.games.append(game)
+                match.played.transcripts.append(transcript)
             for seat, model in models.items():
                 if seat == match.bot_seat:
                     match.played.replies = match.played.replies.plus(model.replies)
@@ -118,11 +122,11 @@ class Task:
         return None
 
     def _side_by_side(self, matches: list[PlannedMatch]) -> Failure | None:
-        shared: dict[Hashable, SeatedBot] = {}
+        copies: dict[Hashable, SeatedBot] = {}
         tables, everyone = [match.rules for match in matches], np.arange(len(matches))
         in_play = list(dict.fromkeys(tables))
         lineups: Lineups = {
-            index: [*self._lineup(match, shared, in_play)] for index, match in enumerate(matches)
+            index: [*self._lineup(match, copies, in_play)] for index, match in enumerate(matches)
         }
         logged = needs_log(bots_in(lineups))
         games = Games.blank(
@@ -144,28 +148,30 @@ class Task:
         return None
 
     def _lineup(
-        self, match: PlannedMatch, shared: dict[Hashable, SeatedBot], tables: list[Rules]
+        self, match: PlannedMatch, copies: dict[Hashable, SeatedBot], tables: list[Rules]
     ) -> list[SeatedBot | None]:
-        """`shared` collects the bots that serve several of the task's matches."""
-        pairing, lineup = match.deal.pairing, list[SeatedBot | None]()
-        for seat, entrant in enumerate(pairing.by_seat(match.bot_seat, match.deal.seed)):
-            serves: Hashable = entrant
-            if not (entrant.stateless or (entrant.batched and pairing.side_by_side)):
-                serves = object()  # this seat of this match alone
-            elif not entrant.stateless and entrant.copyable:
-                serves = match.bot_seat, seat, entrant
-            if serves not in shared:
-                seed = derive_seed(match.deal.seed, match.bot_seat, seat)
-                shared[serves] = entrant.spawn(seed, tables, self.num_actions)
-            lineup.append(shared[serves])
+        """Return the match's bots by seat. `copies` holds those that the task has made so far."""
+        deal = match.deal
+        lineup: list[SeatedBot | None] = []
+        for seat, entrant in enumerate(deal.pairing.by_seat(match.bot_seat, deal.seed)):
+            scope = scope_in_arena(entrant.traits, deal.pairing.side_by_side)
+            # Each turn of the table has its own copies, or one would see a deal from two seats.
+            key = entrant, scope.served((deal.arena, deal.number), (match.bot_seat, seat))
+            if key not in copies:
+                seed = derive_seed(deal.seed, match.bot_seat, seat)
+                copies[key] = entrant.spawn(seed, tables, self.num_actions)
+            lineup.append(copies[key])
         return lineup
 
 
 def text_bots(lineup: Sequence[SeatedBot | None], transcript: Transcript | None) -> dict[int, TextBot]:
-    """By seat, each counting from nothing and writing to this transcript."""
-    models = {seat: each.bot for seat, each in enumerate(lineup) if each and isinstance(each.bot, TextBot)}
-    for model in models.values():
-        model.replies, model.transcript = NO_REPLIES, transcript
+    """Return each language model under its first seat, counting from nothing and writing to `transcript`."""
+    models: dict[int, TextBot] = {}
+    for seat, each in enumerate(lineup):
+        if each and isinstance(each.bot, TextBot) and each.bot not in models.values():
+            each.bot.replies = NO_REPLIES
+            each.bot.transcript = transcript
+            models[seat] = each.bot
     return models
 
 

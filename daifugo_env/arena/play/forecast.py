@@ -42,7 +42,7 @@ def warn_if_slow(pairings: Sequence[Pairing], workers: int) -> None:
 def _seconds_a_round(pairings: Sequence[Pairing]) -> float:
     """In as many games at once as the bot will decide, with it in seat 0."""
     pairing, deals = pairings[0], next(schedule(pairings))
-    rules, chosen = pairing.rules, np.arange(len(deals) if pairing.entrants[0].batched else 1)
+    rules, chosen = pairing.rules, np.arange(len(deals) if pairing.traits[0].batched else 1)
     bots = [entrant.spawn(seat, [rules]) for seat, entrant in enumerate(pairing.by_seat(0, 0))]
     stepper = Stepper([rules], history=max(bot.history for bot in bots))
     games = Games.blank([rules], len(chosen), stepper.bytes_a_game, first_episode=first_episode())

@@ -13,8 +13,10 @@ from ..._support.seeds import derive_seed
 from ...bots import weights_files
 from ...bots.loading import latest_name
 from ...core.rules import Rules
+from ...runners import sharing
 from ...runners.pools import Pool, as_pool
 from ...runners.seating import Entrant, Player, Weighted, check_seats
+from ...runners.sharing import Traits
 from ...text.bot import TextBot
 from ..results import Identity
 
@@ -117,27 +119,26 @@ class Pairing:
     def has_text_bot(self) -> bool:
         return any(each.is_text for each in self.entrants)
 
-    @property
+    @cached_property
+    def traits(self) -> list[Traits]:
+        return [each.traits for each in self.entrants]
+
+    @cached_property
     def side_by_side(self) -> bool:
         """Whether a task's matches advance together, or one after another."""
-        if self.has_text_bot:  # Its calls overlap only between tasks, and a failure should cost one deal.
-            return False
-        if any(not each.copyable and not each.batched for each in self.entrants):  # it has one seat at a time
-            return False
-        # Single deals share out a slow opponent's work best, so batches must be the only way or everybody's.
-        only_way = any(each.batched and not each.by_act for each in self.entrants)
-        return only_way or all(each.batched for each in self.entrants)
+        # A language model's calls overlap only between tasks, and its failure should cost one deal.
+        return not self.has_text_bot and sharing.can_play_side_by_side(self.traits)
 
     @property
-    def shares_copies(self) -> bool:
-        """Whether one copy of a bot, with its memory and random numbers, plays several deals."""
-        return self.side_by_side and any(each.batched and not each.stateless for each in self.entrants)
+    def is_batch_one_sample(self) -> bool:
+        return sharing.is_batch_one_sample(self.traits, self.side_by_side)
 
     @property
     def task_size(self) -> int:
+        """The most deals that are played together."""
         if not self.side_by_side:
             return 1
-        if not all(each.batched for each in self.entrants):
+        if not all(each.batched for each in self.traits):
             return SMALL_TASK
         return min(max(ROUNDS_IN_A_TASK // self.rules.rounds, SMALL_TASK), LARGEST_TASK)
 
@@ -145,7 +146,7 @@ class Pairing:
     def batch_size(self) -> int:
         """The deals that make one sample. A power of two, so that the batches of two arenas nest."""
         most = min(self.deals // FEWEST_BATCHES, self.task_size, self.largest_batch)
-        return 1 << (most.bit_length() - 1) if most and self.shares_copies else 1
+        return 1 << (most.bit_length() - 1) if most and self.is_batch_one_sample else 1
 
 
 @dataclass(frozen=True)
@@ -161,8 +162,8 @@ class Deal:
         return derive_seed(self.pairing.seed, self.number)
 
     def cards(self, bot_seat: int) -> int:
-        """The seed of that match. A bot that cannot be copied could remember cards, so it gets new ones."""
-        if all(each.copyable for each in self.pairing.entrants):
+        """Return the seed of the match that has the bot in this seat."""
+        if sharing.may_repeat_cards(self.pairing.traits):
             return self.seed
         return derive_seed(self.seed, self.arena, bot_seat, 0)
 
@@ -177,7 +178,7 @@ def schedule(pairings: Sequence[Pairing]) -> Iterator[list[Deal]]:
         arenas = {index: pairing for index, pairing in enumerate(pairings) if pairing.entrants == entrants}
         first = next(iter(arenas.values()))
         size = first.task_size
-        if first.shares_copies:
+        if first.is_batch_one_sample:
             size = first.batch_size * len(arenas) if first.batch_size > 1 else 1
         left = (
             Deal(pairing, index, number) for number in range(first.deals) for index, pairing in arenas.items()

@@ -175,8 +175,9 @@ class Run:
             return
         if self.workers > 1 and self.executor is not None:
             raise ValueError("give workers or an executor, not both")
+        on_threads = isinstance(self.executor, ThreadPoolExecutor)
         for entrant in entrants:
-            if not (entrant.copyable if isinstance(self.executor, ThreadPoolExecutor) else entrant.portable):
+            if not (entrant.traits.copyable if on_threads else entrant.portable):
                 raise ValueError(
                     f"{entrant.name} cannot be pickled, so it cannot be sent to workers; "
                     'use one worker, or name it as "module:factory"'
