@@ -118,7 +118,7 @@ def _puzzle_results(data: Data, path: StrPath) -> Data:
     return data
 
 
-GAME = Format("daifugo-game", 2)
+GAME = Format("daifugo-game", 3)
 MATCH = Format("daifugo-match", 3, _match)  # the table's, which has a game under "game"
 SETTINGS = Format("daifugo-settings", 3, _settings)
 RESULTS = Format("daifugo-results", 3, _results)

@@ -72,4 +72,4 @@ def same_game(game, other):
 
 def as_written_now(stored):
     """A saved game of any version."""
-    return stored | {"version": 2, "rules": Rules.from_dict(stored["rules"]).to_dict()}
+    return stored | {"version": 3, "rules": Rules.from_dict(stored["rules"]).to_dict()}
