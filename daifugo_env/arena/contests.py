@@ -11,8 +11,9 @@ from .._support.files import StrPath
 from .._support.seeds import as_seed
 from ..core.rules import Rules, as_rules
 from ..runners.seating import Player, Weighted
-from .play.pairings import Pairing, Side, told_apart
+from .play.pairings import Pairing
 from .play.run import Run
+from .play.sides import Side, told_apart
 from .results import ArenaResult, ComparisonResult, RoundRobinResult
 
 DEFAULT_ROUNDS = 1600  # for a margin of about 0.05 points
@@ -62,7 +63,10 @@ def arena(
     """
     rules, seed = as_rules(rules), as_seed(seed)
     deals = _count_deals(rules, matches, margin)
-    pairing = Pairing(Side(bot, name), _enter_table(opponent, rules), rules, seed, deals)
+    side = Side(bot, name)
+    table = _enter_table(opponent, rules)
+    told_apart([side], table)
+    pairing = Pairing(side, table, rules, seed, deals)
     return Run(workers, executor, records, progress).play([pairing], lambda arenas: arenas[0], margin)
 
 
@@ -91,7 +95,7 @@ def compare(
         raise ValueError(f"names must be two different names, not {names!r:.60}")
     bots = _enter_all([a, b] if names is None else dict(zip(names, (a, b), strict=True)))
     table = _enter_table(opponent, rules)
-    pairings = [Pairing(bot, table, rules, seed, deals) for bot in bots]
+    pairings = [Pairing(bot, table, rules, seed, deals) for bot in told_apart(bots, table)]
     return Run(workers, executor, records, progress).play(pairings, ComparisonResult, margin)
 
 
@@ -113,9 +117,8 @@ def round_robin(
     """
     rules, seed = as_rules(rules), as_seed(seed)
     deals = _count_deals(rules, matches, margin)
-    pairings = [
-        Pairing(bot, (other,), rules, seed, deals) for bot, other in permutations(_enter_all(bots), 2)
-    ]
+    sides = told_apart(_enter_all(bots))
+    pairings = [Pairing(bot, (other,), rules, seed, deals) for bot, other in permutations(sides, 2)]
     if not pairings:
         raise ValueError("a round robin needs at least two bots")
     return Run(workers, executor, records, progress).play(pairings, RoundRobinResult, margin)
@@ -152,4 +155,4 @@ def _enter_all(bots: Iterable[Player] | Mapping[str, Player]) -> list[Side]:
         raise TypeError(f"a round robin needs a list of bots, not the one name {bots!r}")
     if isinstance(bots, Mapping):
         return [Side(bot, str(name)) for name, bot in bots.items()]
-    return told_apart(map(Side, bots))
+    return [Side(bot) for bot in bots]

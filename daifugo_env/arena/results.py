@@ -1,20 +1,21 @@
 """What a contest found. Every figure follows from the bots' places and wins in each deal."""
 
-import os
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import reduce
-from pathlib import Path
 from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
+from .._support.files import StrPath
+from .._support.outputs import check_not_an_input
 from ..core.mixes import UNSEEN_MIXES
 from ..core.rules import Rules
 from ..text.question import Replies
 from .estimates import Estimate, Measured, Samples, estimate
+from .names import short_names as short_names
 
 Key = TypeVar("Key")
 _MIX_NAMES = {rules: name for name, rules in UNSEEN_MIXES.items()}
@@ -44,6 +45,9 @@ class ArenaResult:
     skipped: tuple[int, ...] = ()  # the numbers of deals that had not finished, though later ones had
     replies: Replies | None = None  # if the bot is a `TextBot`
     opponent_replies: Replies | None = None
+    # These two are of the machine that played, and are never saved.
+    public_names: dict[str, str] = field(default_factory=dict, repr=False, compare=False)  # by name
+    inputs: tuple[str, ...] = field(default=(), repr=False, compare=False)  # the bots' files
 
     @property
     def arenas(self) -> tuple["ArenaResult", ...]:
@@ -238,23 +242,23 @@ def is_complete(result: Result) -> bool:
     return all(arena.deals == arena.planned_deals for arena in result.arenas)
 
 
-def short_names(names: Sequence[str]) -> list[str]:
-    """For publishing: an absolute path keeps only as much of its end as tells it from the others."""
-    paths = {name: Path(name).parts for name in names if os.path.isabs(name) and ".safetensors" in name}
-    kept = 1
-    while len({parts[-kept:] for parts in paths.values()}) < len({*paths.values()}):
-        kept += 1
-    return ["/".join(paths[name][-kept:]) if name in paths else name for name in names]
+def prepared_for(result: Result, path: StrPath) -> Result:
+    """Return the result as it is to be saved there. Raise ValueError if that would replace a bot's file."""
+    check_not_an_input(path, {file for arena in result.arenas for file in arena.inputs})
+    return without_local_paths(result)
 
 
 def without_local_paths(result: Result) -> Result:
-    names = [
-        name for each in result.arenas for who in (each.bot, each.opponent) for name in who.name.split(", ")
-    ]
-    short = dict(zip(names, short_names(names), strict=True))
+    """Return the result with its players' names as saved files have them."""
+    names = [who.name for each in result.arenas for who in (each.bot, each.opponent)]
+    known = {name: public for each in result.arenas for name, public in each.public_names.items()}
+    # A result that was loaded, or put together from several runs, may still have a path among its names.
+    public = dict(zip(names, short_names([known.get(name, name) for name in names]), strict=True))
+    if len(set(public.values())) < len(public):  # Runs that knew nothing of each other chose the same name.
+        public = dict(zip(names, short_names(names), strict=True))
 
     def renamed(who: Identity) -> Identity:
-        return replace(who, name=", ".join(map(short.__getitem__, who.name.split(", "))))
+        return replace(who, name=public[who.name])
 
     arenas = tuple(
         replace(each, bot=renamed(each.bot), opponent=renamed(each.opponent)) for each in result.arenas

@@ -12,8 +12,9 @@ from ..core.mixes import UNSEEN_MIXES
 from ..core.rules import PRESETS, Rules
 from ..runners.seating import Player
 from .play.forecast import warn_if_slow
-from .play.pairings import Pairing, Side
+from .play.pairings import Pairing
 from .play.run import Run
+from .play.sides import Side
 from .results import BenchmarkResult
 
 

@@ -7,8 +7,8 @@ from typing import Annotated
 from tyro.conf import Positional, arg
 
 from ..arena import arena, benchmark, compare, round_robin
-from ..arena.suite import SUITE
-from .evaluation import CONTESTS, ContestFlags, RunFlags, run
+from ..arena.suite import OPPONENTS, SUITE
+from .evaluation import CONTESTS, ContestFlags, RunFlags, files_of_bots, run
 from .flags import parse
 
 
@@ -90,8 +90,5 @@ class BenchmarkFlags:
 
 def run_benchmark(argv: list[str]) -> None:
     flags = parse(BenchmarkFlags, argv, "benchmark")
-    run(
-        partial(benchmark, flags.bot, suite=flags.suite, track=flags.track, deals=flags.deals),
-        flags.run,
-        CONTESTS,
-    )
+    play = partial(benchmark, flags.bot, suite=flags.suite, track=flags.track, deals=flags.deals)
+    run(play, flags.run, CONTESTS, files_of_bots([flags.bot, *OPPONENTS]))

@@ -4,16 +4,19 @@ import os
 import signal
 import sys
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Iterable
 from contextlib import redirect_stdout, suppress
 from dataclasses import dataclass
 from functools import partial
+from itertools import combinations
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from .._support.files import stream_at
+from .._support.files import StrPath, stream_at
+from .._support.outputs import check_not_an_input, is_same_file
 from .._support.terminal import on_stop_signals
 from ..arena import Result, print_result, save_csv, save_json, save_plot
+from ..arena.play.sides import files_of
 from ..arena.reports.plots import check_plot_path
 from . import describe
 from .flags import RuleFlags
@@ -62,14 +65,27 @@ class ContestFlags:
     seed: int = 0
     """Fixes the deals and the bots' random choices."""
 
-    def play(self, contest: Callable[..., Result], *players: object) -> None:
+    def play(self, contest: Callable[..., Result], *sides: str | Collection[str]) -> None:
+        """Run a contest whose first arguments are these: each a bot's name, or a list or pool of names."""
         sizes = {"matches": self.matches, "margin": self.margin}
-        run(partial(contest, *players, self.rules.build(), **sizes, seed=self.seed), self.run, CONTESTS)
+        bots = [bot for side in sides for bot in ([side] if isinstance(side, str) else side)]
+        play = partial(contest, *sides, self.rules.build(), **sizes, seed=self.seed)
+        run(play, self.run, CONTESTS, files_of_bots(bots))
 
 
-def run(contest: Callable[..., Any], flags: RunFlags, reports: Reports) -> None:
-    """Play the contest, then save and print as much of it as has finished, whatever ended it."""
-    outputs = _outputs(flags, reports)
+def files_of_bots(bots: Iterable[str]) -> list[str]:
+    """Return the files that these bots are read from."""
+    return [file for bot in bots for file in files_of(bot)]
+
+
+def run(
+    contest: Callable[..., Any], flags: RunFlags, reports: Reports, inputs: Collection[StrPath] = ()
+) -> None:
+    """Play the contest, then save and print as much of it as has finished, whatever ended it.
+
+    It is refused beforehand if an output would replace one of `inputs`, the files that it reads.
+    """
+    outputs = _outputs(flags, reports, inputs)
     stop: BaseException | None = None
     received: list[int] = []
 
@@ -103,13 +119,19 @@ def run(contest: Callable[..., Any], flags: RunFlags, reports: Reports) -> None:
             raise stop
 
 
-def _outputs(flags: RunFlags, reports: Reports) -> list[Output]:
-    if flags.plot is not None:
-        check_plot_path(flags.plot)
+def _outputs(flags: RunFlags, reports: Reports, inputs: Collection[StrPath]) -> list[Output]:
+    """Return the files that were asked for, each with what saves it, once all are known to be safe."""
     requested = ((reports.json, flags.json), (reports.csv, flags.csv), (save_plot, flags.plot))
     outputs: list[Output] = [(save, path) for save, path in requested if path is not None]
-    if len({os.path.realpath(path) for _, path in outputs}) < len(outputs):
-        raise ValueError("--json, --csv and --plot must name different files")
+    written = [path for _, path in outputs]
+    if flags.records is not None:
+        written.append(flags.records)
+    for path in written:
+        check_not_an_input(path, inputs)
+    if any(is_same_file(one, other) for one, other in combinations(written, 2)):
+        raise ValueError("--json, --csv, --plot and --records must name different files")
+    if flags.plot is not None:
+        check_plot_path(flags.plot)
     for _, path in outputs:
         _prepare(path)
     return outputs

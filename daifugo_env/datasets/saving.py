@@ -105,8 +105,11 @@ def _episodes(
 ) -> Iterator[tuple[Episode, dict[str, Any]]]:
     """With their metadata. It holds no seed, from which the other hands could be worked out."""
     env_for = lru_cache(maxsize=16)(partial(env, **options))
-    for number, (game, players, source) in enumerate(matches):
-        about = {"match": number, "source": source, "rules": json.dumps(game.rules.to_dict())}
-        for seat, player in enumerate(players):
-            if player in kept and (episode := episode_of(env_for(game.rules), game, seat, skip_forced)):
-                yield episode, about | {"seat": seat, "player": player, "players": json.dumps(players)}
+    for number, match in enumerate(matches):
+        rules = match.game.rules
+        about = {"match": number, "source": match.source, "rules": json.dumps(rules.to_dict())}
+        for seat, player in enumerate(match.players):
+            if player not in kept:
+                continue
+            if episode := episode_of(env_for(rules), match.game, seat, skip_forced):
+                yield episode, about | {"seat": seat, "player": player, "players": json.dumps(match.players)}

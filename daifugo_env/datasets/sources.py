@@ -11,12 +11,12 @@ from typing import NamedTuple
 from .._support.files import BadFileError, StrPath
 from .._support.seeds import derive_seed
 from .._support.terminal import printable
-from ..arena.play.pairings import Contestant
-from ..arena.results import short_names
+from ..arena.names import short_names
+from ..arena.play.sides import Contestant
 from ..bots.loading import usual_name
 from ..core.rules import Rules
 from ..formats import MATCH
-from ..match.game import Game
+from ..match.game import Game, load_with_seating
 from ..runners.contract import BotFailure, SeatedBot
 from ..runners.copies import global_generators_seeded
 from ..runners.match import MatchRunner
@@ -32,6 +32,7 @@ class Played(NamedTuple):
     game: Game
     players: list[str]  # by seat
     source: str = ""  # a file's name
+    is_record: bool = False  # of the arena, where the same moves by other players are another match
 
 
 class FoundMatch(NamedTuple):
@@ -43,17 +44,23 @@ class FoundMatch(NamedTuple):
 
 
 def saved_match(source: Path | Game) -> Played:
+    """Read a match, with its players' names as far as its file has them."""
     if isinstance(source, Game):
         return Played(source, [seat.name for seat in seats_for(source.rules.players)])
+    file_name = printable(source.name)
     try:
         match = Match.from_dict(MATCH.read(source))
     except (ValueError, RecursionError) as error:
-        game = Game.load(source)  # which names what is wrong with a file of either format, but for its seats
+        # This names what is wrong with a file of either format, but for a match's seats.
+        game, seating = load_with_seating(source)
         if not isinstance(error, BadFileError):
             raise BadFileError(source, error) from None
-        return saved_match(game)._replace(source=printable(source.name))
+        if seating is None:
+            return saved_match(game)._replace(source=file_name)
+        players = [printable(usual_name(name)) for name in seating.players]
+        return Played(game, players, file_name, is_record=True)
     players = [usual_name(seat.level) or seat.name for seat in match.seats]
-    return Played(match.game, players, printable(source.name))
+    return Played(match.game, players, file_name)
 
 
 def distinct_matches(given: Iterable[StrPath | Game]) -> list[FoundMatch]:
@@ -63,10 +70,12 @@ def distinct_matches(given: Iterable[StrPath | Game]) -> list[FoundMatch]:
     """
     found: dict[bytes, FoundMatch] = {}  # by its opening and then its moves
     for each in given:
-        for source, (game, players, _) in _matches_in(each):
-            opening = hashlib.sha256(repr(game.at(0).to_dict()).encode()).digest()
+        for source, played in _matches_in(each):
+            game = played.game
+            start = game.at(0).to_dict(), played.players if played.is_record else None
+            opening = hashlib.sha256(repr(start).encode()).digest()
             moves = array("H", [move.action for move in game.moves]).tobytes()
-            found.setdefault(opening + moves, FoundMatch(source, game.rules, players))
+            found.setdefault(opening + moves, FoundMatch(source, game.rules, played.players))
     earlier = {key for key, following in pairwise(sorted(found)) if following.startswith(key)}
     return [saved for key, saved in found.items() if key not in earlier]
 

@@ -188,7 +188,15 @@ class Game(Position):
 
     @classmethod
     def load(cls, path: StrPath) -> "Game":
-        """From `save`, or the `match.json` of `daifugo play`."""
+        """Open a file from `save`, one of the arena's records, or a match of `daifugo play`.
+
+        Raises:
+            BadFileError: The file is damaged, foreign, newer or against the rules.
+        """
+        return cls._load(path)[0]
+
+    @classmethod
+    def _load(cls, path: StrPath) -> tuple["Game", records.Seating | None]:
         try:
             data = GAME.read(path)
         except BadFileError as error:
@@ -196,9 +204,15 @@ class Game(Position):
                 raise
             data = MATCH.read(path).get("game", {})
         try:
-            return cls.from_dict(data)
+            game = cls.from_dict(data)
+            return game, records.Seating.from_dict(data, game.rules)
         except (ValueError, RecursionError) as error:
             raise BadFileError(path, error) from None
 
     def __repr__(self) -> str:
         return f"<Game {self._rules.name}, round {self.round + 1} of {self._rules.rounds}, {self.phase}>"
+
+
+def load_with_seating(path: StrPath) -> tuple[Game, records.Seating | None]:
+    """Open a file as `Game.load` does, and also return who played, if it says."""
+    return Game._load(path)

@@ -2,6 +2,7 @@
 
 from typing import Any, NamedTuple
 
+from .._support.arguments import as_count
 from .._support.seeds import as_seed
 from ..core.cards import from_bits, parse_cards, to_bits, write_cards
 from ..core.rules import Rules
@@ -12,6 +13,25 @@ from .opening import Opening
 class RecordedRound(NamedTuple):
     hands: list[int]  # as dealt
     moves: list[str]
+
+
+class Seating(NamedTuple):
+    """Who played a saved game, if its file says so."""
+
+    players: tuple[str, ...]  # their names, by seat
+    seat: int  # of the one that the file is about, such as the bot that the arena scored
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"players": list(self.players), "seat": self.seat}
+
+    @classmethod
+    def from_dict(cls, data: dict[str, Any], rules: Rules) -> "Seating | None":
+        if "players" not in data:
+            return None
+        players = _texts(data, "players")
+        if len(players) != rules.players or not all(players):
+            raise ValueError(f'"players" must list {rules.players} names')
+        return cls(tuple(players), as_count(data.get("seat"), '"seat"', 0, rules.players - 1))
 
 
 class Record(NamedTuple):

@@ -36,7 +36,7 @@ def games_in(folder):
 @pytest.mark.parametrize("opponent", ["heuristic", Moody()])
 def test_batches_play_the_very_games_that_single_copies_do(preset, opponent, tmp_path):
     rules = Rules.preset(preset, rounds=2)
-    settings = {"rules": rules, "matches": 2 * rules.players}
+    settings = {"rules": rules, "matches": 2 * rules.players, "name": "mine"}
     single = arena(Singly(Highest()), opponent, records=tmp_path / "single", **settings)
     assert arena(Highest(), opponent, records=tmp_path / "batch", **settings).places == single.places
     assert games_in(tmp_path / "batch") == games_in(tmp_path / "single")

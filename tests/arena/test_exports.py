@@ -3,6 +3,7 @@ import io
 import json
 import sys
 from dataclasses import replace
+from importlib import metadata
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -19,6 +20,7 @@ from daifugo_env.arena import (
     save_json,
     save_plot,
 )
+from daifugo_env.arena.play.run import versions
 from daifugo_env.arena.results import Identity
 
 SAMPLES = Path(__file__).parent.parent / "samples"
@@ -51,6 +53,15 @@ def test_a_published_result_can_be_played_again_from_its_file():
     again = arena(published.bot.name, published.opponent.name, published.rules, matches=published.matches)
     assert replace(again, versions=published.versions) == published
     assert again.versions["daifugo-env"] == __version__
+
+
+def test_a_clone_that_is_not_installed_saves_its_version(monkeypatch):
+    def not_installed(name):
+        raise metadata.PackageNotFoundError(name)
+
+    monkeypatch.setattr(metadata.Distribution, "from_name", not_installed)
+    versions.cache_clear()
+    assert arena("easy", "easy", matches=1).versions["daifugo-env"] == __version__
 
 
 def test_the_formats_are_those_of_the_latest_samples(tmp_path):

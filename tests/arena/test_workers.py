@@ -1,14 +1,19 @@
 import random
+import sys
+import threading
+import time
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from functools import partial
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
 from daifugo_env import Rules
 from daifugo_env.arena import BotError, Interrupted, arena, round_robin
-from daifugo_env.arena.play import pairings
+from daifugo_env.arena.play import pairings, workers
 from daifugo_env.runners.copies import freeze, thaw
+from daifugo_env.text import TextBot
 from tests.arena import players
 
 QUICK = Rules.preset("standard", rounds=1)
@@ -70,14 +75,81 @@ def test_a_failure_cancels_what_an_executor_has_not_begun(tmp_path):
     class OnlyTheFirst(Executor):
         def submit(self, task):
             futures.append(future := Future())
-            if len(futures) == 1:
-                future.set_result(task())
+            if len(futures) == 5:
+                futures[0].set_result(task())
             return future
 
     futures = []
     with pytest.raises(BotError, match="AlwaysPasses"):
         arena(players.AlwaysPasses(), "random", QUICK, executor=OnlyTheFirst(), records=tmp_path)
-    assert {future.cancelled() for future in futures[1:]} == {True}
+    assert [future.cancelled() for future in futures[1:]] == [True] * 4
+
+
+class Model:
+    """It fails once every thread is in a call, and answers the others only when it is told to."""
+
+    def __init__(self, threads):
+        self.all_asked = threading.Barrier(threads, timeout=60)
+        self.may_fail = threading.Event()
+        self.may_answer = threading.Event()
+        self.calls = []
+
+    def __call__(self, messages):
+        self.calls.append(messages)
+        if not self.may_answer.is_set():
+            if self.all_asked.wait() == 0:
+                assert self.may_fail.wait(60)
+                raise ConnectionError("429 Too Many Requests")
+            assert self.may_answer.wait(60)
+        return ""
+
+
+def test_when_a_model_fails_on_threads_nothing_new_starts_and_all_else_is_kept(tmp_path, monkeypatch):
+    class Stepped(workers.InOrder):
+        """Has the model fail when all deals are queued, and go on when the failure has been noticed."""
+
+        def _next(self):
+            model.may_fail.set()
+            return super()._next()
+
+        def _stop_if_failed(self, future):
+            super()._stop_if_failed(future)
+            model.may_answer.set()
+
+    model = Model(threads=4)
+    monkeypatch.setattr(workers, "InOrder", Stepped)
+    with ThreadPoolExecutor(4) as threads, pytest.raises(BotError, match="429") as caught:
+        arena(TextBot(model, retries=0), "heuristic", QUICK, executor=threads, records=tmp_path)
+    result = caught.value.result
+    assert (result.deals, result.replies.calls) == (3, len(model.calls) - 1)
+    assert len(list(tmp_path.glob("*.transcript.json"))) == 3 * 4
+
+
+def test_when_a_model_fails_in_a_worker_the_other_s_deal_is_kept(tmp_path):
+    def complete(messages):
+        """The first worker to ask fails, but only once the second has asked too."""
+        first, second = tmp_path / "first", tmp_path / "second"
+        if not second.exists():
+            try:
+                first.mkdir()
+            except FileExistsError:
+                second.mkdir()
+                return ""
+            while not second.exists():
+                time.sleep(0.01)
+            raise ConnectionError("429 Too Many Requests")
+        return ""
+
+    with pytest.raises(BotError, match="429") as caught:
+        arena(TextBot(complete, retries=0), "heuristic", QUICK, workers=2, records=tmp_path)
+    assert caught.value.result.deals >= 1
+
+
+def test_windows_gets_no_more_workers_than_it_allows(monkeypatch):
+    monkeypatch.setattr(workers, "_in_processes", lambda count: count)
+    assert workers.working(64, None) == (61 if sys.platform == "win32" else 64)
+    monkeypatch.setattr(workers, "sys", SimpleNamespace(platform="win32"))
+    assert (workers.working(64, None), workers.working(8, None)) == (61, 8)
 
 
 def test_a_worker_that_dies_is_reported_with_the_finished_deals():

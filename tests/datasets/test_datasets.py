@@ -163,6 +163,13 @@ def test_bad_input_takes_one_line_and_changes_nothing(words, message, tmp_path, 
     assert sorted(tmp_path.rglob("*")) == before
 
 
+def test_only_finds_a_bot_in_the_arena_s_records_even_where_its_games_are_all_alike(tmp_path):
+    arena("heuristic", "heuristic", Rules(rounds=1), matches=4, name="mine", records=tmp_path / "records")
+    dataset = save_dataset(ID, tmp_path / "records", only="mine")
+    assert about(dataset, "seat") == [0, 1, 2, 3]
+    assert json.loads(about(dataset, "players")[1]) == ["heuristic", "mine", "heuristic", "heuristic"]
+
+
 def test_a_bot_that_fails_is_named_and_leaves_no_draft(minari_folder):
     def always_passes(observation, mask):
         return 0

@@ -6,6 +6,7 @@ import pytest
 from helpers import as_written_now, played, random_rules, same_game
 
 from daifugo_env import BadFileError, Game, Rules
+from daifugo_env.match.game import load_with_seating
 
 SAMPLE = Path(__file__).parents[1] / "samples" / "game-v1.json"
 
@@ -27,6 +28,13 @@ def test_the_second_format_opens():
     game = Game.load(SAMPLE.with_name("game-v2.json"))
     assert (game.rules.ranks, game.orders, game.turn, len(game.moves)) == (11, [[1, 0]], 1, 30)
     assert " ".join(map(str, game.at(0).blind)) == "5D 8H 8D"
+
+
+def test_the_third_format_opens_with_its_players():
+    game, seating = load_with_seating(SAMPLE.with_name("game-v3.json"))
+    assert (game.rules.name, game.turn) == ("mini", None)
+    assert seating == (("random-v0", "はな"), 1)
+    assert load_with_seating(SAMPLE)[1] is None
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
@@ -52,7 +60,10 @@ def first_round(**changes):
         (lambda: b"hello", "not valid JSON"),
         (lambda: b"[1, 2]", "not a daifugo-game file"),
         (lambda: b"[" * 200_000, "nested too deeply"),
-        (lambda: edited(version=3), "newer daifugo-env"),
+        (lambda: edited(version=4), "newer daifugo-env"),
+        (lambda: edited(players=["a", "b"], seat=0), '"players" must list 4 names'),
+        (lambda: edited(players=[1, 2, 3, 4], seat=0), "must be text"),
+        (lambda: edited(players=list("abcd"), seat=4), '"seat" must be'),
         (lambda: edited(seed=1), "does not follow from the seed"),
         (lambda: edited(seed="7"), '"seed" is missing'),
         (lambda: edited(rules={"players": 9}), "players must be"),

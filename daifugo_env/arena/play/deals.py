@@ -6,7 +6,7 @@ played what before.
 
 import traceback
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -18,6 +18,7 @@ from ...core.rules import MAX_PLAYERS, Rules
 from ...engine.state import FIELDS
 from ...match.game import Game
 from ...match.internal import Past
+from ...match.records import Seating
 from ...runners.batch import BatchRunner, needs_log
 from ...runners.contract import BotFailure, SeatedBot, first_episode
 from ...runners.copies import global_generators_seeded
@@ -40,6 +41,7 @@ class Failure:
     seat: int | None
     traceback: str
     game: Game  # stopped before the move
+    seating: Seating | None = None
 
     @classmethod
     def of(cls, failure: BotFailure, game: Game, detail: str = "") -> "Failure":
@@ -72,6 +74,12 @@ class PlannedMatch(NamedTuple):
     @property
     def rules(self) -> Rules:
         return self.deal.pairing.rules
+
+    def failed(self, fault: BotFailure, game: Game, detail: str = "") -> Failure:
+        """Return a bot's fault in this match, whose record is then about the seat at fault."""
+        failure = Failure.of(fault, game, detail)
+        names = self.deal.pairing.seating(self.bot_seat, self.deal.seed).players
+        return replace(failure, seating=Seating(names, failure.seat or 0))
 
 
 @dataclass(frozen=True)
@@ -107,7 +115,7 @@ class Task:
             try:
                 MatchRunner(game, lineup).run()
             except BotFailure as failure:
-                return Failure.of(failure, game)
+                return match.failed(failure, game)
             match.played.add(
                 match.bot_seat, [order.index(match.bot_seat) for order in game.orders], game.scores
             )
@@ -177,8 +185,9 @@ def text_bots(lineup: Sequence[SeatedBot | None], transcript: Transcript | None)
 
 def _traced(failure: BotFailure, matches: list[PlannedMatch], games: Games, num_actions: int) -> Failure:
     """A batch has failed as a whole. To name a position, a new copy of the bot is shown each alone."""
+    first = failure.games[0]
     if len(failure.games) == 1:
-        return Failure.of(failure, games.whole_match(failure.games[0]))
+        return matches[first].failed(failure, games.whole_match(first))
     for index in failure.games:
         game, match = games.whole_match(index), matches[index]
         seat = game.turn or 0
@@ -188,6 +197,6 @@ def _traced(failure: BotFailure, matches: list[PlannedMatch], games: Games, num_
         try:
             bot.act_in(game, seat, first_episode(), Past(game, bot.history) if bot.across_rounds else None)
         except BotFailure as alone:
-            return Failure.of(alone, game)
+            return match.failed(alone, game)
     detail = f" on a batch of {len(failure.games)}, but on no position alone. The first was"
-    return Failure.of(failure, games.whole_match(failure.games[0]), detail)
+    return matches[first].failed(failure, games.whole_match(first), detail)

@@ -1,81 +1,26 @@
 """Who plays whom on which deals, and which deals are played together. None of it depends on the workers."""
 
-import hashlib
 import heapq
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
 
-import numpy as np
-
 from ..._support.seeds import derive_seed
-from ...bots import weights_files
 from ...bots.loading import latest_name
 from ...core.rules import Rules
+from ...match.records import Seating
 from ...runners import sharing
-from ...runners.pools import Pool, as_pool
-from ...runners.seating import Entrant, Player, Weighted, check_seats
+from ...runners.seating import check_seats
 from ...runners.sharing import Traits
-from ...text.bot import TextBot
 from ..results import Identity
+from .sides import Contestant, numbered_weights
+from .sides import Side as Side
+from .sides import told_apart as told_apart
 
 # A task is the work that one worker takes, and that Ctrl-C loses, so long matches come in smaller ones.
 LARGEST_TASK, SMALL_TASK, ROUNDS_IN_A_TASK = 256, 16, 1024
 FEWEST_BATCHES = 16  # for an interval, where each is one sample
-
-
-class Contestant(Entrant):
-    """An entrant whose weights the results record."""
-
-    def __init__(self, player: Player, name: str | None = None) -> None:
-        super().__init__(player, name)
-        self.is_text = isinstance(self._bot, TextBot)
-        files = weights_files(self.source) if self.source else []
-        self.weights = {path.name: hashlib.sha256(path.read_bytes()).hexdigest() for path in files}
-
-    @property
-    def identity(self) -> Identity:
-        return Identity(self.name, self.weights)
-
-
-class Side:
-    """Whoever has some seats of an arena: one contestant, or a pool that is drawn from for each."""
-
-    def __init__(self, given: Player | Weighted, name: str | None = None) -> None:
-        pool = as_pool(given)
-        self.pool = pool.map(Contestant) if isinstance(pool, Pool) else Pool((Contestant(pool, name),), (1,))
-        if len(self.pool.members) > 1:
-            shares = zip(self.pool.members, self.pool.shares, strict=True)
-            name = name or "pool of " + ", ".join(f"{each.name} ({share:.1%})" for each, share in shares)
-        self.name = str(name or self.pool.members[0].name)
-
-    @property
-    def identity(self) -> Identity:
-        """In a pool, each file of weights is named after its member's number."""
-        return Identity(self.name, _numbered([each.weights for each in self.pool.members]))
-
-    def draw(self, *keys: int) -> Contestant:
-        only, *others = self.pool.members
-        return self.pool.draw(np.random.default_rng([*keys, len(self.pool.members)])) if others else only
-
-
-def told_apart(sides: Iterable[Side]) -> list[Side]:
-    """Give each a name of its own: a second `easy` becomes `easy #2`."""
-    named: dict[str, Side] = {}
-    for side in sides:
-        name, number = side.name, 1
-        while name in named:
-            number += 1
-            name = f"{side.name} #{number}"
-        side.name, named[name] = name, side
-    return list(named.values())
-
-
-def _numbered(weights: Sequence[dict[str, str]]) -> dict[str, str]:
-    if len(weights) == 1:
-        return weights[0]
-    return {f"{number}/{file}": each[file] for number, each in enumerate(weights, 1) for file in each}
 
 
 @dataclass(frozen=True)
@@ -99,9 +44,16 @@ class Pairing:
 
     @property
     def opponent(self) -> Identity:
-        """Of the whole table. At a mixed one, each file of weights is named after its seat."""
-        weights = _numbered([each.identity.weights for each in self.opponents])
-        return Identity(", ".join(each.name for each in self.opponents), weights)
+        """The whole table's name and weights. At a mixed one, each file is named after its seat."""
+        if len(self.opponents) == 1:
+            return self.opponents[0].identity
+        weights = numbered_weights([each.identity.weights for each in self.opponents])
+        return Identity(self.public_opponent, weights)
+
+    @property
+    def public_opponent(self) -> str:
+        """What saved files call the table."""
+        return ", ".join(each.public_name for each in self.opponents)
 
     @property
     def mirror(self) -> bool:
@@ -110,6 +62,12 @@ class Pairing:
     def by_seat(self, bot_seat: int, seed: int) -> list[Contestant]:
         """In the match that has the bot in this seat, of the deal with this seed."""
         return [side.draw(seed, bot_seat, seat) for seat, side in enumerate(self._sides(bot_seat))]
+
+    def seating(self, bot_seat: int, seed: int) -> Seating:
+        """Return who had each seat of that match, as its record names them."""
+        names = [each.public_name for each in self.by_seat(bot_seat, seed)]
+        names[bot_seat] = self.bot.pool_name or names[bot_seat]
+        return Seating(tuple(names), bot_seat)
 
     def _sides(self, bot_seat: int) -> list[Side]:
         players, sides = self.rules.players, (self.bot, *self.opponents)

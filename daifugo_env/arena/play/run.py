@@ -9,7 +9,7 @@ from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from functools import cache, partial
-from importlib import metadata
+from importlib import import_module
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -19,8 +19,9 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemaining
 from ..._support.arguments import as_count
 from ..._support.files import StrPath, locked_without_trace, write_json
 from ..._support.seeds import derive_seed
-from ...formats import TRANSCRIPT
+from ...formats import GAME, TRANSCRIPT
 from ...match.game import Game
+from ...match.records import Seating
 from ...runners.seating import Entrant
 from ...text.bot import Transcript
 from ...text.question import NO_REPLIES, Replies
@@ -133,20 +134,27 @@ class Run:
         keep: Callable[[W, Any], None],
         result: Callable[[], object],
     ) -> None:
-        """Keep what each task gives, up to the first failure. A model's later work is too dear to lose."""
+        """Keep what each task gives, up to the first failure, after which no task is begun.
+
+        A language model's work is too dear to lose, so its tasks that are under way finish, and are kept.
+        Only Ctrl-C does not wait for them.
+        """
         failure = None
         try:
             for task, finished in in_order(tasks):
                 if isinstance(finished, Failure):
                     failure = finished
+                    in_order.wind_down()
                     break
                 keep(task, finished)
+        except Exception:
+            in_order.wind_down()
+            raise
         finally:
-            for early, finished in in_order.finished_early():
-                if early.has_text_bot and not isinstance(finished, Failure):
-                    keep(early, finished)
+            for task, finished in in_order.models_finished():
+                keep(task, finished)
         if failure:
-            raise BotError(failure, _save_failure(failure.game, self.folder), result())
+            raise BotError(failure, _save_failure(failure, self.folder), result())
 
     @contextmanager
     def counting(self, label: str, total: int) -> Iterator[Callable[[int], None]]:
@@ -161,12 +169,13 @@ class Run:
             write_json(self.folder / f"{stem}.transcript.json", TRANSCRIPT.header | {"turns": transcript})
 
     def _save_records(self, deal: Deal, outcome: PlayedDeal) -> None:
-        """Such as `00-hard-vs-easy-deal0007-seat2.json`. The index keeps apart names that shorten alike."""
+        """Save a deal's games, under names such as `00-hard-vs-easy-deal0007-seat2.json`."""
         assert self.folder
-        bot, opponent = map(file_name, (deal.pairing.bot.name, deal.pairing.opponent.name))
-        stem = f"{deal.arena:02}-{bot}-vs-{opponent}-deal{deal.number:04}"
+        pairing = deal.pairing
+        players = f"{file_name(pairing.bot.public_name)}-vs-{file_name(pairing.public_opponent)}"
+        stem = f"{deal.arena:02}-{players}-deal{deal.number:04}"  # The index parts names that shorten alike.
         for seat, game in enumerate(outcome.games):
-            game.save(self.folder / f"{stem}-seat{seat}.json")
+            _save_game(self.folder / f"{stem}-seat{seat}.json", game, pairing.seating(seat, deal.seed))
         for seat, transcript in enumerate(outcome.transcripts):
             self.save_transcript(f"{stem}-seat{seat}", transcript)
 
@@ -199,13 +208,23 @@ def _margin_of(result: Result) -> float:
 
 def _arena_result(pairing: Pairing, played: dict[int, PlayedDeal]) -> ArenaResult:
     deals = played.values()
-    places, wins = tuple(tuple(deal.places) for deal in deals), tuple(deal.wins for deal in deals)
-    plan = pairing.bot.identity, pairing.opponent, pairing.rules, pairing.seed, pairing.deals
     return ArenaResult(
-        *(*plan, places, versions(), wins, pairing.track, pairing.batch_size, pairing.mirror),
+        bot=pairing.bot.identity,
+        opponent=pairing.opponent,
+        rules=pairing.rules,
+        seed=pairing.seed,
+        planned_deals=pairing.deals,
+        places=tuple(tuple(deal.places) for deal in deals),
+        versions=versions(),
+        wins=tuple(deal.wins for deal in deals),
+        track=pairing.track,
+        batch_size=pairing.batch_size,
+        mirror=pairing.mirror,
         skipped=tuple(number for number in range(max(played, default=0)) if number not in played),
         replies=total_replies(deal.replies for deal in deals),
         opponent_replies=total_replies(deal.opponent_replies for deal in deals),
+        public_names={side.name: side.public_name for side in (pairing.bot, *pairing.opponents)},
+        inputs=tuple(file for each in pairing.entrants for file in each.files),
     )
 
 
@@ -217,7 +236,9 @@ def total_replies(parts: Iterable[Replies]) -> Replies | None:
 
 @cache
 def versions() -> dict[str, str]:
-    libraries = {name: metadata.version(name) for name in ("daifugo-env", "numpy", "numba")}
+    """Return the versions of the code that is running, which need not have been installed."""
+    modules = {"daifugo-env": "daifugo_env", "numpy": "numpy", "numba": "numba"}
+    libraries = {name: import_module(module).__version__ for name, module in modules.items()}
     return {**libraries, "python": platform.python_version()}
 
 
@@ -236,14 +257,19 @@ def file_name(name: str) -> str:
     return re.sub(r"[^\w-]+", "_", name)[-24:]
 
 
-def _save_failure(game: Game, folder: Path | None) -> Path:
-    """In the temporary folder, if there is no other or it cannot be written."""
+def _save_game(path: StrPath, game: Game, seating: Seating | None) -> None:
+    named = seating.to_dict() if seating else {}
+    write_json(path, GAME.header | named | game.to_dict())
+
+
+def _save_failure(failure: Failure, folder: Path | None) -> Path:
+    """Save the game of a failure: in the temporary folder, if there is no other or it cannot be written."""
     try:
         handle, name = tempfile.mkstemp(prefix="daifugo-failure-", suffix=".json", dir=folder)
         os.close(handle)
-        game.save(name)
+        _save_game(name, failure.game, failure.seating)
     except OSError:
         if folder is None:
             raise
-        return _save_failure(game, None)
+        return _save_failure(failure, None)
     return Path(name)

@@ -3,54 +3,119 @@
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Executor, Future, ProcessPoolExecutor
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from multiprocessing.connection import Connection
 from typing import Any, TypeVar
+
+from .deals import Failure
 
 Work = Callable[[], Any]
 W = TypeVar("W", bound=Work)
 
 # Tasks that are handed out before the first of them is waited for. An executor does not tell its size.
 AHEAD_FOR_A_WORKER, AHEAD_FOR_AN_EXECUTOR = 8, 512
+WINDOWS_WORKERS = 61  # the most that a pool of processes may have there
 
 
 class InOrder:
-    """Called with tasks, it gives each with its result. Without `submit`, they run here."""
+    """Called with tasks, it gives each with its result. Once one has failed, it begins no later one."""
 
-    def __init__(self, submit: Callable[[Work], Future[Any]] | None = None, ahead: int = 1) -> None:
-        self._submit, self._ahead = submit, ahead
-        self.pending: deque[tuple[Any, Future[Any]]] = deque()
+    def __init__(
+        self, submit: Callable[[Work], Future[Any]] | None = None, ahead: int = 1, workers: int = 0
+    ) -> None:
+        """Without `submit` the tasks run here. `workers` counts our own processes, and is 0 for an executor.
+
+        Our processes' tasks are never cancelled, since Python 3.11 then fails as it ends the pool.
+        """
+        self._submit = submit
+        self._ahead = ahead
+        self._workers = workers
+        self._pending: deque[tuple[Any, Future[Any]]] = deque()
+        self._has_failed = False
 
     def __call__(self, tasks: Iterable[W]) -> Iterator[tuple[W, Any]]:
         for task in tasks:
             if self._submit is None:
                 yield task, task()
                 continue
-            self.pending.append((task, self._submit(task)))
-            if len(self.pending) >= self._ahead:
+            if self._workers and _asks_a_model(task):  # It must not queue, since it could not be taken back.
+                self._wait_for_a_free_worker()
+            if self._has_failed:
+                break
+            future = self._submit(task)
+            self._pending.append((task, future))
+            future.add_done_callback(self._stop_if_failed)
+            while self._pending and (len(self._pending) >= self._ahead or self._pending[0][1].done()):
                 yield self._next()
-        while self.pending:
+        while self._pending:
             yield self._next()
 
+    def cancel(self) -> None:
+        """Take back the tasks that an executor has not begun."""
+        self._cancel(self._futures())
+
+    def wind_down(self) -> None:
+        """Begin nothing more, and wait for the language models' tasks that are under way."""
+        self.cancel()
+        wait([future for task, future in self._pending if _asks_a_model(task) and not future.cancelled()])
+
+    def models_finished(self) -> list[tuple[Any, Any]]:
+        """Return the language models' tasks that succeeded but were never given, with their results."""
+        ended = [(task, future) for task, future in self._pending if future.done() and not future.cancelled()]
+        return [
+            (task, future.result()) for task, future in ended if _asks_a_model(task) and not _failed(future)
+        ]
+
     def _next(self) -> tuple[Any, Any]:
-        task, future = self.pending.popleft()
+        task, future = self._pending.popleft()
         return task, future.result()
 
-    def finished_early(self) -> list[tuple[Any, Any]]:
-        """The tasks that were still waiting for an earlier one, with their results."""
-        done = [(task, future) for task, future in self.pending if future.done() and not future.cancelled()]
-        return [(task, future.result()) for task, future in done if future.exception() is None]
+    def _futures(self) -> list[Future[Any]]:
+        return [future for _, future in self._pending.copy()]  # a copy, since other threads call this too
+
+    def _wait_for_a_free_worker(self) -> None:
+        busy = [future for future in self._futures() if not future.done()]
+        if len(busy) >= self._workers:
+            ended = wait(busy, return_when=FIRST_COMPLETED).done
+            if any(map(_failed, ended)):  # Their callbacks may be yet to run.
+                self._has_failed = True
+
+    def _stop_if_failed(self, future: Future[Any]) -> None:
+        """Cancel the tasks after one that failed. On a pool of threads, this runs before the next begins."""
+        if future.cancelled() or not _failed(future):
+            return
+        self._has_failed = True
+        if isinstance(future.exception(), BrokenExecutor):  # which fails all the others itself
+            return
+        futures = self._futures()
+        self._cancel(futures[futures.index(future) + 1 :] if future in futures else futures)
+
+    def _cancel(self, futures: list[Future[Any]]) -> None:
+        if not self._workers:
+            for future in futures:
+                future.cancel()
+
+
+def _asks_a_model(task: Work) -> bool:
+    return bool(getattr(task, "has_text_bot", False))
+
+
+def _failed(future: Future[Any]) -> bool:
+    return future.exception() is not None or isinstance(future.result(), Failure)
 
 
 def working(workers: int, executor: Executor | None) -> AbstractContextManager[InOrder]:
-    """Leaving abandons the tasks that are left."""
+    """Return a context in which tasks can be run. Leaving it abandons those that are left."""
     if executor is not None:
         return _on_executor(executor)
+    if sys.platform == "win32":
+        workers = min(workers, WINDOWS_WORKERS)
     return _in_processes(workers) if workers > 1 else nullcontext(InOrder())
 
 
@@ -60,8 +125,7 @@ def _on_executor(executor: Executor) -> Iterator[InOrder]:
     try:
         yield in_order
     finally:
-        for _, future in in_order.pending:
-            future.cancel()
+        in_order.cancel()
 
 
 @contextmanager
@@ -74,7 +138,7 @@ def _in_processes(workers: int) -> Iterator[InOrder]:
     lifeline, our_end = context.Pipe(duplex=False)
     with lifeline, ProcessPoolExecutor(workers, context, _start_worker, (lifeline,)) as pool, our_end:
         try:
-            yield InOrder(submit, AHEAD_FOR_A_WORKER * workers)
+            yield InOrder(submit, AHEAD_FOR_A_WORKER * workers, workers)
         except BrokenProcessPool:
             raise ChildProcessError(
                 "a worker process died. A bot may have crashed it or used up the memory, "

@@ -24,7 +24,7 @@ from ..results import (
     Result,
     RoundRobinResult,
     is_complete,
-    without_local_paths,
+    prepared_for,
 )
 
 CSV_VERSION = 1
@@ -39,7 +39,12 @@ _READS_AS_VALUE = re.compile(
 
 
 def save_json(result: Result, path: StrPath) -> None:
-    result = without_local_paths(result)
+    """Save a result with every deal, as JSON that `load_json` reads.
+
+    Raises:
+        ValueError: `path` is a file that one of the bots was read from.
+    """
+    result = prepared_for(result, path)
     data = RESULTS.header | _summary(result) | {"complete": is_complete(result)}
     write_json(path, {**data, "arenas": [_arena_to_dict(arena) for arena in result.arenas]})
 
@@ -66,7 +71,12 @@ def load_json(path: StrPath) -> Result:
 
 
 def save_csv(result: Result, path: StrPath) -> None:
-    write_csv(path, list(_rows(without_local_paths(result))))
+    """Save a result's figures as CSV, with a row for each.
+
+    Raises:
+        ValueError: `path` is a file that one of the bots was read from.
+    """
+    write_csv(path, list(_rows(prepared_for(result, path))))
 
 
 def write_csv(path: StrPath, rows: list[dict[str, Any]]) -> None:

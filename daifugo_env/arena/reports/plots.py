@@ -13,14 +13,7 @@ from ..._support.errors import require
 from ..._support.files import StrPath, write_atomically
 from ..._support.terminal import printable
 from ..estimates import Estimate
-from ..results import (
-    ArenaResult,
-    BenchmarkResult,
-    ComparisonResult,
-    Result,
-    RoundRobinResult,
-    without_local_paths,
-)
+from ..results import ArenaResult, BenchmarkResult, ComparisonResult, Result, RoundRobinResult, prepared_for
 from .text import conditions, heading
 
 if TYPE_CHECKING:
@@ -51,7 +44,8 @@ def check_plot_path(path: Path) -> None:
 
 def save_plot(result: Result, path: StrPath) -> None:
     """Draw the result with its 95% intervals, as PNG, SVG or PDF according to the file's name."""
-    result, path = without_local_paths(result), Path(path)
+    result = prepared_for(result, path)
+    path = Path(path)
     check_plot_path(path)
     with require("matplotlib").rc_context(STYLE):
         figure = require("matplotlib.figure").Figure()

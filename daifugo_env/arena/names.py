@@ -1,0 +1,41 @@
+"""Players' names as they are published: with no local folder, and each meaning one player."""
+
+import os
+import re
+from collections.abc import Iterator, Sequence
+from itertools import count
+from pathlib import PurePath
+
+_FACTORY = re.compile(r"\w[\w.]*:[\w.]+@")  # before the file, in "module:factory@file"
+
+
+def numbered(name: str) -> Iterator[str]:
+    """Yield the name, and then those that tell others from it: `easy`, `easy #2`, `easy #3`."""
+    yield name
+    for number in count(2):
+        yield f"{name} #{number}"
+
+
+def short_names(names: Sequence[str]) -> list[str]:
+    """Return each name as it is published. Names that differ still do.
+
+    An absolute path keeps only as much of its end as tells it from the other absolute paths. If another
+    player is called just that, it is numbered.
+    """
+    local = {name: parts for name in names if (parts := _local_path(name))}
+    published = {name: name for name in names if name not in local}
+    for name, (factory, path) in local.items():
+        others = {each for its_factory, each in local.values() if its_factory == factory} - {path}
+        kept = 1
+        while kept < len(path) and any(other[-kept:] == path[-kept:] for other in others):
+            kept += 1
+        short = factory + "/".join(path[-kept:])
+        published[name] = next(each for each in numbered(short) if each not in published.values())
+    return [published[name] for name in names]
+
+
+def _local_path(name: str) -> tuple[str, tuple[str, ...]] | None:
+    """Split a name that holds an absolute path into any factory before it, and its parts below the root."""
+    factory = found[0] if (found := _FACTORY.match(name)) else ""
+    path = PurePath(os.path.expanduser(name.removeprefix(factory)))
+    return (factory, path.parts[1:]) if path.root and path.name else None
