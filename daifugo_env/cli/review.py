@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from .._support.arguments import as_count
 from .._support.files import BadFileError
+from ..match.internal import round_actions
 from ..table.coach.level import accuracy_note
 from ..table.coach.review import Review
 from ..table.coach.rounds import Helped, Round
@@ -22,8 +23,8 @@ from .saved import SavedFlags, opened_window
 class ReviewFlags(SavedFlags):
     """Judge one seat's moves in a saved game, knowing only what that seat knew. The file is not changed."""
 
-    seat: int = 0
-    """Whose moves, from 0."""
+    seat: int | None = None
+    """Whose moves, from 0. Left out: 0 or, in a record of the arena, the bot that was scored."""
     round: int | None = None
     """Only this round, from 1."""
 
@@ -32,18 +33,29 @@ def main(argv: list[str]) -> None:
     flags = parse(ReviewFlags, argv, "review")
     with speaking(flags.language or flags.settings.language):
         saved = flags.open()
-        seat = as_count(flags.seat, "--seat", 0, saved.game.rules.players - 1)
+        seat = saved.seat if flags.seat is None else flags.seat
+        seat = as_count(seat, "--seat", 0, saved.game.rules.players - 1)
         review = Review(saved.game, saved.seats, saved.bots)
-        review.helped = saved.helped if seat == HUMAN_SEAT else Helped()
         try:
             restore(review, saved.review)
         except ValueError as error:
             raise BadFileError(flags.path, error) from None
+        if saved.has_secrets and seat != saved.viewer:
+            review = _without_the_round_under_way(review)
+        review.helped = saved.helped if seat == HUMAN_SEAT else Helped()
         rounds = _chosen(review.rounds, flags.round)
         if flags.window:
             _show(review, rounds[0], seat, flags.settings)
         else:
             _print(review, rounds, seat)
+
+
+def _without_the_round_under_way(review: Review) -> Review:
+    """Return a review that ends at the latest deal, for a seat whose hand is still a secret."""
+    game = review.game
+    earlier = Review(game.at(len(game.moves) - len(round_actions(game))), review.seats, review.bots)
+    earlier.rankings = review.rankings
+    return earlier
 
 
 def _chosen(rounds: list[Round], number: int | None) -> list[Round]:

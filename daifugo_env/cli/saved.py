@@ -12,14 +12,15 @@ from tyro.conf import Positional
 from .._support.arguments import as_count
 from .._support.files import BadFileError
 from ..formats import MATCH, SETTINGS
-from ..match.game import Game
+from ..match.game import Game, load_with_seating
 from ..table.coach.rounds import Helped
 from ..table.errors import NoDisplayError
 from ..table.saves.match import Match
 from ..table.saves.settings import Settings
 from ..table.saves.storage import default_folder, read
-from ..table.scenes.scene import Seat, seats_for
+from ..table.scenes.scene import ONLOOKER, Seat, seats_for
 from ..table.text.language import tr
+from ..table.text.words import level_name
 from ..uecda.log import is_log, read_log
 
 if TYPE_CHECKING:
@@ -32,12 +33,25 @@ class Saved(NamedTuple):
     bots: dict[int, str]  # by seat, where the file names them
     review: Any  # as it is stored
     helped: Helped = Helped()
+    players: tuple[str, ...] = ()  # their whole names, in a record of the arena
+    seat: int = 0  # that the file is about
+    has_secrets: bool = False  # It is a match of the table's that can still be played on.
+
+    @property
+    def viewer(self) -> int:
+        """Whose hand may be shown in a round under way: the only person's, and among friends nobody's."""
+        people = [index for index, seat in enumerate(self.seats) if seat.is_person]
+        return people[0] if len(people) == 1 else ONLOOKER
+
+    def is_secret(self, round: int) -> bool:
+        """Whether this round, from 0, is under way at the table."""
+        return self.has_secrets and round == self.game.round
 
 
 @dataclass(frozen=True)
 class SavedFlags:
     file: Positional[Path | None] = None
-    """From Game.save, a match of `daifugo play`, or a UECda log. By default, your latest match."""
+    """From Game.save or --records, a match of `daifugo play`, or a UECda log. Left out: your latest."""
     window: bool = False
     """Step forward and back at the table, in place of printing."""
     game: int = 1
@@ -68,8 +82,7 @@ class SavedFlags:
         except BadFileError as error:
             if error.values.get("wanted") != MATCH.name:
                 raise
-        game = Game.load(self.path)
-        return Saved(game, seats_for(game.rules.players), {}, [])
+        return _from_game(self.path)
 
 
 @contextmanager
@@ -86,7 +99,18 @@ def opened_window(settings: Settings) -> Iterator["Window"]:
 
 def _from_match(data: dict[str, Any]) -> Saved:
     match = Match.from_dict(data)
-    return Saved(match.game, match.seats, match.bots, data.get("review", []), match.helped)
+    review = data.get("review", [])
+    return Saved(match.game, match.seats, match.bots, review, match.helped, has_secrets=match.unfinished)
+
+
+def _from_game(path: Path) -> Saved:
+    game, seating = load_with_seating(path)
+    if seating is None:
+        return Saved(game, seats_for(game.rules.players), {}, [])
+    names = dict(enumerate(seating.players))
+    # A sentence has room only for a short name. One bot often has several seats, so each has its number.
+    seats = tuple(Seat(f"{level_name(name)} ({seat})", badge=str(seat)) for seat, name in names.items())
+    return Saved(game, seats, names, [], seat=seating.seat, players=seating.players)
 
 
 def _from_log(path: Path, number: int) -> Saved:
