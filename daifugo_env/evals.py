@@ -14,7 +14,7 @@ from inspect_ai.solver import Generate, Solver, TaskState, solver
 
 from ._support.arguments import as_count, as_switch
 from ._support.seeds import as_seed, derive_seed
-from .arena.play.pairings import Side
+from .arena.play.sides import Side
 from .core.moves import Move
 from .core.rules import as_rules
 from .match.game import Game

@@ -11,9 +11,17 @@ from tyro.conf import Positional, arg
 
 from .._support.arguments import usual_spelling
 from .._support.terminal import printable
-from ..puzzles import compare_puzzles, make_puzzles, print_result, save_csv, save_json, score_puzzles
+from ..puzzles import (
+    compare_puzzles,
+    load_puzzles,
+    make_puzzles,
+    print_result,
+    save_csv,
+    save_json,
+    score_puzzles,
+)
 from ..puzzles.making import HOUSE
-from .evaluation import Reports, RunFlags, run
+from .evaluation import Reports, RunFlags, files_of_bots, run
 from .flags import RuleFlags, parse
 
 REPORTS = Reports(
@@ -76,9 +84,10 @@ def main(argv: list[str]) -> None:
         raise ValueError("name one bot to score, or two to compare, or give --make FILE")
     scoring = flags.scoring
     score: Callable[..., object] = score_puzzles if len(flags.bots) == 1 else compare_puzzles
-    contest = partial(score, *flags.bots, scoring.set, count=flags.count, seed=flags.seed or 0)
+    puzzles = load_puzzles(scoring.set)
+    contest = partial(score, *flags.bots, puzzles, count=flags.count, seed=flags.seed or 0)
     outputs = RunFlags(workers=flags.workers, json=scoring.json, csv=scoring.csv, records=scoring.records)
-    return run(contest, outputs, REPORTS)
+    return run(contest, outputs, REPORTS, [puzzles.path, *files_of_bots(flags.bots)])
 
 
 def _make(path: Path, flags: PuzzleFlags) -> None:

@@ -67,7 +67,7 @@ def make_puzzles(
             was = f"{other} {begun.get(other)!r:.200}"
             raise ValueError(f"{path} was begun with the {was}; give the same, or another file")
         _extend(path, about, begun["puzzles"], count, Run(workers, None, None, progress))
-    return PuzzleSet(path.name, PUZZLES.header | begun)
+    return PuzzleSet(path.name, PUZZLES.header | begun, path)
 
 
 def _extend(path: Path, about: Data, entries: list[Data], count: int, run: Run) -> None:

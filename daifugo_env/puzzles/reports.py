@@ -7,7 +7,9 @@ from typing import Any
 
 from .._support.arguments import as_count, as_switch
 from .._support.files import StrPath, bad_file, write_json
+from .._support.outputs import check_not_an_input
 from ..arena.estimates import Estimate
+from ..arena.names import short_names
 from ..arena.reports.files import (
     LARGEST_RESULTS,
     checked_text,
@@ -20,7 +22,6 @@ from ..arena.reports.files import (
     write_csv,
 )
 from ..arena.reports.text import print_report, reply_lines
-from ..arena.results import short_names
 from ..formats import PUZZLE_RESULTS, Data
 from .results import Answer, PuzzleComparison, PuzzleResult, PuzzleScore, Source
 from .sets import KINDS
@@ -59,7 +60,7 @@ def _row(label: str, score: PuzzleScore) -> list[str]:
 
 
 def save_json(result: PuzzleResult, path: StrPath) -> None:
-    result = _without_local_paths(result)
+    result = _prepared_for(result, path)
     data = PUZZLE_RESULTS.header | {
         "complete": all(len(each.answers) == each.planned for each in result.scores)
     }
@@ -81,7 +82,8 @@ def load_json(path: StrPath) -> PuzzleResult:
 
 
 def save_csv(result: PuzzleResult, path: StrPath) -> None:
-    result, rows = _without_local_paths(result), []
+    result = _prepared_for(result, path)
+    rows = []
     if isinstance(result, PuzzleComparison):
         first, second = (each.bot.name for each in result.scores)
         rows += [
@@ -150,7 +152,9 @@ def _answer_from_dict(data: dict[str, Any], largest_loss: float) -> Answer:
     return Answer(number, data["kind"], move, data["loss"], is_best, data["random_loss"])
 
 
-def _without_local_paths(result: PuzzleResult) -> PuzzleResult:
+def _prepared_for(result: PuzzleResult, path: StrPath) -> PuzzleResult:
+    """Return the result with no local folder. Raise ValueError if saving it would replace an input."""
+    check_not_an_input(path, {file for each in result.scores for file in each.inputs})
     names = short_names([each.bot.name for each in result.scores])
     scores = tuple(
         replace(each, bot=replace(each.bot, name=name))

@@ -51,6 +51,7 @@ class PuzzleScore:
     answers: tuple[Answer, ...] = field(repr=False)
     versions: dict[str, str] = field(repr=False)
     replies: Replies | None = None  # if the bot is a `TextBot`
+    inputs: tuple[str, ...] = field(default=(), repr=False, compare=False)  # the files read, never saved
 
     @property
     def scores(self) -> tuple["PuzzleScore", ...]:

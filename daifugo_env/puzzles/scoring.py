@@ -10,8 +10,8 @@ from .._support.arguments import as_count
 from .._support.files import StrPath
 from .._support.seeds import as_seed, derive_seed
 from ..arena.play.deals import Failure, text_bots
-from ..arena.play.pairings import Side, told_apart
 from ..arena.play.run import Run, file_name, total_replies, versions
+from ..arena.play.sides import Side, told_apart
 from ..core.moves import Move, move_of
 from ..match.view import View
 from ..runners.contract import BotFailure, first_episode
@@ -122,7 +122,8 @@ def _score(
     def score_of(side: Side) -> PuzzleScore:
         answers = tuple(each for each, _ in kept[side])
         replies = total_replies(each for _, each in kept[side])
-        return PuzzleScore(side.identity, source, seed, count, answers, versions(), replies)
+        inputs = (puzzles.path, *(file for each in side.pool.members for file in each.files))
+        return PuzzleScore(side.identity, source, seed, count, answers, versions(), replies, inputs)
 
     def result() -> R:
         return collect(tuple(map(score_of, sides)))
@@ -132,7 +133,7 @@ def _score(
             (Answer.of(task.number, puzzles[task.number], answered.move), answered.replies)
         )
         advance(1)
-        stem = f"{sides.index(task.side):02}-{file_name(task.side.name)}-puzzle{task.number:04}"
+        stem = f"{sides.index(task.side):02}-{file_name(task.side.public_name)}-puzzle{task.number:04}"
         run.save_transcript(stem, answered.transcript)
 
     tasks = (

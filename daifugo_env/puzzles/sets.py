@@ -3,6 +3,7 @@
 import hashlib
 import json
 import math
+import os
 import statistics
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -66,8 +67,11 @@ class Puzzle:
 class PuzzleSet(Sequence[Puzzle]):
     """Each puzzle's game is replayed when it is first asked for."""
 
-    def __init__(self, name: str, data: Data) -> None:
-        self.name, self._entries, self._built = name, data["puzzles"], dict[int, Puzzle]()
+    def __init__(self, name: str, data: Data, path: Path) -> None:
+        self.name = name
+        self.path = os.path.realpath(path)  # of its file, which no result may replace
+        self._entries = data["puzzles"]
+        self._built: dict[int, Puzzle] = {}
         self.judge = checked_text(data["judge"])  # the versioned name of the bot that graded them
         self.digest = hashlib.sha256(json.dumps(data, sort_keys=True).encode()).hexdigest()
 
@@ -117,14 +121,15 @@ def load_puzzles(puzzles: StrPath | PuzzleSet = "standard") -> PuzzleSet:
 
 def shipped_set(name: str) -> PuzzleSet:
     """Load one of `SHIPPED`, whatever the current folder holds."""
-    return PuzzleSet(name, PUZZLES.read(Path(__file__).with_name(f"{name}.json")))
+    path = Path(__file__).with_name(f"{name}.json")
+    return PuzzleSet(name, PUZZLES.read(path), path)
 
 
 def read_set(path: Path) -> tuple[PuzzleSet, Data]:
     """With the data that it was read from. Every puzzle is checked now, before a model is paid for any."""
     data, where = PUZZLES.read(path, LARGEST_SET), ""
     try:
-        puzzles = PuzzleSet(path.name, data)
+        puzzles = PuzzleSet(path.name, data, path)
         for number in range(as_count(len(puzzles), "the number of puzzles", 1, MOST_PUZZLES)):
             where = f"puzzle {number}: "
             puzzles[number]

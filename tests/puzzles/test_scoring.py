@@ -1,5 +1,6 @@
 import csv
 import json
+import shutil
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
@@ -12,6 +13,7 @@ from text import readers
 
 from daifugo_env import Game
 from daifugo_env.arena import BotError, Interrupted
+from daifugo_env.arena.play import workers
 from daifugo_env.bots import weights_files
 from daifugo_env.cli import main
 from daifugo_env.puzzles import (
@@ -182,3 +184,55 @@ def test_names_stay_text_and_name_no_folder(tmp_path, capsys):
     assert json.loads((tmp_path / "a.json").read_text())["scores"][1]["bot"]["name"] == "easy-v1.safetensors"
     print_result(result)
     assert "=[bold]1+1 minus" in capsys.readouterr().out
+
+
+def test_a_pool_of_files_names_no_folder(tmp_path):
+    (folder := tmp_path / "private").mkdir()
+    pool = {str(shutil.copy(weights_files(name)[0], folder)): 1 for name in ("easy", "normal")}
+    result = compare_puzzles(pool, next(iter(pool)), SAMPLE, count=2)
+    for save in (save_json, save_csv):
+        save(result, tmp_path / "saved")
+        assert "private" not in (tmp_path / "saved").read_text()
+
+
+@pytest.mark.parametrize("flag", ["--json", "--csv", "--records"])
+def test_no_output_replaces_the_set_or_a_bot(flag, tmp_path, capsys):
+    files = [Path(shutil.copy(each, tmp_path)) for each in (SAMPLE, weights_files("easy")[0])]
+    before = [each.read_bytes() for each in files]
+    score = score_puzzles(str(files[1]), files[0], count=1)
+    for file in files:
+        assert main(["puzzles", str(files[1]), "--set", str(files[0]), flag, str(file)]) == 1
+        assert "would replace the input" in capsys.readouterr().err
+        with pytest.raises(ValueError, match="would replace the input"):
+            (save_json if flag == "--json" else save_csv)(score, file)
+    assert [each.read_bytes() for each in files] == before
+
+
+def test_when_a_model_fails_on_threads_no_puzzle_starts_and_those_under_way_are_kept(tmp_path, monkeypatch):
+    fatal, calls = str(loaded(SAMPLE)[1].view), []
+    all_asking, queued, noticed = threading.Barrier(3, timeout=120), threading.Event(), threading.Event()
+
+    class Noticing(workers.InOrder):
+        def _next(self):
+            queued.set()
+            return super()._next()
+
+        def _stop_if_failed(self, future):
+            super()._stop_if_failed(future)
+            noticed.set()
+
+    def complete(messages):
+        calls.append(messages)
+        assert queued.wait(120)
+        all_asking.wait()
+        if fatal in messages[1]["content"]:
+            raise ConnectionError("429 Too Many Requests")
+        assert noticed.wait(120)
+        return readers.last_listed(messages)
+
+    monkeypatch.setattr(workers, "InOrder", Noticing)
+    with ThreadPoolExecutor(3) as threads, pytest.raises(BotError, match="429") as raised:
+        score_puzzles(TextBot(complete), loaded(SAMPLE), executor=threads, records=tmp_path)
+    assert [answer.puzzle for answer in raised.value.result.answers] == [0, 2]
+    assert len(calls) == 3
+    assert len(list(tmp_path.glob("*.transcript.json"))) == 2

@@ -115,10 +115,24 @@ def test_eight_threads_have_eight_calls_open_at_once():
 
 
 class AtOnce(ThreadPoolExecutor):
-    """Each task has finished before the first is looked at, as when the first one hangs."""
+    """Every task is under way before the first is looked at, and all finish then."""
+
+    def __init__(self):
+        super().__init__()
+        self.begun = []
 
     def submit(self, task):
-        (future := Future()).set_result(task())
+        executor = self
+
+        class Begun(Future):
+            def result(self):
+                begun, executor.begun = executor.begun, []
+                for future, each in begun:
+                    future.set_result(each())
+                return super().result()
+
+        (future := Begun()).set_running_or_notify_cancel()
+        self.begun.append((future, task))
         return future
 
 
