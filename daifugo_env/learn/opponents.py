@@ -1,17 +1,20 @@
 """Other players than the current policy: fixed bots, its own past, and the yardstick for its scores."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from .._support.arrays import Ints
 from ..batch.env import BatchEnv, games_of
+from ..batch.loop import NO_MOVE
+from ..batch.step import Step
 from ..bots import BatchBot
 from ..bots.networks.layers import Tensors
 from ..core.rules import Rules
 from ..encoding.decisions import Decisions
-from ..runners.batch import BatchRunner
+from ..runners.batch import BatchRunner, OwnMoves
 from ..runners.pools import Pool, as_pool
 from ..runners.seating import Lineups, Player, as_bot, bots_in, seat_opponents
 from .checkpoint import with_prefix
@@ -19,7 +22,9 @@ from .networks import frozen
 from .settings import Settings
 
 PAST_VERSIONS = 8
-SCORED_GAMES, SCORED_ROUNDS = 384, 4
+SCORED_GAMES = 384
+SCORED_ROUNDS = 4
+SCORED_DEALS = 2**40  # their seed
 
 
 def seated_in(
@@ -38,6 +43,27 @@ def seated_in(
     runner = BatchRunner(games_of(env))
     runner.seat(lineups)
     return env, runner
+
+
+def endless_steps(
+    runner: BatchRunner, now: Step, move: Callable[[Ints], Step], own_moves: OwnMoves | None = None
+) -> Iterator[Step]:
+    """Yield the step after each turn of a batch whose matches restart by themselves.
+
+    Args:
+        runner: Holds the batch's bots.
+        now: The positions to begin from.
+        move: Makes one move in every game, as `BatchEnv.step` does.
+        own_moves: Fills in the moves of the seats that have no bot.
+    """
+
+    def advance(_: Ints, actions: Ints) -> Step:
+        return now if actions[0] == NO_MOVE else move(actions)
+
+    everyone = np.arange(len(now.seat))
+    turns = runner.play(advance, everyone, np.full(len(everyone), NO_MOVE), own_moves)
+    next(turns)  # which is `now`
+    return (step for _, step in turns)
 
 
 class PastPolicies(BatchBot):
@@ -122,16 +148,19 @@ class Opponents:
 def points_above_level(
     bot: BatchBot, yardstick: str, rule_sets: Sequence[Rules], seed: int, games: int = SCORED_GAMES
 ) -> float:
-    """A quick score on the same deals every time. It shows a trend; `daifugo arena` gives intervals."""
-    sizes = [rule_sets[game % len(rule_sets)].players for game in range(games)]
+    """Return a quick score, on the same deals every time. It shows a trend; the arena gives intervals."""
+    sizes = np.resize([rules.players for rules in rule_sets], games)
     players: dict[int, list[Player | None]] = {
-        game: [bot, *[yardstick] * (size - 1)] for game, size in enumerate(sizes)
+        game: [bot, *[yardstick] * (size - 1)] for game, size in enumerate(sizes.tolist())
     }
-    env, runner = seated_in(seat_opponents(players, np.random.default_rng(seed), rule_sets), rule_sets, 2**40)
-    step, everyone, total, rounds = env.reset(), np.arange(games), 0.0, np.zeros(games, int)
-    while rounds.min() < SCORED_ROUNDS:
-        runner.show_round_ends(everyone, actions := runner.choose(step, everyone))
-        step = env.step(actions)
-        total += float((step.rewards[:, 0] * (np.array(sizes) - 1) / 2)[rounds < SCORED_ROUNDS].sum())
-        rounds += step.rewards.any(axis=1)
+    lineups = seat_opponents(players, np.random.default_rng(seed), rule_sets)
+    env, runner = seated_in(lineups, rule_sets, SCORED_DEALS)
+    total = 0.0
+    rounds = np.zeros(games, int)
+    for step in endless_steps(runner, env.reset(), env.step):
+        points = step.rewards[:, 0] * (sizes - 1) / 2
+        total += float(points[rounds < SCORED_ROUNDS].sum())
+        rounds += step.round_done
+        if rounds.min() >= SCORED_ROUNDS:
+            break
     return total / (games * SCORED_ROUNDS)

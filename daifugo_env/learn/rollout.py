@@ -17,7 +17,7 @@ from ..encoding.decisions import Decisions
 from ..runners.seating import bots_in
 from .checkpoint import with_prefix
 from .learner import Learner, check_not_diverged
-from .opponents import Opponents, seated_in
+from .opponents import Opponents, endless_steps, seated_in
 from .replay import ReplayableGames
 
 
@@ -52,6 +52,7 @@ class SelfPlay:
         self.step = self.games.restore(own) if own else self.games.start()
         self._everyone = np.arange(settings.games)
         self._draw_opponents(self._everyone)
+        self._steps = endless_steps(self.runner, self.step, self.games.step, self._own_moves)
         states = json.loads(own["generators"].tobytes()) if own else ()
         # Where an opponent had one generator for all its seats, the further ones start afresh.
         for rng, state in zip(self._generators(), states, strict=False):
@@ -70,16 +71,9 @@ class SelfPlay:
 
     def play_turn(self) -> Turn:
         """Make one move in every game: the opponent's where one sits, and elsewhere one from the policy."""
-        step = self.step
-        inputs, log_probabilities = self.evaluate()
-        chosen = step.best(log_probabilities + self.rng.gumbel(size=len(step.legal)))  # Gumbel-max sampling
-        theirs = self.runner.choose(step, self._everyone)
-        learns = theirs == NO_MOVE
-        actions = np.where(learns, step.legal[chosen], theirs)
-        self.runner.show_round_ends(self._everyone, actions)
-        self.step = self.games.step(actions)
+        self.step = next(self._steps)
         self._draw_opponents(np.flatnonzero(self.step.done))
-        return Turn(step, inputs, log_probabilities, chosen, learns)
+        return self._turn
 
     @torch.no_grad()
     def evaluate(self) -> tuple[Inputs, Floats]:
@@ -109,6 +103,14 @@ class SelfPlay:
             weight=on_device(weight, torch.float32),
         )
         return samples, moves
+
+    def _own_moves(self, step: Step, theirs: Ints) -> Ints:
+        """Sample the policy's move in every game, note the turn, and return the actions to make."""
+        inputs, log_probabilities = self.evaluate()
+        chosen = step.best(log_probabilities + self.rng.gumbel(size=len(step.legal)))  # Gumbel-max sampling
+        learns = theirs == NO_MOVE
+        self._turn = Turn(step, inputs, log_probabilities, chosen, learns)
+        return np.where(learns, step.legal[chosen], theirs)
 
     def _decisions(self) -> Decisions:
         """Return the positions, with the kind of history that the policy asks for."""

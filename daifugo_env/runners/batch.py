@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 
 import numpy as np
 
 from .._support.arrays import Ints, OwnArrays
 from ..batch.games import Games
-from ..batch.loop import BY_MATCH, NO_MOVE, SKIP_OTHERS, SKIP_SEAT_0, first_illegal
+from ..batch.loop import BY_MATCH, NO_MOVE, SKIP_FORCED, SKIP_OTHERS, first_illegal
 from ..batch.step import Step, Stepper
 from ..core.errors import IllegalMoveError
 from ..core.rules import MAX_PLAYERS
@@ -20,6 +21,9 @@ from .pools import Pool
 from .seating import Lineups, bots_in, drawn
 
 NO_BOT = -1
+
+Advance = Callable[[Ints, Ints], Step]  # gets some games, and an action for each
+OwnMoves = Callable[[Step, Ints], Ints]
 
 
 def needs_log(bots: Sequence[SeatedBot]) -> bool:
@@ -64,6 +68,33 @@ class BatchRunner(OwnArrays):
             self._seats[game, : len(lineup)] = [indexes.get(bot, NO_BOT) for bot in lineup]
         return indexes
 
+    def play(
+        self, advance: Advance, chosen: Ints, actions: Ints, own_moves: OwnMoves | None = None
+    ) -> Iterator[tuple[Ints, Step]]:
+        """Play games turn after turn. This is the one loop of the arena, the environments and the trainer.
+
+        A game drops out once it is over, or waits for a move that nobody makes.
+
+        Args:
+            advance: Makes a move in each of some games, and describes them.
+            chosen: The games to play.
+            actions: The first move of each, or `NO_MOVE`.
+            own_moves: Gets each step with the bots' actions, and returns them with the caller's added.
+
+        Yields:
+            The games that have just moved and their step, before anybody is asked about it.
+        """
+        while len(chosen):
+            self._show_round_ends(chosen, actions)
+            step = advance(chosen, actions)
+            yield chosen, step
+            actions = self._choose(step, chosen)
+            if own_moves:
+                actions = own_moves(step, actions)
+            going = actions != NO_MOVE
+            chosen = chosen[going]
+            actions = actions[going]
+
     def run(
         self, chosen: Ints, actions: Ints, *, skip_forced: bool = True, by_match: bool = False
     ) -> np.typing.NDArray[np.float64]:
@@ -71,25 +102,25 @@ class BatchRunner(OwnArrays):
 
         Returns seat 0's rewards, by game. With `skip_forced` the caller's forced moves are made too.
         """
+        options = BY_MATCH if by_match else 0
+        own_moves = None
         # Compiled code makes forced moves unseen, which will not do for a bot that plays from views.
-        skips = (SKIP_OTHERS | SKIP_SEAT_0 * skip_forced) * all(bot.batched for bot in self.bots)
-        history = max((bot.history for bot in self.bots), default=0)
-        stepper = Stepper(self.games.rules, skips | BY_MATCH * by_match, history=history)
+        if all(bot.batched for bot in self.bots):
+            options |= SKIP_FORCED if skip_forced else SKIP_OTHERS
+        elif skip_forced:
+            own_moves = _with_forced_moves
         rewards = np.zeros(len(self._seats))
-        while len(chosen):
-            self.show_round_ends(chosen, actions)
-            step = stepper.step(self.games, chosen, actions)
-            rewards[chosen] += step.rewards[:, 0]
-            actions = self.choose(step, chosen)
-            if skip_forced and not skips:
-                forced = (actions == NO_MOVE) & (np.diff(step.offsets) == 1)
-                actions[forced] = step.legal[step.offsets[:-1][forced]]
-            going = actions != NO_MOVE
-            chosen, actions = chosen[going], actions[going]
+        for moved, step in self.play(self.stepping(options), chosen, actions, own_moves):
+            rewards[moved] += step.rewards[:, 0]
         return rewards
 
-    def choose(self, step: Step, chosen: Ints) -> Ints:
-        """For a step of these games: a legal action where a bot is to move, and `NO_MOVE` elsewhere."""
+    def stepping(self, options: int = 0) -> Advance:
+        """Return the usual way to advance the games, with as much history as any of the bots reads."""
+        history = max((bot.history for bot in self.bots), default=0)
+        return partial(Stepper(self.games.rules, options, history=history).step, self.games)
+
+    def _choose(self, step: Step, chosen: Ints) -> Ints:
+        """Return a legal action for each game in which a bot is to move, and `NO_MOVE` for the rest."""
         movers, actions = self._seats[chosen, step.seat], np.full(len(chosen), NO_MOVE)
         is_forced = step.offsets[1:] - step.offsets[:-1] == 1
         for index in np.bincount(movers - NO_BOT)[1:].nonzero()[0].tolist():
@@ -107,8 +138,8 @@ class BatchRunner(OwnArrays):
                     actions[turn] = bot.act(view, int(step.episode_ids[turn]), history)
         return actions
 
-    def show_round_ends(self, chosen: Ints, actions: Ints) -> None:
-        """Call it before each step. No forced move may be skipped in the games of a bot that watches."""
+    def _show_round_ends(self, chosen: Ints, actions: Ints) -> None:
+        """Show the watching bots each round that these actions end. Their games may skip no forced move."""
         if not any(watching := [bot.watches for bot in self.bots]):
             return
         watched = np.append(watching, False)[self._seats[chosen]].any(axis=1) & (actions != NO_MOVE)
@@ -135,6 +166,13 @@ class BatchRunner(OwnArrays):
                 with _naming(games[index : index + 1]):
                     raise BotFailure(bot.name, error) from error
         return actions
+
+
+def _with_forced_moves(step: Step, actions: Ints) -> Ints:
+    """Add the caller's move wherever it has no choice."""
+    is_forced = (actions == NO_MOVE) & (np.diff(step.offsets) == 1)
+    actions[is_forced] = step.legal[step.offsets[:-1][is_forced]]
+    return actions
 
 
 @contextmanager

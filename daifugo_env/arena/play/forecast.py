@@ -11,14 +11,15 @@ from ..._support.seeds import spread
 from ..._support.terminal import printable
 from ...batch.games import Games
 from ...batch.loop import NO_MOVE
-from ...batch.step import Stepper
+from ...core.rules import Rules
 from ...engine.state import FIELDS
 from ...runners.batch import BatchRunner
 from ...runners.contract import BotFailure, first_episode
 from ...runners.copies import global_generators_seeded
 from .pairings import Pairing, schedule
 
-TIMED_SECONDS = 2  # or until the bot's third answer, if that takes longer
+TIMED_SECONDS = 2
+FEWEST_ANSWERS = 3  # of the bot's, however long they take
 SLOW_SECONDS = 300
 FEWEST_DEALS = 2  # in each arena, for an interval
 
@@ -40,31 +41,37 @@ def warn_if_slow(pairings: Sequence[Pairing], workers: int) -> None:
 
 
 def _seconds_a_round(pairings: Sequence[Pairing]) -> float:
-    """In as many games at once as the bot will decide, with it in seat 0."""
-    pairing, deals = pairings[0], next(schedule(pairings))
-    rules, chosen = pairing.rules, np.arange(len(deals) if pairing.traits[0].batched else 1)
+    """Time the bot in seat 0, in as many games at once as it will decide in the real run."""
+    pairing = pairings[0]
+    rules = pairing.rules
+    everyone = np.arange(len(next(schedule(pairings))) if pairing.traits[0].batched else 1)
     bots = [entrant.spawn(seat, [rules]) for seat, entrant in enumerate(pairing.by_seat(0, 0))]
-    stepper = Stepper([rules], history=max(bot.history for bot in bots))
-    games = Games.blank([rules], len(chosen), stepper.bytes_a_game, first_episode=first_episode())
-    games.start(chosen, spread(0, len(chosen)))
+    games = Games.blank([rules], len(everyone), 0, first_episode=first_episode())
+    games.start(everyone, spread(0, len(everyone)))
     runner = BatchRunner(games)
-    runner.seat({game: [*bots] for game in chosen.tolist()})
-    step, spent, asked = stepper.step(games, chosen, np.full(len(chosen), NO_MOVE)), list[float](), 0
-    while (going := ~step.done).any() and (sum(spent) < TIMED_SECONDS or asked < 3):
+    runner.seat({game: [*bots] for game in everyone.tolist()})
+
+    turns = runner.play(runner.stepping(), everyone, np.full(len(everyone), NO_MOVE))
+    _, step = next(turns)  # the deals
+    spent: list[float] = []
+    asked = 0
+    while not step.done.all() and (sum(spent) < TIMED_SECONDS or asked < FEWEST_ANSWERS):
+        if ((step.seat == 0) & (np.diff(step.offsets) > 1)).any():
+            asked += 1
         began = perf_counter()
-        actions = runner.choose(step, chosen)
+        _, step = next(turns)
         spent.append(perf_counter() - began)
-        asked += bool(((step.seat == 0) & (np.diff(step.offsets) > 1)).any())
-        runner.show_round_ends(chosen := chosen[going], actions := actions[going])
-        step = stepper.step(games, chosen, actions)
+
+    *_, next_slowest, slowest = sorted(spent)  # The slowest turn may have loaded or compiled something.
+    return (sum(spent) - slowest + next_slowest) / max(_rounds_played(games, rules), 0.1)
+
+
+def _rounds_played(games: Games, rules: Rules) -> float:
+    """Count the rounds of all these games, each unfinished one by the share of its cards that has gone."""
     held = games.rows[:, FIELDS["sizes"]].sum(axis=1) / len(rules.deck)
-    played = np.where(
-        games.rows[:, FIELDS["turn"].start] < 0,
-        rules.rounds,
-        games.rows[:, FIELDS["round_index"].start] + 1 - held,
-    )
-    slowest, next_slowest = sorted(spent)[:-3:-1]  # The slowest call may have loaded or compiled something.
-    return (sum(spent) - slowest + next_slowest) / max(float(played.sum()), 0.1)
+    is_over = games.rows[:, FIELDS["turn"].start] < 0
+    begun = games.rows[:, FIELDS["round_index"].start] + 1
+    return float(np.where(is_over, rules.rounds, begun - held).sum())
 
 
 def _duration(seconds: float) -> str:
