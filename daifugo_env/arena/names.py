@@ -1,12 +1,11 @@
 """Players' names as they are published: with no local folder, and each meaning one player."""
 
 import os
-import re
 from collections.abc import Iterator, Sequence
 from itertools import count
 from pathlib import PurePath
 
-_FACTORY = re.compile(r"\w[\w.]*:[\w.]+@")  # before the file, in "module:factory@file"
+from ..bots.factories import split_name
 
 
 def numbered(name: str) -> Iterator[str]:
@@ -36,6 +35,7 @@ def short_names(names: Sequence[str]) -> list[str]:
 
 def _local_path(name: str) -> tuple[str, tuple[str, ...]] | None:
     """Split a name that holds an absolute path into any factory before it, and its parts below the root."""
-    factory = found[0] if (found := _FACTORY.match(name)) else ""
+    code, file = split_name(name)
+    factory = f"{code}@" if code and file else ""
     path = PurePath(os.path.expanduser(name.removeprefix(factory)))
     return (factory, path.parts[1:]) if path.root and path.name else None

@@ -15,7 +15,7 @@ from ..core.mixes import UNSEEN_MIXES
 from ..core.rules import Rules
 from ..text.question import Replies
 from .estimates import Estimate, Measured, Samples, estimate
-from .names import short_names as short_names
+from .names import short_names
 
 Key = TypeVar("Key")
 _MIX_NAMES = {rules: name for name, rules in UNSEEN_MIXES.items()}

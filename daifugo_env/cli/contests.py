@@ -29,7 +29,7 @@ class ArenaFlags(TableFlags):
     """Score one bot against a table of others, with each deal played from every seat."""
 
     bot: Annotated[Positional[str], arg(metavar="BOT")]
-    """A bot's name, a .safetensors file or module:factory."""
+    """A bot's name, a .safetensors or .onnx file, or module:factory[@FILE]."""
     opponent: Annotated[Positional[str], arg(metavar="OPPONENT")]
     """The bot in all the other seats."""
     others: Annotated[Positional[tuple[str, ...]], arg(metavar="[OPPONENT ...]")] = ()
@@ -46,7 +46,7 @@ class CompareFlags(TableFlags):
     """Score bot A minus bot B, each against the same table on the same deals."""
 
     a: Annotated[Positional[str], arg(metavar="A")]
-    """A bot's name, a .safetensors file or module:factory."""
+    """A bot's name, a .safetensors or .onnx file, or module:factory[@FILE]."""
     b: Annotated[Positional[str], arg(metavar="B")]
     """The bot to compare it with."""
     opponent: Annotated[Positional[str], arg(metavar="OPPONENT")]
@@ -65,7 +65,7 @@ class RoundRobinFlags(ContestFlags):
     """Play each bot against a table of each other bot, for a cross-table and ratings."""
 
     bots: Annotated[Positional[list[str]], arg(metavar="BOT BOT [BOT ...]")]
-    """Two or more, each a name, a .safetensors file or module:factory."""
+    """Two or more, each a name, a .safetensors or .onnx file, or module:factory[@FILE]."""
 
 
 def run_round_robin(argv: list[str]) -> None:
@@ -78,7 +78,7 @@ class BenchmarkFlags:
     """Score a bot on a fixed suite: frozen opponents under many rules, at tables of several sizes."""
 
     bot: Annotated[Positional[str], arg(metavar="BOT")]
-    """A bot's name, a .safetensors file or module:factory."""
+    """A bot's name, a .safetensors or .onnx file, or module:factory[@FILE]."""
     run: RunFlags
     suite: str = SUITE
     """A guard: a script that names a suite never gets another's scores."""

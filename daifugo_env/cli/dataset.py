@@ -20,7 +20,7 @@ class DatasetFlags:
     games: Annotated[Positional[tuple[Path, ...]], arg(metavar="[FILE ...]")] = ()
     """Saved games, matches of `daifugo play`, or folders of either. They keep their own rules."""
     bots: Annotated[tuple[str, ...], arg(metavar="BOT [BOT ...]")] = ()
-    """One for all seats, or one for each: a bot's name, a .safetensors file or module:factory."""
+    """One for all seats, or one for each: a name, a .safetensors or .onnx file, or module:factory[@FILE]."""
     matches: int = 100
     """How many the bots play."""
     seed: int = 0

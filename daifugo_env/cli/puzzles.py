@@ -63,7 +63,8 @@ class PuzzleFlags:
     scoring: ScoringFlags
     making: MakingFlags
     bots: Annotated[Positional[tuple[str, ...]], arg(metavar="[BOT [BOT]]")] = ()
-    """A bot's name, a .safetensors file or module:factory. With two, the first's loss minus the second's."""
+    """A bot's name, a .safetensors or .onnx file, or module:factory[@FILE].
+    With two, the first's loss minus the second's."""
     count: int | None = None
     """Score only the first so many puzzles, or make so many. Left out: all, or 1,000."""
     seed: int | None = None

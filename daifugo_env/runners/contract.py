@@ -119,7 +119,7 @@ class SeatedBot:
         if self.batched or not self.by_act:
             self.read_inputs()
         overrides = getattr(bot, "__dict__", {}).keys() & {"act", "act_batch", "score"}
-        self.is_compiled = isinstance(bot, CompiledBot) and not overrides and _is_ours(type(bot))
+        self.is_compiled = isinstance(bot, CompiledBot) and not overrides and is_ours(type(bot))
         for rules in dict.fromkeys(tables):
             prepare(bot, rules, name)
 
@@ -182,6 +182,6 @@ class SeatedBot:
             raise BotFailure(self.name, error, view.seat) from error
 
 
-def _is_ours(kind: type) -> bool:
-    """A subclass from elsewhere may play otherwise than the short cuts that it inherits."""
+def is_ours(kind: type) -> bool:
+    """Whether a class is this package's. A subclass from elsewhere may play otherwise than its base."""
     return kind.__module__.startswith("daifugo_env.")

@@ -12,12 +12,13 @@ from numpy.typing import NDArray
 
 from .._support.files import StrPath
 from ..bots.base import BatchBot, BatchPlayer, Bot, WithAct
-from ..bots.loading import is_factory, load_bot
+from ..bots.factories import is_factory, split_name
+from ..bots.loading import load_bot, weights_files
 from ..core.moves import Move
 from ..core.rules import Rules
 from ..match.view import View
 from . import sharing
-from .contract import SeatedBot, is_shareable, is_stateless, watches
+from .contract import SeatedBot, is_ours, is_shareable, is_stateless, watches
 from .copies import Frozen, freeze, reseed, thaw
 from .pools import Pool, members
 from .sharing import Scope, Traits
@@ -79,10 +80,13 @@ class Entrant:
         self.name = str(name or name_of(player))
         self.key = _key_of(player)
         self.source = self.key if isinstance(self.key, str) else None  # a name, a file or a factory
+        self._stamps = self._file_stamps()
         self._bot = as_bot(player)
         stateless = is_stateless(self._bot)
-        # A weights file is read once, so that a trainer which writes to it meanwhile changes nothing.
-        self._loads = self.source is not None and (is_factory(self.source) or not stateless)
+        # A network's file is read once, so that a trainer which writes to it meanwhile changes nothing.
+        code, file = split_name(self.source)
+        is_read_once = stateless and (code is None or (file is not None and is_ours(type(self._bot))))
+        self._loads = self.source is not None and not is_read_once
         self.traits = Traits.of(self._bot, copyable=stateless or self._loads or self._frozen is not None)
 
     @property
@@ -102,6 +106,17 @@ class Entrant:
         self.load()
         return SeatedBot(self._bot, self.name, tables, num_actions)
 
+    def check_files_unchanged(self) -> None:
+        """Refuse to go on if a file of the bot's has been replaced, since results name it by its hash."""
+        if self._file_stamps() != self._stamps:
+            raise ValueError(f"the file of {self.name} changed while it was being read; give a copy of it")
+
+    def _file_stamps(self) -> list[tuple[int, int]]:
+        if self.source is None or split_name(self.source).file is None:  # a shipped bot's never change
+            return []
+        statuses = [path.stat() for path in weights_files(self.source)]
+        return [(status.st_size, status.st_mtime_ns) for status in statuses]
+
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"_bot": None, "_frozen": None if self._loads else self._frozen}
 
@@ -111,7 +126,9 @@ class Entrant:
 
     def _new(self, seed: int) -> Any:
         if self.source and self._loads:
-            return as_bot(self.source, seed)
+            bot = as_bot(self.source, seed)
+            self.check_files_unchanged()
+            return bot
         assert self._frozen
         return thaw(self._frozen, seed)
 
@@ -202,4 +219,6 @@ def _is_named(player: Player) -> bool:
 
 def _key_of(player: Player) -> str | int:
     """Return a key that is the same for the same player."""
+    if isinstance(player, os.PathLike) and is_factory(os.fspath(player)):
+        return os.path.join(os.curdir, player)  # A file that is named like code stays a file.
     return os.fspath(player) if isinstance(player, str | os.PathLike) else id(player)

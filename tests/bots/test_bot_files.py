@@ -4,6 +4,7 @@ import os
 import pickle
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -12,10 +13,11 @@ import pytest
 import torch
 from onnx import TensorProto, helper, numpy_helper
 
-from daifugo_env import MOVE_SIZE, MOVE_SLICES, BadFileError, BatchEnv, Game, load_bot, load_policy
-from daifugo_env.arena import arena
+from daifugo_env import MOVE_SIZE, MOVE_SLICES, BadFileError, BatchEnv, Game, Rules, load_bot, load_policy
+from daifugo_env.arena import arena, load_json, save_json
 from daifugo_env.bots.factories import is_factory, split_name, with_absolute_path, without_folder
-from daifugo_env.bots.modules import save_onnx, save_policy
+from daifugo_env.bots.modules import Policy, save_onnx, save_policy
+from daifugo_env.runners.seating import Entrant
 from tests.learn import networks
 
 ROOT = Path(__file__).parents[2]
@@ -239,3 +241,34 @@ def test_a_history_across_rounds_goes_into_the_onnx_file(tmp_path):
     assert first == second
     assert load_bot(names[0]).across_rounds
     assert [each.name for each in onnx.load(names[0]).graph.input][-1] == "history"
+
+
+@pytest.mark.parametrize("name", ["{path}", PLAIN + "@{path}"])
+def test_a_network_s_file_is_read_once_for_all_its_copies(name, step, tmp_path):
+    path = tmp_path / "policy.safetensors"
+    save = partial(save_policy, path, network=PLAIN if "@" in name else None)
+    make = networks.Plain if "@" in name else partial(Policy, 4, 4)
+    save(make())
+    entrant = Entrant(name.format(path=path))
+    expected = load_bot(name.format(path=path)).score(step)
+    save(make())  # as a trainer does meanwhile
+    in_a_worker = pickle.loads(pickle.dumps(entrant))
+    np.testing.assert_array_equal(in_a_worker.spawn(0, [Rules()]).bot.score(step), expected)
+
+
+def test_no_result_is_given_of_a_factory_whose_file_has_changed(tmp_path):
+    (path := tmp_path / "index.txt").write_text("0")
+    entrant = Entrant(f"tests.bots.test_bot_files:Reader@{path}")
+    path.write_text("-1")
+    with pytest.raises(ValueError, match="changed while it was being read"):
+        entrant.spawn(0, [Rules()])
+
+
+def test_saved_results_name_the_class_and_the_file_but_no_folder(tmp_path):
+    save_policy(tmp_path / "mine.safetensors", networks.Plain(), network=PLAIN)
+    (tmp_path / "mine.onnx").write_bytes(weakest_first())
+    result = arena(f"{PLAIN}@{tmp_path / 'mine.safetensors'}", str(tmp_path / "mine.onnx"), matches=4)
+    save_json(result, tmp_path / "result.json")
+    saved = load_json(tmp_path / "result.json")
+    assert (saved.bot.name, saved.opponent.name) == (f"{PLAIN}@mine.safetensors", "mine.onnx")
+    assert tmp_path.name not in (tmp_path / "result.json").read_text()

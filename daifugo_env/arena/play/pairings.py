@@ -14,9 +14,7 @@ from ...runners import sharing
 from ...runners.seating import check_seats
 from ...runners.sharing import Traits
 from ..results import Identity
-from .sides import Contestant, numbered_weights
-from .sides import Side as Side
-from .sides import told_apart as told_apart
+from .sides import Contestant, Side, numbered_weights
 
 # A task is the work that one worker takes, and that Ctrl-C loses, so long matches come in smaller ones.
 LARGEST_TASK, SMALL_TASK, ROUNDS_IN_A_TASK = 256, 16, 1024

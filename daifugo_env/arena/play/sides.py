@@ -9,7 +9,7 @@ from contextlib import suppress
 import numpy as np
 
 from ...bots import weights_files
-from ...bots.loading import is_factory
+from ...bots.factories import is_factory
 from ...runners.pools import Pool, as_pool
 from ...runners.seating import Entrant, Player, Weighted
 from ...text.bot import TextBot
@@ -40,6 +40,7 @@ class Contestant(Entrant):
         self.files = files_of(self.source) if self.source else []
         weights = weights_files(self.source) if self.source else []
         self.weights = {path.name: hashlib.sha256(path.read_bytes()).hexdigest() for path in weights}
+        self.check_files_unchanged()
 
     @property
     def identity(self) -> Identity:

@@ -9,7 +9,8 @@ from typing import Any, NamedTuple
 
 from ..._support.terminal import printable
 from ...bots import bot_names
-from ...bots.loading import is_factory, weights_files
+from ...bots.factories import is_factory
+from ...bots.loading import weights_files
 from ...match.game import Game
 from ..coach.rounds import Helped
 from ..scenes.scene import Seat, you
