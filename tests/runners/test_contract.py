@@ -7,7 +7,7 @@ from collections import Counter, defaultdict
 import gymnasium
 import numpy as np
 import pytest
-from learn.runs import TINY, learner_and_games
+from learn.runs import TINY, learner_and_method
 from uecda.loopback import Server
 
 from daifugo_env import OBSERVATION_SIZE, Decisions, Game, Rules, View
@@ -55,7 +55,7 @@ def set_in_a_vector_env(bot, folder):
 
 def in_the_trainer(bot, folder):
     settings = Settings(out=folder, opponents=(bot,), opponent_share=1, **TINY | {"games": 3, "steps": 450})
-    learner_and_games(settings)[1].rollout()
+    learner_and_method(settings)[1].rollout()
 
 
 def at_the_table(bot, folder):

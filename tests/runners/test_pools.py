@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 import gymnasium
 import numpy as np
 import pytest
-from learn.runs import TINY, learner_and_games
+from learn.runs import TINY, learner_and_method
 
 from daifugo_env import Rules
 from daifugo_env.arena import arena, compare, load_json, save_json
@@ -43,7 +43,7 @@ def in_a_vector_env(pool, folder):
 def in_the_trainer(pool, folder):
     known = {name: weight for name, weight in pool.items() if weight}
     sizes = TINY | {"games": 8, "steps": 250}
-    learner_and_games(Settings(out=folder, rules=("mini",), opponents=known, opponent_share=1, **sizes))[
+    learner_and_method(Settings(out=folder, rules=("mini",), opponents=known, opponent_share=1, **sizes))[
         1
     ].rollout()
 
