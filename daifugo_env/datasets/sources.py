@@ -127,6 +127,6 @@ def bot_matches(entrants: Sequence[Contestant], rules: Rules, matches: int, seed
             try:
                 MatchRunner(game, bots).run()
             except BotFailure as failure:
-                seat = game.turn if failure.seat is None else failure.seat
-                raise ValueError(f"{printable(str(failure))} in seat {seat}") from failure.error
+                at_fault = game.turn if failure.seat is None else failure.seat
+                raise ValueError(f"{printable(str(failure))} in seat {at_fault}") from failure.error
         yield Played(game, names)

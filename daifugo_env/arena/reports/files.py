@@ -150,9 +150,22 @@ def _arena_from_dict(data: dict[str, Any]) -> ArenaResult:
     skipped = tuple(sorted({as_count(number, "skipped", 0, last) for number in data.get("skipped", ())}))
     if len(skipped) != len(data.get("skipped", ())):
         raise ValueError("a deal is skipped twice")
-    replies = (replies_from_dict(data.get(each)) for each in _REPLIES)
-    plan = bot, opponent, rules, seed, planned
-    return ArenaResult(*plan, places, versions, wins, track, batch_size, mirror, skipped, *replies)
+    return ArenaResult(
+        bot=bot,
+        opponent=opponent,
+        rules=rules,
+        seed=seed,
+        planned_deals=planned,
+        places=places,
+        versions=versions,
+        wins=wins,
+        track=track,
+        batch_size=batch_size,
+        mirror=mirror,
+        skipped=skipped,
+        replies=replies_from_dict(data.get("replies")),
+        opponent_replies=replies_from_dict(data.get("opponent_replies")),
+    )
 
 
 def replies_from_dict(data: dict[str, Any] | None) -> Replies | None:
