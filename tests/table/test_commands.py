@@ -63,7 +63,8 @@ def test_ranks_are_typed_to_bomb_and_the_replay_tells_of_it(home, type_in, capsy
     assert "AS" not in out
     assert main(["replay", str(home.path / "match.json")]) == 0
     out = capsys.readouterr().out
-    for text in ("Blind: AS", "3  You bombed the 10s", "4  You stopped bombing"):
+    assert "AS" not in out
+    for text in ("3  You bombed the 10s", "4  You stopped bombing"):
         assert text in out
 
 
