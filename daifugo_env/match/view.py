@@ -1,6 +1,5 @@
 """What one seat knows."""
 
-import random
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -190,19 +189,14 @@ class View(Position):
             seed: The seed of the random draws, or None for a fresh one.
 
         Returns:
-            A game that gives this seat this same view. Its hidden cards and later deals are random.
+            A game that gives this seat this same view. Each deal is as likely as the shuffle makes it.
 
         Raises:
             ValueError: If `seed` is neither None nor a whole number from 0 up.
         """
-        from .sampling import imagine_game, sight_of  # which builds on Game, as Game does on View
+        from .sampling.drawing import draw_game  # which builds on Game, as Game does on View
 
-        sight = sight_of(self)
-        rng = random.Random(as_seed(seed))
-        while True:  # only the draw after a closing stalemate can come out otherwise
-            game = imagine_game(sight, rng.getrandbits(48))
-            if game._orders == self._orders:
-                return game
+        return draw_game(self, as_seed(seed))
 
     def sample_games(self, count: int, seed: int | None = None) -> list["Game"]:
         """Return many games that this seat cannot tell from the real one.
@@ -219,13 +213,9 @@ class View(Position):
         Raises:
             ValueError: If `count` is out of range, or `seed` is neither None nor a whole number from 0 up.
         """
-        from .sampling.history import history_of
-        from .sampling.shuffling import MOST_GAMES, games_from_deals, shuffled
+        from .sampling.drawing import MOST_GAMES, draw_games
 
-        count = as_count(count, "count", 1, MOST_GAMES)
-        rng = np.random.default_rng(as_seed(seed))
-        history, deal = history_of(self, int(rng.integers(2**63)))
-        return games_from_deals(self, history, shuffled(history, deal, count, rng), rng)
+        return draw_games(self, as_count(count, "count", 1, MOST_GAMES), as_seed(seed))
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, View):
@@ -243,6 +233,17 @@ class View(Position):
 
     def __repr__(self) -> str:
         return f"<View of seat {self._seat}: {' '.join(map(str, self.hand))}>"
+
+
+class GuessingView(View):
+    """A view at a UECda server, which does not mark tribute. So a receiver's `tribute` is only a guess."""
+
+    __slots__ = ()
+
+    @classmethod
+    def of(cls, view: View) -> "GuessingView":
+        """Return the same view, marked as such."""
+        return cls(view._rules, view._seat, view._row, view._orders, view._log)
 
 
 def view_of(rules: Rules, seat: int, row: Ints, orders: tuple[tuple[int, ...], ...], log: Ints) -> View:

@@ -13,6 +13,7 @@ from ..arena.play.deals import Failure, text_bots
 from ..arena.play.run import Run, file_name, total_replies, versions
 from ..arena.play.sides import Side, told_apart
 from ..core.moves import Move, move_of
+from ..match.sampling import any_game_for
 from ..match.view import View
 from ..runners.contract import BotFailure, first_episode
 from ..runners.copies import global_generators_seeded
@@ -88,7 +89,7 @@ class _Asking:
                 with _told_of_the_puzzle(model):
                     action = bot.act(self.view, first_episode())
             except BotFailure as failure:
-                return Failure.of(failure, self.view.sample_game(0), f" on puzzle {self.number},")
+                return Failure.of(failure, any_game_for(self.view, 0), f" on puzzle {self.number},")
         return _Answered(move_of(action), model.replies if model else NO_REPLIES, transcript)
 
 

@@ -10,8 +10,6 @@ from functools import cached_property, lru_cache
 from itertools import count, permutations
 from typing import NamedTuple, Self
 
-import numpy as np
-
 from ..core.cards import Card
 from ..core.rules import Rules
 from ..engine.bits import count_cards
@@ -21,14 +19,10 @@ from ..engine.state import NOBODY, blank_row, fields_of
 from ..match.events import Event, opening_events
 from ..match.game import Game
 from ..match.internal import game_from, play_with_effects, state_row
-from ..match.sampling.history import history_of
-from ..match.sampling.shuffling import games_from_deals, shuffled
 from ..match.view import View
 
 Orders = tuple[tuple[int, ...], ...]
 Chances = list[tuple[int, float]]
-
-BURN_IN = 4  # deals that a chain draws, of which the last is kept
 
 
 class Start(NamedTuple):
@@ -215,29 +209,11 @@ def rounds_of(node: Node) -> tuple[Play, ...]:
 
 def imagined_round(node: Node, view: View, rng: random.Random) -> list[int]:
     """Return the outcomes and actions from this node, which opens the view's round."""
-    game = _drawn_game(view, rng.getrandbits(48))
+    game = view.sample_game(rng.getrandbits(48))
     opening = game.at(0)
     seat = _starting_seat(node, opening, rng)
     deal = [seat, *_holders(opening)] if isinstance(node, StartDraw) else _holders(opening)
     return deal + [move.action for move in game.moves]
-
-
-def _drawn_game(view: View, seed: int) -> Game:
-    """Draw a game that fits the view, as often as the chance nodes lead to it."""
-    if not _favours_some_deals(view):
-        return view.sample_game(seed)
-    history, deal = history_of(view, seed)
-    history = history._replace(knows_tribute=True)  # OpenSpiel's game has no server to hide it.
-    rng = np.random.default_rng(seed)
-    return games_from_deals(view, history, shuffled(history, deal, BURN_IN, rng)[-1:], rng)[0]
-
-
-def _favours_some_deals(view: View) -> bool:
-    """Whether the deals that fit may differ in their chances, which the quicker `sample_game` ignores."""
-    moves = [turn.move for turn in view.history]
-    has_unseen_cards_moving = view.phase == "exchange" or None in moves
-    may_hide_bombed_cards = view.rules.blind > 0 and any(move and move.kind == "name" for move in moves)
-    return view.rules.jokers == 2 or has_unseen_cards_moving or may_hide_bombed_cards
 
 
 def _starting_seat(node: Node, opening: Game, rng: random.Random) -> int:

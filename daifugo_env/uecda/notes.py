@@ -11,7 +11,7 @@ from ..engine.tribute import in_tribute_order
 from ..match.game import Game
 from ..match.position import Turn
 from ..match.sampling import Sight, imagine_game
-from ..match.view import View
+from ..match.view import GuessingView, View
 from . import tables
 from .connection import ProtocolError, Table
 
@@ -94,7 +94,7 @@ class Notes:
 
     def last_view(self) -> View:
         """Return the view at the game's end, with all its turns. A stalemate's open places are drawn here."""
-        return self._imagine(self._turns, ends_match=True).view(self._sight.seat)
+        return GuessingView.of(self._imagine(self._turns, ends_match=True).view(self._sight.seat))
 
     def note_turn(self, turn: Table, pile: Table) -> None:
         """Note a turn, from the tables before and after it. A hand that keeps its size has passed."""
@@ -152,7 +152,7 @@ class Notes:
         view = self._imagine(turns).view(self._sight.seat)
         if view.turn != view.seat:
             raise _other_rules("it asks for a move out of turn")
-        return view
+        return GuessingView.of(view)
 
 
 def _other_rules(how: str) -> ProtocolError:

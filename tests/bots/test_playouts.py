@@ -138,7 +138,7 @@ def test_deals_inferred_at_a_round_s_end_allow_every_move_that_was_made(preset):
                 action in legal_actions(state)
                 for state, action in zip(*sampler.opponents_moves(), strict=True)
             )
-            _, deal = history_of(view, 0)
+            _, deal = history_of(view, 0, knows_tribute=not view.rules.uecda)
             own = deal[view.seat] - fields_of(view._row).played[view.seat]
             assert not (sampler.history.hidden & own & REAL_CARDS).any()
             dethroned.append(fields_of(view._row).dethroned == view.seat)

@@ -11,6 +11,7 @@ from daifugo_env.bots.search.reflex.network import plain_reflexes, read_reflex
 from daifugo_env.engine.state import fields_of
 from daifugo_env.match.internal import state_row
 from daifugo_env.match.sampling.shuffling import games_from_deals
+from daifugo_env.match.view import GuessingView
 from tests.match.enumeration import misfit, past_of, true_weights
 
 SAMPLES = 3000
@@ -60,6 +61,28 @@ def test_sampled_games_come_as_often_as_the_shuffle_makes_them(name, jokers):
     for seat in range(game.rules.players):
         samples = list(map(past_of, game.view(seat).sample_games(SAMPLES, seed=0)))
         assert misfit(samples, true_weights(game, seat)) < LARGEST_MISFIT, seat
+
+
+@pytest.mark.parametrize(
+    ("name", "jokers"), [("one card paid", 1), ("one card returned", 2), ("a gift", 0), ("a dethroning", 1)]
+)
+def test_games_that_are_sampled_singly_do_so_too(name, jokers):
+    game = position(name, jokers)
+    for seat in range(game.rules.players):
+        samples = [past_of(game.view(seat).sample_game(seed)) for seed in range(SAMPLES // 5)]
+        assert misfit(samples, true_weights(game, seat)) < LARGEST_MISFIT, seat
+
+
+def test_under_uecda_a_receiver_s_tribute_is_a_guess_only_at_a_server():
+    game = Game.from_hands(
+        "uecda", ["3D 9S", "4S", "5S 8H", "6S KH", "2S AS 7S"], None, range(5), exchange=True
+    )
+    view, weights = game.view(0), true_weights(game, 0)
+
+    def misfit_of(shown):
+        return misfit(list(map(past_of, shown.sample_games(SAMPLES, seed=0))), weights)
+
+    assert misfit_of(view) < LARGEST_MISFIT < misfit_of(GuessingView.of(view))
 
 
 @pytest.mark.parametrize("jokers", [1, 2])

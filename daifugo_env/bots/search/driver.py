@@ -21,7 +21,8 @@ from ...core.rules import Rules
 from ...engine.state import fields_of
 from ...match.game import Game
 from ...match.internal import state_row, with_row
-from ...match.sampling.shuffling import MOST_GAMES, games_from_deals
+from ...match.sampling.drawing import MOST_GAMES
+from ...match.sampling.shuffling import games_from_deals
 from ...match.view import View
 from ..base import check_turn, choices
 from ..compiled import opening_view

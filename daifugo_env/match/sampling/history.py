@@ -27,6 +27,7 @@ from ...engine.tribute import first_paid, paid_before
 from ...engine.turns import make_move
 from ..internal import state_row
 from ..view import View
+from .imagining import any_game_for
 
 BLIND, TRANSFERS = MAX_PLAYERS, MAX_PLAYERS + 1  # places in a deal
 
@@ -41,9 +42,9 @@ class History(NamedTuple):
     knows_tribute: bool  # whether the seat was told which of its cards it was paid
 
 
-def history_of(view: View, seed: int) -> tuple[History, Ints]:
+def history_of(view: View, seed: int, knows_tribute: bool) -> tuple[History, Ints]:
     """Lay out the round that a view has followed, and return it with one deal that fits it."""
-    game = view.sample_game(seed)
+    game = any_game_for(view, seed)
     actions = np.array([move.action for move in game.moves], np.int64)
     states = np.tile(state_row(game.at(0)), (len(actions) + 1, 1))
     states[0, FIELDS["final_round"]] = view.round  # a round that has ended stays on the table
@@ -62,8 +63,6 @@ def history_of(view: View, seed: int) -> tuple[History, Ints]:
         unseen += out_of_play & int(now.bombed & ~now.bombed_before_fall)
     hidden = np.array([card.bit for card in from_bits(unseen)], np.int64)
     returns = int((phases == EXCHANGE).sum())
-    # UECda's server does not mark tribute, so a view under its rules may hold only a guess at it.
-    knows_tribute = not view.rules.uecda
     return History(view.seat, states, actions, transfers, returns, hidden, knows_tribute), deal
 
 

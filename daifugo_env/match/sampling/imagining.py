@@ -47,6 +47,16 @@ class Sight:
     ends_match: bool = False  # whether no deal follows, as in the view that `watch` gets
 
 
+def any_game_for(view: View, seed: int) -> Game:
+    """Return a game that gives this view. It is random, but some deals come more often than they should."""
+    sight = sight_of(view)
+    rng = random.Random(seed)
+    while True:  # only the draw after a closing stalemate can come out otherwise
+        game = imagine_game(sight, rng.getrandbits(48))
+        if game._orders == view._orders:
+            return game
+
+
 def sight_of(view: View) -> Sight:
     history, titles, leader = view.history, view._read_each("titles"), view._read_seat("leader")
     return Sight(

@@ -32,7 +32,6 @@ from .history import (
     write_transfers,
 )
 
-MOST_GAMES = 100_000
 SWAPS_A_CARD = 8  # between two deals, which leaves them all but independent
 RESOLUTION = 2**30  # of a random fraction
 CURRENT, PROPOSED = range(2)  # a chain's two rows

@@ -29,7 +29,8 @@ class MetropolisSampler:
     def __init__(
         self, view: View, reflexes: Reflexes, rng: np.random.Generator, limit: int = UNLIMITED
     ) -> None:
-        self.history, deal = history_of(view, int(rng.integers(2**63)))
+        # UECda's server does not mark tribute, and the search plays under its rules as it must there.
+        self.history, deal = history_of(view, int(rng.integers(2**63)), knows_tribute=not view.rules.uecda)
         self._reflexes, self._rng, self._scratch = reflexes, rng, new_scratch()
         self._chain, self.limit = np.tile(deal, (2, 1)), limit
         self.deals(BURN_IN)
