@@ -108,7 +108,7 @@ def load(path: str | Path = WEIGHTS) -> DMCBot:
 
 def train(config: Config, on_update: Callable[[int, DMCBot], object] | None = None) -> DMCBot:
     """After each update, `on_update` gets the decisions so far and the bot."""
-    rule_sets = Settings(out=config.out, rules=config.rules, seed=config.seed).rule_sets()
+    rule_sets = Settings(out=config.out, rules=config.rules, mix_seed=config.seed).rule_sets()
     config.out.parent.mkdir(parents=True, exist_ok=True)
     torch.set_num_threads(1)
     torch.manual_seed(config.seed)

@@ -7,9 +7,9 @@ self_play() { python -m daifugo_env train --out "runs/$1" "${@:2}"; }
 imitate() { python -m training.imitate "$1" --out "runs/$2.safetensors" "${@:3}"; }
 distil() { python -m training.distil "$1" --seed 1 --out "runs/$2.safetensors" "${@:3}"; }
 
-long=(--seed 1 --games 4096 --learning-rate 0.003 --checkpoint-seconds 120)
+long=(--seed 1 --mix-seed 1 --games 4096 --learning-rate 0.003 --checkpoint-seconds 120)
 further=(--rules uecda --games 8192 --steps 12 --final-entropy 0.01)
-small=(--seed 1 --width 64 --head 64 --games 1024 --learning-rate 0.008)
+small=(--seed 1 --mix-seed 1 --width 64 --head 64 --games 1024 --learning-rate 0.008)
 sizes=(--players 2 3 3 4 4 4 4 4 4 4 5 5)
 rare=(president party local local custom-v1 custom-v1)
 family=("${sizes[@]}" --rules everyday "${rare[@]}")
@@ -24,12 +24,12 @@ for name; do
     hard | hard-v1) self_play hard "${small[@]}" --decisions 3000000 "${family[@]}" uecda ;;
     selfplay | selfplay-v1)
         # The shipped run had a budget of 36,000,000 and was stopped here, so its learning rate fell less.
-        self_play selfplay-1 --start-from selfplay-v0 --seed 4 --decisions 6750000 --games 4096 \
+        self_play selfplay-1 --start-from selfplay-v0 --seed 4 --mix-seed 4 --decisions 6750000 --games 4096 \
             --learning-rate 0.0015 --entropy 0.05 --final-entropy 0.04 "${family[@]}"
-        self_play selfplay-2 --start-from runs/selfplay-1/policy.safetensors --seed 5 --decisions 14000000 --games 4096 \
+        self_play selfplay-2 --start-from runs/selfplay-1/policy.safetensors --seed 5 --mix-seed 5 --decisions 14000000 --games 4096 \
             --learning-rate 0.0011 --entropy 0.04 --final-entropy 0.01 "${family[@]}"
         python -m training.average selfplay-v0 runs/selfplay-2/policy.safetensors --out runs/selfplay-3.safetensors
-        self_play selfplay --start-from runs/selfplay-3.safetensors --seed 6 --decisions 36000000 --games 4096 \
+        self_play selfplay --start-from runs/selfplay-3.safetensors --seed 6 --mix-seed 6 --decisions 36000000 --games 4096 \
             --learning-rate 0.0009 --entropy 0.03 --final-entropy 0.01 "${sizes[@]}" --rules everyday everyday all-in "${rare[@]}"
         ;;
     expert | expert-v1)
