@@ -9,6 +9,8 @@ import tyro
 from daifugo_env import load_critic, load_policy
 from daifugo_env.bots.modules import save_policy
 
+from .lessons import check_not_a_bot
+
 
 @torch.no_grad()
 def average(old: str, new: str, /, out: Path, share: float = 0.6) -> None:
@@ -22,6 +24,7 @@ def average(old: str, new: str, /, out: Path, share: float = 0.6) -> None:
     """
     if not 0 <= share <= 1:
         raise ValueError(f"--share must be from 0 to 1, not {share}")
+    check_not_a_bot(out, [old, new])
     policy = load_policy(new)
     for weights, before in zip(policy.parameters(), load_policy(old).parameters(), strict=True):
         if weights.shape != before.shape:

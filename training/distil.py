@@ -16,7 +16,7 @@ from daifugo_env.bots import BatchBot, MoveTraits
 from daifugo_env.bots.modules import Reflex, save_reflex, segment_log_softmax
 from daifugo_env.learn import Settings
 
-from .lessons import check_lesson, run_lesson
+from .lessons import check_lesson, check_not_a_bot, run_lesson
 
 GAMES, LEARNING_RATE = 2048, 0.008
 REPLAY_SIZE = 1000  # batches; the teacher costs more than the student, so each is learned from again
@@ -59,6 +59,7 @@ class Batch(NamedTuple):
 def distil(lesson: Lesson) -> float:
     """Returns how often the student chose as its teacher, in new positions of the last tenth of the steps."""
     check_lesson(lesson.out, lesson.steps, lesson.seed)
+    check_not_a_bot(lesson.out, [lesson.teacher, *lesson.styles])
     if len(lesson.styles) > Reflex.STYLES - len(LEANINGS):
         raise ValueError(f"--styles takes up to {Reflex.STYLES - len(LEANINGS)} bots")
     torch.set_num_threads(1)
@@ -83,7 +84,9 @@ def distil(lesson: Lesson) -> float:
         optimizer.step()
         return float((decisions.best(logits.detach().numpy()) == decisions.best(batch.scores)).mean())
 
-    mix = Settings(out=lesson.out, rules=lesson.rules or ("uecda",), players=lesson.players, seed=lesson.seed)
+    mix = Settings(
+        out=lesson.out, rules=lesson.rules or ("uecda",), players=lesson.players, mix_seed=lesson.seed
+    )
     env = BatchEnv(mix.rule_sets(), GAMES, lesson.seed, skip_forced=True)
     step, agreed, batches = env.reset(), [], list[Batch]()
     styled_games = rng.random(GAMES) < STYLE_GAMES

@@ -1,8 +1,10 @@
-"""What the two commands that learn from a teacher share."""
+"""What the commands that make one network from others share."""
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
+
+from daifugo_env.bots import weights_files
 
 
 def check_lesson(out: Path, steps: int, seed: int) -> None:
@@ -12,6 +14,13 @@ def check_lesson(out: Path, steps: int, seed: int) -> None:
             raise ValueError(f"--{name} must be {least} or more, not {number}")
     if out.is_dir() or not out.parent.is_dir():
         raise ValueError(f"--out must name a file in a folder that exists, not {out}")
+
+
+def check_not_a_bot(out: Path, bots: Iterable[str]) -> None:
+    """Refuse to write over a file that one of these bots plays from."""
+    for bot in bots:
+        if out.exists() and any(map(out.samefile, weights_files(bot))):
+            raise ValueError(f"--out would replace the weights of {bot}; name another file")
 
 
 def run_lesson(program: str, learn: Callable[[], float]) -> None:

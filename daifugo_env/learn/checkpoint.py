@@ -4,11 +4,13 @@ import json
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 from dataclasses import asdict, dataclass, field
+from pathlib import Path
 from typing import Any
 
 from .. import formats
 from .._support.files import BadFileError, locked
-from ..bots.factories import without_folder
+from .._support.outputs import check_not_an_input
+from ..bots.factories import split_name, without_folder
 from ..bots.loading import check_not_retired, latest_name
 from ..bots.networks.files import read_tensors, write_tensors
 from ..bots.networks.layers import Tensors
@@ -105,6 +107,13 @@ def refuse_to_overwrite(settings: Settings) -> None:
         raise ValueError(
             f"{settings.out} holds a run: add --resume to go on with it, or --overwrite to replace it"
         )
+
+
+def refuse_to_replace_a_bot(settings: Settings) -> None:
+    """Refuse a new run that would write over the file of its own start, opponent or yardstick."""
+    files = [split_name(name).file for name in _bots_in(_defining(settings))]
+    for output in (POLICY, CHECKPOINT, ONNX):
+        check_not_an_input(settings.out / output, [Path(file).expanduser() for file in files if file])
 
 
 def claim_folder(settings: Settings) -> None:

@@ -172,6 +172,7 @@ def _start_or_resume(settings: Settings, stack: ExitStack) -> tuple[checkpoint.K
             stack.enter_context(checkpoint.lock(settings))
         return checkpoint.load(settings)
     checkpoint.refuse_to_overwrite(settings)
+    checkpoint.refuse_to_replace_a_bot(settings)
     return {}, Progress(), initial_weights(settings)
 
 

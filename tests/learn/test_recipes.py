@@ -17,6 +17,8 @@ def test_an_average_blends_the_weights_that_both_have_and_keeps_the_rest(tmp_pat
         assert np.allclose(weights, (1 - share) * old[name] + share * new[name], atol=1e-6)
     with pytest.raises(ValueError, match="sizes differ"):
         average("hard-v1", "selfplay-v1", path)
+    with pytest.raises(ValueError, match="--out would replace the weights"):
+        average("selfplay-v0", str(path), path)
 
 
 def test_imitation_learns_its_teacher(tmp_path):

@@ -185,6 +185,15 @@ def test_a_best_response_of_version_3_goes_on_under_its_rules(tmp_path):
     assert progress_in(tmp_path)["decisions"] == 32_768
 
 
+@pytest.mark.parametrize("role", ["start_from", "yardstick", "opponents"])
+def test_a_new_run_does_not_replace_a_bot_that_it_reads(role, tmp_path):
+    weights = shutil.copy(ROOT / "policies/easy-v1.safetensors", tmp_path / "policy.safetensors")
+    bot = {role: (str(weights),) if role == "opponents" else str(weights)}
+    with pytest.raises(ValueError, match="would replace the input"):
+        train(Settings(out=tmp_path, overwrite=True, decisions=1, **TINY | bot))
+    assert weights.read_bytes() == (ROOT / "policies/easy-v1.safetensors").read_bytes()
+
+
 @pytest.mark.parametrize("flag", ["resume", "overwrite"])
 def test_a_second_run_in_the_folder_is_refused(flag, tmp_path):
     settings, refused = Settings(out=tmp_path, decisions=1, **TINY), []
