@@ -168,7 +168,13 @@ def matches(
     samples = [Sample(f"Deal {number}", id=number) for number in range(as_count(deals, "deals"))]
     reach = (table.players - 1) / 2
     summary = intervals({"points": [-reach, reach]}, table.players)
-    return Task(samples, solver=play(play_deal), scorer=figures(["points"]), metrics=[summary])
+    return Task(
+        samples,
+        solver=play(play_deal),
+        scorer=figures(["points"]),
+        metrics=[summary],
+        metadata={"opponent_weights": side.identity.weights},
+    )
 
 
 @solver
