@@ -7,6 +7,8 @@ import sys
 
 import pytest
 
+from daifugo_env import Game, Rules
+
 RENDERED = """
 import signal, pygame
 from daifugo_env import env
@@ -15,6 +17,29 @@ aec.reset(seed=0)
 print(pygame.display.get_allow_screensaver(), flush=True)
 aec.close()
 signal.raise_signal(signal.SIGTERM)
+"""
+# Plain pygame is imitated by taking away what it lacks.
+PLAIN_PYGAME = """
+import os, sys
+os.environ["PYGAME_HIDE_SUPPORT_PROMPT"] = "1"
+import pygame
+del pygame.IS_CE, pygame.FRect, pygame.Window
+from daifugo_env import env, table
+from daifugo_env.cli import main
+
+def render():
+    aec = env(render_mode="rgb_array")
+    aec.reset()
+    aec.render()
+
+for name, way in {"Table": lambda: table.Table, "env": render}.items():
+    try:
+        way()
+    except ImportError as error:
+        print(f"{name}: {error}", file=sys.stderr)
+folder = ["--folder", os.path.dirname(sys.argv[1])]
+main(["play", *folder])
+main(["replay", sys.argv[1], "--window", *folder])
 """
 # A thread that never ends its compiling, in LLVM for most of the time.
 COMPILING = """
@@ -53,3 +78,13 @@ def test_a_command_ends_with_its_own_status_while_a_thread_compiles(thread):
     )
     assert run.returncode == 1
     assert run.stderr.startswith("daifugo uecda: unknown bot")
+
+
+def test_every_way_to_the_window_says_how_to_mend_plain_pygame(tmp_path):
+    Game(Rules(rounds=1), seed=0).save(saved := tmp_path / "game.json")
+    run = subprocess.run([sys.executable, "-c", PLAIN_PYGAME, saved], capture_output=True, text=True)
+    lines = run.stderr.splitlines()
+    assert [line.partition(": ")[0] for line in lines] == ["Table", "env", "daifugo play", "daifugo replay"]
+    assert all(
+        "`pip uninstall -y pygame pygame-ce` and then `pip install pygame-ce`" in line for line in lines
+    )
