@@ -8,6 +8,7 @@ from typing import Any, Literal
 from .._support.arguments import usual_spelling
 from .._support.seeds import as_seed
 from ..bots import TIERS, load_bot
+from ..bots.loading import is_factory
 from ..core.rules import MAX_PLAYERS, Rules
 from ..table.errors import NoDisplayError
 from ..table.saves.library import Library
@@ -27,7 +28,7 @@ class PlayFlags(RuleFlags):
     """simple (for beginners), standard, tournament, all-in, local, president, party, mini, uecda,
     custom (your own last mix), or a name that you gave with --save-rules."""
     opponents: tuple[str, ...] = ()
-    """1 to 4 bots: easy, normal, hard, expert, a .safetensors file or module:factory. One fills the table."""
+    """1 to 4 bots: easy, normal, hard, expert, a weights file or module:factory. One fills the table."""
     people: tuple[str, ...] = ()
     """Friends at one screen: a name for each seat, from yours on. `bot` leaves a seat to its bot."""
     save_rules: str | None = None
@@ -109,11 +110,15 @@ class PlayFlags(RuleFlags):
 
 
 def _checked_bot(name: str) -> str:
-    """The name as it will still work from another folder."""
+    """Check that a bot loads, and return its name as it will still work from another folder."""
     if usual_spelling(name) in TIERS:
         return usual_spelling(name)
     load_bot(name, seed=0)
-    return str(Path(name).expanduser().resolve()) if name.endswith(".safetensors") else name
+    if is_factory(name):
+        factory, _, file = name.partition("@")
+        return f"{factory}@{Path(file).expanduser().resolve()}" if file else name
+    is_file = name.lower().endswith((".safetensors", ".onnx"))
+    return str(Path(name).expanduser().resolve()) if is_file else name
 
 
 def main(argv: list[str]) -> None:

@@ -12,7 +12,9 @@ from ..core.rules import Rules
 from ..match.game import Game
 from ..runners.contract import prepare
 
-NETWORK, SEARCH = "selfplay", "expert"
+# The coach names its versions: stored reviews and the scale of levels must not change with a bare name.
+NETWORK, SEARCH = "selfplay-v1", "expert-v1"
+SEARCHING = ("hard", "expert")  # the bots that must wait for the search
 ENGINE_STEP, NETWORK_STEP, SEARCH_STEP = 1, 2, 3
 
 
@@ -31,7 +33,7 @@ def _bots(names: Iterable[str], rules: Rules) -> None:
 
 
 def _search(rules: Rules) -> None:
-    _bots(("hard", SEARCH), rules)
+    _bots((*SEARCHING, SEARCH), rules)
     view = opening_view(rules)
     cast(Analyst, load_bot(SEARCH)).analyse(view, [view.legal_moves()[:1]])
 
@@ -39,7 +41,7 @@ def _search(rules: Rules) -> None:
 # Numba compiles one thing at a time, so all that a match needs comes before the search.
 STEPS: tuple[Callable[[Rules], None], ...] = (
     _engine,
-    partial(_bots, ("easy", "normal", NETWORK, "heuristic", "random")),
+    partial(_bots, ("easy", "normal", "selfplay", NETWORK, "heuristic", "random")),
     _search,
 )
 
@@ -87,5 +89,5 @@ def _started(uecda: bool) -> Warmup:
 
 def steps_for(bots: Iterable[str]) -> int:
     """How many must be done before these bots can play."""
-    searches = any(bot.partition("-v")[0] in ("hard", SEARCH) for bot in bots)
+    searches = any(bot.partition("-v")[0] in SEARCHING for bot in bots)
     return SEARCH_STEP if searches else NETWORK_STEP

@@ -10,9 +10,9 @@ import numpy as np
 import tyro
 
 from daifugo_env import Game, Rules, load_bot
-from daifugo_env.bots import TIERS, Bot
-from daifugo_env.table.coach.level import accuracies
-from daifugo_env.table.coach.ranking import analysed, best_of, option_for
+from daifugo_env.bots import Bot
+from daifugo_env.table.coach.level import YARDSTICKS, accuracies
+from daifugo_env.table.coach.ranking import analysed, option_for, shown
 from daifugo_env.table.scenes.choice import Plan, goes_on
 
 SAMPLED = 0.5  # of the choices, since neighbours are alike
@@ -30,13 +30,13 @@ def judged(rules: Rules, seed: int) -> Iterator[list[float]]:
     """For each choice, every level's accuracy."""
     rng = np.random.default_rng(seed)
     for match in count(1000 * seed):
-        game, levels = Game(rules, match), rng.permutation(len(TIERS))
-        bots = [[load_bot(name, match) for name in TIERS] for _ in levels]  # by seat
+        game, levels = Game(rules, match), rng.permutation(len(YARDSTICKS))
+        bots = [[load_bot(name, match) for name in YARDSTICKS] for _ in levels]  # by seat
         while (seat := game.turn) is not None:
             if len(game.legal_moves()) > 1 and rng.random() < SAMPLED:
                 plans = [plan_of(bot, game) for bot in bots[seat]]
                 options = analysed(game.view(seat), *plans)
-                if best_of(options, ())[1:]:
+                if shown(options)[1:]:
                     yield accuracies((option_for(tuple(options), plan).loss for plan in plans), rules.players)
             for move in plan_of(bots[seat][levels[seat]], game):
                 game.play(move)
@@ -45,7 +45,7 @@ def judged(rules: Rules, seed: int) -> Iterator[list[float]]:
 def main(
     presets: tuple[str, ...] = ("simple", "standard", "local"), choices: int = 600, seed: int = 1
 ) -> None:
-    print("", "Rules", *TIERS, "", sep=" | ")
+    print("", "Rules", *YARDSTICKS, "", sep=" | ")
     for preset in presets:
         rows = list(islice(judged(Rules.preset(preset, rounds=2), seed), choices))
         means, margins = np.mean(rows, axis=0), 1.96 * np.std(rows, axis=0) / len(rows) ** 0.5

@@ -27,6 +27,7 @@ from daifugo_env.table.scenes.choice import Choice
 from daifugo_env.table.scenes.scene import Scene, named_seats, scenes_of
 from daifugo_env.table.text.language import speak, tr
 from daifugo_env.table.warmup import SEARCH_STEP, warm_up
+from daifugo_env.table.window.ending import Ending
 from daifugo_env.table.window.frame import Control
 from daifugo_env.table.window.loop import SIZE, Screen, Window
 from daifugo_env.table.window.screens.dialog import Dialog, Naming
@@ -155,9 +156,9 @@ def learning(window: Window) -> Iterator[tuple[str, Screen]]:
     yield "first-launch", Title(is_new=True)
     window.settings.record(HANDS["beating"].key)
     yield "hands", Hands(window.settings, print)
-    for id, steps in (("beating", 1), ("exchange", 0), ("queen_bomber", 1), ("blind", 0)):
+    for id, steps in (("beating", 1), ("jokers", 1), ("exchange", 0), ("queen_bomber", 1), ("blind", 0)):
         yield f"hand-{id}", guided(window, id, steps)
-    exercise = next(at_level("intermediate", window.settings))
+    exercise = next(at_level("beginner", window.settings))
     game, seat = exercise.game, exercise.game.turn or 0
     scene = Audience(exercise.seats, [seat], exercise.label).begin(game)[-1]
     puzzle, choice = ExerciseScreen(window, scene, exercise), Choice(game.view(seat), scene.names)
@@ -172,6 +173,11 @@ def every_screen(window: Window, players: int) -> Iterator[tuple[str, Screen]]:
     window.settings.update(rules=rules, people=("", "Hana", "", "", ""), rule_sets={"Fridays": rules})
     yield "title", Title(Match(Game(rules), LEVELS[: players - 1]).summary(window.settings))
     yield "setup", (setup := Setup(window, print))
+    for preset in ("simple", "standard", "local"):
+        press(window, preset)
+        yield f"setup-{preset}", setup
+    press(window, "change")
+    yield "setup-custom", setup
     for number in (2, 3, 4):
         press(window, "scroll down")
         yield f"setup-{number}", setup
@@ -234,9 +240,12 @@ def every_screen(window: Window, players: int) -> Iterator[tuple[str, Screen]]:
     end = list(scenes_of(game, told[0].seats, viewer=None))[-3]
     buttons = [Button("review", tr("Review")), Button("next_round", tr("Next round"))]
     yield "round", Results(end, standings.after_round(end, tuple(game.orders[-1])), buttons)
-    buttons = [Button("menu", tr("Menu")), Button("play_again", tr("Play again"))]
-    yield "match", Results(end, standings.after_match(end, game.orders), buttons)
     review = reviewed(window, game, 0)
+    match = Match(game, LEVELS[: players - 1])
+    ending = Ending(window, end, standings.after_match(end, game.orders), match, review.review)
+    window.run(ending, until=lambda: not review.review.is_busy)
+    ending.changed()
+    yield "match", ending
     yield "review", review
     window.settings.update(figures=True, four_colours=True)
     yield "review-figures", review

@@ -56,6 +56,8 @@ class Person:
         yield
 
     def set_rule(self, id):
+        if "change" in self.controls:
+            yield from self.use("change")
         for way in [1] * len(ROWS) + [-1] * len(ROWS):
             if id not in self.controls:
                 yield from self.scroll(way)

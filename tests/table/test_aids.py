@@ -120,7 +120,7 @@ def test_a_first_match_begins_and_the_network_hints_while_the_search_compiles(
         yield from clicker.wait(lambda: "Getting ready… (2/2)" in written)
         bots.set()
         yield from clicker.use("hint")
-        yield from clicker.wait(lambda: any(line.startswith("First look's choice") for line in written))
+        yield from clicker.wait(lambda: any(line.startswith("Suggested: ") for line in written))
 
     bots, search = threading.Event(), threading.Event()
     waits = [lambda _: bots.wait(PATIENCE), lambda _: search.wait(PATIENCE)]

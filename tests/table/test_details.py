@@ -11,7 +11,10 @@ from daifugo_env import Game, Rules
 from daifugo_env.cli import main
 from daifugo_env.table.saves.match import Match
 from daifugo_env.table.saves.storage import DataFolder
-from daifugo_env.table.scenes.scene import numbered_scenes, seats_for
+from daifugo_env.table.scenes.scene import Scene, Seat, named_seats, numbered_scenes, seats_for
+from daifugo_env.table.text.language import speaking
+from daifugo_env.table.text.words import level_name
+from daifugo_env.table.window import loop
 from daifugo_env.table.window.screens.results import Results
 from daifugo_env.table.window.screens.rule_list import ROWS
 
@@ -61,7 +64,7 @@ def test_the_last_friend_keeps_the_device_and_escape_opens_nobodys_review(clicke
 
 def test_the_best_known_rules_come_first_and_a_named_set_goes_by_its_name(clicker, home, written):
     def script():
-        for button in ("new_match", "revolution", "rule_sets", "add"):
+        for button in ("new_match", "change", "revolution", "rule_sets", "add"):
             yield from clicker.use(button)
         yield from clicker.write("Fridays")
         for button in ("ok", "close"):
@@ -75,6 +78,28 @@ def test_the_best_known_rules_come_first_and_a_named_set_goes_by_its_name(clicke
 
     home.play(clicker, script())
     assert ROWS[0].fields[:2] == ["revolution", "eight_cut"]
+
+
+@pytest.mark.parametrize("language", ["en", "ja"])
+def test_no_two_seats_have_the_same_badge(language):
+    with speaking(language):
+        you, aiko, *others = named_seats(5)
+        for first in (you, Seat("Ann"), Seat("あきら")):
+            scene = Scene(Rules(players=5), (first, aiko, *others), 0)
+            assert len({scene.badge(seat) for seat in range(5)}) == 5
+
+
+@pytest.mark.parametrize("desktop", [(800, 480), (640, 480), (1024, 600), (1366, 768), (1920, 1080)])
+def test_the_window_fits_the_screen_with_its_title_bar(monkeypatch, desktop):
+    monkeypatch.setattr(pygame.display, "get_desktop_sizes", lambda: [desktop])
+    window = loop.Window()
+    sizes = window.native.size, window.native.minimum_size
+    window.close()
+    assert all(width <= desktop[0] and height + 30 <= desktop[1] for width, height in sizes)
+
+
+def test_a_weights_file_goes_by_its_stem():
+    assert [*map(level_name, ("runs/a/mine.safetensors", "runs/a/mine.ONNX"))] == ["mine", "mine"]
 
 
 @pytest.mark.parametrize(("answer", "tag"), [("6S 6H", "Suit lock ♠♥"), ("6S 6D", "Partial lock ♠")])

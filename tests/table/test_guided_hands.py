@@ -1,10 +1,13 @@
 """The guided hands, played through the window."""
 
+import re
+
 import pygame
 import pytest
 
 from daifugo_env import Game, Rules
 from daifugo_env.core.cards import parse_cards
+from daifugo_env.core.moves import rank_name, readings
 from daifugo_env.core.rules import DEFAULTS, PRESETS
 from daifugo_env.match.summary import in_force
 from daifugo_env.table.practice.hands import BASICS, HANDS
@@ -63,19 +66,33 @@ def test_a_rules_hand_goes_otherwise_without_it(rule):
     assert otherwise != told
 
 
-def test_a_first_launch_leads_through_the_basics_and_on_to_the_house_rules(person, home, written):
+@pytest.mark.parametrize("id", BASICS)
+def test_a_basic_hand_names_the_cards_wherever_it_would_refuse_others(id):
+    game = HANDS[id].deal()
+    for moves, note in HANDS[id].script():
+        others = [move for move in game.legal_moves() if move.cards and str(move) not in moves]
+        cards = [card for move in moves if note and others for card in readings(move)[0].cards]
+        for card in cards:
+            name = "Joker" if card.is_joker else rank_name(card.rank)
+            assert re.search(rf"(your|the) (new |three )?{name}s?\b", note), note
+        for move in moves:
+            game.play(move)
+
+
+def test_a_first_launch_leads_through_the_basics_and_may_stop_there(person, home, written):
     def script():
         yield from person.press(pygame.K_RETURN)
         for _ in BASICS:
             yield from finish(person)
             yield from person.use("next")
-        assert person.screen.focus == "revolution"
-        yield from person.use("close")
+        yield from person.press(pygame.K_ESCAPE)
         assert person.screen.focus == "new_match"
+        yield from person.use("learn")
+        assert person.screen.focus == "revolution"
 
     home.play(person, script())
     assert home.settings.practised == {f"hand {id}": True for id in BASICS}
-    assert {"Guided hand", "Tycoon", "Select 9♠, then choose Play"} <= set(written)
+    assert {"Guided hand", "The Joker", "Tycoon", "Select 9♠, then choose Play"} <= set(written)
     assert not [line for line in written if line.endswith((" pt", " pts", "TOTAL")) or "Round 1" in line]
     assert not (home.path / "match.json").exists()
 
@@ -85,8 +102,7 @@ def test_every_hand_can_be_finished(clicker, home, written, language):
     def script():
         yield from clicker.use("learn")
         for id in HANDS:
-            if id not in BASICS[1:]:
-                yield from clicker.use(id)
+            yield from clicker.use(id)
             yield from finish(clicker)
             yield from clicker.use("next")
 
@@ -118,7 +134,7 @@ def test_another_move_is_explained_and_not_made(clicker, home, written):
 
 def test_a_hand_is_reached_from_its_switch_and_from_help_in_a_match(person, home):
     def script():
-        for button in ("new_match", "eight_cut try"):
+        for button in ("new_match", "change", "eight_cut try"):
             yield from person.use(button)
         yield from finish(person)
         yield from person.use("next")

@@ -197,7 +197,8 @@ def test_every_choice_is_remembered(person, home):
 
 def test_scrolling_shows_every_house_rule(person, home):
     def script():
-        yield from person.use("new_match")
+        for button in ("new_match", "custom"):
+            yield from person.use(button)
         for _ in DECLARATIONS:
             offered.update(id.split()[0] for id in person.controls if id)
             yield from person.scroll(1)
@@ -211,7 +212,7 @@ def test_an_impossible_deck_is_explained_and_mini_keeps_its_size_to_itself(perso
     def script():
         for button in ("new_match", "opponents up", "opponents up"):
             yield from person.use(button)
-        assert "each player needs at least two cards" in " ".join(written)
+        assert "each player needs at least two" in " ".join(written)
         assert person.window.settings.rules == Rules.preset("mini", players=3)
         yield from person.use("president")
         assert person.window.settings.rules == Rules.preset("president")
@@ -262,7 +263,8 @@ def test_a_long_help_page_goes_on(person, home, written, monkeypatch):
 
 def test_the_arrows_reach_every_choice(clicker, home):
     def script():
-        yield from clicker.use("new_match")
+        for button in ("new_match", "custom"):
+            yield from clicker.use(button)
         rule_list, reached, unexplored = clicker.screen._rule_list, {"deal"}, [("deal", 0)]
         while unexplored:
             start, first = unexplored.pop()

@@ -17,6 +17,7 @@ from daifugo_env.table.coach.ranking import option_for, without_suits
 from daifugo_env.table.practice import puzzles
 from daifugo_env.table.saves.settings import Settings
 from daifugo_env.table.scenes.scene import Scene, named_seats
+from daifugo_env.table.text.language import tr
 from daifugo_env.table.window import practising
 from daifugo_env.table.window.board.board import draw_avatar
 from daifugo_env.table.window.frame import Frame
@@ -67,7 +68,7 @@ def test_a_mistake_comes_back_until_it_is_put_right_at_the_first_try(
 @pytest.mark.parametrize("language", ["en", "ja"])
 def test_a_puzzle_is_solved_and_the_next_follows(person, home, written, language, monkeypatch):
     monkeypatch.setattr(practising, "date", SimpleNamespace(today=lambda: date(2027, 1, 1)))
-    first, second = islice((each for each in puzzles.listed() if each.level == "beginner"), 2)
+    first, second = puzzles.in_order("beginner")[:2]
 
     def play(move):
         yield from person.wait_for_turn()
@@ -84,12 +85,16 @@ def test_a_puzzle_is_solved_and_the_next_follows(person, home, written, language
         assert person.screen.advice is None
         assert not any(any(seat.hand) for seat in person.screen.scene.seats if not seat.is_person)
         yield from play(second.puzzle.best)
-        for button in ("leave", "daily", "hint", "next", "ok", "close"):
+        for button in ("leave", "daily", "hint", "next", "ok", "daily"):
             yield from person.use(button)
+        yield from play(next(puzzles.of_the_day(date(2027, 1, 1))).answer[0])
+        for button in ("next", "ok"):
+            yield from person.use(button)
+        assert not person.screen._offers()[tr("Today")][0].is_done
 
     home.play(person, script(), "--language", language)
     assert list(home.settings.practised.items())[:2] == [(first.key, True), (second.key, False)]
-    assert list(home.settings.practised)[2:] == ["daily 2027-01-01"]
+    assert list(home.settings.practised.items())[2:] == [("daily 2027-01-01", False)]
     assert {"en": "1 solved", "ja": "正解 1問"}[language] in written
     assert not [line for line in written if line.endswith((" pts", "点"))]
 
@@ -102,12 +107,51 @@ def test_the_person_has_the_same_colour_in_any_seat(own):
 
 
 def test_every_day_has_its_own_puzzle_and_a_failed_one_comes_back_last():
-    days = [date(2027, 1, 1) + timedelta(each) for each in range(puzzles.DAYS)]
+    days = [date(2027, 1, 1) + timedelta(each) for each in range(100)]
     games = [next(puzzles.of_the_day(day)).game for day in days]
-    assert len({str(game.view(game.turn)) for game in games}) == puzzles.DAYS
+    views = {game.view(game.turn) for game in games}
+    assert len(views) == len(days)
+    assert all(len(view.legal_moves()) > 2 for view in views)
+    assert views.isdisjoint(each.puzzle.view for each in puzzles.in_order("beginner"))
     solved, failed, *new = (each.key for each in puzzles.listed() if each.level == "advanced")
     offered = puzzles.at_level("advanced", Settings(practised={solved: True, failed: False}))
     assert [each.key for each in offered] == [*new, failed]
+
+
+def test_a_beginner_starts_under_the_simple_rules_with_more_than_two_moves():
+    found = puzzles.in_order("beginner")
+    assert {each.puzzle.view.rules.name for each in found[:5]} == {"simple"}
+    assert all(len(each.puzzle.view.legal_moves()) > 2 for each in found[:100])
+    questions = [each.question for each in islice(puzzles.at_level("beginner", Settings()), 30)]
+    assert questions[0] == "Find the best move. Only the basic rules apply."
+    assert "House rules: Straights, Revolution, 8-cut, Suit lock, 3♠ counter, Jack back." in questions[-1]
+
+
+def test_a_retried_move_that_is_better_but_not_the_best_is_told_so(clicker, home, type_in, written):
+    def script():
+        for button in ("practice", "mistakes"):
+            yield from clicker.use(button)
+        for cards, said in (("2S", "There is a better move."), ("KS", "Better, but not the best.")):
+            yield from answer(clicker, cards)
+            assert clicker.screen.note.startswith(said)
+
+    rules = Rules.preset("simple", players=3, rounds=1)
+    home.save(Game.from_hands(rules, ["3C KS AS 2S", "4S 5S", "4D 5D"], leader=0))
+    type_in(["y", "AS", "2S", "KS", "3C", "review"])
+    home.play(clicker, script())
+
+
+def test_an_accuracy_says_what_it_leaves_out(clicker, home, type_in, written):
+    def script():
+        yield from clicker.use("matches")
+        yield from clicker.wait(lambda: "Accuracy 25%*" in written)
+        assert any(line.startswith("* Moves after a hint or an undo are left out") for line in written)
+
+    rules = Rules.preset("simple", players=3, rounds=1)
+    home.save(Game.from_hands(rules, ["3C KS AS", "4S 5S", "4D 5D"], leader=0))
+    out = type_in(["y", "KS", "hint", "AS", "3C", ""])
+    assert "Accuracy: 25% over 1 choice, leaving out 1 after a hint or an undo." in out
+    home.play(clicker, script())
 
 
 def test_a_puzzle_takes_its_answer_and_no_move_of_other_ranks():
@@ -126,7 +170,7 @@ def test_a_match_gets_an_accuracy(clicker, home, bot, written):
             yield from clicker.select(parse_cards(cards))
             yield from clicker.use("play")
         yield from clicker.play_on(bot, until=lambda: "play_again" in clicker.controls)
-        yield from clicker.wait(lambda: "Accuracy: 25%, over 2 choices made without help." in written)
+        yield from clicker.wait(lambda: "Accuracy: 25% over 2 choices." in written)
         for button in ("leave", "matches"):
             yield from clicker.use(button)
         yield from clicker.wait(lambda: {"Accuracy 25%", "YOUR LEVEL"} <= set(written))
@@ -162,8 +206,8 @@ def test_the_level_grows_surer_and_forgets_old_play():
     assert level([1] * 19) is None
     few, many = (standing(level([1, 1, 1, 0.6, 0.3] * count))[1] for count in (4, 60))
     assert (few.partition(":")[0], many.partition(":")[0]) == ("A rough guess", "Sure")
-    assert level([1] * 20).margin > 0.05
-    assert level([0] * 500 + [1] * LATEST).accuracy == 1
+    assert level([1] * 20).accuracy.low < 0.9 < level([1] * 20).accuracy.high == 1
+    assert level([0] * 500 + [1] * LATEST).accuracy.mean == 1
 
 
 def test_an_earlier_releases_review_gives_a_level_and_mistakes_to_retry(clicker, home, written):

@@ -65,7 +65,7 @@ def test_a_hint_ranks_the_moves_and_selects_each_in_turn(person, home, written):
         yield from person.use("hint")
         yield from person.wait(lambda: person.screen.selection)
         assert person.screen.selection == list(parse_cards("3C"))
-        assert {"Expert's choice: Single 3", "Sheds your weakest rank", "Best", "Mistake"} <= set(written)
+        assert {"Suggested: Single 3", "Spends a sure lead too soon", "Best", "Mistake"} <= set(written)
         assert not any("%" in line or "−" in line for line in written)
         yield from person.use("figures")
         assert {"1st", "75%", "best", "−0.25"} <= set(written)
@@ -83,8 +83,26 @@ def test_a_hint_ranks_the_moves_and_selects_each_in_turn(person, home, written):
 def test_a_hint_in_the_terminal(home, type_in):
     home.save(position())
     words, figures = type_in(["y", "hint", "figures", "hint"]).split("now have figures")
-    assert re.search(r"KS +Mistake +Nobody can answer it, but uses up your KS", words)
-    assert re.search(r"KS +75% +25% +0% +−0.25 +Nobody can answer it", figures)
+    assert re.search(r"KS +Mistake +Spends a sure lead too soon", words)
+    assert re.search(r"KS +75% +25% +0% +−0.25 +Spends a sure lead", figures)
+
+
+def test_a_line_is_told_only_where_it_is_proved(real_analyst, clicker, home, bot, written, capsys):
+    def script():
+        yield from clicker.use("continue")
+        yield from clicker.use("hint")
+        yield from clicker.wait(lambda: "A forced win: 2♠ → 4♣." in written)
+        for button in ("hint", "play"):
+            yield from clicker.use(button)
+        yield from clicker.play_on(bot, until=lambda: "review" in clicker.controls)
+        yield from clicker.wait(lambda: home.kept and home.kept[0]["lost"])
+
+    home.save(Game.from_hands(Rules.preset("simple", players=3, rounds=1), ["4C 2S", "KH", "QD"], leader=0))
+    home.play(clicker, script())
+    assert main(["review", "--folder", str(home.path)]) == 0
+    out = " ".join(capsys.readouterr().out.split())
+    assert "Nobody could stop you from playing 2S → 4C. You come " in out
+    assert not re.search("KH|QD", out)
 
 
 def test_the_review_steps_through_the_round_and_play_from_here_is_not_kept(person, home, bot, written):
@@ -92,7 +110,7 @@ def test_the_review_steps_through_the_round_and_play_from_here_is_not_kept(perso
         yield from to_the_review(person, bot)
         yield from person.wait(lambda: "Result: 1st" in written)
         screen, before = person.screen, home.game.to_dict()
-        assert {"Move 1: Single King", "A mistake: it may well cost you a place.", "Blunder"} <= set(written)
+        assert {"Move 1: Single King", "A mistake: it may cost you a place.", "Blunder"} <= set(written)
         yield from person.use("mistake")
         assert (screen.step.decision.number, screen.step.scene.turn) == (4, 0)
         yield from person.use("back")
@@ -139,7 +157,7 @@ def test_a_frame_shows_one_state_of_a_review_that_ends_meanwhile(
     def script():
         yield from to_the_review(clicker, bot)
         yield from clicker.wait(lambda: "Result: 1st" in written)
-        assert "A mistake: it may well cost you a place." in written
+        assert "A mistake: it may cost you a place." in written
         assert len(marks(clicker)) == 3
 
     released, finished, analyse = threading.Event(), threading.Event(), analyst.analyse
@@ -153,7 +171,7 @@ def test_a_frame_shows_one_state_of_a_review_that_ends_meanwhile(
 def test_the_network_reviews_until_the_search_is_ready(clicker, home, bot, written, monkeypatch):
     def script():
         yield from to_the_review(clicker, bot)
-        yield from clicker.wait(lambda: "FIRST LOOK" in written)
+        yield from clicker.wait(lambda: "QUICK LOOK" in written)
         assert not any("%" in line or "costs" in line for line in written)
         compiled.set()
         yield from clicker.wait(lambda: {"EXPERT", "Result: 1st"} <= set(written))
@@ -255,13 +273,16 @@ def test_a_move_has_one_number_in_the_review_and_both_replays(tmp_path, capsys, 
         assert (int(number), f"Player 2 played {cards.strip()}") in shown
 
 
-def test_review_prints_what_was_kept_and_leaves_the_file_alone(analyst, capsys):
-    analyst.analyse = None
-    content = SAMPLE.read_bytes()
-    assert main(["review", str(SAMPLE)]) == 0
-    lost = re.findall(r"Mistakes +−?([\d.]+)", capsys.readouterr().out)
-    assert list(map(float, lost)) == pytest.approx(json.loads(content)["lost"], abs=0.006)
-    assert SAMPLE.read_bytes() == content
+@pytest.mark.parametrize(
+    "sample", sorted(SAMPLE.parent.glob("match-*-reviewed.json")), ids=lambda path: path.stem
+)
+def test_review_prints_what_was_kept_and_leaves_the_file_alone(sample, capsys):
+    content = sample.read_bytes()
+    assert main(["review", str(sample)]) == 0
+    lost = re.findall(r"Lost to errors +−?([\d.]+)", capsys.readouterr().out)
+    kept = json.loads(content)["lost"]  # which lacks a round that is under way
+    assert list(map(float, lost))[: len(kept)] == pytest.approx(kept, abs=0.006)
+    assert sample.read_bytes() == content
 
 
 @pytest.mark.parametrize(

@@ -3,11 +3,12 @@
 from collections.abc import Iterable, Sequence
 from functools import cache
 from math import ceil, floor
-from statistics import fmean, stdev
+from statistics import fmean
 from typing import NamedTuple
 
 import numpy as np
 
+from ...arena.estimates import Estimate, Measured, estimate
 from ...bots import TIERS
 from ...core.rules import PRESETS, Rules
 from ..text.language import plural, tr
@@ -15,7 +16,8 @@ from ..text.words import level_name, sentence
 from .ranking import GRADES
 from .review import Review
 
-# The accuracy of each of `TIERS`, from `python -m scripts.figures.accuracy`. More rules mean harder choices.
+YARDSTICKS = ("easy-v1", "normal-v1", "hard-v1", "expert-v1")  # the versions that stand for `TIERS`
+# The accuracy of each of those, from `python -m scripts.figures.accuracy`. More rules mean harder choices.
 SCALES = {
     "simple": (0.758, 0.868, 0.918, 0.962),
     "standard": (0.695, 0.824, 0.909, 0.968),
@@ -41,39 +43,41 @@ def scale_for(rules: Rules) -> tuple[float, ...]:
 
 
 class Level(NamedTuple):
-    accuracy: float
-    margin: float  # to either side, for 95%
+    accuracy: Estimate
     choices: int
     scale: Sequence[float]  # what each of `TIERS` would be expected to score in the same matches
 
     @classmethod
     def of(cls, choices: Sequence[tuple[float, Rules]]) -> "Level | None":
-        """From the accuracy of each, the latest last. None if they are too few."""
+        """Find the level from the accuracy of each choice, the latest last. None if they are too few."""
         if len(latest := choices[-LATEST:]) < FEWEST:
             return None
-        scores = [score for score, _ in latest]
+        scores = Measured(np.array([score for score, _ in latest], float), least=0, most=1, matches=1)
         scale = np.mean([scale_for(rules) for _, rules in latest], axis=0)
-        # With a best move and a blunder added, a short run of perfect play is not taken for certain.
-        return cls(
-            fmean(scores), 1.96 * stdev([*scores, 0, 1]) / len(scores) ** 0.5, len(scores), scale.tolist()
-        )
+        return cls(estimate(scores), len(latest), scale.tolist())
 
     @property
     def steps(self) -> list[float]:
         """The least, the likeliest and the most on the scale: 0 is the first of `TIERS`, and 1 the next."""
         marks = [2 * self.scale[0] - self.scale[1], *self.scale, 1]
-        values = [self.accuracy - self.margin, self.accuracy, self.accuracy + self.margin]
+        values = [self.accuracy.low, self.accuracy.mean, self.accuracy.high]
         return np.interp(values, marks, range(-1, len(TIERS) + 1)).tolist()
 
 
 def accuracy_note(review: Review, seat: int) -> str:
-    """Of the match."""
-    if not (found := accuracies(review.losses(seat), len(review.seats))):
-        return tr("No accuracy: no choice was made without help.")
-    choices = plural(len(found), "choice")
-    return tr(
-        "Accuracy: {accuracy:.0%}, over {choices} made without help.", accuracy=fmean(found), choices=choices
-    )
+    """Give the seat's accuracy in the match, and say how many choices it leaves out, if any."""
+    found = accuracies(review.losses(seat), len(review.seats))
+    helped = len(review.losses(seat, helped=True))
+    if not found and helped:
+        return tr("No accuracy is given: every choice came after a hint or an undo.")
+    if not found:
+        return tr("No accuracy is given: there was no real choice to make.")
+    words = {"accuracy": fmean(found), "choices": plural(len(found), "choice"), "helped": helped}
+    if helped:
+        return tr(
+            "Accuracy: {accuracy:.0%} over {choices}, leaving out {helped} after a hint or an undo.", **words
+        )
+    return tr("Accuracy: {accuracy:.0%} over {choices}.", **words)
 
 
 def standing(level: Level) -> tuple[str, str]:
@@ -91,10 +95,11 @@ def standing(level: Level) -> tuple[str, str]:
         tr("Sure") if most - least <= 1 else tr("Fairly sure") if most - least <= 2 else tr("A rough guess")
     )
     basis = tr(
-        "{sureness}: {accuracy:.0%} ± {margin:.0%} over {choices}",
+        "{sureness}: {accuracy:.0%} ({low:.0%} to {high:.0%}), {choices}",
         sureness=sureness,
-        accuracy=level.accuracy,
-        margin=level.margin,
+        accuracy=level.accuracy.mean,
+        low=level.accuracy.low,
+        high=level.accuracy.high,
         choices=plural(level.choices, "choice"),
     )
     return sentence(near(likeliest)), basis

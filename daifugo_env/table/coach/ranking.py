@@ -1,14 +1,12 @@
 """The best few moves of a position. Hints and reviews both come from here, so they agree."""
 
-import re
 from collections.abc import Hashable, Sequence
 from typing import NamedTuple, cast
 
 import numpy as np
 
 from ...bots import Analyst, BatchBot, load_bot
-from ...core.moves import move_of, readings
-from ...match.position import Turn
+from ...core.moves import move_of
 from ...match.view import View
 from ..scenes.choice import Choice, Plan, goes_on
 from ..warmup import NETWORK, SEARCH
@@ -17,7 +15,6 @@ SHOWN = 3
 MANY, SHORTLIST = 32, 12  # there can be over a thousand ways to pick several cards or ranks
 CLEAR = 2  # standard errors
 NEGLIGIBLE = 0.02  # points
-TURN = re.compile(r"([0-4]) ([^,>]+?)(?: > ([0-4]))?")
 GRADES = {"blunder": 0.5, "mistake": 0.25, "inaccuracy": 0.1}  # the least points that each costs
 
 
@@ -29,7 +26,6 @@ class Option(NamedTuple):
     loss: float = 0  # points behind the best
     error: float = 0  # of the loss
     forced: bool = False  # whether the place is certain
-    line: str = ""  # a typical way for the play to go on, as `write_line` has it
 
     @property
     def wins(self) -> bool:
@@ -60,7 +56,7 @@ def rank(view: View, coach: str = SEARCH, played: Plan = ()) -> Ranking:
 
 
 def analysed(view: View, *played: Plan) -> list[Option]:
-    """Every move or, where they are many, the likeliest and these. The best comes first."""
+    """Analyse every move or, where they are many, the likeliest and these. The best comes first."""
     # A fresh bot for each question gives a position the same answer every time.
     analyst = cast(Analyst, load_bot(SEARCH, seed=0))
     many = view.picks_left > 1 or len(view.legal_actions()) > MANY
@@ -71,34 +67,28 @@ def analysed(view: View, *played: Plan) -> list[Option]:
             round(max(float(each.loss), 0), 3),
             round(float(each.loss_error), 3),
             each.forced,
-            write_line(each.line),
         )
         for each in analyst.analyse(view, _shortlist(view, played) if many else None)
     ]
 
 
 def best_of(options: Sequence[Option], played: Plan) -> Ranking:
-    """Of moves that differ only in their suits, the best stands for all. `played` is always there."""
+    """Keep the options that are shown and, if one of those is marked, every move that is not.
+
+    A reason for a marked move must hold of no unmarked one, so the coach has to know them all.
+    """
+    kept = shown(options, played)
+    needs_reasons = any(option.grade for option in kept)
+    return tuple(option for option in options if option in kept or (needs_reasons and not option.grade))
+
+
+def shown(options: Sequence[Option], played: Plan = ()) -> list[Option]:
+    """Return the best few and the `played` one. Of moves that differ only in suits, one stands for all."""
     unlike: dict[Hashable, Option] = {}
     for option in options:
         unlike.setdefault(without_suits(option.plan), option)
     best = list(unlike.values())[:SHOWN]
-    return tuple(option for option in options if option in best or is_same(option.plan, played))
-
-
-def write_line(line: Sequence[Turn]) -> str:
-    """Such as "0 7S, 0 pick 4C > 1, 1 7D, 1 ? > 2". A long match keeps thousands, so they stay text."""
-    return ", ".join(f"{seat} {move or '?'}" + ("" if to is None else f" > {to}") for seat, move, to in line)
-
-
-def read_line(text: str) -> list[Turn]:
-    turns = []
-    for word in text.split(", "):
-        if not (turn := TURN.fullmatch(word)):
-            raise ValueError(f"{word!r:.60} is not a turn")
-        move = None if turn[2] == "?" else readings(turn[2])[0]
-        turns.append(Turn(int(turn[1]), move, int(turn[3]) if turn[3] else None))
-    return turns
+    return [option for option in options if option in best or is_same(option.plan, played)]
 
 
 def is_same(plan: Plan, other: Plan) -> bool:

@@ -1,67 +1,24 @@
 """What the coach says, for the window and the terminal alike."""
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
-from ...core.cards import SUIT_NAMES, write_cards
-from ...core.moves import rank_name
 from ..scenes.choice import Choice, Plan
-from ..text.glossary import HOUSE_RULES
-from ..text.language import mark, plural, tr
-from ..text.words import either, ordinal, rule_name, sentence, suit_list
-from .ranking import Option, Ranking, option_for
-from .reasons import Group, Reason, reasons, shortcomings
+from ..text.language import mark, tr
+from ..text.words import joined, ordinal, sentence
+from . import wording
+from .ranking import Option, Ranking, option_for, shown
+from .reasons import Comparison
 from .review import Account
 
-FOULS = ("foul", "only_fouls")  # which are told even of the best move
-DRAWBACKS = (*FOULS, "breaks", "spends_strongest")
-PLAIN_FACTS = ("leaves", "spends_nothing")  # told only if there is nothing else
 GRADE_NAMES = {"inaccuracy": mark("Inaccuracy"), "mistake": mark("Mistake"), "blunder": mark("Blunder")}
 VERDICTS = {
     None: mark("Nearly as good as the best move."),
     "inaccuracy": mark("An inaccuracy: there was a better move."),
-    "mistake": mark("A mistake: it may well cost you a place."),
-    "blunder": mark("A blunder: it is apt to cost you a whole place."),
+    "mistake": mark("A mistake: it may cost you a place."),
+    "blunder": mark("A blunder: it will often cost you a place."),
 }
 GRADE_SIGNS = {"inaccuracy": "?!", "mistake": "?", "blunder": "??"}
-NO_FIGURES = mark("This is a first look. The full analysis is still getting ready.")
-REASONS = {
-    "forced": mark("nothing else is legal"),
-    "foul": mark("it is a forbidden finish"),
-    "out": mark("empties your hand"),
-    "only_fouls": mark("leaves only {cards} to finish on"),
-    "cuts": mark("{rule}: clears the pile"),
-    "unanswerable": mark("nobody can answer it"),
-    "one_play_left": mark("the rest goes in one play"),
-    "revolution": mark("a revolution turns the order over"),
-    "jack_back": mark("jack back turns this trick over"),
-    "seven_give": mark("7-give lets you give {count} away"),
-    "ten_discard": mark("10-discard lets you drop {count}"),
-    "queen_bomber": mark("the bomber lets you name {ranks}"),
-    "five_skip": mark("5-skip skips a turn"),
-    "equal_skip": mark("the equal rank skips a turn"),
-    "nine_reverse": mark("9-reverse turns the play round"),
-    "breaks": mark("breaks up your {group}"),
-    "keeps": mark("keeps your {group}"),
-    "sheds_weakest": mark("sheds your weakest rank"),
-    "spends_strongest": mark("spends your {cards}"),
-    "saves_strongest": mark("saves your {cards}"),
-    "few_answers": mark("only {cards} can answer it"),
-    "loose": mark("breaks nothing up"),
-    "answers": mark("{count} that you have not seen can answer it"),
-    "suit_lock": mark("locks the pile to {suits}"),
-    "number_lock": mark("locks the numbers"),
-    "bombs": mark("names {count} that you have not seen"),
-    "leaves": mark("leaves you {count}"),
-    "spends_nothing": mark("keeps your hand as it is"),
-}
-SHORTCOMINGS = {
-    "stays_in": mark("misses going out"),
-    "misses_lead": mark("gives up a sure lead with {cards}"),
-    "misses_rule": mark("misses the {rule}"),
-    "uses": mark("uses up your {cards}"),
-    "holds": mark("leaves your {cards} to get rid of"),
-}
+NO_FIGURES = mark("This is only a quick look. The full analysis is not ready yet.")
 
 
 class Remark(NamedTuple):
@@ -71,43 +28,78 @@ class Remark(NamedTuple):
     chances: list[str]
     cost: str
     judgement: str  # the cost in words
-    reasons: list[str]  # the weightiest alone, and then with the next
+    briefs: list[str]  # for beside the move: the weightiest thing alone and then, if there is more, with that
+    note: str  # whole sentences: why a worse move is worse, or where a good one leads
 
 
-def remarks_on(choice: Choice, ranking: Ranking) -> list[Remark]:
+def remarks_on(choice: Choice, ranking: Ranking, played: Plan = ()) -> list[Remark]:
+    """Put the moves that are shown of a ranking into words. The `played` one is always among them."""
+    moves = Comparison(choice, ranking)
     return [
-        Remark(option, [f"{chance:.0%}" for chance in option.places], *_costs(option, ranking), why)
-        for option, why in zip(ranking, _whys(choice, ranking), strict=True)
+        Remark(
+            option,
+            [f"{chance:.0%}" for chance in option.places],
+            *_costs(option, ranking),
+            *(_on_marked(moves, option) if option.grade else _on_unmarked(moves, option)),
+        )
+        for option in shown(ranking, played)
     ]
 
 
+def fault_of(choice: Choice, ranking: Ranking, played: Plan) -> str:
+    """Say what is wrong with a move, in a sentence that gives no better one away. "" if nothing is found."""
+    reason = Comparison(choice, ranking).reason(option_for(ranking, played))
+    return tr("That {fault}.", fault=wording.fault(choice, reason)) if reason else ""
+
+
+def _on_marked(moves: Comparison, option: Option) -> tuple[list[str], str]:
+    """Give the move's fault, if one is found, and no fact that a good move shares."""
+    choice = moves.choice
+    shared = {fact for outcome in moves.good for fact in wording.rule_facts(outcome)}
+    facts = [fact for fact in wording.rule_facts(moves.outcome(option)) if fact not in shared]
+    contrast = wording.contrast(choice, moves.ranking, option)
+    if not (reason := moves.reason(option)):
+        return [sentence(facts[0]) if facts else ""], contrast
+    fault = wording.fault(choice, reason)
+    briefs = [fault]
+    if facts and reason.kind != "bad_revolution":  # which says the fact itself
+        briefs.append(tr("{other}, but {one}", one=fault, other=facts[0]))
+    return [*map(sentence, briefs)], joined([wording.explanation(choice, reason), contrast])
+
+
+def _on_unmarked(moves: Comparison, option: Option) -> tuple[list[str], str]:
+    outcome = moves.outcome(option)
+    first, *others = wording.facts(moves.choice, outcome)
+    briefs = [first, *(tr("{one}; {other}", one=first, other=other) for other in others[:1])]
+    contrast = wording.contrast(moves.choice, moves.ranking, option) if option.is_worse else ""
+    return [*map(sentence, briefs)], contrast or wording.prospects(option, outcome, moves.ranking[0])
+
+
 def coach_name(ranking: Ranking) -> str:
-    return tr("Expert") if ranking[0].places else tr("First look")
+    return tr("Expert") if ranking[0].places else tr("Quick look")
 
 
 def footnote(ranking: Ranking, figures: bool) -> str:
     if not ranking[0].places:
         return tr(NO_FIGURES)
-    close = figures and any(not option.is_worse for option in ranking[1:])
-    return tr("A close move cannot be told from the best.") if close else ""
+    close = figures and any(not option.is_worse for option in shown(ranking)[1:])
+    return tr("“Close” means too close to the best to call.") if close else ""
 
 
 def verdict(ranking: Ranking, played: Plan, figures: bool) -> str:
     option = option_for(ranking, played)
-    if len(ranking) == 1:
+    if len(shown(ranking, played)) == 1:
         return tr("There was no real choice.")
     if not option.places:
         return (
-            tr("At a first look, the best move.")
+            tr("At a quick look, this is the best move.")
             if option is ranking[0]
-            else tr("At a first look, another move is better.")
+            else tr("At a quick look, another move is better.")
         )
     if option.wins:
         return tr("A forced win.")
     if not option.is_worse:
-        return (
-            tr("The best move.") if option is ranking[0] else tr("Too close to the best move to tell apart.")
-        )
+        return tr("The best move.") if option is ranking[0] else tr("About as good as the best move.")
     if not figures:
         return tr(VERDICTS[option.grade])
     return tr(
@@ -121,7 +113,7 @@ def verdict(ranking: Ranking, played: Plan, figures: bool) -> str:
 def account_rows(account: Account, order: list[int] | None, seat: int) -> list[tuple[str, str]]:
     """Rounded first, so that the figures add up as they are shown."""
     deal, mistakes = round(account.deal, 2), round(account.mistakes, 2)
-    rows = [(tr("Luck of the deal"), deal), (tr("Mistakes"), mistakes)]
+    rows = [(tr("Luck of the deal"), deal), (tr("Lost to errors"), mistakes)]
     if order and account.result is not None:
         rows.append((tr("Later luck, and the others' play"), account.result - deal - mistakes))
         rows.append((tr("Result: {place}", place=ordinal(order.index(seat) + 1)), account.result))
@@ -140,47 +132,3 @@ def _costs(option: Option, ranking: Ranking) -> tuple[str, str]:
         points, words = (tr("best"), tr("Best")) if option is ranking[0] else (tr("close"), tr("As good"))
         return points, tr("Forced win") if option.wins else words
     return signed(-option.loss), tr(GRADE_NAMES[option.grade]) if option.grade else tr("Nearly as good")
-
-
-def _whys(choice: Choice, ranking: Ranking) -> Iterator[list[str]]:
-    """Each move opens with something of its own: a good one with a merit, and a worse one with a fault."""
-    plans, said = [option.plan for option in ranking], set()
-    facts = [list(reasons(choice, plan, plans)) for plan in plans]
-    for option, own in zip(ranking, facts, strict=True):
-        own = [reason for reason in own if reason.kind not in PLAIN_FACTS] or own
-        own.sort(key=lambda reason: (all(reason in each for each in facts), not reason.rule))
-        own.sort(key=lambda reason: 0 if reason.kind in FOULS else 2 if reason.kind in DRAWBACKS else 1)
-        if option.is_worse:
-            faults = [reason for reason in own if reason.kind in DRAWBACKS and reason not in facts[0]]
-            texts = [tr("misses a forced win")] * ranking[0].wins
-            texts += [_say(each) for each in (*faults, *shortcomings(choice, option.plan, plans[0]))]
-            texts.append(tr("does less well than {move}", move=choice.name(plans[0])))
-            others = [_say(each) for each in own if each.kind not in (*DRAWBACKS, *PLAIN_FACTS)]
-        else:
-            others = [_say(reason) for reason in own]
-            texts = [*others, *map(_say, shortcomings(choice, option.plan, plans[0]))]
-        first = next((text for text in texts if text not in said), texts[0])
-        said.add(first)
-        both = tr("{other}, but {one}") if option.is_worse else tr("{one}; {other}")
-        longer = [both.format(one=first, other=other) for other in others if other != first]
-        yield [sentence(text) for text in (first, *longer[:1])]
-
-
-def _say(reason: Reason) -> str:
-    group = reason.groups[0] if reason.groups else ()
-    return tr(
-        (REASONS | SHORTCOMINGS)[reason.kind],
-        cards=either([write_cards(group) for group in reason.groups or [()]]),
-        group=group and _group_name(group),
-        count=plural(len(group), "card"),
-        ranks=plural(len(group), "rank"),
-        rule=reason.rule and rule_name(HOUSE_RULES[reason.rule]),
-        suits=reason.suits and suit_list(reason.suits),
-    )
-
-
-def _group_name(group: Group) -> str:
-    if group[0].rank != group[-1].rank:
-        return tr("straight in {suit}", suit=tr(SUIT_NAMES[group[0].suit]))
-    rank = "" if group[0].is_joker else tr(rank_name(group[0].rank))
-    return tr("pair of {rank}s", rank=rank) if len(group) == 2 else tr("set of {rank}s", rank=rank)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ...match.game import Game
 from ..scenes.scene import Seat
 from ..warmup import NETWORK_STEP, SEARCH, SEARCH_STEP, warm_up
-from .ranking import Option, Ranking, option_for, rank
+from .ranking import Option, Ranking, option_for, rank, shown
 from .rounds import Decision, Helped, Round, rounds_of
 
 LATEST = 10  # rounds that are reviewed unasked
@@ -86,15 +86,15 @@ class Review:
         done = [self.played(decision) is not None for decision in round.decisions(seat)]
         return sum(done) / len(done) if done else 1
 
-    def losses(self, seat: int) -> list[float]:
-        """Of each real choice that the seat made without help, as far as the search has been."""
+    def losses(self, seat: int, helped: bool = False) -> list[float]:
+        """List the costs of the real choices, judged so far, that the seat made without help, or with it."""
         return [
             option.loss
             for round in self.rounds
             if any(number in self.rankings for number in round.numbers)
             for each in round.decisions(seat)
-            if (option := self.played(each)) and self.rankings[each.number][1:]
-            if not self.helped.spoils(round, each.number)
+            if (option := self.played(each)) and shown(self.rankings[each.number], each.played)[1:]
+            if self.helped.spoils(round, each.number) == helped
         ]
 
     def account(self, round: Round, seat: int) -> Account | None:

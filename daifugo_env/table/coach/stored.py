@@ -45,7 +45,7 @@ def is_number(value: Any, most: float) -> bool:
 def _option_to_dict(option: Option) -> dict[str, Any]:
     moves = [str(move) for move in option.plan]
     figures = {"places": list(option.places), "loss": option.loss, "error": option.error}
-    return {"moves": moves} | figures | {"forced": option.forced, "line": option.line}
+    return {"moves": moves} | figures | {"forced": option.forced}
 
 
 def _ranking(decision: Decision, options: Any) -> Ranking:
@@ -64,8 +64,8 @@ def _option(view: View, choice: Callable[[], Choice], data: dict[str, Any]) -> O
         raise ValueError(f'"places" must list {players} chances')
     if not all(is_number(data.get(name), players) for name in ("loss", "error")):
         raise ValueError(f'"loss" and "error" must be points, from 0 to {players}')
-    if not isinstance(data.get("forced"), bool) or not isinstance(data.get("line"), str):
-        raise ValueError('"forced" must be true or false, and "line" must be text')
+    if not isinstance(data.get("forced"), bool):
+        raise ValueError('"forced" must be true or false')
     if not isinstance(moves, list) or not moves:
         raise ValueError('"moves" must list the moves of one decision')
     plan: Plan = (view.check(moves[0]),)
@@ -73,4 +73,4 @@ def _option(view: View, choice: Callable[[], Choice], data: dict[str, Any]) -> O
         if not goes_on(view, game := choice().after(plan)):
             raise ValueError('"moves" must list the moves of one decision')
         plan += (game.view(view.seat).check(move),)
-    return Option(plan, tuple(places), data["loss"], data["error"], data["forced"], data["line"])
+    return Option(plan, tuple(places), data["loss"], data["error"], data["forced"])

@@ -12,7 +12,7 @@ from ..text.glossary import HOUSE_RULES
 from ..text.language import mark, tr
 from ..text.words import rule_name
 
-BASICS = ("beating", "sets", "going_out", "exchange")
+BASICS = ("beating", "sets", "jokers", "going_out", "exchange")
 
 
 @dataclass(frozen=True)

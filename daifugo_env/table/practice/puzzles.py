@@ -7,19 +7,22 @@ from typing import NamedTuple
 
 from ...bots import load_bot
 from ...core.moves import Move
+from ...core.rules import Rules
+from ...match.summary import in_force
 from ...puzzles.sets import SHIPPED, Puzzle, shipped_set
 from ..coach.ranking import Ranking, analysed, best_of, without_suits
 from ..saves.settings import Settings
 from ..scenes.choice import Plan
 from ..scenes.scene import named_seats
+from ..text.glossary import HOUSE_RULES, PRESET_NOTES
 from ..text.language import mark, tr
+from ..text.words import joined, rule_name
 from .exercises import Exercise
 
 LEVELS = {"beginner": mark("Beginner"), "intermediate": mark("Intermediate"), "advanced": mark("Advanced")}
 SOLVERS = {"beginner": "normal-v1", "intermediate": "selfplay-v1"}  # neither solves the advanced ones
 LEAST_COST, CLEAR = 0.15, 3  # of any other move: in points, and in standard errors
-DAYS = 100  # before a day's puzzle comes again
-_loaded = cache(shipped_set)
+MOST_NAMED = 8  # house rules in a question
 
 
 class Listed(NamedTuple):
@@ -31,35 +34,52 @@ class Listed(NamedTuple):
     def key(self) -> str:
         return f"puzzle {self.level} {self.name}"
 
+    @property
+    def is_wide(self) -> bool:
+        """Whether it has more than two moves that differ in more than their suits."""
+        return len({without_suits((move,)) for move in self.puzzle.points}) > 2
+
 
 def at_level(level: str, settings: Settings) -> Iterator[Exercise]:
-    """The new ones, and then those that were not solved at the first try."""
+    """Yield the new puzzles, and then those that were not solved at the first try."""
     label = tr("Practice: {level}", level=tr(LEVELS[level]))
     for state in (None, False):
-        for each in listed():
-            if each.level == level and settings.practised.get(each.key) is state:
+        for each in in_order(level):
+            if settings.practised.get(each.key) is state:
                 yield _exercise(each.puzzle, each.key, label)
 
 
+def in_order(level: str) -> list[Listed]:
+    """List a level's puzzles. A beginner's begin with a wide choice, under the plainest rules."""
+    found = [each for each in listed() if each.level == level]
+    if level == "beginner":
+        presets = list(PRESET_NOTES)
+        found.sort(key=lambda each: (not each.is_wide, presets.index(each.puzzle.view.rules.name)))
+    return found
+
+
 def of_the_day(day: date) -> Iterator[Exercise]:
-    """The hardest of that day's share of the sets."""
-    share = listed(slice(day.toordinal() % DAYS, None, DAYS))
-    hardest = max(share, key=lambda each: ([*LEVELS].index(each.level), len(each.puzzle.points)))
-    yield _exercise(hardest.puzzle, day_key(day), tr("Practice: today"))
+    """Yield the day's puzzle: each of those that are past a beginner's, and have a wide choice, in turn."""
+    fitting = [each for each in listed() if each.level != "beginner" and each.is_wide]
+    puzzle = fitting[day.toordinal() % len(fitting)].puzzle
+    yield _exercise(puzzle, day_key(day), tr("Practice: today"))._replace(comes_back=False)
 
 
 def day_key(day: date) -> str:
     return f"daily {day}"
 
 
-def listed(share: slice = slice(None)) -> Iterator[Listed]:
-    """Those under the standard rules come first."""
+@cache
+def listed() -> list[Listed]:
+    """List the puzzles that have one clear answer. Those under the standard rules come first."""
     solvers = {level: load_bot(name) for level, name in SOLVERS.items()}
+    found = []
     for name in SHIPPED:
-        for number in range(len(puzzles := _loaded(name)))[share]:
-            if is_clear(puzzle := puzzles[number]):
+        for number, puzzle in enumerate(shipped_set(name)):
+            if is_clear(puzzle):
                 solved = (level for level, bot in solvers.items() if _is_answer(puzzle, bot.act(puzzle.view)))
-                yield Listed(next(solved, "advanced"), f"{name} {number}", puzzle)
+                found.append(Listed(next(solved, "advanced"), f"{name} {number}", puzzle))
+    return found
 
 
 def is_clear(puzzle: Puzzle) -> bool:
@@ -75,12 +95,24 @@ def _is_answer(puzzle: Puzzle, move: Move) -> bool:
 
 def _exercise(puzzle: Puzzle, key: str, label: str) -> Exercise:
     view = puzzle.view
-    seats, question = named_seats(view.rules.players, view.seat), tr("Find the best move.")
+    seats = named_seats(view.rules.players, view.seat)
+    question = joined([tr("Find the best move."), _rules_in_words(view.rules)])
     return Exercise(key, label, question, view.sample_game(0), seats, (puzzle.best,), partial(_judge, puzzle))
 
 
+def _rules_in_words(rules: Rules) -> str:
+    names = [
+        rule_name(rule) for field, rule in HOUSE_RULES.items() if rule.is_switch and in_force(rules, field)
+    ]
+    if not names:
+        return tr("Only the basic rules apply.")
+    if len(names) > MOST_NAMED:
+        return tr("This table has {count} house rules, which Help explains.", count=len(names))
+    return tr("House rules: {names}.", names=tr(", ").join(names))
+
+
 def _judge(puzzle: Puzzle, played: Plan) -> Ranking:
-    """The costs are the set's, from its deeper analysis. The chances and the lines are worked out now."""
+    """Rank the moves by the set's costs, from its deeper analysis. Their chances are worked out now."""
     options = [
         option._replace(loss=puzzle.loss(option.plan[0]), error=puzzle.loss_error(option.plan[0]))
         for option in analysed(puzzle.view, (puzzle.best,), played)

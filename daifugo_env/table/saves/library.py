@@ -39,6 +39,7 @@ class Summary(NamedTuple):
     orders: list[list[int]]
     lost: list[float]  # to the first seat's mistakes, in each round that has been reviewed
     losses: Sequence[float] = ()  # of each choice that it made without help
+    was_helped: bool = False  # by a hint or an undo, so that some choices are left out of those
 
     @property
     def unfinished(self) -> bool:
@@ -178,4 +179,5 @@ def _summary(path: Path, data: dict[str, Any]) -> Summary:
         if not isinstance(lost := data.get(name), list) or not all(stored.is_number(p, 1000) for p in lost):
             raise ValueError(f'"{name}" must list the points that were lost')
     company = Company.from_dict(data, rules.players)
-    return Summary(path, start_of(data), rules, company, orders, data["lost"], data["losses"])
+    was_helped = bool(data.get("hinted") or data.get("undone"))
+    return Summary(path, start_of(data), rules, company, orders, data["lost"], data["losses"], was_helped)

@@ -65,9 +65,9 @@ class Choice:
             return tr("Everybody throws away the ranks that you select, and so do you")
         if self.picking:
             return (
-                tr("Select any that you can spare, or keep them all")
+                tr("Select the cards that you can spare, or keep them all")
                 if self.passing
-                else tr("Select any that you can spare")
+                else tr("Select the cards that you can spare")
             )
         if view.pile is None:
             return (

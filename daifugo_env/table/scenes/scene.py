@@ -61,7 +61,8 @@ def third_persons(seats: Sequence[Seat]) -> list[str]:
 
 
 def you() -> Seat:
-    return Seat(tr(YOU), is_person=True, is_you=True)
+    """Return the only person's seat. Its badge is translated, since あなた begins as あいこ does."""
+    return Seat(tr(YOU), is_person=True, is_you=True, badge=tr("Y"))
 
 
 @dataclass(frozen=True)
@@ -89,7 +90,6 @@ class Scene:
     spent: Cards = ()  # all that this round has shown to everybody
     log: tuple[tuple[Event, str], ...] = ()  # each with the phase before it
     near_seat: int = 0  # at the foot of the screen
-    guessed: Cards = ()  # in a line of the analysis: those that the viewer has not really seen
     by_suit: bool = False
     steady_order: bool = False  # jack back does not turn the hands over
     label: str = ""  # of practice, which has no rounds and no totals
@@ -102,6 +102,12 @@ class Scene:
     @property
     def mentions(self) -> list[str]:
         return [seat.mention for seat in self.seats]
+
+    def badge(self, seat: int) -> str:
+        """Return the letter on a seat's avatar, or two of its name where another seat has the same one."""
+        initials = [each.badge or each.name[0] for each in self.seats]
+        is_shared = initials.count(initials[seat]) > 1
+        return self.seats[seat].name[:2] if is_shared and not self.seats[seat].badge else initials[seat]
 
     @property
     def unseen(self) -> Counter[int]:

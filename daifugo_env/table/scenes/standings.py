@@ -66,7 +66,7 @@ def after_match(scene: Scene, orders: list[list[int]]) -> Standings:
         Row(
             seat,
             1 + sum(other > scores[seat] for other in scores),
-            tr("{rounds} won", rounds=plural(sum(order[0] == seat for order in orders), "round")),
+            plural(sum(order[0] == seat for order in orders), "round win"),
         )
         for seat in sorted(range(len(scores)), key=lambda seat: -scores[seat])
     ]

@@ -6,8 +6,9 @@ from ..._support.arrays import Ints
 from ...core.cards import Card, from_bits, to_bits
 from ...core.moves import Move, move_of
 from ...engine import calls
+from ...engine.effects import CUTS
 from ...engine.knowledge import unseen_by
-from ...engine.pile import clear_pile
+from ...engine.pile import clear_pile, effects_of, lay
 from ...engine.state import PLAY, fields_of
 from ...match.checking import legal_actions
 from ...match.internal import state_row
@@ -28,18 +29,29 @@ def leads(view: View, cards: Iterable[Card]) -> list[Move]:
     return _plays(_leading(view, cards))
 
 
-def goes_out_at_once(view: View, cards: tuple[Card, ...]) -> bool:
-    """Whether all these cards are one lead, and no foul."""
+def answers_to_lead(view: View, lead: Move, cards: Iterable[Card]) -> list[Move]:
+    """Return the plays from these cards that would go on this lead. There are none if it cuts."""
+    row = _leading(view, cards)
+    return [] if lay(fields_of(row), lead.action) & CUTS else _plays(row)
+
+
+def effects(view: View, lead: Move) -> int:
+    """Return the bits of `engine.effects` that this lead would fire."""
+    return int(effects_of(fields_of(_leading(view, lead.cards)), lead.action))
+
+
+def clean_finish(view: View, cards: tuple[Card, ...]) -> Move | None:
+    """Return a lead that takes all these cards and is no foul, if there is one."""
     row = _leading(view, cards)
     whole = (move for move in _plays(row) if len(move.cards) == len(cards))
-    return any(not calls.would_foul(fields_of(row), move.action) for move in whole)
+    return next((move for move in whole if not calls.would_foul(fields_of(row), move.action)), None)
 
 
 def only_fouls_left(view: View) -> bool:
     """Whether every way to play out the hand is a foul. A play of cards that each foul alone fouls too."""
     if not view.hand or view.turn is None or (view.turn == view.seat and _can_shed(view)):
         return False
-    return not any(goes_out_at_once(view, (card,)) for card in view.hand)
+    return not any(clean_finish(view, (card,)) for card in view.hand)
 
 
 def _can_shed(view: View) -> bool:

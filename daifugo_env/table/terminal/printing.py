@@ -11,7 +11,6 @@ from ...core.cards import JOKER, write_cards
 from ...core.rules import Rules
 from ...match.view import View
 from ..coach import remarks
-from ..coach.lines import outlook
 from ..coach.ranking import Ranking, is_same, option_for
 from ..coach.review import Review
 from ..coach.rounds import Decision, Round
@@ -49,13 +48,16 @@ def print_ranking(
 ) -> None:
     places = [ordinal(place) for place, _ in enumerate(ranking[0].places, 1)] * figures
     rows = [["", remarks.coach_name(ranking), *places, tr("pts") * bool(places), ""]]
-    for option, chances, cost, judgement, reasons in remarks.remarks_on(choice, ranking):
+    said = remarks.remarks_on(choice, ranking, played)
+    for option, chances, cost, judgement, briefs, _ in said:
         cells = [*chances, cost] if figures else [judgement]
-        rows.append([">" * is_same(option.plan, played), _notation(option.plan), *cells, reasons[-1]])
+        rows.append([">" * is_same(option.plan, played), _notation(option.plan), *cells, briefs[-1]])
     print(*_columns(rows, indent), sep="\n")
-    for option in dict.fromkeys([option_for(ranking, played or ranking[0].plan), ranking[0]]):
-        if text := outlook(choice, option, name_guesses=bool(played)):
-            say(f"{_notation(option.plan)} — {text}", indent)
+    # A review explains the move that was made, and a hint each move. Both say where the best one leads.
+    for remark in said:
+        is_wanted = not played or remark is said[0] or is_same(remark.option.plan, played)
+        if is_wanted and remark.note:
+            say(f"{_notation(remark.option.plan)} — {remark.note}", indent)
     if not played and (note := remarks.footnote(ranking, figures)):
         say(note, indent)
 
@@ -136,7 +138,7 @@ def _in_force(now: Scene | View) -> list[str]:
         tr("numbers locked"): now.number_locked,
         tr("bombed: {ranks}", ranks=" ".join(map(rank_face, now.bombed_ranks))): now.bombed_ranks,
         plural(now.rules.blind, "blind card"): now.rules.blind,
-        tr("play runs up this list"): isinstance(now, Scene) and now.direction < 0,
+        tr("the turn order is reversed"): isinstance(now, Scene) and now.direction < 0,
     }
     return [fact for fact, holds in facts.items() if holds]
 

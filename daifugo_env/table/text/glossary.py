@@ -7,11 +7,15 @@ from .language import mark
 HOUSE_RULES = {
     field: rule for field, rule in DECLARATIONS.items() if rule.group != DECLARATIONS["players"].group
 }
-# The best-known rules come first.
-_FIRST = [DECLARATIONS[field].group for field in ("revolution", "suit_lock", "dethroning")]
-GROUPS = {
-    group: [field for field, rule in HOUSE_RULES.items() if rule.group == group]
-    for group in dict.fromkeys([*_FIRST, *(rule.group for rule in HOUSE_RULES.values())])
+# The rules that most tables play come first, and then the others by their kinds.
+_COMMON = (
+    *("revolution", "eight_cut", "suit_lock", "straights", "spade_three", "jack_back"),
+    *("dethroning", "forbidden_finish", "jokers"),
+)
+_RARER = [field for field in HOUSE_RULES if field not in _COMMON]
+_KINDS = [HOUSE_RULES[field].group for field in (*_COMMON, *_RARER)]
+GROUPS = {mark("Common rules"): list(_COMMON)} | {
+    group: [field for field in _RARER if HOUSE_RULES[field].group == group] for group in dict.fromkeys(_KINDS)
 }
 
 # The presets that the table offers, and whom each suits.
@@ -23,7 +27,7 @@ PRESET_NOTES = {
     "local": mark("With regional rules too"),
     "president": mark("The Western game"),
     "party": mark("President, with skips"),
-    "custom": mark("Switch any rule below"),
+    "custom": mark("Choose each rule"),
 }
 
 # English title: (Japanese, in the game President)

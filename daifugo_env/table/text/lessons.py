@@ -77,11 +77,10 @@ STRATEGY: Page = [
         mark("A combination goes in one turn and is hard to answer. Pass rather than break one cheaply."),
     ),
     Entry(
-        mark("Count your lead-winners"),
+        mark("Count your sure leads"),
         mark(
-            "Each card that nobody can answer buys one lead, and each weak play needs one. "
-            "When the winners are enough for all your weak plays but the last, you can run "
-            "out."
+            "Sort your hand into plays: singles, sets and straights. One that nobody can answer is a sure "
+            "lead, and each weak play needs a lead. With enough for all but the last, you can run out."
         ),
     ),
     Entry(
@@ -128,11 +127,11 @@ KEYS: Page = [
     Entry("Enter", mark("Play the selected cards.")),
     Entry("P", mark("Pass, keep your cards after 7s and 10s, or bomb nothing after Queens.")),
     Entry("Backspace", mark("Put all the selected cards back.")),
-    Entry("H", mark("Hint: the best few moves and why, from only what you know. Press again for the next.")),
-    Entry("U", mark("Undo your last move of this round, when you play against bots alone.")),
     Entry(
-        mark("N  and  L"), mark("In a hint or a review: show or hide the figures; step through what follows.")
+        "H", mark("Hint: the best few moves, and why. It knows only what you know. Press again for the next.")
     ),
+    Entry("U", mark("Undo your last move of this round, when you play against bots alone.")),
+    Entry("N", mark("Show or hide the figures in a hint or a review.")),
     Entry("S", mark("Skip to the end of the round, once you are out.")),
     Entry(mark("F  and  M"), mark("Change the speed; turn the sound on or off.")),
     Entry(mark("C  and  O"), mark("Show or hide the count of unseen cards; open the settings.")),

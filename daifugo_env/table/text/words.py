@@ -21,6 +21,7 @@ EXIT_NAMES = {"out": mark("Out"), "foul": mark("Foul"), "dethroned": mark("Dethr
 _KEPT = mark("{seat} kept the rest")
 _STOPS = {"give": _KEPT, "discard": _KEPT, "bomb": mark("{seat} stopped bombing")}  # a pass, by phase
 _CARD = re.compile(r"(?<![A-Za-z0-9])([2-9TJQKA+-])([SHDC])\b", re.ASCII)
+_NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 _SYMBOLS = dict(zip(SUIT_LETTERS, SUIT_SYMBOLS, strict=True))
 
 
@@ -38,8 +39,20 @@ def faces(move: Move) -> list[str]:
     return pretty(move).removeprefix("pick ").split() if move.cards else []
 
 
+def spelt(counted: str) -> str:
+    """Spell out the small number that opens a phrase, which beside cards would read as a rank."""
+    number, space, rest = counted.partition(" ")
+    is_small = spoken() == "en" and number.isdigit() and int(number) < len(_NUMBERS)
+    return _NUMBERS[int(number)] + space + rest if is_small else counted
+
+
 def sentence(text: str) -> str:
     return text[:1].upper() + text[1:]
+
+
+def joined(sentences: Sequence[str]) -> str:
+    """Run sentences on, with a space between them in a language that has one."""
+    return ("" if spoken() == "ja" else " ").join(filter(None, sentences))
 
 
 def tell(
@@ -152,7 +165,7 @@ def default_name(seat: int) -> str:
 
 
 def level_name(bot: str) -> str:
-    """A tier's name, a weights file's name without its folder, or "module:factory"."""
+    """Return a tier's name, a weights file's name without its folder, or "module:factory"."""
     if shipped := re.fullmatch(r"([A-Za-z]+)(?:-(v[0-9]+))?", bot):
         return " ".join(filter(None, [tr(shipped[1].capitalize()), shipped[2]]))
-    return printable(PurePath(bot).name.removesuffix(".safetensors"))
+    return printable(re.sub(r"\.(safetensors|onnx)$", "", PurePath(bot).name, flags=re.IGNORECASE))

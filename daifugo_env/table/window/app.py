@@ -7,15 +7,20 @@ from pathlib import Path
 
 from ..._support.files import BadFileError
 from ..._support.terminal import printable
+from ...runners.contract import SeatedBot
 from ..coach.review import Review
 from ..errors import MatchLeft
 from ..flow import load_bots
 from ..practice.hands import BASICS, HANDS
 from ..saves.library import Library
 from ..saves.match import HUMAN_SEAT, Match
+from ..saves.settings import Settings
 from ..saves.storage import cause_of
+from ..scenes.scene import Scene
+from ..scenes.standings import Standings
 from ..text.language import tr
 from ..warmup import ENGINE_STEP, steps_for, warm_up
+from .ending import Ending
 from .loop import Window
 from .practising import practise
 from .screens.dialog import Dialog
@@ -27,7 +32,7 @@ from .screens.shuffling import when_compiled
 from .screens.title import Title
 from .study import study
 from .table import Table
-from .teaching import teach
+from .teaching import teach, teach_in_turn
 
 
 class App:
@@ -64,7 +69,7 @@ class App:
             elif answer == "continue" and library.current:
                 self._play(library.current)
             elif Setup(window, partial(teach, window)).ask(window) == "deal" and self._may_replace():
-                self._play(self._deal())
+                self._play(self._deal(window.settings))
             answer = self._title().ask(window)
 
     def _title(self) -> Title:
@@ -74,12 +79,21 @@ class App:
         return [id for id in BASICS if HANDS[id].key not in self.window.settings.practised]
 
     def _learn(self) -> None:
-        """A newcomer starts at once, and is shown the list when the basics are done."""
-        if is_new := self._title().is_new:
-            teach(self.window, self._basics_left()[0])
-        if not (is_new and self._basics_left()):
-            self.window.draw(self._title())
-            teach(self.window)
+        """A newcomer is taken through the basics, and then offered a first match. Others get the list."""
+        window = self.window
+        if not self._title().is_new:
+            teach(window)
+            return
+        if not teach_in_turn(window, self._basics_left(), tr("Next: a first match")):
+            return
+        window.draw(self._title())
+        offer = tr(
+            "You know the basics now. Try the Simple rules against three Easy opponents, "
+            "and ask for a hint whenever you are in doubt."
+        )
+        answers = {"later": tr("Later"), "deal": tr("Deal")}
+        if Dialog(tr("Ready for a first match?"), offer, answers, suggested="deal").ask(window) == "deal":
+            self._play(self._deal(Settings()))
 
     def _unfinished(self) -> str:
         """The summary of the match that Continue opens, if there is one."""
@@ -116,7 +130,9 @@ class App:
     def _may_replace(self) -> bool:
         if not (summary := self._unfinished()):
             return True
-        question = tr("You have not finished this one: {summary}. It stays in Matches.", summary=summary)
+        question = tr(
+            "You have an unfinished match: {summary}. You can go back to it from Matches.", summary=summary
+        )
         answers = {"keep": tr("Go back"), "replace": tr("Deal")}
         return Dialog(tr("Start a new match?"), question, answers).ask(self.window) == "replace"
 
@@ -128,27 +144,41 @@ class App:
             self._trusted.update(match.bots.values())
         return True
 
-    def _deal(self) -> Match:
-        settings, seed, self._seed = self.window.settings, self._seed, None
+    def _deal(self, settings: Settings) -> Match:
+        seed = self._seed
+        self._seed = None
         bots = (bot for bot, name in zip(settings.opponents, settings.people[1:], strict=False) if not name)
         return when_compiled(
             self.window, settings.rules, steps_for(bots), partial(Match.deal, settings, seed)
         )
 
     def _play(self, match: Match) -> None:
-        """This match and, for as long as the person asks for them, more."""
+        """Play this match and, for as long as the person asks for them, more."""
         if not self._may_seat(match):
             return
-        window, steps = self.window, steps_for(match.bots.values())
+        window = self.window
         with suppress(MatchLeft):
             while True:
+                load = partial(load_bots, match.game, match.bots)
                 try:
-                    bots = when_compiled(
-                        window, match.game.rules, steps, partial(load_bots, match.game, match.bots)
-                    )
+                    bots = when_compiled(window, match.game.rules, steps_for(match.bots.values()), load)
                 except (ValueError, OSError, ImportError) as error:
                     window.draw(self._title())
                     self._tell(tr("An opponent is missing"), str(error))
                     return
-                self.library.play(match, bots, Table("human", HUMAN_SEAT, window))
-                match = match.again()
+                match = self._play_one(match, bots)
+
+    def _play_one(self, match: Match, bots: dict[int, SeatedBot]) -> Match:
+        """Play a match to its end, and return the next one. Raises MatchLeft if the person wants none."""
+
+        def show_ending(scene: Scene, standings: Standings) -> Ending:
+            assert table.review
+            assert self.library.current
+            endings.append(Ending(self.window, scene, standings, self.library.current, table.review))
+            return endings[-1]
+
+        endings: list[Ending] = []
+        table = Table("human", HUMAN_SEAT, self.window)
+        table.after_match = show_ending
+        self.library.play(match, bots, table)
+        return endings[-1].following

@@ -18,6 +18,7 @@ from .paint.canvas import SMALLEST
 from .sound import Speaker
 
 SIZE = (1280, 800)
+MARGIN, TITLE_BAR = 80, 32  # the room that a window leaves on the desktop if it can, and that it must leave
 FRAMES_A_SECOND = 60
 LONGEST_STEP = 0.1  # seconds; no animation is skipped because the caller was busy between runs
 UNNOTICED_SECONDS = 0.03
@@ -84,7 +85,7 @@ class Window:
         self.coach = ThreadPoolExecutor(1, "daifugo-coach")  # its own, so that no bot waits for a hint
         self.now = 0.0
         self.native = pygame.Window("Daifugo", _opening_size(), resizable=True, allow_high_dpi=True)
-        self.native.minimum_size = SMALLEST
+        self.native.minimum_size = tuple(map(min, SMALLEST, self.native.size))
         self.native.set_icon(deck.picture("A♠", 48, False, False, None))
         pygame.key.stop_text_input()  # or an input method would take the keys
         self.frame = Frame(self.native.get_surface())
@@ -225,9 +226,10 @@ def _neighbour(here: Control, stops: list[Control], heading: Vector2) -> Control
 
 
 def _opening_size() -> tuple[int, int]:
+    """Return a size that fits the desktop. On one too small for `SMALLEST`, the picture shrinks."""
     desktop = pygame.display.get_desktop_sizes()[0]
-    width, height = (max(SMALLEST[axis], min(SIZE[axis], desktop[axis] - 80)) for axis in (0, 1))
-    return width, height
+    width, height = (max(SMALLEST[axis], min(SIZE[axis], desktop[axis] - MARGIN)) for axis in (0, 1))
+    return min(width, desktop[0]), min(height, desktop[1] - TITLE_BAR)
 
 
 def _draw_notice(frame: Frame, message: str) -> None:

@@ -4,18 +4,18 @@ from collections.abc import Iterator
 from contextlib import suppress
 from datetime import date
 from functools import partial
-from itertools import count
 
 from ..coach import remarks
-from ..coach.lines import outlook
-from ..coach.ranking import option_for
+from ..coach.ranking import NEGLIGIBLE, Option, option_for
 from ..errors import MatchLeft
 from ..flow import Aids, Audience
 from ..practice import puzzles
 from ..practice.exercises import Exercise, mistakes
 from ..saves.library import Library
 from ..scenes.choice import Choice
+from ..scenes.scene import third_persons
 from ..text.language import tr
+from ..text.words import joined
 from ..warmup import SEARCH_STEP
 from .loop import Window
 from .paint import theme
@@ -35,7 +35,7 @@ def practise(window: Window, library: Library) -> None:
             Offer(id, tr(name), tr("{count} solved", count=solved(f"puzzle {id} ")), partial(solve, id))
             for id, name in puzzles.LEVELS.items()
         ]
-        is_done = puzzles.day_key(today) in settings.practised
+        is_done = settings.practised.get(puzzles.day_key(today), False)
         daily = Offer("daily", tr("Puzzle of the day"), str(today), partial(solve_daily, today), is_done)
         return {
             tr("From your matches"): [Offer("mistakes", tr("Your mistakes"), mended, retry)],
@@ -44,48 +44,70 @@ def practise(window: Window, library: Library) -> None:
         }
 
     def retry() -> None:
-        when_done = tr("No mistakes are waiting. Play a match, and its review will find any new ones.")
-        _work_through(window, mistakes(library, settings), when_done)
+        when_done = tr(
+            "You have no mistakes to put right. Play a match, and its review will find any new ones."
+        )
+        work_through(window, mistakes(library, settings), when_done)
 
     def solve(level: str) -> None:
-        _work_through(window, puzzles.at_level(level, settings), tr("That was the last of these puzzles."))
+        work_through(window, puzzles.at_level(level, settings), tr("That was the last of these puzzles."))
 
     def solve_daily(day: date) -> None:
-        _work_through(window, puzzles.of_the_day(day), tr("There is a new one tomorrow."))
+        work_through(window, puzzles.of_the_day(day), tr("There is a new one tomorrow."))
 
     settings = window.settings
     window.run(PracticeMenu(offers))
 
 
-def _work_through(window: Window, exercises: Iterator[Exercise], when_done: str) -> None:
-    """Until the person leaves, or is told that there are no more."""
-    fetch, page = partial(next, exercises, None), window.backdrop
+def work_through(window: Window, exercises: Iterator[Exercise], when_done: str = "") -> None:
+    """Set the exercises until the person leaves. If they run out first, say `when_done`, if anything."""
+    fetch = partial(next, exercises, None)
+    page = window.backdrop
     with suppress(MatchLeft):
         while exercise := when_compiled(window, window.settings.rules, SEARCH_STEP, fetch):
             _solve(window, exercise)
-        window.draw(page)  # for the dialog to lie over
-        Dialog(tr("Practice"), when_done, {"ok": "OK"}).ask(window)
+        if when_done:
+            window.draw(page)  # for the dialog to lie over
+            Dialog(tr("Practice"), when_done, {"ok": "OK"}).ask(window)
 
 
 def _solve(window: Window, exercise: Exercise) -> None:
-    """Only a first try counts as solved."""
+    """Ask until the move is right or the answer is shown. Only a first try counts as solved."""
+    settings = window.settings
     seat = exercise.game.turn or 0
     scene = Audience(exercise.seats, [seat], exercise.label).begin(exercise.game)[-1]
-    screen, choice = ExerciseScreen(window, scene, exercise), Choice(exercise.game.view(seat), scene.names)
-    for tries in count():
+    screen = ExerciseScreen(window, scene, exercise)
+    choice = Choice(exercise.game.view(seat), third_persons(exercise.seats))
+    counts = exercise.comes_back or exercise.key not in settings.practised
+    to_beat = exercise.played
+    while True:
         plan = screen.ask(choice, Aids())
         ranking = window.wait_for(partial(exercise.judge, plan), screen)
         option = option_for(ranking, plan)
-        if not tries:
-            window.settings.record(exercise.key, solved=not (option.grade or screen.gave_up))
+        if counts:
+            settings.record(exercise.key, solved=not (option.grade or screen.gave_up))
+            counts = False
+        is_better = to_beat is not None and _is_better(option, to_beat)
         if screen.gave_up or not option.grade:
             break
         window.sound("groan")
-        refusal = tr("Not that: {move}. Try again.", move=choice.name(plan))
-        screen.note = f"{refusal} {outlook(choice, option, name_guesses=True)}"
+        retry = (
+            tr("Better, but not the best. Try again.")
+            if is_better
+            else tr("There is a better move. Try again.")
+        )
+        screen.note = joined([retry, remarks.fault_of(choice, ranking, plan)])
+        to_beat = option if is_better or not to_beat else to_beat
     screen.reveal(choice, ranking, plan)
     if screen.gave_up:
         screen.conclude(tr("The answer"), choice.name(plan), tr("Next"), theme.SKY)
-    else:
-        window.sound("cheer")
-        screen.conclude(tr("Solved"), remarks.verdict(ranking, plan, window.settings.figures), tr("Next"))
+        return
+    window.sound("cheer")
+    verdict = remarks.verdict(ranking, plan, settings.figures)
+    if is_better and option.is_worse:
+        verdict = tr("Better than before, though not quite the best move.")
+    screen.conclude(tr("Solved"), verdict, tr("Next"))
+
+
+def _is_better(option: Option, other: Option) -> bool:
+    return other.loss - option.loss > max(NEGLIGIBLE, option.error)

@@ -33,7 +33,7 @@ class Practice(Presenter):
         return Results(scene, result, [Button("to_review", tr("Back to the review"), leave)], leave)
 
     def _new_screen(self, scene: Scene) -> MatchScreen:
-        return MatchScreen(self.window, scene, tr("This is practice, so nothing is kept."))
+        return MatchScreen(self.window, scene, tr("This is practice, so nothing is saved."))
 
 
 def study(window: Window, review: Review, round: Round, seat: int | None = None) -> None:
@@ -49,7 +49,7 @@ def study(window: Window, review: Review, round: Round, seat: int | None = None)
 
 def _practise(window: Window, review: Review, seat: int, game: Game) -> None:
     """The coach stands in for other people, and for any bot that is a file or code."""
-    coach = warm_up(game.rules).coach
+    coach = warm_up(game.rules).coach.partition("-v")[0]
     names = {
         other: bot if is_shipped(bot := review.bots.get(other, "")) else coach
         for other in range(game.rules.players)

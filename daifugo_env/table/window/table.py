@@ -1,5 +1,6 @@
 """`Table`: what the environment calls to show a game and to ask a person for a move."""
 
+from collections.abc import Callable
 from functools import partial
 
 import numpy as np
@@ -8,7 +9,6 @@ from numpy.typing import NDArray
 
 from ...match.events import Event
 from ...match.game import Game
-from ..coach.level import accuracy_note
 from ..coach.review import Review
 from ..scenes import standings
 from ..scenes.scene import Scene
@@ -18,7 +18,7 @@ from .board import Board, Layout
 from .board.board import draw_status
 from .frame import Frame
 from .loop import SIZE
-from .presenter import Presenter, leave
+from .presenter import Presenter
 from .screens.match import MatchScreen
 from .screens.results import Button, Results
 from .study import study
@@ -32,6 +32,7 @@ class Table(Presenter):
     """
 
     size = SIZE  # of "rgb_array" frames
+    after_match: Callable[[Scene, standings.Standings], Results] | None = None  # `daifugo play` sets it
 
     def render(self, game: Game) -> NDArray[np.uint8] | None:
         scene = self._audience_of(game).scene
@@ -50,8 +51,9 @@ class Table(Presenter):
         seat = self.human_seat
         if event.kind == "match_over":
             result = standings.after_match(scene, game.orders)
-            again = [Button("menu", tr("Menu"), leave), Button("play_again", tr("Play again"))]
-            buttons = again if self._in_app else [Button("done", tr("Done"))]
+            if self.after_match:
+                return self.after_match(scene, result)
+            buttons = [Button("done", tr("Done"))]
         else:
             result = standings.after_round(scene, event.order)
             over = game.turn is None
@@ -60,12 +62,7 @@ class Table(Presenter):
             ]
             if seat is not None:
                 buttons.insert(0, Button("review", tr("Review"), lambda: self._study(game, scene)))
-        results = Results(scene, result, [] if seat is None else buttons, self._screen_for(scene).leave)
-        if event.kind == "match_over" and self._in_app and (review := self.review):
-            results.leave = leave  # there is nothing to ask
-            if len(review.people) == 1:
-                results.verdict = lambda: "" if review.is_busy else accuracy_note(review, seat or 0)
-        return results
+        return Results(scene, result, [] if seat is None else buttons, self._screen_for(scene).leave)
 
     def _study(self, game: Game, scene: Scene) -> None:
         if not self._in_app:

@@ -1,12 +1,13 @@
 """Playing the guided hands."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
 
 from ...match.events import Event
 from ...match.game import Game
 from ..errors import MatchLeft
-from ..practice.hands import BASICS, HANDS, GuidedHand
+from ..practice.hands import HANDS, GuidedHand
 from ..scenes import standings
 from ..scenes.choice import Choice
 from ..scenes.scene import Scene, named_seats
@@ -55,13 +56,20 @@ class Guide(Presenter):
 
 
 def teach(window: Window, id: str | None = None) -> None:
-    """One hand or, for one of the basics, those from it on. Without an id, the person chooses."""
+    """Play one hand. Without an id, the person chooses."""
     if id is None:
         window.run(Hands(window.settings, partial(teach, window)))
-        return
-    hands = [HANDS[each] for each in (BASICS[BASICS.index(id) :] if id in BASICS else [id])]
+    else:
+        teach_in_turn(window, [id], tr("Close"))
+
+
+def teach_in_turn(window: Window, ids: Sequence[str], last_button: str) -> bool:
+    """Play these hands one after another, and return whether the person stayed to the end."""
+    hands = [HANDS[id] for id in ids]
     with suppress(MatchLeft):
         for hand, following in zip(hands, [*hands[1:], None], strict=True):
             game = when_compiled(window, window.settings.rules, ENGINE_STEP, hand.deal)
-            onward = tr("Next: {name}", name=following.name) if following else tr("Close")
+            onward = tr("Next: {name}", name=following.name) if following else last_button
             Guide(window, hand).run(game, onward)
+        return True
+    return False

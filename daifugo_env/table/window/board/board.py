@@ -70,8 +70,9 @@ def draw_avatar(frame: Frame, scene: Scene, seat: int, box: FRect) -> None:
     """A disc in the seat's colour, with the name's initial or a nameless player's number."""
     colour = scene.seats[seat].colour
     frame.plate(box, theme.SEAT_COLOURS[seat if colour is None else colour], radius=box.width / 2)
-    badge = scene.seats[seat].badge or scene.names[seat][0]
-    frame.text(badge, box.center, box.width / 2, theme.INK, "center", bold=True)
+    badge = scene.badge(seat)
+    size = box.width * (0.5 if len(badge) == 1 else 0.38)
+    frame.text(badge, box.center, size, theme.INK, "center", bold=True)
 
 
 def _draw_heading(frame: Frame, scene: Scene, bar: FRect) -> None:
@@ -162,7 +163,8 @@ def _draw_order(frame: Frame, scene: Scene, box: FRect, counter: bool) -> None:
     ranks = sorted(deck_ranks(scene.rules), reverse=scene.reversed)
     order = [*map(rank_face, ranks), *["★"] * bool(scene.rules.jokers)]
     bombed = set(map(rank_face, scene.bombed_ranks))
-    size, colour = min(box.width / 14.5, 13), theme.GOLD if scene.reversed else theme.WHITE
+    size = min(box.width / 16.5, 13)
+    colour = theme.GOLD if scene.reversed else theme.WHITE
     gap = (box.width - sum(frame.measure(face, size, bold=True) for face in order)) / (len(order) - 1)
     x, y = box.left, box.top + 7
     unseen = scene.unseen

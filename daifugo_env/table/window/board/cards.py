@@ -60,7 +60,7 @@ def sprites(scene: Scene, layout: Layout, look: HandLook) -> Iterator[Sprite]:
     for index, x in enumerate(spread(len(discards), layout.oval.right - 56, 84, SEAT_CARD, step=18)):
         card, key = discards[index], _key(scene, discards, index, "discards")
         pose, glow = Pose(x, layout.oval.centery, SEAT_CARD), theme.CORAL if card in falling else None
-        yield Sprite(key, pretty(card), pose, not glow, glow, "" if index else _guess(scene, discards))
+        yield Sprite(key, pretty(card), pose, not glow, glow)
 
 
 def handovers(scene: Scene, layout: Layout) -> list[tuple[Event, FRect]]:
@@ -81,10 +81,6 @@ def _key(scene: Scene, cards: Sequence[Card | None], index: int, place: Hashable
     return scene.round, card
 
 
-def _guess(scene: Scene, cards: Sequence[Card | None]) -> str:
-    return tr("guess") if any(card in scene.guessed for card in cards) else ""
-
-
 def _near_hand(scene: Scene, layout: Layout, look: HandLook) -> Iterator[Sprite]:
     hand = scene.hand(layout.near_seat)
     for index, (card, box) in enumerate(zip(hand, layout.hand_boxes(len(hand)), strict=True)):
@@ -96,8 +92,7 @@ def _near_hand(scene: Scene, layout: Layout, look: HandLook) -> Iterator[Sprite]
             Pose(box.centerx, box.centery - lift, layout.hand_card),
             dimmed=index in look.dimmed,
             glow=theme.GOLD if selected else None,
-            label=_guess(scene, [card])
-            or tr("new") * (hand[:index].count(card) < scene.received.count(card)),
+            label=tr("new") * (hand[:index].count(card) < scene.received.count(card)),
         )
 
 
@@ -129,8 +124,7 @@ def _trick(scene: Scene, trick: Sequence[tuple[int, Move]], layout: Layout) -> I
         xs = spread(len(move.cards), middle, layout.oval.width - 70, PILE_CARD, step=34)
         for index, (face, x) in enumerate(zip(faces(move), xs, strict=True)):
             key = _key(scene, move.cards, index, ("trick", number))
-            label = "" if index or beaten else _guess(scene, move.cards)
-            yield Sprite(key, face, Pose(x + right, y + down, PILE_CARD, angle), dimmed=beaten, label=label)
+            yield Sprite(key, face, Pose(x + right, y + down, PILE_CARD, angle), dimmed=beaten)
 
 
 def _exchange(scene: Scene, layout: Layout) -> Iterator[Sprite]:

@@ -19,6 +19,7 @@ HAND_CARD, REVIEW_CARD, PILE_CARD, SEAT_CARD = 80, 42, 74, 30  # widths
 LIFT = 20  # of a selected card
 ACCOUNT = 84  # its height
 RANKING_EXTRA = 116
+FACTS = 216  # the least width in which the ranks of the counter stand apart
 
 
 def card_height(width: float) -> float:
@@ -66,7 +67,7 @@ class Layout:
         band = FRect(inner.left, 0, inner.width, min(bottom - top, 280)).move_to(centery=(top + bottom) / 2)
         side = max(PLATE[0], inner.width * 0.235)
         self.log = band.move_to(width=side + RANKING_EXTRA * (ranking or reviewing))
-        self.facts = band.move_to(x=band.right - side, width=side)
+        self.facts = band.move_to(width=max(side, FACTS)).move_to(right=band.right)
         self.note = self.facts.copy()  # what the facts leave of their column, once they are drawn
         self.oval = band.move_to(x=self.log.right + 18, width=self.facts.left - self.log.right - 36)
 

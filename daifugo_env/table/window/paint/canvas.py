@@ -1,4 +1,4 @@
-"""A surface measured in the table's own units, in which the smallest window is 800 by 600."""
+"""A surface measured in the table's own units, in which any window is at least 800 by 600."""
 
 from collections.abc import Sequence
 from functools import lru_cache

@@ -48,9 +48,12 @@ class Dialog(Prompt):
 
     overlay = True
 
-    def __init__(self, title: str, message: str, answers: Mapping[str, str]) -> None:
+    def __init__(self, title: str, message: str, answers: Mapping[str, str], suggested: str = "") -> None:
+        """A `suggested` answer stands out and has the focus, in place of the first."""
         super().__init__(answers)
-        self.title, self.message = title, message
+        self.title = title
+        self.message = message
+        self.focus = self._default = suggested or self._default
 
     def draw(self, frame: Frame) -> None:
         width = max(WIDTH, 125 * len(self.answers))

@@ -26,11 +26,14 @@ class Hands(Screen):
         inside = frame.dialog(tr("Guided hands"), 760, 570)
         row = FRect(inside.left, inside.top + 36, inside.width, ROW_HEIGHT - 6)
         rules = [id for id in HANDS if id not in BASICS]
-        for heading, ids in ((tr("Basics"), BASICS), (tr("House rules"), rules)):
+        for heading, ids, across in (
+            (tr("Basics"), BASICS, len(BASICS)),
+            (tr("House rules"), rules, COLUMNS),
+        ):
             frame.text(heading.upper(), (row.left + 4, row.top + 12), 10, theme.GOLD, bold=True)
             row.top += 26
-            for start in range(0, len(ids), COLUMNS):
-                for id, box in zip(ids[start:], columns(row, COLUMNS, gap=6), strict=False):
+            for start in range(0, len(ids), across):
+                for id, box in zip(ids[start:], columns(row, across, gap=6), strict=False):
                     icon = "tick" if HANDS[id].key in self._settings.practised else None
                     play = partial(self._play, id)
                     frame.button(

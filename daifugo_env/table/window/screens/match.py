@@ -10,7 +10,6 @@ from pygame import FRect
 from ....core.cards import Card
 from ....core.errors import IllegalMoveError
 from ...coach.ranking import rank
-from ...coach.remarks import coach_name
 from ...errors import MatchLeft, Undo
 from ...flow import Aids
 from ...scenes.choice import Choice, Plan, cards_of, ranks_of
@@ -212,12 +211,11 @@ class MatchScreen(Screen):
         if self._hint:
             return plans, tr(STILL_THINKING) if self._slow else tr("Thinking…"), theme.SKY
         if self.advice and self._advised == self.advice.ranking[0].plan:
-            coach, move = coach_name(self.advice.ranking), choice.name(self._advised)
-            return plans, tr("{coach}'s choice: {move}", coach=coach, move=move), theme.SKY
+            return plans, tr("Suggested: {move}", move=choice.name(self._advised)), theme.SKY
         if len(plans) > 1:
             return (
                 plans,
-                tr("The Joker can be read in {count} ways: play to choose", count=len(plans)),
+                tr("The Joker can be used in {count} ways. Press Play to choose", count=len(plans)),
                 theme.GOLD,
             )
         if plans and choice.fouls(plans[0]):
@@ -259,12 +257,12 @@ class MatchScreen(Screen):
     def _ask_coach(self, choice: Choice) -> None:
         """Asked again, it selects the next of its moves."""
         if self.advice:
-            plans = [option.plan for option in self.advice.ranking]
+            plans = self.advice.plans
             self._take_advice(plans[(plans.index(self._advised) + 1) % len(plans) if self._advised else 0])
         elif self._hint is None and self.aids.on_hint:
             self.aids.on_hint()
             coach, self.thinking_since = warm_up(choice.view.rules).coach, self.window.now
-            panel = partial(RankingPanel, self.window, self.scene, choice)
+            panel = partial(RankingPanel, self.window, choice)
             self._hint = self.window.coach.submit(lambda: panel(rank(choice.view, coach)))
 
     def _commit(self, choice: Choice, plans: list[Plan]) -> None:

@@ -64,6 +64,9 @@ class Matches(Screen):
         shown = entries[self._first : self._first + ROWS]
         for index, entry in enumerate(shown):
             self._draw_entry(frame, index, row.move(0, index * ROW_HEIGHT), entry)
+        if any(isinstance(entry, Summary) and entry.was_helped and entry.losses for entry in shown):
+            left_out = tr("* Moves after a hint or an undo are left out, here and in your level.")
+            frame.text(left_out, (page.right, page.top + 28), 11, theme.MUTED, "midright")
         foot = FRect(page.left, page.bottom - 42, 120, 42)
         frame.button("back", tr("Back"), foot, self.finish, ESCAPE)
         if count > ROWS:
@@ -100,6 +103,7 @@ class Matches(Screen):
         frame.text(rules_name(entry.rules, self._window.settings.rule_sets), (left, upper), 13.5, bold=True)
         if entry.losses:
             accuracy = tr("Accuracy {accuracy:.0%}", accuracy=fmean(entry.accuracies))
+            accuracy += "*" if entry.was_helped else ""
             frame.text(accuracy, (right - 108, upper), 12, theme.SKY, "midright")
         frame.text(sentence(outcome), (right, upper), 13, colour, "midright", bold=not entry.unfinished)
         width = frame.text(f"{entry.started:%Y-%m-%d %H:%M}", (right, lower), 11, theme.MUTED, "midright")

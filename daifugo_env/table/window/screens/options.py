@@ -11,13 +11,13 @@ ROW_HEIGHT = 54
 SWITCHES = {
     "auto_pass": (
         mark("Automatic passes"),
-        mark("When you cannot play. Never with friends, whom it would tell."),
+        mark("Passes for you when you cannot play, except in games with friends."),
     ),
-    "counter": (mark("Card counter"), mark("Under each rank, how many of its cards you have not seen.")),
+    "counter": (mark("Card counter"), mark("Shows how many cards of each rank you have not seen.")),
     "by_suit": (mark("Sort by suit"), mark("Your hand is grouped by suit, and then by rank.")),
-    "steady_order": (mark("Steady hand"), mark("Jack back does not turn your hand's order over.")),
+    "steady_order": (mark("Keep the order"), mark("Your cards stay where they are under jack back.")),
     "four_colours": (mark("Four colours"), mark("Diamonds are blue, and clubs are green.")),
-    "figures": (mark("Figures"), mark("Hints and reviews give the chances and errors too.")),
+    "figures": (mark("Figures"), mark("Hints and reviews also show each move's chances and cost.")),
     "sound": (mark("Sound"), mark("Effects for cards, rules and your turn.")),
 }
 
@@ -46,7 +46,7 @@ class Options(Screen):
             )
             row.top += ROW_HEIGHT
         if self._with_language:
-            box = _draw_row(frame, row, tr("Language"), tr("At first, that of your system."))
+            box = _draw_row(frame, row, tr("Language"), tr("It follows your system until you choose."))
             codes = list(LANGUAGES)
             following = codes[(codes.index(spoken()) + 1) % len(codes)]
             frame.button("language", LANGUAGES[spoken()], box, partial(self._speak, following))

@@ -74,7 +74,9 @@ class Readings(Screen):
     def draw(self, frame: Frame) -> None:
         across = len(self.plans) if len(self.plans) <= 3 else (len(self.plans) + 1) // 2
         rows = -(-len(self.plans) // across)
-        inside = frame.dialog(tr("What is the Joker?"), min(48 + 260 * across, 780), 144 + 146 * rows)
+        inside = frame.dialog(
+            tr("What does the Joker stand for?"), min(48 + 260 * across, 780), 144 + 146 * rows
+        )
         for index, plan in enumerate(self.plans):
             row = FRect(inside.left, inside.top + 48 + 146 * (index // across), inside.width, 136)
             box, move = columns(row, across, gap=10)[index % across], plan[0]

@@ -18,7 +18,9 @@ MOST_LEVELS, LINE = 5, 17
 def _draw_level(frame: Frame, box: FRect, level: Level | None) -> None:
     inside = frame.panel(box, tr("YOUR LEVEL"))
     if not level:
-        note = tr("It shows after {count} choices that you make without a hint or an undo.", count=FEWEST)
+        note = tr(
+            "Your level shows once you have made {count} choices without a hint or an undo.", count=FEWEST
+        )
         frame.paragraph(note, inside.move(0, 4), 12)
         return
     where, how_sure = standing(level)
@@ -47,7 +49,7 @@ def draw_progress(frame: Frame, box: FRect, progress: Statistics) -> None:
             frame.plate(bar, theme.GOLD, radius=3)
         frame.text(f"{count:,}", (inside.right, y), 12, anchor="midright", bold=True)
 
-    inside = frame.panel(box.move_to(top=box.top + 256, height=124), tr("POINTS A ROUND AHEAD OF EACH LEVEL"))
+    inside = frame.panel(box.move_to(top=box.top + 256, height=124), tr("POINTS AHEAD PER ROUND, BY LEVEL"))
     others = sorted(progress.margins.keys() - TIERS, key=lambda bot: -progress.margins[bot].rounds)
     for index, bot in enumerate([*TIERS, *others][:MOST_LEVELS]):
         y, margin = inside.top + 8 + LINE * index, progress.margins.get(bot)
@@ -57,7 +59,7 @@ def draw_progress(frame: Frame, box: FRect, progress: Statistics) -> None:
             frame.text(plural(margin.rounds, "round"), (inside.right - 56, y), 11, theme.MUTED, "midright")
             frame.text(points, (inside.right, y), 12, theme.sign_colour(points), "midright", bold=True)
 
-    inside = frame.panel(box.move_to(top=box.top + 388, height=142), tr("POINTS A ROUND LOST TO MISTAKES"))
+    inside = frame.panel(box.move_to(top=box.top + 388, height=142), tr("POINTS LOST TO ERRORS PER ROUND"))
     if not (periods := progress.periods):
         frame.paragraph(tr("No round has been reviewed yet."), inside.move(0, 4), 12)
         return

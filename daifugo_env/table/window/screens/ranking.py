@@ -1,4 +1,4 @@
-"""The ranked moves of a hint or a review, in the place of the log, and what follows the chosen one."""
+"""The ranked moves of a hint or a review, in the place of the log, and the note on the chosen one."""
 
 from collections.abc import Callable
 from functools import partial
@@ -8,31 +8,29 @@ from pygame import FRect
 
 from ....core.cards import write_cards
 from ...coach import remarks
-from ...coach.lines import outlook, played_out
-from ...coach.ranking import Option, Ranking, is_same
+from ...coach.ranking import Ranking, is_same
 from ...scenes.choice import Choice, Plan, cards_of, ranks_of
-from ...scenes.scene import Scene
 from ...text.language import tr
 from ...text.words import ordinal, pretty, rank_face
 from ..board import Layout
-from ..frame import Action, Frame
+from ..frame import Frame
 from ..loop import Window
 from ..paint import theme
-from .replay import EventsScreen, line_scenes
 
 HEADING, ROW, CELL, COST, PLAYED = 26, 46, 27, 40, 42
+NOTE_SIZES = (12, 11, 10.5, 10, 9.5)
+NOTE_OVERHANG = 7  # how far a note may reach below its column
 
 
 class RankingPanel:
-    def __init__(
-        self, window: Window, scene: Scene, choice: Choice, ranking: Ranking, played: Plan = ()
-    ) -> None:
-        """Without `played` it is a hint, whose words name no hidden card."""
-        self.ranking, self._played = ranking, played
-        self._window, self._scene, self._view = window, scene, choice.view
-        self._remarks = remarks.remarks_on(choice, ranking)
-        self._names = [_names(choice, option.plan) for option in ranking]
-        self._outlooks = [pretty(outlook(choice, option, name_guesses=bool(played))) for option in ranking]
+    def __init__(self, window: Window, choice: Choice, ranking: Ranking, played: Plan = ()) -> None:
+        """Without `played` it is a hint."""
+        self.ranking = ranking
+        self._played = played
+        self._window = window
+        self._remarks = remarks.remarks_on(choice, ranking, played)
+        self.plans = [remark.option.plan for remark in self._remarks]  # those that are shown
+        self._names = [_names(choice, plan) for plan in self.plans]
 
     def draw(self, frame: Frame, layout: Layout, chosen: Plan, choose: Callable[[Plan], None]) -> None:
         box, settings = layout.log, self._window.settings
@@ -59,22 +57,20 @@ class RankingPanel:
             edge = theme.GOLD if is_same(plan, chosen) else theme.NONE
             frame.plate(row, theme.BRIGHT_GLASS if hovered else "#ffffff0c", edge, radius=8)
             self._draw_row(frame, row, names, remark, figures)
-            if is_same(plan, chosen) and (text := self._outlooks[index]):
-                draw_note(frame, layout.note, text, partial(self._step_through, remark.option))
+            if is_same(plan, chosen) and remark.note:
+                draw_note(frame, layout.note, pretty(remark.note))
             row.top += height
         note = remarks.footnote(self.ranking, figures)
         if row.top + frame.height(note, 10, row.width - 16) <= box.bottom:
             frame.paragraph(note, row.inflate(-16, 0).move(0, 1), 10)
 
-    def _step_through(self, option: Option) -> None:
-        if found := played_out(self._view, option):
-            scene = self._scene.arranged(self._window.settings)
-            self._window.run(EventsScreen(line_scenes(scene, self._view, *found)))
-
     def _draw_row(
         self, frame: Frame, row: FRect, names: list[str], remark: remarks.Remark, figures: bool
     ) -> None:
-        option, left, y = remark.option, row.left + 8, row.centery - 8
+        option = remark.option
+        left = row.left + 8
+        is_crowded = figures and is_same(option.plan, self._played)  # so its tag may need the second line
+        y = row.centery - (8 if remark.briefs[0] or is_crowded else 0)
         colour = theme.GRADE_COLOURS.get(option.grade or "", theme.MUTED if option.is_worse else theme.MINT)
         cost, size = (remark.cost, 10) if figures else (remark.judgement, 11.5)
         right = row.right - 9 - frame.text(cost, (row.right - 5, y), size, colour, "midright", bold=True)
@@ -91,21 +87,19 @@ class RankingPanel:
         elif is_same(option.plan, self._played):
             left = frame.tag(tr("Played"), (left, y + 17), colour, "midleft", size=8.5).right + 5
         room = row.right - 4 - left
-        reason, size = _fitting(frame, remark.reasons[::-1], (10.5, 9.5), room)
+        reason, size = _fitting(frame, remark.briefs[::-1], (10.5, 9.5), room)
         frame.text(reason, (left, y + 17), size, theme.MUTED, room=room)
 
 
-def draw_note(frame: Frame, room: FRect, text: str, step_through: Action | None = None) -> None:
-    """The coach's words, under the facts."""
-    width, spare = room.width - 20, 14 + 26 * bool(step_through)
-    size = next((size for size in (12, 11, 10) if frame.height(text, size, width) + spare <= room.height), 9)
-    box = room.move_to(height=frame.height(text, size, width) + spare)
-    box.bottom = min(box.bottom, room.bottom + 8)
+def draw_note(frame: Frame, room: FRect, text: str) -> None:
+    """Write the coach's words under the facts, as large as they fit."""
+    width = room.width - 18
+    most = room.height + NOTE_OVERHANG - 12
+    size = next((size for size in NOTE_SIZES if frame.height(text, size, width) <= most), NOTE_SIZES[-1])
+    box = room.move_to(height=frame.height(text, size, width) + 12)
+    box.bottom = min(box.bottom, room.bottom + NOTE_OVERHANG)
     frame.plate(box, theme.PANEL, theme.GOLD + "80", radius=12)
-    frame.paragraph(text, box.inflate(-20, -14), size, theme.WHITE)
-    if step_through:
-        button = FRect(box.left + 6, box.bottom - 27, box.width - 12, 21)
-        frame.button("line", tr("Step through it"), button, step_through, [pygame.K_l], size=10.5)
+    frame.paragraph(text, box.inflate(-18, -12), size, theme.WHITE)
 
 
 def _names(choice: Choice, plan: Plan) -> list[str]:

@@ -1,17 +1,13 @@
-"""Stepping through events: those of a saved game, with all hands open, or of the analysis's line."""
+"""Stepping through the events of a saved game, with all hands open."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import replace
+from collections.abc import Callable
 from functools import partial
 from itertools import islice
 
 import pygame
 from pygame import FRect
 
-from ....core.moves import Move
 from ....match.game import Game
-from ....match.view import View
-from ...scenes import supposing
 from ...scenes.scene import Scene, Seat, numbered_scenes
 from ...text.language import tr
 from ...text.words import pretty
@@ -21,11 +17,15 @@ from ..frame import ESCAPE, Frame, columns
 from ..loop import Screen
 
 
-class EventsScreen(Screen):
-    def __init__(self, scenes: Iterator[tuple[str, Scene]]) -> None:
-        """Each scene has a caption. A long match is unfolded only as far as it is looked at."""
-        self._rest = scenes
-        self._scenes: list[tuple[str, Scene]] = []
+class ReplayScreen(Screen):
+    def __init__(self, game: Game, seats: tuple[Seat, ...]) -> None:
+        """A long match is unfolded only as far as it is looked at."""
+        self._rest = (
+            (tr("Move {number}", number=number) if number else "", scene)
+            for number, scene in numbered_scenes(game, seats, None)
+            if scene.event
+        )
+        self._scenes: list[tuple[str, Scene]] = []  # each with its caption
         self._board = Board()
         self.step = 0
 
@@ -42,12 +42,12 @@ class EventsScreen(Screen):
         back, forward = columns(layout.buttons, 2, gap=6)
         self._button(frame, "back", tr("Back"), back, -1, lambda _: True, pygame.K_LEFT, caption="←")
         self._button(frame, "forward", tr("Forward"), forward, 1, lambda _: True, pygame.K_RIGHT, caption="→")
-        ways = [("start", tr("Start"), -1, pygame.K_HOME), ("end", tr("End"), 1, pygame.K_END)]
-        if not scene.label:
-            ways[1:1] = [
-                ("previous_round", tr("↑ Round"), -1, pygame.K_UP),
-                ("next_round", tr("↓ Round"), 1, pygame.K_DOWN),
-            ]
+        ways = [
+            ("start", tr("Start"), -1, pygame.K_HOME),
+            ("previous_round", tr("↑ Round"), -1, pygame.K_UP),
+            ("next_round", tr("↓ Round"), 1, pygame.K_DOWN),
+            ("end", tr("End"), 1, pygame.K_END),
+        ]
         width = 92 * (len(ways) + 1)
         *boxes, last = columns(
             layout.bar.move_to(x=layout.bar.right - width, width=width), len(ways) + 1, gap=6
@@ -79,29 +79,6 @@ class EventsScreen(Screen):
     def _exists(self, step: int) -> bool:
         self._scenes += islice(self._rest, max(step + 1 - len(self._scenes), 0))
         return 0 <= step < len(self._scenes)
-
-
-class ReplayScreen(EventsScreen):
-    def __init__(self, game: Game, seats: tuple[Seat, ...]) -> None:
-        scenes = numbered_scenes(game, seats, None)
-        super().__init__(
-            (tr("Move {number}", number=number) * bool(number), scene)
-            for number, scene in scenes
-            if scene.event
-        )
-
-
-def line_scenes(scene: Scene, view: View, game: Game, moves: list[Move]) -> Iterator[tuple[str, Scene]]:
-    """From the scene at the view, in which the game stands. Every hidden card is marked as a guess."""
-    scene = replace(scene, label=tr("One way that it may go"), guessed=supposing.unseen(view))
-    yield tr("The others' cards in this line are guesses"), scene
-    for move in moves:
-        for scene in scene.unfold(game.play(move), game):  # noqa: B020 - each move starts from the last scene
-            if event := scene.event:
-                is_guess = event.seat != view.seat and bool(event.move or event.cards)
-                yield tr("A guess: you cannot see that hand") * is_guess, scene
-            if event and event.kind == "round_over":
-                return
 
 
 def _is_deal(scene: Scene) -> bool:

@@ -1,6 +1,6 @@
 import math
 import random
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from pygame import FRect
@@ -30,27 +30,20 @@ class Results(Screen):
     """The standings. The last button has the focus."""
 
     overlay = True
+    spare = 0.0  # the height that `draw_more` gets, between the notes and the buttons
 
     def __init__(
         self, scene: Scene, standings: Standings, buttons: Sequence[Button] = (), leave: Action | None = None
     ) -> None:
         self.scene, self.standings, self.buttons, self.leave = scene, standings, buttons, leave
-        self.focus = buttons[-1].id if buttons else None
+        self.focus = self.suggested = buttons[-1].id if buttons else None
         self._since = 0.0  # when it was first drawn
-        self.verdict: Callable[[], str] | None = None  # a last note, which is empty until the coach is done
-        self._note = ""
-
-    def changed(self) -> bool:
-        if self._note or not self.verdict:
-            return False
-        self._note = self.verdict()
-        return bool(self._note)
 
     def draw(self, frame: Frame) -> None:
         standings = self.standings
         width = WIDTH + HAND_WIDTH * (standings.rows[0].gain is not None)
         notes = sum(frame.height(note, NOTE_SIZE, width - 48) + 6 for note in standings.notes)
-        notes += 26 * bool(self.verdict)
+        notes += self.spare
         inside = frame.sheet(width, 112 + ROW_HEIGHT * len(standings.rows) + notes + 52 * bool(self.buttons))
         heading = inside.centerx, inside.top + 16
         frame.text(standings.heading, heading, 22, theme.GOLD, "center", bold=True, room=inside.width)
@@ -63,18 +56,19 @@ class Results(Screen):
         box.top += 8
         for note in standings.notes:
             box.top += frame.paragraph(note, box, NOTE_SIZE, centred=True) + 6
-        if self.verdict:
-            note = self._note or tr("Going over the decisions…")
-            frame.text(note, (box.centerx, box.top + 10), 14, theme.SKY, "center", room=box.width)
+        self.draw_more(frame, box.move_to(height=self.spare))
         if self.buttons:
             for button, place in zip(self.buttons, footer(inside, len(self.buttons)), strict=True):
-                primary = button is self.buttons[-1]
+                primary = button.id == self.suggested
                 frame.button(button.id, button.label, place, button.act or self.finish, primary=primary)
         if self.leave:
             draw_leave(frame, Layout(frame.area, len(self.scene.seats), 0).bar, self.leave)
         if standings.won:
             self._since = self._since or frame.now or 0
             _draw_confetti(frame, frame.progress(self._since, CONFETTI_SECONDS))
+
+    def draw_more(self, frame: Frame, box: FRect) -> None:
+        """Draw whatever a kind of standings adds. These have nothing."""
 
     def _draw_row(self, frame: Frame, row: Row, box: FRect) -> None:
         seat, y = self.scene.seats[row.seat], box.centery

@@ -10,8 +10,8 @@ from pygame import FRect
 
 from ....match.game import Game
 from ...coach import remarks
+from ...coach.outcomes import spent_by
 from ...coach.ranking import option_for
-from ...coach.reasons import spent_by
 from ...coach.review import Review
 from ...coach.rounds import Decision, Round
 from ...scenes.choice import Choice, Plan
@@ -100,10 +100,10 @@ class ReviewScreen(Screen):
             colour,
         )
         if not self._panel or self._panel.ranking != ranking:
-            self._panel = RankingPanel(self._window, self.step.scene, choice, ranking, decision.played)
+            self._panel = RankingPanel(self._window, choice, ranking, decision.played)
         self._panel.draw(frame, layout, self._chosen, self._choose)
-        for key, option in enumerate(ranking, pygame.K_1):
-            frame.bind([key], partial(self._choose, option.plan))
+        for key, plan in enumerate(self._panel.plans, pygame.K_1):
+            frame.bind([key], partial(self._choose, plan))
 
     def _draw_steppers(self, frame: Frame, row: FRect, review: Review) -> None:
         def is_mistake(decision: Decision) -> bool:

@@ -1,6 +1,6 @@
 """The rules on the New match page: the house rules in their groups, and the person's own rule sets."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 from itertools import count
 from typing import NamedTuple
@@ -22,6 +22,7 @@ from .dialog import Dialog, Naming
 COLUMNS = 3
 ROW_HEIGHT, HEADING_HEIGHT, BAR_WIDTH = 63, 20, 22
 ROWS_SHOWN = 4
+SWITCH = (32, 18)
 MOST_TO_CYCLE = 3  # a rule with more values gets − and +
 
 
@@ -30,51 +31,69 @@ class RuleRow(NamedTuple):
     fields: list[str]
 
 
-ROWS = [
-    RuleRow(group, fields[start : start + COLUMNS])
-    for group, fields in GROUPS.items()
-    for start in range(0, len(fields), COLUMNS)
-]
+def rows_of(groups: Mapping[str, list[str]]) -> list[RuleRow]:
+    return [
+        RuleRow(group, fields[start : start + COLUMNS])
+        for group, fields in groups.items()
+        for start in range(0, len(fields), COLUMNS)
+    ]
+
+
+ROWS = rows_of(GROUPS)
 
 
 class RuleList:
-    def __init__(self, choose: Callable[[str, int], None], teach: Callable[[str], None]) -> None:
-        self._choose, self._teach = choose, teach  # a rule's value, and its guided hand
+    """Tiles of house rules that scroll: all of them with their switches, or just those of a rule set."""
+
+    def __init__(
+        self,
+        rows: list[RuleRow],
+        teach: Callable[[str], None],
+        choose: Callable[[str, int], None] | None = None,
+    ) -> None:
+        """`teach` plays a rule's guided hand. Without `choose`, to set a value, there are no switches."""
+        self._rows = rows
+        self._teach = teach
+        self._choose = choose
         self._first = 0  # of the rows shown
         self._focus: str | None = None
 
     def draw(self, frame: Frame, box: FRect, rules: Rules) -> None:
         self._follow_focus(frame)
-        top, group = box.top, None
-        for row in ROWS[self._first : self._first + ROWS_SHOWN]:
+        scrolls = len(self._rows) > ROWS_SHOWN
+        top = box.top
+        group = ""
+        for row in self._rows[self._first : self._first + ROWS_SHOWN]:
             if row.group != group:
                 group = row.group
                 frame.text(tr(group).upper(), (box.left + 4, top + 9), 10, theme.GOLD, bold=True)
                 top += HEADING_HEIGHT
-            line = FRect(box.left, top, box.width - BAR_WIDTH - 6, ROW_HEIGHT - 5)
+            line = FRect(box.left, top, box.width - (BAR_WIDTH + 6) * scrolls, ROW_HEIGHT - 5)
             for field, tile in zip(row.fields, columns(line, COLUMNS, gap=5), strict=False):
                 self._draw_rule(frame, tile, field, rules)
             top += ROW_HEIGHT
-        self._draw_bar(frame, box.move_to(x=box.right - BAR_WIDTH, width=BAR_WIDTH))
+        if scrolls:
+            self._draw_bar(frame, box.move_to(x=box.right - BAR_WIDTH, width=BAR_WIDTH))
 
     def _scroll(self, rows: int) -> None:
-        self._first = min(max(self._first + rows, 0), len(ROWS) - ROWS_SHOWN)
+        self._first = max(min(self._first + rows, len(self._rows) - ROWS_SHOWN), 0)
 
     def _follow_focus(self, frame: Frame) -> None:
         """Keep a row in view on either side of the keyboard's focus, for it to move on to."""
-        moved, self._focus = frame.focus != self._focus, frame.focus
+        moved = frame.focus != self._focus
+        self._focus = frame.focus
         if not (moved and frame.by_keyboard and frame.focus):
             return
         if frame.focus in PRESET_NOTES:  # from where the focus enters the list at its top
             self._first = 0
-        for index, row in enumerate(ROWS):
+        for index, row in enumerate(self._rows):
             if frame.focus.split()[0] in row.fields:
                 place = index - self._first
                 self._scroll(place - min(max(place, 1), ROWS_SHOWN - 2))
 
     def _draw_bar(self, frame: Frame, bar: FRect) -> None:
         track = bar.inflate(-12, -64)
-        share = track.height / len(ROWS)
+        share = track.height / len(self._rows)
         thumb = track.move_to(top=track.top + share * self._first, height=share * ROWS_SHOWN)
         frame.plate(track, theme.SHADE, radius=5)
         frame.plate(thumb, theme.GOLD + "a0", radius=5)
@@ -88,39 +107,63 @@ class RuleList:
         frame.bind(WHEEL_DOWN, partial(self._scroll, 1))
 
     def _draw_rule(self, frame: Frame, box: FRect, field: str, rules: Rules) -> None:
-        rule, value = HOUSE_RULES[field], getattr(rules, field)
+        rule = HOUSE_RULES[field]
+        value = getattr(rules, field)
         lit = in_force(rules, field) if rule.needs else bool(value)
-        values, place = rule.values, rule.values.index(value)
-        cycles = len(values) <= MOST_TO_CYCLE
-        following = partial(self._choose, field, values[(place + 1) % len(values)])
-        hovered = cycles and frame.control(field, box, following)
-        edge = theme.GOLD + "70" if lit else theme.NONE
-        frame.plate(box, "#00000030" if hovered else "#00000058" if lit else theme.SHADE, edge)
+        name = rule_name(rule)
+        if self._choose:
+            right = _draw_setting(frame, box, field, value, lit, self._choose)
+        else:
+            frame.plate(box, theme.SHADE)
+            right = box.right - 8
+            name = name if rule.is_switch else f"{name}: {value}"
+            lit = True
 
-        left, y = box.left + 10, box.top + 15
-        switch = FRect(0, 0, 32, 18).move_to(midright=(box.right - (8 if cycles else 32), y))
-        trial = FRect(0, 0, 22, 20).move_to(midright=(switch.left - (6 if cycles else 32), y))
-        left += (
-            frame.text(rule_name(rule), (left, y), 12.5, theme.WHITE if lit else theme.MUTED, bold=True) + 6
-        )
-        aside, colour = romaji(rule.romaji), theme.GOLD if lit else theme.FAINT
+        y = box.top + 15
+        trial = FRect(0, 0, 22, 20).move_to(midright=(right, y))
+        left = box.left + 10
+        left += frame.text(name, (left, y), 12.5, theme.WHITE if lit else theme.MUTED, bold=True) + 6
+        aside = romaji(rule.romaji)
+        colour = theme.GOLD if lit else theme.FAINT
         if value and not lit:
-            aside, colour = tr("needs {rule}", rule=rule_name(HOUSE_RULES[rule.needs])), theme.CORAL
+            aside = tr("needs {rule}", rule=rule_name(HOUSE_RULES[rule.needs]))
+            colour = theme.CORAL
         frame.text(aside, (left, y + 1), 10.5, colour, room=trial.left - left - 3)
         frame.button(f"{field} try", "?", trial, partial(self._teach, field), size=11.5)
         frame.paragraph(tr(rule.help), FRect(box.left + 10, y + 10, box.width - 18, 30), 10.5)
 
+
+def _draw_setting(
+    frame: Frame, box: FRect, field: str, value: int, lit: bool, choose: Callable[[str, int], None]
+) -> float:
+    """Draw a rule's tile with its switch or its number, and return where the room to their left ends."""
+    rule = HOUSE_RULES[field]
+    place = rule.values.index(value)
+    cycles = len(rule.values) <= MOST_TO_CYCLE
+    following = partial(choose, field, rule.values[(place + 1) % len(rule.values)])
+    hovered = cycles and frame.control(field, box, following)
+    edge = theme.GOLD + "70" if lit else theme.NONE
+    frame.plate(box, "#00000030" if hovered else "#00000058" if lit else theme.SHADE, edge)
+
+    switch = FRect(0, 0, *SWITCH).move_to(midright=(box.right - (8 if cycles else 32), box.top + 15))
+    if rule.is_switch:
+        draw_switch(frame, switch, bool(value), lit)
+    else:
         frame.plate(switch, theme.GOLD if lit else theme.BRIGHT_GLASS, radius=9)
-        if rule.is_switch:
-            knob = FRect(switch.left + (16 if value else 2), switch.top + 2, 14, 14)
-            frame.plate(knob, theme.PANEL if lit else theme.MUTED, radius=7)
-        else:
-            ink = theme.INK if lit else theme.WHITE
-            frame.text(str(value or tr("off")), switch.center, 11, ink, "center", bold=True)
-        for way, sign, step in () if cycles else (("down", "−", -1), ("up", "+", 1)):
-            choose = partial(self._choose, field, values[min(max(place + step, 0), len(values) - 1)])
-            button = FRect(0, 0, 24, 22).move_to(center=(switch.centerx + 31 * step, y))
-            frame.button(f"{field} {way}", sign, button, choose, size=12)
+        ink = theme.INK if lit else theme.WHITE
+        frame.text(str(value or tr("off")), switch.center, 11, ink, "center", bold=True)
+    for way, sign, step in () if cycles else (("down", "−", -1), ("up", "+", 1)):
+        stepped = rule.values[min(max(place + step, 0), len(rule.values) - 1)]
+        button = FRect(0, 0, 24, 22).move_to(center=(switch.centerx + 31 * step, switch.centery))
+        frame.button(f"{field} {way}", sign, button, partial(choose, field, stepped), size=12)
+    return switch.left - (6 if cycles else 32)
+
+
+def draw_switch(frame: Frame, box: FRect, is_on: bool, lit: bool) -> None:
+    """Draw a switch. One that is on is not lit if it has no effect."""
+    frame.plate(box, theme.GOLD if lit else theme.BRIGHT_GLASS, radius=9)
+    knob = FRect(box.left + (16 if is_on else 2), box.top + 2, 14, 14)
+    frame.plate(knob, theme.PANEL if lit else theme.MUTED, radius=7)
 
 
 class RuleSets(Screen):
@@ -136,7 +179,7 @@ class RuleSets(Screen):
         names = list(self._settings.rule_sets)
         inside = frame.dialog(tr("My rules"), 600, 148 + 46 * max((len(names) + 1) // 2, 1))
         if not names:
-            note = tr("Switch the rules that your group plays, then keep them here under a name.")
+            note = tr("Set up your group's rules under Custom, then save them here with a name.")
             frame.paragraph(note, inside.move(0, 54), 13, theme.WHITE, centred=True)
         for index, name in enumerate(names):
             row = FRect(inside.left, inside.top + 48 + 46 * (index // 2), inside.width, 38)
@@ -146,7 +189,7 @@ class RuleSets(Screen):
             frame.button(f"delete {index}", tr("Delete"), end, partial(self._delete, name), size=12)
         close, add = footer(inside, 2, width=220)
         frame.button("close", tr("Close"), close, self.finish, ESCAPE)
-        frame.button("add", tr("Keep the current rules"), add, self._add, primary=True)
+        frame.button("add", tr("Save the current rules"), add, self._add, primary=True)
 
     def _use(self, name: str) -> None:
         self._choose(name)

@@ -8,16 +8,17 @@ from pygame import FRect
 
 from ....bots import TIERS
 from ....core.rules import DECLARATIONS
+from ....match.summary import in_force
 from ...saves.settings import checked_name
-from ...text.glossary import HOUSE_RULES, PRESET_NOTES
+from ...text.glossary import GROUPS, HOUSE_RULES, PRESET_NOTES
 from ...text.language import plural, tr
-from ...text.words import NAMES, YOU, default_name, level_name, own_name
+from ...text.words import NAMES, YOU, default_name, joined, level_name, own_name
 from ..frame import ESCAPE, HELP, Action, Frame, columns
 from ..loop import Window
 from ..paint import theme
 from .dialog import Naming, Prompt
 from .help import Help, Teach
-from .rule_list import RuleList, RuleSets
+from .rule_list import ROW_HEIGHT, ROWS, ROWS_SHOWN, SWITCH, RuleList, RuleSets, draw_switch, rows_of
 
 ROUNDS = (*range(1, 11), 12, 15, 20, 30, 50, 100)
 PRESETS_A_ROW = 5
@@ -36,8 +37,8 @@ class Setup(Prompt):
         # A length or a bot that was given by flag can be chosen too.
         self._lengths = sorted({*ROUNDS, self.settings.rules.rounds})
         self._levels = list(dict.fromkeys([*TIERS, *self.settings.levels, FRIEND]))
-        self._rule_list = RuleList(self._set_rule, teach)
         self._teach = teach
+        self._show(self._preset)
 
     def draw(self, frame: Frame) -> None:
         frame.felt()
@@ -46,7 +47,7 @@ class Setup(Prompt):
         self._draw_numbers(frame, FRect(page.right - 380, page.top + 3, 380, 30))
         self._draw_opponents(frame, FRect(page.left, page.top + 42, page.width, 60))
         self._draw_presets(frame, FRect(page.left, page.top + 110, page.width, 42))
-        self._rule_list.draw(frame, FRect(page.left, page.top + 208, page.width, 316), self.settings.rules)
+        self._draw_rules(frame, FRect(page.left, page.top + 208, page.width, 316))
         row = FRect(page.left, page.bottom - 42, 120, 42)
         self.draw_answer(frame, "back", row, ESCAPE)
         frame.button(
@@ -56,6 +57,7 @@ class Setup(Prompt):
             lambda: self.window.run(Help(self.settings.rules, self._teach)),
             HELP,
         )
+        self._draw_hints(frame, row.move(256, 0))
         rules = self.settings.rules
         dealt = tr(
             "{cards} cards for {players} players", cards=len(rules.deck) - rules.blind, players=rules.players
@@ -88,7 +90,7 @@ class Setup(Prompt):
                 frame.text(tr(NAMES[seat]), top.center, 13, theme.SEAT_COLOURS[seat], "center", bold=True)
             if not seat:
                 frame.text(
-                    tr("Choose a name to change it"), inner.center, 10, theme.MUTED, "center", room=box.width
+                    tr("Click a name to change it"), inner.center, 10, theme.MUTED, "center", room=box.width
                 )
                 continue
             level = FRIEND if people[seat] else self.settings.levels[seat - 1]
@@ -107,17 +109,30 @@ class Setup(Prompt):
         own = self._preset in self.settings.rule_sets
         label = self._preset if own else tr("My rules")
         frame.button(
-            "rule_sets",
-            label,
-            box,
-            partial(self.window.run, sets),
-            primary=own,
-            caption=tr("Name and keep yours"),
+            "rule_sets", label, box, partial(self.window.run, sets), primary=own, caption=tr("Save your own")
         )
-        hints = self.settings.hints
-        switch = partial(self.settings.update, hints=not hints)
-        label = tr("Hints on") if hints else tr("Hints off")
-        frame.button("hints", label, box.move(box.width + 6, 0), switch, caption=tr("For the whole match"))
+
+    def _draw_rules(self, frame: Frame, box: FRect) -> None:
+        rules = self.settings.rules
+        if self._preset == "custom":
+            self._rule_list.draw(frame, box, rules)
+            return
+        y = box.top + 18
+        basics = tr("In the basic game you beat the pile or pass.")
+        has_more = any(in_force(rules, field) for field in HOUSE_RULES)
+        text = joined([basics, tr("These rules add:")]) if has_more else basics
+        frame.text(text, (box.left + 4, y), 12.5, room=box.width - 170)
+        change = FRect(0, 0, 156, 28).move_to(midright=(box.right, y))
+        frame.button("change", tr("Change these rules"), change, partial(self._show, "custom"), size=12)
+        self._rule_list.draw(frame, box.move_to(top=box.top + 40, height=ROW_HEIGHT * ROWS_SHOWN), rules)
+
+    def _draw_hints(self, frame: Frame, box: FRect) -> None:
+        is_on = self.settings.hints
+        hovered = frame.control("hints", box, partial(self.settings.update, hints=not is_on))
+        frame.plate(box, "#00000030" if hovered else theme.NONE)
+        switch = FRect(0, 0, *SWITCH).move_to(midleft=(box.left + 14, box.centery))
+        draw_switch(frame, switch, is_on, lit=is_on)
+        frame.text(tr("Hints"), (switch.right + 10, box.centery), 14, bold=True)
 
     def _change(self, **changes: int) -> bool:
         """False, after saying why, if the deck would be too small."""
@@ -126,7 +141,7 @@ class Setup(Prompt):
         try:
             rules = self.settings.rules.replace(**changes)
         except ValueError:
-            self.window.notify(tr("That cannot be dealt: each player needs at least two cards."))
+            self.window.notify(tr("There are too few cards for that: each player needs at least two."))
             return False
         self.settings.update(rules=rules)
         return True
@@ -135,11 +150,22 @@ class Setup(Prompt):
         needs = HOUSE_RULES[field].needs
         if self._change(**{field: value} | ({needs: True} if needs and value else {})):
             self.settings.update(custom=self.settings.rules)
-            self._preset = "custom"
 
     def _choose(self, name: str) -> None:
-        self.settings.update(rules=self.settings.preset(name))
+        if not name == self._preset == "custom":  # which would undo the changes that are on show
+            self.settings.update(rules=self.settings.preset(name))
+        self._show(name)
+
+    def _show(self, name: str) -> None:
+        """Mark a rule set as chosen, and list what is in it. Custom has every rule, with its switch."""
         self._preset = name
+        if name == "custom":
+            self._rule_list = RuleList(ROWS, self._teach, self._set_rule)
+            return
+        fields = [
+            field for group in GROUPS.values() for field in group if in_force(self.settings.rules, field)
+        ]
+        self._rule_list = RuleList(rows_of({"": fields}), self._teach)
 
     def _seat(self, seat: int, level: str) -> None:
         if level == FRIEND:

@@ -100,7 +100,7 @@ class ExerciseScreen(TaskScreen):
 
     def reveal(self, choice: Choice, ranking: Ranking, plan: Plan) -> None:
         self.note = ""
-        self.advice = RankingPanel(self.window, self.scene, choice, ranking, () if self.gave_up else plan)
+        self.advice = RankingPanel(self.window, choice, ranking, () if self.gave_up else plan)
         self._take_advice(plan)
 
     def _draw_board(self, frame: Frame, wide: bool = False, counter: bool = True) -> Layout:

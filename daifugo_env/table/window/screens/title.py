@@ -22,7 +22,7 @@ class Title(Prompt):
         ]
         super().__init__({answer: label for row in rows for answer, label in row.items()})
         self._rows, self.is_new = rows, is_new
-        welcome = tr("New to the game? Four short hands teach it in under five minutes.") * is_new
+        welcome = tr("New to the game? Five short hands teach it in about five minutes.") * is_new
         self.note = tr("Unfinished: {summary}.", summary=saved) if saved else welcome
 
     def draw(self, frame: Frame) -> None:

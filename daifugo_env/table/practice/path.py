@@ -1,0 +1,53 @@
+"""What to try after a match: stronger opponents for a winner, and otherwise one more house rule."""
+
+from typing import NamedTuple
+
+from ...bots import TIERS
+from ...match.game import Game
+from ...match.summary import in_force
+from ..saves.match import HUMAN_SEAT, Match
+
+# The Standard rules, the easiest to grasp first, and then what Tournament and All-in add.
+LADDER = (
+    *("eight_cut", "revolution", "straights", "suit_lock", "spade_three", "jack_back"),
+    *("forbidden_finish", "dethroning", "five_skip", "seven_give", "nine_reverse", "ten_discard"),
+)
+
+
+class Suggestion(NamedTuple):
+    """It has either a rule or a level."""
+
+    match: Match  # a new one, with that change
+    rule: str = ""  # a field of `Rules`
+    level: str = ""  # one of `TIERS`
+
+
+def suggestion_after(match: Match) -> Suggestion | None:
+    """Return the one next step for the first seat of a finished match, if any is left."""
+    scores = match.game.scores
+    has_won = scores[HUMAN_SEAT] == max(scores)
+    return (_next_opponents(match) if has_won else None) or _next_rule(match)
+
+
+def _next_opponents(match: Match) -> Suggestion | None:
+    """Raise the weakest of the levels at the table by one. Other bots stay."""
+    tiers = [bot.partition("-v")[0] for bot in match.opponents]
+    weakest = next((tier for tier in TIERS[:-1] if tier in tiers), None)
+    if weakest is None:
+        return None
+    level = TIERS[TIERS.index(weakest) + 1]
+    opponents = tuple(
+        level if tier == weakest else bot for tier, bot in zip(tiers, match.opponents, strict=True)
+    )
+    return Suggestion(Match(Game(match.game.rules), opponents, match.names, hints=match.hints), level=level)
+
+
+def _next_rule(match: Match) -> Suggestion | None:
+    """Add the first rule that is not in force. UECda admits none, and a short deck may lack its cards."""
+    rules = match.game.rules
+    useful = (field for field in LADDER if field != "spade_three" or rules.jokers)
+    rule = next((field for field in useful if not in_force(rules, field)), None)
+    if rule is None or rules.uecda or in_force(rules, "ranks"):
+        return None
+    game = Game(rules.replace(**{rule: True}))
+    return Suggestion(Match(game, match.opponents, match.names, hints=match.hints), rule=rule)
