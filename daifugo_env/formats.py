@@ -59,7 +59,7 @@ def _match(data: Data, path: StrPath) -> Data:
         data = data | {"hints": True, "hinted": [], "undone": [], "losses": _losses(data)}
         with suppress(LookupError, TypeError):
             for entry in data["review"]:
-                entry["options"] = [option | {"forced": False, "line": ""} for option in entry["options"]]
+                entry["options"] = [option | {"forced": False} for option in entry["options"]]
     changed = datetime.fromtimestamp(Path(path).stat().st_mtime)
     return {"started": changed.isoformat()} | data | {"opponents": opponents}
 
@@ -119,7 +119,7 @@ def _puzzle_results(data: Data, path: StrPath) -> Data:
 
 
 GAME = Format("daifugo-game", 3)
-MATCH = Format("daifugo-match", 3, _match)  # the table's, which has a game under "game"
+MATCH = Format("daifugo-match", 4, _match)  # the table's, which has a game under "game"
 SETTINGS = Format("daifugo-settings", 3, _settings)
 RESULTS = Format("daifugo-results", 3, _results)
 TRANSCRIPT = Format("daifugo-transcript", 1)

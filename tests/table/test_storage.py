@@ -11,8 +11,8 @@ from helpers import as_written_now
 
 from daifugo_env import Game, Rules, load_bot
 from daifugo_env.cli import main
-from daifugo_env.table.coach.ranking import read_line
 from daifugo_env.table.coach.rounds import Helped
+from daifugo_env.table.coach.stored import to_list
 from daifugo_env.table.saves.library import Library
 from daifugo_env.table.saves.match import Match
 from daifugo_env.table.saves.settings import Settings
@@ -75,7 +75,15 @@ def test_the_third_versions_samples_open(tmp_path):
     match, review = Library(folder).open(Path(shutil.copy(SAMPLES / "match-v3-reviewed.json", tmp_path)))
     assert (match.game.moves, review.helped) == (folder.load_match().game.moves, Helped((4,), (64,)))
     assert round(review.account(review.rounds[0], 0).mistakes, 2) == -1.21
-    assert all(read_line(option.line) for ranking in review.rankings.values() for option in ranking)
+    assert sum(option.forced for ranking in review.rankings.values() for option in ranking) == 0
+
+
+def test_the_fourth_versions_sample_opens(tmp_path):
+    path = Path(shutil.copy(SAMPLES / "match-v4-reviewed.json", tmp_path))
+    match, review = Library(DataFolder(tmp_path, pytest.fail)).open(path)
+    assert (len(match.game.orders), match.helped) == (2, Helped())
+    assert to_list(review) == json.loads(path.read_bytes())["review"]
+    assert max(map(len, review.rankings.values())) > 4  # with the good moves that are not shown
 
 
 def test_game_load_opens_the_tables_save():
