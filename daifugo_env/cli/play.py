@@ -8,7 +8,7 @@ from typing import Any, Literal
 from .._support.arguments import usual_spelling
 from .._support.seeds import as_seed
 from ..bots import TIERS, load_bot
-from ..bots.loading import is_factory
+from ..bots.factories import with_absolute_path
 from ..core.rules import MAX_PLAYERS, Rules
 from ..table.errors import NoDisplayError
 from ..table.saves.library import Library
@@ -114,11 +114,7 @@ def _checked_bot(name: str) -> str:
     if usual_spelling(name) in TIERS:
         return usual_spelling(name)
     load_bot(name, seed=0)
-    if is_factory(name):
-        factory, _, file = name.partition("@")
-        return f"{factory}@{Path(file).expanduser().resolve()}" if file else name
-    is_file = name.lower().endswith((".safetensors", ".onnx"))
-    return str(Path(name).expanduser().resolve()) if is_file else name
+    return with_absolute_path(name)
 
 
 def main(argv: list[str]) -> None:

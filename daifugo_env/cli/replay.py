@@ -76,10 +76,10 @@ def _print_moves(saved: Saved) -> None:
 
 
 def _show(saved: Saved, settings: Settings) -> None:
-    from ..table.window.screens.replay import EventsScreen  # and with it pygame
+    from ..table.window.screens.replay import ReplayScreen  # and with it pygame
 
     with opened_window(settings) as window:
-        window.run(EventsScreen(_captioned_scenes(saved)))
+        window.run(ReplayScreen(_captioned_scenes(saved)))
 
 
 def _captioned_scenes(saved: Saved) -> Iterator[tuple[str, Scene]]:

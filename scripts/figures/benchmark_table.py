@@ -27,6 +27,7 @@ from daifugo_env.table.saves.match import Match
 from daifugo_env.table.saves.storage import DataFolder, match_header
 from daifugo_env.table.scenes.choice import Choice
 from daifugo_env.table.scenes.scene import scenes_of, scenes_of_round
+from daifugo_env.table.text.words import NAMES
 from daifugo_env.table.warmup import SEARCH_STEP, warm_up
 from daifugo_env.table.window.loop import FRAMES_A_SECOND, SIZE, Screen, Window
 from daifugo_env.table.window.screens.help import Help
@@ -90,7 +91,7 @@ def time_coaching(game: Game) -> None:
     for round in (rounds := rounds_of(game)):
         for decision in round.decisions(0):
             start = time.process_time()
-            remarks_on(Choice(decision.view), rank(decision.view))
+            remarks_on(Choice(decision.view, NAMES), rank(decision.view))
             hints.append(time.process_time() - start)
     print(f"a hint: median {np.median(hints):.2f} s, longest {max(hints):.2f} s, of {len(hints)}")
     print(f"the review of a round: {sum(hints) / len(rounds):.1f} s")

@@ -55,6 +55,11 @@ def scenes(game: Game) -> list[Scene]:
     return list(scenes_of(game, Match(game, LEVELS[: game.rules.players - 1]).seats, viewer=0))
 
 
+def replayed(game: Game) -> ReplayScreen:
+    with_all_hands = scenes_of(game, scenes(game)[0].seats, viewer=None)
+    return ReplayScreen(("", scene) for scene in with_all_hands if scene.event)
+
+
 def at_table(window: Window, game: Game, selected: str = "", scene: Scene | None = None) -> MatchScreen:
     screen = MatchScreen(window, scene or scenes(game)[-1], leave_message="")
     if scene is None and game.turn == 0:
@@ -228,7 +233,7 @@ def every_screen(window: Window, players: int) -> Iterator[tuple[str, Screen]]:
         pages.open = page
         yield f"help-{page.replace('_', '-')}", pages
     crowded = Game.from_hands(rules, [others[0], BIG_HAND, *others[1:]], leader=0)
-    yield "replay-big-hand", ReplayScreen(crowded, scenes(crowded)[0].seats)
+    yield "replay-big-hand", replayed(crowded)
 
     exchange = Game.from_hands(rules, [BIG_HAND, *others], previous=range(players), exchange=True)
     yield "exchange", at_table(window, exchange, "3C")
@@ -260,7 +265,7 @@ def every_screen(window: Window, players: int) -> Iterator[tuple[str, Screen]]:
         fill(library, 40)
         (library.path / "9999.json").write_text("{")
         yield "matches", listed(window, library)
-    replay = ReplayScreen(game, end.seats)
+    replay = replayed(game)
     replay.step = 12
     yield "replay", replay
 

@@ -17,7 +17,7 @@ CARD = r"(?:JK(?:=\S[SHDC])?|[2-9TJQKA][SHDC])"
 BLANKS = {
     "CARDS": rf"({CARD}(?: {CARD})*)",
     "RUN": rf"({CARD}(?:(?: | → ){CARD})*)",
-    "EITHER": rf"({CARD}(?:(?: | or ){CARD})*)",
+    "EITHER": rf"({CARD}(?:(?: |, | or ){CARD})*)",
     "DOING": r"((?:[a-z]+ing\b.*?|[2-9TJQKA][SHDCK].*?))",
     "NUM": r"(\w+)",
     "HAND": r"(.+ leads?)",
@@ -390,7 +390,7 @@ def _gone(move, ranks, cards):
 @claim("only EITHER can beat it", "Only EITHER can beat CARDS")
 def _only(move, answers, cards=None):
     move = move.which(cards) if cards else move
-    return move.answers == {tuple(sorted(answer.split())) for answer in answers.split(" or ")}
+    return move.answers == {tuple(sorted(answer.split())) for answer in re.split(", | or ", answers)}
 
 
 @claim(r"Of the cards that you have not seen, NUM beat this, and only NUM beat CARDS")
@@ -477,7 +477,7 @@ def _leaves_more(move, own, what, best, other):
     return move.best.is_named(best) and (move.counts[what], move.best.counts[what]) == counts
 
 
-@claim("leaves you more to get rid of")
+@claim("leaves you further from going out")
 def _longer(move):
     good = [each for option, each in move.decision.moves.items() if not option.grade]
     return all(move.counts["play"] > each.counts["play"] for each in good)
@@ -503,10 +503,11 @@ def _spends(move, cards):
     return set(cards.replace("Joker", JOKER).split()) <= set(move.spent)
 
 
-@claim("spends a sure lead too soon")
-def _spends_sure(move):
+@claim("(spends) a sure lead too soon", "(breaks) up a sure lead")
+def _spends_sure(move, verb):
     sure = [play for split in move.before.splits for play in split if move.before.is_sure(play)]
-    is_used = any(set(play.cards) & set(move.spent) for play in sure)
+    touched = [set(play.cards) for play in sure if set(play.cards) & set(move.spent)]
+    is_used = any((cards <= set(move.spent)) == (verb == "spends") for cards in touched)
     return is_used and move.counts["sure lead"] < move.before.counts["sure lead"]
 
 

@@ -105,3 +105,4 @@ def test_english_move_names_are_the_engines():
 def test_lines_break_without_spaces_but_not_before_a_stop():
     lines = wrapping.wrap("場が流れ、「親」は Enter です。", lambda line: len(line) <= 5)
     assert lines == ("場が流れ、", "「親」は", "Enter", "です。")
+    assert wrapping.wrap("切り札は1つ", lambda line: len(line) <= 5) == ("切り札は", "1つ")

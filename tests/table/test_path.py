@@ -129,6 +129,9 @@ def test_new_match_shows_what_is_in_a_rule_set_and_keeps_the_switches_behind_cus
         for button in ("change", "jack_back", "custom"):
             yield from person.use(button)
         assert "COMMON RULES" in written
+        for button in ("back", "new_match"):
+            yield from person.use(button)
+        assert ("jack_back try" in person.controls, "jack_back" in person.controls) == (True, False)
 
     home.play(person, script())
     assert home.settings.rules == home.settings.custom == Rules.preset("tournament", jack_back=True)

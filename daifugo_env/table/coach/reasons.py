@@ -176,13 +176,26 @@ def _spends_joker(moves: Comparison, own: Outcome) -> Found | None:
 
 def _spends_sure_lead(moves: Comparison, own: Outcome) -> Found | None:
     """It uses up a play that nobody could answer, while there are plays that need the lead."""
+    return next(
+        (Found(cards) for cards in _lost_sure_leads(moves, own) if not without(cards, own.spent)), None
+    )
+
+
+def _breaks_sure_lead(moves: Comparison, own: Outcome) -> Found | None:
+    """It takes only some of the cards of such a play, and the rest can be answered."""
+    return next(map(Found, _lost_sure_leads(moves, own)), None)
+
+
+def _lost_sure_leads(moves: Comparison, own: Outcome) -> list[Cards]:
+    """List the sure leads that the move takes cards from, the strongest first, if no good move does that."""
 
     def used(move: Outcome) -> list[Play]:
         return [play for play in moves.hand.sure if not set(play.cards).isdisjoint(move.spent)]
 
-    kept = [play for play in used(own) if play in moves.best.sure]
     is_needed = len(moves.hand.sure) > len(own.sure) < len(own.plays)
-    return Found(kept[-1].cards) if kept and is_needed and moves.alone(own, used) else None
+    if not (is_needed and moves.alone(own, used)):
+        return []
+    return [play.cards for play in reversed(used(own)) if play in moves.best.sure]
 
 
 def _breaks_up(moves: Comparison, own: Outcome) -> Found | None:
@@ -305,6 +318,7 @@ KINDS: dict[str, Callable[[Comparison, Outcome], Found | None]] = {
     "misses_revolution": _misses_revolution,
     "spends_joker": _spends_joker,
     "spends_sure_lead": _spends_sure_lead,
+    "breaks_sure_lead": _breaks_sure_lead,
     "misses_lead": _misses_lead,
     "breaks_up": _breaks_up,
     "spends_strength": _spends_strength,

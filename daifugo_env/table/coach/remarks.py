@@ -47,9 +47,9 @@ def remarks_on(choice: Choice, ranking: Ranking, played: Plan = ()) -> list[Rema
 
 
 def fault_of(choice: Choice, ranking: Ranking, played: Plan) -> str:
-    """Say what is wrong with a move, in a sentence that gives no better one away. "" if nothing is found."""
+    """Say what is wrong with a move, as a nudge towards a better one. Returns "" if nothing is found."""
     reason = Comparison(choice, ranking).reason(option_for(ranking, played))
-    return tr("That {fault}.", fault=wording.fault(choice, reason)) if reason else ""
+    return tr("This one {fault}.", fault=wording.fault(choice, reason)) if reason else ""
 
 
 def _on_marked(moves: Comparison, option: Option) -> tuple[list[str], str]:

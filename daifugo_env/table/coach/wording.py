@@ -24,12 +24,13 @@ FAULTS = {
     "misses_revolution": mark("misses a revolution"),
     "spends_joker": mark("spends your Joker too soon"),
     "spends_sure_lead": mark("spends a sure lead too soon"),
+    "breaks_sure_lead": mark("breaks up a sure lead"),
     "misses_lead": mark("misses a sure trick"),
     "breaks_up": mark("breaks up your {group}"),
     "spends_strength": mark("spends your {cards} too soon"),
     "misses_shedding": mark("misses the {rule}"),
     "keeps_weak": mark("misses a chance to shed your weak {cards}"),
-    "more_plays": mark("leaves you more to get rid of"),
+    "more_plays": mark("leaves you further from going out"),
     "gives_up_trick": mark("gives up a trick that you might win"),
     "easily_beaten": mark("is too easy to beat"),
     "wrong_shape": mark("leaves your {shapes} waiting"),
@@ -97,9 +98,9 @@ def _explaining(choice: Choice, reason: Reason) -> list[str]:
             return [_holding(hand), tr("{doing} keeps the Joker to go with your other cards.", **words)]
         case "spends_joker":
             return [_holding(hand), tr("{doing} keeps the Joker to win the lead later.", **words)]
-        case "spends_sure_lead" if is_play and not view.pile:
+        case "spends_sure_lead" | "breaks_sure_lead" if is_play and not view.pile:
             return [tr("You have the lead already. Lead {move}, and keep {cards} to win it back.", **words)]
-        case "spends_sure_lead":
+        case "spends_sure_lead" | "breaks_sure_lead":
             return [_holding(hand), tr("{doing} keeps {cards} to win the lead later.", **words)]
         case "misses_lead" if about:
             return [_unbeatable(best), tr("You could then lead your weak {cards}.", **words)]
@@ -267,7 +268,8 @@ def _can_name(answers: Sequence[Cards]) -> bool:
 
 
 def _answers(outcome: Outcome) -> str:
-    return either([write_cards(answer) for answer in outcome.answers or ()])
+    *first, last = (write_cards(answer) for answer in outcome.answers or ())
+    return either([tr(", ").join(first), last]) if first else last
 
 
 def _unbeatable(outcome: Outcome) -> str:

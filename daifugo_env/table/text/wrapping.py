@@ -6,7 +6,8 @@ from collections.abc import Callable
 JAPANESE = "\u3000-\U0003ffff"  # a range, for a regular expression
 _OPENERS = "（「"  # noqa: RUF001 - these end no line
 _CLOSERS = "、。）」！？：ー〜ゃゅょっァィゥェォャュョッ"  # noqa: RUF001 - these begin none
-_PIECE = re.compile(rf" ?[{_OPENERS}]*(?:[{JAPANESE}]|[^ {JAPANESE}]+)[{_CLOSERS}]*")
+_WORD = rf"[^ {JAPANESE}]+(?:(?<=[0-9])[つ位回手枚])?"  # a number keeps its counter
+_PIECE = re.compile(rf" ?[{_OPENERS}]*(?:[{JAPANESE}]|{_WORD})[{_CLOSERS}]*")
 
 
 def wrap(text: str, fits: Callable[[str], bool]) -> tuple[str, ...]:

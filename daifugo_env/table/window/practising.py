@@ -91,12 +91,8 @@ def _solve(window: Window, exercise: Exercise) -> None:
         if screen.gave_up or not option.grade:
             break
         window.sound("groan")
-        retry = (
-            tr("Better, but not the best. Try again.")
-            if is_better
-            else tr("There is a better move. Try again.")
-        )
-        screen.note = joined([retry, remarks.fault_of(choice, ranking, plan)])
+        progress = tr("Better, but not the best.") if is_better else tr("There is a better move.")
+        screen.note = joined([progress, remarks.fault_of(choice, ranking, plan), tr("Try again.")])
         to_beat = option if is_better or not to_beat else to_beat
     screen.reveal(choice, ranking, plan)
     if screen.gave_up:

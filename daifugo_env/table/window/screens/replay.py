@@ -1,14 +1,13 @@
-"""Stepping through the events of a saved game, with all hands open."""
+"""Stepping through the events of a saved game."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import islice
 
 import pygame
 from pygame import FRect
 
-from ....match.game import Game
-from ...scenes.scene import Scene, Seat, numbered_scenes
+from ...scenes.scene import Scene
 from ...text.language import tr
 from ...text.words import pretty
 from ..board import Board, Layout
@@ -18,14 +17,10 @@ from ..loop import Screen
 
 
 class ReplayScreen(Screen):
-    def __init__(self, game: Game, seats: tuple[Seat, ...]) -> None:
-        """A long match is unfolded only as far as it is looked at."""
-        self._rest = (
-            (tr("Move {number}", number=number) if number else "", scene)
-            for number, scene in numbered_scenes(game, seats, None)
-            if scene.event
-        )
-        self._scenes: list[tuple[str, Scene]] = []  # each with its caption
+    def __init__(self, scenes: Iterator[tuple[str, Scene]]) -> None:
+        """Each scene has a caption. A long match is unfolded only as far as it is looked at."""
+        self._rest = scenes
+        self._scenes: list[tuple[str, Scene]] = []
         self._board = Board()
         self.step = 0
 

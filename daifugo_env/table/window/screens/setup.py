@@ -38,7 +38,7 @@ class Setup(Prompt):
         self._lengths = sorted({*ROUNDS, self.settings.rules.rounds})
         self._levels = list(dict.fromkeys([*TIERS, *self.settings.levels, FRIEND]))
         self._teach = teach
-        self._show(self._preset)
+        self._show(self._preset, switches=False)
 
     def draw(self, frame: Frame) -> None:
         frame.felt()
@@ -114,7 +114,7 @@ class Setup(Prompt):
 
     def _draw_rules(self, frame: Frame, box: FRect) -> None:
         rules = self.settings.rules
-        if self._preset == "custom":
+        if self._has_switches:
             self._rule_list.draw(frame, box, rules)
             return
         y = box.top + 18
@@ -123,7 +123,9 @@ class Setup(Prompt):
         text = joined([basics, tr("These rules add:")]) if has_more else basics
         frame.text(text, (box.left + 4, y), 12.5, room=box.width - 170)
         change = FRect(0, 0, 156, 28).move_to(midright=(box.right, y))
-        frame.button("change", tr("Change these rules"), change, partial(self._show, "custom"), size=12)
+        frame.button(
+            "change", tr("Change these rules"), change, partial(self._show, "custom", switches=True), size=12
+        )
         self._rule_list.draw(frame, box.move_to(top=box.top + 40, height=ROW_HEIGHT * ROWS_SHOWN), rules)
 
     def _draw_hints(self, frame: Frame, box: FRect) -> None:
@@ -154,12 +156,13 @@ class Setup(Prompt):
     def _choose(self, name: str) -> None:
         if not name == self._preset == "custom":  # which would undo the changes that are on show
             self.settings.update(rules=self.settings.preset(name))
-        self._show(name)
+        self._show(name, switches=name == "custom")
 
-    def _show(self, name: str) -> None:
-        """Mark a rule set as chosen, and list what is in it. Custom has every rule, with its switch."""
+    def _show(self, name: str, *, switches: bool) -> None:
+        """Mark a rule set as chosen, and list what is in it, or else every rule with its switch."""
         self._preset = name
-        if name == "custom":
+        self._has_switches = switches
+        if switches:
             self._rule_list = RuleList(ROWS, self._teach, self._set_rule)
             return
         fields = [
