@@ -10,6 +10,7 @@ from ..bots import Analyst, load_bot
 from ..bots.compiled import opening_view
 from ..core.rules import Rules
 from ..match.game import Game
+from ..match.sampling import any_game_for
 from ..runners.contract import prepare
 
 # The coach names its versions: stored reviews and the scale of levels must not change with a bare name.
@@ -24,7 +25,7 @@ def _engine(rules: Rules) -> None:
     view, move = game.view(game.turn or 0), game.legal_moves()[-1]
     view.would_foul(move)
     game.play(move)
-    game.view(view.seat).sample_game(seed=0)
+    any_game_for(game.view(view.seat), 0)
 
 
 def _bots(names: Iterable[str], rules: Rules) -> None:

@@ -99,7 +99,7 @@ def test_one_that_watches_has_one_seat_and_sees_each_round_end(runner, as_factor
     copies = calls(runner, "Watcher", as_factory)
     assert len(copies) >= (1 if runner is at_a_uecda_server else 3)
     for played in copies:
-        assert {type(view) for _, view in played} == {View}
+        assert all(isinstance(view, View) for _, view in played)
         assert runner is at_a_uecda_server or len({view.seat for _, view in played}) == 1
         assert "watch" in dict(played)
         for (method, view), (next_method, next_view) in itertools.pairwise(played):

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from ...bots import load_bot
 from ...core.moves import Move
 from ...core.rules import Rules
+from ...match.sampling import any_game_for
 from ...match.summary import in_force
 from ...puzzles.sets import SHIPPED, Puzzle, shipped_set
 from ..coach.ranking import Ranking, analysed, best_of, without_suits
@@ -97,7 +98,9 @@ def _exercise(puzzle: Puzzle, key: str, label: str) -> Exercise:
     view = puzzle.view
     seats = named_seats(view.rules.players, view.seat)
     question = joined([tr("Find the best move."), _rules_in_words(view.rules)])
-    return Exercise(key, label, question, view.sample_game(0), seats, (puzzle.best,), partial(_judge, puzzle))
+    return Exercise(
+        key, label, question, any_game_for(view, 0), seats, (puzzle.best,), partial(_judge, puzzle)
+    )
 
 
 def _rules_in_words(rules: Rules) -> str:

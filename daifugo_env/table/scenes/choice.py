@@ -7,6 +7,7 @@ from ...core.cards import Card, write_cards
 from ...core.errors import MalformedMoveError
 from ...core.moves import Move, rank_name
 from ...match.game import Game
+from ...match.sampling import any_game_for
 from ...match.view import View
 from ..errors import SelectionError
 from ..text.language import mark, plural, tr
@@ -178,7 +179,7 @@ class Choice:
 
     @cached_property
     def _imagined(self) -> Game:
-        return self.view.sample_game(seed=0)
+        return any_game_for(self.view, 0)
 
     def after(self, plan: Plan) -> Game:
         """With the hidden cards drawn at random."""
