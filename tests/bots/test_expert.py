@@ -10,8 +10,8 @@ from daifugo_env import Game, IllegalMoveError, Rules, load_bot
 from daifugo_env.bots import TIERS, Analyst
 from daifugo_env.bots.search.reflex.network import SHARPNESS
 from daifugo_env.core.cards import DECK
-from daifugo_env.match.sampling import game_with
 from scripts.figures.styles import surprise
+from tests.bots.lines import game_with
 
 
 def analysed(view, plans=None, seed=0, effort=1):

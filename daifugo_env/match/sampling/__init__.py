@@ -6,6 +6,6 @@ shuffling    moves from one deal to the next by swaps, and makes games of many a
 drawing      uses those to draw games in their true proportions
 """
 
-from .imagining import Sight, any_game_for, game_with, imagine_game, sight_of
+from .imagining import Sight, any_game_for, imagine_game, sight_of
 
-__all__ = ["Sight", "any_game_for", "game_with", "imagine_game", "sight_of"]
+__all__ = ["Sight", "any_game_for", "imagine_game", "sight_of"]

@@ -7,15 +7,11 @@ contradiction. The unseen cards fill what is left and the blind, and the engine 
 
 import random
 from collections.abc import Sequence
-from contextlib import suppress
-from dataclasses import dataclass, field, replace
-from itertools import accumulate, takewhile
-from operator import or_
+from dataclasses import dataclass, field
+from itertools import takewhile
 
 from ...core.cards import DIAMOND_THREE, Card, from_bits, to_bits
-from ...core.moves import Move
 from ...core.rules import MAX_PLAYERS, Rules
-from ...engine.bits import whole_rank
 from ...engine.deal import may_be_blind
 from ...engine.log import pick_of
 from ...engine.state import NO_PLACE, blank_row, fields_of
@@ -198,26 +194,6 @@ def imagine_game(sight: Sight, seed: int) -> Game:
         else:
             game._advance(pick_of(cards[next(gifts)].bit))
     return game
-
-
-def game_with(view: View, line: Sequence[Turn]) -> tuple[Game, list[Move]]:
-    """A game that stands at the view, and the moves by which its history goes on as `line` does."""
-    sight, made = sight_of(view), view._read("moves")
-    names = [whole_rank(move.rank or 0) for _, move, _ in line if move and move.kind == "name"]
-    named = list(accumulate(names, or_, initial=0))
-    champion = sight.previous[0] if sight.previous else None
-    for before_fall in reversed(named):  # a dethroned hand escapes the later bombs
-        bombed = [
-            cards | view.in_round[seat] * (before_fall if seat == champion else named[-1])
-            for seat, cards in enumerate(sight.bombed)
-        ]
-        turns = [*sight.turns, *line]
-        with suppress(ValueError):
-            game = imagine_game(
-                replace(sight, turns=turns, bombed=bombed, diamond_holder=_diamond_holder(view, turns)), 0
-            )
-            return game.at(made), game.moves[made:]
-    raise ValueError("the line cannot follow from this position")
 
 
 def _diamond_holder(view: View, turns: Sequence[Turn]) -> int | None:
