@@ -1,6 +1,7 @@
 """The Gymnasium environment: the learner has seat 0, and bots have the rest."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any, NoReturn
 
 import gymnasium
@@ -12,7 +13,7 @@ from .._support.arrays import Flags
 from .._support.seeds import as_seed
 from ..core.actions import PASS
 from ..core.errors import IllegalMoveError
-from ..core.rules import Rules, as_rules
+from ..core.rules import MAX_PLAYERS, Rules, as_rules
 from ..engine.effects import ROUND_OVER
 from ..engine.state import NOBODY
 from ..match.checking import check_move
@@ -20,8 +21,8 @@ from ..match.game import Game
 from ..match.internal import advance, state_row
 from ..runners.contract import BotFailure
 from ..runners.match import MatchRunner
-from ..runners.pools import as_pool, is_same
-from ..runners.seating import Player, Weighted, drawn, seat_opponents
+from ..runners.pools import NO_SEAT, Pool, as_pool, draw_seats, is_same
+from ..runners.seating import Player, Weighted, seat_opponents
 from .match_env import RENDER_MODES, TURN, MatchEnv, standing
 
 Opponents = Player | Weighted | Sequence[Player | Weighted]
@@ -87,7 +88,10 @@ class OneSeatEnv(MatchEnv, gymnasium.Env[Any, Any]):
         del parts["action_mask"]
         self.observation_space = spaces.Dict(dict(parts)) if len(parts) > 1 else parts["observation"]
         self.action_space = spaces.Discrete(self._slots or self._num_actions)
-        self._owed, self._is_over, self._round_done = 0.0, False, False
+        self._owed = 0.0
+        self._is_over = False
+        self._round_done = False
+        self._opponent_ids = np.full(MAX_PLAYERS - 1, NO_SEAT)
 
     @property
     def skip_forced(self) -> bool:
@@ -96,17 +100,23 @@ class OneSeatEnv(MatchEnv, gymnasium.Env[Any, Any]):
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Any, dict[str, Any]]:
-        """Whoever is in `opponents` now plays this match."""
+        """Begin a match against whoever is in `opponents` now."""
         opponents = opponents_by_seat(self.opponents, self._rules)
         if seed is None and self._game is None:
             seed = self._first_seed()
         game = self._begin(seed, options)
         self._is_over = True  # until the bots are seated
         super().reset(seed=None if seed is None else int(seed))
-        if seed is not None or not all(map(is_same, map(as_pool, opponents), self._seated)):
+        players = [*map(as_pool, opponents)]
+        if seed is None and all(map(is_same, players, self._seated)):
+            self._renumber_pools(players)
+        else:
             self._seat(opponents, self.np_random)
-        self._owed, self._is_over = 0.0, False
-        self._runner = MatchRunner(game, drawn(self.lineup, self.np_random), self._make)
+        self._owed = 0.0
+        self._is_over = False
+        bots, ids = draw_seats(self.lineup, self.np_random)
+        self._opponent_ids[: len(opponents)] = ids[LEARNER + 1 :]
+        self._runner = MatchRunner(game, bots, self._make)
         self._play_to_the_learner(game)
         self._round_done = False
         return self._observe()
@@ -154,6 +164,20 @@ class OneSeatEnv(MatchEnv, gymnasium.Env[Any, Any]):
         self.opponents: Opponents = opponents
         self._seated = players
 
+    def _renumber_pools(self, players: list[Any]) -> None:
+        """Keep the seated bots, under their present ids: players of weight 0 may have come or gone."""
+        for seat, player in enumerate(players, LEARNER + 1):
+            seated = self.lineup[seat]
+            if isinstance(seated, Pool):
+                self.lineup[seat] = replace(seated, ids=player.ids)
+
+    def _standing(self) -> dict[str, Any]:
+        """Return the part of `info` that does not depend on how the match is observed."""
+        info: dict[str, Any] = standing(self.game.scores, LEARNER, self._forfeited)
+        info["round_done"] = self._round_done
+        info["opponent_ids"] = self._opponent_ids.copy()
+        return info
+
     def _has_ended(self) -> bool:
         return self._forfeited or state_row(self.game).item(TURN) == NOBODY
 
@@ -179,8 +203,8 @@ class OneSeatEnv(MatchEnv, gymnasium.Env[Any, Any]):
 
     def _observe(self) -> tuple[Any, dict[str, Any]]:
         seen = self._seen_by(LEARNER)
-        info: dict[str, Any] = standing(self.game.scores, LEARNER, self._forfeited)
-        info["action_mask"], info["round_done"] = seen.pop("action_mask"), self._round_done
+        info = self._standing()
+        info["action_mask"] = seen.pop("action_mask")
         if self._slots:
             info |= self._menu_info(LEARNER)
         if self._has_ended():

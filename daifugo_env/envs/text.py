@@ -15,7 +15,6 @@ from ..core.rules import Rules, as_rules
 from ..match.describing import describe_view
 from ..text.question import Question
 from ..text.rules import describe_rules
-from .match_env import standing
 from .one_seat import DEFAULT_OPPONENT, LEARNER, OneSeatEnv, Opponents
 
 LONGEST_TEXT = 2**18  # room for a thousand rounds' results and every move of the action table
@@ -115,5 +114,4 @@ class TextEnv(OneSeatEnv):
         return text, self._info(illegal=False)
 
     def _info(self, illegal: bool) -> dict[str, Any]:
-        info = standing(self.game.scores, LEARNER, self._forfeited)
-        return info | {"round_done": self._round_done, "illegal": illegal}
+        return self._standing() | {"illegal": illegal}

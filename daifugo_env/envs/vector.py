@@ -341,6 +341,7 @@ class OneSeatVectorEnv(OwnArrays, VectorEnv[Any, Any, Any]):
         place = np.where(self._forfeited, players - 1, (scores > scores[:, [LEARNER]]).sum(axis=1))
         info |= {"action_mask": mask, "place": place, "score": scores[:, LEARNER].copy()}
         info["round_done"] = self._round_done.copy()
+        info["opponent_ids"] = self._runner.pool_ids[:, LEARNER + 1 :].copy()
         return seen | {"observation": step.observation} if seen else step.observation, info
 
 

@@ -17,8 +17,8 @@ from ..match.checking import check_move
 from ..match.internal import ends_round
 from .contract import BotFailure, SeatedBot
 from .match import show_round_end
-from .pools import Pool
-from .seating import Lineups, bots_in, drawn
+from .pools import NO_SEAT, Pool, draw_seats
+from .seating import Lineups, bots_in
 
 NO_BOT = -1
 
@@ -39,12 +39,15 @@ class BatchRunner(OwnArrays):
         self.bots: list[SeatedBot] = []
         # [game, seat]: an index into `bots`. The last column is for seat -1, when a match is over.
         self._seats = np.full((len(games.rows), MAX_PLAYERS + 1), NO_BOT)
+        self.pool_ids = np.full((len(games.rows), MAX_PLAYERS), NO_SEAT)  # [game, seat], as last drawn
         self._pooled: Lineups = {}  # the games in which some seat is drawn for each match
 
     def seat(self, lineups: Lineups) -> None:
-        """In place of whoever sat in these games. A pool's seat is empty until `draw` fills it."""
+        """Replace whoever sat in these games. A pool's seat is empty until `draw` fills it."""
         self.bots = list(dict.fromkeys([*self.bots, *bots_in(lineups)]))
         indexes = self._fill(lineups)
+        for game, lineup in lineups.items():
+            self.pool_ids[game, : len(lineup)] = 0
         self._pooled = {
             game: lineup
             for game, lineup in (self._pooled | lineups).items()
@@ -52,15 +55,21 @@ class BatchRunner(OwnArrays):
         }
         # Those who have left every game are forgotten. NO_BOT sorts first, and so stays -1.
         kept = np.union1d(self._seats, [NO_BOT, *map(indexes.__getitem__, bots_in(self._pooled))])
-        self.bots, self._seats = [self.bots[index] for index in kept[1:]], kept.searchsorted(self._seats) - 1
+        self.bots = [self.bots[index] for index in kept[1:]]
+        self._seats = kept.searchsorted(self._seats) - 1
         self.games.keep_past(max((bot.history for bot in self.bots if bot.across_rounds), default=0))
 
     def draw(self, games: Iterable[int], rng_for: Callable[[int], np.random.Generator]) -> None:
-        """From the pools, for the new matches of these games."""
-        if self._pooled:
-            self._fill(
-                {game: [*drawn(self._pooled[game], rng_for(game))] for game in games if game in self._pooled}
-            )
+        """Draw from the pools, for the new matches of these games."""
+        if not self._pooled:
+            return
+        lineups: Lineups = {}
+        for game in games:
+            if game in self._pooled:
+                bots, ids = draw_seats(self._pooled[game], rng_for(game))
+                lineups[game] = [*bots]
+                self.pool_ids[game, : len(ids)] = ids
+        self._fill(lineups)
 
     def _fill(self, lineups: Lineups) -> dict[object, int]:
         indexes: dict[object, int] = {bot: index for index, bot in enumerate(self.bots)}

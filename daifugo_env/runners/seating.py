@@ -200,11 +200,6 @@ def seat_opponents(
     }
 
 
-def drawn(lineup: Lineup, rng: np.random.Generator) -> list[SeatedBot | None]:
-    """Return the bots of one match, with each pool's seat drawn."""
-    return [each.draw(rng) if isinstance(each, Pool) else each for each in lineup]
-
-
 def bots_in(lineups: Lineups) -> list[SeatedBot]:
     """Return the distinct bots."""
     return list(

@@ -285,3 +285,15 @@ def test_what_the_menu_policy_cannot_take_is_named():
         PPO(MenuPolicy, games)
     with pytest.raises(ValueError, match='a wrapper has made "moves"'):
         briefly_trained(with_parts(dict, moves=gymnasium.spaces.Box(0, 1, (8, 5))))
+
+
+def test_the_info_of_a_match_s_last_step_has_its_own_opponents():
+    games = make_vec_env(4, "mini", {"easy": 0, "heuristic": 1, "random": 1}, seed=0)
+    games.reset()
+    drawn = set()
+    for _ in range(40):
+        ids = [info["opponent_ids"].tolist() for info in games.unwrapped.reset_infos]
+        *_, infos = games.step(np.argmax(games.env_method("action_masks"), axis=1))
+        assert [info["opponent_ids"].tolist() for info in infos] == ids
+        drawn.update(*ids)
+    assert drawn == {1, 2, -1}

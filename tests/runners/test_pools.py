@@ -14,6 +14,7 @@ from tests.runners.recorders import LOG
 
 RULES = Rules.preset("simple", players=3, ranks=5, rounds=2)
 NAME = "daifugo_env:Daifugo-v1"
+TEXT = "daifugo_env:DaifugoText-v1"
 POOL = {"tests.runners.recorders:Batched": 1, "tests.runners.recorders:Scorer": 3, "nobody": 0}
 
 
@@ -103,3 +104,100 @@ def test_wrong_weights_are_named(pool):
     for call in (lambda: arena("easy", pool), lambda: gymnasium.make(NAME, opponents=pool)):
         with pytest.raises(ValueError, match=r"a pool .* weight"):
             call()
+
+
+class Named:
+    """It notes the seat of each of its decisions."""
+
+    stateless = True
+
+    def __init__(self, seen):
+        self.seen = seen
+
+    def act_batch(self, decisions):
+        self.seen.update((episode, self) for episode in decisions.episode_ids.tolist())
+        return decisions.legal[decisions.best(decisions.legal)]
+
+
+class NamedWithViews:
+    stateless = True
+
+    def __init__(self, seen):
+        self.seen = seen
+
+    def act(self, view):
+        self.seen[view.seat] = self
+        return view.legal_moves()[-1]
+
+
+def who_played(seen):
+    """The two opponents of the one match that has been played since the last call, by seat."""
+    players = [seen[seat] for seat in sorted(seen)]
+    seen.clear()
+    return players
+
+
+LONG = Rules.preset("simple", players=3, rounds=2)  # in which every seat has some choice
+
+
+@pytest.mark.parametrize("kind", [Named, NamedWithViews])
+def test_opponent_ids_say_who_plays_by_their_places_in_the_mapping(kind):
+    seen = {}
+    given = [kind(seen) for _ in range(4)]
+    single = gymnasium.make(NAME, rules=LONG, opponents=dict(zip(given, (0, 1, 0, 1), strict=True)))
+    drawn = set()
+    for match in range(24):
+        _, info = single.reset(seed=None if match else 0)
+        ids, over = info["opponent_ids"].tolist(), False
+        while not over:
+            info["opponent_ids"][:] = 9  # which is the caller's own to change
+            *_, over, _, info = single.step(info["action_mask"].argmax())
+            assert info["opponent_ids"].tolist() == ids
+        assert ids == [*map(given.index, who_played(seen)), -1, -1]
+        drawn.add(tuple(ids[:2]))
+    assert drawn == {(1, 1), (1, 3), (3, 1), (3, 3)}
+
+
+@pytest.mark.parametrize("kind", [Named, NamedWithViews])
+@pytest.mark.parametrize("mode", ["NextStep", "SameStep"])
+def test_a_vector_env_s_ids_are_those_of_the_match_and_of_the_pool_that_it_was_drawn_from(mode, kind):
+    seen = {}
+    a, b, c = (kind(seen) for _ in range(3))
+    pools = [{c: 0, a: 1, b: 1}] * 4 + [{b: 1, a: 0, c: 1}] * 4
+    many = gymnasium.make_vec(NAME, 1, rules=LONG, opponents=pools[0], autoreset_mode=mode)
+    _, info = many.reset(seed=0)
+    for pool, following in zip(pools, [*pools[1:], pools[0]], strict=True):
+        ids = info["opponent_ids"].tolist()
+        many.set_attr("opponents", following)  # while this match is under way
+        seen.clear()
+        over = [False]
+        while not over[0]:
+            assert info["opponent_ids"].tolist() == ids
+            so_far = dict(seen)  # The last step may begin the next match.
+            *_, over, _, info = many.step(info["action_mask"].argmax(axis=1))
+        assert info.get("final_info", info)["opponent_ids"].tolist() == ids
+        assert ids == [[*map(list(pool).index, who_played(so_far)), -1, -1]]
+        if mode == "NextStep":
+            info = many.step([0])[-1]
+
+
+def test_ids_are_0_without_a_pool_and_minus_1_without_a_seat():
+    sizes = [Rules.preset("simple", players=count, rounds=1) for count in (2, 5)]
+    many = gymnasium.make_vec(NAME, 2, rules=sizes, opponents={"easy": 0, "heuristic": 1})
+    assert many.reset(seed=0)[1]["opponent_ids"].tolist() == [[1, -1, -1, -1], [1, 1, 1, 1]]
+    many.set_attr("opponents", "heuristic")
+    assert many.reset()[1]["opponent_ids"].tolist() == [[0, -1, -1, -1], [0, 0, 0, 0]]
+    text = gymnasium.make(TEXT, rules=RULES, opponents=["heuristic", {"easy": 0, "heuristic": 1}])
+    for info in text.reset(seed=0)[1], text.step("no move")[-1]:
+        assert info["opponent_ids"].tolist() == [0, 1, -1, -1]
+
+
+def test_a_member_of_weight_0_changes_the_ids_and_nothing_else():
+    plain, padded = (gymnasium.make(NAME, rules=RULES, opponents={"random": 1}) for _ in range(2))
+    plain.reset(seed=0)
+    padded.reset(seed=0)
+    padded.set_wrapper_attr("opponents", {"easy": 0, "random": 1})
+    for _ in range(5):
+        (observation, info), (same, other) = plain.reset(), padded.reset()
+        assert np.array_equal(observation, same)
+        assert (info["opponent_ids"][0], other["opponent_ids"][0]) == (0, 1)

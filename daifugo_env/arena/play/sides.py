@@ -53,7 +53,7 @@ class Side:
     def __init__(self, given: Player | Weighted, name: str | None = None) -> None:
         players = as_pool(given)
         if not isinstance(players, Pool):
-            players = Pool((players,), (1,))
+            players = Pool((players,), (1,), (0,))
         self.is_pool = len(players.members) > 1
         self.pool = players.map(lambda player: Contestant(player, None if self.is_pool else name))
         self.pool_name = str(name) if name and self.is_pool else ""  # if it is not named after its members
@@ -79,8 +79,11 @@ class Side:
         return Identity(self.name, numbered_weights([each.weights for each in self.pool.members]))
 
     def draw(self, *keys: int) -> Contestant:
-        only, *others = self.pool.members
-        return self.pool.draw(np.random.default_rng([*keys, len(self.pool.members)])) if others else only
+        """Return who has one seat. The same keys always draw the same member."""
+        if not self.is_pool:
+            return self.pool.members[0]
+        member, _ = self.pool.draw(np.random.default_rng([*keys, len(self.pool.members)]))
+        return member
 
 
 def told_apart(rivals: Iterable[Side], table: Sequence[Side] = ()) -> list[Side]:
