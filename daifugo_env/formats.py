@@ -102,11 +102,14 @@ def _checkpoint(about: Data, path: StrPath) -> Data:
 
 
 def _results(data: Data, path: StrPath) -> Data:
-    """Before version 3, each deal was taken as one sample."""
-    if data["version"] < 3 and isinstance(arenas := data.get("arenas"), list):
-        usual = {"batch_size": 1, "mirror": False}
-        return data | {"arenas": [usual | arena if isinstance(arena, dict) else arena for arena in arenas]}
-    return data
+    """Before version 4, nothing was kept by opponent or by round. Before 3, each deal was one sample."""
+    arenas = data.get("arenas")
+    if data["version"] >= 4 or not isinstance(arenas, list):
+        return data
+    usual: Data = {"opponent_names": [], "meetings": None}
+    if data["version"] < 3:
+        usual |= {"batch_size": 1, "mirror": False}
+    return data | {"arenas": [usual | arena if isinstance(arena, dict) else arena for arena in arenas]}
 
 
 def _puzzle_results(data: Data, path: StrPath) -> Data:
@@ -121,7 +124,7 @@ def _puzzle_results(data: Data, path: StrPath) -> Data:
 GAME = Format("daifugo-game", 3)
 MATCH = Format("daifugo-match", 4, _match)  # the table's, which has a game under "game"
 SETTINGS = Format("daifugo-settings", 3, _settings)
-RESULTS = Format("daifugo-results", 3, _results)
+RESULTS = Format("daifugo-results", 4, _results)
 TRANSCRIPT = Format("daifugo-transcript", 1)
 PUZZLES = Format("daifugo-puzzles", 1)
 PUZZLE_RESULTS = Format("daifugo-puzzle-results", 2, _puzzle_results)
