@@ -8,6 +8,7 @@ That allows for an outcome too rare to have shown yet, and fades as the run grow
 """
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from statistics import NormalDist
@@ -58,39 +59,75 @@ class Measured(NamedTuple):
     values: Samples
     least: float  # that it can be
     most: float
-    matches: int  # that make one value
+    matches: float  # that make one value
     batch_size: int = 1  # deals in a row that make one sample
+    weights: Samples | None = None  # how much each deal counts, if they differ. With 0, it says nothing.
 
     def times(self, weight: float) -> "Measured":
         return self._replace(values=self.values * weight, least=self.least * weight, most=self.most * weight)
 
+    def only(self, kept: NDArray[np.bool_]) -> "Measured":
+        """Return the figure in these deals alone."""
+        weights = None if self.weights is None else self.weights[kept]
+        return self._replace(values=self.values[kept], weights=weights)
+
+    @property
+    def mean(self) -> float:
+        return float(np.average(self.values, weights=self.weights))
+
+    @property
+    def deals(self) -> float:
+        """How many deals of equal weight would say as much: Kish's effective sample size."""
+        if self.weights is None:
+            return len(self.values)
+        return float(self.weights.sum() ** 2 / (self.weights @ self.weights)) if self.weights.any() else 0
+
     @property
     def samples(self) -> int:
-        return math.ceil(len(self.values) / self.batch_size)
+        """How many batches say anything."""
+        if self.weights is None:
+            return math.ceil(len(self.values) / self.batch_size)
+        return len(np.unique(np.flatnonzero(self.weights) // self.batch_size))
 
     @property
     def variance(self) -> float:
-        """Of the mean. The last batch may be smaller than the others."""
+        """The variance of the mean. Batches may differ in weight, as a short last one does."""
+        weights = np.ones(len(self.values)) if self.weights is None else self.weights
         batches = np.arange(len(self.values)) // self.batch_size
-        residuals = np.bincount(batches, self.values - self.values.mean()) / len(self.values)
+        residuals = np.bincount(batches, weights * (self.values - self.mean)) / weights.sum()
         return float(residuals @ residuals) * self.samples / (self.samples - 1)
 
     def pull(self, extreme: float) -> float:
-        """How far one more match at this extreme would move the mean.
+        """Return how far one more match at this extreme would move the mean.
 
         It counts as more of a deal, up to a whole one, as far as the deals so far have been all or nothing.
         """
-        mean = float(self.values.mean())
+        mean = self.mean
+        spread = np.average((self.values - mean) ** 2, weights=self.weights)
         widest = (self.most - mean) * (mean - self.least)  # the largest variance that this mean allows
-        size = max(1 / self.matches, self.values.var() / widest if widest > 1e-12 else 1)
-        return float(size * (extreme - mean) / (len(self.values) + size))
+        size = max(1 / self.matches, spread / widest if widest > 1e-12 else 1)
+        return float(size * (extreme - mean) / (self.deals + size))
+
+
+def weighted_sum(figures: Sequence[Measured], factors: Sequence[float]) -> Measured:
+    """Add up points of the same deals, deal by deal, each times its factor, which may be negative."""
+    terms = [(factor, figure) for factor, figure in zip(factors, figures, strict=True) if factor]
+    reach = sum(abs(factor) * figure.most for factor, figure in terms)
+    return Measured(
+        values=np.sum([factor * figure.values for factor, figure in terms], axis=0),
+        least=-reach,
+        most=reach,
+        matches=sum(figure.matches for _, figure in terms),
+        batch_size=max(figure.batch_size for _, figure in terms),
+        weights=figures[0].weights,
+    )
 
 
 def estimate(*parts: Measured) -> Estimate:
-    """Of the sum of these independent parts' means."""
-    if not all(len(part.values) for part in parts):
+    """Estimate the sum of these independent parts' means."""
+    if not all(part.samples for part in parts):
         return Estimate(math.nan, math.inf)
-    mean = float(sum(part.values.mean() for part in parts))
+    mean = sum(part.mean for part in parts)
     if min(part.samples for part in parts) == 1:
         return Estimate(mean, math.inf)
     variances, freedoms = np.array([(part.variance, part.samples - 1) for part in parts]).T

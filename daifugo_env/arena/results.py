@@ -1,9 +1,10 @@
 """What a contest found. Every figure follows from the bots' places and wins in each deal."""
 
+from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import reduce
+from functools import cached_property, reduce
 from typing import TypeVar
 
 import numpy as np
@@ -14,10 +15,12 @@ from .._support.outputs import check_not_an_input
 from ..core.mixes import UNSEEN_MIXES
 from ..core.rules import Rules
 from ..text.question import Replies
-from .estimates import Estimate, Measured, Samples, estimate
+from .estimates import Estimate, Measured, Samples, estimate, weighted_sum
+from .meetings import EVERY_ROUND, Meeting, MeetingTable
 from .names import short_names
 
 Key = TypeVar("Key")
+NO_MEETINGS = "it holds no figures by opponent or by round, which results keep from version 4 of their format"
 _MIX_NAMES = {rules: name for name, rules in UNSEEN_MIXES.items()}
 
 
@@ -27,8 +30,48 @@ class Identity:
     weights: dict[str, str] = field(default_factory=dict)  # file name -> SHA-256
 
 
+class SplitByOpponentAndRound(ABC):
+    """A result whose main figure can be read by opponent and by round, as `meetings` describes.
+
+    Each of these figures raises `ValueError` if the result is from a file that is too old to hold it.
+    """
+
+    @abstractmethod
+    def part(self, opponent: str | None = None, rounds: slice = EVERY_ROUND) -> Estimate:
+        """Return the figure against one opponent, in some rounds of the match, or both.
+
+        Args:
+            opponent: One of the names in `by_opponent`. None stands for all.
+            rounds: Which rounds, counting from 0. `slice(-10, None)` is the last ten.
+        """
+
+    @property
+    @abstractmethod
+    def _split_arena(self) -> "ArenaResult":
+        """The arena whose opponents and rounds these are."""
+
+    @property
+    def by_opponent(self) -> dict[str, Estimate]:
+        """The figure against each player of a pool or a mixed table."""
+        return {name: self.part(name) for name in _opponents_of(self._split_arena)}
+
+    @property
+    def by_round(self) -> tuple[Estimate, ...]:
+        """The figure in each round of the match."""
+        return self._each_round(None)
+
+    @property
+    def by_opponent_and_round(self) -> dict[str, tuple[Estimate, ...]]:
+        """The figure against each player, in each round."""
+        return {name: self._each_round(name) for name in _opponents_of(self._split_arena)}
+
+    def _each_round(self, opponent: str | None) -> tuple[Estimate, ...]:
+        rounds = range(self._split_arena.rules.rounds)
+        return tuple(self.part(opponent, slice(index, index + 1)) for index in rounds)
+
+
 @dataclass(frozen=True)
-class ArenaResult:
+class ArenaResult(SplitByOpponentAndRound):
     """One bot against a table of others."""
 
     bot: Identity
@@ -45,6 +88,9 @@ class ArenaResult:
     skipped: tuple[int, ...] = ()  # the numbers of deals that had not finished, though later ones had
     replies: Replies | None = None  # if the bot is a `TextBot`
     opponent_replies: Replies | None = None
+    opponent_names: tuple[str, ...] = field(default=(), repr=False)  # each player who could sit against it
+    # [deal]: one for each opponent that sat. None from a file that does not hold them.
+    meetings: tuple[tuple[Meeting, ...], ...] | None = field(default=None, repr=False)
     # These two are of the machine that played, and are never saved.
     public_names: dict[str, str] = field(default_factory=dict, repr=False, compare=False)  # by name
     inputs: tuple[str, ...] = field(default=(), repr=False, compare=False)  # the bots' files
@@ -101,14 +147,36 @@ class ArenaResult:
         """The preset's, or the unseen mix's."""
         return _MIX_NAMES.get(self.rules, self.rules.name)
 
+    def part(self, opponent: str | None = None, rounds: slice = EVERY_ROUND) -> Estimate:
+        """Return the bot's points a round above level against one opponent, in some rounds, or both."""
+        return self._estimate(self.measured_part(opponent, rounds))
+
+    def measured_part(self, opponent: str | None, rounds: slice) -> Measured:
+        """Return the same, deal by deal."""
+        names = _opponents_of(self)
+        count = self.rules.rounds
+        if opponent is not None and opponent not in names:
+            raise ValueError(f"unknown opponent {opponent!r:.60}; choose from {', '.join(names)}")
+        if not isinstance(rounds, slice) or not range(count)[rounds]:
+            raise ValueError(f"rounds must be a slice with some of the {count} rounds, not {rounds!r:.60}")
+        return self._meeting_table.points(None if opponent is None else names.index(opponent), rounds)
+
+    @property
+    def _split_arena(self) -> "ArenaResult":
+        return self
+
+    @cached_property
+    def _meeting_table(self) -> MeetingTable:
+        return MeetingTable(self.meetings or (), self.rules, self.batch_size)
+
     def _share(self, by_deal: Samples) -> Estimate:
         return self._estimate(Measured(by_deal, 0, 1, self.rules.players, self.batch_size))
 
     def _estimate(self, measured: Measured) -> Estimate:
         """A player is level with itself, so deals that all show just that are exact."""
-        is_level = self.deals > 1 and np.ptp(measured.values) < 1e-12 and not self.points_by_deal.any()
-        if self.mirror and is_level:
-            return Estimate(float(measured.values.mean()), 0.0)
+        is_constant = measured.deals > 1 and np.ptp(measured.values) < 1e-12
+        if self.mirror and is_constant and not self.points_by_deal.any():
+            return Estimate(measured.mean, 0.0)
         return estimate(measured)
 
     def _places(self) -> Samples:
@@ -119,7 +187,7 @@ class ArenaResult:
 
 
 @dataclass(frozen=True)
-class ComparisonResult:
+class ComparisonResult(SplitByOpponentAndRound):
     """Two bots' arenas against the same table, on the same deals."""
 
     arenas: tuple[ArenaResult, ...]
@@ -128,6 +196,15 @@ class ComparisonResult:
     def difference(self) -> Estimate:
         """The first's points a round minus the second's. Deal by deal, the luck that they share cancels."""
         return estimate(_combined(self.arenas, (1, -1)))
+
+    def part(self, opponent: str | None = None, rounds: slice = EVERY_ROUND) -> Estimate:
+        """Return the difference against one opponent, in some rounds, or both. Both met the same draws."""
+        points = [arena.measured_part(opponent, rounds) for arena in self.arenas]
+        return estimate(weighted_sum(on_shared_deals(self.arenas, points), (1, -1)))
+
+    @property
+    def _split_arena(self) -> ArenaResult:
+        return self.arenas[0]
 
 
 @dataclass(frozen=True)
@@ -205,20 +282,22 @@ class BenchmarkResult:
         return {name: _average(arenas) for name, arenas in groups.items()}
 
 
-def _combined(arenas: Sequence[ArenaResult], signs: Sequence[int]) -> Measured:
-    """Their points added or taken away deal by deal, as far as all have played."""
+def _opponents_of(arena: ArenaResult) -> tuple[str, ...]:
+    if arena.meetings is None:
+        raise ValueError(f"this result is from an older file: {NO_MEETINGS}. Play the arena again")
+    return arena.opponent_names
+
+
+def on_shared_deals(arenas: Sequence[ArenaResult], figures: Sequence[Measured]) -> list[Measured]:
+    """Return a figure of each arena, cut down to the deals that all of them have played."""
     numbers = [np.delete(np.arange(arena.deals + len(arena.skipped)), arena.skipped) for arena in arenas]
-    common = reduce(np.intersect1d, numbers)
-    signed = [
-        (sign, points._replace(values=points.values[np.isin(played, common)]))
-        for sign, played, points in zip(
-            signs, numbers, (each.measured_points for each in arenas), strict=True
-        )
-        if sign
-    ]
-    values = np.sum([sign * points.values for sign, points in signed], axis=0)
-    reach, matches = sum(points.most for _, points in signed), sum(points.matches for _, points in signed)
-    return Measured(values, -reach, reach, matches, max(points.batch_size for _, points in signed))
+    shared = reduce(np.intersect1d, numbers)
+    return [figure.only(np.isin(played, shared)) for figure, played in zip(figures, numbers, strict=True)]
+
+
+def _combined(arenas: Sequence[ArenaResult], signs: Sequence[int]) -> Measured:
+    """Return their points added or taken away deal by deal, as far as all have played."""
+    return weighted_sum(on_shared_deals(arenas, [arena.measured_points for arena in arenas]), signs)
 
 
 def _average(arenas: Sequence[ArenaResult]) -> Estimate:
@@ -242,6 +321,11 @@ def is_complete(result: Result) -> bool:
     return all(arena.deals == arena.planned_deals for arena in result.arenas)
 
 
+def has_meetings(result: Result) -> bool:
+    """Whether it can be read by opponent and by round, as one from an older file cannot."""
+    return all(arena.meetings is not None for arena in result.arenas)
+
+
 def prepared_for(result: Result, path: StrPath) -> Result:
     """Return the result as it is to be saved there. Raise ValueError if that would replace a bot's file."""
     check_not_an_input(path, {file for arena in result.arenas for file in arena.inputs})
@@ -251,16 +335,20 @@ def prepared_for(result: Result, path: StrPath) -> Result:
 def without_local_paths(result: Result) -> Result:
     """Return the result with its players' names as saved files have them."""
     names = [who.name for each in result.arenas for who in (each.bot, each.opponent)]
+    names += [name for each in result.arenas for name in each.opponent_names]
     known = {name: public for each in result.arenas for name, public in each.public_names.items()}
     # A result that was loaded, or put together from several runs, may still have a path among its names.
     public = dict(zip(names, short_names([known.get(name, name) for name in names]), strict=True))
     if len(set(public.values())) < len(public):  # Runs that knew nothing of each other chose the same name.
         public = dict(zip(names, short_names(names), strict=True))
 
-    def renamed(who: Identity) -> Identity:
-        return replace(who, name=public[who.name])
+    def renamed(arena: ArenaResult) -> ArenaResult:
+        return replace(
+            arena,
+            bot=replace(arena.bot, name=public[arena.bot.name]),
+            opponent=replace(arena.opponent, name=public[arena.opponent.name]),
+            opponent_names=tuple(public[name] for name in arena.opponent_names),
+        )
 
-    arenas = tuple(
-        replace(each, bot=renamed(each.bot), opponent=renamed(each.opponent)) for each in result.arenas
-    )
+    arenas = tuple(map(renamed, result.arenas))
     return arenas[0] if isinstance(result, ArenaResult) else replace(result, arenas=arenas)

@@ -51,7 +51,7 @@ def result(request):
 def test_a_published_result_can_be_played_again_from_its_file():
     published = load_json(SAMPLES / "results-v3.json")
     again = arena(published.bot.name, published.opponent.name, published.rules, matches=published.matches)
-    assert replace(again, versions=published.versions) == published
+    assert replace(again, versions=published.versions, opponent_names=(), meetings=None) == published
     assert again.versions["daifugo-env"] == __version__
 
 
@@ -65,11 +65,11 @@ def test_a_clone_that_is_not_installed_saves_its_version(monkeypatch):
 
 
 def test_the_formats_are_those_of_the_latest_samples(tmp_path):
-    result = load_json(SAMPLES / "results-v3.json")
+    result = load_json(SAMPLES / "results-v4.json")
     save_json(result, tmp_path / "a.json")
     save_csv(result, tmp_path / "a.csv")
-    assert (tmp_path / "a.json").read_text() == (SAMPLES / "results-v3.json").read_text()
-    assert read_csv(tmp_path / "a.csv") == read_csv(SAMPLES / "results-v3.csv")
+    assert (tmp_path / "a.json").read_text() == (SAMPLES / "results-v4.json").read_text()
+    assert read_csv(tmp_path / "a.csv") == read_csv(SAMPLES / "results-v4.csv")
 
 
 def test_json_is_strict_and_reads_back(result, tmp_path):
@@ -190,7 +190,7 @@ def test_results_for_two_players_are_printed_drawn_and_saved(preset, tmp_path, c
     assert all(title in (tmp_path / "a.svg").read_text() for title in result.rules.titles)
 
 
-@pytest.mark.parametrize("sample", sorted(SAMPLES.glob("results-v[12]*.json")), ids=lambda path: path.stem)
+@pytest.mark.parametrize("sample", sorted(SAMPLES.glob("results-v[123]*.json")), ids=lambda path: path.stem)
 def test_an_older_file_opens_whole(sample, tmp_path):
     save_json(load_json(sample), tmp_path / "a.json")
     old, new = (json.loads(path.read_text())["arenas"] for path in (sample, tmp_path / "a.json"))

@@ -163,7 +163,7 @@ def test_the_command_keeps_the_counts_and_the_transcripts(tmp_path, capsys):
     flags = f"--rules mini --matches 4 --records {tmp_path} --json {tmp_path}/a.json --csv {tmp_path}/a.csv"
     assert main(["arena", "text.readers:text_bot", "heuristic", *flags.split()]) == 0
     result, sample = load_json(tmp_path / "a.json"), load_json(SAMPLES / "results-v3-text.json")
-    assert replace(result, versions=sample.versions) == sample
+    assert replace(result, versions=sample.versions, opponent_names=(), meetings=None) == sample
     assert f"moves asked {result.replies.asked}, forced {result.replies.forced}" in capsys.readouterr().out
     with (tmp_path / "a.csv").open() as file:
         assert int(next(csv.DictReader(file))["replies_illegal"]) == result.replies.illegal

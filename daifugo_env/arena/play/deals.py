@@ -4,8 +4,9 @@ Each task has new copies of the bots, as many as `runners.sharing` says. So no r
 played what before.
 """
 
+import operator
 import traceback
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
@@ -27,7 +28,9 @@ from ...runners.seating import Lineups, bots_in
 from ...runners.sharing import scope_in_arena
 from ...text.bot import TextBot, Transcript
 from ...text.question import NO_REPLIES, Replies
+from ..meetings import Meeting
 from .pairings import Deal
+from .sides import Contestant
 
 _GLOBALS = MAX_PLAYERS  # in place of a seat, for the seed of the global generators
 
@@ -54,22 +57,39 @@ class Failure:
 class PlayedDeal:
     places: list[int]  # how many rounds the bot finished in each place, first to last
     wins: float = 0.0  # of matches; those who tie share one
+    meetings: dict[int, Meeting] = field(default_factory=dict)  # by the opponent's number
     games: list[Game] = field(default_factory=list)  # by the bot's seat, if they were to be kept
     transcripts: list[Transcript] = field(default_factory=list)  # likewise
     replies: Replies = NO_REPLIES
     opponent_replies: Replies = NO_REPLIES
 
-    def add(self, bot_seat: int, places: Sequence[int], scores: Sequence[int]) -> None:
-        for place in places:
-            self.places[place] += 1
-        if scores[bot_seat] == (best := max(scores)):
-            self.wins += 1 / scores.count(best)
+    def meet(self, opponent: int, ahead: Iterable[int]) -> None:
+        """Count one seat of an opponent's. `ahead` says for each round whether the bot finished before it."""
+        seats = 1
+        if before := self.meetings.get(opponent):
+            seats += before.seats
+            ahead = map(operator.add, before.ahead, ahead)
+        self.meetings[opponent] = Meeting(opponent, seats, tuple(map(int, ahead)))
 
 
 class PlannedMatch(NamedTuple):
     deal: Deal
     bot_seat: int
+    seated: list[Contestant]  # by seat
     played: PlayedDeal
+
+    def tally(self, places: Sequence[Sequence[int]], scores: Sequence[int]) -> None:
+        """Add the finished match to its deal. `places[seat][round]` is where each seat finished."""
+        own = places[self.bot_seat]
+        for place in own:
+            self.played.places[place] += 1
+        best = max(scores)
+        if scores[self.bot_seat] == best:
+            self.played.wins += 1 / scores.count(best)
+        numbers = self.deal.pairing.opponent_numbers
+        for seat, opponent in enumerate(self.seated):
+            if seat != self.bot_seat:
+                self.played.meet(numbers[opponent.name], map(operator.lt, own, places[seat]))
 
     @property
     def rules(self) -> Rules:
@@ -95,7 +115,7 @@ class Task:
     def __call__(self) -> list[PlayedDeal] | Failure:
         played = [PlayedDeal([0] * deal.pairing.rules.players) for deal in self.deals]
         matches = [
-            PlannedMatch(deal, bot_seat, outcome)
+            PlannedMatch(deal, bot_seat, deal.pairing.by_seat(bot_seat, deal.seed), outcome)
             for deal, outcome in zip(self.deals, played, strict=True)
             for bot_seat in range(deal.pairing.rules.players)
         ]
@@ -116,9 +136,9 @@ class Task:
                 MatchRunner(game, lineup).run()
             except BotFailure as failure:
                 return match.failed(failure, game)
-            match.played.add(
-                match.bot_seat, [order.index(match.bot_seat) for order in game.orders], game.scores
-            )
+            orders = game.orders
+            places = [[order.index(seat) for order in orders] for seat in range(match.rules.players)]
+            match.tally(places, game.scores)
             if self.keep_games:
                 match.played.games.append(game)
                 match.played.transcripts.append(transcript)
@@ -149,8 +169,8 @@ class Task:
             return _traced(failure, matches, games, self.num_actions)
         scores = games.rows[:, FIELDS["scores"]].tolist()
         for index, match in enumerate(matches):
-            places = games.places[index, : match.rules.rounds, match.bot_seat].tolist()
-            match.played.add(match.bot_seat, places, scores[index][: match.rules.players])
+            places = games.places[index, : match.rules.rounds].T.tolist()
+            match.tally(places, scores[index][: match.rules.players])
             if self.keep_games:
                 match.played.games.append(games.whole_match(index))
         return None
@@ -161,7 +181,7 @@ class Task:
         """Return the match's bots by seat. `copies` holds those that the task has made so far."""
         deal = match.deal
         lineup: list[SeatedBot | None] = []
-        for seat, entrant in enumerate(deal.pairing.by_seat(match.bot_seat, deal.seed)):
+        for seat, entrant in enumerate(match.seated):
             scope = scope_in_arena(entrant.traits, deal.pairing.side_by_side)
             # Each turn of the table has its own copies, or one would see a deal from two seats.
             key = entrant, scope.served((deal.arena, deal.number), (match.bot_seat, seat))
@@ -191,9 +211,7 @@ def _traced(failure: BotFailure, matches: list[PlannedMatch], games: Games, num_
     for index in failure.games:
         game, match = games.whole_match(index), matches[index]
         seat = game.turn or 0
-        bot = match.deal.pairing.by_seat(match.bot_seat, match.deal.seed)[seat].spawn(
-            0, [match.rules], num_actions
-        )
+        bot = match.seated[seat].spawn(0, [match.rules], num_actions)
         try:
             bot.act_in(game, seat, first_episode(), Past(game, bot.history) if bot.across_rounds else None)
         except BotFailure as alone:

@@ -53,6 +53,12 @@ class Pairing:
         """What saved files call the table."""
         return ", ".join(each.public_name for each in self.opponents)
 
+    @cached_property
+    def opponent_numbers(self) -> dict[str, int]:
+        """A number for each player who may sit against the bot, by name."""
+        names = dict.fromkeys(each.name for side in self.opponents for each in side.pool.members)
+        return {name: number for number, name in enumerate(names)}
+
     @property
     def mirror(self) -> bool:
         return len({latest_name(each.source) if each.source else each.key for each in self.entrants}) == 1

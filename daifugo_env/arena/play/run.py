@@ -29,6 +29,7 @@ from ..estimates import deals_for_margin
 from ..results import ArenaResult, ComparisonResult, Result
 from .deals import Failure, PlayedDeal, Task
 from .pairings import Deal, Pairing, schedule
+from .sides import Contestant, Side
 from .workers import InOrder, W, working
 
 R = TypeVar("R", bound=Result)
@@ -208,6 +209,7 @@ def _margin_of(result: Result) -> float:
 
 def _arena_result(pairing: Pairing, played: dict[int, PlayedDeal]) -> ArenaResult:
     deals = played.values()
+    named: list[Side | Contestant] = [pairing.bot, *pairing.opponents, *pairing.entrants]
     return ArenaResult(
         bot=pairing.bot.identity,
         opponent=pairing.opponent,
@@ -223,7 +225,9 @@ def _arena_result(pairing: Pairing, played: dict[int, PlayedDeal]) -> ArenaResul
         skipped=tuple(number for number in range(max(played, default=0)) if number not in played),
         replies=total_replies(deal.replies for deal in deals),
         opponent_replies=total_replies(deal.opponent_replies for deal in deals),
-        public_names={side.name: side.public_name for side in (pairing.bot, *pairing.opponents)},
+        opponent_names=tuple(pairing.opponent_numbers),
+        meetings=tuple(tuple(sorted(deal.meetings.values())) for deal in deals),
+        public_names={each.name: each.public_name for each in named},
         inputs=tuple(file for each in pairing.entrants for file in each.files),
     )
 

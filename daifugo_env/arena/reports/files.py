@@ -5,7 +5,7 @@ import io
 import json
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from itertools import permutations
 from typing import Any
@@ -16,6 +16,7 @@ from ...core.rules import Rules
 from ...formats import RESULTS
 from ...text.question import Replies
 from ..estimates import Estimate
+from ..meetings import Meeting
 from ..results import (
     ArenaResult,
     BenchmarkResult,
@@ -23,12 +24,13 @@ from ..results import (
     Identity,
     Result,
     RoundRobinResult,
+    has_meetings,
     is_complete,
     prepared_for,
 )
 
 CSV_VERSION = 1
-LARGEST_RESULTS = 2**30  # bytes: some twenty million deals
+LARGEST_RESULTS = 2**30  # bytes: some five million deals
 _REPLIES = ("replies", "opponent_replies")
 
 # A spreadsheet reads other text as a formula (=1+1), a number (007, 1e5), a truth value or a date (MAR1).
@@ -94,7 +96,8 @@ def _summary(result: Result) -> dict[str, Any]:
         case ArenaResult():
             return {"contest": "arena"}
         case ComparisonResult():
-            return {"contest": "comparison", "difference": estimate_to_dict(result.difference)}
+            difference = estimate_to_dict(result.difference)
+            return {"contest": "comparison", "difference": difference, **_splits_to_dict(result)}
         case RoundRobinResult():
             return {"contest": "round robin", "ratings": _each_to_dict(result.ratings)}
         case BenchmarkResult():
@@ -124,10 +127,26 @@ def _arena_to_dict(arena: ArenaResult) -> dict[str, Any]:
         "matches": arena.matches,
         "points": estimate_to_dict(arena.points),
         "titles": _each_to_dict(arena.titles),
+        **_splits_to_dict(arena),
         "places": arena.places,
         **({"matches_won": estimate_to_dict(won), "wins": arena.wins} if won else {}),
         **({"skipped": arena.skipped} if arena.skipped else {}),
         **{name: each._asdict() for name in _REPLIES if (each := getattr(arena, name))},
+        "opponent_names": arena.opponent_names,
+        "meetings": arena.meetings and [[each._asdict() for each in deal] for deal in arena.meetings],
+    }
+
+
+def _splits_to_dict(result: ArenaResult | ComparisonResult) -> dict[str, Any]:
+    """Return the figures by opponent and by round, if the result holds them."""
+    if not has_meetings(result):
+        return {}
+    return {
+        "by_opponent": _each_to_dict(result.by_opponent),
+        "by_round": list(map(estimate_to_dict, result.by_round)),
+        "by_opponent_and_round": {
+            name: list(map(estimate_to_dict, rounds)) for name, rounds in result.by_opponent_and_round.items()
+        },
     }
 
 
@@ -141,31 +160,59 @@ def _arena_from_dict(data: dict[str, Any]) -> ArenaResult:
     wins = tuple(data["wins"]) if "wins" in data else None
     if wins is not None and (len(wins) != len(places) or not all(0 <= won <= rules.players for won in wins)):
         raise ValueError("the wins do not fit the deals")
-    bot, opponent = identity_from_dict(data["bot"]), identity_from_dict(data["opponent"])
-    seed = as_count(data["seed"], "seed", 0)
     planned = as_count(data["planned_deals"], "planned_deals", len(places))
-    versions, track = dict(data["versions"]), checked_text(data.get("track", ""))
-    batch_size, mirror = as_count(data["batch_size"], "batch_size"), as_switch(data["mirror"], "mirror")
     last = min(planned, len(places) + len(data.get("skipped", ()))) - 1
     skipped = tuple(sorted({as_count(number, "skipped", 0, last) for number in data.get("skipped", ())}))
     if len(skipped) != len(data.get("skipped", ())):
         raise ValueError("a deal is skipped twice")
+    names = tuple(map(checked_text, data["opponent_names"]))
+    if len(set(names)) != len(names):
+        raise ValueError("an opponent is named twice")
     return ArenaResult(
-        bot=bot,
-        opponent=opponent,
+        bot=identity_from_dict(data["bot"]),
+        opponent=identity_from_dict(data["opponent"]),
         rules=rules,
-        seed=seed,
+        seed=as_count(data["seed"], "seed", 0),
         planned_deals=planned,
         places=places,
-        versions=versions,
+        versions=dict(data["versions"]),
         wins=wins,
-        track=track,
-        batch_size=batch_size,
-        mirror=mirror,
+        track=checked_text(data.get("track", "")),
+        batch_size=as_count(data["batch_size"], "batch_size"),
+        mirror=as_switch(data["mirror"], "mirror"),
         skipped=skipped,
         replies=replies_from_dict(data.get("replies")),
         opponent_replies=replies_from_dict(data.get("opponent_replies")),
+        opponent_names=names,
+        meetings=_meetings_from_list(data["meetings"], places, rules, len(names)),
     )
+
+
+def _meetings_from_list(
+    data: list[Any] | None, places: Sequence[Sequence[int]], rules: Rules, opponents: int
+) -> tuple[tuple[Meeting, ...], ...] | None:
+    """Read each deal's meetings, which must tell of the same points as its places."""
+    if data is None:
+        return None
+    if len(data) != len(places):
+        raise ValueError("the meetings do not fit the deals")
+    others = rules.players - 1
+
+    def read(each: dict[str, Any]) -> Meeting:
+        opponent = as_count(each["opponent"], "opponent", 0, opponents - 1)
+        seats = as_count(each["seats"], "seats")
+        return Meeting(opponent, seats, tuple(as_count(count, "ahead", 0, seats) for count in each["ahead"]))
+
+    by_deal = tuple(tuple(map(read, deal)) for deal in data)
+    for deal, (meetings, counts) in enumerate(zip(by_deal, places, strict=True)):
+        beaten = sum(count * (others - place) for place, count in enumerate(counts))
+        if (
+            any(len(each.ahead) != rules.rounds for each in meetings)
+            or sum(each.seats for each in meetings) != rules.players * others
+            or sum(sum(each.ahead) for each in meetings) != beaten
+        ):
+            raise ValueError(f"the meetings of deal {deal} do not fit its places")
+    return by_deal
 
 
 def replies_from_dict(data: dict[str, Any] | None) -> Replies | None:
@@ -187,7 +234,7 @@ def checked_text(name: object) -> str:
 
 
 def _setting(arena: ArenaResult) -> object:
-    return arena.opponent, arena.rules, arena.seed
+    return arena.opponent, arena.opponent_names, arena.rules, arena.seed
 
 
 def _has_every_pair(arenas: tuple[ArenaResult, ...]) -> bool:
@@ -208,9 +255,9 @@ def _rows(result: Result) -> Iterator[dict[str, Any]]:
     match result:
         case ComparisonResult():
             first, second = result.arenas
-            yield csv_row("difference", first.bot.name, result.difference) | {
-                "opponent": csv_text(second.bot.name)
-            }
+            subtracted = {"opponent": csv_text(second.bot.name)}
+            yield csv_row("difference", first.bot.name, result.difference) | subtracted
+            yield from _split_rows("difference", result, subtracted)
         case RoundRobinResult():
             for name, rating in result.ratings.items():
                 yield csv_row("rating", name, rating)
@@ -226,6 +273,32 @@ def _rows(result: Result) -> Iterator[dict[str, Any]]:
             yield csv_row(f"share {title}", arena.bot.name, share) | conditions
         if won := arena.matches_won:
             yield csv_row("matches won", arena.bot.name, won) | conditions
+        yield from _split_rows("points", arena, conditions)
+
+
+def _split_rows(
+    measure: str, result: ArenaResult | ComparisonResult, columns: dict[str, Any]
+) -> Iterator[dict[str, Any]]:
+    """Yield the rows by opponent and by round, but for those that would only repeat the whole."""
+    if not has_meetings(result):
+        return
+    first = result.arenas[0]
+    has_several_opponents = len(first.opponent_names) > 1
+    has_several_rounds = first.rules.rounds > 1
+
+    def row(split: str, figure: Estimate, **where: Any) -> dict[str, Any]:
+        return csv_row(f"{measure} by {split}", first.bot.name, figure) | columns | where
+
+    if has_several_rounds:
+        for number, figure in enumerate(result.by_round, 1):
+            yield row("round", figure, round=number)
+    if has_several_opponents:
+        for name, figure in result.by_opponent.items():
+            yield row("opponent", figure, against=csv_text(name))
+    if has_several_opponents and has_several_rounds:
+        for name, figures in result.by_opponent_and_round.items():
+            for number, figure in enumerate(figures, 1):
+                yield row("opponent and round", figure, round=number, against=csv_text(name))
 
 
 def csv_row(measure: str, bot: str, estimate: Estimate) -> dict[str, Any]:

@@ -11,12 +11,26 @@ from ..._support.terminal import printable
 from ...match.summary import in_brief
 from ...text.question import NO_REPLIES, Replies
 from ..estimates import Estimate
-from ..results import ArenaResult, BenchmarkResult, ComparisonResult, Result, RoundRobinResult, is_complete
+from ..meetings import EVERY_ROUND
+from ..results import (
+    NO_MEETINGS,
+    ArenaResult,
+    BenchmarkResult,
+    ComparisonResult,
+    Result,
+    RoundRobinResult,
+    has_meetings,
+    is_complete,
+)
 
 Sections = list[list[list[str]]]  # of a table, each a list of rows; the first holds its header
 
+MOST_ROWS_OF_ROUNDS = 10  # A longer match is shown in stretches.
+MOST_COLUMNS = 4  # of figures, which fit in 80 characters
+
 
 def print_result(result: Result) -> None:
+    """Print any kind of result as tables, with its 95% intervals."""
     match result:
         case ArenaResult():
             summary, sections = _arena(result)
@@ -28,10 +42,18 @@ def print_result(result: Result) -> None:
             summary, sections = _benchmark(result)
     models = [(each.bot.name, each.replies) for each in result.arenas]
     models += [(each.opponent.name, each.opponent_replies) for each in result.arenas]
-    print_report(heading(result), conditions(result), [*summary.splitlines(), *reply_lines(models)], sections)
+    lines = [*summary.splitlines(), *reply_lines(models)]
+    tables = [sections]
+    if isinstance(result, ArenaResult | ComparisonResult):
+        if has_meetings(result):
+            tables += _by_opponent_and_round(result)
+        else:
+            lines.append(f"This is from an older file: {NO_MEETINGS}.")
+    print_report(heading(result), conditions(result), lines, *tables)
 
 
-def print_report(title: str, subtitle: str, lines: Iterable[str], sections: Sections) -> None:
+def print_report(title: str, subtitle: str, lines: Iterable[str], *tables: Sections) -> None:
+    """Print a heading, some lines and some tables, in whatever characters the terminal has."""
     console = Console(markup=False, emoji=False, highlight=False)  # A bot's name may hold [brackets].
     if not console.is_terminal:
         console.width = 10_000  # A file or a pipe has no edge to fold at.
@@ -45,7 +67,8 @@ def print_report(title: str, subtitle: str, lines: Iterable[str], sections: Sect
     console.print(shown(subtitle), end="\n\n")
     for line in lines:
         console.print(shown(line))
-    console.print(_table([[list(map(shown, row)) for row in rows] for rows in sections]))
+    for sections in tables:
+        console.print(_table([[list(map(shown, row)) for row in rows] for rows in sections]))
 
 
 def reply_lines(models: Iterable[tuple[str, Replies | None]]) -> list[str]:
@@ -109,6 +132,41 @@ def _comparison(result: ComparisonResult) -> tuple[str, Sections]:
     ]
     summary = f"Difference in points a round: {_with_interval(result.difference)}"
     return summary, [[["Bot", "Points a round above level", "Matches won"]], rows]
+
+
+def _by_opponent_and_round(result: ArenaResult | ComparisonResult) -> list[Sections]:
+    """Return tables with a row for each round and a column for each opponent, if there are several."""
+    first = result.arenas[0]
+    columns: list[str | None] = [None]
+    if len(first.opponent_names) > 1:
+        columns += first.opponent_names
+    stretches = _stretches(first.rules.rounds) if first.rules.rounds > 1 else {}
+    if len(columns) > 1:
+        stretches["All"] = EVERY_ROUND
+    if not stretches:
+        return []
+    whole = "Points" if isinstance(result, ArenaResult) else "Difference"
+    tables = []
+    for start in range(0, len(columns), MOST_COLUMNS):
+        opponents = columns[start : start + MOST_COLUMNS]
+        header = ["Round", *(whole if name is None else f"against {name}" for name in opponents)]
+        rows = [
+            [label, *(str(result.part(name, rounds)) for name in opponents)]
+            for label, rounds in stretches.items()
+        ]
+        tables.append([[header], rows])
+    return tables
+
+
+def _stretches(rounds: int) -> dict[str, slice]:
+    """Cut a match into few enough stretches for a table, each under a label that counts from 1."""
+    length = math.ceil(rounds / MOST_ROWS_OF_ROUNDS)
+    stretches = {}
+    for start in range(0, rounds, length):
+        stop = min(start + length, rounds)
+        label = f"{start + 1}-{stop}" if stop > start + 1 else str(stop)
+        stretches[label] = slice(start, stop)
+    return stretches
 
 
 def _with_interval(points: Estimate) -> str:
