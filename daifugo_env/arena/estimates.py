@@ -4,7 +4,8 @@ A sample is a whole deal, whose seats and rounds share their cards, or a whole b
 of a bot, with one stream of random numbers, played them all.
 
 Each end of an interval is Student's, as if one more match had gone as badly, or as well, as a match can.
-That allows for an outcome too rare to have shown yet, and fades as the run grows.
+That allows for an outcome too rare to have shown yet, and fades as the run grows. Nor does a run rule out
+more than it would if the outcome had never shown, when whole deals of it might have been missed.
 """
 
 import math
@@ -105,8 +106,17 @@ class Measured(NamedTuple):
         mean = self.mean
         spread = np.average((self.values - mean) ** 2, weights=self.weights)
         widest = (self.most - mean) * (mean - self.least)  # the largest variance that this mean allows
-        size = max(1 / self.matches, spread / widest if widest > 1e-12 else 1)
+        size = max(1 / self.matches, spread / widest if widest > 1e-12 else 0)
         return float(size * (extreme - mean) / (self.deals + size))
+
+    @property
+    def unseen(self) -> float:
+        """How far the mean could lie from one extreme, though every deal so far had been at it.
+
+        This is the exact form of the rule of three: deals at the other extreme could be this common.
+        """
+        share = 1 - (1 - CONFIDENCE) ** (1 / self.deals)
+        return float(share * (self.most - self.least))
 
 
 def weighted_sum(figures: Sequence[Measured], factors: Sequence[float]) -> Measured:
@@ -139,9 +149,18 @@ def estimate(*parts: Measured) -> Estimate:
     def reach(pull: float) -> float:
         return pull + quantile * math.sqrt(variance + pull**2)
 
-    least, most = sum(part.least for part in parts), sum(part.most for part in parts)
-    low = max(mean - reach(max(-part.pull(part.least) for part in parts)), least)
-    high = min(mean + reach(max(part.pull(part.most) for part in parts)), most)
+    least = sum(part.least for part in parts)
+    most = sum(part.most for part in parts)
+    unseen = max(part.unseen for part in parts)
+    low = min(mean - reach(max(-part.pull(part.least) for part in parts)), most - unseen)
+    high = max(mean + reach(max(part.pull(part.most) for part in parts)), least + unseen)
+    return _within(mean, low, high, least, most)
+
+
+def _within(mean: float, low: float, high: float, least: float, most: float) -> Estimate:
+    """Return an interval that goes no further than is possible, and is even if it is nearly so."""
+    low = max(low, least)
+    high = min(high, most)
     shorter, margin = sorted((mean - low, high - mean))
     is_even = shorter >= NEARLY_EVEN * margin and least <= mean - margin and mean + margin <= most
     return Estimate(mean, margin, None if is_even else (min(low, mean), max(high, mean)))

@@ -45,8 +45,24 @@ def test_a_long_run_has_student_s_interval():
 def test_an_outcome_that_never_showed_is_not_ruled_out():
     certain = shares([1] * 6, 4)
     assert certain.mean == certain.high == 1
-    assert 0.3 < certain.low < 0.05 ** (1 / 6)  # the chance at which six in a row would be a surprise
+    assert certain.low**6 == pytest.approx(0.05)  # the chance at which six in a row would be a surprise
     assert f"{certain:.0%}" == f"100% ({certain.low:.0%} to 100%)"
+
+
+@pytest.mark.parametrize("deals", [2, 4, 10, 100, 1000])
+def test_a_share_that_shows_more_often_never_gets_a_narrower_interval(deals):
+    """In each of the first deals, it shows in one round of sixteen."""
+    showings = [(np.arange(deals) < count) / 16 for count in range(3)]
+    highs = [shares(values, 4).high for values in showings]
+    assert highs == sorted(highs)
+    assert [1 - shares(1 - values, 4).low for values in showings] == pytest.approx(highs)
+
+
+def test_single_showings_do_not_rule_out_whole_deals():
+    """One deal in six is all of it, and it shows in one round of a fifth of the others."""
+    draws = np.random.default_rng(0)
+    runs = np.where(draws.random((TRIALS, 10)) < 1 / 6, 1, (draws.random((TRIALS, 10)) < 0.2) / 16)
+    assert np.mean([covers(shares(values, 4), 1 / 6 + 5 / 6 * 0.2 / 16) for values in runs]) > 0.95
 
 
 @pytest.mark.parametrize("deals", [2, 6, 25, 400])
