@@ -11,6 +11,7 @@ from .._support.files import StrPath
 from .._support.seeds import as_seed
 from ..core.rules import Rules, as_rules
 from ..runners.seating import Player, Weighted
+from .names import check_two_names
 from .play.pairings import Pairing
 from .play.run import Run
 from .play.sides import Side, told_apart
@@ -91,8 +92,7 @@ def compare(
     """
     rules, seed = as_rules(rules), as_seed(seed)
     deals = _count_deals(rules, matches, margin)
-    if names is not None and (isinstance(names, str) or len(names) != 2 or names[0] == names[1]):
-        raise ValueError(f"names must be two different names, not {names!r:.60}")
+    check_two_names(names)
     bots = _enter_all([a, b] if names is None else dict(zip(names, (a, b), strict=True)))
     table = _enter_table(opponent, rules)
     pairings = [Pairing(bot, table, rules, seed, deals) for bot in told_apart(bots, table)]

@@ -157,6 +157,50 @@ def estimate(*parts: Measured) -> Estimate:
     return _within(mean, low, high, least, most)
 
 
+def estimate_over_runs(parts: Sequence[Measured], methods: Sequence[Samples]) -> Estimate:
+    """Estimate as `estimate` does, for a figure that also depends on which training runs were made.
+
+    Each source of chance reaches as far as its own Student's interval, and the reaches add as squares
+    (Banerjee's rule). Welch's would be narrower, but falls short of 95% with so few runs.
+
+    Args:
+        parts: The figure, averaged over the runs.
+        methods: For each method whose runs are a sample, their scores.
+    """
+    over_deals = estimate(*parts)
+    if not math.isfinite(over_deals.margin):
+        return over_deals
+    reaches = [student_quantile(len(runs) - 1) * math.sqrt(runs.var(ddof=1) / len(runs)) for runs in methods]
+    mean = over_deals.mean
+    low = mean - math.hypot(mean - over_deals.low, *reaches)
+    high = mean + math.hypot(over_deals.high - mean, *reaches)
+    return _within(mean, low, high, sum(part.least for part in parts), sum(part.most for part in parts))
+
+
+def chance_of_a_lead(leads: Samples, runs: int, luck: float) -> Estimate:
+    """Estimate the chance that a run of one method beats a run of another, with a tie as half.
+
+    The interval is Hoeffding's for a two-sample U-statistic, which assumes nothing of how runs vary.
+
+    Args:
+        leads: For each pair of runs, the first's score minus the second's.
+        runs: How many the method with fewer has.
+        luck: How far the deals, which all runs share, may have moved every lead.
+    """
+
+    def share_above(threshold: float) -> float:
+        return float(np.mean(np.sign(leads.round(12) - threshold) + 1) / 2)
+
+    def chances_that_fit(share: float) -> Samples:
+        chances = np.linspace(0, 1, 10_001)
+        likelihoods = (chances**share * (1 - chances) ** (1 - share)) ** runs
+        return chances[likelihoods >= likelihoods.max() * (1 - CONFIDENCE) / 2]
+
+    low = float(chances_that_fit(share_above(luck)).min())
+    high = float(chances_that_fit(share_above(-luck)).max())
+    return _within(share_above(0), low, high, 0, 1)
+
+
 def _within(mean: float, low: float, high: float, least: float, most: float) -> Estimate:
     """Return an interval that goes no further than is possible, and is even if it is nearly so."""
     low = max(low, least)

@@ -15,6 +15,12 @@ def numbered(name: str) -> Iterator[str]:
         yield f"{name} #{number}"
 
 
+def check_two_names(names: Sequence[str] | None) -> None:
+    """Raise ValueError unless the two sides of a comparison were given different names, or none."""
+    if names is not None and (isinstance(names, str) or len(names) != 2 or names[0] == names[1]):
+        raise ValueError(f"names must be two different names, not {names!r:.60}")
+
+
 def short_names(names: Sequence[str]) -> list[str]:
     """Return each name as it is published. Names that differ still do.
 

@@ -5,13 +5,11 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, reduce
-from typing import TypeVar
+from typing import TypeVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
-from .._support.files import StrPath
-from .._support.outputs import check_not_an_input
 from ..core.mixes import UNSEEN_MIXES
 from ..core.rules import Rules
 from ..text.question import Replies
@@ -231,21 +229,12 @@ class RoundRobinResult:
         return dict(sorted(ratings.items(), key=lambda item: -item[1].mean))
 
 
-@dataclass(frozen=True)
-class BenchmarkResult:
-    """One bot's arenas in a suite, each on deals of its own."""
+class SplitByTable(ABC):
+    """A result whose main figure is an average over arenas, and can be read for some of them alone."""
 
-    suite: str
-    arenas: tuple[ArenaResult, ...]
-
-    @property
-    def bot(self) -> Identity:
-        return self.arenas[0].bot
-
-    @property
-    def score(self) -> Estimate:
-        """Points a round above level, averaged over each track's arenas, and then over the tracks."""
-        return _average(self.arenas)
+    @abstractmethod
+    def _by(self, key: Callable[[ArenaResult], Key]) -> dict[Key, Estimate]:
+        """Return the figure of each group of arenas that have the same key."""
 
     @property
     def by_track(self) -> dict[str, Estimate]:
@@ -275,6 +264,23 @@ class BenchmarkResult:
         )
         return tuple(filter(None, groups))
 
+
+@dataclass(frozen=True)
+class BenchmarkResult(SplitByTable):
+    """One bot's arenas in a suite, each on deals of its own."""
+
+    suite: str
+    arenas: tuple[ArenaResult, ...]
+
+    @property
+    def bot(self) -> Identity:
+        return self.arenas[0].bot
+
+    @property
+    def score(self) -> Estimate:
+        """Points a round above level, averaged over each track's arenas, and then over the tracks."""
+        return _average(self.arenas)
+
     def _by(self, key: Callable[[ArenaResult], Key]) -> dict[Key, Estimate]:
         groups: dict[Key, list[ArenaResult]] = {}
         for arena in self.arenas:
@@ -288,11 +294,21 @@ def _opponents_of(arena: ArenaResult) -> tuple[str, ...]:
     return arena.opponent_names
 
 
+def deal_numbers(arena: ArenaResult) -> NDArray[np.int64]:
+    """Return the numbers of the deals that it holds."""
+    return np.delete(np.arange(arena.deals + len(arena.skipped)), arena.skipped)
+
+
+def shared_deals(arenas: Sequence[ArenaResult]) -> NDArray[np.int64]:
+    """Return the numbers of the deals that all of them have played."""
+    return reduce(np.intersect1d, map(deal_numbers, arenas))
+
+
 def on_shared_deals(arenas: Sequence[ArenaResult], figures: Sequence[Measured]) -> list[Measured]:
     """Return a figure of each arena, cut down to the deals that all of them have played."""
-    numbers = [np.delete(np.arange(arena.deals + len(arena.skipped)), arena.skipped) for arena in arenas]
-    shared = reduce(np.intersect1d, numbers)
-    return [figure.only(np.isin(played, shared)) for figure, played in zip(figures, numbers, strict=True)]
+    shared = shared_deals(arenas)
+    pairs = zip(arenas, figures, strict=True)
+    return [figure.only(np.isin(deal_numbers(arena), shared)) for arena, figure in pairs]
 
 
 def _combined(arenas: Sequence[ArenaResult], signs: Sequence[int]) -> Measured:
@@ -301,24 +317,42 @@ def _combined(arenas: Sequence[ArenaResult], signs: Sequence[int]) -> Measured:
 
 
 def _average(arenas: Sequence[ArenaResult]) -> Estimate:
-    """A batch holds deals of each of a track's arenas against one opponent, so those are not independent."""
-    sizes, parts = Counter(arena.track for arena in arenas), dict[tuple[str, object], list[ArenaResult]]()
-    for index, arena in enumerate(arenas):
-        key = arena.track, arena.opponent.name if arena.batch_size > 1 else index
-        parts.setdefault(key, []).append(arena)
-    return estimate(
-        *(
-            _combined(part, [1] * len(part)).times(1 / (len(sizes) * sizes[track]))
-            for (track, _), part in parts.items()
-        )
-    )
+    """Return their points, averaged over each track and then over the tracks."""
+    return estimate(*(only for (only,) in independent_parts([(arena,) for arena in arenas])))
+
+
+def independent_parts(tables: Sequence[Sequence[ArenaResult]]) -> list[list[Measured]]:
+    """Cut some runs' scores into parts that share no luck. Each run's parts add up to its score.
+
+    Args:
+        tables: [table][run]: the arena that each run played with one table's opponent, rules and seed.
+
+    Returns:
+        [part][run]: points, on the deals that all the runs share.
+    """
+    groups: dict[tuple[str, object], list[ArenaResult]] = {}
+    for index, table in enumerate(tables):
+        # A batch holds deals of each of a track's arenas against one opponent, which makes those one part.
+        is_batched = any(arena.batch_size > 1 for arena in table)
+        key = table[0].track, table[0].opponent.name if is_batched else index
+        groups.setdefault(key, []).extend(table)
+    sizes = Counter(table[0].track for table in tables)
+    runs = len(tables[0])
+    parts = []
+    for (track, _), arenas in groups.items():
+        points = on_shared_deals(arenas, [arena.measured_points for arena in arenas])
+        totals = [weighted_sum(points[run::runs], [1] * (len(arenas) // runs)) for run in range(runs)]
+        parts.append([total.times(1 / (len(sizes) * sizes[track])) for total in totals])
+    return parts
 
 
 Result = ArenaResult | ComparisonResult | RoundRobinResult | BenchmarkResult
+Kind = TypeVar("Kind", bound=Result)
 
 
-def is_complete(result: Result) -> bool:
-    return all(arena.deals == arena.planned_deals for arena in result.arenas)
+def is_complete(arenas: Sequence[ArenaResult]) -> bool:
+    """Whether they have played all the deals that were planned."""
+    return all(arena.deals == arena.planned_deals for arena in arenas)
 
 
 def has_meetings(result: Result) -> bool:
@@ -326,13 +360,7 @@ def has_meetings(result: Result) -> bool:
     return all(arena.meetings is not None for arena in result.arenas)
 
 
-def prepared_for(result: Result, path: StrPath) -> Result:
-    """Return the result as it is to be saved there. Raise ValueError if that would replace a bot's file."""
-    check_not_an_input(path, {file for arena in result.arenas for file in arena.inputs})
-    return without_local_paths(result)
-
-
-def without_local_paths(result: Result) -> Result:
+def without_local_paths(result: Kind) -> Kind:
     """Return the result with its players' names as saved files have them."""
     names = [who.name for each in result.arenas for who in (each.bot, each.opponent)]
     names += [name for each in result.arenas for name in each.opponent_names]
@@ -351,4 +379,5 @@ def without_local_paths(result: Result) -> Result:
         )
 
     arenas = tuple(map(renamed, result.arenas))
-    return arenas[0] if isinstance(result, ArenaResult) else replace(result, arenas=arenas)
+    whole: Result = result
+    return cast(Kind, arenas[0] if isinstance(whole, ArenaResult) else replace(whole, arenas=arenas))

@@ -16,6 +16,8 @@ COMMANDS = {
     "compare": "score one bot minus another, on the same deals",
     "round-robin": "rate any number of bots against each other",
     "benchmark": "score a bot on a fixed suite",
+    "combine-runs": "score a method by the saved results of its training runs",
+    "compare-results": "take one saved result from another, deal by deal",
     "puzzles": "score a bot on graded decisions, or make a set of them",
     "exploit": "find what a best response wins from a bot",
     "train": "train a policy by self-play (needs the train extra)",
@@ -24,14 +26,18 @@ COMMANDS = {
     "review": "rank one seat's moves in a saved game, and mark its mistakes",
     "uecda": "seat a bot at a UECda server",
 }
-_CONTESTS = ("arena", "compare", "round-robin", "benchmark")
+# The commands that share a module, where each is `run_NAME`. Any other is the `main` of a module of its own.
+_SHARED_MODULES = {
+    **dict.fromkeys(("arena", "compare", "round-robin", "benchmark"), "contests"),
+    **dict.fromkeys(("combine-runs", "compare-results"), "combining"),
+}
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     command, *rest = (sys.argv[1:] if argv is None else argv) or ["--help"]
     if command in ("-h", "--help"):
         print("usage: daifugo COMMAND [--help]\n")
-        print("\n".join(f"  {name:<13}{summary}" for name, summary in COMMANDS.items()))
+        print("\n".join(f"  {name:<17}{summary}" for name, summary in COMMANDS.items()))
         return 0
     if command == "--version":
         print(f"daifugo-env {__version__}")
@@ -42,7 +48,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     if os.getcwd() not in sys.path:
         sys.path.append(os.getcwd())  # so that `module:factory` finds the user's module
     name = command.replace("-", "_")
-    where = f"{__name__}.contests:run_{name}" if command in _CONTESTS else f"{__name__}.{name}:main"
+    shared = _SHARED_MODULES.get(command)
+    where = f"{__name__}.{shared}:run_{name}" if shared else f"{__name__}.{name}:main"
     try:
         status = run_politely(f"daifugo {command}", lambda: pkgutil.resolve_name(where)(rest))
     except SystemExit as leaving:

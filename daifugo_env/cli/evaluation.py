@@ -41,15 +41,19 @@ CONTESTS = Reports(
 
 
 @dataclass(frozen=True, kw_only=True)
-class RunFlags:
-    workers: int = 1
-    """Processes that play. The result is the same for any number."""
+class FileFlags:
     json: Path | None = None
     """Save the results, with every deal, to this JSON file."""
     csv: Path | None = None
     """Save the figures to this CSV file."""
     plot: Path | None = None
     """Draw the results in this .png, .svg or .pdf file. Needs the `train` extra."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class RunFlags(FileFlags):
+    workers: int = 1
+    """Processes that play. The result is the same for any number."""
     records: Path | None = None
     """Keep every game in this folder, for `daifugo replay`, and a language model's transcripts."""
 

@@ -13,14 +13,11 @@ from ..arena.names import short_names
 from ..arena.reports.files import (
     LARGEST_RESULTS,
     checked_text,
-    csv_row,
-    csv_text,
     estimate_to_dict,
     identity_from_dict,
-    replies_columns,
     replies_from_dict,
-    write_csv,
 )
+from ..arena.reports.spreadsheets import csv_row, csv_text, replies_columns, write_csv
 from ..arena.reports.text import print_report, reply_lines
 from ..formats import PUZZLE_RESULTS, Data
 from .results import Answer, PuzzleComparison, PuzzleResult, PuzzleScore, Source

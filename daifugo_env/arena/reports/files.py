@@ -1,21 +1,20 @@
-"""Results as files: JSON that holds every deal and can be read back, and CSV with a row for each figure."""
+"""Results as JSON, which holds every deal and can be read back."""
 
-import csv
-import io
-import json
 import math
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict
 from itertools import permutations
 from typing import Any
 
 from ..._support.arguments import as_count, as_switch
-from ..._support.files import BadFileError, StrPath, write_atomically, write_json
+from ..._support.files import BadFileError, StrPath, write_json
+from ..._support.outputs import check_not_an_input
 from ...core.rules import Rules
 from ...formats import RESULTS
 from ...text.question import Replies
+from ..across_runs import AcrossRuns, AnyResult, CombinedRuns, ComparedResults, labelled_runs
 from ..estimates import Estimate
+from ..matching import Given, Scored, check_rivals, check_runs
 from ..meetings import Meeting
 from ..results import (
     ArenaResult,
@@ -24,71 +23,111 @@ from ..results import (
     Identity,
     Result,
     RoundRobinResult,
+    SplitByTable,
     has_meetings,
     is_complete,
-    prepared_for,
+    without_local_paths,
 )
 
-CSV_VERSION = 1
 LARGEST_RESULTS = 2**30  # bytes: some five million deals
 _REPLIES = ("replies", "opponent_replies")
 
-# A spreadsheet reads other text as a formula (=1+1), a number (007, 1e5), a truth value or a date (MAR1).
-_STARTS_AS_TEXT = re.compile(r"[^\W\d]|\.{0,2}/")
-_READS_AS_VALUE = re.compile(
-    r"true|false|(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*[\W_]*\d[\W\d]*", re.IGNORECASE
-)
 
-
-def save_json(result: Result, path: StrPath) -> None:
+def save_json(result: AnyResult, path: StrPath) -> None:
     """Save a result with every deal, as JSON that `load_json` reads.
 
     Raises:
         ValueError: `path` is a file that one of the bots was read from.
     """
-    result = prepared_for(result, path)
-    data = RESULTS.header | _summary(result) | {"complete": is_complete(result)}
-    write_json(path, {**data, "arenas": [_arena_to_dict(arena) for arena in result.arenas]})
+    write_json(path, RESULTS.header | _to_dict(prepared_for(result, path)))
 
 
-def load_json(path: StrPath) -> Result:
+def load_json(path: StrPath) -> AnyResult:
     """Read what `save_json` wrote. The figures are worked out anew from the deals."""
     data = RESULTS.read(path, LARGEST_RESULTS)
     try:
-        arenas = tuple(_arena_from_dict(arena) for arena in data["arenas"])
-        match data["contest"], arenas:
-            case "arena", [only]:
-                return only
-            case "comparison", [first, second] if _setting(first) == _setting(second):
-                return ComparisonResult(arenas)
-            case "round robin", [_, *_] if _has_every_pair(arenas):
-                return RoundRobinResult(arenas)
-            case "benchmark", [_, *_]:
-                return BenchmarkResult(checked_text(data["suite"]), arenas)
-        raise ValueError(f"its arenas do not make a contest of the kind {data['contest']!r}")
+        return _from_dict(data)
     except KeyError as error:
         raise BadFileError(path, f"the field {error} is missing") from None
     except (TypeError, ValueError) as error:
         raise BadFileError(path, f"the results are damaged: {error}") from None
 
 
-def save_csv(result: Result, path: StrPath) -> None:
-    """Save a result's figures as CSV, with a row for each.
+def prepared_for(result: AnyResult, path: StrPath) -> AnyResult:
+    """Return the result as it is to be saved there. Raise ValueError if that would replace what it read."""
+    check_not_an_input(path, {file for arena in result.arenas for file in arena.inputs})
+    if isinstance(result, AcrossRuns):  # Its names were made public when it was put together.
+        check_not_an_input(path, result.inputs)
+        return result
+    return without_local_paths(result)
 
-    Raises:
-        ValueError: `path` is a file that one of the bots was read from.
-    """
-    write_csv(path, list(_rows(prepared_for(result, path))))
+
+def _to_dict(result: AnyResult) -> dict[str, Any]:
+    """Return its figures, and then all that they were worked out from."""
+    match result:
+        case CombinedRuns():
+            return {
+                "contest": "combined runs",
+                "name": result.name,
+                "deals": result.deals,
+                "score": estimate_to_dict(result.score),
+                "parts": _each_to_dict(flat_parts(result)),
+                "runs": list(map(_to_dict, result.runs)),
+            }
+        case ComparedResults():
+            chance = result.probability_of_improvement
+            return {
+                "contest": "compared results",
+                "names": result.names,
+                "deals": result.deals,
+                "difference": estimate_to_dict(result.difference),
+                "probability_of_improvement": estimate_to_dict(chance) if chance else None,
+                "parts": _each_to_dict(flat_parts(result)),
+                "a": _to_dict(result.a),
+                "b": _to_dict(result.b),
+            }
+    arenas = [_arena_to_dict(arena) for arena in result.arenas]
+    return _summary(result) | {"complete": is_complete(result.arenas), "arenas": arenas}
 
 
-def write_csv(path: StrPath, rows: list[dict[str, Any]]) -> None:
-    text = io.StringIO()
-    writer = csv.DictWriter(text, fieldnames=list(dict.fromkeys(column for row in rows for column in row)))
-    writer.writeheader()
-    writer.writerows(rows)
-    content = text.getvalue()
-    # Excel takes a file for UTF-8 only if it has the byte-order mark, which other readers may not expect.
-    write_atomically(path, content.encode("ascii" if content.isascii() else "utf-8-sig", "backslashreplace"))
+def _from_dict(data: dict[str, Any]) -> AnyResult:
+    if data["contest"] != "compared results":
+        return _combined_from_dict(data) if data["contest"] == "combined runs" else _contest_from_dict(data)
+    first, second = map(checked_text, data["names"])
+    a, b = (_side_from_dict(data[side]) for side in ("a", "b"))
+    check_rivals(labelled_runs(a, "the first"), labelled_runs(b, "the second"))
+    return ComparedResults((first, second), a, b)
+
+
+def _side_from_dict(data: dict[str, Any]) -> Scored | CombinedRuns:
+    return _combined_from_dict(data) if data["contest"] == "combined runs" else _run_from_dict(data)
+
+
+def _combined_from_dict(data: dict[str, Any]) -> CombinedRuns:
+    runs = tuple(map(_run_from_dict, data["runs"]))
+    check_runs([Given(run, f"run {number}") for number, run in enumerate(runs, 1)])
+    return CombinedRuns(checked_text(data["name"]), runs)
+
+
+def _run_from_dict(data: dict[str, Any]) -> Scored:
+    run = _contest_from_dict(data)
+    if not isinstance(run, Scored):
+        raise ValueError(f"a {data['contest']} is not the score of one bot")
+    return run
+
+
+def _contest_from_dict(data: dict[str, Any]) -> Result:
+    arenas = tuple(_arena_from_dict(arena) for arena in data["arenas"])
+    match data["contest"], arenas:
+        case "arena", [only]:
+            return only
+        case "comparison", [first, second] if _setting(first) == _setting(second):
+            return ComparisonResult(arenas)
+        case "round robin", [_, *_] if _has_every_pair(arenas):
+            return RoundRobinResult(arenas)
+        case "benchmark", [_, *_]:
+            return BenchmarkResult(checked_text(data["suite"]), arenas)
+    raise ValueError(f"its arenas do not make a contest of the kind {data['contest']!r}")
 
 
 def _summary(result: Result) -> dict[str, Any]:
@@ -101,14 +140,17 @@ def _summary(result: Result) -> dict[str, Any]:
         case RoundRobinResult():
             return {"contest": "round robin", "ratings": _each_to_dict(result.ratings)}
         case BenchmarkResult():
-            parts = {label: points for group in result.parts for label, points in group.items()}
-            score = estimate_to_dict(result.score)
             return {
                 "contest": "benchmark",
                 "suite": result.suite,
-                "score": score,
-                "parts": _each_to_dict(parts),
+                "score": estimate_to_dict(result.score),
+                "parts": _each_to_dict(flat_parts(result)),
             }
+
+
+def flat_parts(result: SplitByTable) -> dict[str, Estimate]:
+    """Return all the splits of its figure, by label."""
+    return {label: points for group in result.parts for label, points in group.items()}
 
 
 def _arena_to_dict(arena: ArenaResult) -> dict[str, Any]:
@@ -219,10 +261,6 @@ def replies_from_dict(data: dict[str, Any] | None) -> Replies | None:
     return None if data is None else Replies(*(as_count(data[name], name, 0) for name in Replies._fields))
 
 
-def replies_columns(replies: Replies | None, prefix: str = "replies") -> dict[str, int]:
-    return {f"{prefix}_{name}": count for name, count in replies._asdict().items()} if replies else {}
-
-
 def identity_from_dict(data: dict[str, Any]) -> Identity:
     return Identity(checked_text(data["name"]), dict(data.get("weights", {})))
 
@@ -249,88 +287,3 @@ def _each_to_dict(estimates: dict[str, Estimate]) -> dict[str, dict[str, float |
 def estimate_to_dict(estimate: Estimate) -> dict[str, float | None]:
     figures = {"mean": estimate.mean, "low": estimate.low, "high": estimate.high}
     return {name: round(figure, 6) if math.isfinite(figure) else None for name, figure in figures.items()}
-
-
-def _rows(result: Result) -> Iterator[dict[str, Any]]:
-    match result:
-        case ComparisonResult():
-            first, second = result.arenas
-            subtracted = {"opponent": csv_text(second.bot.name)}
-            yield csv_row("difference", first.bot.name, result.difference) | subtracted
-            yield from _split_rows("difference", result, subtracted)
-        case RoundRobinResult():
-            for name, rating in result.ratings.items():
-                yield csv_row("rating", name, rating)
-        case BenchmarkResult():
-            yield csv_row(f"score {result.suite}", result.bot.name, result.score)
-            for group in result.parts:
-                for label, points in group.items():
-                    yield csv_row(f"score {result.suite}, {label}", result.bot.name, points)
-    for arena in result.arenas:
-        conditions = _conditions(arena)
-        yield csv_row("points", arena.bot.name, arena.points) | conditions
-        for title, share in arena.titles.items():
-            yield csv_row(f"share {title}", arena.bot.name, share) | conditions
-        if won := arena.matches_won:
-            yield csv_row("matches won", arena.bot.name, won) | conditions
-        yield from _split_rows("points", arena, conditions)
-
-
-def _split_rows(
-    measure: str, result: ArenaResult | ComparisonResult, columns: dict[str, Any]
-) -> Iterator[dict[str, Any]]:
-    """Yield the rows by opponent and by round, but for those that would only repeat the whole."""
-    if not has_meetings(result):
-        return
-    first = result.arenas[0]
-    has_several_opponents = len(first.opponent_names) > 1
-    has_several_rounds = first.rules.rounds > 1
-
-    def row(split: str, figure: Estimate, **where: Any) -> dict[str, Any]:
-        return csv_row(f"{measure} by {split}", first.bot.name, figure) | columns | where
-
-    if has_several_rounds:
-        for number, figure in enumerate(result.by_round, 1):
-            yield row("round", figure, round=number)
-    if has_several_opponents:
-        for name, figure in result.by_opponent.items():
-            yield row("opponent", figure, against=csv_text(name))
-    if has_several_opponents and has_several_rounds:
-        for name, figures in result.by_opponent_and_round.items():
-            for number, figure in enumerate(figures, 1):
-                yield row("opponent and round", figure, round=number, against=csv_text(name))
-
-
-def csv_row(measure: str, bot: str, estimate: Estimate) -> dict[str, Any]:
-    figures = estimate_to_dict(estimate)
-    return {
-        "measure": measure,
-        "bot": csv_text(bot),
-        "opponent": "",
-        **figures,
-        "format_version": CSV_VERSION,
-    }
-
-
-def _conditions(arena: ArenaResult) -> dict[str, Any]:
-    return {
-        "opponent": csv_text(arena.opponent.name),
-        "preset": arena.rules_name,
-        "players": arena.rules.players,
-        "seed": arena.seed,
-        "planned_deals": arena.planned_deals,
-        "deals": arena.deals,
-        "matches": arena.matches,
-        "rules": json.dumps(arena.rules.to_dict()),
-        "bot_weights": json.dumps(arena.bot.weights),
-        "opponent_weights": json.dumps(arena.opponent.weights),
-        "versions": json.dumps(arena.versions),
-        **({"track": csv_text(arena.track)} if arena.track else {}),
-        **replies_columns(arena.replies),
-        **replies_columns(arena.opponent_replies, "opponent_replies"),
-    }
-
-
-def csv_text(name: str) -> str:
-    """Put an apostrophe before a name that a spreadsheet would take for anything but text."""
-    return name if _STARTS_AS_TEXT.match(name) and not _READS_AS_VALUE.fullmatch(name) else f"'{name}"

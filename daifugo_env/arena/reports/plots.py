@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import io
 import math
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -12,9 +13,11 @@ import numpy as np
 from ..._support.errors import require
 from ..._support.files import StrPath, write_atomically
 from ..._support.terminal import printable
+from ..across_runs import AnyResult, CombinedRuns, ComparedResults
 from ..estimates import Estimate
-from ..results import ArenaResult, BenchmarkResult, ComparisonResult, Result, RoundRobinResult, prepared_for
-from .text import conditions, heading
+from ..results import ArenaResult, BenchmarkResult, ComparisonResult, RoundRobinResult
+from .files import prepared_for
+from .text import conditions, heading, runs_by_label
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -42,7 +45,7 @@ def check_plot_path(path: Path) -> None:
     require("matplotlib")
 
 
-def save_plot(result: Result, path: StrPath) -> None:
+def save_plot(result: AnyResult, path: StrPath) -> None:
     """Draw the result with its 95% intervals, as PNG, SVG or PDF according to the file's name."""
     result = prepared_for(result, path)
     path = Path(path)
@@ -59,7 +62,11 @@ def save_plot(result: Result, path: StrPath) -> None:
             case RoundRobinResult():
                 _draw_round_robin(figure, result)
             case BenchmarkResult():
-                _draw_benchmark(figure, result)
+                _draw_parts(figure, "Score", result.score, result.parts, POINTS)
+            case CombinedRuns():
+                _draw_parts(figure, "Score", result.score, [runs_by_label(result), *result.parts], POINTS)
+            case ComparedResults():
+                _draw_parts(figure, "Difference", result.difference, result.parts, "Points a round")
         image = io.BytesIO()
         figure.savefig(image, format=path.suffix[1:].lower(), dpi=150, bbox_inches="tight")
     write_atomically(path, image.getvalue())
@@ -123,16 +130,19 @@ def _draw_cross_table(axes: Axes, names: list[str], cells: dict[tuple[str, str],
     axes.tick_params(length=0)
 
 
-def _draw_benchmark(figure: Figure, result: BenchmarkResult) -> None:
+def _draw_parts(
+    figure: Figure, label: str, whole: Estimate, groups: Iterable[dict[str, Estimate]], unit: str
+) -> None:
+    """Draw one figure, and its splits below it."""
     axes = figure.subplots()
-    rows = {"Score": result.score}
-    for group in result.parts:
+    rows = {label: whole}
+    for group in groups:
         axes.axhline(len(rows) - 0.5, color=PALE, linewidth=1)
         rows |= group
     figure.set_size_inches(7.5, max(5, 2 + 0.23 * len(rows)))
     _draw_intervals(axes, rows)
     axes.get_yticklabels()[0].set_fontweight("bold")
-    axes.set(title=f"Score: {result.score}", xlabel=POINTS)
+    axes.set(title=f"{label}: {whole}", xlabel=unit)
 
 
 def _draw_intervals(axes: Axes, rows: dict[str, Estimate]) -> None:

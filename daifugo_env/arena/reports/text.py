@@ -10,6 +10,7 @@ from rich.table import Table
 from ..._support.terminal import printable
 from ...match.summary import in_brief
 from ...text.question import NO_REPLIES, Replies
+from ..across_runs import AcrossRuns, AnyResult, CombinedRuns, ComparedResults, runs_of
 from ..estimates import Estimate
 from ..meetings import EVERY_ROUND
 from ..results import (
@@ -17,7 +18,6 @@ from ..results import (
     ArenaResult,
     BenchmarkResult,
     ComparisonResult,
-    Result,
     RoundRobinResult,
     has_meetings,
     is_complete,
@@ -29,7 +29,7 @@ MOST_ROWS_OF_ROUNDS = 10  # A longer match is shown in stretches.
 MOST_COLUMNS = 4  # of figures, which fit in 80 characters
 
 
-def print_result(result: Result) -> None:
+def print_result(result: AnyResult) -> None:
     """Print any kind of result as tables, with its 95% intervals."""
     match result:
         case ArenaResult():
@@ -40,10 +40,14 @@ def print_result(result: Result) -> None:
             summary, sections = _round_robin(result)
         case BenchmarkResult():
             summary, sections = _benchmark(result)
+        case CombinedRuns():
+            summary, sections = _combined(result)
+        case ComparedResults():
+            summary, sections = _compared(result)
     models = [(each.bot.name, each.replies) for each in result.arenas]
     models += [(each.opponent.name, each.opponent_replies) for each in result.arenas]
     lines = [*summary.splitlines(), *reply_lines(models)]
-    tables = [sections]
+    tables = [sections] if sections[1:] else []
     if isinstance(result, ArenaResult | ComparisonResult):
         if has_meetings(result):
             tables += _by_opponent_and_round(result)
@@ -84,7 +88,8 @@ def reply_lines(models: Iterable[tuple[str, Replies | None]]) -> list[str]:
     ]
 
 
-def heading(result: Result) -> str:
+def heading(result: AnyResult) -> str:
+    """Return who played whom."""
     match result:
         case ArenaResult():
             return f"{result.bot.name} against a table of {result.opponent.name}"
@@ -94,17 +99,27 @@ def heading(result: Result) -> str:
         case RoundRobinResult():
             return f"Round robin of {len(result.ratings)} bots"
         case BenchmarkResult():
-            tracks = list(result.by_track)
-            return f"{result.bot.name} on benchmark {result.suite}" + (
-                f", {tracks[0]} track" if len(tracks) == 1 else ""
-            )
+            return f"{result.bot.name} {_where(result)}"
+        case CombinedRuns():
+            return f"Runs of {result.name} {_where(result)}"
+        case ComparedResults():
+            return f"{' minus '.join(result.names)}, {_where(result)}"
 
 
-def conditions(result: Result) -> str:
-    """What was played, and how much of it."""
+def _where(result: BenchmarkResult | AcrossRuns) -> str:
+    if result.suite is None:
+        return f"against a table of {result.arenas[0].opponent.name}"
+    only, *others = {arena.track for arena in result.arenas}
+    return f"on benchmark {result.suite}" + (f", {only} track" if only and not others else "")
+
+
+def conditions(result: AnyResult) -> str:
+    """Return what was played, and how much of it."""
+    if isinstance(result, AcrossRuns):
+        return _shared_conditions(result)
     arenas, first = result.arenas, result.arenas[0]
     played, planned = sum(arena.deals for arena in arenas), sum(arena.planned_deals for arena in arenas)
-    if is_complete(result):
+    if is_complete(arenas):
         deals = f"{played:,} {'deal' if played == 1 else 'deals'}"
     else:
         deals = f"stopped after {played:,} of {planned:,} deals"
@@ -115,6 +130,19 @@ def conditions(result: Result) -> str:
     if isinstance(result, BenchmarkResult):
         return amount
     return f"{in_brief(first.rules)}, seed {first.seed}: {amount}"
+
+
+def _shared_conditions(result: CombinedRuns | ComparedResults) -> str:
+    sides = [result] if isinstance(result, CombinedRuns) else [result.a, result.b]
+    counts = [len(runs_of(side)) for side in sides]
+    who = " against ".join(f"{count} runs" if count > 1 else "one bot" for count in counts)
+    deals = f"{result.deals:,} shared {'deal' if result.deals == 1 else 'deals'}"
+    longest = max(sum(arena.deals for arena in run.arenas) for side in sides for run in runs_of(side))
+    if longest > result.deals:
+        deals += f" of up to {longest:,}"
+    first = result.arenas[0]
+    setting = "" if result.suite else f"{in_brief(first.rules)}, seed {first.seed}: "
+    return f"{setting}{who}, on {deals}"
 
 
 def _arena(result: ArenaResult) -> tuple[str, Sections]:
@@ -186,8 +214,33 @@ def _round_robin(result: RoundRobinResult) -> tuple[str, Sections]:
 
 
 def _benchmark(result: BenchmarkResult) -> tuple[str, Sections]:
-    groups = [[[label, str(points)] for label, points in group.items()] for group in result.parts]
-    return f"Score: {result.score} points a round above level (95% interval)", [[["Part", "Points"]], *groups]
+    summary = f"Score: {result.score} points a round above level (95% interval)"
+    return summary, [[["Part", "Points"]], *_rows_of(result.parts)]
+
+
+def _combined(result: CombinedRuns) -> tuple[str, Sections]:
+    summary = f"Score: {result.score} points a round above level (95% interval over runs and deals)"
+    return summary, [[["Part", "Points"]], *_rows_of([runs_by_label(result), *result.parts])]
+
+
+def _compared(result: ComparedResults) -> tuple[str, Sections]:
+    lines = [f"Difference in points a round: {_with_interval(result.difference)}"]
+    if chance := result.probability_of_improvement:
+        lines.append(f"Chance that a run of the first beats a run of the second: {chance:.0%}")
+    else:
+        lines.append("The interval covers deals, and not training runs.")
+    lines += [f"Score of {name}: {score}" for name, score in zip(result.names, result.scores, strict=True)]
+    return "\n".join(lines), [[["Part", "Difference"]], *_rows_of(result.parts)]
+
+
+def runs_by_label(result: CombinedRuns) -> dict[str, Estimate]:
+    """Return each run's own score, labelled for a reader."""
+    runs = enumerate(zip(result.runs, result.by_run, strict=True), 1)
+    return {f"run {number}: {run.bot.name}": score for number, (run, score) in runs}
+
+
+def _rows_of(groups: Iterable[dict[str, Estimate]]) -> Sections:
+    return [[[label, str(points)] for label, points in group.items()] for group in groups]
 
 
 def _table(sections: Sections) -> Table:
