@@ -2,6 +2,9 @@
 
 import sys
 from dataclasses import dataclass
+from typing import Annotated
+
+from tyro.conf import arg
 
 from .._support.arguments import as_count
 from .._support.files import BadFileError
@@ -23,8 +26,8 @@ from .saved import SavedFlags, opened_window
 class ReviewFlags(SavedFlags):
     """Judge one seat's moves in a saved game, knowing only what that seat knew. The file is not changed."""
 
-    seat: int | None = None
-    """Whose moves, from 0. Left out: 0 or, in a record of the arena, the bot that was scored."""
+    seat: Annotated[int | None, arg(help_behavior_hint="(default: 0)")] = None
+    """Whose moves, from 0. A record of the arena has its own default: the bot that was scored."""
     round: int | None = None
     """Only this round, from 1."""
 

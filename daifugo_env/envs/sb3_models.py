@@ -32,14 +32,8 @@ class MenuPolicy(MaskableActorCriticPolicy):
     Under `VecFrameStack` it reads every frame of the position, and the moves of the newest.
     """
 
-    def __init__(
-        self,
-        observation_space: spaces.Space[Any],
-        action_space: spaces.Space[Any],
-        *args: Any,
-        **options: Any,
-    ) -> None:
-        _check_menu(observation_space, action_space)
+    def __init__(self, observation_space: spaces.Space[Any], *args: Any, **options: Any) -> None:
+        _check_menu(observation_space, args[0] if args else options["action_space"])
         if "use_sde" in options:  # which only the algorithms without masks pass
             raise ValueError("MenuPolicy is for sb3_contrib's MaskablePPO, which heeds the mask")
         options = {"activation_fn": nn.ReLU, "features_extractor_class": _Parts} | options
@@ -48,7 +42,7 @@ class MenuPolicy(MaskableActorCriticPolicy):
                 "MenuPolicy takes no features_extractor_class or features_extractor_kwargs, since it scores "
                 "each move from that move's own features: shape its network with net_arch and activation_fn"
             )
-        super().__init__(observation_space, action_space, *args, **options)
+        super().__init__(observation_space, *args, **options)
 
     def _build_mlp_extractor(self) -> None:
         assert isinstance(self.observation_space, spaces.Dict)

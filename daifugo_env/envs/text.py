@@ -114,4 +114,6 @@ class TextEnv(OneSeatEnv):
         return text, self._info(illegal=False)
 
     def _info(self, illegal: bool) -> dict[str, Any]:
-        return self._standing() | {"illegal": illegal}
+        info = self._standing()
+        info["opponent_ids"] = tuple(info["opponent_ids"].tolist())  # so that it can all be logged as JSON
+        return info | {"illegal": illegal}

@@ -1,3 +1,4 @@
+import json
 from contextlib import closing
 
 import gymnasium
@@ -24,7 +25,7 @@ def test_it_plays_as_the_numeric_environment_does(preset):
         observation, reward, over, _, info = text.step(f"I have thought. <answer>{move}</answer>")
         _, paid, ended, _, wanted = numeric.step(move)
         del wanted["action_mask"]
-        assert info.pop("opponent_ids").tolist() == wanted.pop("opponent_ids").tolist()
+        assert json.loads(json.dumps(info.pop("opponent_ids"))) == wanted.pop("opponent_ids").tolist()
         assert (reward, over, info) == (paid, ended, wanted | {"illegal": False})
         assert observation in text.observation_space
     assert "The match is over." in observation
