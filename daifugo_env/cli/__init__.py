@@ -19,6 +19,7 @@ COMMANDS = {
     "combine-runs": "score a method by the saved results of its training runs",
     "compare-results": "take one saved result from another, deal by deal",
     "puzzles": "score a bot on graded decisions, or make a set of them",
+    "report": "write a page that shows what a bot does wrong",
     "exploit": "find what a best response wins from a bot",
     "train": "train a policy by self-play (needs the train extra)",
     "dataset": "make a Minari dataset of matches (needs the dataset extra)",

@@ -137,7 +137,7 @@ def _outputs(flags: RunFlags, reports: Reports, inputs: Collection[StrPath]) -> 
     if flags.plot is not None:
         check_plot_path(flags.plot)
     for _, path in outputs:
-        _prepare(path)
+        prepare_output(path)
     return outputs
 
 
@@ -158,7 +158,7 @@ def _save(result: Any, outputs: list[Output], as_json: Save) -> list[str]:
     return notes
 
 
-def _prepare(path: Path) -> None:
+def prepare_output(path: Path) -> None:
     """Find out before a long run that its results would have nowhere to go."""
     if path.is_dir():
         raise IsADirectoryError(f"{path} is a folder; name a file")

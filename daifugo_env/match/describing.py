@@ -85,7 +85,7 @@ def _table_lines(position: Position, names: Sequence[str]) -> Iterator[str]:
     rules = position.rules
     state = fields_of(position._row)
     for seat, name in enumerate(names):
-        facts = [_count(position.hand_sizes[seat], "card"), _count(position.scores[seat], "point")]
+        facts = [counted(position.hand_sizes[seat], "card"), counted(position.scores[seat], "point")]
         if state.titles[seat] != NO_PLACE:
             facts.append(f"the {rules.titles[state.titles[seat]]} in the previous round")
         if (place := position.places[seat]) is not None:
@@ -100,13 +100,13 @@ def _table_lines(position: Position, names: Sequence[str]) -> Iterator[str]:
         return
     order = deck_ranks(rules)[:: -1 if position.reversed else 1]
     yield f"Weak to strong now: {_ranks(order)}{' JK' * bool(rules.jokers)}"
-    yield from _flags(position)
+    yield from flags_in_force(position)
     owner = position.pile_owner
     yield "Pile: empty" if owner is None else f"Pile: {position.pile}, played by {names[owner]}"
-    yield f"To move: {names[position.turn]}, to {_task(position, names)}."
+    yield f"To move: {names[position.turn]}, to {movers_task(position, names)}."
 
 
-def _task(position: Position, names: Sequence[str]) -> str:
+def movers_task(position: Position, names: Sequence[str]) -> str:
     """Say what the mover has to do."""
     if position.phase in _TASKS:
         return _TASKS[position.phase].format(to=names[position.receiver or 0], left=position.picks_left)
@@ -115,7 +115,8 @@ def _task(position: Position, names: Sequence[str]) -> str:
     return "beat or equal the pile, or pass" if position.rules.equal_rank else "beat the pile or pass"
 
 
-def _flags(position: Position) -> list[str]:
+def flags_in_force(position: Position) -> list[str]:
+    """Return a sentence for each thing that is not as usual, such as a revolution or a lock."""
     state = fields_of(position._row)
     named = [rank for rank in range(THREE, TWO + 1) if suits_at(state.named, rank)]
     flags = {
@@ -137,5 +138,6 @@ def _ranks(ranks: Iterable[int]) -> str:
     return " ".join(RANK_LETTERS[rank] for rank in ranks)
 
 
-def _count(number: int, noun: str) -> str:
+def counted(number: int, noun: str) -> str:
+    """Return a number with its noun, such as "1 card" or "2 cards"."""
     return f"{number} {noun}{'s' * (number != 1)}"

@@ -3,8 +3,10 @@
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple, TypeVar
+
+import numpy as np
 
 from .._support.arguments import as_count
 from .._support.files import StrPath
@@ -12,6 +14,7 @@ from .._support.seeds import as_seed, derive_seed
 from ..arena.play.deals import Failure, text_bots
 from ..arena.play.run import Run, file_name, total_replies, versions
 from ..arena.play.sides import Side, told_apart
+from ..bots.base import BatchBot
 from ..core.moves import Move, move_of
 from ..match.sampling import any_game_for
 from ..match.view import View
@@ -40,7 +43,7 @@ def score_puzzles(
 ) -> PuzzleScore:
     """Put a set, or its first `count` puzzles, to any bot. The rest, and the errors, are as in `arena`."""
     run = Run(workers, executor, records, progress)
-    return _score([Side(bot, name)], puzzles, count, seed, run, lambda scores: scores[0])
+    return score_side(Side(bot, name), puzzles, count, seed, run)
 
 
 def compare_puzzles(
@@ -58,6 +61,32 @@ def compare_puzzles(
     """Put the same puzzles to two bots, for the difference. The rest is as in `score_puzzles`."""
     run = Run(workers, executor, records, progress)
     return _score(told_apart([Side(a), Side(b)]), puzzles, count, seed, run, PuzzleComparison)
+
+
+def score_side(
+    side: Side, puzzles: StrPath | PuzzleSet, count: int | None, seed: int, run: Run
+) -> PuzzleScore:
+    """Do as `score_puzzles` does, for a caller that will ask the same bot for its `own_scores`."""
+    return _score([side], puzzles, count, seed, run, lambda scores: scores[0])
+
+
+def own_scores(side: Side, puzzles: PuzzleSet, score: PuzzleScore, number: int) -> dict[Move, float]:
+    """Return what a bot scored each legal move of a puzzle, in the run that gave this `score`.
+
+    The result is empty unless it is a `BatchBot` that plays by its `score`, since no other says why it moved.
+    """
+    view = puzzles[number].view
+    seed = derive_seed(score.seed, number)
+    with global_generators_seeded(derive_seed(seed)):
+        seated = side.draw(seed).spawn(seed, [view.rules], _widest(puzzles, score.planned))
+        bot = seated.bot
+        lends_act_batch = isinstance(bot, BatchBot) and type(bot).act_batch is BatchBot.act_batch
+        if not lends_act_batch or (seated.by_act and not seated.is_compiled):
+            return {}
+        decision = view.decision(history=seated.history)
+        decision = replace(decision, episode_ids=np.array([first_episode()]), num_actions=seated.num_actions)
+        scores = np.asarray(bot.score(decision), np.float64)
+    return dict(zip(map(move_of, decision.legal.tolist()), scores.tolist(), strict=True))
 
 
 class _Answered(NamedTuple):
@@ -106,6 +135,11 @@ def _told_of_the_puzzle(model: TextBot | None) -> Iterator[None]:
         model.in_puzzle = False
 
 
+def _widest(puzzles: PuzzleSet, count: int) -> int:
+    """Return the number of actions that the rules of the first so many puzzles need."""
+    return max(puzzle.view.rules.num_actions for puzzle in puzzles[:count])
+
+
 def _score(
     sides: Sequence[Side],
     puzzles: StrPath | PuzzleSet,
@@ -117,7 +151,7 @@ def _score(
     puzzles, seed = load_puzzles(puzzles), as_seed(seed)
     count = len(puzzles) if count is None else as_count(count, "count", 1, len(puzzles))
     source = Source(puzzles.name, puzzles.judge, puzzles.digest, puzzles.largest_loss)
-    widest = max(puzzle.view.rules.num_actions for puzzle in puzzles[:count])
+    widest = _widest(puzzles, count)
     kept: dict[Side, list[tuple[Answer, Replies]]] = {side: [] for side in sides}
 
     def score_of(side: Side) -> PuzzleScore:

@@ -31,6 +31,7 @@ def read(page):
         "docs/networks.md",
         "docs/language-models.md",
         "docs/puzzles.md",
+        "docs/reports.md",
     ],
 )
 def test_the_examples_run_and_print_what_they_say(page, tmp_path, minari_folder, monkeypatch, capsys):
