@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, reduce
-from typing import TypeVar, cast
+from typing import Any, TypeVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -28,7 +28,16 @@ class Identity:
     weights: dict[str, str] = field(default_factory=dict)  # file name -> SHA-256
 
 
-class SplitByOpponentAndRound(ABC):
+class Shown:
+    """A result that shows itself in Jupyter."""
+
+    def _repr_html_(self: Any) -> str:
+        from .reports.showing import result_as_html  # which builds on the results
+
+        return result_as_html(self)
+
+
+class SplitByOpponentAndRound(Shown, ABC):
     """A result whose main figure can be read by opponent and by round, as `meetings` describes.
 
     Each of these figures raises `ValueError` if the result is from a file that is too old to hold it.
@@ -206,7 +215,7 @@ class ComparisonResult(SplitByOpponentAndRound):
 
 
 @dataclass(frozen=True)
-class RoundRobinResult:
+class RoundRobinResult(Shown):
     """An arena for each ordered pair of bots, all on the same deals."""
 
     arenas: tuple[ArenaResult, ...]
@@ -229,7 +238,7 @@ class RoundRobinResult:
         return dict(sorted(ratings.items(), key=lambda item: -item[1].mean))
 
 
-class SplitByTable(ABC):
+class SplitByTable(Shown, ABC):
     """A result whose main figure is an average over arenas, and can be read for some of them alone."""
 
     @abstractmethod

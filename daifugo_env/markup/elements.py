@@ -48,6 +48,11 @@ def fragment(*content: Content, styles: Iterable[Path] = ()) -> Element:
     return tag(".daifugo.tex2jax_ignore.mathjax_ignore", style, *content)  # A name's $ is no formula.
 
 
+def for_notebook(*content: Content) -> str:
+    """Return the source that a `_repr_html_` gives."""
+    return as_html(fragment(*content))
+
+
 def as_html(element: Element) -> str:
     """Return the element as HTML source."""
     return tostring(element, encoding="unicode", method="html")

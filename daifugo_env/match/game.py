@@ -212,6 +212,12 @@ class Game(Position):
     def __repr__(self) -> str:
         return f"<Game {self._rules.name}, round {self.round + 1} of {self._rules.rounds}, {self.phase}>"
 
+    def _repr_html_(self) -> str:
+        """Draw the game in Jupyter with every hand, to be stepped through."""
+        from .showing import game_as_html  # which builds on Game
+
+        return game_as_html(self)
+
 
 def load_with_seating(path: StrPath) -> tuple[Game, records.Seating | None]:
     """Open a file as `Game.load` does, and also return who played, if it says."""

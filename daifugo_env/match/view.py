@@ -234,6 +234,12 @@ class View(Position):
     def __repr__(self) -> str:
         return f"<View of seat {self._seat}: {' '.join(map(str, self.hand))}>"
 
+    def _repr_html_(self) -> str:
+        """Draw the table in Jupyter, as this seat sees it."""
+        from .showing import view_as_html  # which builds on View
+
+        return view_as_html(self)
+
 
 class GuessingView(View):
     """A view at a UECda server, which does not mark tribute. So a receiver's `tribute` is only a guess."""

@@ -17,8 +17,9 @@ from ..arena.reports.files import (
     identity_from_dict,
     replies_from_dict,
 )
+from ..arena.reports.showing import summary_as_html
 from ..arena.reports.spreadsheets import csv_row, csv_text, replies_columns, write_csv
-from ..arena.reports.text import print_report, reply_lines
+from ..arena.reports.text import Summary, print_summary, reply_lines
 from ..formats import PUZZLE_RESULTS, Data
 from .results import Answer, PuzzleComparison, PuzzleResult, PuzzleScore, Source
 from .sets import KINDS
@@ -26,6 +27,15 @@ from .sets import KINDS
 
 def print_result(result: PuzzleResult) -> None:
     """Print a score or a comparison, in all and by kind, beside `random`'s exact loss on those puzzles."""
+    print_summary(_summary_of(result))
+
+
+def result_as_html(result: PuzzleResult) -> str:
+    """Return a score or a comparison as HTML for a notebook, with no local folder."""
+    return summary_as_html(_summary_of(_without_local_paths(result)))
+
+
+def _summary_of(result: PuzzleResult) -> Summary:
     first = result.scores[0]
     title = " minus ".join(each.bot.name for each in result.scores)
     answered = min(len(each.answers) for each in result.scores)
@@ -44,7 +54,7 @@ def print_result(result: PuzzleResult) -> None:
         sections = [_rows(result)]
     lines += reply_lines((each.bot.name, each.replies) for each in result.scores)
     header = ["Kind", "Puzzles", "Points lost", "By random", "Best moves"]
-    print_report(f"{title} on the puzzles {first.puzzles.name}", subtitle, lines, [[header], *sections])
+    return Summary(f"{title} on the puzzles {first.puzzles.name}", subtitle, lines, [[[header], *sections]])
 
 
 def _rows(score: PuzzleScore) -> list[list[str]]:
@@ -152,6 +162,10 @@ def _answer_from_dict(data: dict[str, Any], largest_loss: float) -> Answer:
 def _prepared_for(result: PuzzleResult, path: StrPath) -> PuzzleResult:
     """Return the result with no local folder. Raise ValueError if saving it would replace an input."""
     check_not_an_input(path, {file for each in result.scores for file in each.inputs})
+    return _without_local_paths(result)
+
+
+def _without_local_paths(result: PuzzleResult) -> PuzzleResult:
     names = short_names([each.bot.name for each in result.scores])
     scores = tuple(
         replace(each, bot=replace(each.bot, name=name))

@@ -3,7 +3,7 @@
 import statistics
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -42,8 +42,17 @@ def mean_of(values: Sequence[float], least: float, most: float, matches: int = 1
     return estimate(Measured(np.array(values, np.float64), least, most, matches))
 
 
+class _Shown:
+    """A result that shows itself in Jupyter."""
+
+    def _repr_html_(self: Any) -> str:
+        from .reports import result_as_html  # which builds on the results
+
+        return result_as_html(self)
+
+
 @dataclass(frozen=True)
-class PuzzleScore:
+class PuzzleScore(_Shown):
     bot: Identity
     puzzles: Source
     seed: int
@@ -80,7 +89,7 @@ class PuzzleScore:
 
 
 @dataclass(frozen=True)
-class PuzzleComparison:
+class PuzzleComparison(_Shown):
     """Two bots' scores on the same set."""
 
     scores: tuple[PuzzleScore, ...]

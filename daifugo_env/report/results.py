@@ -10,6 +10,7 @@ from .._support.files import StrPath, write_atomically
 from .._support.outputs import check_not_an_input
 from ..arena.estimates import Estimate, Samples
 from ..core.moves import Move
+from ..markup.elements import as_html
 from ..puzzles import Puzzle, PuzzleScore
 from ..puzzles.results import mean_of
 from .mistakes import NAMED, UNNAMED, Kind, Mistake
@@ -85,6 +86,11 @@ class Report:
 
         check_not_an_input(path, self.score.inputs)
         write_atomically(path, document(self).encode())
+
+    def _repr_html_(self) -> str:
+        from .page import draw_report  # which builds on Report
+
+        return as_html(draw_report(self))
 
     def __repr__(self) -> str:
         return f"<Report on {self.name}: loses {self.score.loss:.3f} points a decision>"

@@ -120,6 +120,10 @@ def test_the_page_has_every_part_and_needs_nothing_else(easy):
     assert set() < links <= {f"#{value}" for name, value in page.attributes if name == "id"}
 
 
+def test_a_notebook_shows_the_same_page(easy):
+    assert easy._repr_html_() in document(easy)
+
+
 def test_a_name_stays_text():
     name = "</title><script>alert(1)</script> &amp; 7H"
     page = Page(document(make_report("easy", STANDARD, count=20, name=name)))

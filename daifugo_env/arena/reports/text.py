@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from rich import box
 from rich.console import Console
@@ -29,8 +30,22 @@ MOST_ROWS_OF_ROUNDS = 10  # A longer match is shown in stretches.
 MOST_COLUMNS = 4  # of figures, which fit in 80 characters
 
 
+class Summary(NamedTuple):
+    """All that is told of a result, in a terminal or a notebook."""
+
+    title: str
+    subtitle: str
+    lines: list[str]
+    tables: list[Sections]
+
+
 def print_result(result: AnyResult) -> None:
     """Print any kind of result as tables, with its 95% intervals."""
+    print_summary(summary_of(result))
+
+
+def summary_of(result: AnyResult) -> Summary:
+    """Return any kind of result as lines and tables of text."""
     match result:
         case ArenaResult():
             summary, sections = _arena(result)
@@ -53,10 +68,10 @@ def print_result(result: AnyResult) -> None:
             tables += _by_opponent_and_round(result)
         else:
             lines.append(f"This is from an older file: {NO_MEETINGS}.")
-    print_report(heading(result), conditions(result), lines, *tables)
+    return Summary(heading(result), conditions(result), lines, tables)
 
 
-def print_report(title: str, subtitle: str, lines: Iterable[str], *tables: Sections) -> None:
+def print_summary(summary: Summary) -> None:
     """Print a heading, some lines and some tables, in whatever characters the terminal has."""
     console = Console(markup=False, emoji=False, highlight=False)  # A bot's name may hold [brackets].
     if not console.is_terminal:
@@ -67,11 +82,11 @@ def print_report(title: str, subtitle: str, lines: Iterable[str], *tables: Secti
         text = printable(text).replace("±", "+/-" if console.encoding == "ascii" else "±")
         return text.encode(console.encoding, "backslashreplace").decode(console.encoding)
 
-    console.print(shown(title), style="bold")
-    console.print(shown(subtitle), end="\n\n")
-    for line in lines:
+    console.print(shown(summary.title), style="bold")
+    console.print(shown(summary.subtitle), end="\n\n")
+    for line in summary.lines:
         console.print(shown(line))
-    for sections in tables:
+    for sections in summary.tables:
         console.print(_table([[list(map(shown, row)) for row in rows] for rows in sections]))
 
 
