@@ -76,6 +76,7 @@ def _controls(last: int) -> Element:
         tag("button", "←", onclick=step.format("stepDown"), aria_label="Previous move"),
         tag("input", type="range", min="0", max=str(last), value=str(last), oninput=show, aria_label="Move"),
         tag("button", "→", onclick=step.format("stepUp"), aria_label="Next move"),
+        data_lm_suppress_shortcuts="true",  # Otherwise JupyterLab takes the arrow keys for itself.
     )
 
 

@@ -164,6 +164,7 @@ class Run:
         columns = (label, BarColumn(), MofNCompleteColumn(), TimeRemainingColumn())
         with Progress(*columns, console=console, disable=not self.progress, redirect_stdout=False) as bar:
             yield partial(bar.advance, bar.add_task("", total=total))
+            bar.refresh()  # In Jupyter, Rich would leave the bar where it last drew it.
 
     def save_transcript(self, stem: str, transcript: Transcript) -> None:
         if self.folder and transcript:
