@@ -88,12 +88,8 @@ def _table_lines(position: Position, names: Sequence[str]) -> Iterator[str]:
         facts = [counted(position.hand_sizes[seat], "card"), counted(position.scores[seat], "point")]
         if state.titles[seat] != NO_PLACE:
             facts.append(f"the {rules.titles[state.titles[seat]]} in the previous round")
-        if (place := position.places[seat]) is not None:
-            facts.append(f"finished in place {place + 1}")
-        elif not position.in_round[seat]:
-            facts.append("dethroned")
-        elif position.passed[seat]:
-            facts.append("out of this trick")
+        if absence := why_not_playing(position, seat):
+            facts.append(absence)
         yield f"{name}: {', '.join(facts)}."
     if position.turn is None:
         yield "The match is over."
@@ -104,6 +100,15 @@ def _table_lines(position: Position, names: Sequence[str]) -> Iterator[str]:
     owner = position.pile_owner
     yield "Pile: empty" if owner is None else f"Pile: {position.pile}, played by {names[owner]}"
     yield f"To move: {names[position.turn]}, to {movers_task(position, names)}."
+
+
+def why_not_playing(position: Position, seat: int) -> str:
+    """Say why a seat has no part in this trick. Returns "" if it has one."""
+    if (place := position.places[seat]) is not None:
+        return f"finished in place {place + 1}"
+    if not position.in_round[seat]:
+        return "dethroned"
+    return "out of this trick" if position.passed[seat] else ""
 
 
 def movers_task(position: Position, names: Sequence[str]) -> str:

@@ -9,7 +9,7 @@ from ..engine.knowledge import unseen_by
 from ..engine.state import fields_of
 from ..markup.cards import STAR, backs, draw_move, faces, rank_label, with_suits
 from ..markup.elements import for_notebook, tag
-from .describing import counted, flags_in_force, movers_task
+from .describing import counted, flags_in_force, movers_task, why_not_playing
 from .game import Game
 from .position import Position
 from .recounting import recount_round
@@ -76,7 +76,9 @@ def _controls(last: int) -> Element:
         tag("button", "←", onclick=step.format("stepDown"), aria_label="Previous move"),
         tag("input", type="range", min="0", max=str(last), value=str(last), oninput=show, aria_label="Move"),
         tag("button", "→", onclick=step.format("stepUp"), aria_label="Next move"),
-        data_lm_suppress_shortcuts="true",  # Otherwise JupyterLab takes the arrow keys for itself.
+        # Without these two, JupyterLab takes the arrow keys and the focus for itself.
+        data_lm_suppress_shortcuts="true",
+        onkeydown="event.stopPropagation()",
     )
 
 
@@ -105,12 +107,8 @@ def _seat(position: Position, seat: int, names: Sequence[str], hand: Element | N
     label = tag("", tag("b", names[seat].capitalize()), tag("small", ", ".join(filter(None, standing))))
     size = position.hand_sizes[seat]
     facts = [counted(size, "card")] if size and hand is None else []
-    if (place := position.places[seat]) is not None:
-        facts.append(f"finished in place {place + 1}")
-    elif not position.in_round[seat]:
-        facts.append("dethroned")
-    elif position.passed[seat]:
-        facts.append("passed")
+    if absence := why_not_playing(position, seat):
+        facts.append(absence)
     classes = ".mover" * (seat == position.turn) + ".wide" * (hand is not None)
     cards = backs(size) if hand is None else hand
     return tag(
