@@ -8,7 +8,7 @@ import pytest
 
 TRAINING = Path(__file__).parents[2] / "training"
 PARTS = ("arena", "bots", "bots.modules", "datasets", "envs", "envs.sb3", "learn", "spiel", "table", "uecda")
-PARTS += ("puzzles", "text")
+PARTS += ("puzzles", "report", "text")
 PUBLIC = {"daifugo_env", *(f"daifugo_env.{part}" for part in PARTS)}
 
 
