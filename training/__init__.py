@@ -3,12 +3,15 @@
 import sys
 from types import TracebackType
 
-_EXTRA, _EXAMPLES = '".[train]"', "-r training/examples/requirements.txt"
+_EXTRA = '".[train]"'
+_EXAMPLES = "-r training/examples/requirements.txt"
+_TRL = "trl==1.20.0 transformers==5.27.1"
 _INSTALLS = dict.fromkeys(("torch", "tensorboard", "matplotlib"), _EXTRA)
 _INSTALLS |= dict.fromkeys(
     ("sb3_contrib", "stable_baselines3", "tianshou", "torchrl", "tensordict"), _EXAMPLES
 )
-_INSTALLS |= {"minari": '".[dataset]"', "datasets": "trl", "trl": "trl"}
+_INSTALLS |= dict.fromkeys(("datasets", "transformers", "trl"), _TRL)
+_INSTALLS["minari"] = '".[dataset]"'
 _usual_hook = sys.excepthook
 
 

@@ -6,10 +6,10 @@ Run `python -m training.examples.grpo`. The model is scored on held-out puzzles 
 import math
 import os
 import random
+import sys
 from collections.abc import Sequence
 from pathlib import Path
 from statistics import NormalDist
-from typing import Any
 
 import torch
 import tyro
@@ -26,11 +26,10 @@ from daifugo_env.puzzles import (
 )
 from daifugo_env.text import TextBot, prompt, read_reply
 
-from .language_model import LanguageModel, Messages
+from .language_model import Messages
 
 ILLEGAL = 0.5  # points below the worst legal move
 REPLIES_SHOWN = 4  # for one puzzle of the supervised stage, at most
-GRPO_RATE = 3e-5
 
 
 def reward(puzzle: Puzzle, reply: str) -> float:
@@ -41,15 +40,24 @@ def reward(puzzle: Puzzle, reply: str) -> float:
         return min(puzzle.points.values()) - ILLEGAL
 
 
-def training_puzzles(puzzles: Sequence[Puzzle], held_out: int) -> list[Puzzle]:
-    """Return the puzzles to train on, when the first `held_out` are kept for scoring.
+def split(puzzles: Sequence[Puzzle], held_out: float) -> tuple[int, list[Puzzle]]:
+    """Return how many of the first puzzles are kept for scoring, and the puzzles to train on.
 
     Small rules repeat their positions, so a puzzle with the hand and the pile of a held-out one is left out.
     So is one whose moves are all as good as the best, since it has no choice to teach.
+
+    Raises:
+        ValueError: If `held_out` is no share, or leaves no puzzle to train on.
     """
-    kept_back = {(each.view.hand, each.view.pile) for each in puzzles[:held_out]}
-    unseen = [each for each in puzzles[held_out:] if (each.view.hand, each.view.pile) not in kept_back]
-    return [each for each in unseen if not all(map(each.is_best, each.points))]
+    if not 0 < held_out < 1:
+        raise ValueError(f"--held-out is a share between 0 and 1, not {held_out}")
+    scored = max(round(held_out * len(puzzles)), 1)
+    kept_back = {(each.view.hand, each.view.pile) for each in puzzles[:scored]}
+    unseen = [each for each in puzzles[scored:] if (each.view.hand, each.view.pile) not in kept_back]
+    lessons = [each for each in unseen if not all(map(each.is_best, each.points))]
+    if not lessons:
+        raise ValueError("there is no puzzle left to train on; make more, or lower --held-out")
+    return scored, lessons
 
 
 def example_of(puzzle: Puzzle, rng: random.Random) -> tuple[Messages, list[str]]:
@@ -82,58 +90,6 @@ def score_stage(stage: str, bot: TextBot, puzzles: PuzzleSet, held_out: int, out
     return score
 
 
-def load_model(name: str, max_tokens: int) -> LanguageModel:
-    """Load a model in float32, on the GPU if there is one."""
-    from transformers import AutoModelForCausalLM, AutoTokenizer
-
-    device = "cuda" if torch.cuda.is_available() else "cpu"
-    network = AutoModelForCausalLM.from_pretrained(name, dtype=torch.float32, device_map=device)
-    return LanguageModel(network, AutoTokenizer.from_pretrained(name), max_tokens)
-
-
-def reinforce(
-    writer: LanguageModel, puzzles: Sequence[Puzzle], steps: int, generations: int, out: Path, seed: int
-) -> None:
-    """Run GRPO with a move's points as its reward, and save the model in `out`."""
-    from datasets import Dataset
-    from trl import GRPOConfig
-
-    from .grpo_trainer import SharedPromptTrainer
-
-    def points(completions: list[Messages], number: list[int], **_: Any) -> list[float]:
-        return [
-            reward(puzzles[each], reply[-1]["content"])
-            for each, reply in zip(number, completions, strict=True)
-        ]
-
-    settings = GRPOConfig(
-        str(out),
-        max_steps=steps,
-        num_generations=generations,
-        per_device_train_batch_size=generations,  # so a step has one prompt
-        max_completion_length=writer.max_tokens,
-        learning_rate=GRPO_RATE,
-        scale_rewards="none",  # so that a blunder counts for more than a near tie
-        bf16=False,
-        activation_checkpointing=False,  # which would turn off the cache that holds the prompt
-        use_cpu=writer.network.device.type == "cpu",
-        logging_steps=10,
-        save_total_limit=1,
-        report_to="none",
-        seed=seed,
-    )
-    rows = [
-        {"prompt": prompt(each.view, puzzle=True), "number": number} for number, each in enumerate(puzzles)
-    ]
-    trainer = SharedPromptTrainer(
-        writer, reward_funcs=points, args=settings, train_dataset=Dataset.from_list(rows)
-    )
-    trainer.train()
-    trainer.save_model()
-    writer.network.eval()
-    writer.forget()
-
-
 def main(
     puzzles: Path,
     /,
@@ -159,15 +115,30 @@ def main(
         held_out: The share of the puzzles, from the file's start, that is scored and never trained on.
         seed: For the examples, the puzzles' order and the replies.
     """
-    graded = load_puzzles(puzzles)
-    scored = math.ceil(held_out * len(graded))
-    lessons = training_puzzles(graded, scored)
+    for flag, value, least in (
+        ("--examples", examples, 0),
+        ("--steps", steps, 1),
+        ("--generations", generations, 2),
+        ("--max-tokens", max_tokens, 1),
+    ):
+        if value < least:
+            sys.exit(f"grpo: {flag} must be at least {least}, not {value}")
+    try:
+        graded = load_puzzles(puzzles)
+        scored, lessons = split(graded, held_out)
+        out.mkdir(parents=True, exist_ok=True)
+    except (OSError, ValueError) as error:
+        sys.exit(f"grpo: {error}")
     print(f"{len(lessons)} puzzles to train on, and {scored} held out", flush=True)
 
     os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"  # TRL reports each run unless this is set before its import.
-    writer = load_model(model, max_tokens)
+    from .grpo_trainer import load_model, reinforce
+
+    try:
+        writer = load_model(model, max_tokens)
+    except (OSError, ValueError) as error:
+        sys.exit(f"grpo: {model} could not be loaded: {error}")
     bot = TextBot(writer.complete, retries=0)
-    out.mkdir(parents=True, exist_ok=True)
     torch.manual_seed(seed)
     rng = random.Random(seed)
 
@@ -175,7 +146,7 @@ def main(
     if examples:
         writer.imitate([example_of(each, rng) for each in rng.choices(lessons, k=examples)])
         before = score_stage("supervised", bot, graded, scored, out)
-    reinforce(writer, lessons, steps, generations, out, seed)
+    reinforce(writer, lessons, reward, steps=steps, generations=generations, out=out, seed=seed)
     after = score_stage("grpo", bot, graded, scored, out)
     print(f"GRPO changed the loss by {PuzzleComparison((after, before)).difference}")
 
