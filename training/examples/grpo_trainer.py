@@ -80,6 +80,7 @@ def reinforce(
         scale_rewards="none",  # so that a blunder counts for more than a near tie
         bf16=False,
         activation_checkpointing=False,  # which would turn off the cache that holds the prompt
+        use_cache=True,  # The saved model would otherwise have it turned off.
         use_cpu=writer.network.device.type == "cpu",
         logging_steps=10,
         save_total_limit=1,
