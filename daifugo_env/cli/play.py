@@ -61,6 +61,11 @@ class PlayFlags(RuleFlags):
     """Where the matches and the settings are kept, in place of the platform's data folder."""
 
     @property
+    def trusted(self) -> list[str]:
+        """The bots that the person has just named, as a match keeps them. Their code runs unasked."""
+        return [with_absolute_path(name) for name in self.opponents]
+
+    @property
     def sets_up_a_match(self) -> bool:
         return bool(
             usual_spelling(self.rules) != "last"
@@ -126,7 +131,7 @@ def main(argv: list[str]) -> None:
         changes = flags.changes_to(settings)
         with folder.locked(), speaking(changes["language"]), closing(Library(folder)) as library:
             settings.update(**changes)
-            play_in_terminal(library, settings, flags.seed, flags.opponents, set_up=flags.sets_up_a_match)
+            play_in_terminal(library, settings, flags.seed, flags.trusted, set_up=flags.sets_up_a_match)
     else:
         _play_in_window(flags)
 
@@ -150,4 +155,4 @@ def _play_in_window(flags: PlayFlags) -> None:
     with folder.locked(), speaking(changes["language"]):
         settings.update(**changes)
         with closing(Library(folder)) as library, closing(Window(settings)) as window:
-            App(window, library, flags.seed, flags.opponents).run(warnings, set_up=flags.sets_up_a_match)
+            App(window, library, flags.seed, flags.trusted).run(warnings, set_up=flags.sets_up_a_match)
