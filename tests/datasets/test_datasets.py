@@ -69,6 +69,8 @@ def test_an_episode_is_what_the_recovered_environment_gives(options):
     assert single.observation_space == dataset.observation_space
     first, info = single.reset(options={"game": game.at(0)})
     seen, rewards, terminations, truncations, infos = zip(*map(single.step, episode.actions), strict=True)
+    for each in (info, *infos):
+        del each["opponent_ids"]  # The metadata names the players instead.
     for stored, steps in ((episode.observations, [first, *seen]), (episode.infos, [info, *infos])):
         stacked = (
             {name: [step[name] for step in steps] for name in steps[0]} if isinstance(stored, dict) else steps

@@ -24,6 +24,7 @@ from daifugo_env.cli import main
 from daifugo_env.learn import Settings, checkpoint, loop, train
 from daifugo_env.learn.networks import frozen
 from daifugo_env.learn.opponents import points_above_level
+from daifugo_env.table import TableClosed
 from tests.learn import networks
 
 pytestmark = pytest.mark.usefixtures("quick_scores")
@@ -231,18 +232,27 @@ def test_the_tutorial_takes_the_example_to_a_score_and_a_seat(tmp_path, monkeypa
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(sys, "path", sys.path.copy())
     monkeypatch.setattr(loop, "save_onnx", save_onnx)
-    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
+    at_the_table = ["--text", "--folder", str(tmp_path / "table")]
     shorter = {
         "train": ["--decisions", "1", "--games", "8"],
         "benchmark": ["--deals", "2", "--track", "standard"],
-        "play": ["--text", "--seed", "1"],
     }
-    for command in re.findall(r"^daifugo (.*)", section, re.MULTILINE):
-        monkeypatch.setattr(sys, "stdin", io.StringIO("quit\n"))
-        words = shlex.split(command)
-        assert main([*words, *shorter[words[0]]]) == 0
+
+    def sit_down(words, typed):
+        monkeypatch.setattr(sys, "stdin", io.StringIO(typed))
+        with pytest.raises(TableClosed):
+            main([*words, *at_the_table])
+        return capsys.readouterr().out
+
+    for words in map(shlex.split, re.findall(r"^daifugo (.*)", section, re.MULTILINE)):
+        if words[0] != "play":
+            assert main([*words, *shorter[words[0]]]) == 0
+            continue
+        shutil.rmtree(tmp_path / "table", ignore_errors=True)
+        assert "runs Python code" not in " ".join(sit_down(words, "").split())
+        # The match that it saved is only a file, so that does ask before it runs a class.
+        assert ("Run it?" in sit_down(["play"], "y\n")) == ("@" in words[-1])
     del sys.modules["my_network"]
-    assert "standard track" in capsys.readouterr().out
     saved = json.loads((tmp_path / "recurrent.json").read_text())
     assert hashlib.sha256((tmp_path / "runs/recurrent/policy.safetensors").read_bytes()).hexdigest() in str(
         saved

@@ -189,7 +189,7 @@ def test_ids_are_0_without_a_pool_and_minus_1_without_a_seat():
     assert many.reset()[1]["opponent_ids"].tolist() == [[0, -1, -1, -1], [0, 0, 0, 0]]
     text = gymnasium.make(TEXT, rules=RULES, opponents=["heuristic", {"easy": 0, "heuristic": 1}])
     for info in text.reset(seed=0)[1], text.step("no move")[-1]:
-        assert info["opponent_ids"].tolist() == [0, 1, -1, -1]
+        assert info["opponent_ids"] == (0, 1, -1, -1)
 
 
 def test_a_member_of_weight_0_changes_the_ids_and_nothing_else():

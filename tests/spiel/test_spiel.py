@@ -16,7 +16,6 @@ from open_spiel.python.algorithms import generate_playthrough, get_all_states
 
 from daifugo_env import Game, Rules, load_bot, spiel
 from daifugo_env.arena import exploitability
-from daifugo_env.spiel.nodes import _drawn_game
 from tests.match.enumeration import misfit, past_of, true_weights
 from training.examples import spiel_cfr, spiel_ismcts
 
@@ -177,7 +176,7 @@ def test_a_receiver_under_uecda_s_rules_knows_its_tribute():
 
     hands = ["7S 8S 9S TS JS", "6H", "5D", "QC", "3H KH 2H"]
     game = Game.from_hands("uecda", hands, leader=0, previous=range(5), exchange=True)
-    samples = [last_hand(_drawn_game(game.view(0), seed)) for seed in range(200)]
+    samples = [last_hand(game.view(0).sample_game(seed)) for seed in range(200)]
     assert misfit(samples, true_weights(game, 0), last_hand) < 4
 
 
