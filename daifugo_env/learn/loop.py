@@ -25,7 +25,6 @@ from .distributed import Processes
 from .learner import Learner, check_not_diverged
 from .networks import frozen, initial_weights
 from .opponents import Opponents, points_above_level
-from .playouts import PairedPlayouts
 from .ppo import PPO
 from .report import Report
 from .rollout import SelfPlay
@@ -91,7 +90,7 @@ class Run:
         self.opponents = Opponents(settings, tensors, seed)
         Entrant(settings.yardstick).spawn(seed, settings.rule_sets())  # so that a bad one is refused at once
         self.games = SelfPlay(self.learner, self.opponents, seed, tensors)
-        self.method = method_for(self.games, tensors)
+        self.method = PPO(self.games)
         if not settings.resume:
             processes.broadcast(lambda: _begin(self.learner, stack))
 
@@ -153,17 +152,11 @@ class Run:
             points = points_above_level(bot, settings.yardstick, settings.rule_sets(), settings.seed)
             progress.curve.append([progress.core_seconds / 60, progress.decisions, points])
         tensors |= self.opponents.past_tensors()
-        tensors |= self.method.tensors()
         if settings.decisions and progress.spent(settings) < 1:
             for games in self.processes.gather(self.games.tensors()):
                 tensors |= games
         if self.processes.is_main:
             checkpoint.save(settings, progress, tensors)
-
-
-def method_for(games: SelfPlay, saved: Tensors) -> PPO | PairedPlayouts:
-    """Return what makes minibatches from the games, as the settings choose."""
-    return PPO(games) if games.settings.method == "ppo" else PairedPlayouts(games, saved)
 
 
 def _start_or_resume(settings: Settings, stack: ExitStack) -> tuple[checkpoint.Kept, Progress, Tensors]:

@@ -8,13 +8,12 @@ from torch import Tensor
 
 from .._support.arrays import Floats, Ints
 from ..batch.step import Step
-from ..bots.networks.layers import Tensors
 from ..bots.networks.modules import segment_log_softmax
 from ..bots.networks.protocol import Samples
 from ..core.rules import MAX_PLAYERS
 from ..encoding.observation import OBSERVATION_SLICES
 from .learner import Learner, check_not_diverged
-from .rollout import SelfPlay, Turn, valued
+from .rollout import SelfPlay, Turn
 
 SEATS = np.arange(MAX_PLAYERS)
 
@@ -99,10 +98,6 @@ class PPO:
             minibatches.append(PPOMinibatch(turn.inputs.observation, state, returns, *sampled))
         return minibatches
 
-    def tensors(self) -> Tensors:
-        """Return what a checkpoint must keep beside the networks, which for PPO is nothing."""
-        return {}
-
     def check_networks(self) -> None:
         """Check that both networks still give sound numbers, before they replace the last good ones."""
         self.games.evaluate()
@@ -117,7 +112,10 @@ class PPO:
     def _rewards(self, step: Step) -> Floats:
         """Return what each of the five seats got for the last move, by `settings.place_values`."""
         even = np.pad(step.rewards, ((0, 0), (0, MAX_PLAYERS - step.rewards.shape[1])))
-        return valued(even, self.settings.place_values) * even.any(axis=1, keepdims=True)
+        values = self.settings.place_values
+        # The env's own rewards fall evenly from +1 to −1.
+        rewards = np.interp(-even, np.linspace(-1, 1, len(values)), values).astype(np.float32)
+        return rewards * even.any(axis=1, keepdims=True)
 
     def _priority_sample(self, turn: Turn, advantage: Floats) -> tuple[Samples, Tensor]:
         """Return the decisions that the policy learns from, and the log-probabilities of their moves.
@@ -137,7 +135,7 @@ class PPO:
         games = np.sort(ranked[:keep])
         threshold = priority[ranked[keep]] if keep < count else 0
         weight = np.maximum(threshold / importance[games], 1) * turn.learns[games] / count
-        samples, _ = self.games.samples(turn, games, advantage[games], weight)
+        samples = self.games.samples(turn, games, advantage[games], weight)
         return samples, self.learner.on_device(log_probability[games])
 
     def _values_now(self) -> Floats:

@@ -86,13 +86,14 @@ class SelfPlay:
         check_not_diverged(log_probabilities)
         return inputs, log_probabilities.numpy()
 
-    def samples(self, turn: Turn, games: Ints, advantage: Floats, weight: Floats) -> tuple[Samples, Ints]:
-        """Return the decisions of some games, in rising order, and their moves' indexes among the turn's."""
-        owners, on_device = turn.step.owners, self.learner.on_device
+    def samples(self, turn: Turn, games: Ints, advantage: Floats, weight: Floats) -> Samples:
+        """Return the turn's decisions in some games, which must be in rising order."""
+        owners = turn.step.owners
+        on_device = self.learner.on_device
         moves = np.flatnonzero(np.isin(owners, games, kind="table"))
         rows = on_device(games)
         history = turn.inputs.history
-        samples = Samples(
+        return Samples(
             observation=turn.inputs.observation.index_select(0, rows),
             history=None if history is None else history.index_select(0, rows),
             state=on_device(turn.step.state[games], self.learner.dtype),
@@ -102,7 +103,6 @@ class SelfPlay:
             advantage=on_device(advantage, torch.float32),
             weight=on_device(weight, torch.float32),
         )
-        return samples, moves
 
     def _own_moves(self, step: Step, theirs: Ints) -> Ints:
         """Sample the policy's move in every game, note the turn, and return the actions to make."""
@@ -129,8 +129,3 @@ class SelfPlay:
         keys = (self.settings.seed, self.learner.processes.rank)
         episodes = self.runner.games.episodes
         self.runner.draw(games.tolist(), lambda game: np.random.default_rng([*keys, episodes[game]]))
-
-
-def valued(rewards: Floats, place_values: tuple[float, ...]) -> Floats:
-    """Map the env's rewards, which fall evenly from +1 to −1, onto the values of the places."""
-    return np.interp(-rewards, np.linspace(-1, 1, len(place_values)), place_values).astype(np.float32)

@@ -17,12 +17,7 @@ from .rule_sets import rule_sets
 
 _ABOVE_0 = ("minutes", "checkpoint_seconds", "width", "games", "steps", "learning_rate", "clip", "threads")
 _SHARES = ("opponent_share", "gae_lambda", "policy_share", "entropy", "final_entropy")
-_AT_LEAST = {"seed": 0, "mix_seed": 0, "belief_weight": 0, "anchor": 0, "head": 2, "decisions": 1}
-# The settings that only one method reads.
-_OF_METHOD = {
-    "ppo": ("critic", "entropy", "final_entropy", "clip", "gae_lambda", "policy_share"),
-    "playouts": ("anchor",),
-}
+_AT_LEAST = {"seed": 0, "mix_seed": 0, "belief_weight": 0, "head": 2, "decisions": 1}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -50,8 +45,6 @@ class Settings:
     overwrite: bool = False
     """Replace the run in OUT."""
 
-    method: Literal["ppo", "playouts"] = "ppo"
-    """playouts improves a strong policy, by playing its rival moves out. It trains no critic."""
     network: str | None = None
     """A Torch module of your own, as module:Class, in place of the stock policy."""
     critic: str | None = None
@@ -94,8 +87,6 @@ class Settings:
     """GAE's lambda, applied at every seat's decision. There is no discount within a round."""
     policy_share: float = 0.25
     """The share of decisions that the policy learns from, drawn by priority sampling."""
-    anchor: float = 0.03
-    """For playouts: the weight of the divergence from the starting policy, at the start. It falls to 0."""
     belief_weight: float = 0.5
     """The weight of the loss for predicting who holds the unseen cards."""
 
@@ -110,7 +101,6 @@ class Settings:
         self._respell()
         self._check_numbers()
         self._check_networks()
-        self._check_method()
         if self.opponent_weights:
             if len(self.opponent_weights) != len(self.opponents):
                 raise ValueError("--opponent-weights needs one number for each of --opponents")
@@ -177,14 +167,6 @@ class Settings:
                 raise ValueError(
                     f"{flag(name)} is for the stock network, and would not change {self.network}"
                 )
-
-    def _check_method(self) -> None:
-        if self.method not in _OF_METHOD:
-            raise ValueError(f"--method must be ppo or playouts, not {self.method!r}")
-        for method, names in _OF_METHOD.items():
-            for name in names:
-                if method != self.method and getattr(self, name) != getattr(Settings, name):
-                    raise ValueError(f"{flag(name)} is for --method {method}, and would change nothing")
 
 
 def _usual_player(name: str) -> str:

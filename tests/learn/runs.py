@@ -6,9 +6,9 @@ import torch
 
 from daifugo_env.learn.distributed import Processes
 from daifugo_env.learn.learner import Learner
-from daifugo_env.learn.loop import method_for
 from daifugo_env.learn.networks import initial_weights
 from daifugo_env.learn.opponents import Opponents
+from daifugo_env.learn.ppo import PPO
 from daifugo_env.learn.rollout import SelfPlay
 
 ROOT = Path(__file__).parents[2]
@@ -24,4 +24,4 @@ def learner_and_method(settings, tensors=None):
     torch.set_num_threads(1)
     tensors = tensors or initial_weights(settings)
     learner = Learner(settings, Processes("cpu"), tensors)
-    return learner, method_for(SelfPlay(learner, Opponents(settings, tensors, 0), 0, tensors), tensors)
+    return learner, PPO(SelfPlay(learner, Opponents(settings, tensors, 0), 0, tensors))

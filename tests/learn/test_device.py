@@ -93,7 +93,6 @@ def test_the_stand_in_refuses_what_a_gpu_would(stand_in):
     "networks",
     [
         {"move_features": "plain"},
-        {"method": "playouts"},
         {"network": "tests.learn.networks:Unlike", "critic": "tests.learn.networks:SmallCritic"},
     ],
 )

@@ -1,6 +1,5 @@
 """Thousands of rounds, played out in compiled code by the reflex network."""
 
-from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -9,17 +8,15 @@ from ...._support.arrays import Floats, Ints
 from ...._support.compiling import compiled, entry
 from ...._support.intrinsics.bits import mix
 from ....core.actions import CARD_ACTIONS
-from ....core.rules import MAX_PLAYERS
 from ....engine.legal import add_legal
 from ....engine.state import NO_PLACE, State, as_state, copy_row
 from ....engine.turns import make_move
 from ....match.view import View
-from ..deals.metropolis import SWAPS, UNLIMITED, MetropolisSampler
+from ..deals.metropolis import SWAPS, MetropolisSampler
 from ..reflex.network import SHARPNESS, UNIT, Reflexes, new_scratch, score_moves
 
 SWAP_EFFORT = 5  # a swap takes about as long as this many moves
 OPEN = -1  # in a plan: the reflex network moves
-MOVER = -1  # in place of a seat: whoever is to move in each state
 
 # The temperature of an opponent of the usual sharpness, and of the seat that searches.
 TEMPERATURE, OWN_TEMPERATURE = 1.2, 0.25
@@ -80,36 +77,11 @@ def play_out(
     """
     temperatures = temperature * (SHARPNESS / reflexes.sharpness)
     temperatures[seat] = OWN_TEMPERATURE
-    return _played(starts, seat, plans[None], reflexes, _noise(temperatures), seed, limit, lines)
-
-
-def play_out_rivals(starts: Ints, actions: Ints, reflexes: Reflexes, rng: np.random.Generator) -> Ints:
-    """Return the place that each state's mover reaches after each of its own actions, by state and action.
-
-    Every seat then plays as sharply as a searching seat does, since all stand for the same network.
-    """
-    plans = np.ascontiguousarray(actions[:, :, None])
-    seed = int(rng.integers(2**63))
-    return _played(starts, MOVER, plans, reflexes, _sharp_noise(), seed, UNLIMITED, NO_LINES).places
-
-
-def _noise(temperatures: np.typing.NDArray[np.float64]) -> Ints:
-    """Return each seat's quantiles of Gumbel noise, in the reflex network's units."""
-    return (np.outer(temperatures, _GUMBEL) * UNIT**2).astype(np.int64)
-
-
-@cache
-def _sharp_noise() -> Ints:
-    return _noise(np.full(MAX_PLAYERS, OWN_TEMPERATURE))
-
-
-def _played(
-    starts: Ints, seat: int, plans: Ints, reflexes: Reflexes, noise: Ints, seed: int, limit: int, lines: Ints
-) -> Playouts:
-    """Run the compiled loop. `plans` is by deal, plan and step, or has one row for all deals."""
-    places = np.empty((len(starts), plans.shape[1]), np.int64)
+    noise = (np.outer(temperatures, _GUMBEL) * UNIT**2).astype(np.int64)
+    places = np.empty((len(starts), len(plans)), np.int64)
+    row = starts[0].copy()
     deals, made, scored = _play_out(
-        starts, starts[0].copy(), seat, plans, reflexes, noise, seed, limit, new_scratch(), places, lines
+        starts, row, seat, plans, reflexes, noise, seed, limit, new_scratch(), places, lines
     )
     return Playouts(places[:deals], made, scored)
 
@@ -146,19 +118,18 @@ def _play_out(
 ) -> tuple[int, int, int]:
     state, made, scored = as_state(row), 0, 0
     for deal in range(len(starts)):
-        for plan in range(plans.shape[1]):
+        for plan in range(len(plans)):
             copy_row(starts[deal], row)
-            judged = state.turn if seat == MOVER else seat
             state.seed, state.final_round, step = mix(seed, deal), state.round_index, 0
-            while state.places[judged] == NO_PLACE:
-                action, count = plans[deal % len(plans), plan, step] if step < plans.shape[2] else OPEN, 0
+            while state.places[seat] == NO_PLACE:
+                action, count = plans[plan, step] if step < plans.shape[1] else OPEN, 0
                 if action == OPEN:
                     action, count = sample_move(state, reflexes, scratch, noise[state.turn])
                 if deal < len(lines):
                     lines[deal, plan, step] = action
                 make_move(state, action)
                 step, scored = step + 1, scored + count
-            places[deal, plan], made = state.places[judged], made + step
+            places[deal, plan], made = state.places[seat], made + step
         if scored >= limit:
             return deal + 1, made, scored
     return len(starts), made, scored
