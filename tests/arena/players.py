@@ -3,6 +3,7 @@
 import os
 import random
 import threading
+from multiprocessing.connection import Connection
 
 import numpy as np
 
@@ -117,3 +118,14 @@ class DrawsInBatches:
 
     def act_batch(self, decisions):
         return decisions.legal[decisions.best(self.rng.random(len(decisions.legal)))]
+
+
+def stall_in_mid_result(sign):
+    """Make this worker send the first half of its result, create the file `sign`, and send no more."""
+
+    def send_half(connection, message):
+        os.write(connection.fileno(), message[: len(message) // 2])
+        sign.touch()
+        threading.Event().wait()
+
+    Connection._send = send_half

@@ -159,6 +159,18 @@ def test_a_worker_that_dies_is_reported_with_the_finished_deals():
     assert finished.places == arena(players.Eager(), "heuristic", QUICK, matches=finished.matches).places
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="its pipes carry whole messages")
+def test_a_stop_does_not_wait_for_the_rest_of_a_result_that_was_being_sent(tmp_path):
+    def tasks():
+        yield partial(players.stall_in_mid_result, tmp_path / "stalled")
+        while not (tmp_path / "stalled").exists():
+            time.sleep(0.05)
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt), workers.working(2, None) as in_order:
+        list(in_order(tasks()))
+
+
 def test_the_caller_s_bot_and_generators_are_left_as_they_were():
     bot = players.Moody()
     random.seed(1)

@@ -144,7 +144,19 @@ def _in_processes(workers: int) -> Iterator[InOrder]:
                 "a worker process died. A bot may have crashed it or used up the memory, "
                 'or the calling script lacks its `if __name__ == "__main__":` guard'
             ) from None
+        except BaseException:
+            _stop_awaiting_results(pool)
+            raise
         pool.shutdown()
+
+
+def _stop_awaiting_results(pool: ProcessPoolExecutor) -> None:
+    """Let the pool see the end of its results once the workers have gone.
+
+    A worker that is ended while it sends a result leaves half a message. The pool holds a sending end of
+    that pipe itself, so it would wait for the rest for ever, and it has no public way to close that end.
+    """
+    pool._result_queue._writer.close()  # type: ignore[attr-defined]  # noqa: SLF001
 
 
 def _start_worker(lifeline: Connection) -> None:
