@@ -76,9 +76,13 @@ class AcrossRuns(SplitByTable):
         """Return the figure in independent parts, deal by deal, and for each method its runs' scores."""
         parts = independent_parts(tables)
         factors = [sign / len(runs) for sign, runs in self._methods for _ in runs]
+        return [weighted_sum(part, factors) for part in parts], self._scores_by_method(parts)
+
+    def _scores_by_method(self, parts: Sequence[Sequence[Measured]]) -> list[Samples]:
+        """Return each method's runs' scores, from what `independent_parts` gives."""
         scores = np.sum([[points.mean for points in part] for part in parts], axis=0)
         starts = np.cumsum([len(runs) for _, runs in self._methods[:-1]], dtype=np.int64)
-        return [weighted_sum(part, factors) for part in parts], np.split(scores, starts)
+        return np.split(scores, starts)
 
 
 @dataclass(frozen=True)
@@ -123,7 +127,7 @@ class ComparedResults(AcrossRuns):
         """The score of each, on the deals that they share."""
         count = len(runs_of(self.a))
         parts = independent_parts(self._tables)
-        _, scores = self._measure(self._tables)
+        scores = self._scores_by_method(parts)
         sides = [part[:count] for part in parts], [part[count:] for part in parts]
         return tuple(map(_mean_of_runs, sides, scores))
 

@@ -182,6 +182,6 @@ class SeatedBot:
             raise BotFailure(self.name, error, view.seat) from error
 
 
-def is_ours(kind: type) -> bool:
-    """Whether a class is this package's. A subclass from elsewhere may play otherwise than its base."""
-    return kind.__module__.startswith("daifugo_env.")
+def is_ours(code: object) -> bool:
+    """Whether a class or a method is this package's. A user's subclass may play otherwise than its base."""
+    return str(getattr(code, "__module__", "")).startswith("daifugo_env.")

@@ -9,7 +9,7 @@ from collections.abc import Hashable, Iterable, Sequence
 from enum import Enum, auto
 from typing import Any, NamedTuple, TypeVar
 
-from .contract import is_asked_by_act, is_batched, is_shareable, is_stateless, watches
+from .contract import is_asked_by_act, is_batched, is_ours, is_shareable, is_stateless, watches
 from .copies import freeze
 
 Key = TypeVar("Key", bound=Hashable)
@@ -70,7 +70,7 @@ def scope_in_environment(bot: Any, is_named: bool) -> Scope:
         return Scope.ONE_SEAT if freeze(bot) else Scope.NO_COPY
     # Any other object plays itself, since self-play updates it meanwhile. Batches tell their episodes apart,
     # and this package's own `act`, of a function, a language model or a search, remembers no hand.
-    if hasattr(bot, "act_batch") or str(getattr(bot.act, "__module__", "")).startswith("daifugo_env."):
+    if hasattr(bot, "act_batch") or is_ours(bot.act):
         return Scope.EVERY_SEAT
     return Scope.NO_COPY
 

@@ -72,8 +72,12 @@ def _rows(result: AnyResult) -> Iterator[dict[str, Any]]:
         yield from _split_rows("points", arena, conditions)
 
 
+def _measure_of(result: CombinedRuns | ComparedResults) -> str:
+    return f"score {result.suite}" if result.suite else "points"
+
+
 def _combined_rows(result: CombinedRuns) -> Iterator[dict[str, Any]]:
-    measure = f"score {result.suite}" if result.suite else "points"
+    measure = _measure_of(result)
     sizes = {"runs": len(result.runs), "deals": result.deals}
     yield csv_row(measure, result.name, result.score) | sizes
     for label, points in flat_parts(result).items():
@@ -91,7 +95,7 @@ def _compared_rows(result: ComparedResults) -> Iterator[dict[str, Any]]:
         yield csv_row("probability of improvement", first, chance) | subtracted
     for label, points in flat_parts(result).items():
         yield csv_row(f"difference, {label}", first, points) | subtracted
-    measure = f"score {result.suite}" if result.suite else "points"
+    measure = _measure_of(result)
     for name, side, score in zip(result.names, (result.a, result.b), result.scores, strict=True):
         yield csv_row(measure, name, score) | {"runs": len(runs_of(side))}
 
