@@ -20,7 +20,10 @@ def rank_label(rank: int) -> str:
 def face(card: Card, raised: bool = False) -> Element:
     """Draw a card face up. A raised one stands out of its hand."""
     rank, suit = _corner(card)
-    return tag(f"span.face{_colour(card)}{'.raised' * raised}", rank, tag("br"), suit)
+    selector = f"span.face{_colour(card)}"
+    if raised:
+        selector += ".raised"
+    return tag(selector, rank, tag("br"), suit)
 
 
 def faces(cards: Iterable[Card], raised: Iterable[Card] = ()) -> Element:

@@ -139,15 +139,14 @@ def _worst(report: Report) -> Iterator[Element]:
     if not report.exhibits:
         yield tag("p", "None of its moves is clearly worse than the best.")
         return
-    has_scores = any(each.scores for each in report.exhibits)
-    yield tag(
-        "p.quiet",
+    how_to_read = (
         "The costliest few, and then the worst of each other kind. Each is drawn as the bot saw it, with the "
         "cards that it chose raised, and “you” is the bot. A move's value is the points above level that "
         f"{report.score.puzzles.judge} expects in the round, with one standard error."
-        + " The bot plays the move that it scores highest, on a scale of its own."
-        * has_scores,
     )
+    if any(each.scores for each in report.exhibits):
+        how_to_read += " The bot plays the move that it scores highest, on a scale of its own."
+    yield tag("p.quiet", how_to_read)
     yield from map(draw_exhibit, report.exhibits)
 
 

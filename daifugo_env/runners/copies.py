@@ -153,6 +153,7 @@ class _InPlaceFinder(_Pickler):
         return _PASSED_OVER
 
     def _parts_of(self, value: Any) -> Any:
+        """Return what pickle should search in place of `value`, in the form that `__reduce__` gives."""
         if isinstance(value, (np.ndarray, *_torch_types("Tensor"))):
             return _PASSED_OVER
         if isinstance(value, CellType):

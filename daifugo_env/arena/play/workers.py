@@ -24,14 +24,17 @@ WINDOWS_WORKERS = 61  # the most that a pool of processes may have there
 
 
 class InOrder:
-    """Called with tasks, it gives each with its result. Once one has failed, it begins no later one."""
+    """This runs tasks, and yields their results in order. Once one has failed, it begins no later one."""
 
     def __init__(
         self, submit: Callable[[Work], Future[Any]] | None = None, ahead: int = 1, workers: int = 0
     ) -> None:
-        """Without `submit` the tasks run here. `workers` counts our own processes, and is 0 for an executor.
+        """Set where the tasks run.
 
-        Our processes' tasks are never cancelled, since Python 3.11 then fails as it ends the pool.
+        Args:
+            submit: Hands a task to a pool. Without it, the tasks run here.
+            ahead: How many tasks are handed out before the first is waited for.
+            workers: The number of our own processes, or 0 for the caller's executor.
         """
         self._submit = submit
         self._ahead = ahead
@@ -94,12 +97,15 @@ class InOrder:
         if isinstance(future.exception(), BrokenExecutor):  # which fails all the others itself
             return
         futures = self._futures()
-        self._cancel(futures[futures.index(future) + 1 :] if future in futures else futures)
+        if future in futures:  # Otherwise it has left the queue, and all that remain came after it.
+            futures = futures[futures.index(future) + 1 :]
+        self._cancel(futures)
 
     def _cancel(self, futures: list[Future[Any]]) -> None:
-        if not self._workers:
-            for future in futures:
-                future.cancel()
+        if self._workers:  # Python 3.11 fails as it ends a pool of processes that has cancelled tasks.
+            return
+        for future in futures:
+            future.cancel()
 
 
 def _asks_a_model(task: Work) -> bool:

@@ -91,8 +91,14 @@ def _to_dict(result: AnyResult) -> dict[str, Any]:
 
 
 def _from_dict(data: dict[str, Any]) -> AnyResult:
-    if data["contest"] != "compared results":
-        return _combined_from_dict(data) if data["contest"] == "combined runs" else _contest_from_dict(data)
+    if data["contest"] == "combined runs":
+        return _combined_from_dict(data)
+    if data["contest"] == "compared results":
+        return _compared_from_dict(data)
+    return _contest_from_dict(data)
+
+
+def _compared_from_dict(data: dict[str, Any]) -> ComparedResults:
     first, second = map(checked_text, data["names"])
     a, b = (_side_from_dict(data[side]) for side in ("a", "b"))
     check_rivals(labelled_runs(a, "the first"), labelled_runs(b, "the second"))

@@ -164,7 +164,7 @@ def _bad_revolution(moves: Comparison, own: Outcome) -> Found | None:
 
 def _misses_revolution(moves: Comparison, own: Outcome) -> Found | None:
     """It leaves the order as it is, where turning it over would make less of the hand weak."""
-    is_weaker = len(own.weak) > len(moves.best.weak) < len(moves.hand.weak)
+    is_weaker = len(moves.best.weak) < min(len(own.weak), len(moves.hand.weak))
     return Found() if is_weaker and moves.alone(own, lambda move: "revolution" not in move.rules) else None
 
 
@@ -192,7 +192,7 @@ def _lost_sure_leads(moves: Comparison, own: Outcome) -> list[Cards]:
     def used(move: Outcome) -> list[Play]:
         return [play for play in moves.hand.sure if not set(play.cards).isdisjoint(move.spent)]
 
-    is_needed = len(moves.hand.sure) > len(own.sure) < len(own.plays)
+    is_needed = len(own.sure) < len(moves.hand.sure) and len(own.sure) < len(own.plays)
     if not (is_needed and moves.alone(own, used)):
         return []
     return [play.cards for play in reversed(used(own)) if play in moves.best.sure]
