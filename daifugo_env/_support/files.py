@@ -162,7 +162,7 @@ def stream_at(path: StrPath) -> StrPath | int | None:
 
 @contextmanager
 def naming(path: StrPath) -> Iterator[None]:
-    """An error names what the user asked for, and not its draft."""
+    """Make an OSError name the file that the user asked for, and not its draft."""
     try:
         yield
     except OSError as error:

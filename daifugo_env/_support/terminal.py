@@ -15,7 +15,7 @@ _STOPS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if h
 
 
 def set_up_streams() -> None:
-    """What the streams' encoding lacks is shown as an escape, and ends no command."""
+    """Make the streams show what their encoding lacks as an escape, so that it ends no command."""
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             with suppress(ValueError):  # it is closed, or has been read from
