@@ -7,7 +7,6 @@ checksum. Whatever is wrong with a file or its folder, the function is compiled 
 
 import hashlib
 import pickle
-import re
 import sys
 import tempfile
 import time
@@ -24,51 +23,79 @@ import platformdirs
 from numba.core import caching, compiler, serialize
 
 from .files import write_atomically
+from .shipped import shipped_code
+from .sources import sources_hash
 
-_PACKAGE = Path(__file__).parents[1]
-_IMPORT = re.compile(rb"^ *from (\.+|daifugo_env\.)([\w.]*) import (\w*)", re.MULTILINE)
 _TOOLS = sys.version, numba.__version__, llvmlite.__version__, np.__version__
 _UNUSED_SECONDS = 90 * 86_400
 _CHECKSUM_SIZE = hashlib.sha256().digest_size
 
 
 class DiskCache(caching.NullCache):  # type: ignore[misc]
+    """Where Numba looks for an entry's code before it compiles: in the cache, and then in what is shipped."""
+
     def __init__(self, function: Callable[..., Any]) -> None:
         self._function = function
 
     def load_overload(self, signature: Any, context: Any) -> Any:
+        """Return the function as compiled for these types of arguments, or None if it must be compiled."""
         context.refresh()
-        with suppress(OSError):
-            content = (path := self._path(signature, context)).read_bytes()
-            with suppress(OSError):
-                path.touch()  # which keeps it from being pruned
-            checksum, payload = content[:_CHECKSUM_SIZE], content[_CHECKSUM_SIZE:]
-            if checksum == hashlib.sha256(payload).digest():
-                return compiler.CompileResult._rebuild(context, *pickle.loads(payload))
-        return None
+        path = self._path(signature, context)
+        code = _read(path) if path else None
+        if code is None:
+            code = shipped_code(self._function, signature, context.codegen())
+            if code is None:
+                return None
+            if path:
+                _write(path, code)
+        return compiler.CompileResult._rebuild(context, *code)
 
     def save_overload(self, signature: Any, result: Any) -> None:
+        """Keep what has just been compiled for these types of arguments."""
         assert not result.library.has_dynamic_globals, (
             "a constant array over 1 MB would be kept as an address"
         )
-        payload = serialize.dumps(result._reduce())
-        with suppress(OSError):
-            path = self._path(signature, result.target_context)
-            write_atomically(path, hashlib.sha256(payload).digest() + payload)
-            _prune(path.parent)
+        if path := self._path(signature, result.target_context):
+            _write(path, result._reduce())
 
-    def _path(self, signature: Any, context: Any) -> Path:
-        if (folder := cache_folder()) is None:
-            raise PermissionError
-        function, options = self._function, (numba.config.OPT, numba.config.BOUNDSCHECK)
-        code = function.__module__, _digest(Path(function.__code__.co_filename)), signature
-        key = hashlib.sha256(repr((code, _TOOLS, options, context.codegen().magic_tuple())).encode())
+    def _path(self, signature: Any, context: Any) -> Path | None:
+        """Return the file for these types of arguments, or None if there is no cache."""
+        folder = cache_folder()
+        if folder is None:
+            return None
+        function = self._function
+        code = (function.__module__, sources_hash(Path(function.__code__.co_filename)), signature)
+        options = (numba.config.OPT, numba.config.BOUNDSCHECK)
+        processor = context.codegen().magic_tuple()
+        key = hashlib.sha256(repr((code, _TOOLS, options, processor)).encode())
         return folder / f"{function.__name__}-{key.hexdigest()[:24]}.nbc"
+
+
+def _read(path: Path) -> tuple[Any, ...] | None:
+    """Return the compiled code in a file, or None if the file is missing or damaged."""
+    try:
+        content = path.read_bytes()
+    except OSError:
+        return None
+    with suppress(OSError):
+        path.touch()  # which keeps it from being pruned
+    checksum = content[:_CHECKSUM_SIZE]
+    payload = content[_CHECKSUM_SIZE:]
+    if checksum != hashlib.sha256(payload).digest():
+        return None
+    return pickle.loads(payload)
+
+
+def _write(path: Path, code: tuple[Any, ...]) -> None:
+    payload = serialize.dumps(code)
+    with suppress(OSError):
+        write_atomically(path, hashlib.sha256(payload).digest() + payload)
+        _prune(path.parent)
 
 
 @cache
 def cache_folder() -> Path | None:
-    """None if it cannot be written."""
+    """Return the folder of the cache, or None if it cannot be written."""
     folder = Path(numba.config.CACHE_DIR or platformdirs.user_cache_path("daifugo-env"))
     try:
         folder.mkdir(parents=True, exist_ok=True)
@@ -85,34 +112,3 @@ def _prune(folder: Path) -> None:
         with suppress(OSError):
             if path.stat().st_mtime < time.time() - _UNUSED_SECONDS:
                 path.unlink()
-
-
-def sources(file: Path) -> set[Path]:
-    """A module, and all of this package that it imports, directly or not."""
-    found, waiting = set(), [file]
-    while waiting:
-        if (path := waiting.pop()) not in found:
-            found.add(path)
-            waiting += _imports(path)
-    return found
-
-
-@cache
-def _digest(file: Path) -> str:
-    return hashlib.sha256(b"".join(sorted(map(_source, sources(file))))).hexdigest()
-
-
-@cache
-def _source(file: Path) -> bytes:
-    return file.read_bytes()
-
-
-@cache
-def _imports(file: Path) -> list[Path]:
-    files = []
-    for start, module, name in _IMPORT.findall(_source(file)):
-        base = file.parents[len(start) - 1] if start.startswith(b".") else _PACKAGE
-        target = base.joinpath(*module.decode().split("."))
-        candidates = target / f"{name.decode()}.py", target / "__init__.py", target.with_suffix(".py")
-        files.append(next(path for path in candidates if path.is_file()))
-    return files

@@ -27,6 +27,7 @@ _OPTIONS = {
     "error_model": "numpy",  # no test for zero before each division
     "no_cfunc_wrapper": True,  # nothing calls these through a C pointer
 }
+ENTRIES: list[Any] = []  # Numba's dispatcher for each entry that has been imported
 
 
 def entry(function: Function) -> Function:
@@ -34,6 +35,7 @@ def entry(function: Function) -> Function:
     dispatcher = numba.njit(nogil=True, pipeline_class=EntryCompiler, **_OPTIONS)(function)
     if not numba.config.DISABLE_JIT:
         dispatcher._cache = DiskCache(function)  # `cache` says why Numba's own will not do
+        ENTRIES.append(dispatcher)
     return cast(Function, dispatcher)
 
 

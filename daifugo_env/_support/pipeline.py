@@ -5,6 +5,7 @@ from collections.abc import Callable
 from types import SimpleNamespace
 from typing import Any
 
+import numba
 from numba.core import codegen, compiler, compiler_machinery, ir, typed_passes, types, untyped_passes
 from numba.core.types.containers import BaseTuple, Tuple
 
@@ -28,8 +29,13 @@ class _EntryLibrary(codegen.JITCodeLibrary):  # type: ignore[misc]
         module.data_layout = self._codegen._data_layout
 
     def _optimize_final_module(self) -> None:
-        passes, builder = self._codegen._module_pass_manager()
-        passes.run(self._final_module, builder)
+        if numba.version_info.short == (0, 61):  # whose passes need no builder
+            self._codegen._module_pass_manager().run(self._final_module)
+        else:
+            passes, builder = self._codegen._module_pass_manager()
+            passes.run(self._final_module, builder)
+        # Making machine code rewrites the module for one kind of processor, so what can be shipped is this.
+        self.portable_bitcode = self._final_module.as_bitcode()
 
 
 class _CalleeLibrary(_EntryLibrary):

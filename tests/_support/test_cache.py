@@ -7,7 +7,8 @@ import grimp
 import pytest
 
 import daifugo_env
-from daifugo_env._support.cache import _prune, sources
+from daifugo_env._support.cache import _prune
+from daifugo_env._support.sources import sources
 
 PACKAGE = Path(daifugo_env.__file__).parent
 MODULE = """

@@ -12,6 +12,7 @@ import pytest
 from daifugo_env.cli import COMMANDS, main
 
 ROOT = Path(__file__).parents[2]
+NOT_SHIPPED = {"NUMBA_OPT": 1}  # a setting for which no code is shipped
 WITHOUT_EXTRA = """
 import sys
 
@@ -37,6 +38,7 @@ def test_a_wheel_adds_one_name_trains_and_plays_without_torch(tmp_path):
     )
     with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
         assert {name.split("/")[0] for name in wheel.namelist() if "dist-info" not in name} == {"daifugo_env"}
+        assert sum(name.endswith(".zip") for name in wheel.namelist()) == 2  # the compiled code
         wheel.extractall(tmp_path)
 
     def daifugo(words, prelude=""):
@@ -82,15 +84,14 @@ def test_help_compiles_nothing_and_a_first_run_says_that_it_does(tmp_path):
     assert not run.stderr
     assert not list(tmp_path.rglob("*.nbc"))
     deal = "import daifugo_env; daifugo_env.Game()"
-    assert "compiling" in python(deal, ROOT, NUMBA_CACHE_DIR=tmp_path).stderr
-    assert not python(deal, ROOT, NUMBA_CACHE_DIR=tmp_path).stderr
+    assert "compiling" in python(deal, ROOT, NUMBA_CACHE_DIR=tmp_path, **NOT_SHIPPED).stderr
+    assert not python(deal, ROOT, NUMBA_CACHE_DIR=tmp_path, **NOT_SHIPPED).stderr
 
 
 def test_it_runs_where_no_cache_can_be_written(tmp_path):
     (tmp_path / "file").touch()
-    run = python(
-        "import daifugo_env; print(daifugo_env.Game().phase)", ROOT, NUMBA_CACHE_DIR=tmp_path / "file"
-    )
+    code = "import daifugo_env; print(daifugo_env.Game().phase)"
+    run = python(code, ROOT, NUMBA_CACHE_DIR=tmp_path / "file", **NOT_SHIPPED)
     assert run.stdout == "play\n"
     assert "no folder is writable" in run.stderr
 

@@ -1,0 +1,1 @@
+"""Makes the compiled code that the package ships. `scripts/precompile` runs it under each Numba."""
