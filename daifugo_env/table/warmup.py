@@ -6,6 +6,7 @@ from functools import cache, partial
 from typing import cast
 
 from .._support.compiling import skip_notice
+from .._support.shipped import is_shipped
 from ..bots import Analyst, load_bot
 from ..bots.compiled import opening_view
 from ..core.rules import Rules
@@ -20,9 +21,10 @@ ENGINE_STEP, NETWORK_STEP, SEARCH_STEP = 1, 2, 3
 
 
 def _engine(rules: Rules) -> None:
-    """Each call that the table makes of the engine."""
+    """Make each call that the table makes of the engine."""
     game = Game(rules, seed=0)
-    view, move = game.view(game.turn or 0), game.legal_moves()[-1]
+    view = game.view(game.turn or 0)
+    move = game.legal_moves()[-1]
     view.would_foul(move)
     game.play(move)
     any_game_for(game.view(view.seat), 0)
@@ -48,6 +50,8 @@ STEPS: tuple[Callable[[Rules], None], ...] = (
 
 
 class Warmup:
+    """Goes through `STEPS` in a thread of its own, and tells how far it has come."""
+
     def __init__(self, rules: Rules) -> None:
         skip_notice()  # the table explains the wait in a player's words
         self.done = 0  # steps
@@ -56,11 +60,16 @@ class Warmup:
 
     @property
     def coach(self) -> str:
-        """The strongest bot that can answer now."""
-        return SEARCH if self.done == len(STEPS) else NETWORK
+        """The strongest bot that can answer without waiting for the compiler.
+
+        Shipped code loads in a few seconds, which is worth the wait for the search's answer.
+        """
+        if self.done == len(STEPS) or is_shipped():
+            return SEARCH
+        return NETWORK
 
     def wait(self, steps: int, seconds: float | None = None) -> bool:
-        """Whether this many steps were done in time."""
+        """Wait until this many steps are done, and return whether they were done in time."""
         with self._progress:
             return self._progress.wait_for(lambda: self.done >= steps, seconds)
 
@@ -79,7 +88,7 @@ class Warmup:
 
 
 def warm_up(rules: Rules) -> Warmup:
-    """The first call starts it. Only UECda's rules have code of their own."""
+    """Return the warm-up for these rules, which the first call starts. Only UECda's have one of their own."""
     return _started(rules.uecda)
 
 
@@ -89,6 +98,6 @@ def _started(uecda: bool) -> Warmup:
 
 
 def steps_for(bots: Iterable[str]) -> int:
-    """How many must be done before these bots can play."""
+    """Return how many steps of the warm-up must be done before these bots can play."""
     searches = any(bot.partition("-v")[0] in SEARCHING for bot in bots)
     return SEARCH_STEP if searches else NETWORK_STEP

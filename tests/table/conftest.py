@@ -45,6 +45,7 @@ def no_devices(monkeypatch):
 def no_warm_up(monkeypatch):
     """Each test compiles just what it uses."""
     monkeypatch.setattr(warmup, "STEPS", [lambda _: None] * len(warmup.STEPS))
+    monkeypatch.setattr(warmup, "is_shipped", lambda: False)  # which an edit to the sources changes
     warmup._started.cache_clear()
     warmup.warm_up(Rules()).wait(warmup.SEARCH_STEP)
 

@@ -257,6 +257,38 @@ def test_the_environments_table_has_the_review_too(clicker, bot, written):
     assert "Luck of the deal" in written
 
 
+@pytest.mark.parametrize("shipped", [True, False])
+def test_a_seated_persons_first_hint_is_the_searchs_if_its_code_is_shipped(
+    shipped, clicker, bot, analyst, monkeypatch
+):
+    def script():
+        yield from clicker.use("hint")
+        yield from clicker.wait(lambda: clicker.screen.selection)
+        assert bool(analysed) == shipped
+        loaded.set()
+        yield from clicker.use("play")
+        yield from clicker.play_on(bot, until=lambda: "standings" in clicker.controls)
+        for button in ("standings", "done"):
+            yield from clicker.use(button)
+
+    def analyse(*question):
+        analysed.append(question)
+        return usual(*question)
+
+    loaded, analysed, usual = threading.Event(), [], analyst.analyse
+    analyst.analyse = analyse
+    monkeypatch.setattr(warmup, "is_shipped", lambda: shipped)
+    monkeypatch.setattr(warmup, "STEPS", [lambda _: loaded.wait(PATIENCE)] * len(warmup.STEPS))
+    warmup._started.cache_clear()
+    clicker.script, game = script(), position(ALMOST_OVER, rounds=1)
+    aec = env(game.rules, "human", human_seat=0)
+    aec.reset(options={"game": game})
+    while (game := aec.unwrapped.game).turn is not None:
+        aec.step(bot.act(game.view(game.turn)))
+    aec.close()
+    assert loaded.is_set()
+
+
 def test_a_move_has_one_number_in_the_review_and_both_replays(tmp_path, capsys, bot):
     game = Game(Rules.preset("local", rounds=2), 1)
     while game.turn is not None:
