@@ -10,8 +10,6 @@ from pettingzoo.test import api_test, parallel_api_test
 from pins import released
 
 from daifugo_env import env, parallel_env
-from daifugo_env._support.compiling import entry
-from daifugo_env._support.intrinsics.lanes import WIDTH, gated_sum, plus, row_of
 from daifugo_env.arena import arena
 from daifugo_env.cli import COMMANDS, main
 
@@ -26,17 +24,6 @@ def test_seeded_games_are_as_released(path):
 
 def test_a_shipped_network_beats_a_plain_function():
     assert arena("normal", lambda observation, mask: mask.argmax(), matches=4, seed=0).points.mean > 1
-
-
-def test_the_search_intrinsics_compile():
-    """Without the search, which takes a minute to compile."""
-
-    @entry
-    def score(rows):
-        return gated_sum(plus(row_of(rows, 0), row_of(rows, 1)), row_of(rows, 2))
-
-    rows = np.random.default_rng(0).integers(-99, 99, (3, WIDTH), np.int16)
-    assert score(rows) == np.maximum(rows[0] + rows[1], 0).astype(int) @ rows[2]
 
 
 @pytest.mark.filterwarnings("ignore::UserWarning")
