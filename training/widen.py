@@ -14,12 +14,7 @@ from .lessons import check_not_a_bot
 
 
 def widen(
-    bot: str,
-    /,
-    out: Path,
-    width: int | None = None,
-    head: int | None = None,
-    critic_width: int | None = None,
+    bot: str, /, out: Path, width: int | None = None, head: int | None = None, critic_width: int | None = None
 ) -> None:
     """Add units to a stock policy and its critic, so that training can go on with more room.
 
