@@ -45,8 +45,11 @@ def as_slots(slots: Any) -> int:
     return as_count(slots, "menu", 2, LARGEST_MENU)
 
 
-def menu_of(legal: Ints, offsets: Ints, features: Floats, slots: int) -> Menu:
-    """Put each position's legal moves into slots. Where they do not all fit, `_priority` says which stay."""
+def menu_of(legal: Ints, offsets: Ints, features: Floats, slots: int, out: Floats | None = None) -> Menu:
+    """Put each position's legal moves into slots. Where they do not all fit, `_priority` says which stay.
+
+    The menu's `moves` are written into `out`, if it is given.
+    """
     counts = offsets[1:] - offsets[:-1]
     owners = np.repeat(np.arange(len(counts)), counts)
     left_out = np.maximum(counts - slots, 0)
@@ -58,7 +61,7 @@ def menu_of(legal: Ints, offsets: Ints, features: Floats, slots: int) -> Menu:
         shown = shown[fits]
         owners = owners[fits]
     places = (owners, _places_among(owners))  # each move's position and slot
-    moves = recycled((len(counts), slots, MOVE_SIZE), np.float32)
+    moves = recycled((len(counts), slots, MOVE_SIZE), np.float32) if out is None else out
     actions = np.full((len(counts), slots), EMPTY)
     moves.view(np.uint8).fill(0)
     moves[places] = features[shown]
