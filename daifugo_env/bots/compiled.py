@@ -9,6 +9,7 @@ import numpy as np
 
 from .._support.arrays import Flags, Floats, Ints
 from .._support.compiling import entry
+from .._support.threads import in_parts
 from ..core.actions import ALL_ACTIONS
 from ..core.moves import Move, move_of
 from ..core.rules import Rules
@@ -26,6 +27,7 @@ from .base import BatchBot, check_turn
 
 Scores = np.typing.NDArray[Any]
 MOVES_IN_CACHE = 2048  # the features of this many, with their positions, stay in a core's cache
+HEAD_START = 32  # positions that are decided in the time that another thread takes to wake
 _TURN = FIELDS["turn"].start
 
 
@@ -48,14 +50,26 @@ class CompiledBot(BatchBot):
         check_turn(view)
         return move_of(self.act_on_row(state_row(view)))
 
-    def act_where(self, decisions: Decisions, chosen: Flags) -> Ints:
+    def act_where(self, decisions: Decisions, chosen: Flags, threads: int = 1) -> Ints:
         """Return an action for each chosen position of a step that needs no checking.
 
-        This is `act_batch(decisions.select(chosen))`, without copying observations.
+        This is `act_batch(decisions.select(chosen))`, without copying observations. A move's score depends
+        on its own position alone, so the actions are the same on any number of threads.
         """
+        positions = chosen.nonzero()[0]
+        actions = np.empty(len(positions), np.int64)
+
+        def decide(first: int, stop: int) -> None:
+            up_to_last = chosen[: positions.item(stop - 1) + 1]
+            self._act_from(decisions, up_to_last, positions.item(first), actions[first:stop])
+
+        if len(positions):
+            in_parts(decide, len(positions), threads, HEAD_START)
+        return actions
+
+    def _act_from(self, decisions: Decisions, chosen: Flags, start: int, actions: Ints) -> None:
+        """Fill `actions` for the chosen positions from `start` on, as many at a time as stay in the cache."""
         scratch = _thread.scratch
-        actions = np.empty(len(chosen), np.int64)
-        start = 0
         done = 0
         while start < len(chosen):
             stop = _gather(decisions.legal, decisions.offsets, chosen, start, scratch.legal, scratch.ends)
@@ -67,7 +81,6 @@ class CompiledBot(BatchBot):
             scores = np.asarray(self.score_arrays(observations, features, legal, offsets), np.float64)
             done += _pick_best(scores, legal, offsets, actions[done:])
             start = stop
-        return actions[:done]
 
     def act_on_row(self, row: Ints) -> int:
         """Return the mover's action, from the engine's row of a match that is not over.

@@ -71,6 +71,8 @@ class OneSeatEnv(MatchEnv, gymnasium.Env[Any, Any]):
             raise ValueError("human_seat is for env(): here the learner has seat 0 and bots have the rest")
         if "flat" in changes:
             raise ValueError("flat is for env(): here only a menu or a history makes a dictionary")
+        if "threads" in changes:
+            raise ValueError("threads is for the vector env, which make_vec gives in its default mode")
         super().__init__(
             as_rules(rules, **changes),
             render_mode,

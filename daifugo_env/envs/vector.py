@@ -13,9 +13,8 @@ from gymnasium.wrappers import TimeLimit
 
 from .._support.arguments import as_count
 from .._support.arrays import Flags, Ints, OwnArrays
-from .._support.recycling import recycled
 from .._support.seeds import as_seed
-from ..batch.env import as_actions, as_rules_list
+from ..batch.env import MOST_THREADS, as_actions, as_rules_list
 from ..batch.games import Games
 from ..batch.loop import NO_MOVE, first_illegal
 from ..batch.step import Stepper
@@ -31,6 +30,7 @@ from ..runners.batch import BatchRunner
 from ..runners.contract import BotFailure, first_episode
 from ..runners.pools import as_pool
 from ..runners.seating import Lineups, Player, Weighted, bots_in, check_opponents, seat_opponents
+from .choices import masks_of, menus_of
 from .match_env import NOT_RESET, as_options, in_slot, next_seed, starting_game
 from .one_seat import DEFAULT_OPPONENT, LEARNER, OneSeatEnv, Opponents, opponents_by_seat, raise_its_error
 
@@ -48,18 +48,20 @@ def make_vector_env(
     *,
     max_episode_steps: int | None = None,
     autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
+    threads: int = 1,
     **options: Any,
 ) -> VectorEnv[Any, Any, Any]:
     """Game i plays `rules[i % len(rules)]`. Rendering, and bots that need a view, take one game at a time."""
     count, mode = as_count(num_envs, "num_envs"), AutoresetMode(autoreset_mode)
     limit = None if max_episode_steps is None else as_count(max_episode_steps, "max_episode_steps")
+    threads = as_count(threads, "threads", 1, MOST_THREADS)
     listed = as_rules_list(rules, **{name: options.pop(name) for name in DECLARATIONS if name in options})
     widest = max(listed, key=lambda each: each.num_actions)
     single = OneSeatEnv(widest, opponents, **options)
     options["num_actions"] = single.num_actions
     bots = bots_in({0: single.lineup})
     if single.render_mode is None and all(bot.batched for bot in bots):
-        return OneSeatVectorEnv(single, count, listed, opponents, limit, mode)
+        return OneSeatVectorEnv(single, count, listed, opponents, limit, mode, threads)
     _check_all_games([opponents] * count, listed)
     makers = [
         partial(_one_game, listed[game % len(listed)], opponents, limit, options) for game in range(count)
@@ -105,9 +107,13 @@ class OneSeatVectorEnv(OwnArrays, VectorEnv[Any, Any, Any]):
         opponents: Opponents,
         limit: int | None,
         mode: AutoresetMode,
+        threads: int,
     ) -> None:
         self._single, self._limit, self.autoreset_mode = single, limit, mode
-        self._observer = Stepper(rules, history=single.history, across_rounds=single.across_rounds)
+        self._threads = threads
+        self._observer = Stepper(
+            rules, history=single.history, across_rounds=single.across_rounds, threads=threads
+        )
         self._num_actions, self._slots = single.num_actions, single.menu
         size = self._observer.bytes_a_game + (
             4 * MOVE_SIZE * self._slots if self._slots else self._num_actions
@@ -129,7 +135,7 @@ class OneSeatVectorEnv(OwnArrays, VectorEnv[Any, Any, Any]):
         self._owed = np.zeros(count)
         self._steps = np.zeros(count, np.int64)
         self._forfeited, self._finished, self._round_done = np.zeros((3, count), np.bool_)
-        self._is_ready = False  # before a reset, and after a bot has failed
+        self._is_ready = False  # before a reset, and after a bot or Ctrl-C has cut a step or a reset short
 
     @property
     def rules(self) -> Rules | tuple[Rules, ...]:
@@ -160,6 +166,7 @@ class OneSeatVectorEnv(OwnArrays, VectorEnv[Any, Any, Any]):
         self._restart(chosen, seeds, start)
         self._play(chosen, np.full(len(chosen), NO_MOVE))
         observations, info = self._observe()
+        self._is_ready = True
         return observations, _only(info, flags)
 
     def step(self, actions: Any) -> tuple[Any, Any, Flags, Flags, Info]:
@@ -169,6 +176,7 @@ class OneSeatVectorEnv(OwnArrays, VectorEnv[Any, Any, Any]):
         if fresh.any() and self.autoreset_mode == AutoresetMode.DISABLED:
             raise RuntimeError(f"game {fresh.argmax()} is over: call reset() with a reset_mask")
         actions = self._checked_actions(actions, ~fresh & ~self._has_ended())
+        self._is_ready = False
         self._steps += 1
         self._restart(self._all[fresh])
         rounds = self._games.rows[:, FIELDS["round_index"].start].copy()
@@ -181,6 +189,7 @@ class OneSeatVectorEnv(OwnArrays, VectorEnv[Any, Any, Any]):
         self._finished = terminated | truncated
         finals = self._restart_at_once() if self.autoreset_mode == AutoresetMode.SAME_STEP else {}
         observations, info = self._observe()
+        self._is_ready = True
         return observations, rewards, terminated, truncated, finals | _only(info, np.ones_like(fresh))
 
     def action_masks(self) -> Flags:
@@ -287,14 +296,18 @@ class OneSeatVectorEnv(OwnArrays, VectorEnv[Any, Any, Any]):
         }
 
     def _play(self, chosen: Ints, actions: Ints) -> None:
-        self._is_ready, going = False, ~self._forfeited[chosen]
-        options = {"skip_forced": self._single.skip_forced, "by_match": self._single.scoring.by_match}
+        going = ~self._forfeited[chosen]
         try:
-            self._owed += self._runner.run(chosen[going], actions[going], **options)
+            self._owed += self._runner.run(
+                chosen[going],
+                actions[going],
+                skip_forced=self._single.skip_forced,
+                by_match=self._single.scoring.by_match,
+                threads=self._threads,
+            )
         except BotFailure as failure:
             seat = self._games.rows[failure.games[0], FIELDS["turn"].start]
             raise_its_error(failure, f"game {failure.games[0]}: the bot in seat {seat}")
-        self._is_ready = True
 
     def _has_ended(self) -> Flags:
         return self._forfeited | (self._games.rows[:, FIELDS["turn"].start] == NOBODY)
@@ -328,14 +341,13 @@ class OneSeatVectorEnv(OwnArrays, VectorEnv[Any, Any, Any]):
         seen: dict[str, Any] = {} if step.history is None else {"history": step.history}
         info: Info
         if self._slots:
-            seen["moves"], mask, self._menus, left_out = step.menu(self._slots)
+            seen["moves"], mask, menus, left_out = menus_of(step, self._slots, self._threads)
             seen["moves"][ended] = left_out[ended] = 0
-            self._menus[ended], self._menus[ended, 0] = EMPTY, PASS
+            menus[ended], menus[ended, 0] = EMPTY, PASS
+            self._menus = menus
             info = {"menu": self._menus.copy(), "left_out": left_out}
         else:
-            mask, info = recycled((len(ended), self._num_actions), np.int8), {}
-            mask.fill(0)
-            mask[step.owners, step.legal] = 1
+            mask, info = masks_of(step, self._num_actions, self._threads), {}
         mask[ended], mask[ended, PASS] = 0, 1  # samplers need one action even then
         scores, players = rows[:, FIELDS["scores"]], rows[:, RULE_FIELDS["players"].start]
         place = np.where(self._forfeited, players - 1, (scores > scores[:, [LEARNER]]).sum(axis=1))

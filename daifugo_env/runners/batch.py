@@ -6,10 +6,12 @@ from functools import partial
 
 import numpy as np
 
-from .._support.arrays import Ints, OwnArrays
+from .._support.arrays import Flags, Ints, OwnArrays
+from .._support.threads import in_parts
 from ..batch.games import Games
 from ..batch.loop import BY_MATCH, NO_MOVE, SKIP_FORCED, SKIP_OTHERS, first_illegal
 from ..batch.step import Step, Stepper
+from ..bots.compiled import HEAD_START
 from ..core.errors import IllegalMoveError
 from ..core.rules import MAX_PLAYERS
 from ..encoding.history import Tokens
@@ -21,6 +23,8 @@ from .pools import NO_SEAT, Pool, draw_seats
 from .seating import Lineups, bots_in
 
 NO_BOT = -1
+# With fewer games each, threads that play on by themselves would mostly queue for the GIL.
+GAMES_FOR_A_THREAD = 512
 
 Advance = Callable[[Ints, Ints], Step]  # gets some games, and an action for each
 OwnMoves = Callable[[Step, Ints], Ints]
@@ -32,7 +36,7 @@ def needs_log(bots: Sequence[SeatedBot]) -> bool:
 
 
 class BatchRunner(OwnArrays):
-    """A `BotFailure` from it names the `games` in which the bot was asked."""
+    """Plays the bots' turns in many games. Its `BotFailure` names the `games` in which the bot was asked."""
 
     def __init__(self, games: Games) -> None:
         self.games = games
@@ -78,7 +82,12 @@ class BatchRunner(OwnArrays):
         return indexes
 
     def play(
-        self, advance: Advance, chosen: Ints, actions: Ints, own_moves: OwnMoves | None = None
+        self,
+        advance: Advance,
+        chosen: Ints,
+        actions: Ints,
+        own_moves: OwnMoves | None = None,
+        threads: int = 1,
     ) -> Iterator[tuple[Ints, Step]]:
         """Play games turn after turn. This is the one loop of the arena, the environments and the trainer.
 
@@ -89,6 +98,7 @@ class BatchRunner(OwnArrays):
             chosen: The games to play.
             actions: The first move of each, or `NO_MOVE`.
             own_moves: Gets each step with the bots' actions, and returns them with the caller's added.
+            threads: How many threads share each turn's decisions of the compiled bots.
 
         Yields:
             The games that have just moved and their step, before anybody is asked about it.
@@ -97,7 +107,7 @@ class BatchRunner(OwnArrays):
             self._show_round_ends(chosen, actions)
             step = advance(chosen, actions)
             yield chosen, step
-            actions = self._choose(step, chosen)
+            actions = self._choose(step, chosen, threads)
             if own_moves:
                 actions = own_moves(step, actions)
             going = actions != NO_MOVE
@@ -105,11 +115,20 @@ class BatchRunner(OwnArrays):
             actions = actions[going]
 
     def run(
-        self, chosen: Ints, actions: Ints, *, skip_forced: bool = True, by_match: bool = False
+        self,
+        chosen: Ints,
+        actions: Ints,
+        *,
+        skip_forced: bool = True,
+        by_match: bool = False,
+        threads: int = 1,
     ) -> np.typing.NDArray[np.float64]:
         """Make these moves, and then the bots', until each game is over or waits for seat 0's caller.
 
         Returns seat 0's rewards, by game. With `skip_forced` the caller's forced moves are made too.
+
+        `threads` share the stepping, and the decisions of this package's compiled bots. Every other bot is
+        asked on the calling thread, about the same positions in the same order as without threads.
         """
         options = BY_MATCH if by_match else 0
         own_moves = None
@@ -119,16 +138,28 @@ class BatchRunner(OwnArrays):
         elif skip_forced:
             own_moves = _with_forced_moves
         rewards = np.zeros(len(self._seats))
-        for moved, step in self.play(self.stepping(options), chosen, actions, own_moves):
-            rewards[moved] += step.rewards[:, 0]
+
+        def play_part(start: int, stop: int, threads: int = 1) -> None:
+            advance = self.stepping(options, threads)
+            for moved, step in self.play(
+                advance, chosen[start:stop], actions[start:stop], own_moves, threads
+            ):
+                rewards[moved] += step.rewards[:, 0]
+
+        if len(chosen) >= threads * GAMES_FOR_A_THREAD and all(bot.is_compiled for bot in self.bots):
+            # No game depends on another, so each thread plays its own to the end, with a single hand-off.
+            in_parts(play_part, len(chosen), threads, HEAD_START)
+        else:
+            play_part(0, len(chosen), threads)
         return rewards
 
-    def stepping(self, options: int = 0) -> Advance:
+    def stepping(self, options: int = 0, threads: int = 1) -> Advance:
         """Return the usual way to advance the games, with as much history as any of the bots reads."""
         history = max((bot.history for bot in self.bots), default=0)
-        return partial(Stepper(self.games.rules, options, history=history).step, self.games)
+        stepper = Stepper(self.games.rules, options, history=history, threads=threads)
+        return partial(stepper.step, self.games)
 
-    def _choose(self, step: Step, chosen: Ints) -> Ints:
+    def _choose(self, step: Step, chosen: Ints, threads: int) -> Ints:
         """Return a legal action for each game in which a bot is to move, and `NO_MOVE` for the rest."""
         movers, actions = self._seats[chosen, step.seat], np.full(len(chosen), NO_MOVE)
         is_forced = step.offsets[1:] - step.offsets[:-1] == 1
@@ -138,7 +169,7 @@ class BatchRunner(OwnArrays):
                 if (forced := turns & is_forced).any():
                     actions[forced], turns = step.legal[step.offsets[:-1][forced]], turns ^ forced
                 if len(games := chosen[turns]):
-                    actions[turns] = self._ask_at_once(bot, step, turns, games)
+                    actions[turns] = self._ask_at_once(bot, threads, step, turns, games)
                 continue
             for turn in np.flatnonzero(turns).tolist():
                 with _naming(chosen[turn : turn + 1]):
@@ -161,11 +192,9 @@ class BatchRunner(OwnArrays):
     def _match_history(self, bot: SeatedBot, games: Ints, seats: Ints) -> Tokens | None:
         return self.games.match_histories(games, seats, bot.history) if bot.across_rounds else None
 
-    def _ask_at_once(
-        self, bot: SeatedBot, step: Step, turns: np.typing.NDArray[np.bool_], games: Ints
-    ) -> Ints:
+    def _ask_at_once(self, bot: SeatedBot, threads: int, step: Step, turns: Flags, games: Ints) -> Ints:
         if bot.is_compiled:  # which is legal by construction
-            return bot.bot.act_where(step, turns)
+            return bot.bot.act_where(step, turns, threads)
         with _naming(games):
             actions = bot.act_batch(step, turns, self._match_history(bot, games, step.seat[turns]))
         if (index := first_illegal(self.games.rows, games, actions)) >= 0:

@@ -118,7 +118,7 @@ class SeatedBot:
         self.across_rounds = False
         if self.batched or not self.by_act:
             self.read_inputs()
-        overrides = getattr(bot, "__dict__", {}).keys() & {"act", "act_batch", "score"}
+        overrides = getattr(bot, "__dict__", {}).keys() & {"act", "act_batch", "score", "score_arrays"}
         self.is_compiled = isinstance(bot, CompiledBot) and not overrides and is_ours(type(bot))
         for rules in dict.fromkeys(tables):
             prepare(bot, rules, name)

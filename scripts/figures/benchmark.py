@@ -31,6 +31,8 @@ LABELS = {
     "features 4096": "the same on one thread",
     "vector": "Vector env, 1,024 games against `normal-v0`",
     "menu": "The same with `menu=32`",
+    "vector on two threads": "Vector env, 4,096 games on two threads",
+    "vector 4096": "the same on one thread",
     "one seat": "One-seat env against `normal-v0`",
     "trainer": "Our trainer",
     "two trainers": "Our trainer, two processes",
@@ -50,6 +52,7 @@ ROWS = {
     "features on two threads": "features 4096",
     "vector": "holdem",
     "menu": "vector",
+    "vector on two threads": "vector 4096",
     "one seat": "holdem",
     "trainer": "maskable",
     "two trainers": "trainer",
@@ -58,6 +61,7 @@ ROWS = {
     "batch": "openspiel",
     "history": "batch",
 }
+NEW_PATHS = ("menu", "vector on two threads")  # whose options an earlier release lacks
 
 Runs = dict[str, list[float]]  # a figure from each turn
 
@@ -89,7 +93,7 @@ def measure(settings: Settings, now: Checkout, then: Checkout | None) -> tuple[R
     timers: dict[tuple[bool, str], Callable[[float], float]] = {}
     for path in PATHS:
         timers[False, path] = partial(now.rate, path)
-        if then and path != "menu":  # which no earlier release has
+        if then and path not in NEW_PATHS:
             timers[True, path] = partial(then.rate, path)
     timers |= {(False, name): partial(steps_a_second, play) for name, play in plays.items()}
     rates: tuple[Runs, Runs] = defaultdict(list), defaultdict(list)

@@ -89,6 +89,8 @@ PATHS: dict[str, Callable[[], Play]] = {
     "features 4096": lambda: play_with_features(4096),
     "features on two threads": lambda: play_with_features(4096, threads=2),
     "vector": lambda: play_vector(1024, "normal-v0"),
+    "vector 4096": lambda: play_vector(4096, "normal-v0"),
+    "vector on two threads": lambda: play_vector(4096, "normal-v0", threads=2),
     "menu": lambda: play_vector(1024, "normal-v0", menu=32),
     "one seat": lambda: play_one_seat("normal-v0"),
     "arena": play_arena,

@@ -21,6 +21,7 @@ from daifugo_env import BatchEnv, Game, IllegalMoveError, Rules
 from daifugo_env.arena import arena
 from daifugo_env.encoding.moves import MOVE_SIZE
 from daifugo_env.envs.sb3 import CompiledVecEnv, MenuPolicy, bot_from, make_vec_env
+from daifugo_env.runners.batch import BatchRunner
 
 GAMES = 3
 
@@ -60,6 +61,17 @@ def test_it_does_what_dummy_vec_env_does(options):
         assert arrays[1].dtype == expected[1].dtype
         ends += [info["TimeLimit.truncated"] for info in infos if "terminal_observation" in info]
     assert set(ends) == {False, "max_episode_steps" in options}
+
+
+def test_threads_reach_the_games_and_change_nothing(monkeypatch):
+    asked, run = [], BatchRunner.run
+    monkeypatch.setattr(
+        BatchRunner, "run", lambda *call, **how: asked.append(how["threads"]) or run(*call, **how)
+    )
+    one, two = (make_vec_env(300, seed=5, menu=4, threads=count) for count in (1, 2))
+    np.testing.assert_equal(one.reset(), two.reset())
+    np.testing.assert_equal(one.step(np.zeros(300, int)), two.step(np.zeros(300, int)))
+    assert asked == [1, 2, 1, 2]
 
 
 def test_a_seed_and_options_hold_for_one_reset():

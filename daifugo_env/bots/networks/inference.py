@@ -4,6 +4,7 @@ The policy is compiled. It skips the inputs that are 0, as most are, and it scor
 that a logit does not depend on what else is in the batch.
 """
 
+import threading
 from functools import cached_property
 from typing import Any
 
@@ -47,8 +48,7 @@ class Network:
         """Return the same as `logits`, from arrays that need no checking."""
         weights, layers, widest = self._packed
         logits = np.empty(len(features), np.float32)
-        hidden = _aligned(4 * widest).reshape(4, widest)
-        _score(weights, layers, observations, features, offsets, hidden, logits)
+        _score(weights, layers, observations, features, offsets, _scratch.rows_of(widest), logits)
         return logits
 
     def beliefs(self, observation: Floats) -> Floats:
@@ -113,6 +113,22 @@ class Network:
     def __deepcopy__(self, memo: object) -> "Network":
         """Return the network itself. It never changes, so the copies of a bot can share it."""
         return self
+
+
+class _Scratch(threading.local):
+    """A thread's room for the layers' numbers. It is kept, since aligning takes as long as scoring a move."""
+
+    def __init__(self) -> None:
+        self._by_width: dict[int, Floats] = {}
+
+    def rows_of(self, width: int) -> Floats:
+        """Return the four rows that `_score` works in."""
+        if width not in self._by_width:
+            self._by_width[width] = _aligned(4 * width).reshape(4, width)
+        return self._by_width[width]
+
+
+_scratch = _Scratch()
 
 
 def _unless_zeros(*last_inputs: Floats) -> tuple[Floats, ...]:
