@@ -24,9 +24,76 @@ from .match_env import MOST_PLAYS, NOT_RESET, RENDER_MODES, TURN, MatchEnv, stan
 _FLAT = ("observation", "moves", "history")  # the order of a flat observation's parts
 
 
-def env(rules: Rules | str = "standard", render_mode: str | None = None, **options: Any) -> "DaifugoEnv":
-    """Options are those of `DaifugoEnv`, and any field of `Rules`."""
-    return DaifugoEnv(rules, render_mode, **options)
+def env(
+    rules: Rules | str = "standard",
+    render_mode: str | None = None,
+    *,
+    human_seat: int | None = None,
+    reward: str = "round",
+    on_illegal: str = "raise",
+    version: int | None = None,
+    history: int | None = None,
+    across_rounds: bool = False,
+    flat: bool = False,
+    num_actions: int | None = None,
+    menu: int | None = None,
+    **options: Any,
+) -> "DaifugoEnv":
+    """Make the PettingZoo environment, in which the agents take turns.
+
+    An episode is a match, and the agents are "player_0", "player_1" and so on. docs/environment.md describes
+    the actions, observations and rewards.
+
+    Args:
+        rules: A preset's name, or a `Rules`.
+        render_mode: "ansi" for text, "rgb_array" for frames, "human" for a window, or None.
+        human_seat: Render only what this seat knows. In a window, a person makes its moves.
+        reward: "round" to pay at the end of each round, by its places, or "match" to pay at the end of the
+            match, by its scores.
+        on_illegal: "raise" to refuse an illegal action with an `IllegalMoveError`, or "forfeit" to warn, and
+            end the match with a penalty for the offender.
+        version: The version of the environment that the caller was written for, or None for the current one.
+        history: How many of the round's last turns to observe too, up to 1,200. None or 0 asks for none.
+        across_rounds: Whether the history runs on across the match's rounds. It needs `history`.
+        flat: Whether an observation is one array in place of a dictionary. The mask is then in `info`.
+        num_actions: The size of the action space, if it is to be wider than the rules need.
+        menu: Show the legal moves in this many slots, from 2 to 1,024, with their features. An action is
+            then a slot.
+        **options: Any fields of `Rules`, such as `players=3`. They override those of `rules`.
+
+    Returns:
+        The environment. Call its `reset` first.
+
+    Raises:
+        ValueError: If an argument is not one of those described.
+
+    Example:
+        >>> from daifugo_env import env
+        >>> aec = env("standard", players=3, rounds=1)
+        >>> aec.reset(seed=0)
+        >>> totals = dict.fromkeys(aec.agents, 0.0)
+        >>> for agent in aec.agent_iter():
+        ...     observation, reward, terminated, truncated, info = aec.last()
+        ...     totals[agent] += reward
+        ...     legal = observation["action_mask"].nonzero()[0]
+        ...     aec.step(None if terminated or truncated else legal[-1])
+        >>> sorted(totals.values())
+        [-1.0, 0.0, 1.0]
+    """
+    return DaifugoEnv(
+        rules,
+        render_mode,
+        human_seat=human_seat,
+        reward=reward,
+        on_illegal=on_illegal,
+        version=version,
+        history=history,
+        across_rounds=across_rounds,
+        flat=flat,
+        num_actions=num_actions,
+        menu=menu,
+        **options,
+    )
 
 
 class DaifugoEnv(MatchEnv, AECEnv):  # type: ignore[misc]

@@ -47,7 +47,45 @@ def raise_its_error(failure: BotFailure, who: str) -> NoReturn:
 
 
 class OneSeatEnv(MatchEnv, gymnasium.Env[Any, Any]):
-    """A step is one move of the learner, and the bots' moves up to its next. Options are those of `env`."""
+    """One seat of a match against bots, which `gymnasium.make("daifugo_env:Daifugo-v1")` makes.
+
+    A step is one move of the learner, and then the bots' moves up to its next. An observation is a float32
+    array of shape [OBSERVATION_SIZE]. With a menu or a history it is a dictionary, which has that array as
+    "observation". The mask of legal actions is `info["action_mask"]`.
+
+    Args:
+        rules: A preset's name, or a `Rules`.
+        opponents: One player for all other seats, or a list with one for each. A player is a bot's name, a
+            file, a factory, an object or a function, as docs/agents.md describes. A mapping from players to
+            weights is a pool, from which the seat is drawn for each match.
+        render_mode: "ansi" for text, "rgb_array" for frames, "human" for a window, or None.
+        reward: "round" to pay at the end of each round, or "match" to pay at the end of the match.
+        on_illegal: "raise" to refuse an illegal action, or "forfeit" to end the match with a penalty.
+        version: The version of the environment that the caller was written for, or None for the current one.
+        history: How many of the round's last turns to observe too. None or 0 asks for none.
+        across_rounds: Whether the history runs on across the match's rounds.
+        skip_forced: Whether each of the learner's moves that has no alternative is made at once.
+        num_actions: The size of the action space, if it is to be wider than the rules need.
+        menu: Show the legal moves in this many slots, with their features. An action is then a slot.
+        **changes: Any fields of `Rules`, such as `players=3`. They override those of `rules`.
+
+    Attributes:
+        opponents: Who has seats 1 and up. New ones play from the next reset.
+
+    Raises:
+        ValueError: If an argument is not one of those described, or an opponent cannot have its seats.
+        TypeError: If an opponent is no kind of player.
+
+    Example:
+        >>> import gymnasium
+        >>> single = gymnasium.make("daifugo_env:Daifugo-v1", opponents="heuristic-v0", rounds=1)
+        >>> observation, info = single.reset(seed=0)
+        >>> terminated = False
+        >>> while not terminated:  # The lowest legal id is a pass, wherever passing is allowed.
+        ...     observation, reward, terminated, truncated, info = single.step(info["action_mask"].argmax())
+        >>> reward, info["place"]
+        (-1.0, 3)
+    """
 
     metadata = {"render_modes": RENDER_MODES, "render_fps": 2}  # noqa: RUF012
 

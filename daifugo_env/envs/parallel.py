@@ -17,10 +17,55 @@ ByAgent = dict[str, Any]
 
 
 def parallel_env(
-    rules: Rules | str = "standard", render_mode: str | None = None, **options: Any
+    rules: Rules | str = "standard",
+    render_mode: str | None = None,
+    *,
+    human_seat: int | None = None,
+    reward: str = "round",
+    on_illegal: str = "raise",
+    version: int | None = None,
+    history: int | None = None,
+    across_rounds: bool = False,
+    flat: bool = False,
+    num_actions: int | None = None,
+    menu: int | None = None,
+    **options: Any,
 ) -> "ParallelDaifugoEnv":
-    """The arguments are those of `env`."""
-    return ParallelDaifugoEnv(DaifugoEnv(rules, render_mode, **options))
+    """Make the environment with PettingZoo's parallel interface. The arguments are those of `env`.
+
+    A step is still one move: only the mover's action counts, and the others may be left out.
+
+    Returns:
+        The environment. Call its `reset` first.
+
+    Raises:
+        ValueError: If an argument is not one that `env` takes.
+
+    Example:
+        >>> from daifugo_env import parallel_env
+        >>> parallel = parallel_env(players=2, rounds=1)
+        >>> observations, infos = parallel.reset(seed=0)
+        >>> while parallel.agents:
+        ...     actions = {agent: seen["action_mask"].argmax() for agent, seen in observations.items()}
+        ...     observations, rewards, terminations, truncations, infos = parallel.step(actions)
+        >>> sorted(rewards.values())
+        [-1.0, 1.0]
+    """
+    aec = DaifugoEnv(
+        rules,
+        render_mode,
+        human_seat=human_seat,
+        reward=reward,
+        on_illegal=on_illegal,
+        version=version,
+        history=history,
+        across_rounds=across_rounds,
+        flat=flat,
+        num_actions=num_actions,
+        menu=menu,
+        **options,
+    )
+    return ParallelDaifugoEnv(aec)
 
 
 class ParallelDaifugoEnv(OwnArrays, ParallelEnv):  # type: ignore[misc]

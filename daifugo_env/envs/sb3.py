@@ -33,18 +33,78 @@ def make_vec_env(
     opponents: Opponents = DEFAULT_OPPONENT,
     *,
     seed: int | None = None,
+    max_episode_steps: int | None = None,
+    threads: int = 1,
+    render_mode: str | None = None,
+    reward: str = "round",
+    on_illegal: str = "raise",
+    version: int | None = None,
+    history: int | None = None,
+    across_rounds: bool = False,
+    skip_forced: bool = False,
+    num_actions: int | None = None,
+    menu: int | None = None,
     **options: Any,
 ) -> VecEnv:
-    """A monitored `VecEnv` with action masks. The options are those of Gymnasium's vector environment."""
+    """Make many games against bots as a monitored `VecEnv` with action masks, for MaskablePPO.
+
+    Args:
+        num_envs: How many games there are.
+        rules: A preset's name or a `Rules`. Or a list of them: game i then plays `rules[i % len(rules)]`.
+        opponents: One player or pool for all other seats, or a list with one for each. See docs/agents.md.
+        seed: The seed of the first reset, or None for a fresh one.
+        max_episode_steps: Truncate each match after this many steps.
+        threads: How many threads share the work, from 1 to 1,024. The results do not depend on it.
+        render_mode: "ansi" for text, "rgb_array" for frames, "human" for a window, or None.
+        reward: "round" to pay at the end of each round, or "match" to pay at the end of the match.
+        on_illegal: "raise" to refuse an illegal action, or "forfeit" to end the match with a penalty.
+        version: The version of the environment that the caller was written for, or None for the current one.
+        history: How many of the round's last turns to observe too. None or 0 asks for none.
+        across_rounds: Whether the history runs on across the match's rounds.
+        skip_forced: Whether each of the learner's moves that has no alternative is made at once.
+        num_actions: The size of the action space, if it is to be wider than the rules need.
+        menu: Show the legal moves in this many slots, with their features, as `MenuPolicy` needs.
+        **options: Any fields of `Rules`, such as `players=3`. They override those of `rules`.
+
+    Returns:
+        A `VecMonitor` around the games. It restarts a game in the step that ends it.
+
+    Raises:
+        ValueError: If an argument is not one of those described, or an opponent cannot have its seats.
+        TypeError: If an opponent is no kind of player.
+
+    Example:
+        >>> from daifugo_env.envs.sb3 import make_vec_env
+        >>> games = make_vec_env(4, opponents="heuristic-v0", seed=0, menu=32)
+        >>> games.reset()["moves"].shape[:2]
+        (4, 32)
+    """
     if "autoreset_mode" in options:
         raise ValueError("autoreset_mode is not for a VecEnv, which restarts a game in the step that ends it")
-    many = make_vector_env(num_envs, rules, opponents, autoreset_mode=AutoresetMode.SAME_STEP, **options)
+    many = make_vector_env(
+        num_envs,
+        rules,
+        opponents,
+        autoreset_mode=AutoresetMode.SAME_STEP,
+        max_episode_steps=max_episode_steps,
+        threads=threads,
+        render_mode=render_mode,
+        reward=reward,
+        on_illegal=on_illegal,
+        version=version,
+        history=history,
+        across_rounds=across_rounds,
+        skip_forced=skip_forced,
+        num_actions=num_actions,
+        menu=menu,
+        **options,
+    )
     if isinstance(many, SyncVectorEnv):  # its games cannot advance together
         games: VecEnv = OneByOneVecEnv(
             [partial(many.envs.__getitem__, game) for game in range(many.num_envs)]
         )
     else:
-        games = CompiledVecEnv(many, options.get("max_episode_steps") is not None)
+        games = CompiledVecEnv(many, has_time_limit=max_episode_steps is not None)
     if seed is not None:
         games.seed(as_seed(seed))
     return VecMonitor(games)

@@ -62,9 +62,31 @@ def _write_buffer(space: SharedText, index: int, value: str, shared_memory: Any)
 
 
 class TextEnv(OneSeatEnv):
-    """An observation is the next message to the model, and an action is its reply. No forced move is asked.
+    """One seat of a match in text, which `gymnasium.make("daifugo_env:DaifugoText-v1")` makes.
 
-    A reply with no legal move gets its error back, up to `retries` times. One more forfeits the match.
+    An observation is the next message to the model, and an action is its reply. No forced move is asked.
+
+    Args:
+        rules: A preset's name, or a `Rules`.
+        opponents: One player or pool for all other seats, or a list with one for each, as in `OneSeatEnv`.
+        render_mode: "ansi" for text, "rgb_array" for frames, "human" for a window, or None.
+        reward: "round" to pay at the end of each round, or "match" to pay at the end of the match.
+        retries: How many times a reply with no legal move gets its error back. One more forfeits the match.
+        list_moves: Whether each message lists the legal moves.
+        version: The version of the environment that the caller was written for, or None for the current one.
+        **changes: Any fields of `Rules`, such as `players=3`. They override those of `rules`.
+
+    Raises:
+        ValueError: If an argument is not one of those described, or an opponent cannot have its seats.
+        TypeError: If an opponent is no kind of player.
+
+    Example:
+        >>> import gymnasium
+        >>> chat = gymnasium.make("daifugo_env:DaifugoText-v1", opponents="heuristic-v0")
+        >>> message, info = chat.reset(seed=0)
+        >>> message, reward, terminated, truncated, info = chat.step("I am not sure.")
+        >>> info["illegal"], terminated
+        (True, False)
     """
 
     def __init__(

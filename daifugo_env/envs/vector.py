@@ -1,7 +1,7 @@
 """The one-seat environment, many at once."""
 
 import random
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any
 
@@ -49,30 +49,79 @@ def make_vector_env(
     max_episode_steps: int | None = None,
     autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
     threads: int = 1,
-    **options: Any,
+    render_mode: str | None = None,
+    reward: str = "round",
+    on_illegal: str = "raise",
+    version: int | None = None,
+    history: int | None = None,
+    across_rounds: bool = False,
+    skip_forced: bool = False,
+    num_actions: int | None = None,
+    menu: int | None = None,
+    **changes: Any,
 ) -> VectorEnv[Any, Any, Any]:
-    """Game i plays `rules[i % len(rules)]`. Rendering, and bots that need a view, take one game at a time."""
-    count, mode = as_count(num_envs, "num_envs"), AutoresetMode(autoreset_mode)
+    """Make many one-seat environments at once, as `gymnasium.make_vec("daifugo_env:Daifugo-v1")` does.
+
+    The games advance together in compiled code. If they render, or an opponent plays from views, they are
+    stepped one at a time instead. The arguments are those of `OneSeatEnv`, and these:
+
+    - `num_envs` is the number of games.
+    - `rules` may be a list. Game i then plays `rules[i % len(rules)]`.
+    - `max_episode_steps` truncates each match after this many steps.
+    - `autoreset_mode` says when a finished game restarts, as in Gymnasium's own vector environments.
+    - `threads`, from 1 to 1,024, share the work of compiled games, and the results do not depend on it.
+      `heuristic` and the stock networks run on them too. Any other bot stays on the caller's thread.
+
+    Returns:
+        The vector environment. Its observations, rewards and flags have a first axis of `num_envs`.
+
+    Raises:
+        ValueError: If an argument is not one of those described, or an opponent cannot have its seats.
+        TypeError: If an opponent is no kind of player.
+        MemoryError: If compiled games would need more memory than the machine has.
+
+    Example:
+        >>> import gymnasium
+        >>> many = gymnasium.make_vec("daifugo_env:Daifugo-v1", 8, opponents="heuristic-v0", threads=2)
+        >>> observations, info = many.reset(seed=0)
+        >>> observations, rewards, terminated, truncated, info = many.step(info["action_mask"].argmax(axis=1))
+        >>> observations.shape, info["action_mask"].shape
+        ((8, 413), (8, 2368))
+    """
+    count = as_count(num_envs, "num_envs")
+    mode = AutoresetMode(autoreset_mode)
     limit = None if max_episode_steps is None else as_count(max_episode_steps, "max_episode_steps")
     threads = as_count(threads, "threads", 1, MOST_THREADS)
-    listed = as_rules_list(rules, **{name: options.pop(name) for name in DECLARATIONS if name in options})
+    fields = {name: changes.pop(name) for name in DECLARATIONS if name in changes}
+    listed = as_rules_list(rules, **fields)
+    make_single = partial(
+        OneSeatEnv,
+        opponents=opponents,
+        render_mode=render_mode,
+        reward=reward,
+        on_illegal=on_illegal,
+        version=version,
+        history=history,
+        across_rounds=across_rounds,
+        skip_forced=skip_forced,
+        menu=menu,
+        **changes,  # What is left of them is no field of `Rules`, and `OneSeatEnv` says so.
+    )
     widest = max(listed, key=lambda each: each.num_actions)
-    single = OneSeatEnv(widest, opponents, **options)
-    options["num_actions"] = single.num_actions
-    bots = bots_in({0: single.lineup})
-    if single.render_mode is None and all(bot.batched for bot in bots):
+    single = make_single(widest, num_actions=num_actions)
+    if single.render_mode is None and all(bot.batched for bot in bots_in({0: single.lineup})):
         return OneSeatVectorEnv(single, count, listed, opponents, limit, mode, threads)
+
     _check_all_games([opponents] * count, listed)
-    makers = [
-        partial(_one_game, listed[game % len(listed)], opponents, limit, options) for game in range(count)
-    ]
+    make_as_wide = partial(make_single, num_actions=single.num_actions)
+    makers = [partial(_one_game, make_as_wide, listed[game % len(listed)], limit) for game in range(count)]
     return OneByOneVectorEnv(makers, autoreset_mode=mode)
 
 
 def _one_game(
-    rules: Rules, opponents: Opponents, limit: int | None, options: dict[str, Any]
+    make_single: Callable[[Rules], OneSeatEnv], rules: Rules, limit: int | None
 ) -> gymnasium.Env[Any, Any]:
-    single = OneSeatEnv(rules, opponents, **options)
+    single = make_single(rules)
     return TimeLimit(single, limit) if limit else single
 
 
