@@ -14,7 +14,17 @@ from ..match.view import View
 
 @runtime_checkable
 class Bot(Protocol):
-    """A player that decides one position at a time, from its seat's view. Any object with `act` is one."""
+    """A player that decides one position at a time, from its seat's view. Any object with `act` is one.
+
+    Example:
+        >>> from daifugo_env import Bot, Game
+        >>> class First:
+        ...     def act(self, view):
+        ...         return view.legal_moves()[0]
+        >>> game = Game(seed=0)
+        >>> isinstance(First(), Bot), First().act(game.view(game.turn)) in game.legal_moves()
+        (True, True)
+    """
 
     def act(self, view: View) -> Move:
         """Choose a move.
@@ -51,6 +61,15 @@ class BatchBot(ABC):
 
     Raises:
         ValueError: If `seed` is neither None nor a whole number from 0 up.
+
+    Example:
+        >>> from daifugo_env import BatchEnv
+        >>> from daifugo_env.bots import BatchBot
+        >>> class HighestId(BatchBot):
+        ...     def score(self, decisions):
+        ...         return decisions.legal
+        >>> HighestId().act_batch(BatchEnv(num_envs=3, seed=0).reset()).shape
+        (3,)
     """
 
     def __init__(self, seed: int | None = 0) -> None:
@@ -103,9 +122,11 @@ class WithAct:
         self.player = player
 
     def act(self, view: View) -> Move:
+        """Choose a move in one position, as a batch of one."""
         return _as_batch_of_one(self.player, view)
 
     def act_batch(self, decisions: Decisions) -> Any:
+        """Return the player's action id for each position."""
         return self.player.act_batch(decisions)
 
     def __getattr__(self, name: str) -> Any:

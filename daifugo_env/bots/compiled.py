@@ -44,9 +44,11 @@ class CompiledBot(BatchBot):
         """Score every legal move as `score` does, from arrays that need no checking."""
 
     def score(self, decisions: Decisions) -> Scores:
+        """Check the positions' arrays, and return a score for each legal move, of shape [moves]."""
         return self.score_arrays(*checked_arrays(decisions))
 
     def act(self, view: View) -> Move:
+        """Return the legal move with the highest score. Raise ValueError unless the seat is to move."""
         check_turn(view)
         return move_of(self.act_on_row(state_row(view)))
 

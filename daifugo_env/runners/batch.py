@@ -27,11 +27,11 @@ NO_BOT = -1
 GAMES_FOR_A_THREAD = 512
 
 Advance = Callable[[Ints, Ints], Step]  # gets some games, and an action for each
-OwnMoves = Callable[[Step, Ints], Ints]
+OwnMoves = Callable[[Step, Ints], Ints]  # gets a step and the bots' actions, and adds the caller's
 
 
 def needs_log(bots: Sequence[SeatedBot]) -> bool:
-    """Whether their games must keep the round's turns, for views or for histories."""
+    """Return whether these bots' games must keep the round's turns, for views or for histories."""
     return any(bot.history or not bot.batched for bot in bots)
 
 
@@ -57,8 +57,9 @@ class BatchRunner(OwnArrays):
             for game, lineup in (self._pooled | lineups).items()
             if any(isinstance(each, Pool) for each in lineup)
         }
-        # Those who have left every game are forgotten. NO_BOT sorts first, and so stays -1.
-        kept = np.union1d(self._seats, [NO_BOT, *map(indexes.__getitem__, bots_in(self._pooled))])
+        # Forget the bots that have left every game, and renumber the rest. NO_BOT sorts first, and stays -1.
+        in_pools = [indexes[bot] for bot in bots_in(self._pooled)]
+        kept = np.union1d(self._seats, [NO_BOT, *in_pools])
         self.bots = [self.bots[index] for index in kept[1:]]
         self._seats = kept.searchsorted(self._seats) - 1
         self.games.keep_past(max((bot.history for bot in self.bots if bot.across_rounds), default=0))
@@ -76,6 +77,7 @@ class BatchRunner(OwnArrays):
         self._fill(lineups)
 
     def _fill(self, lineups: Lineups) -> dict[object, int]:
+        """Put these bots in their seats, and return every bot's index in `bots`."""
         indexes: dict[object, int] = {bot: index for index, bot in enumerate(self.bots)}
         for game, lineup in lineups.items():
             self._seats[game, : len(lineup)] = [indexes.get(bot, NO_BOT) for bot in lineup]
@@ -125,10 +127,16 @@ class BatchRunner(OwnArrays):
     ) -> np.typing.NDArray[np.float64]:
         """Make these moves, and then the bots', until each game is over or waits for seat 0's caller.
 
-        Returns seat 0's rewards, by game. With `skip_forced` the caller's forced moves are made too.
+        Args:
+            chosen: The games to play.
+            actions: The first move of each, or `NO_MOVE`.
+            skip_forced: Whether the caller's forced moves are made too.
+            by_match: Whether rewards come at the match's end, and not at each round's.
+            threads: How many threads share the stepping, and the decisions of this package's compiled bots.
+                Any other bot is asked on the calling thread, just as it would be without threads.
 
-        `threads` share the stepping, and the decisions of this package's compiled bots. Every other bot is
-        asked on the calling thread, about the same positions in the same order as without threads.
+        Returns:
+            Seat 0's reward in every game, chosen or not.
         """
         options = BY_MATCH if by_match else 0
         own_moves = None
@@ -161,28 +169,40 @@ class BatchRunner(OwnArrays):
 
     def _choose(self, step: Step, chosen: Ints, threads: int) -> Ints:
         """Return a legal action for each game in which a bot is to move, and `NO_MOVE` for the rest."""
-        movers, actions = self._seats[chosen, step.seat], np.full(len(chosen), NO_MOVE)
+        movers = self._seats[chosen, step.seat]
+        actions = np.full(len(chosen), NO_MOVE)
         is_forced = step.offsets[1:] - step.offsets[:-1] == 1
-        for index in np.bincount(movers - NO_BOT)[1:].nonzero()[0].tolist():
-            bot, turns = self.bots[index], movers == index
-            if bot.batched:
-                if (forced := turns & is_forced).any():
-                    actions[forced], turns = step.legal[step.offsets[:-1][forced]], turns ^ forced
-                if len(games := chosen[turns]):
-                    actions[turns] = self._ask_at_once(bot, threads, step, turns, games)
+        turns_of_each_bot = np.bincount(movers - NO_BOT)[1:]  # The first count would be NO_BOT's.
+        for index in turns_of_each_bot.nonzero()[0].tolist():
+            bot = self.bots[index]
+            turns = movers == index
+            if not bot.batched:
+                for turn in np.flatnonzero(turns).tolist():
+                    actions[turn] = self._ask_singly(bot, step, turn, chosen.item(turn))
                 continue
-            for turn in np.flatnonzero(turns).tolist():
-                with _naming(chosen[turn : turn + 1]):
-                    view = self.games.view(chosen[turn], int(step.seat[turn]))
-                    history = self._match_history(bot, chosen[turn : turn + 1], step.seat[turn : turn + 1])
-                    actions[turn] = bot.act(view, int(step.episode_ids[turn]), history)
+            forced = turns & is_forced
+            if forced.any():
+                actions[forced] = step.legal[step.offsets[:-1][forced]]
+                turns &= ~forced
+            games = chosen[turns]
+            if len(games):
+                actions[turns] = self._ask_at_once(bot, threads, step, turns, games)
         return actions
+
+    def _ask_singly(self, bot: SeatedBot, step: Step, turn: int, game: int) -> int:
+        """Return a bot's action in the step's position `turn`, which is that of `game`, from its view."""
+        view = self.games.view(game, step.seat.item(turn))
+        history = self._match_history(bot, np.array([game]), step.seat[turn : turn + 1])
+        with _naming([game]):
+            return bot.act(view, step.episode_ids.item(turn), history)
 
     def _show_round_ends(self, chosen: Ints, actions: Ints) -> None:
         """Show the watching bots each round that these actions end. Their games may skip no forced move."""
-        if not any(watching := [bot.watches for bot in self.bots]):
+        watching = [bot.watches for bot in self.bots]
+        if not any(watching):
             return
-        watched = np.append(watching, False)[self._seats[chosen]].any(axis=1) & (actions != NO_MOVE)
+        by_seat = np.append(watching, False)[self._seats[chosen]]  # NO_BOT, which is -1, picks the False.
+        watched = by_seat.any(axis=1) & (actions != NO_MOVE)
         for game, action in zip(chosen[watched].tolist(), actions[watched].tolist(), strict=True):
             if ends_round(self.games.rows[game], action):
                 lineup = [None if index == NO_BOT else self.bots[index] for index in self._seats[game]]
@@ -193,11 +213,13 @@ class BatchRunner(OwnArrays):
         return self.games.match_histories(games, seats, bot.history) if bot.across_rounds else None
 
     def _ask_at_once(self, bot: SeatedBot, threads: int, step: Step, turns: Flags, games: Ints) -> Ints:
-        if bot.is_compiled:  # which is legal by construction
+        """Return a bot's legal actions in the positions that `turns` picks, which are those of `games`."""
+        if bot.is_compiled:  # It picks from the legal moves, so its actions need no check.
             return bot.bot.act_where(step, turns, threads)
         with _naming(games):
             actions = bot.act_batch(step, turns, self._match_history(bot, games, step.seat[turns]))
-        if (index := first_illegal(self.games.rows, games, actions)) >= 0:
+        index = first_illegal(self.games.rows, games, actions)
+        if index >= 0:
             try:
                 check_move(self.games.rows[games[index]], int(actions[index]))
             except IllegalMoveError as error:
@@ -215,6 +237,7 @@ def _with_forced_moves(step: Step, actions: Ints) -> Ints:
 
 @contextmanager
 def _naming(games: Ints | Sequence[int]) -> Iterator[None]:
+    """Note these games on any `BotFailure` that is raised inside."""
     try:
         yield
     except BotFailure as failure:

@@ -1,4 +1,4 @@
-"""How a bot is asked, and what it is shown. All follows from its methods and what it declares.
+"""How a bot is asked, and what it is shown. This all follows from its methods and what it declares.
 
 docs/agents.md states the same for users.
 """
@@ -28,12 +28,22 @@ FAULTS = (Exception, SystemExit)  # what counts as a bot's failure
 
 
 class BotFailure(ValueError):
-    """A bot raised `error`, or made the illegal move that `error` explains."""
+    """A bot raised `error`, or made the illegal move that `error` explains.
 
-    games: Sequence[int] = ()  # of a batch: those in which it was asked
+    Attributes:
+        name: The bot's name.
+        error: What it raised, or why its move is illegal.
+        seat: Its seat, or None if that is the mover's.
+        cause: What it did, in words that follow its name.
+        games: The games in which it was asked, if it played in a batch.
+    """
+
+    games: Sequence[int] = ()
 
     def __init__(self, name: str, error: BaseException, seat: int | None = None) -> None:
-        self.name, self.error, self.seat = name, error, seat  # None for the mover's
+        self.name = name
+        self.error = error
+        self.seat = seat
         if isinstance(error, IllegalMoveError):
             self.cause = f"moved illegally ({error})"
         else:
@@ -43,45 +53,55 @@ class BotFailure(ValueError):
 
 
 def has_own_act(bot: Any) -> bool:
-    """The `act` that `BatchBot` lends is not its own."""
+    """Return whether a bot has an `act` other than the one that `BatchBot` or `WithAct` lends."""
     return hasattr(bot, "act") and getattr(bot.act, "__func__", None) not in (BatchBot.act, WithAct.act)
 
 
 def watches(bot: Any) -> bool:
+    """Return whether a bot has `watch(view)`, to be shown each round's end."""
     return optional_method(bot, "watch") is not None
 
 
 def is_stateless(bot: Any) -> bool:
-    """Whether it declares that it has no memory and no randomness."""
+    """Return whether a bot declares that it has no memory and no randomness."""
     return _declares(bot, "stateless")
 
 
 def is_shareable(bot: Any) -> bool:
-    """Whether it declares that it keeps any memory by episode id, and draws afresh at each decision."""
+    """Return whether a bot declares that it keeps any memory by episode id, and draws afresh each time."""
     return _declares(bot, "shareable") or is_stateless(bot)
 
 
 def _declares(bot: Any, name: str) -> bool:
-    """Whether it says so itself: a wrapper that forwards attributes does not speak for its own methods.
+    """Return whether the bot itself sets `name`, which is "stateless" or "shareable", to True.
 
-    One that watches has a memory, and its views carry no episode id, so it can declare neither.
+    An attribute that a wrapper forwards does not count, since it says nothing of the wrapper's own methods.
+    A bot that watches has a memory, and its views carry no episode id, so it can declare neither.
     """
     is_its_own = inspect.getattr_static(bot, name, None) is not None
     return is_its_own and getattr(bot, name) is True and not watches(bot)
 
 
 def is_batched(bot: Any) -> bool:
-    """Whether it may decide many matches in one call. One that watches could not tell their views apart."""
-    return hasattr(bot, "act_batch") and (is_shareable(bot) or not (has_own_act(bot) or watches(bot)))
+    """Return whether a bot may decide many matches in one call."""
+    if not hasattr(bot, "act_batch"):
+        return False
+    if is_shareable(bot):
+        return True
+    # One that watches could not tell the matches' views apart.
+    return not has_own_act(bot) and not watches(bot)
 
 
 def is_asked_by_act(bot: Any) -> bool:
-    """Whether a single position goes to its `act`. A shareable bot's memory needs a batch's episode ids."""
+    """Return whether a single position goes to a bot's `act`, and not to its `act_batch`.
+
+    A shareable bot that has both is asked by `act_batch`, since its memory needs a batch's episode ids.
+    """
     return has_own_act(bot) and (is_stateless(bot) or not is_batched(bot))
 
 
 def first_episode() -> int:
-    """Where a runner's episode ids start: at random, since one object may play in several environments."""
+    """Return a runner's first episode id. It is random, since one bot may play in several environments."""
     return secrets.randbits(62)
 
 
@@ -95,7 +115,7 @@ def prepare(bot: Any, rules: Rules, name: str) -> None:
 
 
 def optional_method(bot: Any, name: str) -> Callable[[Any], object] | None:
-    """One of that name that takes one argument."""
+    """Return the bot's method of this name, or None unless it has one that takes one argument."""
     method: Any = getattr(bot, name, None)
     try:
         inspect.signature(method).bind(None)
@@ -105,7 +125,18 @@ def optional_method(bot: Any, name: str) -> Callable[[Any], object] | None:
 
 
 class SeatedBot:
-    """A bot that is ready to play under these rules. Whatever it does wrong is a `BotFailure`."""
+    """A bot that is ready to play. Whatever it does wrong is a `BotFailure`.
+
+    Args:
+        bot: An object with `act`, `act_batch` or both.
+        name: What errors call it.
+        tables: All the rules that it will play under.
+        num_actions: The width of its masks, if that is more than those rules need.
+
+    Attributes:
+        is_compiled: Whether it is one of this package's compiled bots, unchanged. Only such a bot is asked
+            by the runners' short cuts, and on other threads than the caller's.
+    """
 
     def __init__(self, bot: Any, name: str, tables: Sequence[Rules], num_actions: int = 0) -> None:
         self.bot = bot
@@ -124,7 +155,7 @@ class SeatedBot:
             prepare(bot, rules, name)
 
     def read_inputs(self) -> None:
-        """What it asks its decisions to carry."""
+        """Read and check what the bot asks its decisions to carry: their version and their history."""
         try:
             check_version(getattr(self.bot, "version", None))
             self.history = as_history(getattr(self.bot, "history", None))
@@ -133,42 +164,48 @@ class SeatedBot:
             raise ValueError(f"{self.name} cannot play: {error}") from None
 
     def act_in(self, game: Game, seat: int, episode: int, past: Past | None) -> int:
-        return self.act(game.view(seat), episode, past.tokens(seat)[None] if past else None)
+        """Return the bot's action for a seat of a game. `past` gives a history across rounds."""
+        history = past.tokens(seat)[None] if past else None
+        return self.act(game.view(seat), episode, history)
 
     def act(self, view: View, episode: int, history: Tokens | None = None) -> int:
-        """A legal action. Only a bot with an `act` of its own is asked for a forced move.
+        """Return the bot's action, which is legal. Only its own `act` is ever asked for a forced move.
 
         A view holds one round, so a `history` that runs across rounds comes beside it.
         """
         try:
             if self.by_act:
                 return view.check(self.bot.act(view)).action
-            if len(actions := view.legal_actions()) > 1:
+            actions = view.legal_actions()
+            if len(actions) > 1:
                 decision = view.decision(history=self.history)
-                decision = decision if history is None else replace(decision, history=history)
-                actions = actions_of(
-                    self.bot, replace(decision, episode_ids=np.array([episode]), num_actions=self.num_actions)
-                )
+                if history is not None:
+                    decision = replace(decision, history=history)
+                decision = replace(decision, episode_ids=np.array([episode]), num_actions=self.num_actions)
+                actions = actions_of(self.bot, decision)
             return view.check(actions.item()).action
         except FAULTS as error:
             raise BotFailure(self.name, error) from error
 
     def act_batch(self, step: Decisions, turns: Flags, history: Tokens | None = None) -> Ints:
-        """An action for each of these positions, not yet known to be legal."""
+        """Return the bot's action for each position that `turns` picks. They may yet be illegal."""
         try:
             return actions_of(self.bot, self.shown(step, turns, history))
         except FAULTS as error:
             raise BotFailure(self.name, error) from error
 
     def shown(self, step: Decisions, turns: Flags, history: Tokens | None = None) -> Decisions:
-        """Copies, without a step's hidden hands, and with just the history that it asked for."""
+        """Return what the bot may see of the positions that `turns` picks.
+
+        They are copies, without a step's hidden hands, and with just the history that it asked for.
+        """
         chosen = step.select(turns)
         if history is None and self.history and chosen.history is not None:
             history = chosen.history[:, -self.history :].copy()
         return replace(chosen, history=history, num_actions=self.num_actions)
 
     def meet(self, players: Sequence[int]) -> None:
-        """Tell one that has `meet` who is in each seat, where the players change seats."""
+        """Tell a bot that has `meet` who is in each seat. This is for tables whose players change seats."""
         try:
             if meet := optional_method(self.bot, "meet"):
                 meet(players)
@@ -176,6 +213,7 @@ class SeatedBot:
             raise BotFailure(self.name, error) from error
 
     def watch(self, view: View) -> None:
+        """Show a bot that watches its view of a round's end."""
         try:
             self.bot.watch(view)
         except FAULTS as error:
@@ -183,5 +221,8 @@ class SeatedBot:
 
 
 def is_ours(code: object) -> bool:
-    """Whether a class or a method is this package's. A user's subclass may play otherwise than its base."""
+    """Return whether a class or a method is this package's.
+
+    A user's subclass is not, since it may play otherwise than its base.
+    """
     return str(getattr(code, "__module__", "")).startswith("daifugo_env.")

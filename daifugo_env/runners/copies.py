@@ -1,4 +1,4 @@
-"""Copies of a bot, each with its own random numbers: the same draws in every match never average out.
+"""Copies of a bot, each with its own random numbers, since the same draws in every match never average out.
 
 A copy is made by pickling. Classes and functions that can be imported go by name. Those of a script or a
 notebook are copied too, with the globals that they use, so that nothing a copy does reaches the caller.
@@ -35,7 +35,7 @@ class Shared:
 
 @dataclass(frozen=True)
 class Frozen:
-    """A bot from which to make copies. It goes to workers, and is never stored."""
+    """A snapshot of a bot, from which to make copies. It goes to workers, and is never stored."""
 
     pickled: bytes
     shared: list[Shared]
@@ -84,16 +84,18 @@ def reseed(bot: object, seed: int) -> None:
 
 
 def _seed_all(generators: list[Any], seed: int) -> None:
+    """Reseed each generator from `seed` and from its own state, so that two in one bot still differ."""
     for generator in generators:
         if isinstance(generator, random.Random):
             generator.seed(derive_seed(seed, generator.getrandbits(64)))
         elif isinstance(generator, np.random.BitGenerator):
             generator.state = type(generator)(derive_seed(seed, generator.random_raw())).state
-        else:
+        else:  # Torch's
             generator.manual_seed(derive_seed(seed, generator.initial_seed()))
 
 
 def _torch_types(*names: str) -> tuple[type, ...]:
+    """Return these classes of Torch's, or none if nothing has imported it."""
     torch = sys.modules.get("torch")
     return tuple(getattr(torch, name) for name in names) if torch else ()
 
@@ -133,6 +135,8 @@ class _Freezer(_Pickler):
 
 
 class _Thawer(pickle.Unpickler):
+    """An unpickler that puts the shared parts back."""
+
     def __init__(self, frozen: Frozen) -> None:
         super().__init__(io.BytesIO(frozen.pickled))
         self._shared = frozen.shared
@@ -174,7 +178,8 @@ class _InPlaceFinder(_Pickler):
 def global_generators_seeded(seed: int) -> Iterator[None]:
     """Make bots that call `random`, `np.random` or Torch repeatable, then give the caller its states back.
 
-    Only in a process's main thread: the threads of a pool share the generators, and would have to take turns.
+    This is done only in a process's main thread. The threads of a pool share the generators, and would have
+    to take turns.
     """
     with ExitStack() as restore:
         if threading.current_thread() is threading.main_thread():

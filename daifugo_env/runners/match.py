@@ -15,10 +15,13 @@ _TURN = FIELDS["turn"].start
 
 
 class MatchRunner:
-    """`bots` are by seat, with None for a seat whose moves the caller passes to `play`.
+    """Plays the bots' turns in one match.
 
-    Every move is made by `make`, so that an environment can pay for it and a table can show it. Every call
-    of a bot goes through `consult`, so that a window can stay alive meanwhile.
+    Args:
+        game: The match.
+        bots: The bot in each seat, or None for a seat whose moves the caller passes to `play`.
+        make: Makes every move, so that an environment can pay for it and a table can show it.
+        consult: Calls a bot's method with its arguments, so that a window can stay alive meanwhile.
     """
 
     def __init__(
@@ -28,19 +31,27 @@ class MatchRunner:
         make: Callable[[Game, Any], object] = advance,
         consult: Callable[..., Any] = operator.call,
     ) -> None:
-        self.game, self.bots, self._episode = game, bots, first_episode()
-        self._make, self._consult = make, consult
+        self.game = game
+        self.bots = bots
+        self._episode = first_episode()
+        self._make = make
+        self._consult = consult
         self._pasts = [Past(game, bot.history) if bot and bot.across_rounds else None for bot in bots]
         self._watched = any(bot and bot.watches for bot in bots)
 
     def run(self) -> None:
-        """Play the bots' turns, up to another's turn or the end of the match."""
-        game, row, play = self.game, state_row(self.game), self.play
-        while (seat := row.item(_TURN)) != NOBODY and (bot := self.bots[seat]):
-            if bot.is_compiled and not self._watched:  # It takes microseconds, so each call counts.
+        """Play the bots' turns, until it is the caller's turn or the match is over."""
+        game = self.game
+        row = state_row(game)
+        while (seat := row.item(_TURN)) != NOBODY:
+            bot = self.bots[seat]
+            if bot is None:
+                return
+            if bot.is_compiled and not self._watched:  # Its move takes microseconds, so each call would show.
                 self._make(game, bot.bot.act_on_row(row))
             else:
-                play(self._consult(bot.act_in, game, seat, self._episode + seat, self._pasts[seat]))
+                action = self._consult(bot.act_in, game, seat, self._episode + seat, self._pasts[seat])
+                self.play(action)
 
     def play(self, move: MoveLike) -> None:
         """Make any seat's move."""
@@ -52,7 +63,10 @@ class MatchRunner:
 
 
 def show_round_end(bots: Sequence[SeatedBot | None], game: Game, action: int) -> None:
-    """To those that watch, just before the move that ends the round: the next deal follows it at once."""
+    """Show the bots that watch how the round will stand once `action` has ended it.
+
+    Call this just before that move is made, since the next deal follows it at once.
+    """
     ended = ended_by(game, action)
     for seat, bot in enumerate(bots):
         if bot and bot.watches:

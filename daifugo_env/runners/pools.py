@@ -25,11 +25,13 @@ class Pool(Generic[Member]):
     ids: tuple[int, ...]  # each member's index in the mapping that was given, where weights of 0 count too
 
     def map(self, change: Callable[[Member], Other]) -> "Pool[Other]":
+        """Return the same pool, with `change(member)` in place of each member."""
         return Pool(tuple(map(change, self.members)), self.shares, self.ids)
 
     def draw(self, rng: np.random.Generator) -> tuple[Member, int]:
         """Return a member, chosen by the shares, and its id."""
-        chosen = bisect([*accumulate(self.shares[:-1])], rng.random())
+        boundaries = list(accumulate(self.shares[:-1]))
+        chosen = bisect(boundaries, rng.random())
         return self.members[chosen], self.ids[chosen]
 
 
@@ -58,12 +60,12 @@ def draw_seats(
 
 
 def members(seat: Any) -> tuple[Any, ...]:
-    """Return all who may sit there."""
+    """Return all who may have a seat: its pool's members, or its one player."""
     return seat.members if isinstance(seat, Pool) else (seat,)
 
 
 def is_same(one: Any, other: Any) -> bool:
-    """Whether they are the very same players, with the same shares. Their ids may differ."""
+    """Return whether two seats have the very same players, with the same shares. Their ids may differ."""
     if isinstance(one, Pool) and isinstance(other, Pool):
         return one.shares == other.shares and all(map(is_same, one.members, other.members))
     return one is other

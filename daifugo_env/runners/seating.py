@@ -1,9 +1,12 @@
-"""From whatever a user may seat to bots in their seats. `sharing` says how many of each there are."""
+"""Turning names, files, factories, objects and functions into bots in their seats.
+
+`sharing` decides how many copies of each there are.
+"""
 
 import operator
 import os
 import reprlib
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any, SupportsIndex
 
@@ -32,7 +35,7 @@ Tables = Mapping[int, Sequence[Player | Pool[Player] | None]]  # who is to sit i
 
 
 class FunctionBot:
-    """Seats a function from observation and action mask to action id."""
+    """A bot that plays by a function from observation and action mask to action id."""
 
     def __init__(self, function: PolicyFunction) -> None:
         self.function = function
@@ -40,6 +43,7 @@ class FunctionBot:
         self.shareable = is_shareable(function)
 
     def act(self, view: View) -> Move:
+        """Call the function, and return its move if that is legal."""
         answer = self.function(view.observation(), view.action_mask().astype(bool))
         try:
             action = operator.index(answer)
@@ -49,7 +53,7 @@ class FunctionBot:
 
 
 def as_bot(player: Player, seed: int = 0) -> Any:
-    """An object with `act`, `act_batch` or both. `seed` is for one that is made from a name."""
+    """Return the player as an object with `act`, `act_batch` or both. `seed` is for one made from a name."""
     if isinstance(player, str | os.PathLike):
         bot = load_bot(player, seed)
         if is_factory(player):
@@ -68,6 +72,7 @@ def as_bot(player: Player, seed: int = 0) -> Any:
 
 
 def name_of(player: Player) -> str:
+    """Return what results and errors call a player: its name, or else that of its function or class."""
     if isinstance(player, str | os.PathLike):
         return os.fspath(player)
     return str(getattr(player, "name", None) or getattr(player, "__name__", type(player).__name__))
@@ -85,13 +90,15 @@ class Entrant:
         stateless = is_stateless(self._bot)
         # A network's file is read once, so that a trainer which writes to it meanwhile changes nothing.
         code, file = split_name(self.source)
-        is_read_once = stateless and (code is None or (file is not None and is_ours(type(self._bot))))
-        self._loads = self.source is not None and not is_read_once
-        self.traits = Traits.of(self._bot, copyable=stateless or self._loads or self._frozen is not None)
+        is_network_with_file = file is not None and is_ours(type(self._bot))
+        is_read_once = stateless and (code is None or is_network_with_file)
+        self._loads = self.source is not None and not is_read_once  # whether each copy is loaded afresh
+        copyable = stateless or self._loads or self._frozen is not None
+        self.traits = Traits.of(self._bot, copyable)
 
     @property
     def portable(self) -> bool:
-        """Whether another process can have one."""
+        """Whether another process can make this bot too."""
         return self._loads or (self._frozen is not None and self._frozen.portable)
 
     def load(self) -> None:
@@ -118,6 +125,7 @@ class Entrant:
         return [(status.st_size, status.st_mtime_ns) for status in statuses]
 
     def __getstate__(self) -> dict[str, Any]:
+        """Leave the bot itself behind. A worker loads its own, or makes one from the snapshot."""
         return vars(self) | {"_bot": None, "_frozen": None if self._loads else self._frozen}
 
     @cached_property
@@ -143,7 +151,7 @@ def check_seats(seats: Sequence[Entrant]) -> None:
 
 def check_opponents(players: Tables) -> None:
     """Refuse an environment in which an object with no copy would have several seats, in any of its games."""
-    seats = [player for table in players.values() for each in table for player in members(each)]
+    seats = list(_all_seated(players))
     objects = {id(player): player for player in seats if player is not None and not _is_named(player)}
     for key in sharing.in_several_seats(id(player) for player in seats if id(player) in objects):
         bot = as_bot(objects[key])
@@ -169,9 +177,12 @@ def seat_opponents(
     copies: dict[tuple[Hashable, Hashable], SeatedBot] = {}  # by player, and by what the copy serves
 
     def seated(player: Player, game: int, seat: int) -> SeatedBot:
+        """Return the copy of a player that serves this seat. Make it, if there is none yet."""
         key = _key_of(player)
-        if key in scopes and (known := copies.get((key, scopes[key].served(game, seat)))):
-            return known
+        if key in scopes:
+            known = copies.get((key, scopes[key].served(game, seat)))
+            if known:
+                return known
         seed = int(rng.integers(2**63))
         bot = as_bot(player, seed)
         if isinstance(player, BatchBot):
@@ -185,7 +196,8 @@ def seat_opponents(
             bot = thaw(frozen, seed)
         has_one_game = scope in (Scope.ONE_SEAT, Scope.NO_COPY)
         in_play = [tables[game % len(tables)]] if has_one_game else tables
-        new = copies[key, scope.served(game, seat)] = SeatedBot(bot, name_of(player), in_play, num_actions)
+        new = SeatedBot(bot, name_of(player), in_play, num_actions)
+        copies[key, scope.served(game, seat)] = new
         return new
 
     def filled(
@@ -202,13 +214,18 @@ def seat_opponents(
 
 def bots_in(lineups: Lineups) -> list[SeatedBot]:
     """Return the distinct bots."""
-    return list(
-        dict.fromkeys(bot for lineup in lineups.values() for each in lineup for bot in members(each) if bot)
-    )
+    return [bot for bot in dict.fromkeys(_all_seated(lineups)) if bot]
+
+
+def _all_seated(tables: Mapping[int, Sequence[Any]]) -> Iterator[Any]:
+    """Yield whoever has each seat of each game, and every member of a seat's pool."""
+    for table in tables.values():
+        for seat in table:
+            yield from members(seat)
 
 
 def _is_named(player: Player) -> bool:
-    """Whether it is a name, a file or a factory, and not an object or a function."""
+    """Return whether a player is a name, a file or a factory, and not an object or a function."""
     return isinstance(player, str | os.PathLike)
 
 

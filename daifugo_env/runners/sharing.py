@@ -31,7 +31,7 @@ class Scope(Enum):
 
 
 class Traits(NamedTuple):
-    """All that the arena and datasets go by. Unlike the bot itself, it can always go to a worker."""
+    """What the arena and datasets need to know of a bot. Unlike the bot, it can always go to a worker."""
 
     stateless: bool
     shareable: bool
@@ -41,6 +41,7 @@ class Traits(NamedTuple):
 
     @classmethod
     def of(cls, bot: Any, copyable: bool) -> "Traits":
+        """Read a bot's traits from its methods and what it declares."""
         return cls(is_stateless(bot), is_shareable(bot), is_batched(bot), is_asked_by_act(bot), copyable)
 
     @property
@@ -50,7 +51,10 @@ class Traits(NamedTuple):
 
 
 def scope_in_arena(bot: Traits, side_by_side: bool = False) -> Scope:
-    """Decide for the arena or a dataset, whose matches advance `side_by_side` or one after another."""
+    """Return what one copy of a bot serves in the arena or a dataset.
+
+    Their matches advance `side_by_side`, or else one after another.
+    """
     if bot.shareable:
         return Scope.EVERY_SEAT
     if not bot.copyable:
@@ -61,7 +65,10 @@ def scope_in_arena(bot: Traits, side_by_side: bool = False) -> Scope:
 
 
 def scope_in_environment(bot: Any, is_named: bool) -> Scope:
-    """Decide for an environment or the trainer. A bot `is_named` if it came from a name, file or factory."""
+    """Return what one copy of a bot serves in an environment or the trainer.
+
+    A bot `is_named` if it came from a name, a file or a factory.
+    """
     if is_shareable(bot):
         return Scope.EVERY_SEAT
     if is_named:
@@ -76,7 +83,7 @@ def scope_in_environment(bot: Any, is_named: bool) -> Scope:
 
 
 def can_play_side_by_side(bots: Sequence[Traits]) -> bool:
-    """Whether the arena's matches between these bots should advance together, in batches."""
+    """Return whether the arena's matches between these bots should advance together, in batches."""
     if any(scope_in_arena(bot) is Scope.NO_COPY and not bot.batched for bot in bots):
         return False  # Without episode ids, it could not tell the matches apart.
     # Single deals share out a slow opponent's work best. So play in batches if a bot needs them, or all can.
@@ -85,13 +92,13 @@ def can_play_side_by_side(bots: Sequence[Traits]) -> bool:
 
 
 def is_batch_one_sample(bots: Sequence[Traits], side_by_side: bool) -> bool:
-    """Whether some bot may carry its memory or its luck from one deal of a batch to another."""
+    """Return whether some bot may carry its memory or its luck from one deal of a batch to another."""
     scopes = {scope_in_arena(bot, side_by_side) for bot in bots}
     return side_by_side and not scopes.isdisjoint({Scope.SAME_SEAT, Scope.NO_COPY})
 
 
 def may_repeat_cards(bots: Sequence[Traits]) -> bool:
-    """Whether a deal may be played again from another seat. A bot with no copy could remember the cards."""
+    """Return whether a deal may be played again from another seat. A bot with no copy could remember it."""
     return all(scope_in_arena(bot) is not Scope.NO_COPY for bot in bots)
 
 
@@ -101,6 +108,7 @@ def in_several_seats(seats: Iterable[Key]) -> list[Key]:
 
 
 def cannot_be_copied(name: str) -> ValueError:
+    """Return the error for a bot that has several seats, and cannot be copied for them."""
     return ValueError(
         f"{name} cannot be copied, so it can have only one seat. For more, give a factory as "
         '"module:factory", or declare stateless = True if it has no memory and no randomness'
@@ -108,6 +116,7 @@ def cannot_be_copied(name: str) -> ValueError:
 
 
 def would_see_several_hands(name: str) -> ValueError:
+    """Return the error for an object that would play itself in several seats of an environment."""
     return ValueError(
         f"one {name} would sit in several seats, and could remember their hands. Declare stateless = True "
         "if it has no memory and no randomness, or shareable = True if it has only randomness; "

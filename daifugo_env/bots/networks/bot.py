@@ -31,6 +31,7 @@ class NeuralBot(CompiledBot):
         self.move_filter = move_filter
 
     def score_arrays(self, observations: Floats, features: Floats, legal: Ints, offsets: Ints) -> Floats:
+        """Return each legal move's logit, less any penalty from the move filter."""
         logits = self._logits(observations, features, offsets)
         if self.move_filter:
             self.move_filter.penalise(observations, features, legal, offsets, logits)

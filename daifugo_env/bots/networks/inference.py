@@ -22,7 +22,8 @@ from .layers import RARE, ROUND, TABLE, Tensors
 
 _PACKED = ("position", "deeper", "context", "move", "judge")
 _POSITION, _DEEPER, _CONTEXT, _MOVE, _JUDGE, _SCORE = range(len(_PACKED) + 1)
-WIDE, NARROW = 64, 32  # outputs that are summed at once
+WIDE = 64  # outputs that are summed at once
+NARROW = 32  # the same, for a layer's last few
 _sum_wide = row_summer(WIDE)
 _sum_narrow = row_summer(NARROW)
 _dot = relu_dotter(NARROW)
