@@ -1,4 +1,9 @@
-"""Daifugo (President) as a reinforcement-learning environment."""
+"""Daifugo (President) as a reinforcement-learning environment.
+
+`env` and `parallel_env` make the PettingZoo environments, and importing this package registers Gymnasium's
+"Daifugo-v1" and "DaifugoText-v1". `BatchEnv` steps many games at once, `Game` is one match under some
+`Rules`, and `load_bot` gives a player.
+"""
 
 from ._support.files import BadFileError
 from .batch.env import BatchEnv

@@ -2,7 +2,8 @@
 
 import os
 
-_AUDIO_DRIVER = os.environ.get("SDL_AUDIODRIVER")  # which importing PettingZoo overwrites
+# Importing PettingZoo overwrites the user's choice, so it is put back below.
+_AUDIO_DRIVER = os.environ.get("SDL_AUDIODRIVER")
 
 import gymnasium  # noqa: E402
 import pettingzoo  # noqa: E402
@@ -17,7 +18,8 @@ if _AUDIO_DRIVER is not None:
 __all__ = ["DaifugoEnv", "ParallelDaifugoEnv", "env", "parallel_env"]
 
 for _version in range(VERSION + 1):  # The retired id is listed so that its error can say how to upgrade.
-    _id, _options = f"daifugo/daifugo-v{_version}", {"version": _version}
+    _id = f"daifugo/daifugo-v{_version}"
+    _options = {"version": _version}
     pettingzoo.register("aec", _id, entry_point=f"{__name__}.aec:env", kwargs=_options)
     pettingzoo.register("parallel", _id, entry_point=f"{__name__}.parallel:parallel_env", kwargs=_options)
     gymnasium.register(

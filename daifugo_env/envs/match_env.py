@@ -4,7 +4,6 @@ import operator
 import random
 import warnings
 from collections.abc import Mapping
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from typing import TYPE_CHECKING, Any
@@ -37,25 +36,28 @@ if TYPE_CHECKING:
     from ..table import Table
 
 RENDER_MODES = ["human", "rgb_array", "ansi"]
-MOST_PLAYS = 16  # some features count the plays of a hand's plan, which has fewer
+MOST_PLAYS = 16  # a bound for the spaces: some features count the plays that a hand needs, which are fewer
 NOT_RESET = "call reset() first"
 TURN = FIELDS["turn"].start  # where a game's row has the seat to move
-_NUMBER, _FLAG = np.dtype(np.float32), np.dtype(np.int8)  # which NumPy would otherwise look up for each array
+# Given a plain type, NumPy would look up its dtype for each array.
+_NUMBER = np.dtype(np.float32)
+_FLAG = np.dtype(np.int8)
 
 
 def next_seed(seeds: random.Random) -> int:
-    """A reset's seed deals the first match, and seeds the generator that gives those after it."""
+    """Draw the seed of a later match. A reset's own seed deals the first match, and seeds this generator."""
     return seeds.getrandbits(48)
 
 
 def as_options(options: Any) -> Mapping[str, Any]:
+    """Check a reset's options, and return them as a mapping, which is empty for None."""
     if not isinstance(options, Mapping | None):
         raise ValueError(f'options must be a dictionary, such as {{"game": game}}, not {options!r:.60}')
     return options or {}
 
 
 def starting_game(options: Mapping[str, Any], rules: Rules) -> Game | None:
-    """The position that a reset's options name. Other keys are for wrappers."""
+    """Return the game that a reset's options say to go on from, if any. Other keys are for wrappers."""
     start = options.get("game")
     return None if start is None else as_start(start, rules, 'options["game"]')
 
@@ -68,12 +70,13 @@ class Scoring:
     on_illegal: str
 
     def __post_init__(self) -> None:
-        pays_by_match(self.reward)
+        pays_by_match(self.reward)  # which refuses an unknown one
         if self.on_illegal not in ("raise", "forfeit"):
             raise ValueError(f"unknown on_illegal {self.on_illegal!r}; choose from raise, forfeit")
 
     @property
     def by_match(self) -> bool:
+        """Whether rewards come at the match's end, and not at each round's."""
         return pays_by_match(self.reward)
 
     def forfeit(self, error: IllegalMoveError, rounds_left: int) -> float:
@@ -84,18 +87,24 @@ class Scoring:
         return self.penalty(rounds_left)
 
     def penalty(self, rounds_left: int) -> float:
-        """A reward so low that giving up never pays."""
+        """Return the reward for a forfeit. It is so low that giving up never pays."""
         return -1.0 if self.by_match else -float(rounds_left)
 
 
 def in_slot(actions: Ints, slot: Any) -> Any:
-    """Under a menu, a whole number is a slot. A `Move` or its text still means itself."""
-    if not isinstance(slot, Move | bool):
-        with suppress(TypeError):
-            if not 0 <= (slot := operator.index(slot)) < len(actions) or actions[slot] == EMPTY:
-                raise IllegalMoveError.because("empty_slot", slot=slot)
-            return actions.item(slot)
-    return slot
+    """Return the action in a slot of the menu `actions`.
+
+    Only a whole number is a slot. Anything else, such as a `Move` or its text, is returned as it is.
+    """
+    if isinstance(slot, Move | bool):
+        return slot
+    try:
+        index = operator.index(slot)
+    except TypeError:
+        return slot
+    if not 0 <= index < len(actions) or actions[index] == EMPTY:
+        raise IllegalMoveError.because("empty_slot", slot=index)
+    return actions.item(index)
 
 
 @cache
@@ -104,24 +113,26 @@ def _empty_menu(slots: int) -> Menu:
 
 
 def standing(scores: list[int], seat: int, forfeited: bool = False) -> dict[str, int]:
-    """For `info`. Equal totals share a place, and a forfeit comes last."""
+    """Return a seat's place and score, for `info`. Equal totals share a place, and a forfeit comes last."""
     ahead = len(scores) - 1 if forfeited else sorted(scores, reverse=True).index(scores[seat])
     return {"place": ahead, "score": scores[seat]}
 
 
 def as_text(game: Game, seat: int | None) -> str:
-    """What this seat knows. Without one, what the mover knows, and then every hidden card."""
+    """Describe what a seat knows. Without a seat, describe what the mover knows, and every hidden card."""
     if seat is not None:
         return describe_view(game.view(seat))
     hidden = {f"Player {other} holds": game.hand(other) for other in range(game.rules.players)}
-    lines = [
-        f"{who}: {write_cards(cards)}" for who, cards in (hidden | {"Blind": game.blind}).items() if cards
-    ]
+    hidden["Blind"] = game.blind
+    lines = [f"{who}: {write_cards(cards)}" for who, cards in hidden.items() if cards]
     return "\n".join([describe_view(game.view(game.turn or 0)), "", *lines])
 
 
 class MatchEnv(OwnArrays):
-    """Whatever sizes an array for compiled code is private, or checked when it is set."""
+    """The base of the environments that play one match at a time.
+
+    Compiled code checks no bounds. So each setting that sizes an array is private, or checked when it is set.
+    """
 
     version = VERSION
 
@@ -140,7 +151,9 @@ class MatchEnv(OwnArrays):
         menu: int | None,
     ) -> None:
         check_version(version)
-        self._rules, self._history, self._num_actions = rules, as_history(history), rules.num_actions
+        self._rules = rules
+        self._history = as_history(history)
+        self._num_actions = rules.num_actions
         if num_actions is not None:
             self._num_actions = as_count(num_actions, "num_actions", rules.num_actions, ALL_ACTIONS)
         self._across_rounds = as_across_rounds(across_rounds, self._history)
@@ -150,30 +163,36 @@ class MatchEnv(OwnArrays):
         self._last_menu: tuple[bytes, Menu] | None = None  # with the position that it is for
         self.scoring = Scoring(reward, on_illegal)
         self._seeds: random.Random | None = None  # made at the first reset, so that earlier copies differ
-        self._spare = np.empty(ALL_ACTIONS + 1, np.int64)
+        self._spare = np.empty(ALL_ACTIONS + 1, np.int64)  # room for a list of legal actions
         self._game: Game | None = None
         self._table: Table | None = None
-        self._shown: Game | None = None  # as it stood in the last frame
-        self.render_mode, self.human_seat = render_mode, human_seat
+        self._shown: Game | None = None  # the game as it stood in the last frame
+        self.render_mode = render_mode
+        self.human_seat = human_seat
 
     @property
     def rules(self) -> Rules:
+        """The rules of its matches."""
         return self._rules
 
     @property
     def history(self) -> int:
+        """How many turns of history an observation holds, or 0 for none."""
         return self._history
 
     @property
     def across_rounds(self) -> bool:
+        """Whether the history runs on across the match's rounds."""
         return self._across_rounds
 
     @property
     def num_actions(self) -> int:
+        """How many action ids there are. Without a menu, this is the size of the action space."""
         return self._num_actions
 
     @property
     def menu(self) -> int | None:
+        """How many slots the menu has, or None if there is no menu."""
         return self._slots or None
 
     @property
@@ -185,17 +204,20 @@ class MatchEnv(OwnArrays):
 
     @property
     def render_mode(self) -> str | None:
+        """What `render` gives: "ansi", "rgb_array", "human" or None. Setting it closes any window."""
         return self._render_mode
 
     @render_mode.setter
     def render_mode(self, mode: str | None) -> None:
         if mode not in (None, *RENDER_MODES):
             raise ValueError(f"unknown render_mode {mode!r}; choose from {', '.join(RENDER_MODES)}")
-        self._render_mode, self._has_window = mode, mode == "human"
+        self._render_mode = mode
+        self._has_window = mode == "human"
         self.close()
 
     @property
     def human_seat(self) -> int | None:
+        """The seat whose knowledge is rendered, or None for every hand. Setting it closes any window."""
         return self._human_seat
 
     @human_seat.setter
@@ -205,6 +227,7 @@ class MatchEnv(OwnArrays):
 
     @property
     def table(self) -> "Table":
+        """The `Table` that draws the frames or the window. It is made when first needed, and may be set."""
         if self._table is None:
             from ..table import Table
 
@@ -215,9 +238,18 @@ class MatchEnv(OwnArrays):
 
     @table.setter
     def table(self, table: "Table") -> None:
-        self._table, self._shown = table, None
+        self._table = table
+        self._shown = None
 
     def render(self) -> Any:
+        """Show the match as `render_mode` says. Without one, only warn.
+
+        Returns:
+            Text for "ansi", a uint8 frame of shape [height, width, 3] for "rgb_array", and otherwise None.
+
+        Raises:
+            RuntimeError: If there is a `render_mode`, and `reset` has not been called.
+        """
         if self._render_mode is None:
             warnings.warn("render() needs a render_mode: human, rgb_array or ansi", stacklevel=2)
             return None
@@ -229,30 +261,35 @@ class MatchEnv(OwnArrays):
         return self.table.render(game)
 
     def close(self) -> None:
+        """Close the window, if one is open."""
         if self._table is not None:
             self._table.close()
-            self._table = self._shown = None
+            self._table = None
+            self._shown = None
 
     def __getstate__(self) -> dict[str, Any]:
-        """A window cannot be copied. The copy opens its own."""
+        """Leave the table out, since a window cannot be copied. The copy opens its own."""
         return vars(self) | {"_table": None, "_shown": None}
 
     def _begin(self, seed: int | None, options: Mapping[str, Any] | None) -> Game:
+        """Deal a new match, or copy the one that `options` names, and return it."""
         start = starting_game(as_options(options), self._rules)
         if seed is not None or self._seeds is None:
             self._seeds = random.Random(as_seed(seed))
         self._forfeited = False
-        table, self._shown = self.table if self._has_window else None, None
-        self._game = (
-            start.copy() if start else Game(self._rules, next_seed(self._seeds) if seed is None else seed)
-        )
+        table = self.table if self._has_window else None
+        self._shown = None
+        if start:
+            self._game = start.copy()
+        else:
+            self._game = Game(self._rules, next_seed(self._seeds) if seed is None else seed)
         self._past = Past(self._game, self._history) if self._across_rounds else None
         if table:
             table.reset(self._game)
         return self._game
 
     def _move(self, game: Game, action: Any) -> int:
-        """Returns the bits of `engine.effects`."""
+        """Make a move, show it in any window, and return its effects as the bits of `engine.effects`."""
         if not self._has_window:
             return advance(game, action)
         table = self.table
@@ -261,7 +298,7 @@ class MatchEnv(OwnArrays):
         return effects
 
     def _catch_up(self, game: Game) -> None:
-        """Without a window, the table hears of the moves only when a frame is asked for."""
+        """Tell the table of the moves since the last frame. Without a window, it hears of none until then."""
         if self._shown is None:
             self.table.reset(game)
             self._shown = game.copy()
@@ -269,15 +306,18 @@ class MatchEnv(OwnArrays):
             self.table.show(self._shown, self._shown.play(move))
 
     def _payout(self, game: Game, effects: int) -> list[float]:
-        """By seat, for a move that ended a round."""
+        """Return each seat's reward for a move that ended a round."""
         paid = np.zeros(game.rules.players, np.float32)
         calls.pay(state_row(game), effects, self.scoring.by_match, paid)
         return paid.tolist()
 
     def _seen_by(self, seat: int) -> dict[str, Any]:
-        if (game := self._game) is None:  # as `game` checks, but a call less
+        """Return the parts of a seat's observation by name, with its action mask."""
+        game = self._game  # The property would cost one more call in every step.
+        if game is None:
             raise RuntimeError(NOT_RESET)
-        numbers, mask = np.empty(OBSERVATION_SIZE, _NUMBER), np.zeros(self._num_actions, _FLAG)
+        numbers = np.empty(OBSERVATION_SIZE, _NUMBER)
+        mask = np.zeros(self._num_actions, _FLAG)
         observe_with_mask(state_row(game), seat, numbers, mask, self._spare)
         seen: dict[str, Any] = {"observation": numbers, "action_mask": mask}
         if self._slots:
@@ -290,11 +330,13 @@ class MatchEnv(OwnArrays):
         return seen
 
     def _menu_of(self, seat: int) -> Menu:
-        """A batch of one, which is empty unless the seat is to move."""
-        if seat != (row := state_row(self.game)).item(TURN) or self._forfeited:
+        """Return a seat's menu, as a batch of one. It is empty unless the seat is to move."""
+        row = state_row(self.game)
+        if seat != row.item(TURN) or self._forfeited:
             return _empty_menu(self._slots)
-        if self._last_menu is None or self._last_menu[0] != row.tobytes():
-            self._last_menu = row.tobytes(), self.game.view(seat).decision().menu(self._slots)
+        position = row.tobytes()
+        if self._last_menu is None or self._last_menu[0] != position:
+            self._last_menu = position, self.game.view(seat).decision().menu(self._slots)
         return self._last_menu[1]
 
     def _menu_info(self, seat: int) -> dict[str, Any]:
@@ -302,14 +344,15 @@ class MatchEnv(OwnArrays):
         return {"menu": menu.actions[0].copy(), "left_out": menu.left_out.item()}
 
     def _meant(self, action: Any) -> Any:
-        """The move that the mover's action stands for."""
-        return in_slot(self._menu_of(self.game.turn or 0).actions[0], action) if self._slots else action
+        """Return the move that the mover's action stands for under the menu."""
+        return in_slot(self._menu_of(self.game.turn or 0).actions[0], action)
 
     def _legal_actions(self, game: Game) -> Ints:
-        """The mover's, in memory that the next call or observation overwrites."""
+        """Return the mover's legal actions, in memory that the next call or observation overwrites."""
         return self._spare[: calls.list_legal(state_row(game), self._spare)]
 
     def _seen_spaces(self) -> dict[str, Any]:
+        """Return the space of each part that `_seen_by` gives."""
         parts = {
             "observation": spaces.Box(0, 1, (OBSERVATION_SIZE,), np.float32),
             "action_mask": spaces.Box(0, 1, (self._slots or self._num_actions,), np.int8),

@@ -32,7 +32,7 @@ LEARNER = 0  # its seat
 
 
 def opponents_by_seat(opponents: Opponents, rules: Rules) -> list[Player | Weighted]:
-    """For seats 1 and up."""
+    """Return the player or pool of each seat from 1 up."""
     if isinstance(opponents, str) or not isinstance(opponents, Sequence):
         return [opponents] * (rules.players - 1)
     if len(opponents) != rules.players - 1:
@@ -41,9 +41,14 @@ def opponents_by_seat(opponents: Opponents, rules: Rules) -> list[Player | Weigh
 
 
 def raise_its_error(failure: BotFailure, who: str) -> NoReturn:
-    """An opponent's illegal move is never a forfeit, which would reward the learner."""
+    """Raise the error of an opponent that failed. If it moved illegally, the message names it as `who`.
+
+    That is never a forfeit, which would reward the learner.
+    """
     error = failure.error
-    raise (error.within(who) if isinstance(error, IllegalMoveError) else error) from error.__cause__
+    if isinstance(error, IllegalMoveError):
+        raise error.within(who) from error.__cause__
+    raise error from error.__cause__
 
 
 class OneSeatEnv(MatchEnv, gymnasium.Env[Any, Any]):
@@ -123,31 +128,44 @@ class OneSeatEnv(MatchEnv, gymnasium.Env[Any, Any]):
             menu=menu,
         )
         self._skip_forced = as_switch(skip_forced, "skip_forced")
-        self._seat(opponents_by_seat(opponents, self._rules), np.random.default_rng())  # to check them now
+        # Seating them now refuses a bad opponent early. The first reset seats them again, from its seed.
+        self._seat(opponents_by_seat(opponents, self._rules), np.random.default_rng())
         parts = self._seen_spaces()
         del parts["action_mask"]
         self.observation_space = spaces.Dict(dict(parts)) if len(parts) > 1 else parts["observation"]
         self.action_space = spaces.Discrete(self._slots or self._num_actions)
-        self._owed = 0.0
+        self._owed = 0.0  # the learner's reward that no step has paid yet
         self._is_over = False
         self._round_done = False
         self._opponent_ids = np.full(MAX_PLAYERS - 1, NO_SEAT)
 
     @property
     def skip_forced(self) -> bool:
+        """Whether each of the learner's moves that has no alternative is made at once."""
         return self._skip_forced
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Any, dict[str, Any]]:
-        """Begin a match against whoever is in `opponents` now."""
+        """Begin a match against whoever is in `opponents` now, and play up to the learner's first move.
+
+        Args:
+            seed: Deals as `Game(rules, seed)` does, and fixes the later deals and the bots' luck.
+            options: `{"game": game}` goes on from a copy of that game.
+
+        Returns:
+            The learner's observation and info.
+
+        Raises:
+            ValueError: If the seed is not a whole number from 0 up, or the game is over or has other rules.
+        """
         opponents = opponents_by_seat(self.opponents, self._rules)
         if seed is None and self._game is None:
             seed = self._first_seed()
         game = self._begin(seed, options)
         self._is_over = True  # until the bots are seated
         super().reset(seed=None if seed is None else int(seed))
-        players = [*map(as_pool, opponents)]
+        players = list(map(as_pool, opponents))
         if seed is None and all(map(is_same, players, self._seated)):
             self._renumber_pools(players)
         else:
@@ -162,30 +180,51 @@ class OneSeatEnv(MatchEnv, gymnasium.Env[Any, Any]):
         return self._observe()
 
     def step(self, action: Any) -> Outcome:
+        """Make the learner's move, and then the bots' up to its next.
+
+        Args:
+            action: An action id, a `Move`, or a move's text. Under a menu, an integer is a slot.
+
+        Returns:
+            The observation, the reward, whether the match has ended, False for truncation, and the info.
+
+        Raises:
+            IllegalMoveError: If the action is illegal, unless `on_illegal="forfeit"`, or if a bot's move is.
+            RuntimeError: If no match is under way.
+        """
         game = self.game
         turn = state_row(game).item(TURN)
-        if self._is_over or turn > LEARNER:  # as after Ctrl-C in a bot's turn
+        if self._is_over or turn > LEARNER:  # It is still a bot's turn only if Ctrl-C cut that turn short.
             raise RuntimeError("the match is over: call reset()")
         self._round_done = turn == NOBODY
-        if turn == LEARNER:  # or it ended before the learner had a move, and this step only pays
-            try:
-                action = check_move(state_row(game), self._meant(action) if self._slots else action).action
-            except IllegalMoveError as error:
-                return self._forfeit(self.scoring.forfeit(error, self._rules.rounds - game.round))
-            self._play_to_the_learner(game, action)
+        if turn == NOBODY:  # The match ended before the learner had a move, so this step only pays.
+            return self._end_step()
+        try:
+            move = self._meant(action) if self._slots else action
+            action = check_move(state_row(game), move).action
+        except IllegalMoveError as error:
+            penalty = self.scoring.forfeit(error, rounds_left=self._rules.rounds - game.round)
+            return self._forfeit(penalty)
+        self._play_to_the_learner(game, action)
         return self._end_step()
 
     def _forfeit(self, penalty: float) -> Outcome:
-        self._owed, self._forfeited = self._owed + penalty, True
+        self._owed += penalty
+        self._forfeited = True
         return self._end_step()
 
     def _end_step(self) -> Outcome:
-        reward, self._owed = self._owed, 0.0
+        reward = self._owed
+        self._owed = 0.0
         self._is_over = self._has_ended()
         observation, info = self._observe()
         return observation, reward, self._is_over, False, info
 
     def action_masks(self) -> Flags:
+        """Return the learner's legal actions as booleans of shape [actions], as MaskablePPO asks for them.
+
+        Once the match has ended, only a pass is allowed, since samplers need one action.
+        """
         if self._slots:
             return self._observe()[1]["action_mask"].view(np.bool_)
         mask = np.zeros(self._num_actions, np.bool_)
@@ -193,13 +232,18 @@ class OneSeatEnv(MatchEnv, gymnasium.Env[Any, Any]):
         return mask
 
     def _first_seed(self) -> int:
-        """It becomes `np_random_seed`, which then repeats the run, as in Gymnasium's own environments."""
+        """Choose a seed for a first reset that was given none.
+
+        It becomes `np_random_seed`, which then repeats the run, as in Gymnasium's own environments.
+        """
         if self._np_random is None:
             return as_seed(None)
-        return self.np_random_seed if self.np_random_seed >= 0 else int(self.np_random.integers(2**48))
+        if self.np_random_seed >= 0:
+            return self.np_random_seed
+        return int(self.np_random.integers(2**48))  # The caller set `np_random`, so its seed is unknown.
 
     def _seat(self, opponents: list[Player | Weighted], rng: np.random.Generator) -> None:
-        players = [*map(as_pool, opponents)]
+        players = list(map(as_pool, opponents))
         self.lineup = seat_opponents({0: [None, *players]}, rng, [self._rules], self._num_actions)[0]
         self.opponents: Opponents = opponents
         self._seated = players
@@ -222,24 +266,29 @@ class OneSeatEnv(MatchEnv, gymnasium.Env[Any, Any]):
         return self._forfeited or state_row(self.game).item(TURN) == NOBODY
 
     def _make(self, game: Game, action: Any) -> None:
+        """Make any seat's move for the runner, and note what it earns the learner."""
         effects = self._move(game, action) if self._has_window else advance(game, action)
         if effects & ROUND_OVER:
             self._owed += self._payout(game, effects)[LEARNER]
             self._round_done = True
 
     def _play_to_the_learner(self, game: Game, action: int | None = None) -> None:
-        runner, row = self._runner, state_row(game)
+        """Make the learner's move, if one is given, and play on until it must move or the match is over."""
+        runner = self._runner
         try:
             while True:
                 if action is not None:
                     runner.play(action)
                 runner.run()
-                if not self._skip_forced or len(legal := self._legal_actions(game)) != 1:
+                if not self._skip_forced:
+                    return
+                legal = self._legal_actions(game)
+                if len(legal) != 1:
                     return
                 action = legal.item()
         except BotFailure as failure:
             self._is_over = True
-            raise_its_error(failure, f"the bot in seat {row.item(TURN)}")
+            raise_its_error(failure, f"the bot in seat {state_row(game).item(TURN)}")
 
     def _observe(self) -> tuple[Any, dict[str, Any]]:
         seen = self._seen_by(LEARNER)
@@ -247,8 +296,10 @@ class OneSeatEnv(MatchEnv, gymnasium.Env[Any, Any]):
         info["action_mask"] = seen.pop("action_mask")
         if self._slots:
             info |= self._menu_info(LEARNER)
-        if self._has_ended():
-            info["action_mask"][:], info["action_mask"][PASS] = 0, 1  # samplers need one action even then
+        if self._has_ended():  # Samplers need one action even then.
+            info["action_mask"][:] = 0
+            info["action_mask"][PASS] = 1
             if self._slots:
                 info["menu"][0] = PASS
-        return seen if len(seen) > 1 else seen["observation"], info
+        observation = seen if len(seen) > 1 else seen["observation"]
+        return observation, info

@@ -69,40 +69,84 @@ def parallel_env(
 
 
 class ParallelDaifugoEnv(OwnArrays, ParallelEnv):  # type: ignore[misc]
-    """A step is one move. Only the mover's action counts, and only the mover's mask allows any."""
+    """The environment that `parallel_env` makes.
+
+    A step is one move. Only the mover's action counts, and only the mover's mask allows any.
+
+    Args:
+        aec: The turn-taking environment that plays the match.
+
+    Attributes:
+        possible_agents: The seats' names, from "player_0" on.
+        agents: All of them during a match, and none before or after it.
+        state_space: The space of `state()`.
+    """
 
     def __init__(self, aec: DaifugoEnv) -> None:
-        self._aec, self.metadata, self.possible_agents = aec, aec.metadata, aec.possible_agents
-        self.observation_spaces, self.action_spaces = aec.observation_spaces, aec.action_spaces
+        self._aec = aec
+        self.metadata = aec.metadata
+        self.possible_agents = aec.possible_agents
+        self.observation_spaces = aec.observation_spaces
+        self.action_spaces = aec.action_spaces
         self.state_space = aec.state_space
         self.agents: list[str] = []
 
     @property
     def rules(self) -> Rules:
+        """The rules of its matches."""
         return self._aec.rules
 
     @property
     def game(self) -> Game:
+        """The match itself, hidden cards and all. Make its moves through `step`."""
         return self._aec.game
 
     @property
     def render_mode(self) -> str | None:
+        """What `render` gives: "ansi", "rgb_array", "human" or None."""
         return self._aec.render_mode
 
     def observation_space(self, agent: str) -> spaces.Space[Any]:
+        """Return the space of an agent's observations."""
         return self.observation_spaces[agent]
 
     def action_space(self, agent: str) -> spaces.Space[Any]:
+        """Return the space of an agent's actions: action ids, or slots under a menu."""
         return self.action_spaces[agent]
 
     def reset(
         self, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[ByAgent, ByAgent]:
+        """Begin a match.
+
+        Args:
+            seed: Deals as `Game(rules, seed)` does, and fixes the later matches' deals.
+            options: `{"game": game}` goes on from a copy of that game.
+
+        Returns:
+            The observations and the infos, each as a dictionary by agent.
+
+        Raises:
+            ValueError: If the seed is not a whole number from 0 up, or the game is over or has other rules.
+        """
         self._aec.reset(seed, options)
         self.agents = self.possible_agents.copy()
         return self._observe()
 
     def step(self, actions: Mapping[str, Any]) -> tuple[ByAgent, ByAgent, ByAgent, ByAgent, ByAgent]:
+        """Make the mover's move.
+
+        Args:
+            actions: Actions by agent, as `DaifugoEnv.step` takes them. Only the mover's is needed.
+
+        Returns:
+            The observations, rewards, terminations, truncations and infos, each as a dictionary by agent.
+
+        Raises:
+            IllegalMoveError: If the mover's action is illegal, unless `on_illegal="forfeit"`.
+            ValueError: If there is no action for the mover.
+            RuntimeError: If `reset` has not been called.
+        """
         aec = self._aec
         if not aec.agents:
             raise RuntimeError(NOT_RESET)
@@ -121,12 +165,15 @@ class ParallelDaifugoEnv(OwnArrays, ParallelEnv):  # type: ignore[misc]
         return observations, aec.rewards.copy(), aec.terminations.copy(), aec.truncations.copy(), infos
 
     def state(self) -> Floats:
+        """Return the whole position with every hand, as `DaifugoEnv.state` does."""
         return self._aec.state()
 
     def render(self) -> Any:
+        """Show the match, as `DaifugoEnv.render` does."""
         return self._aec.render()
 
     def close(self) -> None:
+        """Close the window, if one is open."""
         self._aec.close()
 
     def _observe(self) -> tuple[ByAgent, ByAgent]:

@@ -14,8 +14,9 @@ from .._support.arrays import Flags
 from .._support.errors import require
 from .._support.seeds import as_seed
 from ..core.rules import Rules
+from .compiled_vector import of_one_game
 from .one_seat import DEFAULT_OPPONENT, Opponents
-from .vector import make_vector_env, of_one_game
+from .vector import make_vector_env
 
 require("sb3_contrib", extra="sb3")
 
@@ -100,9 +101,8 @@ def make_vec_env(
         **options,
     )
     if isinstance(many, SyncVectorEnv):  # its games cannot advance together
-        games: VecEnv = OneByOneVecEnv(
-            [partial(many.envs.__getitem__, game) for game in range(many.num_envs)]
-        )
+        makers: list[Any] = [partial(many.envs.__getitem__, game) for game in range(many.num_envs)]
+        games: VecEnv = OneByOneVecEnv(makers)
     else:
         games = CompiledVecEnv(many, has_time_limit=max_episode_steps is not None)
     if seed is not None:
@@ -111,25 +111,33 @@ def make_vec_env(
 
 
 class OneByOneVecEnv(DummyVecEnv):
+    """A `VecEnv` for games that must be stepped one at a time."""
+
     def set_attr(self, attr_name: str, value: Any, indices: VecEnvIndices = None) -> None:
-        """Through a time limit, on which Stable-Baselines3 would set it."""
+        """Set an attribute of the games. Stable-Baselines3 would set it on a time limit that wraps them."""
         self.env_method("set_wrapper_attr", attr_name, value, indices=indices)
 
 
 class CompiledVecEnv(VecEnv):
-    """What `DummyVecEnv` does over the one-seat environment."""
+    """A `VecEnv` over compiled games. It does what `DummyVecEnv` does over the one-seat environment."""
 
     def __init__(self, many: Any, has_time_limit: bool) -> None:
-        self._many, self._has_time_limit = many, has_time_limit
+        self._many = many
+        self._has_time_limit = has_time_limit
         self._masks: Flags | None = None  # those that came with the last observations
         super().__init__(many.num_envs, many.single_observation_space, many.single_action_space)
         self.metadata = many.attribute("metadata")[0]
 
     def reset(self) -> Any:
-        """A game's options go to it alone, after any reset of all that is needed to seed the opponents."""
-        is_fresh = self._masks is None or self._seeds[0] is not None
-        if (plain := np.array([is_fresh or not options for options in self._options])).any():
-            observations = self._reset(plain, self._seeds, {})
+        """Begin a new match in every game, and return the observations.
+
+        A game that has options is reset by itself. Only a reset of all games seeds the opponents, so one
+        comes first if this is the first reset, or has seeds.
+        """
+        needs_reset_of_all = self._masks is None or self._seeds[0] is not None
+        together = np.array([needs_reset_of_all or not options for options in self._options])
+        if together.any():
+            observations = self._reset(together, self._seeds, {})
         for game, options in enumerate(self._options):
             if options:
                 observations = self._reset(np.arange(self.num_envs) == game, self._seeds, options)
@@ -139,7 +147,8 @@ class CompiledVecEnv(VecEnv):
 
     def _reset(self, flags: Flags, seeds: Sequence[int | None], options: dict[str, Any]) -> Any:
         observations, info = self._many.reset(seed=seeds, options=options | {"reset_mask": flags})
-        self._masks, infos = self._many.action_masks(), self._by_game(info)
+        self._masks = self._many.action_masks()
+        infos = self._by_game(info)
         for game in np.flatnonzero(flags):
             self.reset_infos[game] = infos[game]
         return observations
@@ -149,12 +158,16 @@ class CompiledVecEnv(VecEnv):
         return of_one_game(observations, game), self.reset_infos[game]
 
     def step_async(self, actions: Any) -> None:
+        """Keep an action for each game, for `step_wait` to play."""
         self._actions = actions
 
     def step_wait(self) -> VecEnvStepReturn:
+        """Step every game. One that ends restarts at once, and its info has the "terminal_observation"."""
         observations, rewards, terminated, truncated, info = self._many.step(self._actions)
-        self._masks, infos = info["action_mask"].astype(np.bool_), self._by_game(info)
-        dones, finals = terminated | truncated, self._by_game(info.get("final_info", {}))
+        self._masks = info["action_mask"].astype(np.bool_)
+        infos = self._by_game(info)
+        finals = self._by_game(info.get("final_info", {}))
+        dones = terminated | truncated
         for game in np.flatnonzero(dones):
             self.reset_infos[game] = infos[game]
             infos[game] = finals[game] | {"terminal_observation": info["final_obs"][game]}
@@ -163,14 +176,18 @@ class CompiledVecEnv(VecEnv):
         return observations, rewards.astype(np.float32), dones, infos
 
     def close(self) -> None:
+        """Close the vector environment beneath."""
         self._many.close()
 
     def get_images(self) -> Sequence[None]:
+        """Warn, and return None for each game: compiled games do not render."""
         warnings.warn("there are no images without render_mode='rgb_array'", stacklevel=2)
         return [None] * self.num_envs
 
     def get_attr(self, attr_name: str, indices: VecEnvIndices = None) -> list[Any]:
-        games = [range(self.num_envs)[game] for game in self._get_indices(indices)]
+        """Return an attribute or a method of each of these games, as if each were an environment."""
+        all_games = range(self.num_envs)
+        games = [all_games[index] for index in self._get_indices(indices)]  # An index may be negative.
         methods: dict[str, Callable[..., Any]] = {
             "action_masks": lambda game: self._many.action_masks()[game],
             "reset": self._reset_one,
@@ -184,6 +201,7 @@ class CompiledVecEnv(VecEnv):
         return [values[game] for game in games]
 
     def set_attr(self, attr_name: str, value: Any, indices: VecEnvIndices = None) -> None:
+        """Set an attribute of these games. The others keep theirs, or get None if it is a new one."""
         values = self.get_attr(attr_name) if self.has_attr(attr_name) else [None] * self.num_envs
         for game in self._get_indices(indices):
             values[game] = value
@@ -192,17 +210,20 @@ class CompiledVecEnv(VecEnv):
     def env_method(
         self, method_name: str, *args: Any, indices: VecEnvIndices = None, **kwargs: Any
     ) -> list[Any]:
-        if method_name == "action_masks" and self._masks is not None and indices is None:  # as at every step
+        """Call a method of each of these games, and return the results."""
+        # MaskablePPO asks for all the masks at every step.
+        if method_name == "action_masks" and self._masks is not None and indices is None:
             return list(self._masks.copy())
         return [method(*args, **kwargs) for method in self.get_attr(method_name, indices)]
 
     def env_is_wrapped(
         self, wrapper_class: type[gymnasium.Wrapper[Any, Any, Any, Any]], indices: VecEnvIndices = None
     ) -> list[bool]:
-        return [
-            self._has_time_limit and issubclass(TimeLimit, wrapper_class) for _ in self._get_indices(indices)
-        ]
+        """Return whether each of these games has such a wrapper. A time limit counts as a `TimeLimit`."""
+        is_wrapped = self._has_time_limit and issubclass(TimeLimit, wrapper_class)
+        return [is_wrapped for _ in self._get_indices(indices)]
 
     def _by_game(self, info: dict[str, Any]) -> list[dict[str, Any]]:
+        """Turn Gymnasium's dictionary of arrays into a dictionary for each game."""
         names = [name for name in info if not name.startswith(("_", "final_"))]
         return [{name: info[name][game] for name in names} for game in range(self.num_envs)]

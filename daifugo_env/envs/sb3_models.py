@@ -28,12 +28,29 @@ _KEEP_SCALING = (
 class MenuPolicy(MaskableActorCriticPolicy):
     """A policy for MaskablePPO under a menu: one small network scores every slot from its move's features.
 
-    It takes the usual `policy_kwargs`, but for a features extractor. The default is two layers of 64 ReLUs.
+    Give the class to MaskablePPO, which makes the policy. The default network has two layers of 64 ReLUs.
     Under `VecFrameStack` it reads every frame of the position, and the moves of the newest.
+
+    Args:
+        observation_space: That of an environment with a menu.
+        *args: The action space and the learning rate's schedule, as for `MaskableActorCriticPolicy`.
+        **options: The usual `policy_kwargs`, except a features extractor.
+
+    Raises:
+        ValueError: If there is no menu, the algorithm does not heed masks, or a features extractor is given.
+
+    Example:
+        >>> from sb3_contrib import MaskablePPO
+        >>> from daifugo_env.envs.sb3 import MenuPolicy, bot_from, make_vec_env
+        >>> games = make_vec_env(4, opponents="heuristic-v0", seed=0, menu=32)
+        >>> model = MaskablePPO(MenuPolicy, games, n_steps=16, n_epochs=1, seed=0, device="cpu").learn(64)
+        >>> bot_from(model).name
+        'MaskablePPO'
     """
 
     def __init__(self, observation_space: spaces.Space[Any], *args: Any, **options: Any) -> None:
-        _check_menu(observation_space, args[0] if args else options["action_space"])
+        action_space = args[0] if args else options["action_space"]
+        _check_menu(observation_space, action_space)
         if "use_sde" in options:  # which only the algorithms without masks pass
             raise ValueError("MenuPolicy is for sb3_contrib's MaskablePPO, which heeds the mask")
         options = {"activation_fn": nn.ReLU, "features_extractor_class": _Parts} | options
@@ -48,7 +65,8 @@ class MenuPolicy(MaskableActorCriticPolicy):
         assert isinstance(self.observation_space, spaces.Dict)
         assert isinstance(self.action_space, spaces.Discrete)
         if isinstance(self.net_arch, dict):
-            actor, critic = self.net_arch.get("pi", []), self.net_arch.get("vf", [])
+            actor = self.net_arch.get("pi", [])
+            critic = self.net_arch.get("vf", [])
         else:
             actor = critic = self.net_arch
         slots = int(self.action_space.n)
@@ -80,7 +98,7 @@ def _check_menu(observation_space: spaces.Space[Any], action_space: spaces.Space
 
 
 class _Parts(BaseFeaturesExtractor):
-    """It leaves the observation's parts as they are."""
+    """A features extractor that leaves the observation's parts as they are."""
 
     def __init__(self, observation_space: spaces.Dict) -> None:
         super().__init__(observation_space, features_dim=1)
@@ -120,8 +138,10 @@ class _Scorer(nn.Module):
         # In a stack of frames the newest comes last, on either axis. An older frame's slots held other moves.
         moves = parts["moves"][:, -self.latent_dim_pi :, -MOVE_SIZE:]
         filled = moves[..., MOVE_SLICES["kind"]].any(dim=-1).nonzero(as_tuple=True)  # most slots are empty
-        hidden = self.position(self._position(parts)).index_select(0, filled[0]) + self.move(moves[filled])
-        return moves.new_zeros(moves.shape[:2]).index_put(filled, self.score(self.judge(hidden))[:, 0])
+        owners = filled[0]
+        hidden = self.position(self._position(parts)).index_select(0, owners) + self.move(moves[filled])
+        scores = self.score(self.judge(hidden))[:, 0]
+        return moves.new_zeros(moves.shape[:2]).index_put(filled, scores)
 
     def forward_critic(self, parts: dict[str, Tensor]) -> Tensor:
         return self.critic(self._position(parts))
@@ -145,14 +165,15 @@ def bot_from(model: Any, *, across_rounds: bool | None = None) -> "ModelBot":
     """Make a bot that plays a MaskablePPO model's likeliest move. It follows any further training.
 
     Args:
-        model: One that reads the environment's observations as they are, or through `VecNormalize`.
-        across_rounds: As its environment had it. It must be given if a model with a history has none.
+        model: A model that reads the environment's observations as they are, or through `VecNormalize`.
+        across_rounds: Whether its history ran on across rounds in training. It must be given for a model that
+            has a history but no environment.
 
     Returns:
         A stateless bot.
 
     Raises:
-        ValueError: The bot could not be shown what the model was trained on.
+        ValueError: If the model is no MaskablePPO, or the bot could not be shown what it was trained on.
     """
     if not isinstance(getattr(model, "policy", None), MaskableActorCriticPolicy):
         raise ValueError(f"model must be a MaskablePPO, which heeds the mask, not {model!r:.60}")
@@ -214,7 +235,7 @@ def _may_have_lost_scaling(model: Any) -> bool:
 
 
 class ModelBot:
-    """It holds no environment and no buffer, so workers can have it."""
+    """The bot that `bot_from` makes. It holds no environment and no buffer, so it can go to workers."""
 
     stateless = True
 
@@ -239,20 +260,28 @@ class ModelBot:
         return vars(self) | {"policy": self._own_policy()}
 
     def _own_policy(self) -> Any:
-        """With the same weights, but not its last distribution, which threads and copies cannot share."""
+        """Return a policy with the same weights, and a distribution of its own.
+
+        A policy keeps its last distribution, which threads and copies cannot share.
+        """
         policy = copy.copy(self.policy)
         policy.action_dist = MaskableCategoricalDistribution(self.width)
         return policy
 
     def _scaled(self, name: str, part: Any) -> Any:
-        if self.scaling:
-            statistics, epsilon, most = self.scaling
-            if each := statistics.get(name) if self.is_dict else statistics:
-                scaled = (part - each.mean) / np.sqrt(each.var + epsilon)
-                return np.clip(scaled, -most, most).astype(np.float32)
-        return part
+        """Scale one part of the observations as the model's `VecNormalize` does, if it scales that part."""
+        if not self.scaling:
+            return part
+        statistics, epsilon, most = self.scaling
+        if self.is_dict:
+            statistics = statistics.get(name)
+        if not statistics:
+            return part
+        scaled = (part - statistics.mean) / np.sqrt(statistics.var + epsilon)
+        return np.clip(scaled, -most, most).astype(np.float32)
 
     def act_batch(self, decisions: Decisions) -> Ints:
+        """Return the model's likeliest legal action in each position, as an array of shape [positions]."""
         seen: Any = {"observation": decisions.observation}
         if self.history:
             seen["history"] = decisions.history

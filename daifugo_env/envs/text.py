@@ -23,8 +23,8 @@ LONGEST_TEXT = 2**18  # room for a thousand rounds' results and every move of th
 class SharedText(spaces.Text):
     """A space of ASCII text that can pass through the shared memory of an `AsyncVectorEnv`.
 
-    That reads the memory once, before any reset, and expects a live view of it. Of a plain `Text` space it
-    gets a copy, so every observation would be the empty buffer.
+    Gymnasium reads that memory once, before any reset, and expects a live view of it. For a plain `Text`
+    space it gets a copy, so every observation would be the empty buffer.
     """
 
 
@@ -112,12 +112,25 @@ class TextEnv(OneSeatEnv):
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[str, dict[str, Any]]:
-        """The first observation begins with the rules."""
+        """Begin a match, as `OneSeatEnv.reset` does. The first message begins with the rules."""
         text, info = super().reset(seed=seed, options=options)
         return f"{describe_rules(self._rules)}\n\n{text}", info
 
     def step(self, action: str | None) -> tuple[str, float, bool, bool, dict[str, Any]]:
-        if self._is_over or (question := self._question) is None:
+        """Read the model's reply. If it has a legal move, make that and play on to the next question.
+
+        Args:
+            action: The reply. None counts as an empty one.
+
+        Returns:
+            The next message, the reward, whether the match has ended, False for truncation, and the info.
+            `info["illegal"]` says whether the reply had no legal move.
+
+        Raises:
+            RuntimeError: If no match is under way.
+        """
+        question = self._question
+        if self._is_over or question is None:
             return super().step(PASS)  # which raises, or pays for a match that asked the learner nothing
         question.take(action)
         if question.answer is not None:

@@ -15,7 +15,7 @@ from daifugo_env.batch import step as stepping
 from daifugo_env.bots import compiled
 from daifugo_env.bots.networks.bot import NeuralBot
 from daifugo_env.bots.networks.inference import Network
-from daifugo_env.envs import choices, vector
+from daifugo_env.envs import choices, compiled_vector
 from daifugo_env.runners import batch as running
 
 V1 = "daifugo_env:Daifugo-v1"
@@ -211,7 +211,8 @@ def test_environments_share_their_threads():
 
 @pytest.mark.usefixtures("tiny_parts")
 @pytest.mark.parametrize(
-    ("owner", "name"), [(Network, "unchecked_logits"), (vector, "menus_of"), (running.BatchRunner, "draw")]
+    ("owner", "name"),
+    [(Network, "unchecked_logits"), (compiled_vector, "menus_of"), (running.BatchRunner, "draw")],
 )
 def test_after_ctrl_c_a_reset_is_needed_and_is_enough(owner, name, monkeypatch):
     envs = gymnasium.make_vec(V1, 24, opponents="normal", menu=8, threads=2)
