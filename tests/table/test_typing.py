@@ -146,3 +146,10 @@ def test_a_console_without_escape_codes_is_wiped_by_its_own_command(monkeypatch,
     monkeypatch.setattr(printing.os, "system", (commands := []).append)
     printing.wipe()
     assert (commands, capsys.readouterr().out) == (["cls"], "")
+
+
+@pytest.mark.parametrize("columns", range(24, 32))
+def test_a_narrow_terminal_loses_no_word(columns, monkeypatch):
+    monkeypatch.setenv("COLUMNS", str(columns))
+    start, text = "  9S 9H  ", "Breaks up your pair of 4s, and is too easy to beat"
+    assert printing.wrapped(text, start, len(start)).split() == (start + text).split()

@@ -23,6 +23,7 @@ from ..text.wrapping import wrap
 from ..warmup import warm_up
 
 WIDEST, NARROWEST = 110, 24  # columns of a line, and of wrapped text
+INDENT_BELOW = 4  # of text that has no room beside its start, and goes under it
 WIPE = "\x1b[H\x1b[2J\x1b[3J"
 UNNOTICED_SECONDS = 1
 
@@ -110,8 +111,11 @@ def say(text: str, indent: int = 0) -> None:
 def wrapped(text: str, start: str = "", hang: int = 2) -> str:
     """Broken between words to fit the terminal. It follows `start`, and later lines hang by so much."""
     width = min(shutil.get_terminal_size((WIDEST, 0)).columns, WIDEST) - 1
-    if width - cell_len(start) < NARROWEST < width and cell_len(start + text) > width:
-        return f"{start.rstrip()}\n{wrapped(text, ' ' * 4, 4)}"
+    is_cramped = width - cell_len(start) < NARROWEST and cell_len(start + text) > width
+    has_room_below = width - INDENT_BELOW >= NARROWEST
+    if is_cramped and has_room_below:
+        below = wrapped(text, " " * INDENT_BELOW, INDENT_BELOW)
+        return f"{start.rstrip()}\n{below}"
     room = max(width - max(cell_len(start), hang), NARROWEST)
     return (start + f"\n{' ' * hang}".join(wrap(text, lambda line: cell_len(line) <= room))).rstrip()
 
