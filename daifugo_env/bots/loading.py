@@ -158,6 +158,11 @@ def usual_name(name: str) -> str:
     return usual_spelling(name) if _shipped(name) else name
 
 
+def bare_name(name: str) -> str:
+    """Return a shipped bot's name without its version: `hard` for `hard-v1`, and for `hard` itself."""
+    return name.partition("-v")[0]
+
+
 def latest_name(name: str) -> str:
     """A bare name with the version that it means today. Any other is left alone."""
     return _LATEST.get(usual_name(name), name)

@@ -9,6 +9,7 @@ from .._support.compiling import skip_notice
 from .._support.shipped import is_shipped
 from ..bots import Analyst, load_bot
 from ..bots.compiled import opening_view
+from ..bots.loading import bare_name
 from ..core.rules import Rules
 from ..match.game import Game
 from ..match.sampling import any_game_for
@@ -99,5 +100,5 @@ def _started(uecda: bool) -> Warmup:
 
 def steps_for(bots: Iterable[str]) -> int:
     """Return how many steps of the warm-up must be done before these bots can play."""
-    searches = any(bot.partition("-v")[0] in SEARCHING for bot in bots)
+    searches = any(bare_name(bot) in SEARCHING for bot in bots)
     return SEARCH_STEP if searches else NETWORK_STEP

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from ...bots import TIERS
+from ...bots.loading import bare_name
 from ...match.game import Game
 from ...match.summary import in_force
 from ..saves.match import HUMAN_SEAT, Match
@@ -31,7 +32,7 @@ def suggestion_after(match: Match) -> Suggestion | None:
 
 def _next_opponents(match: Match) -> Suggestion | None:
     """Raise the weakest of the levels at the table by one. Other bots stay."""
-    tiers = [bot.partition("-v")[0] for bot in match.opponents]
+    tiers = [bare_name(bot) for bot in match.opponents]
     weakest = next((tier for tier in TIERS[:-1] if tier in tiers), None)
     if weakest is None:
         return None

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from ..._support.terminal import printable
 from ...bots import bot_names
 from ...bots.factories import is_factory
-from ...bots.loading import weights_files
+from ...bots.loading import bare_name, weights_files
 from ...match.game import Game
 from ..coach.rounds import Helped
 from ..scenes.scene import Seat, you
@@ -129,5 +129,5 @@ def start_of(data: dict[str, Any]) -> datetime:
 def is_shipped(bot: str) -> bool:
     with suppress(ValueError, OSError):
         weights_files(bot)  # which refuses an unknown name or version
-        return bot.partition("-v")[0] in bot_names()
+        return bare_name(bot) in bot_names()
     return False

@@ -4,6 +4,7 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
+from ...bots.loading import bare_name
 from ...match.events import Event
 from ...match.game import Game
 from ..coach.review import Review
@@ -49,7 +50,7 @@ def study(window: Window, review: Review, round: Round, seat: int | None = None)
 
 def _practise(window: Window, review: Review, seat: int, game: Game) -> None:
     """The coach stands in for other people, and for any bot that is a file or code."""
-    coach = warm_up(game.rules).coach.partition("-v")[0]
+    coach = bare_name(warm_up(game.rules).coach)
     names = {
         other: bot if is_shipped(bot := review.bots.get(other, "")) else coach
         for other in range(game.rules.players)
