@@ -17,8 +17,8 @@ class Play(NamedTuple):
     """Some cards of a hand that go together."""
 
     move: Move
-    is_sure: bool  # to win the lead back: once it is led, nobody can answer it
-    is_weak: bool  # a single or a pair that most of the unseen cards outrank
+    is_sure: bool  # It is a sure lead: once it is led, nobody can answer it.
+    is_weak: bool  # It is a single or a pair that most of the unseen cards outrank.
 
     @property
     def cards(self) -> Cards:
@@ -51,6 +51,7 @@ class Splitter:
         self._unseen = unseen
         self._longest = longest
         leads = supposing.leads(view, hand)
+        # The sets, the straights and the splits are all looked up by the bits of their cards.
         self._sets = {to_bits(move.cards): move for move in leads if move.kind != "straight"}
         self._straights = {to_bits(move.cards): move for move in leads if move.kind == "straight"}
         self._plays: dict[Move, Play] = {}
@@ -59,9 +60,10 @@ class Splitter:
     def plays(self, cards: Cards) -> tuple[Play, ...]:
         """Return the plays that some of the hand's cards fall into, from weak to strong."""
         bits = to_bits(cards)
-        is_one_play = bits in self._sets or bits in self._straights
-        if is_one_play and (finish := supposing.clean_finish(self._view, cards)):
-            return (self._judged(finish),)
+        if bits in self._sets or bits in self._straights:
+            finish = supposing.clean_finish(self._view, cards)
+            if finish:
+                return (self._judged(finish),)
         return tuple(sorted(self._split(bits), key=lambda play: self._weak_end(play.cards)))
 
     def _split(self, bits: int) -> tuple[Play, ...]:
@@ -70,8 +72,8 @@ class Splitter:
         return self._splits[bits]
 
     def _ways(self, bits: int) -> Iterator[tuple[Play, ...]]:
-        """The lowest rank either goes whole, or gives a card to a straight."""
-        jokers, real = divmod(bits, JOKER.bit)
+        """Yield the best split for each way to use the lowest rank: whole, or with a card in a straight."""
+        jokers, real = divmod(bits, JOKER.bit)  # The Jokers are counted above the other cards' bits.
         if not real:
             yield tuple(self._judged(self._sets[JOKER.bit]) for _ in range(jokers))
             return
@@ -79,12 +81,16 @@ class Splitter:
         yield (self._judged(self._sets[lowest]), *self._split(bits - lowest))
         for straight, move in self._straights.items():
             its_jokers, its_real = divmod(straight, JOKER.bit)
-            if its_real & lowest and not its_real & ~real and its_jokers <= jokers:
+            uses_lowest = its_real & lowest
+            is_held = not its_real & ~real and its_jokers <= jokers
+            if uses_lowest and is_held:
                 yield (self._judged(move), *self._split(bits - straight))
 
     def _judged(self, move: Move) -> Play:
+        """Return the move as a play that is marked sure, weak or neither."""
         if move not in self._plays:
             answers = supposing.answers_to_lead(self._view, move, self._unseen)
+            # Nobody can make an answer that has more cards than any of their hands.
             is_sure = all(len(answer.cards) > self._longest for answer in answers)
             own = self._weak_end(move.cards)
             stronger = sum(strength(card, self._low_wins) > own for card in self._unseen)
@@ -93,6 +99,7 @@ class Splitter:
         return self._plays[move]
 
     def _weak_end(self, cards: Cards) -> int:
+        """Return the strength of the weakest of these cards."""
         return min(strength(card, self._low_wins) for card in cards)
 
 
@@ -102,7 +109,10 @@ def without(hand: Iterable[Card], cards: Iterable[Card]) -> Cards:
 
 
 def _cost(plays: tuple[Play, ...]) -> tuple[int, ...]:
-    """A Joker in a straight counts as a play of its own, so it goes there only if that saves another."""
+    """Return a key by which a better split sorts first.
+
+    A Joker in a straight counts as a play of its own, so it goes there only if that saves another.
+    """
     tied_up = sum(play.cards.count(JOKER) for play in plays if play.move.kind == "straight")
     sure = sum(play.is_sure for play in plays)
     weak = sum(play.is_weak for play in plays)

@@ -23,34 +23,42 @@ SCALES = {
     "standard": (0.695, 0.824, 0.909, 0.968),
     "local": (0.662, 0.715, 0.837, 0.923),
 }
-FEWEST, LATEST = 20, 300  # choices, for a level
-NEAR = 0.2  # of the way from one level to the next
+FEWEST = 20  # choices that a level needs
+LATEST = 300  # choices that a level is found from
+NEAR = 0.2  # Within this share of the way from one tier to the next, a level is "about" that tier.
 
 
 def accuracies(losses: Iterable[float], players: int) -> list[float]:
-    """1 for the best move, down to 0 for a blunder. Points are scaled to a table of four."""
-    return [max(1 - loss * 3 / (players - 1) / GRADES["blunder"], 0) for loss in losses]
+    """Return the accuracy of each choice from its cost: 1 for the best move, down to 0 for a blunder."""
+    # With four players, first place is three points above last. Other tables' costs are scaled to that.
+    scaled = [loss * 3 / (players - 1) for loss in losses]
+    return [max(1 - loss / GRADES["blunder"], 0) for loss in scaled]
 
 
 @cache
 def scale_for(rules: Rules) -> tuple[float, ...]:
-    """That of the measured preset which has the nearest number of house rules."""
+    """Return the tiers' accuracies under the measured preset that has the nearest number of house rules."""
+    count = _switches_on(rules)
+    nearest = min(SCALES, key=lambda name: abs(_switches_on(PRESETS[name]) - count))
+    return SCALES[nearest]
 
-    def switches(rules: Rules) -> int:
-        return sum(value is True for value in rules.to_dict().values())
 
-    return SCALES[min(SCALES, key=lambda name: abs(switches(PRESETS[name]) - switches(rules)))]
+def _switches_on(rules: Rules) -> int:
+    return sum(value is True for value in rules.to_dict().values())
 
 
 class Level(NamedTuple):
+    """A seat's accuracy over its latest choices, beside the bots' own."""
+
     accuracy: Estimate
-    choices: int
+    choices: int  # how many it was found from
     scale: Sequence[float]  # what each of `TIERS` would be expected to score in the same matches
 
     @classmethod
     def of(cls, choices: Sequence[tuple[float, Rules]]) -> "Level | None":
-        """Find the level from the accuracy of each choice, the latest last. None if they are too few."""
-        if len(latest := choices[-LATEST:]) < FEWEST:
+        """Find the level from each choice's accuracy, the latest last. Return None if they are too few."""
+        latest = choices[-LATEST:]
+        if len(latest) < FEWEST:
             return None
         scores = Measured(np.array([score for score, _ in latest], float), least=0, most=1, matches=1)
         scale = np.mean([scale_for(rules) for _, rules in latest], axis=0)
@@ -58,8 +66,10 @@ class Level(NamedTuple):
 
     @property
     def steps(self) -> list[float]:
-        """The least, the likeliest and the most on the scale: 0 is the first of `TIERS`, and 1 the next."""
-        marks = [2 * self.scale[0] - self.scale[1], *self.scale, 1]
+        """The least, the likeliest and the most level, where 0 is the first of `TIERS` and 1 the next."""
+        # The scale goes on for a step at each end: down by as much as its first step, and up to 100%.
+        below_first = 2 * self.scale[0] - self.scale[1]
+        marks = [below_first, *self.scale, 1]
         values = [self.accuracy.low, self.accuracy.mean, self.accuracy.high]
         return np.interp(values, marks, range(-1, len(TIERS) + 1)).tolist()
 
@@ -81,19 +91,14 @@ def accuracy_note(review: Review, seat: int) -> str:
 
 
 def standing(level: Level) -> tuple[str, str]:
-    """Where it stands among the bots, and how sure that is."""
-    names, (least, likeliest, most) = [*map(level_name, TIERS)], level.steps
-
-    def near(step: float) -> str:
-        if step < -NEAR:
-            return tr("below {level}", level=names[0])
-        if abs(step - round(step)) <= NEAR or step > len(names) - 1:
-            return tr("about {level}", level=names[min(round(step), len(names) - 1)])
-        return tr("between {lower} and {upper}", lower=names[floor(step)], upper=names[ceil(step)])
-
-    sureness = (
-        tr("Sure") if most - least <= 1 else tr("Fairly sure") if most - least <= 2 else tr("A rough guess")
-    )
+    """Return two lines: where a level stands among the bots, and how sure that is."""
+    least, likeliest, most = level.steps
+    if most - least <= 1:
+        sureness = tr("Sure")
+    elif most - least <= 2:
+        sureness = tr("Fairly sure")
+    else:
+        sureness = tr("A rough guess")
     basis = tr(
         "{sureness}: {accuracy:.0%} ({low:.0%} to {high:.0%}), {choices}",
         sureness=sureness,
@@ -102,4 +107,15 @@ def standing(level: Level) -> tuple[str, str]:
         high=level.accuracy.high,
         choices=plural(level.choices, "choice"),
     )
-    return sentence(near(likeliest)), basis
+    return sentence(_among_tiers(likeliest)), basis
+
+
+def _among_tiers(step: float) -> str:
+    names = [level_name(tier) for tier in TIERS]
+    if step < -NEAR:
+        return tr("below {level}", level=names[0])
+    if step > len(names) - 1:
+        return tr("about {level}", level=names[-1])
+    if abs(step - round(step)) <= NEAR:
+        return tr("about {level}", level=names[round(step)])
+    return tr("between {lower} and {upper}", lower=names[floor(step)], upper=names[ceil(step)])

@@ -15,18 +15,36 @@ from .hands import Cards, Play, Splitter, strength, without
 
 @dataclass(frozen=True)
 class Outcome:
+    """What one move does to the hand and to the trick.
+
+    Attributes:
+        plan: The move, or all the picks of one decision.
+        spent: The cards that it takes out of the hand.
+        left: The cards that stay in the hand.
+        plays: The plays that those cards fall into, from weak to strong.
+        fouls: Whether it goes out with a forbidden finish.
+        strands: Whether it leaves only cards that it is a foul to go out on.
+        answers: The cards of each play that may beat it. It is None for a pass, for picks, for a play that
+            empties the hand, and for one that a gift follows.
+        gone: The stronger ranks that have all been played, if that is why nothing can beat it.
+        cut: The house rule by which it clears the pile, as a field of `Rules`.
+        rules: The other house rules that it brings into effect.
+        suits: The suits that are locked after it.
+        run: It and the leads after it, if they empty the hand and nobody can stop them.
+    """
+
     plan: Plan
-    spent: Cards = ()  # what it takes out of the hand
+    spent: Cards = ()
     left: Cards = ()
-    plays: tuple[Play, ...] = ()  # that the cards which are left fall into
+    plays: tuple[Play, ...] = ()
     fouls: bool = False
-    strands: bool = False  # it leaves only cards that it is a foul to go out on
-    answers: tuple[Cards, ...] | None = None  # that may beat it; None for a pass or picks, or before a gift
-    gone: tuple[int, ...] = ()  # the stronger ranks that are all played, if that is why nothing can beat it
-    cut: str = ""  # the house rule by which it clears the pile, as a field of `Rules`
-    rules: tuple[str, ...] = ()  # the others that it brings into effect
-    suits: tuple[str, ...] = ()  # that are locked after it
-    run: tuple[Move, ...] = ()  # it and the leads after it, if they empty the hand and nobody can stop them
+    strands: bool = False
+    answers: tuple[Cards, ...] | None = None
+    gone: tuple[int, ...] = ()
+    cut: str = ""
+    rules: tuple[str, ...] = ()
+    suits: tuple[str, ...] = ()
+    run: tuple[Move, ...] = ()
 
     @property
     def wins_lead(self) -> bool:
@@ -40,10 +58,12 @@ class Outcome:
 
     @property
     def sure(self) -> list[Play]:
+        """The sure leads that it leaves."""
         return [play for play in self.plays if play.is_sure]
 
     @property
     def weak(self) -> list[Play]:
+        """The weak plays that it leaves."""
         return [play for play in self.plays if play.is_weak]
 
 
@@ -58,7 +78,7 @@ class Outcomes:
         self._splitters: dict[tuple[bool, Cards], Splitter] = {}
 
     def of(self, plan: Plan) -> Outcome:
-        """Return what a move does. With no move at all, it is the hand as it stands."""
+        """Return what a move does. The empty plan gives the hand as it stands."""
         if plan not in self._known:
             self._known[plan] = self._work_out(plan)
         return self._known[plan]
@@ -79,6 +99,9 @@ class Outcomes:
         after = game.view(view.seat)
         plays = self._splitter(after, plan).plays(left)
         answers = _possible_answers(after)
+        is_unbeatable = answers == ()
+        cuts = _fired(effects & CUTS)
+        others = _fired(effects & ~CUTS)
         return Outcome(
             plan,
             spent,
@@ -86,18 +109,23 @@ class Outcomes:
             plays,
             strands=strands,
             answers=answers,
-            gone=_gone_above(after, spent) if answers == () and after.pile else (),
-            cut=next(iter(_fired(effects & CUTS)), ""),
-            rules=tuple(rule for rule in _fired(effects & ~CUTS) if _takes_effect(rule, view, after)),
+            gone=_gone_above(after, spent) if is_unbeatable and after.pile else (),
+            cut=cuts[0] if cuts else "",
+            rules=tuple(rule for rule in others if _takes_effect(rule, view, after)),
             suits=after.locked_suits,
-            run=_run(after, plan[0], plays) if answers == () else (),
+            run=_run(after, plan[0], plays) if is_unbeatable else (),
         )
 
     def _splitter(self, after: View, plan: Plan) -> Splitter:
-        """Cards that the move hands over may come to answer a play, and those that it bombs cannot."""
+        """Return the splitter for what a move leaves.
+
+        Cards that the move hands over may come to answer a play, and those that it bombs cannot.
+        """
         view = self._view
         handed = cards_of(plan) if view.phase in ("exchange", "give") else []
-        unseen = (*(card for card in self._unseen if card.rank not in ranks_of(plan)), *handed)
+        bombed = ranks_of(plan)
+        not_bombed = [card for card in self._unseen if card.rank not in bombed]
+        unseen = (*not_bombed, *handed)
         key = after.revolution, unseen
         if key not in self._splitters:
             longest = max(size for seat, size in enumerate(view.hand_sizes) if seat != view.seat)
@@ -107,36 +135,43 @@ class Outcomes:
 
 def spent_by(view: View, plan: Plan) -> tuple[Card, ...]:
     """Return the cards that a move takes out of the hand."""
-    return (*cards_of(plan), *(card for card in view.hand if card.rank in ranks_of(plan)))
+    ranks = ranks_of(plan)
+    bombed = [card for card in view.hand if card.rank in ranks]
+    return (*cards_of(plan), *bombed)
 
 
 def _fired(effects: int) -> list[str]:
+    """Return the house rules that these bits of `engine.effects` stand for."""
     return [rule for bit, rule in RULE_EFFECTS.items() if effects & bit]
 
 
 def _takes_effect(rule: str, before: View, after: View) -> bool:
-    """Whether a rule that the play fired changes anything. A lock does not, if the pile has cleared."""
+    """Return whether a rule that the play fired changes anything. A lock on a cleared pile does not."""
     if rule in ("suit_lock", "number_lock"):
         return after.pile is not None
     if rule == "jack_back":
         return after.jack_back and not before.jack_back
     if rule in ("five_skip", "equal_skip"):
+        # A skip matters only if somebody else could still have played.
         waiting = (seat for seat, is_in in enumerate(before.in_round) if is_in and seat != before.seat)
         return any(before.rules.play_after_pass or not before.passed[seat] for seat in waiting)
     return rule in ("revolution", "nine_reverse") or rule == RULE_OF_PHASE.get(after.phase)
 
 
 def _possible_answers(after: View) -> tuple[Cards, ...] | None:
-    """List what may beat the play that was just made. None if a gift follows, which could be the answer."""
+    """List what may beat the play that was just made.
+
+    Return None if a gift follows, since the cards that are given could be the answer.
+    """
     if after.phase == "give":
         return None
-    sizes = [
-        size
-        for seat, size in enumerate(after.hand_sizes)
-        if seat != after.seat and after.pile and not after.passed[seat]
-    ]
-    plays = supposing.answers(after, supposing.unseen(after)) if sizes else []
-    return tuple(dict.fromkeys(tuple(sorted(play.cards)) for play in plays if len(play.cards) <= max(sizes)))
+    rivals = [seat for seat, has_passed in enumerate(after.passed) if seat != after.seat and not has_passed]
+    if not after.pile or not rivals:
+        return ()
+    longest = max(after.hand_sizes[seat] for seat in rivals)
+    plays = supposing.answers(after, supposing.unseen(after))
+    answers = [tuple(sorted(play.cards)) for play in plays if len(play.cards) <= longest]
+    return tuple(dict.fromkeys(answers))  # With a Joker, the same cards can make several plays.
 
 
 def _gone_above(after: View, play: Cards) -> tuple[int, ...]:
@@ -145,16 +180,23 @@ def _gone_above(after: View, play: Cards) -> tuple[int, ...]:
     stronger = {card.rank for card in after.rules.deck if strength(card, after.reversed) > own}
     if any(card.rank in stronger for card in supposing.unseen(after)):
         return ()
-    return tuple(sorted(stronger - {card.rank for card in (*after.hand, *play)}, reverse=True))
+    own_ranks = {card.rank for card in (*after.hand, *play)}
+    return tuple(sorted(stronger - own_ranks, reverse=True))
 
 
 def _run(after: View, move: Move, plays: tuple[Play, ...]) -> tuple[Move, ...]:
-    """Order the plays that follow a won trick so that all but the last are sure, if that can be done."""
+    """Return the move that won a trick, and then these plays in an order that nobody can stop.
+
+    All but the last must be sure, and the last no foul. If there is no such order, return no moves.
+    """
+
+    def keeps_lead(play: Play) -> bool:
+        # A revolution on the way would change which of the later ones are sure.
+        return play.is_sure and not supposing.effects(after, play.move) & REVOLUTION
+
     for last in plays:
         others = list(plays)
         others.remove(last)
-        # A revolution on the way would change which of the later ones are sure.
-        hold = all(play.is_sure and not supposing.effects(after, play.move) & REVOLUTION for play in others)
-        if hold and supposing.clean_finish(after, last.cards):
+        if all(map(keeps_lead, others)) and supposing.clean_finish(after, last.cards):
             return (move, *(play.move for play in others), last.move)
     return ()

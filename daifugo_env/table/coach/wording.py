@@ -8,10 +8,11 @@ from ..scenes.choice import Choice, Plan, cards_of, ranks_of
 from ..text.glossary import HOUSE_RULES
 from ..text.language import mark, plural, tr
 from ..text.words import either, joined, listed, ordinal, rule_name, sentence, spelt, suit_list
+from .chances import chance_of, contrast_for, hope_of
 from .hands import Cards
 from .outcomes import Outcome
 from .ranking import Option, Ranking
-from .reasons import FEW, Reason, contrast_for, hope_of
+from .reasons import FEW, Reason
 
 # What each kind of reason says of the move. A puzzle can say it after a wrong try, too.
 FAULTS = {
@@ -36,6 +37,7 @@ FAULTS = {
     "wrong_shape": mark("leaves your {shapes} waiting"),
     "weakest_first": mark("leads a play that can wait until last"),
 }
+# What a play does by each house rule that does not clear the pile.
 RULE_FACTS = {
     "revolution": mark("turns the order over with a revolution"),
     "jack_back": mark("turns this trick over with jack back"),
@@ -48,6 +50,7 @@ RULE_FACTS = {
     "suit_lock": mark("locks the pile to {suits}"),
     "number_lock": mark("locks the numbers"),
 }
+# A move as the subject of a sentence, by phase.
 _DOING = {
     "play": mark("playing {cards}"),
     "exchange": mark("returning {cards}"),
@@ -60,13 +63,14 @@ MOST_GONE = 3  # ranks that are named as gone
 
 def fault(choice: Choice, reason: Reason) -> str:
     """Say in a few words what is wrong with the move."""
+    shedding = reason.best.sheds
     return tr(
         FAULTS[reason.kind],
         cards=write_cards(reason.cards),
-        group=reason.cards and _group_name(reason.cards),
+        group=_group_name(reason.cards) if reason.cards else "",
         name="" if reason.seat is None else choice.names[reason.seat],
         shapes=tr("single cards") if len(reason.best.spent) == 1 else tr("pairs"),
-        rule=reason.best.sheds and rule_name(HOUSE_RULES[reason.best.sheds]),
+        rule=rule_name(HOUSE_RULES[shedding]) if shedding else "",
     )
 
 
@@ -76,10 +80,11 @@ def explanation(choice: Choice, reason: Reason) -> str:
 
 
 def _explaining(choice: Choice, reason: Reason) -> list[str]:
+    """Return the sentences of an explanation. In them, `doing` and `move` both name the best move."""
     kind, hand, own, best, about, seat = reason
     view = choice.view
     words = {"doing": _doing(choice, best.plan), "move": str(best.plan[0]), "cards": write_cards(about)}
-    is_play = bool(best.spent) and not choice.picking
+    best_is_play = bool(best.spent) and not choice.picking
     match kind:
         case "foul":
             return [tr("A foul puts you below everybody who has not fouled.")]
@@ -90,15 +95,16 @@ def _explaining(choice: Choice, reason: Reason) -> list[str]:
         case "misses_run":
             return [tr("Nobody could stop you from playing {plays}.", plays=_run(best))]
         case "lets_out" if seat is not None:
-            words |= {"name": choice.names[seat], "left": spelt(plural(view.hand_sizes[seat], "card"))}
+            words["name"] = choice.names[seat]
+            words["left"] = spelt(plural(view.hand_sizes[seat], "card"))
             return [tr("{name} has only {left} left, and cannot answer {move}.", **words)]
         case "bad_revolution" | "misses_revolution":
             return [_leaving(_weak_plays(own), len(best.weak), words["doing"])]
-        case "spends_joker" if any(JOKER in play.cards and play.cards[1:] for play in best.plays):
+        case "spends_joker" if any(JOKER in play.cards and len(play.cards) > 1 for play in best.plays):
             return [_holding(hand), tr("{doing} keeps the Joker to go with your other cards.", **words)]
         case "spends_joker":
             return [_holding(hand), tr("{doing} keeps the Joker to win the lead later.", **words)]
-        case "spends_sure_lead" | "breaks_sure_lead" if is_play and not view.pile:
+        case "spends_sure_lead" | "breaks_sure_lead" if best_is_play and not view.pile:
             return [tr("You have the lead already. Lead {move}, and keep {cards} to win it back.", **words)]
         case "spends_sure_lead" | "breaks_sure_lead":
             return [_holding(hand), tr("{doing} keeps {cards} to win the lead later.", **words)]
@@ -111,7 +117,7 @@ def _explaining(choice: Choice, reason: Reason) -> list[str]:
             return [still, tr("{doing} keeps {cards} together.", **words)]
         case "breaks_up" | "more_plays":
             return [_leaving(_plays(own), len(best.plays), words["doing"])]
-        case "spends_strength" if is_play and view.pile:
+        case "spends_strength" if best_is_play and view.pile:
             return [tr("{move} is enough here, so save your stronger {cards} for later.", **words)]
         case "spends_strength":
             return [_holding(hand), tr("{doing} saves {cards} to fight for the lead later.", **words)]
@@ -125,8 +131,9 @@ def _explaining(choice: Choice, reason: Reason) -> list[str]:
         case "easily_beaten":
             return [_hard_to_beat(own, best)]
         case "wrong_shape":
-            count = sum(len(play.cards) == len(best.spent) for play in hand.plays)
-            words["alike"] = spelt(plural(count, "pair") if best.spent[1:] else plural(count, "single card"))
+            size = len(best.spent)
+            count = sum(len(play.cards) == size for play in hand.plays)
+            words["alike"] = spelt(plural(count, "pair") if size > 1 else plural(count, "single card"))
             return [tr("You have {alike}. Lead {move}, and more of them may go in this trick.", **words)]
         case "weakest_first":
             return [
@@ -139,17 +146,20 @@ def _explaining(choice: Choice, reason: Reason) -> list[str]:
 
 
 def contrast(choice: Choice, ranking: Ranking, option: Option) -> str:
-    """Set the move's chances beside the best move's. Returns "" if they do not differ clearly."""
-    if not (found := contrast_for(ranking, option)):
+    """Set the move's chances beside the best move's. Return "" if they do not differ clearly."""
+    found = contrast_for(ranking, option)
+    if not found:
         return ""
+    best = ranking[0]
     scale = 10 if _differ_in_tenths(found.own, found.best) else 100
-    is_play = not choice.picking and ranking[0].plan != choice.passing
+    best_is_play = not choice.picking and best.plan != choice.passing
     words = {
         "places": _places(found.places, len(option.places)),
         "often": _often(found.own, scale),
-        "best": ranking[0].plan[0] if is_play else _doing(choice, ranking[0].plan),
+        "best": best.plan[0] if best_is_play else _doing(choice, best.plan),
     }
-    if ranking[0].wins and found.places == range(1):
+    is_about_first = found.places == range(1)
+    if best.wins and is_about_first:
         return tr("You come {places} {often}, where {best} wins for certain.", **words)
     count = _times(found.best, scale)
     if count == 0:
@@ -167,18 +177,20 @@ def prospects(option: Option, outcome: Outcome, best: Option) -> str:
         return tr("A forced win: {plays}.", plays=_run(outcome))
     if option.wins:
         return tr("A forced win, wherever the hidden cards lie.") if outcome.left else ""
-    players = len(option.places)
     if option.forced and option.places[-1]:
         return tr("Last place cannot be avoided now.")
     if option.forced:
         return tr("With this you can make sure of {place} place.", place=ordinal(option.places.index(1) + 1))
-    said = [_unbeatable(outcome)] if 0 < len(outcome.gone) <= MOST_GONE else []
+
+    said = []
+    if _can_name_gone(outcome):
+        said.append(_unbeatable(outcome))
     if outcome.left and not outcome.sheds:
         said.append(tr("This leaves you {hand}.", hand=_hand(outcome)))
-    if players:
+    if option.places:  # A quick look has no chances.
         hope = hope_of(best)
-        often = _often(sum(option.places[place] for place in hope), 10)
-        said.append(tr("You come {places} {often}.", places=_places(hope, players), often=often))
+        often = _often(chance_of(option, hope), 10)
+        said.append(tr("You come {places} {often}.", places=_places(hope, len(option.places)), often=often))
     return joined(said)
 
 
@@ -215,18 +227,23 @@ def _doing(choice: Choice, plan: Plan) -> str:
     if choice.ranks:
         ranks = [tr("{rank}s", rank=tr(rank_name(rank))) for rank in ranks_of(plan)]
         return tr("bombing the {ranks}", ranks=listed(ranks)) if ranks else tr("bombing nothing")
-    if not (cards := cards_of(plan)):
+    cards = cards_of(plan)
+    if not cards:
         return tr("keeping your cards") if choice.picking else tr("passing")
-    return tr(_DOING[choice.view.phase], cards=write_cards(cards) if choice.picking else plan[0])
+    written = write_cards(cards) if choice.picking else str(plan[0])
+    return tr(_DOING[choice.view.phase], cards=written)
 
 
 def _rule(rule: str, outcome: Outcome) -> str:
-    count = min(len(outcome.spent), len(outcome.left)) if rule != "queen_bomber" else len(outcome.spent)
+    """Say what a play does by one house rule."""
+    count = len(outcome.spent)
+    if rule != "queen_bomber":
+        count = min(count, len(outcome.left))  # Only cards that are left can be given or thrown away.
     return tr(
         RULE_FACTS[rule],
         cards=spelt(plural(count, "card")),
         ranks=spelt(plural(count, "rank")),
-        suits=outcome.suits and suit_list(outcome.suits),
+        suits=suit_list(outcome.suits) if outcome.suits else "",
     )
 
 
@@ -253,6 +270,7 @@ def _holding(hand: Outcome) -> str:
 
 
 def _leaving(own: str, count: int, doing: str) -> str:
+    """Set what the move leaves, in words, beside the `count` that the best move leaves."""
     if not count:
         return tr("This leaves you {own}, where {doing} leaves none.", own=own, doing=doing)
     other = spelt(str(count))
@@ -263,20 +281,29 @@ def _run(outcome: Outcome) -> str:
     return " → ".join(map(str, outcome.run))
 
 
+def _can_name_gone(outcome: Outcome) -> bool:
+    return 0 < len(outcome.gone) <= MOST_GONE
+
+
 def _can_name(answers: Sequence[Cards]) -> bool:
+    """Return whether there are some answers, and few enough to name them all."""
     return 0 < len(answers) <= FEW and sum(map(len, answers)) <= MOST_NAMED
 
 
 def _answers(outcome: Outcome) -> str:
-    *first, last = (write_cards(answer) for answer in outcome.answers or ())
-    return either([tr(", ").join(first), last]) if first else last
+    """Name what can beat a play, as in "AS, 2S or JK"."""
+    *others, last = (write_cards(answer) for answer in outcome.answers or ())
+    if not others:
+        return last
+    return either([tr(", ").join(others), last])
 
 
 def _unbeatable(outcome: Outcome) -> str:
+    """Say that a play wins its trick, and why if that is quickly said."""
     move = outcome.plan[0]
     if outcome.cut:
         return tr("{move} clears the pile.", move=move)
-    if not 0 < len(outcome.gone) <= MOST_GONE:
+    if not _can_name_gone(outcome):
         return tr("Nobody can answer {move}.", move=move)
     names = [
         tr("the Joker") if rank == JOKER.rank else tr("the {rank}s", rank=tr(rank_name(rank)))
@@ -286,7 +313,9 @@ def _unbeatable(outcome: Outcome) -> str:
 
 
 def _hard_to_beat(own: Outcome, best: Outcome) -> str:
-    move, answers = best.plan[0], best.answers or ()
+    """Say how little can beat the best move, as exactly as a short sentence allows."""
+    move = best.plan[0]
+    answers = best.answers or ()
     if not answers:
         return _unbeatable(best)
     if _can_name(answers):
@@ -314,11 +343,12 @@ def _places(places: range, players: int) -> str:
 
 
 def _times(chance: float, scale: int) -> int:
+    """Return a chance as so many times in `scale`. A half is rounded up."""
     return int(chance * scale + 0.5)
 
 
 def _differ_in_tenths(one: float, other: float) -> bool:
-    """Whether tenths tell two chances apart fairly. "About 9" beside "more than 9" would not."""
+    """Return whether tenths tell two chances apart fairly. "About 9" beside "more than 9" would not."""
     counts = {_times(one, 10), _times(other, 10)}
     return len(counts) == 2 and counts not in ({0, 1}, {9, 10}) and abs(one - other) >= 0.05
 
