@@ -19,6 +19,7 @@ os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
 def __getattr__(name: str) -> object:
     if name != "Table":
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    from .window.table import Table  # and with it pygame, which the terminal game does without
+    # It is imported late because it imports pygame, which the terminal game does without.
+    from .window.table import Table
 
     return Table

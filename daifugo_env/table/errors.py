@@ -1,3 +1,5 @@
+"""The table's errors, and the exceptions by which a person leaves a match or takes a move back."""
+
 from typing import ClassVar
 
 from ..core.errors import IllegalMoveError
@@ -5,7 +7,10 @@ from .text.language import mark
 
 
 class TableClosed(SystemExit):
-    """The person closed the window. Left uncaught, it ends the program quietly."""
+    """The person closed the window.
+
+    It is a `SystemExit`, so it ends the program quietly if nothing catches it.
+    """
 
 
 class MatchLeft(TableClosed):
@@ -27,4 +32,4 @@ class SelectionError(IllegalMoveError):
 
 
 class NoDisplayError(OSError):
-    pass
+    """There is no display to open a window on."""

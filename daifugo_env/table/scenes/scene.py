@@ -22,32 +22,52 @@ from ..text.glossary import HOUSE_RULES
 from ..text.language import mark, tr
 from ..text.words import EXIT_NAMES, NAMES, YOU, YOU_IN_A_SENTENCE, default_name, rule_name, rules_name, tell
 
-LOG_LENGTH = 16
+Cards = tuple[Card | None, ...]  # with None for each hidden one
+
+LOG_LENGTH = 16  # events that a scene remembers
 ONLOOKER = -1  # a viewer who sees no hand
+# The fields that a scene copies from the `Position` attribute of the same name.
 _FACTS = (
     *("round", "phase", "direction", "revolution", "jack_back", "reversed"),
     *("locked_suits", "number_locked", "bombed_ranks"),
 )
-Cards = tuple[Card | None, ...]  # None for each hidden one
+# The banners of events that are not named after a house rule, by the event's kind.
 _HEADLINES = EXIT_NAMES | {"stalemate": mark("Stalemate"), "name": mark("Bomb")}
-# These have no event of their own.
+# The house rule that brings each of these phases. They have no event of their own.
 RULE_OF_PHASE = {"give": "seven_give", "discard": "ten_discard", "bomb": "queen_bomber"}
 
 
 @dataclass(frozen=True)
 class Seat:
+    """Who sits in a seat, and how they stand.
+
+    Attributes:
+        name: The name that the table shows.
+        level: A bot's level, in words. It is empty for a person.
+        is_person: Whether a person sits here.
+        is_you: Whether this is the only person, and they have no name of their own.
+        badge: What its avatar shows in place of the name's initial, if anything.
+        colour: The seat whose colour its avatar has, or None for its own.
+        hand: Its cards, as the scene's viewer sees them.
+        title: The title that it holds, if any.
+        score: Its points in the match so far.
+        passed: Whether it has passed in this trick.
+        exit: How it left the round: "out", "foul" or "dethroned". It is None while the seat is in.
+        place: Its place in this round, from 0, once it has one.
+    """
+
     name: str
     level: str = ""
     is_person: bool = False
-    is_you: bool = False  # the only person, with no name of their own
-    badge: str = ""  # for its avatar, in place of the name's initial
-    colour: int | None = None  # of its avatar: that of this seat, in place of its own
+    is_you: bool = False
+    badge: str = ""
+    colour: int | None = None
     hand: Cards = ()
     title: str | None = None
     score: int = 0
     passed: bool = False
-    exit: str | None = None  # "out", "foul" or "dethroned"
-    place: int | None = None  # in this round, from 0
+    exit: str | None = None
+    place: int | None = None
 
     @property
     def mention(self) -> str:
@@ -56,7 +76,7 @@ class Seat:
 
 
 def third_persons(seats: Sequence[Seat]) -> list[str]:
-    """Their names for the coach, whose "you" may be any seat."""
+    """Return the seats' names with no "You" among them, since the coach's "you" may be any seat."""
     return [default_name(index) if seat.is_you else seat.name for index, seat in enumerate(seats)]
 
 
@@ -67,10 +87,34 @@ def you() -> Seat:
 
 @dataclass(frozen=True)
 class Scene:
+    """All that the table shows at one moment, to one viewer.
+
+    The fields that are not described here are as in `Position`.
+
+    Attributes:
+        seats: Who sits in each seat, and how they stand.
+        viewer: The seat whose hand is shown. None sees every hand, and `ONLOOKER` none.
+        event: What has just happened. It is None while the table waits for a move.
+        turn: The seat that the event is about or, with no event, the seat that is to move.
+        overthrower: The seat that ended the round by gekokujo, if one did.
+        trick: The plays of this trick, each as (seat, play). The pile is the last.
+        swept: The trick that has just cleared, in the same form.
+        discards: The cards that have been discarded or bombed in this trick.
+        exchange: The tributes and returns that the viewer saw. They are kept until the first play.
+        received: The cards that the viewer has been given since their last play.
+        spent: All the cards that this round has shown to everybody.
+        log: The round's latest events, each with the phase that it was in before.
+        near_seat: The seat at the foot of the screen.
+        by_suit: Whether the hands are sorted by suit.
+        steady_order: Whether the hands keep their order under jack back.
+        label: What the table is called during practice, which has no rounds and no totals.
+        rules_name: The rules' name, which may be that of one of the person's own rule sets.
+    """
+
     rules: Rules
     seats: tuple[Seat, ...]
-    viewer: int | None  # None sees every hand
-    event: Event | None = None  # what has just happened; None while the table waits for a move
+    viewer: int | None
+    event: Event | None = None
     round: int = 0
     turn: int | None = None
     phase: str = "play"
@@ -81,19 +125,19 @@ class Scene:
     locked_suits: tuple[str, ...] = ()
     number_locked: bool = False
     bombed_ranks: tuple[int, ...] = ()
-    overthrower: int | None = None  # who ended the round by gekokujo
-    trick: tuple[tuple[int, Move], ...] = ()  # (seat, play), the pile last
-    swept: tuple[tuple[int, Move], ...] = ()  # the trick that has just cleared
-    discards: Cards = ()  # and bombed cards, in this trick
-    exchange: tuple[Event, ...] = ()  # the tribute and returns seen, until the first play
-    received: Cards = ()  # by the viewer, since their last play
-    spent: Cards = ()  # all that this round has shown to everybody
-    log: tuple[tuple[Event, str], ...] = ()  # each with the phase before it
-    near_seat: int = 0  # at the foot of the screen
+    overthrower: int | None = None
+    trick: tuple[tuple[int, Move], ...] = ()
+    swept: tuple[tuple[int, Move], ...] = ()
+    discards: Cards = ()
+    exchange: tuple[Event, ...] = ()
+    received: Cards = ()
+    spent: Cards = ()
+    log: tuple[tuple[Event, str], ...] = ()
+    near_seat: int = 0
     by_suit: bool = False
-    steady_order: bool = False  # jack back does not turn the hands over
-    label: str = ""  # of practice, which has no rounds and no totals
-    rules_name: str = ""  # with the person's own rule sets in mind
+    steady_order: bool = False
+    label: str = ""
+    rules_name: str = ""
 
     @property
     def names(self) -> list[str]:
@@ -101,6 +145,7 @@ class Scene:
 
     @property
     def mentions(self) -> list[str]:
+        """The seats' names as they stand inside a sentence."""
         return [seat.mention for seat in self.seats]
 
     def badge(self, seat: int) -> str:
@@ -111,70 +156,81 @@ class Scene:
 
     @property
     def unseen(self) -> Counter[int]:
-        """By rank, the cards that are neither spent nor in the viewer's hand."""
+        """How many cards of each rank are neither spent nor in the viewer's hand."""
         held = () if self.viewer in (None, ONLOOKER) else self.seats[self.near_seat].hand
         known = Counter(card.rank for card in self.spent + held if card)
         return Counter(card.rank for card in self.rules.deck) - known
 
     def lines(self, write: Callable[[object], str] = str) -> list[str]:
+        """Return a sentence for each event in the log. `write` puts cards into text."""
         return [tell(event, self.mentions, phase, write) for event, phase in self.log]
 
     def headline(self, write: Callable[[object], str] = str) -> str:
+        """Say what has just happened, or else whose turn it is. `write` puts cards into text."""
         if self.event is not None:
-            return tell(self.event, self.mentions, self.log[-1][1], write) if self.log else tr("The deal")
+            if not self.log:
+                return tr("The deal")
+            _, phase = self.log[-1]
+            return tell(self.event, self.mentions, phase, write)
         if self.turn is None:
             return tr("The match is over")
-        return (
-            tr("Your turn")
-            if self.seats[self.turn].is_you
-            else tr("{name}'s turn", name=self.names[self.turn])
-        )
+        if self.seats[self.turn].is_you:
+            return tr("Your turn")
+        return tr("{name}'s turn", name=self.names[self.turn])
 
     def hand(self, seat: int) -> list[Card | None]:
-        hand = by_strength(self.seats[seat].hand, self.revolution if self.steady_order else self.reversed)
-        return (
-            sorted(hand, key=lambda card: (card.is_joker, card.suit) if card else ())
-            if self.by_suit
-            else hand
-        )
+        """Return a seat's cards in the order in which they are shown."""
+        low_wins = self.revolution if self.steady_order else self.reversed
+        hand = by_strength(self.seats[seat].hand, low_wins)
+        if self.by_suit:
+            hand.sort(key=lambda card: (card.is_joker, card.suit) if card else ())
+        return hand
 
     def arranged(self, settings: Settings) -> "Scene":
+        """Return the scene with the person's own order of cards, and their own name for the rules."""
         name = self.rules_name or rules_name(self.rules, settings.rule_sets)
         return replace(self, by_suit=settings.by_suit, steady_order=settings.steady_order, rules_name=name)
 
     def unfold(self, events: Sequence[Event], now: Position) -> Iterator["Scene"]:
-        """The scene after each of a move's events, and last the scene that waits for the next move."""
+        """Yield the scene after each of a move's events, and last the scene that waits for the next move.
+
+        `now` is the position after all of those events.
+        """
         scene = self
         for index, event in enumerate(events):
             seen = event if self.viewer is None else event.seen_by(self.viewer)
-            scene = _after(replace(scene, event=seen, turn=seen.seat, swept=()), seen, now)
+            scene = replace(scene, event=seen, turn=seen.seat, swept=())
+            scene = _after(scene, seen, now)
             ahead = {later.kind for later in events[index + 1 :]}
             # `now` lies beyond any clear or deal, so its facts are not yet true before one.
             if not ahead & {"clear", "round_over"}:
                 scene = scene.with_facts(now)
-            if not (event.kind == "deal" and "deal" in ahead):
+            # A deal has an event for each seat, and only one scene.
+            is_still_dealing = event.kind == "deal" and "deal" in ahead
+            if not is_still_dealing:
                 yield scene
         yield replace(scene, event=None, turn=now.turn)
 
     def with_facts(self, now: Position) -> "Scene":
+        """Return the scene with a position's public facts. A scene of results is left as it is."""
         if self.event and self.event.kind in ("round_over", "match_over"):
             return self
+        by_seat = zip(self.seats, now.titles, now.scores, now.passed, now.places, strict=True)
         seats = tuple(
             replace(seat, title=title, score=score, passed=passed, place=place)
-            for seat, title, score, passed, place in zip(
-                self.seats, now.titles, now.scores, now.passed, now.places, strict=True
-            )
+            for seat, title, score, passed, place in by_seat
         )
         return replace(self, seats=seats, **{fact: getattr(now, fact) for fact in _FACTS})
 
 
 def by_strength(hand: Cards, low_wins: bool) -> list[Card | None]:
-    """From weak to strong."""
+    """Return a hand sorted from weak to strong, with any hidden cards first."""
     sign = -1 if low_wins else 1
     return sorted(hand, key=lambda card: (card.is_joker, sign * card.rank, card.suit) if card else ())
 
 
 def seats_for(players: int, human_seat: int | None = None) -> tuple[Seat, ...]:
+    """Return seats that are named by their numbers, from "Player 0". The `human_seat` is "You"."""
     return tuple(
         you() if seat == human_seat else Seat(tr("Player {number}", number=seat), badge=str(seat))
         for seat in range(players)
@@ -182,40 +238,57 @@ def seats_for(players: int, human_seat: int | None = None) -> tuple[Seat, ...]:
 
 
 def named_seats(players: int, own: int = 0) -> tuple[Seat, ...]:
-    """The person, and the usual names and colours round the table from there."""
-    steps = [(seat - own) % players for seat in range(players)]
-    return tuple(replace(Seat(tr(NAMES[step])) if step else you(), colour=step) for step in steps)
+    """Return the seats with the person at `own`, and the usual names and colours in order from there."""
+    seats = []
+    for seat in range(players):
+        steps = (seat - own) % players
+        sitter = Seat(tr(NAMES[steps])) if steps else you()
+        seats.append(replace(sitter, colour=steps))
+    return tuple(seats)
 
 
 def scenes_of(game: Game, seats: tuple[Seat, ...], viewer: int | None) -> Iterator[Scene]:
-    """Every scene from the first deal to the present."""
+    """Yield every scene from the first deal to the present."""
     return (scene for _, scene in numbered_scenes(game, seats, viewer))
 
 
 def numbered_scenes(game: Game, seats: tuple[Seat, ...], viewer: int | None) -> Iterator[tuple[int, Scene]]:
-    """Each with the number of the move that led to it. Each round's first move is 1."""
-    replay, number = game.at(0), 0
-    scene, events = Scene(game.rules, seats, viewer, near_seat=max(viewer or 0, 0)), replay.events()
-    for move in [*game.moves, None]:
-        for scene in scene.unfold(events, replay):  # noqa: B020 - each move starts from the last scene
-            number = 0 if scene.event and scene.event.kind == "deal" else number
+    """Yield every scene with the number of the move that led to it. Each round counts from 0, its deal."""
+    replay = game.at(0)
+    near_seat = 0 if viewer is None or viewer == ONLOOKER else viewer
+    latest = Scene(game.rules, seats, viewer, near_seat=near_seat)
+    number = 0
+    for events in _played_through(replay, game.moves):
+        for scene in latest.unfold(events, replay):
+            if scene.event and scene.event.kind == "deal":
+                number = 0
             yield number, scene
-        if move is not None:
-            events, number = replay.play(move), number + 1
+            latest = scene
+        number += 1
 
 
 def scenes_of_round(game: Game, seats: tuple[Seat, ...], viewer: int | None) -> Iterator[Scene]:
-    """From the latest deal on, which is as quick in the thousandth round as in the first."""
-    return scenes_of(from_this_deal(game) if game.round else game, seats, viewer)
+    """Yield the scenes from the latest deal on. This is as quick in the thousandth round as in the first."""
+    this_round = from_this_deal(game) if game.round else game
+    return scenes_of(this_round, seats, viewer)
+
+
+def _played_through(game: Game, moves: Sequence[Move]) -> Iterator[list[Event]]:
+    """Yield the events of a game's deal, and then make these moves in it, yielding the events of each."""
+    yield game.events()
+    for move in moves:
+        yield game.play(move)
 
 
 def _after(scene: Scene, event: Event, now: Position) -> Scene:
+    """Return the scene after one event."""
     if event.kind == "deal":
         assert event.seat is not None
         scene = replace(scene, turn=None, trick=(), discards=(), exchange=(), received=(), log=())
         scene = replace(scene, overthrower=None, spent=())
         return _change_seat(scene, event.seat, hand=event.cards, exit=None)
-    scene = replace(scene, log=(*scene.log, (event, scene.phase))[-LOG_LENGTH:])
+    log = (*scene.log, (event, scene.phase))
+    scene = replace(scene, log=log[-LOG_LENGTH:])
     if event.kind in ("play", "discard", "bombed"):
         scene = replace(scene, spent=scene.spent + event.cards)
     if event.kind == "round_over":
@@ -226,6 +299,7 @@ def _after(scene: Scene, event: Event, now: Position) -> Scene:
 
 
 def _after_seat_event(scene: Scene, event: Event, seat: int) -> Scene:
+    """Move an event's cards out of a seat's hand to wherever they go, and note what else the seat did."""
     scene = _change_seat(scene, seat, hand=_without(scene.seats[seat].hand, event.cards))
     if event.to is not None:
         shown = scene.viewer in (None, event.to)
@@ -239,7 +313,7 @@ def _after_seat_event(scene: Scene, event: Event, seat: int) -> Scene:
             return replace(scene, trick=(*scene.trick, (seat, event.move)), exchange=(), received=received)
         case "pass" if scene.phase == "play":
             return _change_seat(scene, seat, passed=True)
-        case "tribute" | "return" if all(event.cards):
+        case "tribute" | "return" if all(event.cards):  # The viewer saw these cards.
             return replace(scene, exchange=(*scene.exchange, event))
         case "discard" | "bombed":
             return replace(scene, discards=scene.discards + event.cards)
@@ -259,6 +333,7 @@ def _change_seat(scene: Scene, seat: int, **changes: Any) -> Scene:
 
 
 def _without(hand: Cards, cards: Iterable[Card | None]) -> Cards:
+    """Return a hand less these cards. For a card that it does not show, it loses a hidden one."""
     rest = list(hand)
     for card in cards:
         rest.remove(card if card in rest else None)
@@ -266,7 +341,7 @@ def _without(hand: Cards, cards: Iterable[Card | None]) -> Cards:
 
 
 def banner(scene: Scene) -> tuple[str, str] | None:
-    """A headline and a line beneath it, if what has just happened deserves them."""
+    """Return a headline and a line beneath it, if what has just happened deserves them."""
     event = scene.event
     if event is None:
         return None
@@ -275,5 +350,9 @@ def banner(scene: Scene) -> tuple[str, str] | None:
     if event.kind == "suit_lock" and scene.rules.partial_lock:
         headline = tr("{name}!", name=rule_name(HOUSE_RULES["suit_lock"]))
         return headline, tr("Each play must hold the locked suits")
-    rule = HOUSE_RULES.get(RULE_OF_PHASE.get(scene.phase, "") if event.kind == "play" else event.kind)
-    return (tr("{name}!", name=rule_name(rule)), tr(rule.banner)) if rule and rule.banner else None
+    # Most house rules have an event of their own name. The others show in the phase that a play brings.
+    field = RULE_OF_PHASE.get(scene.phase, "") if event.kind == "play" else event.kind
+    rule = HOUSE_RULES.get(field)
+    if not rule or not rule.banner:
+        return None
+    return tr("{name}!", name=rule_name(rule)), tr(rule.banner)

@@ -16,23 +16,25 @@ from ...match.view import View
 
 
 def unseen(view: View) -> tuple[Card, ...]:
+    """Return the cards that a seat has not seen, and that the others may therefore hold."""
     return from_bits(int(unseen_by(fields_of(state_row(view)), view.seat)))
 
 
 def answers(view: View, cards: Iterable[Card]) -> list[Move]:
-    """The plays from these cards that would go on the pile."""
+    """Return the plays from these cards that would go on the pile."""
     return _plays(_holding(view, cards))
 
 
 def leads(view: View, cards: Iterable[Card]) -> list[Move]:
-    """The plays from these cards that could be led, once the pile has cleared."""
+    """Return the plays from these cards that could be led, once the pile has cleared."""
     return _plays(_leading(view, cards))
 
 
 def answers_to_lead(view: View, lead: Move, cards: Iterable[Card]) -> list[Move]:
     """Return the plays from these cards that would go on this lead. There are none if it cuts."""
     row = _leading(view, cards)
-    return [] if lay(fields_of(row), lead.action) & CUTS else _plays(row)
+    fired = lay(fields_of(row), lead.action)
+    return [] if fired & CUTS else _plays(row)
 
 
 def effects(view: View, lead: Move) -> int:
@@ -48,32 +50,42 @@ def clean_finish(view: View, cards: tuple[Card, ...]) -> Move | None:
 
 
 def only_fouls_left(view: View) -> bool:
-    """Whether every way to play out the hand is a foul. A play of cards that each foul alone fouls too."""
-    if not view.hand or view.turn is None or (view.turn == view.seat and _can_shed(view)):
+    """Return whether every way to play out the hand is a foul."""
+    if not view.hand or view.turn is None:
         return False
+    if view.turn == view.seat and _can_shed(view):
+        return False
+    # A play of cards that each foul alone fouls too, so only the single cards need be tried.
     return not any(clean_finish(view, (card,)) for card in view.hand)
 
 
 def _can_shed(view: View) -> bool:
-    """Whether the gift, discard or bomb that is under way can empty the hand."""
+    """Return whether the gift, discard or bomb that is under way can empty the hand."""
     if view.phase == "bomb":
-        return (
-            not any(card.is_joker for card in view.hand)
-            and len({card.rank for card in view.hand}) <= view.picks_left
-        )
+        has_joker = any(card.is_joker for card in view.hand)
+        ranks = {card.rank for card in view.hand}
+        return not has_joker and len(ranks) <= view.picks_left
     return view.phase in ("give", "discard") and len(view.hand) <= view.picks_left
 
 
 def _holding(view: View, cards: Iterable[Card]) -> Ints:
-    state = fields_of(row := state_row(view).copy())
-    state.turn, state.phase, state.hands[view.seat] = view.seat, PLAY, to_bits(cards)
+    """Return a copy of the view's state in which its seat holds these cards, and is to play."""
+    row = state_row(view).copy()
+    state = fields_of(row)
+    state.turn = view.seat
+    state.phase = PLAY
+    state.hands[view.seat] = to_bits(cards)
     return row
 
 
 def _leading(view: View, cards: Iterable[Card]) -> Ints:
-    clear_pile(fields_of(row := _holding(view, cards)))
+    """Return a copy of the view's state in which its seat holds these cards, and is to lead."""
+    row = _holding(view, cards)
+    clear_pile(fields_of(row))
     return row
 
 
 def _plays(row: Ints) -> list[Move]:
-    return [move for move in map(move_of, sorted(legal_actions(row).tolist())) if move.cards]
+    """Return a state's legal moves, but for a pass."""
+    actions = sorted(legal_actions(row).tolist())
+    return [move for move in map(move_of, actions) if move.cards]

@@ -7,16 +7,26 @@ from .language import mark
 HOUSE_RULES = {
     field: rule for field, rule in DECLARATIONS.items() if rule.group != DECLARATIONS["players"].group
 }
-# The rules that most tables play come first, and then the others by their kinds.
+# The rules that most tables play.
 _COMMON = (
     *("revolution", "eight_cut", "suit_lock", "straights", "spade_three", "jack_back"),
     *("dethroning", "forbidden_finish", "jokers"),
 )
-_RARER = [field for field in HOUSE_RULES if field not in _COMMON]
-_KINDS = [HOUSE_RULES[field].group for field in (*_COMMON, *_RARER)]
-GROUPS = {mark("Common rules"): list(_COMMON)} | {
-    group: [field for field in _RARER if HOUSE_RULES[field].group == group] for group in dict.fromkeys(_KINDS)
-}
+
+
+def _grouped() -> dict[str, list[str]]:
+    """Return the house rules by heading: the common ones first, and then the others by their kinds."""
+    rarer = [field for field in HOUSE_RULES if field not in _COMMON]
+    groups = {mark("Common rules"): list(_COMMON)}
+    # The kinds that the common rules are of come first.
+    for field in (*_COMMON, *rarer):
+        groups.setdefault(HOUSE_RULES[field].group, [])
+    for field in rarer:
+        groups[HOUSE_RULES[field].group].append(field)
+    return groups
+
+
+GROUPS = _grouped()
 
 # The presets that the table offers, and whom each suits.
 PRESET_NOTES = {
@@ -30,7 +40,7 @@ PRESET_NOTES = {
     "custom": mark("Choose each rule"),
 }
 
-# English title: (Japanese, in the game President)
+# For each English title: its Japanese name, and what the game President calls it.
 TITLES = {
     "Tycoon": ("daifugō", mark("President")),
     "Rich": ("fugō", mark("Vice-President")),

@@ -12,6 +12,8 @@ from .words import ordinal, rank_face, romaji, rule_name
 
 
 class Entry(NamedTuple):
+    """One paragraph of a help page."""
+
     heading: str
     text: str
     example: tuple[str, ...] = ()  # plays, each on the one before
@@ -20,6 +22,7 @@ class Entry(NamedTuple):
 
 Page = list[Entry]
 
+# The plays that show each basic topic or house rule.
 EXAMPLES = {
     "leading": ("4S 4H 4D",),
     "following": ("3S 3H", "5D 5C"),
@@ -152,11 +155,13 @@ UECDA = Entry(
     ),
 )
 
+# What a tribute is, by its number of cards. The second that a sentence names can be put more briefly.
 _FIRST_TRIBUTE = {1: mark("their strongest card"), 2: mark("their two strongest cards")}
 _FURTHER_TRIBUTE = {1: mark("one")}
 
 
 def basics(rules: Rules) -> Page:
+    """Return the page that teaches the game itself, as these rules have it."""
     order = " ".join(map(rank_face, deck_ranks(rules)))
     if rules.jokers:
         order = tr("{order}, and then the Joker", order=order)
@@ -166,11 +171,10 @@ def basics(rules: Rules) -> Page:
         if rules.play_after_pass
         else tr("but then you sit out until the pile clears")
     )
-    scoring = [
-        tr("The order in which you go out gives you points and a title."),
-        *[tr("Next round, the poor hand their best cards to the rich.")] * bool(tributes(rules)),
-        tr("The most points after the last round win the match."),
-    ]
+    scoring = [tr("The order in which you go out gives you points and a title.")]
+    if tributes(rules):
+        scoring.append(tr("Next round, the poor hand their best cards to the rich."))
+    scoring.append(tr("The most points after the last round win the match."))
     return [
         Entry(tr("The aim"), tr(AIM)),
         Entry(tr("Weak to strong"), tr("{order}. Suits have no strength.", order=order)),
@@ -202,12 +206,13 @@ def basics(rules: Rules) -> Page:
 
 
 def _example(rules: Rules, topic: str) -> tuple[str, ...]:
-    """None if the deck lacks its cards."""
+    """Return the plays that show a topic. There are none if the deck lacks their cards."""
     plays = EXAMPLES.get(topic, ())
-    return plays if set(rules.deck).issuperset(card for play in plays for card in parse_cards(play)) else ()
+    cards = {card for play in plays for card in parse_cards(play)}
+    return plays if cards <= set(rules.deck) else ()
 
 
-def _also(name: str, japanese: str) -> str:
+def _with_romaji(name: str, japanese: str) -> str:
     return f"{name} ({japanese})" if romaji(japanese) else name
 
 
@@ -224,55 +229,52 @@ def translated(page: Page) -> Page:
 
 
 def strategy(rules: Rules) -> Page:
-    return translated(
-        STRATEGY + [advice for field, advice in STRATEGY_UNDER.items() if in_force(rules, field)]
-    )
+    """Return the page of advice: what always holds, and then what holds under these rules."""
+    for_rules = [advice for field, advice in STRATEGY_UNDER.items() if in_force(rules, field)]
+    return translated(STRATEGY + for_rules)
 
 
 def rules_in_force(rules: Rules) -> Page:
-    page = []
-    for field, rule in HOUSE_RULES.items():
-        if in_force(rules, field):
-            name = rule_name(rule) if rule.is_switch else f"{rule_name(rule)}: {getattr(rules, field)}"
-            page.append(
-                Entry(
-                    _also(name, rule.romaji),
-                    " ".join(map(tr, [rule.help, *told_under(rules, rule.fine_print)])),
-                    _example(rules, field),
-                    field,
-                )
-            )
+    """Return the page that explains each house rule in force."""
+    page = [_rule_entry(rules, field) for field in HOUSE_RULES if in_force(rules, field)]
     if rules.uecda:
         page += translated([UECDA])
     return page or [Entry(tr("None"), tr("This match is played by the basics alone."))]
 
 
+def _rule_entry(rules: Rules, field: str) -> Entry:
+    rule = HOUSE_RULES[field]
+    name = rule_name(rule) if rule.is_switch else f"{rule_name(rule)}: {getattr(rules, field)}"
+    sentences = [rule.help, *told_under(rules, rule.fine_print)]
+    text = " ".join(map(tr, sentences))
+    return Entry(_with_romaji(name, rule.romaji), text, _example(rules, field), field)
+
+
 def titles(rules: Rules) -> Page:
-    page = [
-        Entry(
-            _also(tr(title), TITLES[title][0]),
-            tr(
-                "{place} place, {points}. President's title: {title}.",
-                place=ordinal(place + 1),
-                points=plural(points, "point"),
-                title=tr(TITLES[title][1]),
-            ),
+    """Return the page that explains the titles, their points and the tribute."""
+    page = []
+    for place, (title, points) in enumerate(zip(rules.titles, rules.points, strict=True), 1):
+        japanese, in_president = TITLES[title]
+        text = tr(
+            "{place} place, {points}. President's title: {title}.",
+            place=ordinal(place),
+            points=plural(points, "point"),
+            title=tr(in_president),
         )
-        for place, (title, points) in enumerate(zip(rules.titles, rules.points, strict=True))
-    ]
-    tribute = tr(", and ").join(
-        tr(
-            "the {payer} gives the {receiver} {cards}",
-            payer=tr(payer),
-            receiver=tr(receiver),
-            cards=tr((_FURTHER_TRIBUTE if index else _FIRST_TRIBUTE)[count]),
-        )
-        for index, (payer, receiver, count) in enumerate(tributes(rules))
-    )
-    if not tribute:
-        return [*page, Entry(tr("Tribute"), tr("None: everybody plays the hand that they are dealt."))]
+        page.append(Entry(_with_romaji(tr(title), japanese), text))
+    return page + _tribute_entries(rules)
+
+
+def _tribute_entries(rules: Rules) -> Page:
+    payments: list[str] = []
+    for payer, receiver, count in tributes(rules):
+        cards = _FURTHER_TRIBUTE[count] if payments else _FIRST_TRIBUTE[count]
+        words = {"payer": tr(payer), "receiver": tr(receiver), "cards": tr(cards)}
+        payments.append(tr("the {payer} gives the {receiver} {cards}", **words))
+    if not payments:
+        return [Entry(tr("Tribute"), tr("None: everybody plays the hand that they are dealt."))]
+    tribute = tr(", and ").join(payments)
     return [
-        *page,
         Entry(tr("Tribute"), tr("From the second round on, {tribute}.", tribute=tribute)),
         Entry(
             tr("Returning cards"), tr("Whoever took tribute hands back as many cards: any that they like.")
@@ -281,7 +283,7 @@ def titles(rules: Rules) -> Page:
 
 
 def pages(rules: Rules) -> dict[str, tuple[str, Page]]:
-    """Each page with its title, by id."""
+    """Return each help page with its title, by id."""
     return {
         "basics": (tr("Basics"), basics(rules)),
         "house_rules": (tr("House rules"), rules_in_force(rules)),

@@ -14,28 +14,33 @@ from ...core.rules import Rules
 from ...match.events import EVENT_TEXTS, Event
 from .language import mark, plural, spoken, tr
 
-YOU, YOU_IN_A_SENTENCE = mark("You"), mark("you")
-NAMES = (YOU, mark("Aiko"), mark("Botan"), mark("Chiyo"), mark("Daiki"))
+YOU = mark("You")
+YOU_IN_A_SENTENCE = mark("you")
+NAMES = (YOU, mark("Aiko"), mark("Botan"), mark("Chiyo"), mark("Daiki"))  # by seat
 EXIT_NAMES = {"out": mark("Out"), "foul": mark("Foul"), "dethroned": mark("Dethroned")}
 
 _KEPT = mark("{seat} kept the rest")
-_STOPS = {"give": _KEPT, "discard": _KEPT, "bomb": mark("{seat} stopped bombing")}  # a pass, by phase
+# How a pass is told in each phase where it ends the picks.
+_STOPS = {"give": _KEPT, "discard": _KEPT, "bomb": mark("{seat} stopped bombing")}
+# A card in the notation, as its rank and its suit.
 _CARD = re.compile(r"(?<![A-Za-z0-9])([2-9TJQKA+-])([SHDC])\b", re.ASCII)
 _NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 _SYMBOLS = dict(zip(SUIT_LETTERS, SUIT_SYMBOLS, strict=True))
 
 
 def pretty(notation: object) -> str:
-    """Turns TH JK=JH into 10♥ ★=J♥."""
+    """Write the cards in a text with symbols: `TH JK=JH` becomes `10♥ ★=J♥`."""
     text = _CARD.sub(lambda card: card[1].replace("T", "10") + _SYMBOLS[card[2]], str(notation))
     return re.sub(r"\bJK\b", "★", text, flags=re.ASCII)
 
 
 def rank_face(rank: int) -> str:
+    """Return a rank as a card's corner shows it."""
     return RANK_LETTERS[rank].replace("T", "10")
 
 
 def faces(move: Move) -> list[str]:
+    """Return each of a move's cards, written with symbols."""
     return pretty(move).removeprefix("pick ").split() if move.cards else []
 
 
@@ -47,37 +52,45 @@ def spelt(counted: str) -> str:
 
 
 def sentence(text: str) -> str:
+    """Return the text with a capital first letter, and the rest as it is."""
     return text[:1].upper() + text[1:]
 
 
 def joined(sentences: Sequence[str]) -> str:
     """Run sentences on, with a space between them in a language that has one."""
-    return ("" if spoken() == "ja" else " ").join(filter(None, sentences))
+    space = "" if spoken() == "ja" else " "
+    return space.join(filter(None, sentences))
 
 
 def tell(
     event: Event, mentions: Sequence[str], phase: str = "play", write: Callable[[object], str] = str
 ) -> str:
-    """`mentions` has each seat's name as it stands inside a sentence. `phase` is the one before the event.
+    """Return the sentence that tells an event.
 
-    `write` is given the cards alone, so that a person called KC does not become a king.
+    Args:
+        event: What happened, as the reader may see it.
+        mentions: Each seat's name as it stands inside a sentence.
+        phase: The phase before the event, which says what a pass means.
+        write: Puts cards into text. It gets the cards alone, so a person called KC does not become a king.
     """
     text = _STOPS[phase] if event.kind == "pass" and phase in _STOPS else EVENT_TEXTS[event.kind]
-    hidden = tr("a card") if len(event.cards) == 1 else plural(len(event.cards), "card")
-    return sentence(
-        tr(
-            text,
-            seat="" if event.seat is None else mentions[event.seat],
-            to="" if event.to is None else mentions[event.to],
-            move=write(event.move),
-            rank=event.move and event.move.rank and tr(rank_name(event.move.rank)),
-            cards=write(write_cards(filter(None, event.cards))) or hidden,
-            order=tr(", ").join(mentions[seat] for seat in event.order),
-        )
+    shown = write(write_cards(filter(None, event.cards)))
+    counted = tr("a card") if len(event.cards) == 1 else plural(len(event.cards), "card")
+    rank = event.move.rank if event.move else None
+    told = tr(
+        text,
+        seat="" if event.seat is None else mentions[event.seat],
+        to="" if event.to is None else mentions[event.to],
+        move=write(event.move),
+        rank=tr(rank_name(rank)) if rank else "",
+        cards=shown or counted,
+        order=tr(", ").join(mentions[seat] for seat in event.order),
     )
+    return sentence(told)
 
 
 def move_name(move: Move) -> str:
+    """Return a move's name in the table's language, such as "Pair of 7s"."""
     if move.rank is None:
         return pretty(move.cards[0]) if move.kind == "pick" else tr(move.name)
     rank = tr(rank_name(move.rank))
@@ -95,7 +108,7 @@ def move_name(move: Move) -> str:
 
 
 def explain(error: Exception) -> str:
-    """The reason, without what it is about."""
+    """Return an error's reason in the table's language, without the move or the file that it is about."""
     if not isinstance(error, ReasonedError) or error.reason not in error.REASONS:
         return str(error)
     values = dict(error.values)
@@ -107,14 +120,14 @@ def explain(error: Exception) -> str:
 
 
 def listed(names: Sequence[str]) -> str:
-    return (
-        tr("{one} and {other}", one=tr(", ").join(names[:-1]), other=names[-1])
-        if len(names) > 1
-        else names[0]
-    )
+    """Join one or more names as "a, b and c"."""
+    if len(names) == 1:
+        return names[0]
+    return tr("{one} and {other}", one=tr(", ").join(names[:-1]), other=names[-1])
 
 
 def either(names: Sequence[str]) -> str:
+    """Join one or more names as "a or b or c"."""
     return reduce(lambda one, other: tr("{one} or {other}", one=one, other=other), names)
 
 
@@ -123,6 +136,7 @@ def suit_list(suits: Sequence[str]) -> str:
 
 
 def ordinal(place: int) -> str:
+    """Return "1st" for place 1, and so on."""
     return (tr("1st"), tr("2nd"), tr("3rd"), tr("4th"), tr("5th"))[place - 1]
 
 
@@ -131,41 +145,49 @@ def rule_name(rule: Declaration) -> str:
 
 
 def romaji(name: str) -> str:
-    """A Japanese name in Latin letters, which is of no use in Japanese."""
+    """Return a Japanese name in Latin letters as it is, or "" when the table speaks Japanese."""
     return "" if spoken() == "ja" else name
 
 
-@lru_cache(maxsize=32)  # it is asked for in every frame
+@lru_cache(maxsize=32)  # It is asked for in every frame.
+def _preset_name(rules: Rules) -> str:
+    return "UECda" if rules.uecda else rules.name.capitalize()
+
+
+@lru_cache(maxsize=32)
 def _house_rules(rules: Rules) -> tuple[str, dict[str, int]]:
-    """The preset's name, and the fields that make it so."""
-    name = "UECda" if rules.uecda else rules.name.capitalize()
-    return name, rules.to_dict() | {"players": 0, "rounds": 0}
+    """Return a key that is equal for rules of one name that differ only in their players and rounds."""
+    return _preset_name(rules), rules.to_dict() | {"players": 0, "rounds": 0}
 
 
 def own_name(rules: Rules, rule_sets: Mapping[str, Rules]) -> str:
-    """What the person has called these rules, if anything. Of several names, the latest."""
-    same = (name for name, kept in rule_sets.items() if _house_rules(kept) == _house_rules(rules))
-    return ["", *same][-1]
+    """Return what the person has called these rules, or "". Of several names, it is the latest."""
+    names = [name for name, kept in rule_sets.items() if _house_rules(kept) == _house_rules(rules)]
+    return names[-1] if names else ""
 
 
 def rules_name(rules: Rules, rule_sets: Mapping[str, Rules] | None = None) -> str:
-    preset = _house_rules(rules)[0]
+    """Return a name such as "Standard rules". Custom rules go by the person's own name for them, if any."""
+    preset = _preset_name(rules)
     own = own_name(rules, rule_sets or {}) if preset == "Custom" else ""
     return own or tr("{name} rules", name=tr(preset))
 
 
 def round_name(round: int, rules: Rules) -> str:
-    """`round` counts from 0."""
+    """Return a heading such as "Round 1 of 4". `round` counts from 0."""
     return tr("Round {round} of {rounds}", round=round + 1, rounds=rules.rounds)
 
 
 def default_name(seat: int) -> str:
-    """Of a person among several."""
+    """Return the name for a person among several who has given none. The first seat is "Player 1"."""
     return tr("Player {number}", number=seat + 1)
 
 
 def level_name(bot: str) -> str:
     """Return a tier's name, a weights file's name without its folder, or "module:factory"."""
     if shipped := re.fullmatch(r"([A-Za-z]+)(?:-(v[0-9]+))?", bot):
-        return " ".join(filter(None, [tr(shipped[1].capitalize()), shipped[2]]))
-    return printable(re.sub(r"\.(safetensors|onnx)$", "", PurePath(bot).name, flags=re.IGNORECASE))
+        name, version = shipped.groups()
+        level = tr(name.capitalize())
+        return f"{level} {version}" if version else level
+    without_suffix = re.sub(r"\.(safetensors|onnx)$", "", PurePath(bot).name, flags=re.IGNORECASE)
+    return printable(without_suffix)
