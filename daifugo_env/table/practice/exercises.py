@@ -22,19 +22,35 @@ from ..warmup import SEARCH
 
 
 class Exercise(NamedTuple):
-    key: str  # in `Settings.practised`
+    """A position in which the person is asked for the best move.
+
+    Attributes:
+        key: Its name in `Settings.practised`.
+        label: What the table is called while it is shown.
+        question: What the person is asked.
+        game: The game at the decision.
+        seats: Who sits in each seat.
+        answer: The best move.
+        judge: Given the move that was tried, it returns a ranking that has that move in it.
+        played: The move that was made in the match, if it comes from one.
+        comes_back: Whether it is set again until it is solved, so that a later first try counts too.
+    """
+
+    key: str
     label: str
     question: str
-    game: Game  # at the decision
+    game: Game
     seats: tuple[Seat, ...]
     answer: Plan
-    judge: Callable[[Plan], Ranking]  # which has that move in it
-    played: Option | None = None  # in the match, if it comes from one
-    comes_back: bool = True  # so that a later first try counts too
+    judge: Callable[[Plan], Ranking]
+    played: Option | None = None
+    comes_back: bool = True
 
 
 class Mistake(NamedTuple):
-    key: str  # in `Settings.practised`
+    """A marked move in one of the person's matches."""
+
+    key: str  # its name in `Settings.practised`
     loss: float
     round: Round
     decision: Decision
@@ -45,8 +61,8 @@ def mistakes(library: Library, settings: Settings) -> Iterator[Exercise]:
     for summary in library.summaries():
         if not (isinstance(summary, Summary) and any(summary.lost)):
             continue
-        with suppress(BadFileError, OSError):  # which the page of matches reports
-            review = library.open(summary.path)[1]
+        with suppress(BadFileError, OSError):  # The page of matches reports these.
+            _, review = library.open(summary.path)
             yield from exercises_of(review, open_mistakes(review, summary.started, settings))
 
 
@@ -63,8 +79,12 @@ def open_mistakes(review: Review, started: datetime, settings: Settings) -> list
 
 
 def exercises_of(review: Review, found: list[Mistake]) -> Iterator[Exercise]:
-    """Judge each mistake again, since an earlier release may have marked what this one does not."""
-    for key, _, round, (view, played, number) in found:
+    """Yield an exercise for each of these mistakes that is still marked.
+
+    Each is judged again, since an earlier release may have marked what this one does not.
+    """
+    for mistake in found:
+        view, played, number = mistake.decision
         ranking = rank(view, SEARCH, played)
         option = option_for(ranking, played)
         if not option.grade:
@@ -74,7 +94,14 @@ def exercises_of(review: Review, found: list[Mistake]) -> Iterator[Exercise]:
             move=Choice(view).name(played),
             grade=tr(GRADE_NAMES[option.grade]).lower(),
         )
-        game = round.game.at(number - round.before - 1)
-        judge = partial(rank, view, SEARCH)
-        label = tr("Practice: your mistakes")
-        yield Exercise(key, label, question, game, review.seats, ranking[0].plan, judge, option)
+        earlier_moves = number - 1 - mistake.round.before  # in its round
+        yield Exercise(
+            key=mistake.key,
+            label=tr("Practice: your mistakes"),
+            question=question,
+            game=mistake.round.game.at(earlier_moves),
+            seats=review.seats,
+            answer=ranking[0].plan,
+            judge=partial(rank, view, SEARCH),
+            played=option,
+        )

@@ -17,6 +17,8 @@ BASICS = ("beating", "sets", "jokers", "going_out", "exchange")
 
 @dataclass(frozen=True)
 class GuidedHand:
+    """A short deal that teaches one thing, step by step. The head of `hands.toml` explains the fields."""
+
     id: str
     hands: list[str]
     steps: list[str]
@@ -30,25 +32,32 @@ class GuidedHand:
 
     @property
     def key(self) -> str:
-        """In `Settings.practised`."""
+        """Its name in `Settings.practised`."""
         return f"hand {self.id}"
 
     @property
     def name(self) -> str:
+        """Its title, or else its house rule's name."""
         return tr(self.title) or rule_name(HOUSE_RULES[self.id])
 
     @property
     def introduction(self) -> str:
+        """What it is about, or else its house rule's help."""
         return tr(self.about or HOUSE_RULES[self.id].help)
 
     def deal(self) -> Game:
+        """Return the game at its start, under the Simple rules with its house rule and what that needs."""
+        switches = {}
         rule = HOUSE_RULES.get(self.id)
-        switches = dict.fromkeys(filter(None, [self.id, rule.needs]), True) if rule and rule.is_switch else {}
+        if rule and rule.is_switch:
+            switches[self.id] = True
+            if rule.needs:
+                switches[rule.needs] = True
         rules = Rules.preset("simple", players=len(self.hands), rounds=1, **switches, **self.rules)
         return Game.from_hands(rules, self.hands, self.leader, self.previous, self.exchange)
 
     def script(self) -> Iterator[tuple[list[str], str]]:
-        """Each step's moves, with a note in English if they are the person's."""
+        """Yield each step's moves, with a note in English if they are the person's."""
         for step in self.steps:
             moves, _, note = step.partition(" | ")
             yield moves.split(", "), note

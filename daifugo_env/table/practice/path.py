@@ -8,7 +8,8 @@ from ...match.game import Game
 from ...match.summary import in_force
 from ..saves.match import HUMAN_SEAT, Match
 
-# The Standard rules, the easiest to grasp first, and then what Tournament and All-in add.
+# The order in which house rules are suggested: Standard's, the easiest to grasp first, and then those that
+# Tournament and All-in add.
 LADDER = (
     *("eight_cut", "revolution", "straights", "suit_lock", "spade_three", "jack_back"),
     *("forbidden_finish", "dethroning", "five_skip", "seven_give", "nine_reverse", "ten_discard"),
@@ -16,7 +17,7 @@ LADDER = (
 
 
 class Suggestion(NamedTuple):
-    """It has either a rule or a level."""
+    """A next match to try, with either one more rule or a higher level of opponent."""
 
     match: Match  # a new one, with that change
     rule: str = ""  # a field of `Rules`
@@ -27,7 +28,8 @@ def suggestion_after(match: Match) -> Suggestion | None:
     """Return the one next step for the first seat of a finished match, if any is left."""
     scores = match.game.scores
     has_won = scores[HUMAN_SEAT] == max(scores)
-    return (_next_opponents(match) if has_won else None) or _next_rule(match)
+    stronger = _next_opponents(match) if has_won else None
+    return stronger or _next_rule(match)
 
 
 def _next_opponents(match: Match) -> Suggestion | None:
@@ -40,15 +42,19 @@ def _next_opponents(match: Match) -> Suggestion | None:
     opponents = tuple(
         level if tier == weakest else bot for tier, bot in zip(tiers, match.opponents, strict=True)
     )
-    return Suggestion(Match(Game(match.game.rules), opponents, match.names, hints=match.hints), level=level)
+    harder = Match(Game(match.game.rules), opponents, match.names, hints=match.hints)
+    return Suggestion(harder, level=level)
 
 
 def _next_rule(match: Match) -> Suggestion | None:
-    """Add the first rule that is not in force. UECda admits none, and a short deck may lack its cards."""
+    """Add the first rule of `LADDER` that is not in force."""
     rules = match.game.rules
+    # UECda admits no house rule, and a short deck may lack a rule's cards.
+    if rules.uecda or in_force(rules, "ranks"):
+        return None
     useful = (field for field in LADDER if field != "spade_three" or rules.jokers)
     rule = next((field for field in useful if not in_force(rules, field)), None)
-    if rule is None or rules.uecda or in_force(rules, "ranks"):
+    if rule is None:
         return None
     game = Game(rules.replace(**{rule: True}))
     return Suggestion(Match(game, match.opponents, match.names, hints=match.hints), rule=rule)

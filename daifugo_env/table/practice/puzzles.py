@@ -5,7 +5,7 @@ from datetime import date
 from functools import cache, partial
 from typing import NamedTuple
 
-from ...bots import load_bot
+from ...bots import Bot, load_bot
 from ...core.moves import Move
 from ...core.rules import Rules
 from ...match.sampling import any_game_for
@@ -21,18 +21,24 @@ from ..text.words import joined, rule_name
 from .exercises import Exercise
 
 LEVELS = {"beginner": mark("Beginner"), "intermediate": mark("Intermediate"), "advanced": mark("Advanced")}
-SOLVERS = {"beginner": "normal-v1", "intermediate": "selfplay-v1"}  # neither solves the advanced ones
-LEAST_COST, CLEAR = 0.15, 3  # of any other move: in points, and in standard errors
-MOST_NAMED = 8  # house rules in a question
+# A puzzle has the first level whose bot solves it. One that neither solves is advanced.
+SOLVERS = {"beginner": "normal-v1", "intermediate": "selfplay-v1"}
+# An answer is clear if any other move costs more than this many points, and this many standard errors.
+LEAST_COST = 0.15
+CLEAR = 3
+MOST_NAMED = 8  # house rules that a question lists by name
 
 
 class Listed(NamedTuple):
-    level: str
-    name: str
+    """A shipped puzzle that the table offers."""
+
+    level: str  # one of `LEVELS`
+    name: str  # its set, and its number there
     puzzle: Puzzle
 
     @property
     def key(self) -> str:
+        """Its name in `Settings.practised`."""
         return f"puzzle {self.level} {self.name}"
 
     @property
@@ -44,10 +50,14 @@ class Listed(NamedTuple):
 def at_level(level: str, settings: Settings) -> Iterator[Exercise]:
     """Yield the new puzzles, and then those that were not solved at the first try."""
     label = tr("Practice: {level}", level=tr(LEVELS[level]))
-    for state in (None, False):
-        for each in in_order(level):
-            if settings.practised.get(each.key) is state:
-                yield _exercise(each.puzzle, each.key, label)
+    puzzles = in_order(level)
+    for each in puzzles:
+        if each.key not in settings.practised:
+            yield _exercise(each.puzzle, each.key, label)
+    # These include any that the person has only just failed.
+    for each in puzzles:
+        if settings.practised.get(each.key) is False:
+            yield _exercise(each.puzzle, each.key, label)
 
 
 def in_order(level: str) -> list[Listed]:
@@ -60,13 +70,14 @@ def in_order(level: str) -> list[Listed]:
 
 
 def of_the_day(day: date) -> Iterator[Exercise]:
-    """Yield the day's puzzle: each of those that are past a beginner's, and have a wide choice, in turn."""
+    """Yield the day's one puzzle. Those that are past a beginner's and have a wide choice take turns."""
     fitting = [each for each in listed() if each.level != "beginner" and each.is_wide]
     puzzle = fitting[day.toordinal() % len(fitting)].puzzle
     yield _exercise(puzzle, day_key(day), tr("Practice: today"))._replace(comes_back=False)
 
 
 def day_key(day: date) -> str:
+    """Return the name of a day's puzzle in `Settings.practised`."""
     return f"daily {day}"
 
 
@@ -78,16 +89,23 @@ def listed() -> list[Listed]:
     for name in SHIPPED:
         for number, puzzle in enumerate(shipped_set(name)):
             if is_clear(puzzle):
-                solved = (level for level, bot in solvers.items() if _is_answer(puzzle, bot.act(puzzle.view)))
-                found.append(Listed(next(solved, "advanced"), f"{name} {number}", puzzle))
+                found.append(Listed(_level_of(puzzle, solvers), f"{name} {number}", puzzle))
     return found
 
 
 def is_clear(puzzle: Puzzle) -> bool:
-    """Whether it asks for a play, and every move of other ranks than the best is surely much worse."""
+    """Return whether it asks for a play, and any move of other ranks than the best is surely much worse."""
     others = [move for move in puzzle.points if not _is_answer(puzzle, move)]
-    costly = (puzzle.loss(move) > max(LEAST_COST, CLEAR * puzzle.loss_error(move)) for move in others)
-    return puzzle.view.phase == "play" and bool(others) and all(costly)
+    if puzzle.view.phase != "play" or not others:
+        return False
+    return all(puzzle.loss(move) > max(LEAST_COST, CLEAR * puzzle.loss_error(move)) for move in others)
+
+
+def _level_of(puzzle: Puzzle, solvers: dict[str, Bot]) -> str:
+    for level, bot in solvers.items():
+        if _is_answer(puzzle, bot.act(puzzle.view)):
+            return level
+    return "advanced"
 
 
 def _is_answer(puzzle: Puzzle, move: Move) -> bool:
@@ -98,9 +116,8 @@ def _exercise(puzzle: Puzzle, key: str, label: str) -> Exercise:
     view = puzzle.view
     seats = named_seats(view.rules.players, view.seat)
     question = joined([tr("Find the best move."), _rules_in_words(view.rules)])
-    return Exercise(
-        key, label, question, any_game_for(view, 0), seats, (puzzle.best,), partial(_judge, puzzle)
-    )
+    game = any_game_for(view, 0)
+    return Exercise(key, label, question, game, seats, answer=(puzzle.best,), judge=partial(_judge, puzzle))
 
 
 def _rules_in_words(rules: Rules) -> str:
@@ -116,8 +133,8 @@ def _rules_in_words(rules: Rules) -> str:
 
 def _judge(puzzle: Puzzle, played: Plan) -> Ranking:
     """Rank the moves by the set's costs, from its deeper analysis. Their chances are worked out now."""
-    options = [
-        option._replace(loss=puzzle.loss(option.plan[0]), error=puzzle.loss_error(option.plan[0]))
-        for option in analysed(puzzle.view, (puzzle.best,), played)
-    ]
+    options = []
+    for option in analysed(puzzle.view, (puzzle.best,), played):
+        move = option.plan[0]
+        options.append(option._replace(loss=puzzle.loss(move), error=puzzle.loss_error(move)))
     return best_of(sorted(options, key=lambda option: option.loss), played)

@@ -1,6 +1,6 @@
 """How the first seat has fared over the kept matches."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Sequence
 from datetime import datetime
 from itertools import pairwise
@@ -10,47 +10,69 @@ from ..coach.level import Level
 from .library import Summary
 from .match import HUMAN_SEAT
 
-MOST_PERIODS = 30
+MOST_PERIODS = 30  # With more reviewed matches than this, a period holds several.
 
 
 class Margin(NamedTuple):
+    """How far the first seat has been ahead of one kind of bot."""
+
     points: float  # a round, more than one such bot at the same table
-    rounds: int
+    rounds: int  # that were played with such a bot
 
 
 class Period(NamedTuple):
+    """A reviewed match, or a run of them."""
+
     started: datetime
     lost: float  # points a round, to mistakes
 
 
 class Statistics(NamedTuple):
-    titles: Counter[str]
+    """The first seat's record."""
+
+    titles: Counter[str]  # how often it has won each
     margins: dict[str, Margin]  # by bot
-    periods: list[Period]  # oldest first, each a match or a run of them
-    level: Level | None
+    periods: list[Period]  # oldest first
+    level: Level | None  # None if it has made too few choices
 
     @classmethod
     def of(cls, matches: Sequence[Summary]) -> "Statistics":
-        titles: Counter[str] = Counter()
-        rounds: Counter[str] = Counter()
-        margins = defaultdict(list)
-        for match in matches:
-            names, bots, scores = match.rules.titles, match.company.bots, match.scores
-            titles.update(names[order.index(HUMAN_SEAT)] for order in match.orders)
-            for seat, bot in bots.items():
-                margins[bot].append((scores[HUMAN_SEAT] - scores[seat], len(match.orders)))
-            rounds.update(dict.fromkeys(bots.values(), len(match.orders)))
-        means = {
-            bot: Margin(sum(points for points, _ in each) / sum(count for _, count in each), rounds[bot])
-            for bot, each in margins.items()
-            if rounds[bot]
-        }
+        """Work out the record over these matches, in any order."""
         oldest_first = sorted(matches, key=lambda match: match.started)
-        level = Level.of([(each, match.rules) for match in oldest_first for each in match.accuracies])
-        return cls(titles, means, _periods([match for match in oldest_first if match.lost]), level)
+        reviewed = [match for match in oldest_first if match.lost]
+        choices = [(accuracy, match.rules) for match in oldest_first for accuracy in match.accuracies]
+        return cls(_titles(matches), _margins(matches), _periods(reviewed), Level.of(choices))
+
+
+def _titles(matches: Sequence[Summary]) -> Counter[str]:
+    titles: Counter[str] = Counter()
+    for match in matches:
+        names = match.rules.titles
+        titles.update(names[order.index(HUMAN_SEAT)] for order in match.orders)
+    return titles
+
+
+def _margins(matches: Sequence[Summary]) -> dict[str, Margin]:
+    points_ahead: Counter[str] = Counter()
+    seat_rounds: Counter[str] = Counter()  # A round counts here once for each seat that the bot had.
+    rounds: Counter[str] = Counter()
+    for match in matches:
+        bots = match.company.bots
+        scores = match.scores
+        for seat, bot in bots.items():
+            points_ahead[bot] += scores[HUMAN_SEAT] - scores[seat]
+            seat_rounds[bot] += len(match.orders)
+        for bot in set(bots.values()):
+            rounds[bot] += len(match.orders)
+    return {
+        bot: Margin(points / seat_rounds[bot], rounds[bot])
+        for bot, points in points_ahead.items()
+        if rounds[bot]
+    }
 
 
 def _periods(reviewed: list[Summary]) -> list[Period]:
+    """Cut the matches into at most `MOST_PERIODS` runs of about the same length."""
     count = min(len(reviewed), MOST_PERIODS)
     ends = [len(reviewed) * number // count for number in range(1, count + 1)]
     periods = []

@@ -25,6 +25,13 @@ Stored = TypeVar("Stored")
 
 
 class DataFolder:
+    """The folder in which the table keeps its files.
+
+    Attributes:
+        path: The folder. It is the platform's own if none was given.
+        warn: Called with a message when a file cannot be read or written.
+    """
+
     def __init__(self, path: Path | None, warn: Callable[[str], None]) -> None:
         self.path = path or default_folder()
         self.warn = warn
@@ -34,6 +41,7 @@ class DataFolder:
 
     @contextmanager
     def locked(self) -> Iterator[None]:
+        """Keep other tables out of the folder. Raise FolderInUseError if one has it already."""
         refusal = f"another table is open on {self.path}; close it, or give this one another --folder"
         with ExitStack() as held:
             try:
@@ -41,50 +49,49 @@ class DataFolder:
             except FolderInUseError:
                 raise
             except OSError:
-                pass  # a folder that cannot be written is reported at the first save
+                pass  # A folder that cannot be written is reported at the first save.
             yield
 
     def load_settings(self) -> Settings:
+        """Return the stored settings, or else the defaults. They save themselves whenever they change."""
+        path = self.path / "settings.json"
+
         def save(changed: Settings) -> None:
             self.save(path, lambda path: write_json(path, SETTINGS.header | changed.to_dict()))
 
-        path = self.path / "settings.json"
         settings = self.load(path, SETTINGS, Settings.from_dict) or Settings()
         settings.on_change = save
         return settings
 
     @property
     def has_match(self) -> bool:
+        """Whether there is a `match.json`, even one that cannot be read."""
         return os.path.lexists(self.path / "match.json")
 
     def load_match(self) -> Match | None:
+        """Return the current match, or None if there is none that can be used."""
         return self.load(self.path / "match.json", MATCH, Match.from_dict)
 
     def save_match(self, match: Match) -> None:
-        if not (self._text and self._text.follow(match)):
+        """Save a match as the current one."""
+        if self._text is None or not self._text.catch_up(match):
             self._text = _MatchText(match)
         self.save(self.path / "match.json", partial(write_atomically, content=self._text.whole()))
 
     def load(self, path: Path, kind: Format, build: Callable[[dict[str, Any]], Stored]) -> Stored | None:
-        """None if there is no such file, or it cannot be used. A damaged one is set aside."""
+        """Return what `build` makes of a file's data, or None if the file is missing or cannot be used."""
         if path in self._left_alone:
             return None
         try:
             return read(path, kind, build)
         except (FileNotFoundError, NotADirectoryError):
-            pass
+            return None
         except (BadFileError, OSError) as error:
-            is_newer = isinstance(error, BadFileError) and error.reason == "newer"
-            if is_newer or not (aside := _set_aside(path)):
-                self._left_alone.add(path)
-                outcome = tr("It stays as it is, and nothing is saved over it.")
-            else:
-                outcome = tr("It has been set aside as {name}.", name=aside.name)
-            cause = cause_of(error)
-            self.warn(tr("Cannot use {path}: {cause}. {outcome}", path=path, cause=cause, outcome=outcome))
-        return None
+            self._give_up_on(path, error)
+            return None
 
     def save(self, path: Path, write: Callable[[Path], None]) -> None:
+        """Have `write` make a file, unless it is one that is left alone. Only the first failure warns."""
         if path in self._left_alone:
             return
         try:
@@ -101,47 +108,80 @@ class DataFolder:
                 )
             self._write_failed = True
 
+    def _give_up_on(self, path: Path, error: BadFileError | OSError) -> None:
+        """Set a damaged file aside, or leave a newer release's alone, and tell the person."""
+        is_newer = isinstance(error, BadFileError) and error.reason == "newer"
+        aside = None if is_newer else _set_aside(path)
+        if aside:
+            outcome = tr("It has been set aside as {name}.", name=aside.name)
+        else:
+            self._left_alone.add(path)
+            outcome = tr("It stays as it is, and nothing is saved over it.")
+        cause = cause_of(error)
+        self.warn(tr("Cannot use {path}: {cause}. {outcome}", path=path, cause=cause, outcome=outcome))
+
 
 def _set_aside(path: Path) -> Path | None:
+    """Rename a damaged file, and return its new path. Return None if it cannot be moved."""
     names = (path.with_suffix(f".damaged-{number}.json") for number in itertools.count(1))
     with suppress(OSError):
-        return path.rename(next(name for name in names if not name.exists()))
+        free = next(name for name in names if not name.exists())
+        return path.rename(free)
     return None
 
 
 class _MatchText:
-    """A match as JSON. It is saved at every move, so the text of the earlier moves is kept."""
+    """A match as JSON. It is saved at every move, so the text of the earlier moves is kept.
+
+    The moves come last in the file. The text is kept without the closing brackets that follow them, so that
+    a move can be added to its end.
+    """
 
     def __init__(self, match: Match) -> None:
-        game = self._game = match.game
-        self._moves, self._round = len(game.moves), game.round
-        # The moves come last in the file, so only closing brackets follow them.
-        self._text = json.dumps(match_header(match) | {"game": game.to_dict()}, indent=1).rstrip("]} \n")
+        game = match.game
+        self._game = game
+        self._moves = len(game.moves)  # how many the text has
+        self._round = game.round
+        data = match_header(match) | {"game": game.to_dict()}
+        self._text = json.dumps(data, indent=1).rstrip("]} \n")
 
-    def follow(self, match: Match) -> bool:
-        """Add the latest move, if this is the same game one move later."""
-        game, moves = match.game, match.game.moves
+    def catch_up(self, match: Match) -> bool:
+        """Add the latest move and any new deal. Return False if this is not the same game one move later."""
+        game = match.game
+        moves = game.moves
         if game is not self._game or len(moves) != self._moves + 1:
             return False
-        self._text += "," * (not self._text.endswith("[")) + f'\n     "{moves[-1]}"'
+        is_first_of_round = self._text.endswith("[")
+        comma = "" if is_first_of_round else ","
+        self._text += f'{comma}\n     "{moves[-1]}"'
         if game.round != self._round:
             dealt = fields_of(state_row(game)).dealt[: game.rules.players].tolist()
             hands = json.dumps([write_cards(from_bits(hand)) for hand in dealt])
             self._text += f'\n    ]\n   }},\n   {{\n    "hands": {hands},\n    "moves": ['
-        self._moves, self._round = len(moves), game.round
+        self._moves = len(moves)
+        self._round = game.round
         return True
 
     def whole(self) -> bytes:
+        """Return the file's content, with its closing brackets."""
         return (self._text + "\n    ]\n   }\n  ]\n }\n}\n").encode()
 
 
 def match_header(match: Match) -> dict[str, Any]:
-    people = list(match.names) or [""] * match.game.rules.players
-    about = {"started": match.started.isoformat(), "opponents": list(match.opponents), "people": people}
-    return MATCH.header | about | {"hints": match.hints} | match.helped._asdict()
+    """Return all that `match.json` holds but for the game."""
+    return {
+        **MATCH.header,
+        "started": match.started.isoformat(),
+        "opponents": list(match.opponents),
+        "people": list(match.names) or [""] * match.game.rules.players,
+        "hints": match.hints,
+        "hinted": match.helped.hinted,
+        "undone": match.helped.undone,
+    }
 
 
 def cause_of(error: BadFileError | OSError) -> str:
+    """Say why a file cannot be used, without naming the file."""
     return str(error.strerror) if isinstance(error, OSError) else explain(error)
 
 
@@ -150,6 +190,7 @@ def default_folder() -> Path:
 
 
 def read(path: Path, kind: Format, build: Callable[[dict[str, Any]], Stored]) -> Stored:
+    """Return what `build` makes of a file's data. Raise BadFileError or OSError if it cannot be used."""
     data = kind.read(path)
     try:
         return build(data)
