@@ -1,4 +1,4 @@
-"""`daifugo play`"""
+"""`daifugo play`."""
 
 from contextlib import closing
 from dataclasses import dataclass
@@ -67,48 +67,60 @@ class PlayFlags(RuleFlags):
 
     @property
     def sets_up_a_match(self) -> bool:
-        return bool(
-            usual_spelling(self.rules) != "last"
-            or self.changes()
-            or self.opponents
-            or self.people
-            or self.seed is not None
-        )
+        """Whether any flag describes a new match, so that an unfinished one is not simply continued."""
+        names_rules = usual_spelling(self.rules) != "last" or self.changes()
+        return bool(names_rules or self.opponents or self.people or self.seed is not None)
 
     def changes_to(self, settings: Settings) -> dict[str, Any]:
-        """All at once, so that nothing is remembered unless all of it is valid."""
+        """Return the fields of the settings as these flags would have them.
+
+        The caller applies them all at once, so that nothing is remembered unless all of it is valid.
+        """
         rules = self._rules_after(settings)
-        bots = tuple(map(_checked_bot, self.opponents))
-        if len(bots) == 1:
-            bots *= rules.players - 1
-        return {
+        changes = {
             "rules": rules,
             "custom": rules if rules.name == "custom" else settings.custom,
-            "levels": bots + settings.levels[len(bots) :],
+            "levels": self._levels_after(settings, rules),
             "language": self.language or settings.language,
             "speed": self.speed or settings.speed,
             "people": self._people_after(settings, rules),
-            "rule_sets": settings.rule_sets
-            if self.save_rules is None
-            else settings.with_rule_set(self.save_rules, rules),
-        } | {name: value for name in SWITCHES if (value := getattr(self, name)) is not None}
+        }
+        if self.save_rules is not None:
+            changes["rule_sets"] = settings.with_rule_set(self.save_rules, rules)
+        for name in SWITCHES:
+            if getattr(self, name) is not None:
+                changes[name] = getattr(self, name)
+        return changes
+
+    def _levels_after(self, settings: Settings, rules: Rules) -> tuple[str, ...]:
+        bots = tuple(map(_checked_bot, self.opponents))
+        if len(bots) == 1:
+            bots *= rules.players - 1
+        return bots + settings.levels[len(bots) :]
 
     def _people_after(self, settings: Settings, rules: Rules) -> tuple[str, ...]:
         if len(self.people) > rules.players:
             raise ValueError(f"--people names {len(self.people)} seats, but --players is {rules.players}")
         if not (self.people or self.opponents):
             return settings.people
-        names = [
-            "" if name.lower() in ("bot", "you") else name for name in self.people or settings.people[:1]
-        ]
-        return checked_people(names + [""] * (MAX_PLAYERS - len(names)), MAX_PLAYERS)
+        # With --opponents alone, the bots take back every seat but the person's own.
+        given = self.people or settings.people[:1]
+        names = ["" if name.lower() in ("bot", "you") else name for name in given]
+        unnamed = [""] * (MAX_PLAYERS - len(names))
+        return checked_people(names + unnamed, MAX_PLAYERS)
 
     def _rules_after(self, settings: Settings) -> Rules:
-        changes, count = self.changes(), len(self.opponents)
+        changes = self.changes()
+        count = len(self.opponents)
         if count >= MAX_PLAYERS:
             raise ValueError(f"--opponents takes at most {MAX_PLAYERS - 1} bots, not {count}")
-        if count > 1 and changes.setdefault("players", count + 1) != count + 1:
-            raise ValueError(f"--players {changes['players']} does not fit {count} opponents")
+        if count > 1:  # Several opponents set the number of players, where a single one fills the table.
+            players = changes.setdefault("players", count + 1)
+            if players != count + 1:
+                raise ValueError(
+                    f"--players {players} does not fit {count} opponents; leave it out, or name one bot "
+                    "to fill the table"
+                )
         if usual_spelling(self.rules) == "last":
             return settings.rules.replace(**changes)
         return settings.preset(self.rules, **changes)
@@ -123,21 +135,27 @@ def _checked_bot(name: str) -> str:
 
 
 def main(argv: list[str]) -> None:
+    """Open the table, in a window or in the terminal."""
     flags = parse(PlayFlags, argv, "play")
-    as_seed(flags.seed)  # a bad one is refused before a window opens
+    as_seed(flags.seed)  # This refuses a bad seed before a window opens.
     if flags.text:
-        folder = DataFolder(flags.folder, warn=say)
-        settings = folder.load_settings()
-        changes = flags.changes_to(settings)
-        with folder.locked(), speaking(changes["language"]), closing(Library(folder)) as library:
-            settings.update(**changes)
-            play_in_terminal(library, settings, flags.seed, flags.trusted, set_up=flags.sets_up_a_match)
+        _play_in_terminal(flags)
     else:
         _play_in_window(flags)
 
 
+def _play_in_terminal(flags: PlayFlags) -> None:
+    folder = DataFolder(flags.folder, warn=say)
+    settings = folder.load_settings()
+    changes = flags.changes_to(settings)
+    with folder.locked(), speaking(changes["language"]), closing(Library(folder)) as library:
+        settings.update(**changes)
+        play_in_terminal(library, settings, flags.seed, flags.trusted, set_up=flags.sets_up_a_match)
+
+
 def _play_in_window(flags: PlayFlags) -> None:
-    from ..table.window.app import App  # and with it pygame
+    # These import pygame, which the terminal game does without.
+    from ..table.window.app import App
     from ..table.window.loop import Window, require_display
 
     try:
@@ -150,7 +168,8 @@ def _play_in_window(flags: PlayFlags) -> None:
         settings = folder.load_settings()
         changes = flags.changes_to(settings)
     except (ValueError, OSError, ImportError):
-        print(*warnings, sep="\n", end="\n" * bool(warnings))  # there will be no window to say it in
+        for warning in warnings:  # There will be no window to show them in.
+            print(warning)
         raise
     with folder.locked(), speaking(changes["language"]):
         settings.update(**changes)

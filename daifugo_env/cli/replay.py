@@ -1,4 +1,4 @@
-"""`daifugo replay`"""
+"""`daifugo replay`."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -20,6 +20,7 @@ class ReplayFlags(SavedFlags):
 
 
 def main(argv: list[str]) -> None:
+    """Print a saved game, or step through it in a window."""
     flags = parse(ReplayFlags, argv, "replay")
     with speaking(flags.language or flags.settings.language):
         saved = flags.open()
@@ -65,24 +66,29 @@ def _print_moves(saved: Saved) -> None:
                 if replay.blind and not is_secret:
                     print(" " * 6, tr("Blind: {cards}", cards=write_cards(replay.blind)))
             shown = event.seen_by(saved.viewer) if is_secret else event
-            print(f"{'' if event.move is None else number:>5}  {tell(shown, mentions, phase)}")
+            label = "" if event.move is None else str(number)
+            print(f"{label:>5}  {tell(shown, mentions, phase)}")
 
     report(replay.events(), 0, replay.phase)
-    number = 0
+    number = 0  # of the latest move in its round
     for move in saved.game.moves:
-        round, phase = replay.round, replay.phase
-        report(replay.play(move), number + 1, phase)
-        number = number + 1 if replay.round == round else 0
+        round = replay.round
+        phase = replay.phase
+        number += 1
+        report(replay.play(move), number, phase)
+        if replay.round != round:
+            number = 0
 
 
 def _show(saved: Saved, settings: Settings) -> None:
-    from ..table.window.screens.replay import ReplayScreen  # and with it pygame
+    from ..table.window.screens.replay import ReplayScreen  # It imports pygame.
 
     with opened_window(settings) as window:
         window.run(ReplayScreen(_captioned_scenes(saved)))
 
 
 def _captioned_scenes(saved: Saved) -> Iterator[tuple[str, Scene]]:
+    """Yield the scene of each event, with its move's number. A round under way keeps its hands hidden."""
     with_all_hands = numbered_scenes(saved.game, saved.seats, None)
     as_seen = numbered_scenes(saved.game, saved.seats, saved.viewer)
     for (number, scene), (_, seen) in zip(with_all_hands, as_seen, strict=True):

@@ -1,4 +1,4 @@
-"""`daifugo review`"""
+"""`daifugo review`."""
 
 import sys
 from dataclasses import dataclass
@@ -33,6 +33,7 @@ class ReviewFlags(SavedFlags):
 
 
 def main(argv: list[str]) -> None:
+    """Print the review of one seat's moves, or show it in a window."""
     flags = parse(ReviewFlags, argv, "review")
     with speaking(flags.language or flags.settings.language):
         saved = flags.open()
@@ -56,18 +57,22 @@ def main(argv: list[str]) -> None:
 def _without_the_round_under_way(review: Review) -> Review:
     """Return a review that ends at the latest deal, for a seat whose hand is still a secret."""
     game = review.game
-    earlier = Review(game.at(len(game.moves) - len(round_actions(game))), review.seats, review.bots)
+    before_this_round = len(game.moves) - len(round_actions(game))
+    earlier = Review(game.at(before_this_round), review.seats, review.bots)
     earlier.rankings = review.rankings
     return earlier
 
 
 def _chosen(rounds: list[Round], number: int | None) -> list[Round]:
+    """Return the round that `--round` names, or all of them without it."""
     if not rounds:
         raise ValueError("there is nothing to review: no round of this game is over")
     if number is None:
         return rounds
     first = rounds[0].index + 1
-    return [rounds[as_count(number, "--round", first, rounds[-1].index + 1) - first]]
+    last = rounds[-1].index + 1
+    number = as_count(number, "--round", first, last)
+    return [rounds[number - first]]
 
 
 def _print(review: Review, rounds: list[Round], seat: int) -> None:
@@ -83,7 +88,7 @@ def _print(review: Review, rounds: list[Round], seat: int) -> None:
 
 
 def _show(review: Review, round: Round, seat: int, settings: Settings) -> None:
-    from ..table.window.study import study  # and with it pygame
+    from ..table.window.study import study  # It imports pygame.
 
     with opened_window(settings) as window:
         try:
