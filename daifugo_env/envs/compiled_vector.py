@@ -140,9 +140,8 @@ class OneSeatVectorEnv(OwnArrays, VectorEnv[Any, Any, Any]):
         flags = self._reset_mask(options)
         given = seed_of_each(seed, self.num_envs)
         chosen = self._all[flags]
-        for index in np.unique(
-            chosen % len(self._games.rules)
-        ):  # A start must fit every game that it starts.
+        # A start must fit every game that it starts.
+        for index in np.unique(chosen % len(self._games.rules)):
             start = starting_game(options, self._games.rules[index])
 
         seeds = {game: each for game, each in enumerate(given) if each is not None and flags[game]}
