@@ -1,7 +1,7 @@
-"""Speed beside other card-game environments and an earlier commit, all in one run. Prints Markdown tables.
+"""Speed beside other card-game environments and earlier commits, all in one run. Prints Markdown tables.
 
     pip install -r scripts/figures/benchmark-requirements.txt
-    python -m scripts.figures.benchmark --against a380a0e
+    python -m scripts.figures.benchmark --against 1b724a7 compiled
 
 Every path gets several short runs, in turn with the others, and its median counts. A ratio is the
 median of those between runs of the same turn, which met the machine in the same state.
@@ -9,11 +9,8 @@ median of those between runs of the same turn, which met the machine in the same
 
 import statistics
 from collections import defaultdict
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from dataclasses import dataclass
-from functools import partial
 from itertools import product
 from pathlib import Path
 
@@ -22,7 +19,7 @@ import tyro
 from daifugo_env._support.errors import require
 
 from . import peers
-from .checkouts import COLD_BOTS, Checkout, checked_out
+from .checkouts import COMPILED, FIRSTS, Checkout, checked_out
 from .paths import PATHS, steps_a_second
 
 LABELS = {
@@ -62,16 +59,18 @@ ROWS = {
     "history": "batch",
 }
 NEW_PATHS = ("menu", "vector on two threads")  # whose options an earlier release lacks
+TRAINERS = {"trainer": 1, "two trainers": 2}  # the processes of each
+TODAY = "today"  # the working tree, among the checkouts
 
 Runs = dict[str, list[float]]  # a figure from each turn
 
 
 @dataclass
 class Settings:
-    """Compare this environment's speed with its peers' and an earlier commit's."""
+    """Compare this environment's speed with its peers' and with earlier commits'."""
 
-    against: str | None = None
-    """A commit of this project to time as well."""
+    against: tuple[str, ...] = ()
+    """Commits of this project to time as well. `compiled` is the working tree without its shipped code."""
     seconds: float = 0.25
     """The length of one run."""
     runs: int = 15
@@ -81,61 +80,80 @@ class Settings:
     long_runs: int = 3
     """Runs of the trainer, and starts on an empty cache."""
     cold: bool = True
-    """Also time the first moves on an empty cache, which takes a minute for each start."""
+    """Also time the first moves on an empty cache, which takes a minute for a start that compiles."""
     plot: Path | None = None
     """Also save a bar chart to this file."""
 
 
-def measure(settings: Settings, now: Checkout, then: Checkout | None) -> tuple[Runs, Runs]:
-    """Today's rates with the peers', and the earlier commit's."""
-    plays = {"rlcard": peers.play_rlcard(), "openspiel": peers.play_openspiel()}
-    plays |= {"holdem": peers.play_holdem(wrapped=True), "raw holdem": peers.play_holdem(wrapped=False)}
-    timers: dict[tuple[bool, str], Callable[[float], float]] = {}
-    for path in PATHS:
-        timers[False, path] = partial(now.rate, path)
-        if then and path not in NEW_PATHS:
-            timers[True, path] = partial(then.rate, path)
-    timers |= {(False, name): partial(steps_a_second, play) for name, play in plays.items()}
-    rates: tuple[Runs, Runs] = defaultdict(list), defaultdict(list)
+def measure(settings: Settings, checkouts: dict[str, Checkout]) -> dict[str, Runs]:
+    """Return each checkout's rates. The peers' are among today's."""
+    peer_plays = {
+        "rlcard": peers.play_rlcard(),
+        "openspiel": peers.play_openspiel(),
+        "holdem": peers.play_holdem(wrapped=True),
+        "raw holdem": peers.play_holdem(wrapped=False),
+    }
+    rates: dict[str, Runs] = {name: defaultdict(list) for name in checkouts}
     for _ in range(settings.runs):
-        for (earlier, name), timer in timers.items():
-            rates[earlier][name].append(timer(settings.seconds))
+        for path, name in product(PATHS, checkouts):
+            if name in (TODAY, COMPILED) or path not in NEW_PATHS:
+                rates[name][path].append(checkouts[name].rate(path, settings.seconds))
+        for peer, play in peer_plays.items():
+            rates[TODAY][peer].append(steps_a_second(play, settings.seconds))
     if settings.training:
-        rates[0]["maskable"].append(peers.maskable_ppo())
-        for _, (name, processes) in product(range(settings.long_runs), (("trainer", 1), ("two trainers", 2))):
-            for runs, checkout in zip(rates, (now, then), strict=True):
-                if checkout:
-                    runs[name].append(checkout.training_rate(settings.training, processes))
+        rates[TODAY]["maskable"].append(peers.maskable_ppo())
+        for _, path, name in product(range(settings.long_runs), TRAINERS, checkouts):
+            rates[name][path].append(checkouts[name].training_rate(settings.training, TRAINERS[path]))
     return rates
 
 
-def compared(runs: list[float], others: list[float] | None, unit: str = "") -> str:
-    """Two cells: the others' median, and the median of the ratios to them."""
+def compared(runs: list[float], others: list[float] | None, form: str = "{:,.0f}") -> list[str]:
+    """Return two cells: the others' median in this form, and the median of the ratios to them."""
     if not others:
-        return "|"
+        return ["", ""]
     ratio = statistics.median(run / other for run, other in zip(runs, others, strict=False))
-    return f"{statistics.median(others):,.0f}{unit} | {ratio:.2f}×"
+    return [form.format(statistics.median(others)), f"{ratio:.2f}×"]
 
 
-def print_rates(rates: Runs, earlier: Runs, commit: str | None) -> None:
-    print(f"| Path | A second | {commit or 'Earlier'} | Ratio | Beside | A second | Ratio |")
-    print("|---|--:|--:|--:|---|--:|--:|")
+def print_table(heading: list[str], rows: list[list[str]]) -> None:
+    for cells in (heading, ["---"] * len(heading), *rows):
+        print(f"| {' | '.join(cells)} |")
+    print()
+
+
+def print_rates(rates: dict[str, Runs], against: tuple[str, ...]) -> None:
+    today = rates[TODAY]
+    heading = ["Path", "A second", "Beside", "A second", "Ratio"]
+    for name in against:
+        heading += [name, "Ratio"]
+    rows = []
     for path, peer in ROWS.items():
-        if runs := rates.get(path):
-            before = compared(runs, earlier.get(path))
-            beside = f"{LABELS[peer] if peer else ''} | {compared(runs, rates.get(peer or ''))}"
-            print(f"| {LABELS[path]} | {statistics.median(runs):,.0f} | {before} | {beside} |")
+        runs = today.get(path)
+        if not runs:
+            continue
+        row = [LABELS[path], f"{statistics.median(runs):,.0f}"]
+        row += [LABELS[peer], *compared(runs, today.get(peer))] if peer else ["", "", ""]
+        for name in against:
+            row += compared(runs, rates[name].get(path))
+        rows.append(row)
+    print_table(heading, rows)
 
 
-def print_cold_starts(settings: Settings, now: Checkout, then: Checkout | None) -> None:
-    checkouts = [now, then] if then else [now]
-    with ThreadPoolExecutor() as pool:  # side by side, since they take too long to compare in turn
-        starts = [list(pool.map(Checkout.cold_start, checkouts)) for _ in range(settings.long_runs)]
-    print(f"\n| Cold cache, first move of | CPU time | {settings.against or 'Earlier'} | Ratio |")
-    print("|---|--:|--:|--:|")
-    for index, bot in enumerate(COLD_BOTS):
-        seconds, before = [each[0][index] for each in starts], [each[1][index] for each in starts if then]
-        print(f"| `{bot}` | {statistics.median(seconds):.0f} s | {compared(seconds, before, ' s')} |")
+def print_cold_starts(settings: Settings, checkouts: dict[str, Checkout]) -> None:
+    seconds: dict[str, Runs] = {name: defaultdict(list) for name in checkouts}
+    for _, name in product(range(settings.long_runs), checkouts):
+        for first, taken in zip(FIRSTS, checkouts[name].cold_start(), strict=True):
+            seconds[name][first].append(taken)
+    heading = ["From an empty cache to", "CPU time"]
+    for name in settings.against:
+        heading += [name, "Ratio"]
+    rows = []
+    for first, runs in seconds[TODAY].items():
+        row = [f"The first {first}", f"{statistics.median(runs):.1f} s"]
+        for name in settings.against:
+            row += compared(runs, seconds[name][first], "{:.1f} s")
+        rows.append(row)
+    print_table(heading, rows)
 
 
 def save_plot(runs: Runs, path: Path) -> None:
@@ -157,14 +175,15 @@ def save_plot(runs: Runs, path: Path) -> None:
 
 def main(settings: Settings) -> None:
     with ExitStack() as stack:
-        now = stack.enter_context(checked_out(None))
-        then = stack.enter_context(checked_out(settings.against)) if settings.against else None
-        rates, earlier = measure(settings, now, then)
-        print_rates(rates, earlier, settings.against)
+        checkouts = {TODAY: stack.enter_context(checked_out(None))}
+        for name in settings.against:
+            checkouts[name] = stack.enter_context(checked_out(name))
+        rates = measure(settings, checkouts)
+        print_rates(rates, settings.against)
         if settings.cold:
-            print_cold_starts(settings, now, then)
+            print_cold_starts(settings, checkouts)
     if settings.plot:
-        save_plot(rates, settings.plot)
+        save_plot(rates[TODAY], settings.plot)
 
 
 if __name__ == "__main__":

@@ -52,11 +52,8 @@ def start_up() -> Iterator[Row]:
             "`daifugo --help`, cold cache",
             f"{seconds:.2f} s, {'compiles' if compiled else 'compiles nothing'}",
         )
-        seconds, said = run_python(cache, "-c", FIRST_STEP)
-        yield (
-            "Import, `env()` and a step, cold cache",
-            f"{seconds:.1f} s, {'with' if said else 'without'} a notice",
-        )
+        seconds, _ = run_python(cache, "-c", FIRST_STEP)
+        yield "Import, `env()` and a step, cold cache", f"{seconds:.1f} s"
         seconds = statistics.median(run_python(cache, "-c", FIRST_STEP)[0] for _ in range(3))
         yield "The same, warm cache", f"{seconds:.2f} s"
 
