@@ -5,7 +5,8 @@ Python runs this file before any module of the folder, so the check here covers 
 
 import pygame
 
-# Both packages install the folder `pygame`, so the later one overwrites the other, and pip does not notice.
+# pygame and pygame-ce both install the folder `pygame`.
+# So the later one overwrites the other, and pip does not notice.
 if not getattr(pygame, "IS_CE", False):
     raise ImportError(
         "the table needs pygame-ce, but plain pygame has replaced it. To mend that, run "

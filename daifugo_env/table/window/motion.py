@@ -8,16 +8,18 @@ from .frame import Frame
 from .paint import theme
 
 GLIDE_SECONDS = 0.3
-NUDGE_SECONDS = 0.1  # for a move of less than NUDGE, as when a card is selected
-NUDGE = 30
+NUDGE_DISTANCE = 30  # a shorter move is a nudge, as when a card is selected
+NUDGE_SECONDS = 0.1
 
 
 def ease(progress: float) -> float:
-    """Quick at first, and gentle at the end."""
+    """Return the share of the way that is covered at this share of the time: quick at first, then gentle."""
     return 1 - (1 - progress) ** 3
 
 
 class Pose(NamedTuple):
+    """Where a card's centre is, and how the card lies there."""
+
     x: float
     y: float
     width: float
@@ -27,17 +29,21 @@ class Pose(NamedTuple):
 
 @dataclass(frozen=True)
 class Sprite:
+    """A card, in the pose where it belongs."""
+
     key: Hashable  # the same from frame to frame
-    face: str | None
+    face: str | None  # None shows the back
     pose: Pose
     dimmed: bool = False
     glow: str | None = None
     label: str = ""
-    delay: float = 0  # before it first sets off
+    delay: float = 0  # the seconds before it first sets off
 
 
 @dataclass(frozen=True)
 class Glide:
+    """A card's way from one pose to another."""
+
     start: Pose
     end: Pose
     begins: float
@@ -48,53 +54,69 @@ class Glide:
         if progress >= 1:
             return self.end
         eased = ease(max(progress, 0))
-        return Pose(*(start + (end - start) * eased for start, end in zip(self.start, self.end, strict=True)))
+        between = [start + (end - start) * eased for start, end in zip(self.start, self.end, strict=True)]
+        return Pose(*between)
 
 
 class Motion:
+    """Draws sprites, and remembers from one frame to the next where each is on its way."""
+
     def __init__(self) -> None:
         self._glides: dict[Hashable, Glide] = {}
-        self._size: tuple[int, int] | None = None
+        self._size: tuple[int, int] | None = None  # of the last frame
 
     def draw(self, frame: Frame, sprites: Iterable[Sprite], source: Pose | None, pace: float) -> None:
-        """Cards that were not there before fly in from `source`; `pace` stretches their time."""
-        if self._size not in (None, frame.surface.size):  # a resized window has its cards in place at once
-            self._glides, source = {}, None
+        """Draw the cards. Those that were not there before fly in from `source`. `pace` stretches time."""
+        was_resized = self._size is not None and self._size != frame.surface.size
+        if was_resized:  # then the cards are in their places at once
+            self._glides = {}
+            source = None
         self._size = frame.surface.size
-        glides, labels = {}, []
+        glides = {}
+        labels = []
         for sprite in sprites:
             pose = sprite.pose
             if frame.now is not None:
-                glide = glides[sprite.key] = self._glide(sprite, source, frame.now, pace)
+                glide = self._glide(sprite, source, frame.now, pace)
+                glides[sprite.key] = glide
                 pose = glide.at(frame.now)
-                frame.moving |= pose != sprite.pose
+                if pose != sprite.pose:
+                    frame.moving = True
                 if frame.now < glide.begins:
                     continue
             if pose.opacity > 0:
-                frame.card(
-                    sprite.face,
-                    (pose.x, pose.y),
-                    sprite.pose.width,
-                    angle=sprite.pose.angle,
-                    zoom=pose.width / sprite.pose.width,
-                    opacity=pose.opacity,
-                    dimmed=sprite.dimmed,
-                    glow=sprite.glow,
-                )
+                _draw_card(frame, sprite, pose)
             if sprite.label and pose.opacity == 1:
-                labels.append((sprite.label, (pose.x - pose.width * 0.33, pose.y - pose.width * 0.75)))
+                above_index = (pose.x - pose.width * 0.33, pose.y - pose.width * 0.75)
+                labels.append((sprite.label, above_index))
         for label, at in labels:  # last, so that no neighbour covers one
             frame.tag(label, at, theme.SKY, size=8.5)
         self._glides = glides
 
     def _glide(self, sprite: Sprite, source: Pose | None, now: float, pace: float) -> Glide:
+        """Return the glide that the card is on, or a new one if it now belongs somewhere else."""
         glide = self._glides.get(sprite.key)
         if glide is None:
-            if source is None or sprite.pose.opacity == 0:
+            if source is None or sprite.pose.opacity == 0:  # it appears in its place
                 return Glide(sprite.pose, sprite.pose, now, GLIDE_SECONDS)
             return Glide(source, sprite.pose, now + sprite.delay * pace, GLIDE_SECONDS * pace)
         if glide.end == sprite.pose:
             return glide
         here = glide.at(now)
-        near = abs(here.x - sprite.pose.x) + abs(here.y - sprite.pose.y) < NUDGE
-        return Glide(here, sprite.pose, now, NUDGE_SECONDS if near else GLIDE_SECONDS * pace)
+        distance = abs(here.x - sprite.pose.x) + abs(here.y - sprite.pose.y)
+        seconds = NUDGE_SECONDS if distance < NUDGE_DISTANCE else GLIDE_SECONDS * pace
+        return Glide(here, sprite.pose, now, seconds)
+
+
+def _draw_card(frame: Frame, sprite: Sprite, pose: Pose) -> None:
+    """Draw the card in a pose on its way. The picture is that of its last pose, zoomed."""
+    frame.card(
+        sprite.face,
+        (pose.x, pose.y),
+        sprite.pose.width,
+        angle=sprite.pose.angle,
+        zoom=pose.width / sprite.pose.width,
+        opacity=pose.opacity,
+        dimmed=sprite.dimmed,
+        glow=sprite.glow,
+    )

@@ -8,25 +8,31 @@ import numpy as np
 import pygame
 from numpy.typing import NDArray
 
-RATE = 44_100
+RATE = 44_100  # samples a second
 VOLUME = 0.3
+MIDDLE_C = 261.63  # hertz
+LOUDEST_SAMPLE = np.iinfo(np.int16).max
 Wave = NDArray[np.float64]
 
 
 def _swish(seconds: float, softness: int, times: int = 1) -> Wave:
-    """Card on cloth: noise, smoothed over `softness` samples, that dies away."""
+    """Return the sound of a card on cloth: noise, smoothed over `softness` samples, that dies away."""
     noise = np.random.default_rng(0).uniform(-1, 1, int(RATE * seconds))
     smooth = np.convolve(noise, np.ones(softness) / softness**0.5, "same")
-    return np.tile(0.5 * smooth * np.exp(-6 * np.linspace(0, 1, len(noise))), times)
+    decay = np.exp(-6 * np.linspace(0, 1, len(noise)))
+    return np.tile(0.5 * smooth * decay, times)
 
 
 def _chime(*semitones: int, gap: float = 0.09) -> Wave:
-    """Plucked notes one after another, counted in semitones from middle C."""
-    time = np.arange(RATE // 2) / RATE
+    """Return plucked notes, `gap` seconds apart. Each is counted in semitones from middle C."""
+    time = np.arange(RATE // 2) / RATE  # each note lasts half a second
+    attack = np.minimum(time * 400, 1)
+    decay = np.exp(-10 * time)
     wave = np.zeros(len(time) + int(RATE * gap * len(semitones)))
     for index, semitone in enumerate(semitones):
-        phase = 2 * np.pi * 261.63 * 2 ** (semitone / 12) * time
-        note = (np.sin(phase) + 0.3 * np.sin(2 * phase)) * np.exp(-10 * time) * np.minimum(time * 400, 1)
+        phase = 2 * np.pi * MIDDLE_C * 2 ** (semitone / 12) * time
+        overtone = 0.3 * np.sin(2 * phase)
+        note = (np.sin(phase) + overtone) * decay * attack
         start = int(RATE * gap * index)
         wave[start : start + len(note)] += 0.5 * note
     return wave
@@ -46,19 +52,24 @@ EFFECTS: dict[str, Callable[[], Wave]] = {
 
 
 class Speaker:
+    """Plays the effects. It opens the audio device for the first one, and is silent if there is none."""
+
     def __init__(self) -> None:
-        self.missing = False  # there is no audio device
+        self.missing = False  # whether the audio device has failed to open
         self._sounds: dict[str, pygame.mixer.Sound] = {}
 
     def play(self, effect: str) -> None:
-        if self.missing or not (pygame.mixer.get_init() or self._open()):
+        if not self.missing and not pygame.mixer.get_init():
+            self._open()
+        if self.missing:
             return
         if effect not in self._sounds:
             wave = np.clip(EFFECTS[effect]() * VOLUME, -1, 1)
-            self._sounds[effect] = pygame.mixer.Sound(buffer=(wave * 32_767).astype(np.int16).tobytes())
+            samples = (wave * LOUDEST_SAMPLE).astype(np.int16)
+            self._sounds[effect] = pygame.mixer.Sound(buffer=samples.tobytes())
         self._sounds[effect].play()
 
-    def _open(self) -> bool:
+    def _open(self) -> None:
         # Importing PettingZoo picks this driver, which hardly any Linux has.
         if os.environ.get("SDL_AUDIODRIVER") == "dsp":
             del os.environ["SDL_AUDIODRIVER"]
@@ -66,4 +77,3 @@ class Speaker:
             pygame.mixer.init(RATE, size=-16, channels=1, allowedchanges=0)
         except (pygame.error, NotImplementedError):
             self.missing = True
-        return not self.missing

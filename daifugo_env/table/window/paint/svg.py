@@ -7,7 +7,7 @@ from functools import lru_cache
 import numpy as np
 import pygame
 
-from .theme import NONE
+from .theme import NONE, opaque
 
 # Each shape fills a box of 100 by 100.
 SHAPES = {
@@ -34,10 +34,10 @@ SHAPES = {
 
 
 def rasterise(body: str, width: int, height: int, box: str | None = None) -> pygame.Surface:
-    """Draw SVG elements, whose coordinates span `box` ("x y w h") or else are pixels."""
+    """Draw SVG elements on a new surface. Their coordinates span `box` ("x y w h"), or else are pixels."""
+    box = box or f"0 0 {width} {height}"
     document = (
-        f'<svg width="{width}" height="{height}" viewBox="{box or f"0 0 {width} {height}"}" '
-        f'preserveAspectRatio="none">{body}</svg>'
+        f'<svg width="{width}" height="{height}" viewBox="{box}" preserveAspectRatio="none">{body}</svg>'
     )
     # The copy has the window's byte order, which makes every later blit several times faster.
     surface = pygame.Surface((width, height), pygame.SRCALPHA)
@@ -46,58 +46,69 @@ def rasterise(body: str, width: int, height: int, box: str | None = None) -> pyg
 
 
 def inked(fill: str, stroke: str = NONE, width: float = 1) -> str:
-    """The attributes for these colours. The reader takes opacity only as an attribute of its own."""
-    return (
-        " ".join(
-            f'{role}="{colour[:7]}" {role}-opacity="{int(colour[7:] or "ff", 16) / 255:.3f}"'
-            for role, colour in (("fill", fill), ("stroke", stroke))
-        )
-        + f' stroke-width="{width}"'
-    )
+    """Return the attributes that give an element these colours, and a stroke of this width."""
+    return f'{_colour_attributes("fill", fill)} {_colour_attributes("stroke", stroke)} stroke-width="{width}"'
+
+
+def _colour_attributes(role: str, colour: str) -> str:
+    # SDL's reader takes opacity only as an attribute of its own.
+    opacity = pygame.Color(colour).a / 255
+    return f'{role}="{opaque(colour)}" {role}-opacity="{opacity:.3f}"'
 
 
 def rectangle(x: float, y: float, width: float, height: float, radius: float, ink: str) -> str:
+    """Return the element for a rounded rectangle. `ink` is what `inked` returns."""
     radius = min(radius, width / 2, height / 2)
     return f'<rect x="{x}" y="{y}" width="{width}" height="{height}" rx="{radius}" {ink}/>'
 
 
 def shape(name: str, x: float, y: float, size: float, colour: str, angle: float = 0) -> str:
-    """One of SHAPES, centred on (x, y)."""
+    """Return the element for one of `SHAPES`, centred on (x, y)."""
     place = f"translate({x} {y}) rotate({angle}) scale({size / 100}) translate(-50 -50)"
     return f'<path d="{SHAPES[name]}" transform="{place}" {inked(colour)}/>'
 
 
 @lru_cache(maxsize=256)
 def icon(name: str, size: int, colour: str, angle: float = 0) -> pygame.Surface:
+    """Return a square picture of one of `SHAPES`, `size` pixels wide."""
     return rasterise(shape(name, 50, 50, 96, colour, angle), size, size, "0 0 100 100")
 
 
 @lru_cache(maxsize=2)
 def polyline(points: tuple[tuple[int, int], ...], colour: str, width: float) -> pygame.Surface:
+    """Return a picture of a line through these pixels, counted from the picture's top left."""
     path = " ".join(f"{x},{y}" for x, y in points)
-    right, bottom = (max(axis) + round(width) + 1 for axis in zip(*points, strict=True))
+    margin = round(width) + 1
+    right = max(x for x, _ in points) + margin
+    bottom = max(y for _, y in points) + margin
     body = f'<polyline points="{path}" stroke-linejoin="round" {inked(NONE, colour, width)}/>'
     return rasterise(body, right, bottom)
 
 
 @lru_cache(maxsize=256)
 def plate(width: int, height: int, radius: float, fill: str, edge: str, line: float) -> pygame.Surface:
-    """A rounded rectangle, its edge drawn just inside it. Only the corners go through the slow reader."""
-    corners = 2 * math.ceil(radius + line) + 3
-    wide, high = min(width, corners), min(height, corners)
-    body = rectangle(0, 0, wide, high, radius, inked(fill))
-    body += rectangle(
-        line / 2, line / 2, wide - line, high - line, radius - line / 2, inked(NONE, edge, line)
+    """Return a picture of a rounded rectangle, with an edge `line` pixels thick drawn just inside it.
+
+    SDL's reader is slow, so it draws a plate just large enough for the corners, which is then stretched.
+    """
+    corner = math.ceil(radius + line)
+    least_side = 2 * corner + 3  # with a few straight pixels between the corners
+    small_width, small_height = min(width, least_side), min(height, least_side)
+    inside = rectangle(0, 0, small_width, small_height, radius, inked(fill))
+    inset = line / 2
+    outline = rectangle(
+        inset, inset, small_width - line, small_height - line, radius - inset, inked(NONE, edge, line)
     )
-    return _stretched(rasterise(body, wide, high), width, height)
+    return _stretched(rasterise(inside + outline, small_width, small_height), width, height)
 
 
 def _stretched(picture: pygame.Surface, width: int, height: int) -> pygame.Surface:
-    """Enlarged by repeating its middle row and column."""
+    """Return the picture enlarged to this size, by repeating its middle row and column."""
     pixels = pygame.surfarray.pixels2d(picture).T
     for axis, length in ((1, width), (0, height)):
         repeats = np.ones(pixels.shape[axis], int)
-        repeats[len(repeats) // 2] += length - len(repeats)
+        middle = len(repeats) // 2
+        repeats[middle] += length - len(repeats)
         pixels = pixels.repeat(repeats, axis)
     surface = pygame.Surface((width, height), pygame.SRCALPHA)
     pygame.surfarray.blit_array(surface, pixels.T)
