@@ -19,7 +19,7 @@ from daifugo_env.table.saves.settings import Settings
 from daifugo_env.table.scenes.scene import Scene, named_seats
 from daifugo_env.table.text.language import tr
 from daifugo_env.table.window import practising
-from daifugo_env.table.window.board.board import draw_avatar
+from daifugo_env.table.window.board.seats import draw_avatar
 from daifugo_env.table.window.frame import Frame
 from daifugo_env.table.window.paint import theme
 

@@ -9,8 +9,9 @@ from ...scenes.scene import Scene
 from ...scenes.standings import Row, Standings
 from ...text.language import tr
 from ...text.words import EXIT_NAMES, ordinal, pretty
-from ..board.board import draw_avatar, draw_leave
+from ..board.board import draw_leave
 from ..board.layout import Layout, spread
+from ..board.seats import draw_avatar
 from ..frame import Action, Frame, footer
 from ..loop import Screen
 from ..paint import theme
