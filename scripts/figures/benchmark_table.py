@@ -29,7 +29,8 @@ from daifugo_env.table.scenes.choice import Choice
 from daifugo_env.table.scenes.scene import scenes_of, scenes_of_round
 from daifugo_env.table.text.words import NAMES
 from daifugo_env.table.warmup import SEARCH_STEP, warm_up
-from daifugo_env.table.window.loop import FRAMES_A_SECOND, SIZE, Screen, Window
+from daifugo_env.table.window.loop import FRAMES_A_SECOND, SIZE, Window
+from daifugo_env.table.window.screen import Screen
 from daifugo_env.table.window.screens.help import Help
 from daifugo_env.table.window.screens.match import MatchScreen
 from scripts.figures.screenshots import at_table, control, fill, hinted, listed, played, reviewed

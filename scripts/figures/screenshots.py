@@ -29,18 +29,20 @@ from daifugo_env.table.text.language import speak, tr
 from daifugo_env.table.warmup import SEARCH_STEP, warm_up
 from daifugo_env.table.window.ending import Ending
 from daifugo_env.table.window.frame import Control
-from daifugo_env.table.window.loop import SIZE, Screen, Window
-from daifugo_env.table.window.screens.dialog import Dialog, Naming
+from daifugo_env.table.window.loop import SIZE, Window
+from daifugo_env.table.window.screen import Screen
+from daifugo_env.table.window.screens.dialog import Dialog
 from daifugo_env.table.window.screens.hands import Hands
 from daifugo_env.table.window.screens.help import Help
 from daifugo_env.table.window.screens.match import MatchScreen
 from daifugo_env.table.window.screens.matches import Matches
+from daifugo_env.table.window.screens.naming import Naming
 from daifugo_env.table.window.screens.options import Options
 from daifugo_env.table.window.screens.pickers import Readings
 from daifugo_env.table.window.screens.replay import ReplayScreen
 from daifugo_env.table.window.screens.results import Button, Results
 from daifugo_env.table.window.screens.review import ReviewScreen
-from daifugo_env.table.window.screens.rule_list import RuleSets
+from daifugo_env.table.window.screens.rule_sets import RuleSets
 from daifugo_env.table.window.screens.setup import Setup
 from daifugo_env.table.window.screens.tasks import ExerciseScreen, GuidedScreen
 from daifugo_env.table.window.screens.title import Title

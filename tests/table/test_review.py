@@ -19,7 +19,7 @@ from daifugo_env.table.saves.match import Match
 from daifugo_env.table.saves.storage import DataFolder
 from daifugo_env.table.scenes.scene import numbered_scenes, seats_for
 from daifugo_env.table.window.board import Board
-from daifugo_env.table.window.screens import graph
+from daifugo_env.table.window.screens import account
 from daifugo_env.table.window.screens.review import ReviewScreen
 from daifugo_env.uecda import read_log
 
@@ -152,7 +152,7 @@ def test_a_frame_shows_one_state_of_a_review_that_ends_meanwhile(
     def draw_account(*arguments):
         released.set()
         finished.wait(PATIENCE)
-        graph.draw_account(*arguments)
+        account.draw_account(*arguments)
 
     def script():
         yield from to_the_review(clicker, bot)

@@ -16,7 +16,7 @@ from daifugo_env.table.terminal import printing
 from daifugo_env.table.terminal.game import TerminalTable
 from daifugo_env.table.terminal.reading import read_plan
 from daifugo_env.table.text import language
-from daifugo_env.table.window import loop
+from daifugo_env.table.window import inputs
 from daifugo_env.table.window.paint import letters
 
 HAND = "5S 5H 6H 7H 7S 7D TD TC QS JK"
@@ -121,7 +121,7 @@ def test_any_name_can_be_drawn(name):
 )
 def test_a_key_means_its_latin_letter_or_else_that_of_its_place(sent, place, meant):
     event = pygame.Event(pygame.KEYDOWN, key=ord(sent), scancode=getattr(pygame, f"KSCAN_{place}"))
-    assert loop._key_of(event) == ord(meant)
+    assert inputs._key_of(event) == ord(meant)
 
 
 @pytest.mark.parametrize(

@@ -36,17 +36,28 @@ from .teaching import teach, teach_in_turn
 
 
 class App:
+    """Shows the title, and runs whatever the person chooses there.
+
+    `seed` is for the first new match. `trusted` has the bots that were named on the command line, whose
+    code may be run without asking.
+    """
+
     def __init__(
         self, window: Window, library: Library, seed: int | None = None, trusted: Iterable[str] = ()
     ) -> None:
-        """`trusted` has the bots that were named on the command line."""
+        self.window = window
+        self.library = library
+        self._seed = seed
         self._trusted = set(trusted)
-        self.window, self.library = window, library
-        self._seed = seed  # for the first new match
 
     def run(self, warnings: list[str], *, set_up: bool = False) -> None:
-        """`warnings` collects the folder's warnings until the title shows. `set_up` skips the title."""
-        window, library = self.window, self.library
+        """Run until the person quits.
+
+        `warnings` is the list that collects the data folder's warnings until the title shows, when they are
+        told. With `set_up`, it starts on the New match page, and not on the title.
+        """
+        window = self.window
+        library = self.library
         warm_up(window.settings.rules)
         if library.folder.has_match:
             when_compiled(window, window.settings.rules, ENGINE_STEP, library.load_current)
@@ -56,30 +67,41 @@ class App:
             self._tell(tr("Trouble with a file"), warning)
         answer = "new_match" if set_up else self._title().ask(window)
         while answer != "quit":
-            if answer == "learn":
-                self._learn()
-            elif answer == "practice":
-                practise(window, library)
-            elif answer == "help":
-                window.run(Help(window.settings.rules, partial(teach, window)))
-            elif answer == "settings":
-                window.run(Options(window, with_language=True))
-            elif answer == "matches":
-                self._browse()
-            elif answer == "continue" and library.current:
-                self._play(library.current)
-            elif Setup(window, partial(teach, window)).ask(window) == "deal" and self._may_replace():
-                self._play(self._deal(window.settings))
+            self._follow(answer)
             answer = self._title().ask(window)
 
+    def _follow(self, answer: str) -> None:
+        """Do what the title's button with this id offers."""
+        window = self.window
+        if answer == "learn":
+            self._learn()
+        elif answer == "practice":
+            practise(window, self.library)
+        elif answer == "help":
+            window.run(Help(window.settings.rules, partial(teach, window)))
+        elif answer == "settings":
+            window.run(Options(window, with_language=True))
+        elif answer == "matches":
+            self._browse()
+        elif answer == "continue" and self.library.current:
+            self._play(self.library.current)
+        else:
+            self._set_up()
+
+    def _set_up(self) -> None:
+        setup = Setup(self.window, partial(teach, self.window))
+        if setup.ask(self.window) == "deal" and self._may_replace():
+            self._play(self._deal(self.window.settings))
+
     def _title(self) -> Title:
-        return Title(self._unfinished(), is_new=bool(self._basics_left()) and not self.library.current)
+        is_new = bool(self._basics_left()) and not self.library.current
+        return Title(self._unfinished(), is_new=is_new)
 
     def _basics_left(self) -> list[str]:
         return [id for id in BASICS if HANDS[id].key not in self.window.settings.practised]
 
     def _learn(self) -> None:
-        """A newcomer is taken through the basics, and then offered a first match. Others get the list."""
+        """Take a newcomer through the basics, and then offer a first match. Show others the guided hands."""
         window = self.window
         if not self._title().is_new:
             teach(window)
@@ -92,11 +114,12 @@ class App:
             "and ask for a hint whenever you are in doubt."
         )
         answers = {"later": tr("Later"), "deal": tr("Deal")}
-        if Dialog(tr("Ready for a first match?"), offer, answers, suggested="deal").ask(window) == "deal":
+        dialog = Dialog(tr("Ready for a first match?"), offer, answers, suggested="deal")
+        if dialog.ask(window) == "deal":
             self._play(self._deal(Settings()))
 
     def _unfinished(self) -> str:
-        """The summary of the match that Continue opens, if there is one."""
+        """Return the summary of the match that Continue opens, or "" if there is none."""
         match = self.library.current
         return match.summary(self.window.settings) if match and match.unfinished else ""
 
@@ -104,19 +127,28 @@ class App:
         Dialog(title, message, {"ok": "OK"}).ask(self.window)
 
     def _browse(self) -> None:
-        self.window.run(page := Matches(self.window, self.library, self._review))
-        if page.resumed and (opened := self._open(page.resumed)) and opened[0].unfinished:
-            self._play(opened[0])
+        """Show the kept matches, and go on with one if the person asks to."""
+        page = Matches(self.window, self.library, self._review)
+        self.window.run(page)
+        if not page.resumed:
+            return
+        if opened := self._open(page.resumed):
+            match, _ = opened
+            if match.unfinished:
+                self._play(match)
 
     def _review(self, path: Path) -> None:
         if opened := self._open(path):
-            if rounds := opened[1].rounds:
-                study(self.window, opened[1], rounds[0])
+            _, review = opened
+            if rounds := review.rounds:
+                study(self.window, review, rounds[0])
             else:
                 self._tell(tr("Review"), tr("The hands stay hidden until the first round is over."))
 
     def _open(self, path: Path) -> tuple[Match, Review] | None:
-        window, page = self.window, self.window.screen
+        """Return a kept match with its review. If its file cannot be used, say why and return None."""
+        window = self.window
+        page = window.screen
         try:
             return when_compiled(window, window.settings.rules, ENGINE_STEP, partial(self.library.open, path))
         except (BadFileError, OSError) as error:
@@ -128,7 +160,9 @@ class App:
         return None
 
     def _may_replace(self) -> bool:
-        if not (summary := self._unfinished()):
+        """Return whether a new match may start. If one is unfinished, ask first."""
+        summary = self._unfinished()
+        if not summary:
             return True
         question = tr(
             "You have an unfinished match: {summary}. You can go back to it from Matches.", summary=summary
@@ -137,6 +171,7 @@ class App:
         return Dialog(tr("Start a new match?"), question, answers).ask(self.window) == "replace"
 
     def _may_seat(self, match: Match) -> bool:
+        """Return whether the match's bots may be loaded. If that would run code not yet trusted, ask."""
         if warning := match.code_warning(self._trusted):
             answers = {"refuse": tr("Do not run it"), "run": tr("Run it")}
             if Dialog(tr("Run this code?"), warning, answers).ask(self.window) != "run":
@@ -147,10 +182,10 @@ class App:
     def _deal(self, settings: Settings) -> Match:
         seed = self._seed
         self._seed = None
-        bots = (bot for bot, name in zip(settings.opponents, settings.people[1:], strict=False) if not name)
-        return when_compiled(
-            self.window, settings.rules, steps_for(bots), partial(Match.deal, settings, seed)
-        )
+        other_seats = zip(settings.opponents, settings.people[1:], strict=False)
+        bots = [bot for bot, friend in other_seats if not friend]
+        deal = partial(Match.deal, settings, seed)
+        return when_compiled(self.window, settings.rules, steps_for(bots), deal)
 
     def _play(self, match: Match) -> None:
         """Play this match and, for as long as the person asks for them, more."""
@@ -169,16 +204,18 @@ class App:
                 match = self._play_one(match, bots)
 
     def _play_one(self, match: Match, bots: dict[int, SeatedBot]) -> Match:
-        """Play a match to its end, and return the next one. Raises MatchLeft if the person wants none."""
+        """Play a match to its end, and return the next one. Raise `MatchLeft` if the person wants none."""
+        table = Table("human", HUMAN_SEAT, self.window)
+        ending: Ending | None = None
 
         def show_ending(scene: Scene, standings: Standings) -> Ending:
+            nonlocal ending
             assert table.review
             assert self.library.current
-            endings.append(Ending(self.window, scene, standings, self.library.current, table.review))
-            return endings[-1]
+            ending = Ending(self.window, scene, standings, self.library.current, table.review)
+            return ending
 
-        endings: list[Ending] = []
-        table = Table("human", HUMAN_SEAT, self.window)
         table.after_match = show_ending
         self.library.play(match, bots, table)
-        return endings[-1].following
+        assert ending
+        return ending.following

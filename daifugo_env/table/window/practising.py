@@ -1,4 +1,4 @@
-"""Working through exercises."""
+"""Working through exercises: the puzzles, and the person's own mistakes."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -12,6 +12,7 @@ from ..flow import Aids, Audience
 from ..practice import puzzles
 from ..practice.exercises import Exercise, mistakes
 from ..saves.library import Library
+from ..saves.settings import Settings
 from ..scenes.choice import Choice
 from ..scenes.scene import third_persons
 from ..text.language import tr
@@ -26,45 +27,48 @@ from .screens.tasks import ExerciseScreen
 
 
 def practise(window: Window, library: Library) -> None:
-    def solved(prefix: str) -> int:
-        return sum(done for key, done in settings.practised.items() if key.startswith(prefix))
+    """Show the menu of what there is to practise on, until the person closes it."""
+    window.run(PracticeMenu(partial(_offers, window, library)))
 
-    def offers() -> dict[str, list[Offer]]:
-        mended, today = tr("{count} put right", count=solved("mistake ")), date.today()
-        levels = [
-            Offer(id, tr(name), tr("{count} solved", count=solved(f"puzzle {id} ")), partial(solve, id))
-            for id, name in puzzles.LEVELS.items()
-        ]
-        is_done = settings.practised.get(puzzles.day_key(today), False)
-        daily = Offer("daily", tr("Puzzle of the day"), str(today), partial(solve_daily, today), is_done)
-        return {
-            tr("From your matches"): [Offer("mistakes", tr("Your mistakes"), mended, retry)],
-            tr("Puzzles"): levels,
-            tr("Today"): [daily],
-        }
 
-    def retry() -> None:
-        when_done = tr(
-            "You have no mistakes to put right. Play a match, and its review will find any new ones."
-        )
-        work_through(window, mistakes(library, settings), when_done)
-
-    def solve(level: str) -> None:
-        work_through(window, puzzles.at_level(level, settings), tr("That was the last of these puzzles."))
-
-    def solve_daily(day: date) -> None:
-        work_through(window, puzzles.of_the_day(day), tr("There is a new one tomorrow."))
-
+def _offers(window: Window, library: Library) -> dict[str, list[Offer]]:
+    """Return the menu's rows by their headings, with how far the person has got."""
     settings = window.settings
-    window.run(PracticeMenu(offers))
+    mended = tr("{count} put right", count=_count_solved(settings, "mistake "))
+    retry = Offer("mistakes", tr("Your mistakes"), mended, partial(_retry_mistakes, window, library))
+    levels = []
+    for level, name in puzzles.LEVELS.items():
+        solved = tr("{count} solved", count=_count_solved(settings, f"puzzle {level} "))
+        levels.append(Offer(level, tr(name), solved, partial(_solve_level, window, level)))
+    today = date.today()
+    is_done = settings.practised.get(puzzles.day_key(today), False)
+    daily = Offer("daily", tr("Puzzle of the day"), str(today), partial(_solve_daily, window, today), is_done)
+    return {tr("From your matches"): [retry], tr("Puzzles"): levels, tr("Today"): [daily]}
+
+
+def _count_solved(settings: Settings, key_prefix: str) -> int:
+    return sum(is_solved for key, is_solved in settings.practised.items() if key.startswith(key_prefix))
+
+
+def _retry_mistakes(window: Window, library: Library) -> None:
+    when_done = tr("You have no mistakes to put right. Play a match, and its review will find any new ones.")
+    work_through(window, mistakes(library, window.settings), when_done)
+
+
+def _solve_level(window: Window, level: str) -> None:
+    work_through(window, puzzles.at_level(level, window.settings), tr("That was the last of these puzzles."))
+
+
+def _solve_daily(window: Window, day: date) -> None:
+    work_through(window, puzzles.of_the_day(day), tr("There is a new one tomorrow."))
 
 
 def work_through(window: Window, exercises: Iterator[Exercise], when_done: str = "") -> None:
     """Set the exercises until the person leaves. If they run out first, say `when_done`, if anything."""
-    fetch = partial(next, exercises, None)
+    take_next = partial(next, exercises, None)
     page = window.backdrop
     with suppress(MatchLeft):
-        while exercise := when_compiled(window, window.settings.rules, SEARCH_STEP, fetch):
+        while exercise := when_compiled(window, window.settings.rules, SEARCH_STEP, take_next):
             _solve(window, exercise)
         if when_done:
             window.draw(page)  # for the dialog to lie over
@@ -78,22 +82,24 @@ def _solve(window: Window, exercise: Exercise) -> None:
     scene = Audience(exercise.seats, [seat], exercise.label).begin(exercise.game)[-1]
     screen = ExerciseScreen(window, scene, exercise)
     choice = Choice(exercise.game.view(seat), third_persons(exercise.seats))
-    counts = exercise.comes_back or exercise.key not in settings.practised
-    to_beat = exercise.played
+    try_counts = exercise.comes_back or exercise.key not in settings.practised
+    to_beat = exercise.played  # the person's best move so far, which may be the one from their match
     while True:
         plan = screen.ask(choice, Aids())
         ranking = window.wait_for(partial(exercise.judge, plan), screen)
         option = option_for(ranking, plan)
-        if counts:
-            settings.record(exercise.key, solved=not (option.grade or screen.gave_up))
-            counts = False
+        is_right = not option.grade
+        if try_counts:
+            settings.record(exercise.key, solved=is_right and not screen.gave_up)
+            try_counts = False
         is_better = to_beat is not None and _is_better(option, to_beat)
-        if screen.gave_up or not option.grade:
+        if is_right or screen.gave_up:
             break
         window.sound("groan")
         progress = tr("Better, but not the best.") if is_better else tr("There is a better move.")
         screen.note = joined([progress, remarks.fault_of(choice, ranking, plan), tr("Try again.")])
-        to_beat = option if is_better or not to_beat else to_beat
+        if is_better or to_beat is None:
+            to_beat = option
     screen.reveal(choice, ranking, plan)
     if screen.gave_up:
         screen.conclude(tr("The answer"), choice.name(plan), tr("Next"), theme.SKY)
@@ -106,4 +112,5 @@ def _solve(window: Window, exercise: Exercise) -> None:
 
 
 def _is_better(option: Option, other: Option) -> bool:
+    """Return whether the option loses less than the other, by enough to matter and to be sure of."""
     return other.loss - option.loss > max(NEGLIGIBLE, option.error)

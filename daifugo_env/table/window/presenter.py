@@ -1,7 +1,9 @@
 """Showing a game's events at a pace that people can follow, and asking them for their moves."""
 
+import math
 from abc import abstractmethod
 from collections.abc import Callable
+from typing import NamedTuple
 
 from ...match.events import Event
 from ...match.game import Game
@@ -11,42 +13,53 @@ from ..saves.settings import Settings
 from ..scenes.choice import Choice, Plan
 from ..scenes.scene import Scene, banner
 from ..text.language import tr
-from .loop import Result, Screen, Window, require_display
+from .loop import Result, Window, require_display
+from .screen import Screen
 from .screens.match import MatchScreen
 from .screens.results import Results
 
-# For each kind of event: its sound, and how many seconds it is left to be seen at normal speed.
+
+class Cue(NamedTuple):
+    """An event's sound, and how many seconds it is left to be seen at normal speed."""
+
+    sound: str
+    seconds: float
+
+
 CUES = {
-    "deal": ("deal", 1.1),
-    "tribute": ("card", 1.3),
-    "return": ("card", 0.9),
-    "play": ("card", 0.85),
-    "pass": ("pass", 0.5),
-    "give": ("card", 0.7),
-    "discard": ("card", 0.7),
-    "bombed": ("sweep", 0.7),
-    "clear": ("sweep", 0.55),
-    "out": ("cheer", 1.3),
-    "foul": ("groan", 1.3),
-    "dethroned": ("groan", 1.3),
-    "round_over": ("rule", 3),
-    "match_over": ("cheer", 3),
+    "deal": Cue("deal", 1.1),
+    "tribute": Cue("card", 1.3),
+    "return": Cue("card", 0.9),
+    "play": Cue("card", 0.85),
+    "pass": Cue("pass", 0.5),
+    "give": Cue("card", 0.7),
+    "discard": Cue("card", 0.7),
+    "bombed": Cue("sweep", 0.7),
+    "clear": Cue("sweep", 0.55),
+    "out": Cue("cheer", 1.3),
+    "foul": Cue("groan", 1.3),
+    "dethroned": Cue("groan", 1.3),
+    "round_over": Cue("rule", 3),
+    "match_over": Cue("cheer", 3),
 }
-BANNER_CUE = ("rule", 1.3)
-BRIEF_SECONDS = 0.3
+BANNER_CUE = Cue("rule", 1.3)  # also for each kind of event that is not listed
+BRIEF_SECONDS = 0.3  # for the last event before a person's turn
 FORCED_SECONDS = 0.6  # before an automatic pass
 
 
 class Presenter(Host):
-    """The window's side of the flow of turns."""
+    """The window's side of the flow of turns. A subclass gives the screen for play, and the standings."""
 
     def __init__(self, render_mode: str, human_seat: int | None = None, window: Window | None = None) -> None:
         super().__init__(human_seat)
-        self.render_mode, self._window, self._in_app = render_mode, window, window is not None
+        self.render_mode = render_mode
+        self._window = window
+        self._in_app = window is not None  # the window is then the caller's to close
         self._screen: MatchScreen | None = None
 
     @property
     def settings(self) -> Settings:
+        """The window's settings."""
         return self.window.settings
 
     def wait_for(self, work: Callable[[], Result]) -> Result:
@@ -60,6 +73,7 @@ class Presenter(Host):
             self._screen.thinking_since = None
 
     def close(self) -> None:
+        """Close the window, unless it was passed in. Another opens if anything more is shown."""
         if self._window and not self._in_app:
             self._window.close()
             self._window = None
@@ -67,25 +81,26 @@ class Presenter(Host):
 
     @property
     def window(self) -> Window:
+        """The window, which opens when it is first needed."""
         if self._window is None:
-            if self.human_seat is not None:  # who could otherwise be waited for without end
+            if self.human_seat is not None:  # with no display, the wait for their move would never end
                 require_display()
             self._window = Window()
         return self._window
 
     def _show_opening(self, game: Game, scenes: list[Scene]) -> None:
         self._screen = None
-        # A match that is under way is taken up where it stands.
-        for scene in scenes[-1:] if game.moves else scenes:
+        if game.moves:  # a match that is under way is taken up where it stands
+            scenes = scenes[-1:]
+        for scene in scenes:
             self._present(scene, game)
 
     def _show_move(self, game: Game, scenes: list[Scene]) -> None:
         *steps, waiting = scenes
+        is_persons_turn = game.turn in self._audience_of(game).people
         for scene in steps:
             # The person need not wait to look at a play that they are about to answer.
-            self._present(
-                scene, game, brief=scene is steps[-1] and game.turn in self._audience_of(game).people
-            )
+            self._present(scene, game, brief=is_persons_turn and scene is steps[-1])
         self._present(waiting, game)
 
     def _show_forced_pass(self, scene: Scene) -> None:
@@ -104,6 +119,7 @@ class Presenter(Host):
         return self._screen_for(scene).ask(choice, self.aids)
 
     def _screen_for(self, scene: Scene) -> MatchScreen:
+        """Return the screen for play, set to show this scene."""
         if self._screen is None:
             self._screen = self._new_screen(scene)
             self._screen.aids = Aids() if self.hints else Aids(on_hint=None)
@@ -111,39 +127,50 @@ class Presenter(Host):
         return self._screen
 
     def _present(self, scene: Scene, game: Game, brief: bool = False) -> None:
+        """Show the scene with its event's sound, for as long as that event needs to be seen."""
         if self.render_mode != "human":
             return
-        screen, event = self._screen_for(scene), scene.event
+        screen = self._screen_for(scene)
+        event = scene.event
         if event is None:
             self.window.draw(screen)
             return
-        sound, seconds = CUES.get(event.kind, BANNER_CUE)
+        cue = CUES.get(event.kind, BANNER_CUE)
         if event.kind in ("round_over", "match_over"):
             screen.skipping = False
             self.window.draw(screen)
-            self.window.sound(sound)
+            self.window.sound(cue.sound)
             results = self._results(scene, event, game)
-            self._hold(results, float("inf") if results.buttons else seconds)
+            self._hold(results, math.inf if results.buttons else cue.seconds)
         elif not screen.skipping:
-            self.window.sound(sound)
-            self._hold(screen, BANNER_CUE[1] if banner(scene) else BRIEF_SECONDS if brief else seconds)
+            self.window.sound(cue.sound)
+            if banner(scene):
+                self._hold(screen, BANNER_CUE.seconds)
+            elif brief:
+                self._hold(screen, BRIEF_SECONDS)
+            else:
+                self._hold(screen, cue.seconds)
 
     def _hold(self, screen: Screen, seconds: float) -> None:
-        window, start = self.window, self.window.now
+        """Show the screen for this long at normal speed, unless it finishes or the person skips ahead."""
+        window = self.window
+        start = window.now
 
-        def seen() -> bool:
-            skipping = self._screen is not None and self._screen.skipping
-            return skipping or window.now - start >= seconds * window.settings.pace
+        def is_over() -> bool:
+            is_skipping = self._screen is not None and self._screen.skipping
+            return is_skipping or window.now - start >= seconds * window.settings.pace
 
-        window.run(screen, until=seen)
+        window.run(screen, until=is_over)
 
     @abstractmethod
     def _results(self, scene: Scene, event: Event, game: Game) -> Results:
-        """The standings at the end of a round or the match."""
+        """Return the screen with the standings, for the event that ends a round or the match."""
 
     @abstractmethod
-    def _new_screen(self, scene: Scene) -> MatchScreen: ...
+    def _new_screen(self, scene: Scene) -> MatchScreen:
+        """Return a screen for play that starts at this scene."""
 
 
 def leave() -> None:
+    """Leave the table without asking. This is the action of a button."""
     raise MatchLeft

@@ -38,32 +38,42 @@ class Practice(Presenter):
 
 
 def study(window: Window, review: Review, round: Round, seat: int | None = None) -> None:
-    """Show the review. Without `seat` it is the person's, and several are asked whose."""
-    if seat is None and len(review.people) > 1:
-        answers = {"back": tr("Go back")} | {str(each): review.seats[each].name for each in review.people}
-        if (answer := Dialog(tr("Review"), tr("Whose decisions?"), answers).ask(window)) == "back":
-            return
-        seat = int(answer)
-    seat = review.people[0] if seat is None else seat
-    window.run(ReviewScreen(window, review, round, seat, partial(_practise, window, review, seat)))
+    """Show the review of a seat's decisions, starting at this round. By default the seat is the person's."""
+    if seat is None:
+        seat = _persons_seat(window, review)
+    if seat is not None:
+        play_from = partial(_practise, window, review, seat)
+        window.run(ReviewScreen(window, review, round, seat, play_from))
+
+
+def _persons_seat(window: Window, review: Review) -> int | None:
+    """Return the person's seat. If several people played, ask whose, and return None if they go back."""
+    if len(review.people) <= 1:
+        return review.people[0]
+    names = {str(seat): review.seats[seat].name for seat in review.people}
+    answers = {"back": tr("Go back")} | names
+    answer = Dialog(tr("Review"), tr("Whose decisions?"), answers).ask(window)
+    return None if answer == "back" else int(answer)
 
 
 def _practise(window: Window, review: Review, seat: int, game: Game) -> None:
-    """The coach stands in for other people, and for any bot that is a file or code."""
+    """Let the person play on from this position.
+
+    The coach stands in for other people, and for any bot that is a file or code.
+    """
     coach = bare_name(warm_up(game.rules).coach)
-    names = {
-        other: bot if is_shipped(bot := review.bots.get(other, "")) else coach
-        for other in range(game.rules.players)
-        if other != seat
-    }
+    names = {}
+    seats = list(review.seats)
+    for other in range(game.rules.players):
+        if other != seat:
+            bot = review.bots.get(other, "")
+            names[other] = bot if is_shipped(bot) else coach
+            seats[other] = replace(
+                seats[other], level=level_name(names[other]), is_person=False, is_you=False
+            )
     bots = when_compiled(window, game.rules, steps_for(names.values()), partial(load_bots, game, names))
     table = Practice("human", seat, window)
     table.label = tr("Practice")
-    table.seats = tuple(
-        replace(each, level=level_name(names[other]), is_person=False, is_you=False)
-        if other in names
-        else each
-        for other, each in enumerate(review.seats)
-    )
+    table.seats = tuple(seats)
     with suppress(MatchLeft):
         table.play(game, bots)

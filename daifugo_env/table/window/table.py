@@ -26,18 +26,48 @@ from .teaching import teach
 
 
 class Table(Presenter):
-    """With `human_seat` it shows only what that seat knows, and without it every hand.
+    """The card table, which shows a match and asks a person for their moves.
 
-    It opens a window of its own in "human" mode, unless `daifugo play` passes it one.
+    An environment makes one for its render mode. It calls `reset` with each new match, `show` after each
+    move, and `ask` when the person is to move.
+
+    Args:
+        render_mode: "human" shows each move in a window. "rgb_array" only draws when `render` is called.
+        human_seat: The person's seat. With one, the table shows only what that seat knows. Without, it
+            shows every hand.
+        window: The window to use, which `daifugo play` passes. Without one, the table opens its own
+            when it needs it.
+
+    Attributes:
+        size: The width and the height of "rgb_array" pictures, in pixels.
+
+    Example:
+        >>> from daifugo_env import Game
+        >>> from daifugo_env.table import Table
+        >>> Table("rgb_array").render(Game(seed=0)).shape
+        (800, 1280, 3)
     """
 
-    size = SIZE  # of "rgb_array" frames
-    after_match: Callable[[Scene, standings.Standings], Results] | None = None  # `daifugo play` sets it
+    size = SIZE
+    # `daifugo play` sets this, to show a screen of its own in place of the final standings.
+    after_match: Callable[[Scene, standings.Standings], Results] | None = None
 
     def render(self, game: Game) -> NDArray[np.uint8] | None:
+        """Draw the table as it stands.
+
+        Args:
+            game: The match, each of whose moves since `reset` has been passed to `show`.
+
+        Returns:
+            None in "human" mode, which draws in the window. Otherwise an RGB picture, of shape
+            [height, width, 3].
+
+        Raises:
+            TableClosed: If the person has closed the window.
+        """
         scene = self._audience_of(game).scene
         if self.render_mode == "human":
-            self.window.run(self._screen_for(scene), until=lambda: True)
+            self.window.run(self._screen_for(scene), until=lambda: True)  # for one frame
             return None
         frame = Frame(pygame.Surface(self.size, depth=32))
         layout = Layout(frame.area, scene.rules.players, scene.near_seat)
@@ -48,7 +78,6 @@ class Table(Presenter):
         return frame.pixels()
 
     def _results(self, scene: Scene, event: Event, game: Game) -> Results:
-        seat = self.human_seat
         if event.kind == "match_over":
             result = standings.after_match(scene, game.orders)
             if self.after_match:
@@ -56,25 +85,30 @@ class Table(Presenter):
             buttons = [Button("done", tr("Done"))]
         else:
             result = standings.after_round(scene, event.order)
-            over = game.turn is None
-            buttons = [
-                Button("standings", tr("Final standings")) if over else Button("next_round", tr("Next round"))
-            ]
-            if seat is not None:
-                buttons.insert(0, Button("review", tr("Review"), lambda: self._study(game, scene)))
-        return Results(scene, result, [] if seat is None else buttons, self._screen_for(scene).leave)
+            buttons = [Button("review", tr("Review"), partial(self._study, game, scene))]
+            if game.turn is None:
+                buttons.append(Button("standings", tr("Final standings")))
+            else:
+                buttons.append(Button("next_round", tr("Next round")))
+        if self.human_seat is None:  # nobody is playing, so the standings go by themselves
+            buttons = []
+        return Results(scene, result, buttons, self._screen_for(scene).leave)
 
     def _study(self, game: Game, scene: Scene) -> None:
+        """Show the review of the scene's round. Outside `daifugo play`, a review is made just for this."""
         if not self._in_app:
             self.review = Review(game, self._audience_of(game).seats)
         assert self.review
         try:
-            study(self.window, self.review, next(r for r in self.review.rounds if r.index == scene.round))
+            round = next(each for each in self.review.rounds if each.index == scene.round)
+            study(self.window, self.review, round)
         finally:
             if not self._in_app:
                 self.review.stop()
 
     def _new_screen(self, scene: Scene) -> MatchScreen:
-        saved = tr("The match is saved: choose Continue to go on with it.")
-        message = saved if self._in_app else tr("This ends the match.")
-        return MatchScreen(self.window, scene, message, partial(teach, self.window))
+        if self._in_app:
+            leave_message = tr("The match is saved: choose Continue to go on with it.")
+        else:
+            leave_message = tr("This ends the match.")
+        return MatchScreen(self.window, scene, leave_message, partial(teach, self.window))

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
+from itertools import zip_longest
 
 from ...match.events import Event
 from ...match.game import Game
@@ -22,21 +23,26 @@ from .screens.tasks import GuidedScreen
 
 
 class Guide(Presenter):
-    """The engine plays the hand's steps, and waits for the person to make their own."""
+    """Plays the steps of a guided hand, and waits for the person to make those that are theirs."""
 
     def __init__(self, window: Window, hand: GuidedHand) -> None:
         super().__init__("human", 0, window)
-        self.hand, self.label, self.seats = hand, tr("Guided hand"), named_seats(len(hand.hands))
+        self.hand = hand
+        self.label = tr("Guided hand")
+        self.seats = named_seats(len(hand.hands))
 
     def run(self, game: Game, onward: str) -> None:
+        """Play the hand from its deal, and record that it is done. `onward` labels the last button."""
         self.reset(game)
         screen = self._screen
         assert isinstance(screen, GuidedScreen)
         for moves, note in self.hand.script():
-            if note:
+            if note:  # only the person's own steps have one
                 scene = self._audience_of(game).scene
-                screen.note, screen.wanted = tr(note), tuple(map(game.view(0).check, moves))
-                self._choose(scene, Choice(game.view(0), scene.names), is_handed_over=False)
+                view = game.view(0)
+                screen.note = tr(note)
+                screen.wanted = tuple(view.check(move) for move in moves)
+                self._choose(scene, Choice(view, scene.names), is_handed_over=False)
             for move in moves:
                 self.show(game, game.play(move))
         self.settings.record(self.hand.key)
@@ -44,9 +50,9 @@ class Guide(Presenter):
         screen.conclude(tr("Finished"), "", onward)
 
     def _show_move(self, game: Game, scenes: list[Scene]) -> None:
-        super()._show_move(
-            game, [each for each in scenes if not each.event or each.event.kind != "match_over"]
-        )
+        """Show the move, but for any end of the match: a guided hand has no final standings."""
+        shown = [scene for scene in scenes if not scene.event or scene.event.kind != "match_over"]
+        super()._show_move(game, shown)
 
     def _results(self, scene: Scene, event: Event, game: Game) -> Results:
         return Results(scene, standings.after_round(scene, event.order), [Button("ok", "OK")], leave)
@@ -56,7 +62,7 @@ class Guide(Presenter):
 
 
 def teach(window: Window, id: str | None = None) -> None:
-    """Play one hand. Without an id, the person chooses."""
+    """Play the guided hand with this id. Without one, let the person choose from the list."""
     if id is None:
         window.run(Hands(window.settings, partial(teach, window)))
     else:
@@ -67,7 +73,7 @@ def teach_in_turn(window: Window, ids: Sequence[str], last_button: str) -> bool:
     """Play these hands one after another, and return whether the person stayed to the end."""
     hands = [HANDS[id] for id in ids]
     with suppress(MatchLeft):
-        for hand, following in zip(hands, [*hands[1:], None], strict=True):
+        for hand, following in zip_longest(hands, hands[1:]):
             game = when_compiled(window, window.settings.rules, ENGINE_STEP, hand.deal)
             onward = tr("Next: {name}", name=following.name) if following else last_button
             Guide(window, hand).run(game, onward)

@@ -1,13 +1,17 @@
+"""The Settings dialog."""
+
 from functools import partial
 
 from pygame import FRect
 
 from ...text.language import LANGUAGES, mark, speak, spoken, tr
 from ..frame import ESCAPE, Frame, footer
-from ..loop import Screen, Window
+from ..loop import Window
 from ..paint import theme
+from ..screen import Screen
 
 ROW_HEIGHT = 54
+# The label and the note of each switch, by its field in `Settings`.
 SWITCHES = {
     "auto_pass": (
         mark("Automatic passes"),
@@ -23,27 +27,27 @@ SWITCHES = {
 
 
 class Options(Screen):
+    """The switches and, if `with_language`, the language.
+
+    The language is not offered during a match, whose seats already have their names.
+    """
+
     overlay = True
     focus = "close"
 
     def __init__(self, window: Window, with_language: bool = False) -> None:
-        """The language is not offered during a match, whose seats already have their names."""
         self._with_language = with_language
         self._settings = window.settings
 
     def draw(self, frame: Frame) -> None:
-        inside = frame.dialog(tr("Settings"), 600, 140 + ROW_HEIGHT * (len(SWITCHES) + self._with_language))
+        rows = len(SWITCHES) + 1 if self._with_language else len(SWITCHES)
+        inside = frame.dialog(tr("Settings"), 600, 140 + ROW_HEIGHT * rows)
         row = FRect(inside.left, inside.top + 46, inside.width, ROW_HEIGHT - 6)
         for name, (label, note) in SWITCHES.items():
-            on = getattr(self._settings, name)
-            switch = partial(self._settings.update, **{name: not on})
-            frame.button(
-                name,
-                tr("On") if on else tr("Off"),
-                _draw_row(frame, row, tr(label), tr(note)),
-                switch,
-                primary=on,
-            )
+            box = _draw_row(frame, row, tr(label), tr(note))
+            is_on = getattr(self._settings, name)
+            switch = partial(self._settings.update, **{name: not is_on})
+            frame.button(name, tr("On") if is_on else tr("Off"), box, switch, primary=is_on)
             row.top += ROW_HEIGHT
         if self._with_language:
             box = _draw_row(frame, row, tr("Language"), tr("It follows your system until you choose."))
@@ -58,8 +62,8 @@ class Options(Screen):
 
 
 def _draw_row(frame: Frame, row: FRect, label: str, note: str) -> FRect:
-    """Returns the place for its button."""
-    frame.plate(row, "#ffffff0c")
+    """Draw a setting's label and note, and return the place for its button."""
+    frame.plate(row, theme.FAINT_GLASS)
     frame.text(label, (row.left + 14, row.top + 15), 14, bold=True)
     frame.text(note, (row.left + 14, row.top + 34), 11.5, theme.MUTED, room=row.width - 130)
     return FRect(row.right - 106, row.top + 7, 96, row.height - 14)
