@@ -1,8 +1,14 @@
-"""The table's cost in processor time: a frame at 1280x800, and the share of a core that it takes when idle;
-a hint and a review; the list of a thousand matches; saving a move and continuing, in a short match and a
-long one. Then, by the clock, how long the window takes to open with nothing compiled.
+"""Measure what the table costs.
 
-It uses the display if there is one.
+In processor time:
+
+- a frame at 1280x800, and the share of a core that the window takes when idle;
+- a hint and a review;
+- the list of a thousand matches;
+- saving a move and continuing, in a short match and in a long one.
+
+Then, by the clock, how long the window takes to open with nothing compiled. It uses the display if there is
+one.
 """
 
 import os
@@ -26,17 +32,19 @@ from daifugo_env.table.saves.library import Library
 from daifugo_env.table.saves.match import Match
 from daifugo_env.table.saves.storage import DataFolder, match_header
 from daifugo_env.table.scenes.choice import Choice
-from daifugo_env.table.scenes.scene import scenes_of, scenes_of_round
+from daifugo_env.table.scenes.scene import Scene, scenes_of, scenes_of_round
 from daifugo_env.table.text.words import NAMES
 from daifugo_env.table.warmup import SEARCH_STEP, warm_up
 from daifugo_env.table.window.loop import FRAMES_A_SECOND, SIZE, Window
 from daifugo_env.table.window.screen import Screen
 from daifugo_env.table.window.screens.help import Help
 from daifugo_env.table.window.screens.match import MatchScreen
-from scripts.figures.screenshots import at_table, control, fill, hinted, listed, played, reviewed
+from scripts.figures.staging import at_table, control, fill, hinted, listed, played, reviewed
 
 FRAMES_AN_EVENT = 20  # enough for its cards to land
+SLOW_FRAME_MS = 16  # a frame this slow misses its turn at 60 a second
 IDLE_SECONDS = 10
+SAVES = 30  # the fewest that are timed
 MATCHES = 1000
 OPENINGS = 5
 UNTIL_THE_FIRST_FRAME = """
@@ -44,13 +52,17 @@ import os, sys
 from daifugo_env.cli import main
 from daifugo_env.table.window.loop import Window
 draw = Window.draw
-Window.draw = lambda *arguments: draw(*arguments) or os._exit(0)
+def draw_and_exit(window, screen):
+    draw(window, screen)
+    os._exit(0)
+Window.draw = draw_and_exit
 main(["play", "--folder", sys.argv[1]])
 sys.exit(1)
 """
 
 
 def frame_times(window: Window, screen: Screen, count: int = FRAMES_AN_EVENT) -> list[float]:
+    """Draw this many frames of the screen, and return the milliseconds that each took."""
     times = []
     for _ in range(count):
         window.now += 1 / FRAMES_A_SECOND
@@ -61,22 +73,22 @@ def frame_times(window: Window, screen: Screen, count: int = FRAMES_AN_EVENT) ->
 
 
 def time_saving(rounds: int, path: Path) -> None:
-    match, bot = Match(Game(Rules(rounds=rounds), seed=0), ("easy",) * 3), load_bot("heuristic", seed=0)
-    game, folder = match.game, DataFolder(path, print)
+    """Time saving a move in the last round of a match of this length, and then continuing that match."""
+    game = Game(Rules(rounds=rounds), seed=0)
+    match = Match(game, ("easy",) * 3)
+    bot = load_bot("heuristic", seed=0)
+    folder = DataFolder(path, print)
+    last_round = rounds - 1
     saves: list[float] = []
-    while game.round < rounds - 1 or len(saves) < 30:
+    while game.round < last_round or len(saves) < SAVES:
         game.play(bot.act(game.view(game.turn or 0)))
-        if game.round == rounds - 1:
+        if game.round == last_round:
             start = time.process_time()
             folder.save_match(match)
             saves.append(1000 * (time.process_time() - start))
-    # Kept with a ranking for each decision. Three copies of the move made stand in for the search's.
-    review = Review(game, match.seats, match.bots)
-    for decision in (each for round in review.rounds for each in round.decisions(0)):
-        review.rankings[decision.number] = (Option(decision.played, (0.25,) * 4, 0, 0),) * 3
-    kept = match_header(match) | {"game": game.to_dict(), "review": to_list(review)}
-    (library := Library(folder)).path.mkdir(exist_ok=True)
-    write_json(library.path / f"{match.started:%Y-%m-%d-%H%M%S-%f}.json", kept)
+    library = Library(folder)
+    keep_with_review(library, match)
+
     start = time.process_time()
     loaded = library.load_current()
     assert loaded
@@ -86,10 +98,23 @@ def time_saving(rounds: int, path: Path) -> None:
     print(f"{rounds} rounds: {np.median(saves):.2f} ms to save a move, {seconds:.2f} s to continue")
 
 
+def keep_with_review(library: Library, match: Match) -> None:
+    """Keep the match with a ranking for each decision. Three copies of its move stand in for the search's."""
+    review = Review(match.game, match.seats, match.bots)
+    for round in review.rounds:
+        for decision in round.decisions(0):
+            option = Option(decision.played, (0.25,) * 4, 0, 0)
+            review.rankings[decision.number] = (option,) * 3
+    kept = match_header(match) | {"game": match.game.to_dict(), "review": to_list(review)}
+    library.path.mkdir(exist_ok=True)
+    write_json(library.path / f"{match.started:%Y-%m-%d-%H%M%S-%f}.json", kept)
+
+
 def time_coaching(game: Game) -> None:
     warm_up(game.rules).wait(SEARCH_STEP)
+    rounds = rounds_of(game)
     hints = []
-    for round in (rounds := rounds_of(game)):
+    for round in rounds:
         for decision in round.decisions(0):
             start = time.process_time()
             remarks_on(Choice(decision.view, NAMES), rank(decision.view))
@@ -99,14 +124,14 @@ def time_coaching(game: Game) -> None:
 
 
 def time_listing(window: Window, path: Path) -> list[float]:
-    """Returns the times of the page's frames."""
-    fill(library := Library(DataFolder(path, print)), MATCHES)
+    """Time the statistics of many matches, and return the times of the frames of the list's first pages."""
+    library = Library(DataFolder(path, print))
+    fill(library, MATCHES)
     for visit in ("first", "second"):
         start = time.process_time()
         page = listed(window, library)
-        print(
-            f"{MATCHES} matches: {time.process_time() - start:.2f} s for the statistics, at the {visit} visit"
-        )
+        seconds = time.process_time() - start
+        print(f"{MATCHES} matches: {seconds:.2f} s for the statistics, at the {visit} visit")
     times = []
     for _ in range(10):
         times += frame_times(window, page)
@@ -114,50 +139,74 @@ def time_listing(window: Window, path: Path) -> list[float]:
     return times
 
 
+def time_idling(window: Window, screen: Screen) -> None:
+    window.run(screen, until=lambda: not window.frame.moving)
+    clock_start = time.monotonic()
+    processor_start = time.process_time()
+    window.run(screen, until=lambda: time.monotonic() > clock_start + IDLE_SECONDS)
+    share = (time.process_time() - processor_start) / (time.monotonic() - clock_start)
+    print(f"idle: {share:.1%} of a core")
+
+
 def time_opening() -> None:
     seconds = []
     for _ in range(OPENINGS):
         with tempfile.TemporaryDirectory() as folder:
-            start, cold = time.monotonic(), os.environ | {"NUMBA_CACHE_DIR": folder}
-            subprocess.run([sys.executable, "-c", UNTIL_THE_FIRST_FRAME, folder], env=cold, check=True)
+            empty_cache = os.environ | {"NUMBA_CACHE_DIR": folder}
+            start = time.monotonic()
+            subprocess.run([sys.executable, "-c", UNTIL_THE_FIRST_FRAME, folder], env=empty_cache, check=True)
             seconds.append(time.monotonic() - start)
     print(f"to the first frame, with nothing compiled: median {np.median(seconds):.1f} s of {OPENINGS}")
 
 
-def main() -> None:
-    game, bot = Game(Rules.preset("all-in", players=5, rounds=1), seed=0), load_bot("heuristic", seed=0)
+def busiest_round() -> list[Scene]:
+    """Return a scene for each event of a round of five players, under the `all-in` rules."""
+    game = Game(Rules.preset("all-in", players=5, rounds=1), seed=0)
+    bot = load_bot("heuristic", seed=0)
     while game.turn is not None:
         game.play(bot.act(game.view(game.turn)))
-    scenes = [scene for scene in scenes_of(game, Match(game, ("hard",) * 4).seats, viewer=0) if scene.event]
+    seats = Match(game, ("hard",) * 4).seats
+    return [scene for scene in scenes_of(game, seats, viewer=0) if scene.event]
 
+
+def print_frame_times(name: str, times: list[float]) -> None:
+    median, slow = np.percentile(times, [50, 99])
+    too_slow = sum(each >= SLOW_FRAME_MS for each in times)
+    print(
+        f"{name}: median {median:.1f} ms, 99th percentile {slow:.1f} ms, "
+        f"{too_slow} of {len(times)} over {SLOW_FRAME_MS} ms"
+    )
+
+
+def main() -> None:
+    scenes = busiest_round()
     window = Window()
     window.native.size = SIZE
-    screen = MatchScreen(window, scenes[0], leave_message="")
     times: dict[str, list[float]] = defaultdict(list)
-    for screen.scene in scenes:
-        times["a round of five"] += frame_times(window, screen)
-    screen.scene = scenes[0]
-    times["help over the table"] += frame_times(window, Help(game.rules), 100)
-    time_coaching(standard := played(Rules(), 0, "easy-v1"))
+
+    table = MatchScreen(window, scenes[0], leave_message="")
+    for scene in scenes:
+        table.scene = scene
+        times["a round of five"] += frame_times(window, table)
+    table.scene = scenes[0]
+    times["help over the table"] += frame_times(window, Help(table.scene.rules), 100)
+
+    standard = played(Rules(), 0, "easy-v1")
+    time_coaching(standard)
     review = reviewed(window, standard, 1)
-    for step in range(len(review.moments)):
-        review.go(step)
+    for index in range(len(review.moments)):
+        review.go(index)
         times["a review"] += frame_times(window, review)
-    position = standard.at(review.round.decisions(0)[1].number - 1)
-    times["a hint"] += frame_times(window, hinted(window, at_table(window, position)), 100)
+    second_decision = review.round.decisions(0)[1]
+    position = standard.at(second_decision.number - 1)
+    with_hint = hinted(window, at_table(window, position))
+    times["a hint"] += frame_times(window, with_hint, 100)
+
     with tempfile.TemporaryDirectory() as folder:
         times["the list of matches"] += time_listing(window, Path(folder))
     for name, each in times.items():
-        median, slow = np.percentile(each, [50, 99])
-        over = sum(one >= 16 for one in each)
-        print(
-            f"{name}: median {median:.1f} ms, 99th percentile {slow:.1f} ms, {over} of {len(each)} over 16 ms"
-        )
-
-    window.run(screen, until=lambda: not window.frame.moving)
-    start, processor = time.monotonic(), time.process_time()
-    window.run(screen, until=lambda: time.monotonic() > start + IDLE_SECONDS)
-    print(f"idle: {(time.process_time() - processor) / (time.monotonic() - start):.1%} of a core")
+        print_frame_times(name, each)
+    time_idling(window, table)
     window.close()
 
     with tempfile.TemporaryDirectory() as folder:

@@ -1,12 +1,9 @@
 """Draw the images of docs/table.md or, with --all FOLDER, every screen at several table and window sizes."""
 
-import json
 import os
-import random
 import tempfile
 from collections.abc import Iterator
 from dataclasses import replace
-from datetime import datetime, timedelta
 from itertools import count
 from pathlib import Path
 
@@ -15,8 +12,7 @@ import tyro
 
 from daifugo_env import Game, Rules, load_bot
 from daifugo_env.core.cards import parse_cards, write_cards
-from daifugo_env.table.coach.review import Review
-from daifugo_env.table.flow import Aids, Audience
+from daifugo_env.table.flow import Audience
 from daifugo_env.table.practice.hands import HANDS
 from daifugo_env.table.practice.puzzles import at_level
 from daifugo_env.table.saves.library import Library
@@ -24,162 +20,127 @@ from daifugo_env.table.saves.match import Match
 from daifugo_env.table.saves.storage import DataFolder
 from daifugo_env.table.scenes import standings
 from daifugo_env.table.scenes.choice import Choice
-from daifugo_env.table.scenes.scene import Scene, named_seats, scenes_of
+from daifugo_env.table.scenes.scene import named_seats, scenes_of
 from daifugo_env.table.text.language import speak, tr
-from daifugo_env.table.warmup import SEARCH_STEP, warm_up
 from daifugo_env.table.window.ending import Ending
-from daifugo_env.table.window.frame import Control
 from daifugo_env.table.window.loop import SIZE, Window
 from daifugo_env.table.window.screen import Screen
 from daifugo_env.table.window.screens.dialog import Dialog
 from daifugo_env.table.window.screens.hands import Hands
 from daifugo_env.table.window.screens.help import Help
 from daifugo_env.table.window.screens.match import MatchScreen
-from daifugo_env.table.window.screens.matches import Matches
 from daifugo_env.table.window.screens.naming import Naming
 from daifugo_env.table.window.screens.options import Options
 from daifugo_env.table.window.screens.pickers import Readings
 from daifugo_env.table.window.screens.replay import ReplayScreen
 from daifugo_env.table.window.screens.results import Button, Results
-from daifugo_env.table.window.screens.review import ReviewScreen
 from daifugo_env.table.window.screens.rule_sets import RuleSets
 from daifugo_env.table.window.screens.setup import Setup
 from daifugo_env.table.window.screens.tasks import ExerciseScreen, GuidedScreen
 from daifugo_env.table.window.screens.title import Title
+from scripts.figures.staging import (
+    LEVELS,
+    at_table,
+    fill,
+    hinted,
+    listed,
+    match_of,
+    played,
+    press,
+    reviewed,
+    scenes,
+)
 
 IMAGES = Path(__file__).parents[2] / "docs/images"
-SAMPLE = Path(__file__).parents[2] / "tests/samples/match-v2-reviewed.json"
-LEVELS = ("normal", "hard", "expert", "easy")
+WINDOW_SIZES = ((800, 600), (1920, 1080))
 BIG_HAND = "3S 3C 4D 4C 5S 5D 6S 7H 7C 8H 8D 9S 9D TS TD TC JS JC QD QC KS KH AD AC 2H JK"
-
-
-def scenes(game: Game) -> list[Scene]:
-    return list(scenes_of(game, Match(game, LEVELS[: game.rules.players - 1]).seats, viewer=0))
+OTHER_HANDS = ("4H 5H 6H JH JD QS", "6D 6C 9H QH AS", "3D 7S KD 2S", "4S 8S KC 2D")
+# Screens, each with a name for its file. Each is drawn before the next is set up, which may depend on that.
+Shots = Iterator[tuple[str, Screen]]
 
 
 def replayed(game: Game) -> ReplayScreen:
-    with_all_hands = scenes_of(game, scenes(game)[0].seats, viewer=None)
+    with_all_hands = scenes_of(game, match_of(game).seats, viewer=None)
     return ReplayScreen(("", scene) for scene in with_all_hands if scene.event)
 
 
-def at_table(window: Window, game: Game, selected: str = "", scene: Scene | None = None) -> MatchScreen:
-    screen = MatchScreen(window, scene or scenes(game)[-1], leave_message="")
-    if scene is None and game.turn == 0:
-        screen.offer(Choice(game.view(0), screen.scene.names))
-        screen.aids = Aids(can_undo=bool(game.moves))
-    screen.select(parse_cards(selected))
-    return screen
-
-
 def after(game: Game, moves: str) -> Game:
+    """Return a copy of the game after these moves, which have commas between them."""
     game = game.copy()
     for move in moves.split(", "):
         game.play(move)
     return game
 
 
+def other_hands(rules: Rules) -> tuple[str, ...]:
+    return OTHER_HANDS[: rules.players - 1]
+
+
 def showpiece(window: Window) -> MatchScreen:
-    """The first position, in a match's second round, where a Joker would make a straight to beat the pile."""
+    """Return the first position, in a match's second round, where a Joker's straight would beat the pile."""
     for seed in count():
-        game, bot = Game(Rules(), seed), load_bot("heuristic-v0", seed=0)
+        game = Game(Rules(), seed)
+        bot = load_bot("heuristic-v0", seed=0)
         while game.round < 2 and game.turn is not None:
             straights = [move for move in game.legal_moves() if any(move.stands_for)]
-            if game.round and game.turn == 0 and game.pile and straights and len(game.hand(0)) > 10:
+            is_persons_answer = game.turn == 0 and game.pile is not None
+            if game.round == 1 and is_persons_answer and straights and len(game.hand(0)) > 10:
                 return at_table(window, game, write_cards(straights[0].cards))
             game.play(bot.act(game.view(game.turn)))
-    raise AssertionError
-
-
-def control(window: Window, id: str) -> Control:
-    return next(each for each in window.frame.controls if each.id == id)
-
-
-def press(window: Window, id: str) -> None:
-    control(window, id).act()
-    window.draw(window.screen)
-
-
-def hinted(window: Window, screen: MatchScreen) -> MatchScreen:
-    warm_up(screen.scene.rules).wait(SEARCH_STEP)
-    window.draw(screen)
-    press(window, "hint")
-    window.run(screen, until=lambda: bool(screen.advice))
-    return screen
-
-
-def played(rules: Rules, seed: int, first: str) -> Game:
-    game, bots = Game(rules, seed), [load_bot(first, seed=0), load_bot("heuristic-v0", seed=0)]
-    while game.turn is not None:
-        game.play(bots[game.turn > 0].act(game.view(game.turn)))
-    return game
-
-
-def reviewed(window: Window, game: Game, round: int, seat: int = 0, at_worst: bool = True) -> ReviewScreen:
-    warm_up(game.rules).wait(SEARCH_STEP)
-    review = Review(game, Match(game, LEVELS[: game.rules.players - 1]).seats)
-    review.complete(review.rounds[round], seat)
-    screen = ReviewScreen(window, review, review.rounds[round], seat, print)
-    options = [review.played(step.decision) if step.decision else None for step in screen.moments]
-    if at_worst:
-        losses = [option.loss if option else -1 for option in options]
-        screen.go(losses.index(max(losses)))
-    return screen
-
-
-def fill(library: Library, count: int) -> None:
-    """With copies of the tests' sample, a day apart, whose summaries are made up."""
-    sample, rng = json.loads(SAMPLE.read_bytes()), random.Random(0)
-    players, rounds = (sample["game"]["rules"][name] for name in ("players", "rounds"))
-    library.path.mkdir()
-    for day in range(count):
-        started = datetime(2027, 1, 1, 20, rng.randrange(60)) + timedelta(day)
-        orders = [rng.sample(range(players), players) for _ in range(rounds - (day % 7 == 1))]
-        lost = [rng.uniform(0.1, 1.2 - 0.8 * day / count) for _ in orders]
-        opponents = rng.choices(LEVELS, k=players - 1)
-        changes = {"started": started.isoformat(), "opponents": opponents, "orders": orders, "lost": lost}
-        (library.path / f"{started:%Y-%m-%d}.json").write_text(json.dumps(sample | changes, indent=1))
-
-
-def listed(window: Window, library: Library) -> Matches:
-    page = Matches(window, library, print)
-    page.progress.result()
-    return page
+    raise AssertionError("the seeds never run out")
 
 
 def guided(window: Window, id: str, steps: int) -> GuidedScreen:
-    """At the person's first decision after so many steps."""
+    """Return a guided hand after this many of its steps. The next step must be the person's."""
     hand = HANDS[id]
-    game, script = hand.deal(), list(hand.script())
-    for move in (move for moves, _ in script[:steps] for move in moves):
-        game.play(move)
+    game = hand.deal()
+    script = list(hand.script())
+    for moves, _ in script[:steps]:
+        for move in moves:
+            game.play(move)
     scene = Audience(named_seats(len(hand.hands)), [0], tr("Guided hand")).begin(game)[-1]
-    screen, (moves, note) = GuidedScreen(window, scene, hand), script[steps]
-    screen.note, screen.wanted = tr(note), tuple(map(game.view(0).check, moves))
-    screen.offer(Choice(game.view(0), scene.names))
+    view = game.view(0)
+    moves, note = script[steps]
+    screen = GuidedScreen(window, scene, hand)
+    screen.note = tr(note)
+    screen.wanted = tuple(view.check(move) for move in moves)
+    screen.offer(Choice(view, scene.names))
     return screen
 
 
-def learning(window: Window) -> Iterator[tuple[str, Screen]]:
+def learning(window: Window) -> Shots:
+    """Yield the screens that do not depend on the table's size: guided hands and puzzles."""
     yield "first-launch", Title(is_new=True)
     window.settings.record(HANDS["beating"].key)
     yield "hands", Hands(window.settings, print)
     for id, steps in (("beating", 1), ("jokers", 1), ("exchange", 0), ("queen_bomber", 1), ("blind", 0)):
         yield f"hand-{id}", guided(window, id, steps)
     exercise = next(at_level("beginner", window.settings))
-    game, seat = exercise.game, exercise.game.turn or 0
-    scene = Audience(exercise.seats, [seat], exercise.label).begin(game)[-1]
-    puzzle, choice = ExerciseScreen(window, scene, exercise), Choice(game.view(seat), scene.names)
+    seat = exercise.game.turn or 0
+    scene = Audience(exercise.seats, [seat], exercise.label).begin(exercise.game)[-1]
+    choice = Choice(exercise.game.view(seat), scene.names)
+    puzzle = ExerciseScreen(window, scene, exercise)
     puzzle.offer(choice)
     yield "puzzle", puzzle
     puzzle.reveal(choice, exercise.judge(exercise.answer), exercise.answer)
     yield "puzzle-solved", puzzle
 
 
-def every_screen(window: Window, players: int) -> Iterator[tuple[str, Screen]]:
+def every_screen(window: Window, players: int) -> Shots:
+    """Yield all the other screens, for a table of this size."""
     rules = Rules.preset("local", players=players, rounds=2)
     window.settings.update(rules=rules, people=("", "Hana", "", "", ""), rule_sets={"Fridays": rules})
-    yield "title", Title(Match(Game(rules), LEVELS[: players - 1]).summary(window.settings))
-    yield "setup", (setup := Setup(window, print))
+    yield from menus(window, rules)
+    yield from turns(window, rules)
+    yield from overlays(rules)
+    yield from deals(window, rules)
+    yield from whole_match(window, rules)
+
+
+def menus(window: Window, rules: Rules) -> Shots:
+    yield "title", Title(match_of(Game(rules)).summary(window.settings))
+    setup = Setup(window, print)
+    yield "setup", setup
     for preset in ("simple", "standard", "local"):
         press(window, preset)
         yield f"setup-{preset}", setup
@@ -188,32 +149,37 @@ def every_screen(window: Window, players: int) -> Iterator[tuple[str, Screen]]:
     for number in (2, 3, 4):
         press(window, "scroll down")
         yield f"setup-{number}", setup
-
     yield "settings", Options(window, with_language=True)
     yield "rule-sets", RuleSets(window, print)
     yield "naming", Naming(window, tr("Who sits here?"), "Hana", print)
 
-    others = ["4H 5H 6H JH JD QS", "6D 6C 9H QH AS", "3D 7S KD 2S", "4S 8S KC 2D"][: players - 1]
-    game = Game.from_hands(rules, [BIG_HAND, *others], leader=0)
-    friends = Audience(Match(game, LEVELS[: players - 1], window.settings.people[:players]).seats, (0, 1))
-    cover = at_table(window, game, scene=friends.begin(game)[-1])
+
+def turns(window: Window, rules: Rules) -> Shots:
+    """Yield the table at each kind of decision, from a hand that is big enough for them all."""
+    players = rules.players
+    game = Game.from_hands(rules, [BIG_HAND, *other_hands(rules)], leader=0)
+    with_friend = Match(game, LEVELS[: players - 1], window.settings.people[:players])
+    audience = Audience(with_friend.seats, people=(0, 1))
+    cover = at_table(window, game, scene=audience.begin(game)[-1])
     cover.covered = True
     yield "cover", cover
     warning = Match(game, ("agents:make",) * (players - 1)).code_warning(())
-    yield (
-        "code",
-        Dialog(tr("Run this code?"), warning or "", {"refuse": tr("Do not run it"), "run": tr("Run it")}),
-    )
+    answers = {"refuse": tr("Do not run it"), "run": tr("Run it")}
+    yield "code", Dialog(tr("Run this code?"), warning or "", answers)
+
     yield "big-hand", at_table(window, game, "7H 8H JK")
     yield "hint", hinted(window, at_table(window, game))
-    yield "readings", Readings(Choice(game.view(0), ()).plans(parse_cards("7H 8H JK")), advice=())
+    plans = Choice(game.view(0)).plans(parse_cards("7H 8H JK"))
+    yield "readings", Readings(plans, advice=())
     yield "illegal", at_table(window, game, "3S 4D")
     yield "straight", at_table(window, after(game, "9S TS JS JK=QS KS"))
     yield "gift", at_table(window, after(game, "7H 7C"), "3C")
     revolt = after(game, "TS TD TC JK, pick 3C, pick 4D")
     yield "discard", at_table(window, revolt, "5S")
     yield "banner", at_table(window, revolt, scene=scenes(revolt)[2])
-    yield "bomb", (bombing := at_table(window, after(game, "QD QC")))
+
+    bombing = at_table(window, after(game, "QD QC"))
+    yield "bomb", bombing
     assert bombing.picker
     bombing.picker.toggle(parse_cards("5S")[0].rank)
     yield "bomb-chosen", bombing
@@ -222,37 +188,43 @@ def every_screen(window: Window, players: int) -> Iterator[tuple[str, Screen]]:
     yield "bombed", at_table(window, bombed, scene=scenes(bombed)[-2])
     yield "locked", at_table(window, after(game, "3S, 4H"))
     yield "mini", at_table(window, Game(Rules.preset("mini"), seed=0))
-    yield (
-        "dialog",
-        Dialog(
-            tr("Leave the table?"),
-            tr("The match is saved: choose Continue to go on with it."),
-            {"stay": tr("Stay"), "leave": tr("Leave")},
-        ),
-    )
-    for page in Help(rules).pages:
-        pages = Help(replace(rules, straight_revolution=4, diamond_three_leads=True), print)
-        pages.open = page
-        yield f"help-{page.replace('_', '-')}", pages
-    crowded = Game.from_hands(rules, [others[0], BIG_HAND, *others[1:]], leader=0)
-    yield "replay-big-hand", replayed(crowded)
 
-    exchange = Game.from_hands(rules, [BIG_HAND, *others], previous=range(players), exchange=True)
+
+def overlays(rules: Rules) -> Shots:
+    """Yield a dialog and each page of help. They lie over whichever screen came before."""
+    message = tr("The match is saved: choose Continue to go on with it.")
+    yield "dialog", Dialog(tr("Leave the table?"), message, {"stay": tr("Stay"), "leave": tr("Leave")})
+    for page in Help(rules).pages:
+        screen = Help(replace(rules, straight_revolution=4, diamond_three_leads=True), print)
+        screen.open = page
+        yield f"help-{page.replace('_', '-')}", screen
+
+
+def deals(window: Window, rules: Rules) -> Shots:
+    """Yield a far seat's big hand in a replay, and the exchange."""
+    first, *rest = other_hands(rules)
+    crowded = Game.from_hands(rules, [first, BIG_HAND, *rest], leader=0)
+    yield "replay-big-hand", replayed(crowded)
+    exchange = Game.from_hands(rules, [BIG_HAND, first, *rest], previous=range(rules.players), exchange=True)
     yield "exchange", at_table(window, exchange, "3C")
     yield "exchange-hint", hinted(window, at_table(window, exchange))
 
+
+def whole_match(window: Window, rules: Rules) -> Shots:
+    """Yield the screens of a match that is played out: its standings, its review and its replay."""
     game = played(rules, 3, "random")
-    told = scenes(game)
-    yield "middle", at_table(window, game, scene=told[30])
-    end = list(scenes_of(game, told[0].seats, viewer=None))[-3]
+    match = match_of(game)
+    yield "middle", at_table(window, game, scene=scenes(game)[30])
+    # The last round's end is followed by the match's end, and by a scene that waits.
+    end = list(scenes_of(game, match.seats, viewer=None))[-3]
     buttons = [Button("review", tr("Review")), Button("next_round", tr("Next round"))]
     yield "round", Results(end, standings.after_round(end, tuple(game.orders[-1])), buttons)
     review = reviewed(window, game, 0)
-    match = Match(game, LEVELS[: players - 1])
     ending = Ending(window, end, standings.after_match(end, game.orders), match, review.review)
     window.run(ending, until=lambda: not review.review.is_busy)
     ending.changed()
     yield "match", ending
+
     yield "review", review
     window.settings.update(figures=True, four_colours=True)
     yield "review-figures", review
@@ -260,16 +232,22 @@ def every_screen(window: Window, players: int) -> Iterator[tuple[str, Screen]]:
     press(window, "hands")
     press(window, "forward")
     yield "review-all-hands", review
-    yield "review-exchange", reviewed(window, game, 1, game.orders[0][0], at_worst=False)
+    first_winner = game.orders[0][0]
+    yield "review-exchange", reviewed(window, game, 1, first_winner, at_worst=False)
+
+    yield from kept_matches(window)
+    replay = replayed(game)
+    replay.step = 12
+    yield "replay", replay
+
+
+def kept_matches(window: Window) -> Shots:
     with tempfile.TemporaryDirectory() as folder:
         library = Library(DataFolder(Path(folder), print))
         yield "matches-none", listed(window, library)
         fill(library, 40)
-        (library.path / "9999.json").write_text("{")
+        (library.path / "9999.json").write_text("{")  # a damaged file, whose name puts it at the top
         yield "matches", listed(window, library)
-    replay = replayed(game)
-    replay.step = 12
-    yield "replay", replay
 
 
 def capture(window: Window, screen: Screen, path: Path) -> None:
@@ -281,6 +259,13 @@ def capture(window: Window, screen: Screen, path: Path) -> None:
 
 
 def main(all: Path | None = None, language: str = "en", tables: tuple[int, ...] = (2, 4, 5)) -> None:
+    """Draw the images.
+
+    Args:
+        all: The folder to draw every screen into. Without it, only the images of docs/table.md are drawn.
+        language: The language of the screens.
+        tables: The numbers of players to draw every screen for.
+    """
     speak(language)
     os.environ["SDL_VIDEODRIVER"] = "dummy"
     window = Window()
@@ -290,13 +275,13 @@ def main(all: Path | None = None, language: str = "en", tables: tuple[int, ...] 
         capture(window, guided(window, "eight_cut", 1), IMAGES / "guided.png")
         capture(window, reviewed(window, played(Rules(), 5, "easy-v1"), 0), IMAGES / "review.png")
         return
-    for size in ((800, 600), (1920, 1080)):
-        window.native.size = size
+    for width, height in WINDOW_SIZES:
+        window.native.size = (width, height)
         for name, screen in learning(window):
-            capture(window, screen, all / f"{size[0]}-{name}.png")
+            capture(window, screen, all / f"{width}-{name}.png")
         for players in tables:
             for name, screen in every_screen(window, players):
-                capture(window, screen, all / f"{size[0]}-{players}-{name}.png")
+                capture(window, screen, all / f"{width}-{players}-{name}.png")
 
 
 if __name__ == "__main__":
