@@ -94,7 +94,8 @@ def load(settings: Settings) -> tuple[Kept, Progress, Tensors]:
     ]
     if changes:
         raise ValueError(f"cannot resume {settings.out} with other settings: {'; '.join(changes)}")
-    return {name: now[name] for name in ("opponents", "yardstick", "mix_seed")}, progress, tensors
+    kept = {name: now[name] for name in ("opponents", "yardstick", "start_from", "mix_seed")}
+    return kept, progress, tensors
 
 
 def lock(settings: Settings) -> AbstractContextManager[None]:

@@ -17,6 +17,7 @@ import pytest
 from learn.runs import ROOT, TINY, TINY_FLAGS, TORCHRUN, learner_and_method
 
 from daifugo_env import BatchEnv, Rules, formats, load_bot
+from daifugo_env.bots import loading
 from daifugo_env.bots.networks.files import read_tensors, read_weights, write_tensors
 from daifugo_env.bots.networks.layers import sizes_of
 from daifugo_env.cli import main
@@ -137,12 +138,24 @@ def test_a_resumed_run_keeps_the_bots_that_it_began_with(version, written, meant
     assert checkpoint.load(replace(settings, resume=True))[0] == {
         "opponents": [meant],
         "yardstick": meant,
+        "start_from": None,
         "mix_seed": 0,
     }
     assert train(replace(settings, resume=True))
     assert train(replace(settings, resume=True, opponents=(meant,)))
     with pytest.raises(ValueError, match=f"--opponents was {meant} and is now hard-v1"):
         train(replace(settings, resume=True, opponents=("hard",)))
+
+
+def test_a_resumed_run_still_names_its_start_when_the_bare_name_moves_on(tmp_path, monkeypatch):
+    settings = Settings(out=tmp_path, minutes=1e-6, start_from="normal", opponents=("normal",), **TINY)
+    began_with = loading.latest_name("normal")
+    checkpoint.save(settings, checkpoint.Progress(), initial_weights(settings))
+    monkeypatch.setitem(loading._SHIPPED, "normal-v99", loading._SHIPPED["easy-v1"])
+    monkeypatch.setitem(loading._LATEST, "normal", "normal-v99")
+    assert train(replace(settings, resume=True))
+    assert read_tensors(tmp_path / "policy.safetensors")[1]["training"]["start_from"] == began_with
+    assert checkpoint.load(replace(settings, resume=True))[0]["opponents"] == [began_with]
 
 
 @pytest.mark.parametrize("version", [1, 2, 3, 4])
