@@ -52,7 +52,7 @@ class MakingFlags:
     effort: float = 1
     """Of the judge's analysis. From 0.1 to 100; the time is in proportion."""
     judge: str = "expert"
-    """The bot that grades the moves."""
+    """The bot that grades the moves. A set that was begun keeps its version of this bot."""
     rules: RuleFlags
 
 

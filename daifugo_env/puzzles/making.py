@@ -12,7 +12,7 @@ from .._support.files import StrPath, locked_without_trace
 from .._support.seeds import as_seed, derive_seed
 from ..arena.play.run import Run
 from ..bots import Analyst, load_bot
-from ..bots.loading import latest_name
+from ..bots.loading import latest_name, usual_name
 from ..bots.search.analysis import checked_effort
 from ..core.rules import DEFAULTS, PRESETS, Rules, as_rules
 from ..formats import PUZZLES, Data
@@ -46,7 +46,8 @@ def make_puzzles(
         count: A larger set begins with the puzzles of a smaller one.
         seed: Left out, the file's, or else a fresh one.
         effort: Of the judge's `analyse`.
-        judge: The name of a bot that analyses.
+        judge: The name of a bot that analyses. The file keeps its version, and a bare name such as `expert`
+            goes on meaning the version that the file was begun with.
         workers: How many processes grade. The set is the same for any number.
         progress: Whether to show a bar on standard error.
     """
@@ -63,11 +64,18 @@ def make_puzzles(
         begun = read_set(path)[1] if path.exists() else about | {"puzzles": []}
         if seed is None:
             about["seed"] = as_seed(begun.get("seed"))
+        if _is_a_version_of(begun["judge"], judge):
+            about["judge"] = begun["judge"]
         if other := next((name for name in about if begun.get(name) != about[name]), None):
             was = f"{other} {begun.get(other)!r:.200}"
             raise ValueError(f"{path} was begun with the {was}; give the same, or another file")
         _extend(path, about, begun["puzzles"], count, Run(workers, None, None, progress))
     return PuzzleSet(path.name, PUZZLES.header | begun, path)
+
+
+def _is_a_version_of(versioned: str, bare: str) -> bool:
+    """Return whether one name is a version of the other, as `expert-v1` is of `expert`."""
+    return usual_name(versioned).rpartition("-v")[0] == usual_name(bare)
 
 
 def _extend(path: Path, about: Data, entries: list[Data], count: int, run: Run) -> None:

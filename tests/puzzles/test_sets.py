@@ -7,6 +7,7 @@ import pytest
 
 from daifugo_env import PRESETS, BadFileError, IllegalMoveError, Rules, load_bot, puzzles
 from daifugo_env._support.files import FolderInUseError, locked
+from daifugo_env.bots import loading
 from daifugo_env.cli import main
 from daifugo_env.puzzles import load_puzzles, make_puzzles, making
 
@@ -64,6 +65,42 @@ def test_a_stopped_run_goes_on_to_the_same_set(tmp_path, monkeypatch):
     assert load_puzzles(path).digest == whole.digest
     assert path.read_bytes() == (tmp_path / "whole.json").read_bytes()
     assert sorted(each.name for each in tmp_path.iterdir()) == ["parts.json", "whole.json"]
+
+
+def test_a_set_keeps_its_judge_when_the_bare_name_moves_on(tmp_path, monkeypatch):
+    def make(name, count, *flags):
+        words = ["--make", str(tmp_path / name), "--count", str(count), *flags]
+        return main(["puzzles", "--rules", "mini", "--effort", "0.1", "--seed", "3", *words])
+
+    assert make("whole", 3) == make("parts", 1) == 0
+    first_judge = load_puzzles(tmp_path / "parts").judge
+    expert, later_copies = loading._SHIPPED[first_judge], []
+
+    def later_expert(files, seed):
+        later_copies.append(seed)
+        return expert.make(files, seed)
+
+    monkeypatch.setitem(loading._SHIPPED, "expert-v99", expert._replace(make=later_expert))
+    monkeypatch.setitem(loading._LATEST, "expert", "expert-v99")
+
+    assert make("parts", 3, "--judge", "expert-v99") == 1
+    later_copies.clear()
+    assert make("parts", 3) == 0
+    assert (tmp_path / "parts").read_bytes() == (tmp_path / "whole").read_bytes()
+    assert later_copies == [0]  # to check the name, and never to grade
+    assert make("new", 1) == 0
+    assert load_puzzles(tmp_path / "new").judge == "expert-v99"
+
+
+def test_the_shipped_sets_name_their_judge_and_their_players_by_version():
+    page = (Path(__file__).parents[2] / "docs/puzzles.md").read_text(encoding="utf-8")
+    section = page.partition("## The sets")[2].partition("\n## ")[0]
+    for name in ("standard", "house"):
+        assert load_puzzles(name).judge == "expert-v1"
+    assert "--judge expert-v1" in section
+    for player in making.PLAYERS:
+        assert player in loading._SHIPPED
+        assert f"`{player}`" in section
 
 
 def test_the_command_makes_puzzles_that_a_new_analysis_agrees_with(tmp_path, capsys):
