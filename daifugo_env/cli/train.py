@@ -1,4 +1,4 @@
-"""`daifugo train --out DIR`."""
+"""The command `daifugo train`."""
 
 from dataclasses import dataclass, field, fields
 from typing import Annotated, Any
@@ -10,7 +10,7 @@ from .._support.terminal import leave
 from ..learn import Settings
 from .flags import RuleChanges, parse
 
-Switch = tyro.conf.FlagCreatePairsOff[bool]
+Switch = tyro.conf.FlagCreatePairsOff[bool]  # a flag with no --no- form
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -28,7 +28,7 @@ class TrainFlags(Settings):
     changes: RuleChanges = field(default_factory=RuleChanges)
 
     def __post_init__(self) -> None:
-        """Leave the checks to `settings`, which has the changes to the rules too."""
+        """Check nothing yet. The checks run in `settings()`, once the changes to the rules are in place."""
 
     def settings(self) -> Settings:
         """Return the settings that the flags stand for."""
@@ -41,5 +41,6 @@ def main(argv: list[str]) -> None:
     """Train as the flags say. A run that a signal stops exits with 128 plus its number."""
     settings = parse(TrainFlags, argv, "train").settings()
     loop = require("daifugo_env.learn.loop")
-    if (stop := loop.spend_budget(settings)) != loop.FINISHED:
+    stop = loop.spend_budget(settings)
+    if stop != loop.FINISHED:
         leave(stop)

@@ -1,4 +1,7 @@
-"""The PPO self-play trainer, behind `daifugo train`. All but `Settings` needs the `train` extra."""
+"""The PPO self-play trainer behind `daifugo train`.
+
+Only `Settings` works without the `train` extra.
+"""
 
 from typing import TYPE_CHECKING
 
@@ -14,7 +17,7 @@ if TYPE_CHECKING:
 else:
 
     def __getattr__(name: str) -> object:
-        """Imported at first use, so that `daifugo train --help` needs no Torch."""
+        """Import a name at its first use, so that `daifugo train --help` needs no Torch."""
         modules = {"Muon": ".muon", "train": ".loop", "train_best_response": ".exploiter"}
         if name not in modules:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

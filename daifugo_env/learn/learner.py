@@ -18,6 +18,7 @@ from .networks import keep_plain_features, networks_from
 from .settings import Settings
 
 DIVERGED = 1e9  # no sound network holds or gives such a number
+_EMBEDDINGS = (nn.Embedding, nn.EmbeddingBag)
 
 
 class Minibatch(Protocol):
@@ -64,7 +65,10 @@ class Learner:
         return torch.from_numpy(array).to(self.device, dtype)
 
     def update(self, minibatches: Sequence[Minibatch], progress: float) -> dict[str, float]:
-        """Take one step on each minibatch, and return the mean losses."""
+        """Take one step on each minibatch, and return the mean of each part of the loss.
+
+        `progress` is the share of the budget that is spent. The learning rate falls to 0 as it nears 1.
+        """
         learning_rate = self.settings.learning_rate * (1 - progress)
         totals: dict[str, Tensor] = {}
         self._modules.train()
@@ -78,12 +82,9 @@ class Learner:
         return {name: total.item() / len(minibatches) for name, total in totals.items()}
 
 
-_EMBEDDINGS = (nn.Embedding, nn.EmbeddingBag)
-
-
 @torch.no_grad()
 def check_not_diverged(*tensors: Tensor) -> None:
-    """Stop the run if any of these weights or results is huge or NaN."""
+    """Raise a `ValueError`, which stops the run, if any of these weights or results is huge or NaN."""
     if not all(tensor.abs().max() < DIVERGED for tensor in tensors if tensor.numel()):
         raise ValueError(
             "the run has diverged, so it stops with its last good policy and checkpoint; "
@@ -92,7 +93,7 @@ def check_not_diverged(*tensors: Tensor) -> None:
 
 
 def _dtype_for(settings: Settings, device: torch.device) -> torch.dtype:
-    """Return the precision to compute in. A module of the user's is not taken to bear bfloat16 unasked."""
+    """Return the precision to compute in. A user's own module gets bfloat16 only if they ask for it."""
     if settings.precision != "auto":
         return torch.bfloat16 if settings.precision == "bfloat16" else torch.float32
     if settings.network or settings.critic:

@@ -30,9 +30,9 @@ from .report import Report
 from .rollout import SelfPlay
 from .settings import Settings
 
-SCORES = 16  # in a budget of decisions
-HELPER_SCORES = 2  # since each takes as long as some thousands of decisions
-FINISHED = 0  # in place of a signal's number
+SCORES = 16  # how often a run is scored, if its budget is in decisions
+HELPER_SCORES = 2  # the same for a run that helps another command: a score costs thousands of decisions
+FINISHED = 0  # what stands in place of a signal's number when none came
 
 OnScore = Callable[[int, Path], object]
 
@@ -42,13 +42,28 @@ def train(settings: Settings, on_score: OnScore | None = None) -> bool:
 
     Args:
         settings: What to train, how, and for how long.
-        on_score: Called at each score, with the decisions so far and the weights file.
+        on_score: Called after each periodic score, with the number of decisions so far and the path of the
+            weights file.
 
     Returns:
-        Whether the budget is spent, as it is unless Ctrl-C or SIGTERM came first.
+        True if the budget is spent, and False if Ctrl-C or SIGTERM stopped the run first. Either way, the
+        weights are in `settings.out`, as `policy.safetensors`.
 
     Raises:
-        ValueError: A setting, a network or an opponent is at fault, or the run has diverged.
+        ValueError: If a setting, a network or an opponent is at fault, or the run has diverged.
+        OSError: If another run is training in the folder, or the folder cannot be written.
+
+    Example:
+        A run that is far too short to learn anything, with its progress bar hidden:
+
+        >>> import contextlib, io, tempfile
+        >>> from daifugo_env import load_bot
+        >>> with tempfile.TemporaryDirectory() as folder, contextlib.redirect_stdout(io.StringIO()):
+        ...     settings = Settings(out=Path(folder), rules=("mini",), decisions=64, games=8, steps=8)
+        ...     is_finished = train(settings)
+        ...     bot = load_bot(settings.out / "policy.safetensors")
+        >>> is_finished
+        True
     """
     return spend_budget(settings, on_score) == FINISHED
 
@@ -56,7 +71,8 @@ def train(settings: Settings, on_score: OnScore | None = None) -> bool:
 def spend_budget(settings: Settings, on_score: OnScore | None = None, *, is_helper: bool = False) -> int:
     """Train until the budget is spent, and return `FINISHED`, or the number of the signal that came first.
 
-    A run that `is_helper` to another command is scored less often, and leaves the last word to that command.
+    With `is_helper`, the run is a part of another command. It is then scored less often, writes no ONNX file,
+    and prints no closing line.
     """
     _keep_freed_memory()
     with ExitStack() as stack:
@@ -69,7 +85,8 @@ def spend_budget(settings: Settings, on_score: OnScore | None = None, *, is_help
         processes = stack.enter_context(closing(Processes(settings.device)))
 
         run = Run(settings, processes, stack)
-        stop = run.train(HELPER_SCORES if is_helper else SCORES, on_score, lambda: signals[-1])
+        scores = HELPER_SCORES if is_helper else SCORES
+        stop = run.train(scores, on_score, last_signal=lambda: signals[-1])
         if processes.is_main and not is_helper:
             _say_how_it_ended(run, stop)
     return stop
@@ -81,14 +98,16 @@ class Run:
     def __init__(self, settings: Settings, processes: Processes, stack: ExitStack) -> None:
         self.processes = processes
         kept, self.progress, tensors = processes.broadcast(lambda: _start_or_resume(settings, stack))
-        self.settings = settings = replace(settings, **kept)
+        settings = replace(settings, **kept)
+        self.settings = settings
 
-        # A run that resumes without its games plays new ones, not the first ones again.
+        # The progress is a key, so that a run which resumes without its games does not replay its first ones.
         keys = [settings.seed, processes.rank, self.progress.decisions]
         seed = int(np.random.default_rng(keys).integers(2**63))
         self.learner = Learner(settings, processes, tensors)
         self.opponents = Opponents(settings, tensors, seed)
-        Entrant(settings.yardstick).spawn(seed, settings.rule_sets())  # so that a bad one is refused at once
+        # Make the yardstick now, so that a bad one is refused before any training.
+        Entrant(settings.yardstick).spawn(seed, settings.rule_sets())
         self.games = SelfPlay(self.learner, self.opponents, seed, tensors)
         self.method = PPO(self.games)
         if not settings.resume:
@@ -99,7 +118,8 @@ class Run:
 
         A budget in decisions is scored `scores` times, and one in minutes at each checkpoint.
         """
-        settings, progress = self.settings, self.progress
+        settings = self.settings
+        progress = self.progress
         with ExitStack() as stack:
             report = None
             if self.processes.is_main:
@@ -107,19 +127,23 @@ class Run:
             began = time.monotonic() - progress.seconds
             last_saved = progress.seconds
             stop = FINISHED
-            while (spent := progress.spent(settings)) < 1 and stop == FINISHED:
-                losses = self._update(spent)
-                progress.seconds, latest = self.processes.max(time.monotonic() - began, last_signal())
-                stop = int(latest)
+            while progress.spent(settings) < 1 and stop == FINISHED:
+                spent_before = progress.spent(settings)
+                losses = self._update(spent_before)
+                progress.seconds, latest_signal = self.processes.max(time.monotonic() - began, last_signal())
+                stop = int(latest_signal)
                 if report:
                     report.log_update(losses)
 
-                now = progress.spent(settings)
+                spent = progress.spent(settings)
                 is_due = progress.seconds >= last_saved + settings.checkpoint_seconds
-                saves = stop != FINISHED or now == 1 or is_due
-                # A score changes the past opponents, so in a run that must repeat it cannot follow the clock.
-                is_scored = int(now * scores) > int(spent * scores) if settings.decisions else saves
-                if saves or is_scored:
+                must_save = stop != FINISHED or spent == 1 or is_due
+                if settings.decisions:
+                    # Such a run must repeat, and a score changes the past opponents. So no clock times it.
+                    is_scored = int(spent * scores) > int(spent_before * scores)
+                else:
+                    is_scored = must_save
+                if must_save or is_scored:
                     self._checkpoint(is_scored)
                     last_saved = progress.seconds
                 if is_scored and report:
@@ -129,8 +153,10 @@ class Run:
         return FINISHED if progress.spent(settings) == 1 else stop
 
     def _update(self, spent: float) -> dict[str, float]:
-        """Play one rollout, learn from it, and count it. Returns the mean losses."""
-        settings, progress, processes = self.settings, self.progress, self.processes
+        """Play one rollout, learn from it, add it to the progress, and return the mean losses."""
+        settings = self.settings
+        progress = self.progress
+        processes = self.processes
         cpu_seconds = time.process_time()
         # Dropout then draws the same numbers whether or not the run was resumed here.
         with global_generators_seeded(derive_seed(settings.seed, processes.rank, progress.decisions)):
@@ -141,7 +167,8 @@ class Run:
 
     def _checkpoint(self, is_scored: bool) -> None:
         """Check the networks, score them if that is due, and save. Every rank calls it, and rank 0 writes."""
-        settings, progress = self.settings, self.progress
+        settings = self.settings
+        progress = self.progress
         check_not_diverged(*self.learner.parameters)
         self.method.check_networks()
         tensors = dict(self.learner.tensors())
@@ -153,6 +180,7 @@ class Run:
             progress.curve.append([progress.core_seconds / 60, progress.decisions, points])
         tensors |= self.opponents.past_tensors()
         if settings.decisions and progress.spent(settings) < 1:
+            # To resume as if it had never stopped, the run also needs every process's games.
             for games in self.processes.gather(self.games.tensors()):
                 tensors |= games
         if self.processes.is_main:
@@ -160,6 +188,7 @@ class Run:
 
 
 def _start_or_resume(settings: Settings, stack: ExitStack) -> tuple[checkpoint.Kept, Progress, Tensors]:
+    """Return what `checkpoint.load` does, or the same for a new run, which writes nothing yet."""
     if settings.resume:
         if settings.out.is_dir():
             stack.enter_context(checkpoint.lock(settings))
@@ -170,12 +199,14 @@ def _start_or_resume(settings: Settings, stack: ExitStack) -> tuple[checkpoint.K
 
 
 def _begin(learner: Learner, stack: ExitStack) -> None:
+    """Take the folder for a new run, and write its first checkpoint."""
     stack.enter_context(checkpoint.lock(learner.settings))
     checkpoint.claim_folder(learner.settings)
     checkpoint.save(learner.settings, Progress(), learner.tensors())
 
 
 def _say_how_it_ended(run: Run, stop: int) -> None:
+    """Print where the weights are. A run that has finished first gets its ONNX file."""
     weights = run.settings.out / checkpoint.POLICY
     if stop == FINISHED:
         _export_onnx(run.learner.policy.module, run.settings.out / checkpoint.ONNX)
@@ -196,8 +227,12 @@ def _export_onnx(policy: torch.nn.Module, path: Path) -> None:
 
 
 def _keep_freed_memory() -> None:
-    """Stop glibc from returning each large array to the kernel: faulting it in again costs a quarter."""
-    trim_threshold, mmap_threshold = -1, -3
+    """Stop glibc from returning each large array to the kernel.
+
+    Faulting that memory in again would cost a quarter of the time.
+    """
+    trim_threshold = -1  # M_TRIM_THRESHOLD in malloc.h
+    mmap_threshold = -3  # M_MMAP_THRESHOLD
     if sys.platform == "linux":
         with suppress(AttributeError):
             ctypes.CDLL(None).mallopt(trim_threshold, 2**31 - 1)

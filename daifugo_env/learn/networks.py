@@ -16,7 +16,8 @@ from ..bots.networks.rehearsal import check_repeatable, check_separate, rehearsa
 from ..encoding.moves import MOVE_SLICES
 from .settings import Settings
 
-# What is played, and the cards that it leaves, which are all that tells one pick from another.
+# The move features that `--move-features plain` keeps. They say what is played, and which cards that leaves.
+# Only the cards that are left tell one pick from another.
 PLAIN_FEATURES = "kind length jokers_spent rank strength names held jokers cards spade_three".split()  # noqa: SIM905
 
 
@@ -55,7 +56,10 @@ def frozen(tensors: Tensors, network: str | None) -> BatchBot:
 
 
 def keep_plain_features(policy: Policy) -> None:
-    """Hold the weights of the other move features at 0, which leaves a weights file like any other."""
+    """Hold at 0 the weights of every move feature that is not plain.
+
+    The network keeps its shape, so its weights file is like any other.
+    """
     weight = policy.move.weight
     kept = weight.new_zeros(weight.shape[1])
     for name in PLAIN_FEATURES:
@@ -65,7 +69,10 @@ def keep_plain_features(policy: Policy) -> None:
 
 
 def _built(settings: Settings, tensors: Tensors) -> tuple[CheckedPolicy, CheckedCritic]:
-    """Build both with random weights. A stock one takes its sizes from `tensors`, if they hold it."""
+    """Build the policy and the critic, with random weights.
+
+    A stock network takes its sizes from `tensors` if they hold it, and otherwise from the settings.
+    """
     sizes = {"policy": (settings.width, settings.head), "critic": (settings.width,)}
     for part, factory in (("policy", settings.network), ("critic", settings.critic)):
         if factory is None and part in parts_of(tensors):
@@ -112,7 +119,8 @@ def _borrowed_weights(settings: Settings) -> Tensors:
     """Return the policy of `start_from`, and its critic if that is of the kind that this run trains."""
     if settings.start_from is None:
         return {}
-    if not (files := weights_files(settings.start_from)):
+    files = weights_files(settings.start_from)
+    if not files:
         raise ValueError(f"--start-from needs a bot with a network, and {settings.start_from} has none")
     # A bot's second file, where it has one, is its policy for UECda's rules.
     only_uecda = all(rules.uecda for rules in settings.rule_sets())

@@ -23,13 +23,14 @@ class PPOMinibatch(NamedTuple):
 
     observation: Tensor
     state: Tensor
-    returns: Tensor  # for each seat from the mover on
+    returns: Tensor  # the critic's targets, for each seat from the mover on
     samples: Samples
     log_probability: Tensor  # of each sample's move, when it was made
 
     def losses(self, learner: Learner, progress: float) -> tuple[Tensor, dict[str, Tensor]]:
         """Return PPO's loss, and its parts by name. `progress` is the share of the budget spent."""
-        settings, samples = learner.settings, self.samples
+        settings = learner.settings
+        samples = self.samples
         with learner.autocast():
             encoded = learner.policy.encode(samples.inputs)
             logits = learner.policy.logits(encoded, samples.inputs)
@@ -70,14 +71,14 @@ class Transition(NamedTuple):
 
 
 class PPO:
-    """Makes PPO's minibatches from the games."""
+    """The method that turns the games of self-play into minibatches."""
 
     def __init__(self, games: SelfPlay) -> None:
         self.games = games
         self.learner = games.learner
         self.settings = games.settings
         seated = games.step.observation[:, OBSERVATION_SLICES["seated"]]
-        self.players = seated.sum(1, keepdims=True).astype(int)
+        self.players = seated.sum(1, keepdims=True).astype(int)  # each game's table size, as [N, 1]
 
     @torch.no_grad()
     def rollout(self) -> list[PPOMinibatch]:
@@ -89,13 +90,16 @@ class PPO:
         advantages = np.zeros_like(next_values)
         minibatches = []
         for turn, state, values, rewards in reversed(trajectory):
-            goes_on = ~rewards.any(axis=1, keepdims=True)
+            goes_on = ~rewards.any(axis=1, keepdims=True)  # A reward ends the round, which is the episode.
             advantages = rewards + goes_on * (next_values + self.settings.gae_lambda * advantages) - values
             next_values = values
             seat = turn.step.seat
             returns = self.learner.on_device(self._rotate(values + advantages, seat))
-            sampled = self._priority_sample(turn, advantages[np.arange(len(seat)), seat])
-            minibatches.append(PPOMinibatch(turn.inputs.observation, state, returns, *sampled))
+            movers_advantage = advantages[np.arange(len(seat)), seat]
+            samples, log_probability = self._priority_sample(turn, movers_advantage)
+            minibatches.append(
+                PPOMinibatch(turn.inputs.observation, state, returns, samples, log_probability)
+            )
         return minibatches
 
     def check_networks(self) -> None:
@@ -113,9 +117,10 @@ class PPO:
         """Return what each of the five seats got for the last move, by `settings.place_values`."""
         even = np.pad(step.rewards, ((0, 0), (0, MAX_PLAYERS - step.rewards.shape[1])))
         values = self.settings.place_values
-        # The env's own rewards fall evenly from +1 to −1.
+        # The env's own rewards fall evenly from +1 to −1, so minus the reward says where a place lies.
         rewards = np.interp(-even, np.linspace(-1, 1, len(values)), values).astype(np.float32)
-        return rewards * even.any(axis=1, keepdims=True)
+        round_ended = even.any(axis=1, keepdims=True)
+        return rewards * round_ended
 
     def _priority_sample(self, turn: Turn, advantage: Floats) -> tuple[Samples, Tensor]:
         """Return the decisions that the policy learns from, and the log-probabilities of their moves.
@@ -133,25 +138,26 @@ class PPO:
         ranked = np.argsort(-priority)
         keep = max(round(self.settings.policy_share * count), 1)
         games = np.sort(ranked[:keep])
-        threshold = priority[ranked[keep]] if keep < count else 0
+        threshold = priority[ranked[keep]] if keep < count else 0  # the highest priority that is left out
         weight = np.maximum(threshold / importance[games], 1) * turn.learns[games] / count
         samples = self.games.samples(turn, games, advantage[games], weight)
         return samples, self.learner.on_device(log_probability[games])
 
     def _values_now(self) -> Floats:
-        step, learner = self.games.step, self.learner
-        observation = learner.on_device(step.observation, learner.dtype)
-        return self._values(step, observation, learner.on_device(step.state, learner.dtype))
+        step = self.games.step
+        observation = self.learner.on_device(step.observation, self.learner.dtype)
+        state = self.learner.on_device(step.state, self.learner.dtype)
+        return self._values(step, observation, state)
 
     @torch.no_grad()
     def _values(self, step: Step, observation: Tensor, state: Tensor) -> Floats:
-        """Return the critic's values by seat, where it gives them from the mover on."""
+        """Return the critic's values in the order of the seats. The critic gives them from the mover on."""
         with self.learner.autocast():
             values = self.learner.critic.values(observation, state).detach().cpu()
         check_not_diverged(values)
         return self._rotate(values.numpy(), -step.seat)
 
     def _rotate(self, by_seat: Floats, first: Ints) -> Floats:
-        """Start each game's row from seat `first`. The columns of empty seats stay where they are."""
+        """Return each game's row rotated to begin at seat `first`. Empty seats keep their columns."""
         seats = np.where(self.players > SEATS, (SEATS + first[:, None]) % self.players, SEATS)
         return np.take_along_axis(by_seat, seats, axis=1)

@@ -35,10 +35,11 @@ class SelfPlay:
     """The games of one process. `step` holds their positions now."""
 
     def __init__(self, learner: Learner, opponents: Opponents, seed: int, saved: Tensors) -> None:
-        """Deal new games, or go on with those in `saved`, if that checkpoint holds this process's."""
+        """Deal new games, or go on with this process's games if the checkpoint `saved` holds them."""
         self.learner = learner
         self.opponents = opponents
-        self.settings = settings = learner.settings
+        settings = learner.settings
+        self.settings = settings
         self.rng = np.random.default_rng(seed)
         own = with_prefix(saved, f"rank.{learner.processes.rank}.")
         if own:
@@ -53,11 +54,11 @@ class SelfPlay:
         self._everyone = np.arange(settings.games)
         self._draw_opponents(self._everyone)
         self._steps = endless_steps(self.runner, self.step, self.games.step, self._own_moves)
-        states = json.loads(own["generators"].tobytes()) if own else ()
-        # Where an opponent had one generator for all its seats, the further ones start afresh.
-        for rng, state in zip(self._generators(), states, strict=False):
-            rng.bit_generator.state = state
-        _ = self.step.move_features, self.step.state  # so that any compiling is over before the clock starts
+        if own:
+            self._restore_generators(own)
+        # Reading these computes them. Do it now, so that any compiling ends before the clock starts.
+        _ = self.step.move_features
+        _ = self.step.state
 
     def tensors(self) -> Tensors:
         """Return all that this process needs, beside the networks, to go on as if it had never stopped."""
@@ -78,7 +79,8 @@ class SelfPlay:
     @torch.no_grad()
     def evaluate(self) -> tuple[Inputs, Floats]:
         """Return the positions as the policy reads them, and each legal move's log-probability."""
-        learner, policy = self.learner, self.learner.policy
+        learner = self.learner
+        policy = learner.policy
         inputs = policy.inputs_of(self._decisions(), learner.device, learner.dtype)
         with learner.autocast():
             logits = policy.logits(policy.encode(inputs), inputs)
@@ -87,10 +89,10 @@ class SelfPlay:
         return inputs, log_probabilities.numpy()
 
     def samples(self, turn: Turn, games: Ints, advantage: Floats, weight: Floats) -> Samples:
-        """Return the turn's decisions in some games, which must be in rising order."""
+        """Return the turn's decisions in some of the games, whose numbers must be in rising order."""
         owners = turn.step.owners
         on_device = self.learner.on_device
-        moves = np.flatnonzero(np.isin(owners, games, kind="table"))
+        moves = np.flatnonzero(np.isin(owners, games, kind="table"))  # those games' legal moves
         rows = on_device(games)
         history = turn.inputs.history
         return Samples(
@@ -98,6 +100,7 @@ class SelfPlay:
             history=None if history is None else history.index_select(0, rows),
             state=on_device(turn.step.state[games], self.learner.dtype),
             move_features=turn.inputs.move_features.index_select(0, on_device(moves)),
+            # Both are renumbered, to count among the games and the moves that are kept.
             owners=on_device(np.searchsorted(games, owners[moves])),
             chosen=on_device(np.searchsorted(moves, turn.chosen[games])),
             advantage=on_device(advantage, torch.float32),
@@ -105,7 +108,10 @@ class SelfPlay:
         )
 
     def _own_moves(self, step: Step, theirs: Ints) -> Ints:
-        """Sample the policy's move in every game, note the turn, and return the actions to make."""
+        """Sample the policy's move in every game, note the turn, and return the actions to make.
+
+        `theirs` has the opponents' actions, and `NO_MOVE` where the learner is to move.
+        """
         inputs, log_probabilities = self.evaluate()
         chosen = step.best(log_probabilities + self.rng.gumbel(size=len(step.legal)))  # Gumbel-max sampling
         learns = theirs == NO_MOVE
@@ -120,12 +126,22 @@ class SelfPlay:
         history = self.runner.games.match_histories(self._everyone, self.step.seat, policy.history)
         return replace(self.step, history=history)
 
+    def _restore_generators(self, own: Tensors) -> None:
+        states = json.loads(own["generators"].tobytes())
+        # An old checkpoint may have one generator for all of an opponent's seats. The others start afresh.
+        for rng, state in zip(self._generators(), states, strict=False):
+            rng.bit_generator.state = state
+
     def _generators(self) -> list[np.random.Generator]:
+        """Return the generator of the sampled moves, and then that of each opponent that has one."""
         theirs = (getattr(seated.bot, "rng", None) for seated in bots_in(self.opponents.lineups))
         return [self.rng, *(rng for rng in theirs if isinstance(rng, np.random.Generator))]
 
     def _draw_opponents(self, games: Ints) -> None:
-        """Draw by each match's episode id, so that a resumed run finds the same ones in their seats."""
+        """Draw the opponents of these games' new matches from their pool.
+
+        A match's episode id seeds the draw, so that a resumed run finds the same opponents in their seats.
+        """
         keys = (self.settings.seed, self.learner.processes.rank)
         episodes = self.runner.games.episodes
         self.runner.draw(games.tolist(), lambda game: np.random.default_rng([*keys, episodes[game]]))

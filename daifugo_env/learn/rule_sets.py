@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Callable, Mapping, Sequence
+from itertools import cycle, islice
 from typing import Any
 
 from ..core.mixes import is_unseen, random_common_mix, random_mix
@@ -9,7 +10,7 @@ from ..core.rules import Rules
 
 EVERYDAY = ("simple", "standard", "tournament", "all-in")
 CUSTOM_MIXES = 96
-MOST_DRAWS = 1000  # for one mix that the changes suit
+MOST_DRAWS = 1000  # in search of one mix that the changes to the rules suit
 
 
 def rule_sets(
@@ -20,10 +21,12 @@ def rule_sets(
     Args:
         rules: `Rules`, presets' names, "everyday", "custom" or "custom-v1".
         players: Table sizes. With none, each entry keeps its own, as `uecda` always does.
-        changes: Fields that are set in every game.
+        changes: Fields of `Rules` that are set in every game.
         seed: Draws the custom mixes.
     """
-    entries = [each for entry in rules for each in (EVERYDAY if entry == "everyday" else [entry])]
+    entries: list[str | Rules] = []
+    for entry in rules:
+        entries += EVERYDAY if entry == "everyday" else [entry]
     if not entries:
         raise ValueError("--rules needs at least one preset")
     # Each kind of mix has its own generator, so that neither shifts the other's draws.
@@ -39,7 +42,8 @@ def rule_sets(
         given = entry if isinstance(entry, Rules) else _preset(entry)
         return given.replace(**(changes if given.uecda else sized))
 
-    sizes = [players[index % len(players)] if players else None for index in range(CUSTOM_MIXES)]
+    # Every entry comes once for each custom mix, so that a preset has as many games as all the mixes.
+    sizes = islice(cycle(players or [None]), CUSTOM_MIXES)
     return [rules_for(entry, size) for size in sizes for entry in entries]
 
 
@@ -62,4 +66,5 @@ def _preset(name: str) -> Rules:
     try:
         return Rules.preset(name)
     except ValueError as error:
+        # The error ends with the list of presets, to which the trainer's own names are added.
         raise ValueError(f"{error}, everyday, custom or custom-v1") from None

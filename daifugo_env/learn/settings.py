@@ -22,24 +22,38 @@ _AT_LEAST = {"seed": 0, "mix_seed": 0, "belief_weight": 0, "head": 2, "decisions
 
 @dataclass(frozen=True, kw_only=True)
 class Settings:
-    """Train a policy by self-play. It ends up in OUT/policy.safetensors."""
+    """The settings of a training run, which are the flags of `daifugo train` as keyword arguments.
+
+    Only `out` is required. The trained policy ends up in that folder, as `policy.safetensors`.
+
+    Raises:
+        ValueError: If a setting is out of its range, or two exclude each other. The error names the flag.
+
+    Example:
+        >>> settings = Settings(out=Path("runs/mine"), rules=("simple", "party"), rule_changes={"jokers": 2})
+        >>> {rules.jokers for rules in settings.rule_sets()}
+        {2}
+        >>> Settings(out=Path("runs/mine"), games=0)
+        Traceback (most recent call last):
+        ValueError: --games must be above 0, not 0
+    """
 
     out: Path
     """The run's folder, for weights, the checkpoint, TensorBoard logs and the learning curve."""
     rules: tuple[str | Rules, ...] = ("standard",)
-    """Presets or `Rules`, which share the games equally. Also everyday, custom and custom-v1."""
+    """Presets or `Rules`, which share the games equally. everyday, custom and custom-v1 name mixes."""
     rule_changes: Mapping[str, Any] = field(default_factory=dict, hash=False)
     """Fields of `Rules` that are set in every game, such as {"jokers": 2}."""
     players: tuple[int, ...] = ()
-    """Table sizes. By default, each preset's own."""
+    """Table sizes, which share the games equally. By default, each preset keeps its own."""
     minutes: float = 10
-    """The time budget. The learning rate and the entropy bonus fall over it."""
+    """The budget in minutes. The learning rate and the entropy bonus fall over it."""
     decisions: int | None = None
     """A budget in decisions, in place of minutes. The same seed then gives the same weights."""
     seed: int = 0
-    """For the deals, the first weights and the sampled moves."""
+    """Fixes the deals, the first weights and the sampled moves."""
     mix_seed: int | None = None
-    """Draws the mixes of custom and custom-v1. Left out: 0, or on --resume the run's own."""
+    """Fixes the mixes of custom and custom-v1. By default it is 0, and a resumed run keeps its own."""
     resume: bool = False
     """Go on from the checkpoint in OUT."""
     overwrite: bool = False
@@ -50,12 +64,13 @@ class Settings:
     critic: str | None = None
     """A Torch module of your own, as module:Class, in place of the stock critic."""
     start_from: str | None = None
-    """A shipped bot or a weights file to begin with, in place of random weights. It sets the stock sizes."""
+    """A shipped bot or a weights file to begin with, in place of random weights. The stock networks then
+    take their sizes from it."""
     opponents: tuple[str, ...] = ()
-    """Fixed bots, or past (earlier versions of the learner), to mix in."""
+    """Bots to play against in some of the games. The name past stands for earlier versions of the learner."""
     opponent_weights: tuple[float, ...] = ()
-    """One for each opponent, by which each of their seats is drawn for each match. They may change on
-    --resume. Without them, a game keeps one opponent."""
+    """A weight for each opponent, by which the opponents' seats are drawn for each match. The weights may
+    change on --resume. Without them, a game keeps one opponent throughout."""
     opponent_share: float = 0.25
     """The share of games in which the learner has one seat and opponents have the rest."""
     place_values: tuple[float, ...] = (1, -1)
@@ -63,20 +78,21 @@ class Settings:
     yardstick: str = "heuristic"
     """The bot that the periodic scores are against."""
     checkpoint_seconds: float = 40
-    """The time between checkpoints. Under a budget in minutes, each has a score."""
+    """The seconds between checkpoints. Under a budget in minutes, each checkpoint is also scored."""
 
     width: int = 192
     """The width of the layers that encode a position, in the stock policy and critic."""
     head: int = 128
     """The width of the layer that scores each move."""
     move_features: Literal["all", "plain"] = "all"
-    """plain keeps only those that say which move it is, and leaves out the hand-made ones that judge it."""
+    """Which move features the stock policy reads. With plain, it reads those that say which move it is, and
+    not the hand-made ones that judge it."""
     games: int = 2048
-    """Played at once in each process. One decision from each makes a minibatch."""
+    """How many games each process plays at once. One decision from each makes a minibatch."""
     steps: int = 16
-    """Decisions in each game in one rollout."""
+    """How many decisions each game makes in one rollout."""
     learning_rate: float = 4e-3
-    """At the start. It falls to 0."""
+    """The learning rate at the start. It falls to 0."""
     entropy: float = 0.1
     """The weight of the entropy bonus at the start."""
     final_entropy: float = 0.02
@@ -91,11 +107,11 @@ class Settings:
     """The weight of the loss for predicting who holds the unseen cards."""
 
     device: str = "cpu"
-    """Such as cuda. The games themselves always run on the CPU."""
+    """The Torch device of the networks, such as cuda. The games themselves always run on the CPU."""
     precision: Literal["auto", "bfloat16", "float32"] = "auto"
-    """auto takes bfloat16 for the stock networks, where the hardware has it."""
+    """What the networks compute in. With auto, the stock ones use bfloat16 where the hardware has it."""
     threads: int = 1
-    """For each process. More processes use cores better than more threads do."""
+    """How many threads each process uses. More processes use cores better than more threads do."""
 
     def __post_init__(self) -> None:
         self._respell()
@@ -104,21 +120,25 @@ class Settings:
         if self.opponent_weights:
             if len(self.opponent_weights) != len(self.opponents):
                 raise ValueError("--opponent-weights needs one number for each of --opponents")
-            as_pool(dict(enumerate(self.opponent_weights)))
+            as_pool(dict(enumerate(self.opponent_weights)))  # which checks the weights
         if self.resume and self.overwrite:
             raise ValueError("--resume and --overwrite exclude each other")
         if "players" in self.rule_changes:
             raise ValueError("give table sizes as players, not among rule_changes")
-        self.rule_sets()
+        self.rule_sets()  # which checks the rules
 
     def rule_sets(self) -> list[Rules]:
-        """Return the rules of the games, as `BatchEnv` takes a mix."""
+        """Return the rules of the run's games.
+
+        Returns:
+            A list of `Rules`, as `BatchEnv` takes a mix: game i plays entry i modulo the list's length.
+        """
         return rule_sets(self.rules, self.players, self.rule_changes, self.mix_seed or 0)
 
     def _respell(self) -> None:
         """Give each setting one spelling, or a run would not resume under another."""
         rules = [self.rules] if isinstance(self.rules, str | Rules) else self.rules
-        start_from = self.start_from and usual_name(str(self.start_from))
+        start_from = usual_name(str(self.start_from)) if self.start_from else self.start_from
         usual = {
             "out": Path(self.out),
             "rules": tuple(
@@ -155,7 +175,7 @@ class Settings:
             raise ValueError(f"--move-features must be all or plain, not {self.move_features!r}")
         for name in ("network", "critic"):
             given = getattr(self, name)
-            if given is not None and split_name(given) != (given, None):
+            if given is not None and split_name(given) != (given, None):  # a factory, with no file
                 raise ValueError(
                     f"{flag(name)} takes module:Class, not {given!r:.80}; weights go in --start-from"
                 )
@@ -174,4 +194,5 @@ def _usual_player(name: str) -> str:
 
 
 def flag(name: str) -> str:
+    """Return a setting's flag, such as `--mix-seed` for `mix_seed`."""
     return "--" + name.replace("_", "-")
