@@ -1,4 +1,4 @@
-"""`daifugo puzzles`."""
+"""The command `daifugo puzzles`."""
 
 import sys
 from collections.abc import Callable
@@ -21,20 +21,26 @@ from ..puzzles import (
     score_puzzles,
 )
 from ..puzzles.making import HOUSE
+from ..puzzles.results import PuzzleResult
 from .evaluation import Reports, RunFlags, files_of_bots, run
 from .flags import RuleFlags, parse
 
-REPORTS = Reports(
-    "puzzle", lambda result: any(each.answers for each in result.scores), print_result, save_json, save_csv
-)
+DEFAULT_COUNT = 1000  # of a new set
+
+
+def _has_answers(result: PuzzleResult) -> bool:
+    return any(score.answers for score in result.scores)
+
+
+REPORTS = Reports("puzzle", _has_answers, print_result, save_json, save_csv)
 
 
 @dataclass(frozen=True, kw_only=True)
 class ScoringFlags:
-    """For scoring a bot."""
+    """These flags are for scoring a bot."""
 
     set: Annotated[str, arg(metavar="SET")] = "standard"
-    """standard, house, or a file from --make."""
+    """The puzzles: standard, house, or a file from --make."""
     json: Path | None = None
     """Save the results, with every answer, to this JSON file."""
     csv: Path | None = None
@@ -45,12 +51,12 @@ class ScoringFlags:
 
 @dataclass(frozen=True, kw_only=True)
 class MakingFlags:
-    """For making a set. `--rules house` takes the other presets of four players in turn."""
+    """These flags are for making a set. `--rules house` takes turns among the other four-player presets."""
 
     make: Annotated[Path | None, arg(metavar="FILE")] = None
     """Make a set in this file, or go on with one that was stopped."""
     effort: float = 1
-    """Of the judge's analysis. From 0.1 to 100; the time is in proportion."""
+    """The effort of the judge's analysis, from 0.1 to 100. The time that it takes is in proportion."""
     judge: str = "expert"
     """The bot that grades the moves. A set that was begun keeps its version of this bot."""
     rules: RuleFlags
@@ -64,21 +70,26 @@ class PuzzleFlags:
     making: MakingFlags
     bots: Annotated[Positional[tuple[str, ...]], arg(metavar="[BOT [BOT]]")] = ()
     """A bot's name, a .safetensors or .onnx file, or module:factory[@FILE].
-    With two, the first's loss minus the second's."""
+    With two bots, the result is the first's loss minus the second's."""
     count: int | None = None
-    """Score only the first so many puzzles, or make so many. Left out: all, or 1,000."""
+    """How many puzzles to score, from the start of the set, or to make. By default, all are scored,
+    and 1,000 are made."""
     seed: int | None = None
-    """Fixes the bots' random choices, or the new set. Left out: 0, or a fresh one for a new set."""
+    """Fixes the bots' random choices, or the new set. By default it is 0, and a new set gets a fresh one."""
     workers: int = 1
-    """Processes that work. The result is the same for any number."""
+    """How many processes share the work. The result is the same for any number."""
 
 
 def main(argv: list[str]) -> None:
+    """Make a set if the flags have `--make`, and otherwise score the bots that they name."""
     flags = parse(PuzzleFlags, argv, "puzzles")
-    if flags.making.make is not None:
-        if flags.bots or flags.scoring != ScoringFlags():
-            raise ValueError("--make scores no bot: make the set first, and then name it with --set")
-        return _make(flags.making.make, flags)
+    if flags.making.make is None:
+        _score(flags)
+    else:
+        _make(flags.making.make, flags)
+
+
+def _score(flags: PuzzleFlags) -> None:
     if flags.making != MakingFlags(rules=RuleFlags()):
         raise ValueError("the rules, --effort and --judge are for --make; choose a set with --set")
     if len(flags.bots) not in (1, 2):
@@ -88,16 +99,27 @@ def main(argv: list[str]) -> None:
     puzzles = load_puzzles(scoring.set)
     contest = partial(score, *flags.bots, puzzles, count=flags.count, seed=flags.seed or 0)
     outputs = RunFlags(workers=flags.workers, json=scoring.json, csv=scoring.csv, records=scoring.records)
-    return run(contest, outputs, REPORTS, [puzzles.path, *files_of_bots(flags.bots)])
+    run(contest, outputs, REPORTS, [puzzles.path, *files_of_bots(flags.bots)])
 
 
 def _make(path: Path, flags: PuzzleFlags) -> None:
+    if flags.bots or flags.scoring != ScoringFlags():
+        raise ValueError("--make scores no bot: make the set first, and then name it with --set")
     making = flags.making
     presets = HOUSE if usual_spelling(making.rules.rules) == "house" else [making.rules.rules]
     tables = [replace(making.rules, rules=preset).build() for preset in presets]
-    make = partial(make_puzzles, path, tables, seed=flags.seed, effort=making.effort, judge=making.judge)
+    count = DEFAULT_COUNT if flags.count is None else flags.count
     try:
-        puzzles = make(1000 if flags.count is None else flags.count, workers=flags.workers, progress=True)
+        puzzles = make_puzzles(
+            path,
+            tables,
+            count,
+            seed=flags.seed,
+            effort=making.effort,
+            judge=making.judge,
+            workers=flags.workers,
+            progress=True,
+        )
     except KeyboardInterrupt:
         print("Stopped. The finished puzzles are saved, and the same command goes on.", file=sys.stderr)
         raise

@@ -1,4 +1,4 @@
-"""`daifugo report`."""
+"""The command `daifugo report`."""
 
 import sys
 from dataclasses import dataclass
@@ -34,14 +34,15 @@ class ReportFlags:
     set: Annotated[str, arg(metavar="SET")] = "standard"
     """The puzzles: standard, house, or a file from `daifugo puzzles --make`."""
     count: int | None = None
-    """Use only the first so many puzzles. Left out: all."""
+    """Use only this many puzzles, from the start of the set. By default, all are used."""
     seed: int = 0
     """Fixes the bot's random choices."""
     workers: int = 1
-    """Processes that ask the bot. The report is the same for any number."""
+    """How many processes ask the bot. The report is the same for any number."""
 
 
 def main(argv: list[str]) -> None:
+    """Put the puzzles to the bot, write its page, and print the headline."""
     flags = parse(ReportFlags, argv, "report")
     puzzles = load_puzzles(flags.set)
     check_not_an_input(flags.out, [puzzles.path, *files_of_bots([flags.bot])])
@@ -57,7 +58,8 @@ def main(argv: list[str]) -> None:
             headline(report),
             f"The report is in {flags.out}",
         ]
-        print(*map(printable, lines), sep="\n", file=sys.stderr if stream_at(flags.out) == 1 else sys.stdout)
+        page_is_on_stdout = stream_at(flags.out) == 1
+        print(*map(printable, lines), sep="\n", file=sys.stderr if page_is_on_stdout else sys.stdout)
 
     # A run that stops early still gets its page, of the puzzles that were answered.
     run(

@@ -9,6 +9,7 @@ from ..core.moves import Move
 from .elements import Content, tag
 
 STAR = "★"
+_AS_TEXT = "\ufe0e"  # After a suit's symbol, this keeps a phone from drawing it as an emoji.
 _NOTATION = re.compile(r"\b([2-9TJQKA][SHDC]|JK)\b")
 
 
@@ -27,7 +28,7 @@ def face(card: Card, raised: bool = False) -> Element:
 
 
 def faces(cards: Iterable[Card], raised: Iterable[Card] = ()) -> Element:
-    """Draw a row of cards, with some of them raised. Of two Jokers, one can be."""
+    """Draw a row of cards, with some of them raised. One of two Jokers can be raised alone."""
     waiting = list(raised)
     row = tag("span.cards")
     for card in cards:
@@ -38,7 +39,7 @@ def faces(cards: Iterable[Card], raised: Iterable[Card] = ()) -> Element:
 
 
 def backs(count: int) -> Element:
-    """Draw so many cards face down."""
+    """Draw this many cards face down."""
     return tag("span.cards", *(tag("span.back") for _ in range(count)))
 
 
@@ -47,18 +48,23 @@ def draw_move(move: Move) -> Element:
     if not move.cards:
         return tag("span.word", move.name)
     row = faces(move.cards)
-    if named := [card for card in move.stands_for if card]:
+    named = [card for card in move.stands_for if card]
+    if named:
         row.append(tag("small", *with_suits(f"as {' '.join(named)}")))
     return row
 
 
 def with_suits(text: str) -> list[Content]:
-    """Return text with each card that it names, such as "TH", written as 10♥. It is not for a user's text."""
+    """Return text with each card that it names, such as "TH", written as 10♥.
+
+    Do not give it a user's text, in which a name may look like a card.
+    """
     parts: list[Content] = []
     for index, part in enumerate(_NOTATION.split(text)):
-        if index % 2:
+        if index % 2:  # The split puts a card between each two stretches of text.
             card = parse_card(part)
-            parts.append(tag(f"b{_colour(card)}", "Joker" if card.is_joker else "".join(_corner(card))))
+            label = "Joker" if card.is_joker else "".join(_corner(card))
+            parts.append(tag(f"b{_colour(card)}", label))
         else:
             parts.append(part)
     return parts
@@ -67,7 +73,7 @@ def with_suits(text: str) -> list[Content]:
 def _corner(card: Card) -> tuple[str, str]:
     if card.is_joker:
         return "JK", STAR
-    return rank_label(card.rank), SUIT_SYMBOLS[card.suit] + "\ufe0e"  # which keeps a phone from an emoji
+    return rank_label(card.rank), SUIT_SYMBOLS[card.suit] + _AS_TEXT
 
 
 def _colour(card: Card) -> str:

@@ -25,7 +25,7 @@ def tag(selector: str, *content: Content, **attributes: str) -> Element:
     for part in content:
         if isinstance(part, Element):
             element.append(part)
-        elif part and len(element):
+        elif part and len(element):  # ElementTree keeps the text after a child as that child's tail.
             element[-1].tail = (element[-1].tail or "") + printable(part)
         elif part:
             element.text = (element.text or "") + printable(part)
@@ -34,22 +34,25 @@ def tag(selector: str, *content: Content, **attributes: str) -> Element:
 
 def table(header: Sequence[Content], *sections: Iterable[Sequence[Content]]) -> Element:
     """Return a table of figures, which scrolls sideways if it is too wide. Each section is some rows."""
-    head = tag("thead", tag("tr", *(tag("th", label) for label in header)))
-    bodies = (
-        tag("tbody", *(tag("tr", *(tag("td", cell) for cell in row)) for row in rows)) for rows in sections
-    )
+    head = tag("thead", _row("th", header))
+    bodies = [tag("tbody", *(_row("td", cells) for cells in rows)) for rows in sections]
     return tag(".scrolls", tag("table", head, *bodies))
 
 
+def _row(cell_name: str, cells: Sequence[Content]) -> Element:
+    return tag("tr", *(tag(cell_name, cell) for cell in cells))
+
+
 def fragment(*content: Content, styles: Iterable[Path] = ()) -> Element:
-    """Return the content in one element, with the shared style and any others, which reach nothing else."""
+    """Return the content in one element, with the shared style and any others, which apply only in it."""
     style = Element("style")
     style.text = "".join(path.read_text(encoding="utf-8") for path in (STYLE, *styles))
-    return tag(".daifugo.tex2jax_ignore.mathjax_ignore", style, *content)  # A name's $ is no formula.
+    # The last two classes keep Jupyter from reading a $ in a name as the start of a formula.
+    return tag(".daifugo.tex2jax_ignore.mathjax_ignore", style, *content)
 
 
 def for_notebook(*content: Content) -> str:
-    """Return the source that a `_repr_html_` gives."""
+    """Return the content and its style as HTML source, for a `_repr_html_`."""
     return as_html(fragment(*content))
 
 

@@ -26,7 +26,11 @@ from .sets import KINDS
 
 
 def print_result(result: PuzzleResult) -> None:
-    """Print a score or a comparison, in all and by kind, beside `random`'s exact loss on those puzzles."""
+    """Print a result, in all and by kind of puzzle, beside the exact loss of `random` on those puzzles.
+
+    Args:
+        result: A `PuzzleScore` or a `PuzzleComparison`.
+    """
     print_summary(_summary_of(result))
 
 
@@ -67,21 +71,38 @@ def _row(label: str, score: PuzzleScore) -> list[str]:
 
 
 def save_json(result: PuzzleResult, path: StrPath) -> None:
+    """Save a result with every answer, as JSON that `load_json` reads. It names no local folder.
+
+    Args:
+        result: A `PuzzleScore` or a `PuzzleComparison`.
+        path: The file, which is replaced if it exists.
+
+    Raises:
+        ValueError: If that would replace the set of puzzles, or a file that one of the bots was read from.
+    """
     result = _prepared_for(result, path)
-    data = PUZZLE_RESULTS.header | {
-        "complete": all(len(each.answers) == each.planned for each in result.scores)
-    }
+    is_complete = all(len(each.answers) == each.planned for each in result.scores)
+    data = PUZZLE_RESULTS.header | {"complete": is_complete}
     if isinstance(result, PuzzleComparison):
         data["figures"] = _figures_to_dict(result)
     write_json(path, data | {"scores": [_score_to_dict(each) for each in result.scores]})
 
 
 def load_json(path: StrPath) -> PuzzleResult:
-    """Read what `save_json` wrote. The figures are worked out anew from the answers."""
+    """Read what `save_json` wrote. The figures are worked out anew from the answers.
+
+    Args:
+        path: The JSON file.
+
+    Returns:
+        A `PuzzleScore` if it holds one bot's score, and a `PuzzleComparison` if it holds two.
+
+    Raises:
+        BadFileError: If the file is damaged, or holds something else.
+    """
     data = PUZZLE_RESULTS.read(path, LARGEST_RESULTS)
     try:
-        scores = tuple(map(_score_from_dict, data["scores"]))
-        return scores[0] if len(scores) == 1 else PuzzleComparison(scores)
+        return _result_of(tuple(map(_score_from_dict, data["scores"])))
     except KeyError as error:
         raise bad_file(path, "damaged", detail=f"the field {error} is missing") from None
     except (TypeError, ValueError, OverflowError) as error:
@@ -89,13 +110,21 @@ def load_json(path: StrPath) -> PuzzleResult:
 
 
 def save_csv(result: PuzzleResult, path: StrPath) -> None:
+    """Save a result's figures as CSV, with the arena's columns and a row for each figure.
+
+    Args:
+        result: A `PuzzleScore` or a `PuzzleComparison`.
+        path: The file, which is replaced if it exists.
+
+    Raises:
+        ValueError: If that would replace the set of puzzles, or a file that one of the bots was read from.
+    """
     result = _prepared_for(result, path)
     rows = []
     if isinstance(result, PuzzleComparison):
         first, second = (each.bot.name for each in result.scores)
-        rows += [
-            csv_row(name, first, each) | {"opponent": csv_text(second)} for name, each in _figures(result)
-        ]
+        for name, figure in _figures(result):
+            rows.append(csv_row(name, first, figure) | {"opponent": csv_text(second)})
     for score in result.scores:
         conditions = {
             "puzzles": csv_text(score.puzzles.name),
@@ -107,13 +136,15 @@ def save_csv(result: PuzzleResult, path: StrPath) -> None:
             "bot_weights": json.dumps(score.bot.weights),
             "versions": json.dumps(score.versions),
         } | replies_columns(score.replies)
-        rows += [csv_row(name, score.bot.name, each) | conditions for name, each in _figures(score)]
+        for name, figure in _figures(score):
+            rows.append(csv_row(name, score.bot.name, figure) | conditions)
     write_csv(path, rows)
 
 
 def _figures(result: PuzzleResult) -> Iterator[tuple[str, Estimate]]:
     """Yield each figure with its name, such as "loss" and "best moves, leading"."""
-    for suffix, part in [("", result), *((f", {kind}", part) for kind, part in result.by_kind.items())]:
+    parts = {"": result} | {f", {kind}": part for kind, part in result.by_kind.items()}
+    for suffix, part in parts.items():
         if isinstance(part, PuzzleComparison):
             yield f"difference{suffix}", part.difference
             continue
@@ -135,17 +166,24 @@ def _score_to_dict(score: PuzzleScore) -> Data:
         "versions": score.versions,
         "planned": score.planned,
         "figures": _figures_to_dict(score),
-        "replies": score.replies and score.replies._asdict(),
+        "replies": score.replies._asdict() if score.replies else None,
         "answers": [each._asdict() for each in score.answers],
     }
 
 
 def _score_from_dict(data: Data) -> PuzzleScore:
-    names = [checked_text(data["puzzles"][name]) for name in ("name", "judge", "digest")]
-    source = Source(names[0], names[1], names[2], float(data["puzzles"]["largest_loss"]))
+    puzzles = data["puzzles"]
+    source = Source(
+        name=checked_text(puzzles["name"]),
+        judge=checked_text(puzzles["judge"]),
+        digest=checked_text(puzzles["digest"]),
+        largest_loss=float(puzzles["largest_loss"]),
+    )
     answers = tuple(_answer_from_dict(each, source.largest_loss) for each in data["answers"])
-    seed, planned = as_count(data["seed"], "seed", 0), as_count(data["planned"], "planned", len(answers))
-    bot, replies = identity_from_dict(data["bot"]), replies_from_dict(data["replies"])
+    seed = as_count(data["seed"], "seed", 0)
+    planned = as_count(data["planned"], "planned", len(answers))
+    bot = identity_from_dict(data["bot"])
+    replies = replies_from_dict(data["replies"])
     return PuzzleScore(bot, source, seed, planned, answers, dict(data["versions"]), replies)
 
 
@@ -171,4 +209,8 @@ def _without_local_paths(result: PuzzleResult) -> PuzzleResult:
         replace(each, bot=replace(each.bot, name=name))
         for each, name in zip(result.scores, names, strict=True)
     )
+    return _result_of(scores)
+
+
+def _result_of(scores: tuple[PuzzleScore, ...]) -> PuzzleResult:
     return scores[0] if len(scores) == 1 else PuzzleComparison(scores)

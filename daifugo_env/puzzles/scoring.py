@@ -1,4 +1,4 @@
-"""Putting a set's puzzles to bots. Each puzzle gets a new copy, as each match of the arena does."""
+"""Putting a set's puzzles to bots. Each puzzle gets a new copy of the bot, as each arena match does."""
 
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor
@@ -41,7 +41,34 @@ def score_puzzles(
     records: StrPath | None = None,
     progress: bool = False,
 ) -> PuzzleScore:
-    """Put a set, or its first `count` puzzles, to any bot. The rest, and the errors, are as in `arena`."""
+    """Put a set of puzzles to a bot, and return what it lost on them.
+
+    Args:
+        bot: Any agent that `arena` takes: a name, a file, a factory, an object, a function or a pool.
+        puzzles: `standard`, `house`, or a set from `make_puzzles` or its file.
+        count: How many puzzles to ask, from the start of the set. None stands for all.
+        seed: Fixes the bot's random choices.
+        name: What the result calls the bot.
+        workers: How many processes ask. The result is the same for any number.
+        executor: Runs that work in place of `workers`, and is left open.
+        records: A folder in which to save a language model's transcripts.
+        progress: Whether to show a bar on standard error.
+
+    Returns:
+        The bot's score, with every answer.
+
+    Raises:
+        ValueError: If the bot, the set or an argument cannot be used.
+        BotError: If the bot raises or moves illegally. Its `result` holds the answers so far.
+        Interrupted: On Ctrl-C. It is a `KeyboardInterrupt`, and has the same `result`.
+
+    Example:
+        >>> score = score_puzzles("heuristic-v0", "standard", count=20)
+        >>> len(score.answers)
+        20
+        >>> print(f"{score.loss.mean:.2f} points a decision, where random loses {score.random_loss:.2f}")
+        0.04 points a decision, where random loses 0.15
+    """
     run = Run(workers, executor, records, progress)
     return score_side(Side(bot, name), puzzles, count, seed, run)
 
@@ -58,7 +85,32 @@ def compare_puzzles(
     records: StrPath | None = None,
     progress: bool = False,
 ) -> PuzzleComparison:
-    """Put the same puzzles to two bots, for the difference. The rest is as in `score_puzzles`."""
+    """Put the same puzzles to two bots, to find the difference in their losses.
+
+    Args:
+        a: Any agent that `score_puzzles` takes.
+        b: Another.
+        puzzles: `standard`, `house`, or a set from `make_puzzles` or its file.
+        count: How many puzzles to ask, from the start of the set. None stands for all.
+        seed: Fixes the bots' random choices.
+        workers: How many processes ask. The result is the same for any number.
+        executor: Runs that work in place of `workers`, and is left open.
+        records: A folder in which to save a language model's transcripts.
+        progress: Whether to show a bar on standard error.
+
+    Returns:
+        Both scores, and their `difference`, which is the loss of `a` minus that of `b`.
+
+    Raises:
+        ValueError: If a bot, the set or an argument cannot be used.
+        BotError: If a bot raises or moves illegally. Its `result` holds the answers so far.
+        Interrupted: On Ctrl-C. It is a `KeyboardInterrupt`, and has the same `result`.
+
+    Example:
+        >>> comparison = compare_puzzles("heuristic-v0", "random-v0", count=20)
+        >>> comparison.difference.mean < 0  # so the first loses less
+        True
+    """
     run = Run(workers, executor, records, progress)
     return _score(told_apart([Side(a), Side(b)]), puzzles, count, seed, run, PuzzleComparison)
 
@@ -80,8 +132,9 @@ def own_scores(side: Side, puzzles: PuzzleSet, score: PuzzleScore, number: int) 
     with global_generators_seeded(derive_seed(seed)):
         seated = side.draw(seed).spawn(seed, [view.rules], _widest(puzzles, score.planned))
         bot = seated.bot
-        lends_act_batch = isinstance(bot, BatchBot) and type(bot).act_batch is BatchBot.act_batch
-        if not lends_act_batch or (seated.by_act and not seated.is_compiled):
+        if not isinstance(bot, BatchBot) or type(bot).act_batch is not BatchBot.act_batch:
+            return {}
+        if seated.by_act and not seated.is_compiled:  # Its own `act` may choose otherwise.
             return {}
         decision = view.decision(history=seated.history)
         decision = replace(decision, episode_ids=np.array([first_episode()]), num_actions=seated.num_actions)
@@ -97,16 +150,17 @@ class _Answered(NamedTuple):
 
 @dataclass(frozen=True)
 class _Asking:
-    """It carries the view alone, and none of the grades."""
+    """The task of asking a bot one puzzle, which a worker can run. It has the view, and no grades."""
 
     side: Side
     number: int
     view: View
     seed: int
-    num_actions: int  # that the widest rules in play need
+    num_actions: int  # the most that any of the puzzles' rules have
 
     @property
     def has_text_bot(self) -> bool:
+        """Whether a language model answers, whose work is kept even if the run stops meanwhile."""
         return self.side.draw(self.seed).is_text
 
     def __call__(self) -> _Answered | Failure:
@@ -124,7 +178,10 @@ class _Asking:
 
 @contextmanager
 def _told_of_the_puzzle(model: TextBot | None) -> Iterator[None]:
-    """Have a language model told how it is graded. A factory may hand out the same bot for a match later."""
+    """Make a language model's prompt say how a puzzle is graded, for the time of this context.
+
+    It is undone afterwards, since a factory may hand out the same bot for a match later.
+    """
     if model is None:
         yield
         return
@@ -148,25 +205,27 @@ def _score(
     run: Run,
     collect: Callable[[tuple[PuzzleScore, ...]], R],
 ) -> R:
-    puzzles, seed = load_puzzles(puzzles), as_seed(seed)
+    """Put the puzzles to each side, and return what `collect` makes of their scores."""
+    puzzles = load_puzzles(puzzles)
+    seed = as_seed(seed)
     count = len(puzzles) if count is None else as_count(count, "count", 1, len(puzzles))
     source = Source(puzzles.name, puzzles.judge, puzzles.digest, puzzles.largest_loss)
     widest = _widest(puzzles, count)
     kept: dict[Side, list[tuple[Answer, Replies]]] = {side: [] for side in sides}
 
     def score_of(side: Side) -> PuzzleScore:
-        answers = tuple(each for each, _ in kept[side])
-        replies = total_replies(each for _, each in kept[side])
-        inputs = (puzzles.path, *(file for each in side.pool.members for file in each.files))
+        answers = tuple(answer for answer, _ in kept[side])
+        replies = total_replies(counts for _, counts in kept[side])
+        bot_files = [file for member in side.pool.members for file in member.files]
+        inputs = (puzzles.path, *bot_files)
         return PuzzleScore(side.identity, source, seed, count, answers, versions(), replies, inputs)
 
     def result() -> R:
         return collect(tuple(map(score_of, sides)))
 
     def keep(task: _Asking, answered: _Answered) -> None:
-        kept[task.side].append(
-            (Answer.of(task.number, puzzles[task.number], answered.move), answered.replies)
-        )
+        answer = Answer.of(task.number, puzzles[task.number], answered.move)
+        kept[task.side].append((answer, answered.replies))
         advance(1)
         stem = f"{sides.index(task.side):02}-{file_name(task.side.public_name)}-puzzle{task.number:04}"
         run.save_transcript(stem, answered.transcript)

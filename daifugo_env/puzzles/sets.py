@@ -20,25 +20,44 @@ from ..match.view import View
 
 SHIPPED = ("standard", "house")
 KINDS = ("leading", "following", "picking", "endings")
-ENDING = 4  # cards in the mover's hand, at most
-MOST_PUZZLES, LARGEST_SET = 50_000, 2**30  # in a file; and its bytes
+ENDING = 4  # A puzzle is an ending if the mover holds at most this many cards.
+MOST_PUZZLES = 50_000  # in one file
+LARGEST_SET = 2**30  # bytes
 
 
 @dataclass(frozen=True)
 class Puzzle:
-    """One decision, with what the judge expects of each legal move."""
+    """One decision, with the points that the judge expects from each legal move.
+
+    Attributes:
+        view: What the seat to move sees. It is all that an agent should be shown.
+        points: For each legal move, the points above level that it can expect in this round.
+        errors: For each legal move, the standard error of its points.
+
+    Example:
+        >>> puzzle = load_puzzles("standard")[1]
+        >>> puzzle.kind, str(puzzle.best)
+        ('following', '9H')
+        >>> puzzle.loss("pass"), puzzle.is_best("pass")
+        (0.158, False)
+    """
 
     view: View
-    points: dict[Move, float]  # in this round, above level
-    errors: dict[Move, float]  # their standard errors
+    points: dict[Move, float]
+    errors: dict[Move, float]
 
     @property
     def best(self) -> Move:
+        """The move with the most points."""
         return max(self.points, key=self.points.__getitem__)
 
     @property
     def kind(self) -> str:
-        """One of `KINDS`. Picking is returning, giving, discarding or naming."""
+        """The kind of decision: "leading", "following", "picking" or "endings".
+
+        Picking is returning, giving, discarding or naming. Endings are the other decisions with at most 4
+        cards in hand.
+        """
         if self.view.phase != "play":
             return "picking"
         if len(self.view.hand) <= ENDING:
@@ -46,7 +65,14 @@ class Puzzle:
         return "following" if self.view.pile else "leading"
 
     def loss(self, move: MoveLike) -> float:
-        """The points that this legal move is behind the best."""
+        """Return how many points a move is behind the best one.
+
+        Args:
+            move: A legal move, as a `Move`, its notation or its action id.
+
+        Raises:
+            IllegalMoveError: If the move is not legal here.
+        """
         return round(self.points[self.best] - self.points[self.view.check(move)], 6)
 
     @property
@@ -55,32 +81,58 @@ class Puzzle:
         return round(self.points[self.best] - statistics.fmean(self.points.values()), 6)
 
     def loss_error(self, move: MoveLike) -> float:
-        """The standard error of that loss. The best move's is 0."""
-        move, best = self.view.check(move), self.best
+        """Return the standard error of a move's loss, which is 0 for the best move.
+
+        Args:
+            move: A legal move, as for `loss`.
+
+        Raises:
+            IllegalMoveError: If the move is not legal here.
+        """
+        move = self.view.check(move)
+        best = self.best
         return 0.0 if move == best else math.hypot(self.errors[best], self.errors[move])
 
     def is_best(self, move: MoveLike) -> bool:
-        """Whether it is behind by no more than the error of that difference."""
+        """Return whether a move counts as a best one: its loss is no more than that loss's standard error.
+
+        Args:
+            move: A legal move, as for `loss`.
+
+        Raises:
+            IllegalMoveError: If the move is not legal here.
+        """
         return self.loss(move) <= self.loss_error(move)
 
 
 class PuzzleSet(Sequence[Puzzle]):
-    """Each puzzle's game is replayed when it is first asked for."""
+    """A sequence of puzzles, as `load_puzzles` and `make_puzzles` return it. A slice of it is a list.
+
+    Each puzzle's game is replayed when that puzzle is first asked for.
+
+    Attributes:
+        name: The name of a shipped set, or of the set's file.
+        path: The full path of that file, which no result may replace.
+        judge: The versioned name of the bot that graded the moves.
+        digest: The SHA-256 of the set's contents, by which a result says which set it was made on.
+    """
 
     def __init__(self, name: str, data: Data, path: Path) -> None:
         self.name = name
-        self.path = os.path.realpath(path)  # of its file, which no result may replace
+        self.path = os.path.realpath(path)
         self._entries = data["puzzles"]
         self._built: dict[int, Puzzle] = {}
-        self.judge = checked_text(data["judge"])  # the versioned name of the bot that graded them
+        self.judge = checked_text(data["judge"])
         self.digest = hashlib.sha256(json.dumps(data, sort_keys=True).encode()).hexdigest()
 
     def __len__(self) -> int:
         return len(self._entries)
 
     def __getitem__(self, index: Any) -> Any:
-        if isinstance(number := range(len(self))[index], range):
-            return [self[each] for each in number]
+        numbers = range(len(self))
+        if isinstance(index, slice):
+            return [self[number] for number in numbers[index]]
+        number = numbers[index]  # which checks the index, and counts a negative one from the end
         if number not in self._built:
             self._built[number] = _puzzle_from(self._entries[number])
         return self._built[number]
@@ -90,31 +142,43 @@ class PuzzleSet(Sequence[Puzzle]):
 
     @property
     def largest_loss(self) -> float:
-        """Of any move."""
-        points = ([grade[0] for grade in entry["moves"].values()] for entry in self._entries)
-        return round(max(max(each) - min(each) for each in points), 6)
+        """The largest loss of any move in any of the puzzles."""
+        spreads = []
+        for entry in self._entries:
+            points = [grade[0] for grade in entry["moves"].values()]
+            spreads.append(max(points) - min(points))
+        return round(max(spreads), 6)
 
 
 def load_puzzles(puzzles: StrPath | PuzzleSet = "standard") -> PuzzleSet:
     """Load a set of puzzles.
 
     Args:
-        puzzles: `standard` or `house`, which are shipped, or a file from `make_puzzles`.
+        puzzles: `standard` or `house`, which are shipped, or a file from `make_puzzles`. A `PuzzleSet` is
+            returned as it is.
+
+    Returns:
+        The set, which is a sequence of `Puzzle`.
 
     Raises:
         ValueError: If there is no such set, or the name is both a shipped set's and a file's.
         BadFileError: If the file is damaged.
+
+    Example:
+        >>> load_puzzles("house")
+        <PuzzleSet house: 1,000 puzzles, model-labelled by expert-v1>
     """
     if isinstance(puzzles, PuzzleSet):
         return puzzles
-    if isinstance(puzzles, str) and (name := usual_spelling(puzzles)) in SHIPPED:
+    if isinstance(puzzles, str) and usual_spelling(puzzles) in SHIPPED:
         if Path(puzzles).is_file():
             raise ValueError(
                 f"{puzzles} is both a shipped set and a file here; write ./{puzzles} for the file, "
                 "or rename it to get the shipped set"
             )
-        return shipped_set(name)
-    if not (path := Path(puzzles).expanduser()).exists():
+        return shipped_set(usual_spelling(puzzles))
+    path = Path(puzzles).expanduser()
+    if not path.exists():
         raise ValueError(f"there are no puzzles {path}; choose from {', '.join(SHIPPED)}, or a set's file")
     return read_set(path)[0]
 
@@ -126,13 +190,18 @@ def shipped_set(name: str) -> PuzzleSet:
 
 
 def read_set(path: Path) -> tuple[PuzzleSet, Data]:
-    """With the data that it was read from. Every puzzle is checked now, before a model is paid for any."""
-    data, where = PUZZLES.read(path, LARGEST_SET), ""
+    """Read a set's file, and return the set with the data that it was read from.
+
+    Every puzzle is checked now, before a model is paid to answer any.
+    """
+    data = PUZZLES.read(path, LARGEST_SET)
+    where = ""
     try:
         puzzles = PuzzleSet(path.name, data, path)
-        for number in range(as_count(len(puzzles), "the number of puzzles", 1, MOST_PUZZLES)):
+        count = as_count(len(puzzles), "the number of puzzles", 1, MOST_PUZZLES)
+        for number in range(count):
             where = f"puzzle {number}: "
-            puzzles[number]
+            puzzles[number]  # Building it checks it.
     except KeyError as error:
         raise bad_file(path, "damaged", detail=f"{where}the field {error} is missing") from None
     except (TypeError, ValueError) as error:
@@ -142,23 +211,32 @@ def read_set(path: Path) -> tuple[PuzzleSet, Data]:
 
 def _puzzle_from(entry: Data) -> Puzzle:
     game = Game.from_dict(entry["game"])
-    view, graded, reach = game.view(game.turn or 0), entry["moves"], (game.rules.players - 1) / 2
+    view = game.view(game.turn or 0)
+    grades = entry["moves"]
     moves = {str(move): move for move in view.legal_moves()}
-    if len(moves) < 2 or not isinstance(graded, dict) or graded.keys() != moves.keys():
+    if len(moves) < 2 or not isinstance(grades, dict) or grades.keys() != moves.keys():
         raise ValueError("its moves are not the legal ones of a position that offers a choice")
-    for text, grade in graded.items():
-        match grade:
-            case [int() | float() as value, int() | float() as error] if abs(value) <= reach >= error >= 0:
-                continue
-        raise ValueError(
-            f"{text} needs two numbers, its points within ±{reach} and their error, not {grade!r:.60}"
-        )
-    points = {move: float(graded[text][0]) for text, move in moves.items()}
-    return Puzzle(view, points, {move: float(graded[text][1]) for text, move in moves.items()})
+    reach = (game.rules.players - 1) / 2  # how far first place is above level, in points
+    for text, grade in grades.items():
+        if not _is_a_grade(grade, reach):
+            raise ValueError(
+                f"{text} needs two numbers, its points within ±{reach} and their error, not {grade!r:.60}"
+            )
+    points = {move: float(grades[text][0]) for text, move in moves.items()}
+    errors = {move: float(grades[text][1]) for text, move in moves.items()}
+    return Puzzle(view, points, errors)
+
+
+def _is_a_grade(grade: object, reach: float) -> bool:
+    """Return whether this is a move's points and their error, with neither beyond `reach`."""
+    match grade:
+        case [int() | float() as points, int() | float() as error]:
+            return abs(points) <= reach and 0 <= error <= reach
+    return False
 
 
 def write_set(path: Path, about: Data, entries: Sequence[Data]) -> None:
-    """JSON with a line for each puzzle."""
+    """Write a set as JSON, with a line for each puzzle."""
     lines = ",\n".join(json.dumps(entry, separators=(",", ":")) for entry in entries)
     opening = json.dumps(PUZZLES.header | about).removesuffix("}")
     write_atomically(path, f'{opening}, "puzzles": [\n{lines}\n]}}\n'.encode())

@@ -10,7 +10,8 @@ from ..markup.elements import tag
 
 def reach_of(losses: Iterable[Estimate]) -> float:
     """Return the loss that a chart's whole width stands for."""
-    return max(each.high if math.isfinite(each.margin) else each.mean for each in losses) or 1
+    ends = [each.high if math.isfinite(each.margin) else each.mean for each in losses]
+    return max(ends) or 1  # If nothing was lost, any width will do.
 
 
 def bar(loss: Estimate, reach: float, is_own: bool) -> Element:

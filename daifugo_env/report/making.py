@@ -17,7 +17,7 @@ from .mistakes import NAMED, SLIGHT, Mistake, mistake_in
 from .results import Exhibit, Report
 from .yardsticks import REFERENCE, yardstick_answers
 
-WORST = 6  # decisions that are drawn whatever their kind
+WORST = 6  # how many of the costliest decisions are drawn, whatever their kind
 
 
 def make_report(
@@ -36,10 +36,10 @@ def make_report(
     Args:
         bot: Any agent: a name, a file, a factory, an object or a function.
         puzzles: `standard`, `house`, or a set from `make_puzzles` or its file.
-        count: Use only the first so many puzzles. None stands for all.
+        count: How many puzzles to ask, from the start of the set. None stands for all.
         seed: Fixes the bot's random choices.
         name: What the report calls the bot, in place of its own name.
-        workers: Processes that ask the bot. The report is the same for any number.
+        workers: How many processes ask the bot. The report is the same for any number.
         executor: Runs that work, in place of `workers`.
         progress: Whether to show progress bars.
 
@@ -49,6 +49,13 @@ def make_report(
     Raises:
         ValueError: If the bot, the set or an argument cannot be used.
         BotError: If the bot raises or moves illegally. Its `result` is the score so far.
+
+    Example:
+        >>> report = make_report("easy-v1", count=100)
+        >>> list(report.by_mistake)[0]  # the costliest kind
+        'Spends a top card early'
+        >>> report.score.loss.mean > report.yardsticks["selfplay-v1"].loss.mean
+        True
     """
     puzzles = load_puzzles(puzzles)
     side = Side(bot, name)
@@ -59,12 +66,10 @@ def make_report(
 def report_on(score: PuzzleScore, side: Side, puzzles: PuzzleSet, run: Run) -> Report:
     """Return the report on a side's score, which may be of a run that stopped early."""
     numbers = [each.puzzle for each in score.answers]
-    yardsticks = {
-        bot: replace(
-            score, bot=Identity(bot), seed=0, answers=tuple(answers[n] for n in numbers), replies=None
-        )
-        for bot, answers in yardstick_answers(puzzles, max(numbers) + 1, run.progress).items()
-    }
+    yardsticks = {}
+    for bot, answers in yardstick_answers(puzzles, max(numbers) + 1, run.progress).items():
+        to_the_same = tuple(answers[number] for number in numbers)
+        yardsticks[bot] = replace(score, bot=Identity(bot), seed=0, answers=to_the_same, replies=None)
     with run.counting("Reasons", 2 * len(numbers)) as advance:
         mistakes = _mistakes_among(score.answers, puzzles, advance)
         reference = _mistakes_among(yardsticks[REFERENCE].answers, puzzles, advance)
@@ -104,5 +109,5 @@ def _exhibit(mistake: Mistake, side: Side, puzzles: PuzzleSet, score: PuzzleScor
 
 def _versioned_name(side: Side) -> str:
     """Return the side's public name. A bare `easy` moves to each new version, so it becomes `easy-v1`."""
-    first = side.pool.members[0]
-    return latest_name(side.public_name) if side.public_name == first.source else side.public_name
+    is_own_name = side.public_name == side.pool.members[0].source  # and not one that the caller chose
+    return latest_name(side.public_name) if is_own_name else side.public_name

@@ -12,9 +12,11 @@ from ..table.text.words import sentence
 
 
 class Kind(NamedTuple):
+    """A kind of mistake, as the page names and explains it."""
+
     name: str
     meaning: str
-    reasons: tuple[str, ...] = ()  # the coach's
+    reasons: tuple[str, ...] = ()  # those of the coach's reasons that count as this kind
 
 
 GOING_OUT = Kind(
@@ -75,7 +77,7 @@ def ranking_of(puzzle: Puzzle) -> Ranking:
 
 
 def mistake_in(number: int, puzzle: Puzzle, move: Move) -> Mistake:
-    """Return the kind of a move that lost points, with the coach's remark on it."""
+    """Return a move that lost points as a `Mistake`, with its kind and the coach's remark on it."""
     ranking = ranking_of(puzzle)
     option = option_for(ranking, (move,))
     if not option.grade:

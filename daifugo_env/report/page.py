@@ -61,13 +61,12 @@ def _opening(report: Report) -> Iterator[Element]:
     yield tag("p.headline", headline(report))
     if answered < score.planned:
         yield tag("p.notice", f"The run stopped after {answered:,} of {score.planned:,} puzzles.")
+    noun = "puzzle" if answered == 1 else "puzzles"
     yield tag(
         ".figures",
         _figure(f"{score.loss.mean:.3f}", "points lost a decision"),
         _figure(f"{score.best_moves.mean:.0%}", "best moves"),
-        _figure(
-            f"{answered:,}", f"{'puzzle' if answered == 1 else 'puzzles'} of the set {score.puzzles.name}"
-        ),
+        _figure(f"{answered:,}", f"{noun} of the set {score.puzzles.name}"),
     )
     yield tag(
         "p.quiet",
@@ -81,7 +80,7 @@ def _figure(number: str, meaning: str) -> Element:
 
 
 def _is_about(report: Report, yardstick: str) -> bool:
-    """Whether the bot is this yardstick, and need not stand beside itself."""
+    """Return whether the bot is this yardstick, and so need not stand beside itself."""
     return report.name == yardstick and report.score.answers == report.yardsticks[yardstick].answers
 
 
@@ -101,13 +100,16 @@ def _scores(report: Report) -> Iterator[Element]:
         "Points lost a decision, on the same puzzles: less is better. A place in a round is worth a point. "
         f"Random moves lose {report.score.random_loss:.3f}.",
     )
-    yield from (row(*each) for each in sorted(scores, key=lambda each: each[1].loss.mean))
-    if missing := [bot for bot in YARDSTICKS if bot not in report.yardsticks]:
+    for name, score in sorted(scores, key=lambda named: named[1].loss.mean):
+        yield row(name, score)
+    missing = [bot for bot in YARDSTICKS if bot not in report.yardsticks]
+    if missing:
         yield tag("p.quiet", f"{' and '.join(missing)} search, and are shown only for the shipped sets.")
 
 
 def _kinds(report: Report) -> Iterator[Element]:
     reach = reach_of(part for each in report.by_mistake.values() for part in (each.loss, each.reference))
+    # The exhibits come worst first, so in reverse the worst of each kind is the one that stays.
     worst = {each.mistake.kind.name: each for each in reversed(report.exhibits)}
     yield tag("h2", "Where the points go")
     yield tag("p.quiet", "Points lost a decision, by kind of mistake. The kinds add up to the whole loss.")
@@ -165,5 +167,6 @@ def _method(report: Report) -> Iterator[Element]:
     facts = [f"Puzzles: {score.puzzles.name}, SHA-256 {score.puzzles.digest}"]
     facts += [f"Weights: {file}, SHA-256 {digest}" for file, digest in score.bot.weights.items()]
     facts += reply_lines([(report.name, score.replies)])
-    facts.append(", ".join([f"Seed {score.seed}", *map(" ".join, score.versions.items())]))
+    versions = [f"{library} {version}" for library, version in score.versions.items()]
+    facts.append(", ".join([f"Seed {score.seed}", *versions]))
     yield from (tag("p.quiet", tag("small", fact)) for fact in facts)

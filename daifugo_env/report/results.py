@@ -17,12 +17,19 @@ from .mistakes import NAMED, UNNAMED, Kind, Mistake
 
 
 class Losses(NamedTuple):
-    """What one kind of mistake costs, in points a decision over all the puzzles."""
+    """What one kind of mistake costs, in points a decision over all the puzzles.
+
+    Attributes:
+        loss: What it costs the bot.
+        times: How many times the bot made it.
+        reference: What it costs `selfplay-v1`.
+        difference: The bot's loss minus that of `selfplay-v1`, puzzle by puzzle.
+    """
 
     loss: Estimate
-    times: int  # that the bot made it
-    reference: Estimate  # the reference bot's loss
-    difference: Estimate  # the bot's minus the reference's, puzzle by puzzle
+    times: int
+    reference: Estimate
+    difference: Estimate
 
 
 class Exhibit(NamedTuple):
@@ -52,7 +59,11 @@ class Report:
 
     @cached_property
     def by_mistake(self) -> dict[str, Losses]:
-        """The losses by kind of mistake, the costliest first. The last two are those that have no name."""
+        """What each kind of mistake costs, by the kind's name, with the costliest first.
+
+        Each value has the bot's `loss`, how many `times` it made the mistake, the `reference` loss of
+        `selfplay-v1`, and their `difference`. "No reason found" and "Too slight to call" always come last.
+        """
         losses = {kind: self._losses(kind) for kind in (*NAMED, *UNNAMED)}
         costliest_first = sorted(NAMED, key=lambda kind: -losses[kind].loss.mean)
         return {kind.name: losses[kind] for kind in (*costliest_first, *UNNAMED)}
@@ -62,10 +73,10 @@ class Report:
         reference = self._by_puzzle(self.reference_mistakes, kind)
         most = self.score.puzzles.largest_loss
         return Losses(
-            mean_of(own.tolist(), 0, most),
-            int(np.count_nonzero(own)),
-            mean_of(reference.tolist(), 0, most),
-            mean_of((own - reference).tolist(), -most, most),
+            loss=mean_of(own.tolist(), 0, most),
+            times=int(np.count_nonzero(own)),
+            reference=mean_of(reference.tolist(), 0, most),
+            difference=mean_of((own - reference).tolist(), -most, most),
         )
 
     def _by_puzzle(self, mistakes: tuple[Mistake, ...], kind: Kind) -> Samples:

@@ -1,4 +1,4 @@
-"""The bots that a report sets its own beside. Their moves on the shipped sets are shipped too."""
+"""The bots that a report compares its bot with. Their moves on the shipped sets are shipped too."""
 
 import json
 from pathlib import Path
@@ -7,10 +7,10 @@ from ..core.moves import Move
 from ..puzzles import PuzzleSet, score_puzzles
 from ..puzzles.results import Answer
 
-REFERENCE = "selfplay-v1"  # beside whom each kind of mistake stands
+REFERENCE = "selfplay-v1"  # Each kind of mistake is shown beside this bot's loss by it.
 QUICK = ("easy-v1", "normal-v1", REFERENCE)  # They do not search, and so can be asked for any set.
 YARDSTICKS = (*QUICK, "hard-v1", "expert-v1")
-# By a set's digest and then by bot: the action id of each answer. `scripts.figures.yardsticks` makes it.
+# It has each answer's action id, by the set's digest and then by bot. `scripts.figures.yardsticks` makes it.
 STORED_MOVES = Path(__file__).with_name("yardsticks.json")
 
 
@@ -22,7 +22,9 @@ def yardstick_answers(puzzles: PuzzleSet, count: int, progress: bool) -> dict[st
     stored = json.loads(STORED_MOVES.read_bytes()).get(puzzles.digest)
     if stored is None:
         return {bot: score_puzzles(bot, puzzles, count=count, progress=progress).answers for bot in QUICK}
-    return {
-        bot: tuple(Answer.of(number, puzzles[number], Move(actions[number])) for number in range(count))
-        for bot, actions in stored.items()
-    }
+    answers = {}
+    for bot, actions in stored.items():
+        answers[bot] = tuple(
+            Answer.of(number, puzzles[number], Move(actions[number])) for number in range(count)
+        )
+    return answers
