@@ -20,6 +20,7 @@ from .core.rules import as_rules
 from .match.game import Game
 from .puzzles import load_puzzles
 from .puzzles.results import mean_of
+from .runners.contract import SeatedBot
 from .runners.match import MatchRunner
 from .text.question import Question
 
@@ -30,7 +31,7 @@ _ROLES: dict[str, Callable[..., ChatMessage]] = {
 }
 # Inspect hands these back as outputs, with the provider's message in place of the model's words.
 _PROVIDER_ERRORS = ("model_length", "content_filter")
-# Of moves: forced, asked and random. Of replies: calls, illegal and cut_off.
+# What is counted in each sample. The first three count moves, and the next three count replies.
 _COUNTS = ("forced", "asked", "random", "calls", "illegal", "cut_off", "provider_errors")
 
 
@@ -39,7 +40,10 @@ class _ProviderError(Exception):
 
 
 class _Model:
-    """Puts one sample's questions to Inspect's `generate`, which must be awaited, as a `TextBot` cannot."""
+    """The model that answers one sample's questions, with the counts of how it did.
+
+    It stands in for a `TextBot`, which cannot await Inspect's `generate`.
+    """
 
     def __init__(self, state: TaskState, generate: Generate) -> None:
         self._state = state
@@ -71,7 +75,8 @@ class _Model:
             question.send_back(output.completion, "the reply was cut off, so keep it shorter")
         else:
             question.take(output.completion)
-            self.counts["illegal"] += question.answer is None
+            if question.answer is None:
+                self.counts["illegal"] += 1
 
 
 Playing = Callable[[TaskState, _Model], Awaitable[dict[str, float]]]  # plays a sample, and gives its figures
@@ -85,7 +90,10 @@ def puzzles(set: str = "standard", retries: int = 2, list_moves: bool = True, se
         set: `standard`, `house` or a set's file.
         retries: How many times a move is asked again.
         list_moves: Whether the prompt lists the legal moves.
-        seed: For the random moves that are made once the retries are spent.
+        seed: Fixes the random moves that are made once the retries are spent.
+
+    Returns:
+        The task, which reports `loss`, `best_moves` and `random_loss`.
     """
     graded = load_puzzles(set)
     retries = as_count(retries, "retries", 0)
@@ -132,17 +140,28 @@ def matches(
     Args:
         opponent: The bot in the other seats.
         rules: A preset's name.
-        rounds: In a match. Left out, the preset's.
+        rounds: How many rounds a match has. None stands for the preset's number.
         deals: How many samples there are.
         retries: How many times a move is asked again.
         list_moves: Whether the prompt lists the legal moves.
         seed: Fixes the deals and every random choice.
+
+    Returns:
+        The task, which reports `points`.
     """
     table = as_rules(rules) if rounds is None else as_rules(rules, rounds=rounds)
     retries = as_count(retries, "retries", 0)
     list_moves = as_switch(list_moves, "list_moves")
     seed = as_seed(seed)
     side = Side(opponent)
+
+    def opponents_of(own: int, deal: int) -> list[SeatedBot | None]:
+        """Return a bot for each seat, with None in the model's."""
+        bots: list[SeatedBot | None] = [None] * table.players
+        for seat in range(table.players):
+            if seat != own:
+                bots[seat] = side.draw(deal, own, seat).spawn(derive_seed(deal, own, seat), [table])
+        return bots
 
     async def play_deal(state: TaskState, model: _Model) -> dict[str, float]:
         deal = derive_seed(seed, int(state.sample_id))
@@ -151,19 +170,15 @@ def matches(
             game = Game(table, deal)
             model.games.append(game)
             rng = np.random.default_rng([deal, own, state.epoch])
-            bots = [
-                None
-                if seat == own
-                else side.draw(deal, own, seat).spawn(derive_seed(deal, own, seat), [table])
-                for seat in range(table.players)
-            ]
-            runner = MatchRunner(game, bots)
-            runner.run()
+            runner = MatchRunner(game, opponents_of(own, deal))
+            runner.run()  # up to the model's turn
             while game.turn is not None:
-                runner.play(await model.move(Question(game.view(own), retries, list_moves), rng))
+                question = Question(game.view(own), retries, list_moves)
+                runner.play(await model.move(question, rng))
                 runner.run()
             total += game.scores[own]
-        return {"points": float(total / (table.players * table.rounds) - np.mean(table.points))}
+        points_a_round = total / (table.players * table.rounds)
+        return {"points": float(points_a_round - np.mean(table.points))}
 
     samples = [Sample(f"Deal {number}", id=number) for number in range(as_count(deals, "deals"))]
     reach = (table.players - 1) / 2
@@ -215,8 +230,9 @@ def figures(names: list[str]) -> Scorer:
             explanation = "Dropped: a limit stopped it before its end."
         else:
             explanation = f"Moves asked: {counts['asked']}. Made at random: {counts['random']}."
+        values = found or dict.fromkeys(names, math.nan)
         return Score(
-            value=(found or dict.fromkeys(names, math.nan)) | counts | {"dropped": int(found is None)},
+            value=values | counts | {"dropped": int(found is None)},
             answer=", ".join(each["move"] for each in answers) or None,
             explanation=explanation,
         )
@@ -230,7 +246,7 @@ def intervals(bounds: dict[str, list[float]], matches: int = 1, exact: list[str]
 
     Args:
         bounds: The least and the most that each figure can be.
-        matches: How many make one sample.
+        matches: How many matches make one sample.
         exact: The figures that need no interval.
     """
 

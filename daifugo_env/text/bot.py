@@ -17,16 +17,34 @@ Transcript = list[dict[str, Any]]  # for each move that was asked: the seat, the
 
 
 class TextBot:
-    """Plays the move in `complete(messages)`, a model's reply to a list of {"role", "content"} dictionaries.
+    """A bot that asks a language model for each move.
 
     A forced move is not asked. A reply with no legal move gets its error back, up to `retries` times, and
     then a random legal move is played. Copies in one process share `complete`, which may hold a connection.
 
     Args:
-        complete: Calls the model. None, which chat APIs give when thinking uses up the tokens, is no move.
+        complete: Calls the model. It gets a list of messages, each a dictionary with "role" and "content",
+            and returns the reply. None, which chat APIs give when thinking uses up the tokens, is an empty
+            reply.
         retries: How many times a move is asked again.
         list_moves: Whether the prompt lists the legal moves.
-        seed: For the random moves.
+        seed: Fixes the random moves.
+
+    Attributes:
+        replies: How this copy's turns have gone so far, as `Replies`.
+
+    Raises:
+        TypeError: If `complete` cannot be called.
+        ValueError: If another argument is not one of those described.
+
+    Example:
+        >>> from daifugo_env import Game
+        >>> game = Game.from_hands("standard", ["4S 9H", "5S 6H", "7S TD", "3H KC"], leader=0)
+        >>> bot = TextBot(lambda messages: "I will lead low. <answer>4S</answer>")
+        >>> print(bot.act(game.view(0)))
+        4S
+        >>> bot.replies
+        Replies(forced=0, asked=1, illegal=0, random=0)
     """
 
     def __init__(
@@ -48,10 +66,22 @@ class TextBot:
         self.transcript: Transcript | None = None  # set a list to keep each conversation
 
     def act(self, view: View) -> Move:
+        """Ask the model for a move, unless there is only one.
+
+        Args:
+            view: The view of the seat to move.
+
+        Returns:
+            The legal move that the model marked or, once its retries are spent, a random legal move.
+
+        Raises:
+            ValueError: If it is not that seat's turn.
+        """
         check_turn(view)
         question = Question(view, self.retries, self.list_moves, puzzle=self.in_puzzle)
         while question.is_open:
-            question.take(self._complete.value([dict(message) for message in question.messages]))
+            messages = [dict(message) for message in question.messages]  # copies, which `complete` may change
+            question.take(self._complete.value(messages))
         move = question.move(self.rng)
         self.replies = self.replies.plus(question.replies)
         if self.transcript is not None and question.messages:

@@ -5,6 +5,7 @@ import json
 import re
 import unicodedata
 from collections.abc import Iterator
+from itertools import zip_longest
 from typing import Any, NamedTuple
 
 _THINKING = re.compile(r"[<\[◁](/?)(think|thinking|thoughts?|reasoning|scratchpad)[>\]▷]", re.IGNORECASE)
@@ -42,7 +43,7 @@ class Mark(NamedTuple):
 
 
 def without_thinking(reply: str) -> str:
-    """Return a reply in plain characters, less its thinking.
+    """Return a reply in plain characters, with its thinking taken out.
 
     Thinking that never ends runs to the reply's end. A chat template may have opened it before the start.
     """
@@ -51,12 +52,13 @@ def without_thinking(reply: str) -> str:
     start = 0
     thinking = ""  # the name of the tag that is open
     for tag in _THINKING.finditer(text):
+        closes = bool(tag[1])
         name = tag[2].lower()
-        if not tag[1] and not thinking:
+        if not closes and not thinking:
             kept.append(text[start : tag.start()])
             thinking = name
-        elif tag[1] and thinking in (name, ""):
-            if not thinking:
+        elif closes and thinking in (name, ""):
+            if not thinking:  # The template opened it, so all of the reply so far was thinking.
                 kept.clear()
             start = tag.end()
             thinking = ""
@@ -68,14 +70,16 @@ def without_thinking(reply: str) -> str:
 def find_marks(text: str) -> list[Mark]:
     """Return the marks in order. One that lies inside a closed mark is part of that one."""
     marks = list(_marks(text))
-    starts = [*(mark.start for mark in marks[1:]), len(text)]
-    # A label, or a mark that was left open, reaches no further than the next mark.
-    return [
-        mark if mark.texts else _run_on(text, mark, limit) for mark, limit in zip(marks, starts, strict=False)
-    ]
+    found = []
+    for mark, following in zip_longest(marks, marks[1:]):
+        # A label, or a mark that was left open, has no text yet. It reaches no further than the next mark.
+        limit = following.start if following else len(text)
+        found.append(mark if mark.texts else _run_on(text, mark, limit))
+    return found
 
 
 def _plain(reply: str) -> str:
+    """Undo HTML's escapes, and give each character its plainest form."""
     text = _ESCAPED.sub(lambda entity: html.unescape(entity[0]), reply.replace("\r\n", "\n"))
     # Normalising the whole text would take quadratic time on a long run of accents.
     return text.translate({ord(letter): _plain_letter(letter) for letter in set(text)})
@@ -84,7 +88,8 @@ def _plain(reply: str) -> str:
 def _plain_letter(letter: str) -> str:
     if unicodedata.category(letter) == "Cf" or letter in "\ufe0e\ufe0f":  # invisible
         return ""
-    if (name := unicodedata.name(letter, "")).startswith("PLAYING CARD"):
+    name = unicodedata.name(letter, "")
+    if name.startswith("PLAYING CARD"):
         return f" {name.removeprefix('PLAYING CARD ').lower()} "
     return _VARIANTS.get(letter) or unicodedata.normalize("NFKC", letter)
 
@@ -93,7 +98,7 @@ def _marks(text: str) -> Iterator[Mark]:
     """Yield each mark. A label and an unclosed mark have only their opening so far, and no text."""
     closing = _closing_braces(text)
     position = 0
-    json_end = 0  # of the last object, since only an outermost one is an answer
+    json_end = 0  # where the last JSON object ended, since only an outermost one is an answer
     while opening := _OPENING.search(text, position):
         start, position = opening.span()
         if opening["label"]:
@@ -115,7 +120,8 @@ def _marks(text: str) -> Iterator[Mark]:
                 yield Mark(start, position, (), is_closed=False)
                 continue
             content = text[position : tag.start()]
-            if content.strip("`'\" ") != "and":  # which repeats the prompt's "between <answer> and </answer>"
+            quotes_the_prompt = content.strip("`'\" ") == "and"  # as in "between <answer> and </answer>"
+            if not quotes_the_prompt:
                 yield Mark(start, tag.end(), _contents(content))
             position = tag.end()
 
@@ -164,6 +170,9 @@ def _fields_of(pairs: tuple[tuple[str, Any], ...]) -> Iterator[str]:
         if not _MOVE_FIELD.fullmatch(name):
             continue
         if isinstance(value, tuple):
-            yield from list(_fields_of(value)) or [""]
+            inner = list(_fields_of(value))
+            yield from inner or [""]  # An object with no such field is an empty answer.
+        elif isinstance(value, list):
+            yield _plain(", ".join(map(str, value)))
         elif value is not None:
-            yield _plain(", ".join(map(str, value)) if isinstance(value, list) else str(value))
+            yield _plain(str(value))

@@ -11,22 +11,22 @@ from ..core.moves import Move, move_of, readings
 
 LONGEST_MOVE = 1000  # characters, without the markup
 
-_NUMBERS = "three four five six seven eight nine ten jack queen king ace two".split()  # noqa: SIM905
-_RANKS = dict(zip(_NUMBERS, RANK_LETTERS[THREE:], strict=False))
-_RANKS |= {"10": "T", "deuce": "2", "below 3": "-", "above 2": "+"}
+_RANK_WORDS = "three four five six seven eight nine ten jack queen king ace two".split()  # noqa: SIM905
+_RANKS = dict(zip(_RANK_WORDS, RANK_LETTERS[THREE:], strict=False))
+_RANKS |= {"10": "T", "deuce": "2", "below 3": "-", "above 2": "+"}  # A Joker can stand for the last two.
 _SIZES = {"single": 1, "pair": 2, "two": 2, "three": 3, "triple": 3, "four": 4, "five": 5}
 _SUITS = dict(zip(SUIT_SYMBOLS, SUIT_LETTERS, strict=True))
 
-# Markup is listed, and all else is refused, since a strike-through or a cross changes what a move means.
+# Only this markup is ignored. All else is refused, since a strike-through or a cross changes the meaning.
 _LATEX_SUIT = re.compile(r"\\(spade|heart|diamond|club)suit")
 _MARKUP = re.compile(
-    r"```(?:text|txt|plain|plaintext|json|markdown|latex)\b"
-    r"|</?(?:b|i|u|p|em|strong|code|pre|tt|span|div|br|ul|ol|li|cards?|move|action) ?/?>"
-    r"|<\|(?:im_end|eot_id|endoftext)\|>"
-    r"|\\(?:boxed|text(?:bf|it|tt|rm|sf)?|math(?:bf|it|tt|rm|sf)|mbox|q?quad|left|right)(?![a-z])"
-    r"|\\[ ,;:!(){}\[\]\\]"
+    r"```(?:text|txt|plain|plaintext|json|markdown|latex)\b"  # a code fence
+    r"|</?(?:b|i|u|p|em|strong|code|pre|tt|span|div|br|ul|ol|li|cards?|move|action) ?/?>"  # HTML
+    r"|<\|(?:im_end|eot_id|endoftext)\|>"  # a chat template's end token
+    r"|\\(?:boxed|text(?:bf|it|tt|rm|sf)?|math(?:bf|it|tt|rm|sf)|mbox|q?quad|left|right)(?![a-z])"  # LaTeX
+    r"|\\[ ,;:!(){}\[\]\\]"  # LaTeX's spaces and escapes
     r"|^ {0,8}\d{1,2}[.)] "  # a list's number
-    r"|(?<!~)~(?!~)|(?<![0-9a-z])'|'(?!s\b|ll\b)"
+    r"|(?<!~)~(?!~)|(?<![0-9a-z])'|'(?!s\b|ll\b)"  # a lone tilde, or a quote that is no apostrophe
     r"|[*_`\"$#<>{}\[\]•「」【】]",
     re.IGNORECASE | re.MULTILINE,
 )
@@ -39,6 +39,7 @@ _AND = r"(?:,? and |, ?|-| )"
 _JOKER = r"(?:joker|JK)"
 _CARD_RANK = r"(?:10|[2-9TJQKA])"
 _CARD_SUIT = rf"[SHDC{SUIT_SYMBOLS}]"
+# A card that is no Joker, with its rank or its suit first.
 _REAL = rf"(?:{_CARD_RANK} ?{_CARD_SUIT}(?![a-z])|{_CARD_RANK}{_CARD_SUIT}|{_CARD_SUIT} ?{_CARD_RANK})"
 _CARD = re.compile(
     rf"{_JOKER}(?:(?: ?= ?|(?-i: as (?![a-z]|\d+[a-z])))(?P<stands_for>{_REAL}|[-+]{_CARD_SUIT}))?"
@@ -61,6 +62,7 @@ _STRAIGHT_NAME = (
 )
 _PHRASES = f"{_PASS}|{_BOMB}|{_IN_WORDS}|{_SET_NAME}|{_STRAIGHT_NAME}"
 
+# One token of an answer. All of an answer must be made of these.
 _IN_AN_ANSWER = re.compile(
     rf"{_PHRASES}"
     r"|\b(?P<shape>single|pair|triple|straight|(?:two|three|four|five) of a kind)\b(?: of\b)?"
@@ -70,7 +72,9 @@ _IN_AN_ANSWER = re.compile(
     rf"|(?P<card>{_CARD.pattern})",
     _FLAGS,
 )
-_VERB = re.compile(r"(?:I(?:'ll| will)? )?(?:(play|lead)|(pick|give|return|discard)|(?=pass))\b", _FLAGS)
+_VERB = re.compile(
+    r"(?:I(?:'ll| will)? )?(?:(?P<play>play|lead)|(?P<pick>pick|give|return|discard)|(?=pass))\b", _FLAGS
+)
 _LONE_RANK = re.compile(rf"(?:the )?({_RANK}|[tjqka]){_PLURAL}?\.?", _FLAGS)
 
 # Among other words, "as" is no card, nor is "the two players".
@@ -79,11 +83,14 @@ _PROSE_CARD = (
 )
 _IN_PROSE = re.compile(
     rf"{_PHRASES}"
+    # A rank by itself, such as "King", "K" or "7s".
     rf"|\b(?<!player )(?P<bare>jack|queen|king|ace|deuce|(?-i:[JQK])(?! ?[♠♥♦♣]| [SHDC]\b)"
     rf"|(?!as\b){_RANK}(?={_PLURAL})){_PLURAL}?\b"
+    # A rank after an article, such as "the 7", unless it counts something or begins a card.
     rf"|\b(?:the|an?|my) (?P<single>{_RANK})\b"
     rf"(?![-'♠♥♦♣]| of {_SUIT}| {_CARD_SUIT}(?![a-z])|{_AND}{_RANK}"
     r"| (?:cards?|players?|points?|others?|opponents?|rounds?)\b)"
+    # Cards in the notation, with no space between them.
     rf"|(?<![0-9a-z'])(?!(?-i:[Aa]s \w|Ah\b))(?P<cards>(?:{_PROSE_CARD}(?:=[-+]?\w+)?){{1,20}}+)"
     r"(?:(?<=[♠♥♦♣])|(?<=joker)s|(?![0-9a-z]))",
     _FLAGS,
@@ -96,18 +103,18 @@ class Mention(NamedTuple):
     text: str  # in ASCII, for an error
     cards: tuple[str, ...] = ()  # in the notation
     rank: int | None = None  # as in "the King"
-    or_card: str = ""  # which a rank may also mean: "7s" may be the 7 of spades
-    moves: frozenset[Move] = frozenset()  # legal or not
-    is_shape: bool = False  # as "a pair" is
+    or_card: str = ""  # the card that the rank may also mean: "7s" may be the 7 of spades
+    moves: frozenset[Move] = frozenset()  # all that it can mean, legal or not
+    is_shape: bool = False  # whether it gives only a shape, as "a pair" does
 
 
 class Answer(NamedTuple):
     """Text that holds nothing but moves. It is one move if its mentions agree."""
 
     mentions: list[Mention]
-    verb: str  # "play", "pick", or none
+    verb: str  # "play", "pick", or empty
     is_whole: bool  # false if it breaks off, as "7S and" does
-    may_be_plural: bool  # as "7s" may
+    may_be_plural: bool  # whether its one card may be several of a rank, as "7s" may
 
 
 def without_markup(text: str) -> str:
@@ -120,33 +127,30 @@ def parse_answer(text: str, is_bombing: bool = False) -> Answer | None:
     """Parse all of a text as moves, or return None if it holds anything else.
 
     Args:
-        text: With its markup.
+        text: The text, with any markup still in it.
         is_bombing: Whether a rank alone is a move.
     """
     words = without_markup(text)
     if len(words) > LONGEST_MOVE:
         return None
-    if is_bombing and (rank := _LONE_RANK.fullmatch(words)):
-        words = f"name {_letter(rank[1])}"
+    lone_rank = _LONE_RANK.fullmatch(words) if is_bombing else None
+    if lone_rank:
+        words = f"name {_letter(lone_rank[1])}"
     verb = _VERB.match(words)
-    tokens = []
-    position = verb.end() if verb else 0
-    while position < len(words):
-        if (token := _IN_AN_ANSWER.match(words, position)) is None:
-            return None
-        position = token.end()
-        if not token["filler"]:
-            tokens.append(token)
-    jokers = {token["card"][:2].upper() for token in tokens if token["card"] and not token["real"]}
-    if len(jokers) > 1 and "(" not in words:  # "Joker: JK" may be one or two
+    tokens = _tokens(words, start=verb.end() if verb else 0)
+    if tokens is None:
         return None
-    real = [token["real"] for token in tokens if token["real"]]
+    joker_spellings = {token["card"][:2].upper() for token in tokens if token["card"] and not token["real"]}
+    if len(joker_spellings) > 1 and "(" not in words:  # "Joker: JK" may be one Joker or two.
+        return None
+    real_cards = [token["real"] for token in tokens if token["real"]]
     is_closed = all(text.count(left) <= text.count(right) for left, right in ("()", "[]", "{}"))
+    ends_on_a_joiner = bool(tokens and tokens[-1]["joiner"])
     return Answer(
         list(_mentions_in(tokens)),
-        "play" if verb and verb[1] else "pick" if verb and verb[2] else "",
-        is_whole=is_closed and not (tokens and tokens[-1]["joiner"]),
-        may_be_plural=len(real) == 1 and real[0].endswith("s"),
+        _kind_of_verb(verb),
+        is_whole=is_closed and not ends_on_a_joiner,
+        may_be_plural=len(real_cards) == 1 and real_cards[0].endswith("s"),
     )
 
 
@@ -155,12 +159,35 @@ def find_mentions(text: str) -> Iterator[Mention]:
     for match in _IN_PROSE.finditer(without_markup(text)):
         if rank := match["bare"] or match["single"]:
             letter = _letter(rank)
-            spade = f"{letter}S" if len(match[0]) <= len("10s") and match[0].endswith("s") else ""
+            may_be_a_spade = len(match[0]) <= len("10s") and match[0].endswith("s")
+            spade = f"{letter}S" if may_be_a_spade else ""
             yield Mention(f"the rank {letter}", rank=RANK_LETTERS.index(letter), or_card=spade)
         elif match["cards"]:
             yield _of_cards([_in_notation(card) for card in _CARD.finditer(match["cards"])])
         else:
             yield _phrase(match)
+
+
+def _kind_of_verb(verb: re.Match[str] | None) -> str:
+    if verb and verb["play"]:
+        return "play"
+    if verb and verb["pick"]:
+        return "pick"
+    return ""
+
+
+def _tokens(words: str, start: int) -> list[re.Match[str]] | None:
+    """Split the words into an answer's tokens, without the fillers. Return None if any part is no token."""
+    tokens = []
+    position = start
+    while position < len(words):
+        token = _IN_AN_ANSWER.match(words, position)
+        if token is None:
+            return None
+        position = token.end()
+        if not token["filler"]:
+            tokens.append(token)
+    return tokens
 
 
 def _mentions_in(tokens: list[re.Match[str]]) -> Iterator[Mention]:
@@ -184,9 +211,8 @@ def _mentions_in(tokens: list[re.Match[str]]) -> Iterator[Mention]:
 
 def _in_notation(card: re.Match[str]) -> str:
     def rank_first(written: str) -> str:
-        first, second = (
-            _SUITS.get(each, each) for each in written.upper().replace("10", "T").replace(" ", "")
-        )
+        letters = written.upper().replace("10", "T").replace(" ", "")
+        first, second = (_SUITS.get(letter, letter) for letter in letters)
         return second + first if first in SUIT_LETTERS else first + second
 
     if card["real"]:
@@ -199,10 +225,11 @@ def _letter(rank: str) -> str:
 
 
 def _of_cards(cards: list[str]) -> Mention:
-    return Mention(" ".join(cards[:15]), tuple(cards))
+    return Mention(" ".join(cards[:15]), tuple(cards))  # The text is for an error, which must stay short.
 
 
 def _phrase(match: re.Match[str]) -> Mention:
+    """Return the mention for a match of any of `_PHRASES`."""
     if match["pass"]:
         return _written("pass")
     if match["ranks"]:
@@ -221,40 +248,44 @@ def _phrase(match: re.Match[str]) -> Mention:
 
 @cache
 def _written(text: str) -> Mention:
-    """Return the mention of a pass or a bomb. No bomb names the places beyond the ranks."""
-    return Mention(text, moves=frozenset(() if text[-1] in "-+" else readings(text)))
+    """Return the mention of a pass or a bomb. No bomb can name "below 3" or "above 2"."""
+    if text.endswith(("-", "+")):
+        return Mention(text)
+    return Mention(text, moves=frozenset(readings(text)))
 
 
 @cache
 def _jokers(size: int) -> Mention:
-    moves = (move_of(action) for action, row in enumerate(ROWS) if (row.kind, row.size) == (JOKERS, size))
-    return Mention(" ".join(["JK"] * size), moves=frozenset(moves))
+    return Mention(" ".join(["JK"] * size), moves=_moves_with(kind=JOKERS, size=size))
 
 
 @cache
 def _set(rank: str, size: int) -> Mention:
-    wanted = SET, RANK_LETTERS.index(rank), size
-    moves = (move_of(action) for action, row in enumerate(ROWS) if (row.kind, row.rank, row.size) == wanted)
-    return Mention(f"a set of {size} of the rank {rank}", moves=frozenset(moves))
+    moves = _moves_with(kind=SET, rank=RANK_LETTERS.index(rank), size=size)
+    return Mention(f"a set of {size} of the rank {rank}", moves=moves)
 
 
 @cache
 def _straight(low: str, high: str, suit: str) -> Mention:
     first, last = sorted(map(RANK_LETTERS.index, (low, high)))
-    wanted = STRAIGHT, first, last - first + 1, 1 << SUIT_LETTERS.index(suit)
-    rows = enumerate(ROWS)
-    moves = (move_of(action) for action, row in rows if (row.kind, row.rank, row.size, row.suits) == wanted)
-    return Mention(f"a straight from {low}{suit} to {high}{suit}", moves=frozenset(moves))
+    moves = _moves_with(kind=STRAIGHT, rank=first, size=last - first + 1, suits=1 << SUIT_LETTERS.index(suit))
+    return Mention(f"a straight from {low}{suit} to {high}{suit}", moves=moves)
 
 
 @cache
 def _shape(name: str) -> Mention:
     """Return the mention of "pair" or "straight", which may stand beside the cards."""
     if name == "straight":
-        actions = [action for action, row in enumerate(ROWS) if row.kind == STRAIGHT]
+        moves = _moves_with(kind=STRAIGHT)
     else:
         size = _SIZES[name.split()[0]]
-        actions = [
-            action for action, row in enumerate(ROWS) if row.kind in (SET, JOKERS) and row.size == size
-        ]
-    return Mention(f"any {name}", moves=frozenset(map(move_of, actions)), is_shape=True)
+        moves = _moves_with(kind=SET, size=size) | _moves_with(kind=JOKERS, size=size)
+    return Mention(f"any {name}", moves=moves, is_shape=True)
+
+
+def _moves_with(**fields: int) -> frozenset[Move]:
+    """Return the moves whose rows in the action table have these values."""
+    actions = list(range(len(ROWS)))
+    for name, value in fields.items():
+        actions = [action for action in actions if getattr(ROWS[action], name) == value]
+    return frozenset(map(move_of, actions))

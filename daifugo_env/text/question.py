@@ -26,7 +26,19 @@ def prompt(view: View, list_moves: bool = True, *, puzzle: bool = False) -> list
         puzzle: Whether to say that only this round counts, as it does in a puzzle's grades.
 
     Returns:
-        The rules as the system message, and the position as the user's.
+        Two dictionaries with "role" and "content": the rules as the system message, and the position as the
+        user's.
+
+    Example:
+        >>> from daifugo_env import Game
+        >>> game = Game.from_hands("standard", ["4S 9H", "5S 6H", "7S TD", "3H KC"], leader=0)
+        >>> system, user = prompt(game.view(0))
+        >>> print(user["content"].partition("To move: ")[2])
+        you, to lead.
+        Your hand: 4S 9H
+        Your legal moves: 4S, 9H
+        <BLANKLINE>
+        Choose one legal move, and end your reply with it between <answer> and </answer>.
     """
     request = f"{PUZZLE} {ASK}" if puzzle else ASK
     return [
@@ -36,26 +48,39 @@ def prompt(view: View, list_moves: bool = True, *, puzzle: bool = False) -> list
 
 
 class Replies(NamedTuple):
-    """How a model's turns went."""
+    """The counts of how a model's turns went.
 
-    forced: int = 0  # moves, for which it was not asked
-    asked: int = 0  # moves
-    illegal: int = 0  # replies, unreadable ones too
-    random: int = 0  # moves that were made for it, once its retries were spent
+    Attributes:
+        forced: Moves that had no alternative, for which it was not asked.
+        asked: Moves for which it was asked.
+        illegal: Replies that marked no legal move, unreadable ones too.
+        random: Moves that were made for it at random, once its retries were spent.
+    """
+
+    forced: int = 0
+    asked: int = 0
+    illegal: int = 0
+    random: int = 0
 
     def plus(self, *others: "Replies") -> "Replies":
+        """Return the sum of these counts and the others, field by field."""
         return Replies(*map(sum, zip(self, *others, strict=True)))
 
     @property
     def calls(self) -> int:
-        return self.asked + self.illegal - self.random
+        """How many times the model was called, which is how many replies it gave."""
+        legal = self.asked - self.random
+        return legal + self.illegal
 
 
 NO_REPLIES = Replies()
 
 
 class Question:
-    """While it `is_open`, send its `messages` to the model and `take` the reply. A forced move has none."""
+    """The conversation with a model about one move.
+
+    While it `is_open`, send its `messages` to the model and `take` the reply. A forced move has no messages.
+    """
 
     def __init__(self, view: View, retries: int, list_moves: bool, *, puzzle: bool = False) -> None:
         self.view = view
@@ -63,10 +88,11 @@ class Question:
         self._moves = view.legal_moves()
         self.answer = self._moves[0] if len(self._moves) == 1 else None
         self.messages = prompt(view, list_moves, puzzle=puzzle) if self.answer is None else []
-        self.illegal = 0  # replies
+        self.illegal = 0  # how many replies were refused
 
     @property
     def is_open(self) -> bool:
+        """Whether the model must be asked: there is no answer yet, and it has a try left."""
         return self.answer is None and self.illegal <= self.retries
 
     @property
@@ -94,4 +120,6 @@ class Question:
 
     def move(self, rng: np.random.Generator) -> Move:
         """Return the answer or, if none was legal, a random legal move."""
-        return self._moves[rng.integers(len(self._moves))] if self.answer is None else self.answer
+        if self.answer is not None:
+            return self.answer
+        return self._moves[rng.integers(len(self._moves))]

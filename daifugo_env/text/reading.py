@@ -14,11 +14,15 @@ from .mentions import Answer, Mention, find_mentions, parse_answer, without_mark
 
 _PICKING = ("exchange", "give", "discard")
 _OR = re.compile(r"[/|]|\bor\b", re.IGNORECASE)
+# How a sentence about a move begins.
 _SPEAKS = re.compile(r"I\b|play|lead|give|return|discard", re.IGNORECASE)
 
 
 class UnreadableReplyError(IllegalMoveError):
-    """The reply marks no move as its answer, or names more than one."""
+    """The reply marks no move as its answer, or names more than one.
+
+    Its `reason` is "no_move" or "two_moves", and its message is worded to be sent back to the model.
+    """
 
     REASONS: ClassVar[dict[str, str]] = {
         "no_move": "the reply {fault}",
@@ -36,9 +40,22 @@ def read_reply(reply: str | None, view: View) -> Move:
         reply: What the model wrote. None is an empty reply.
         view: The view of the seat that was asked.
 
+    Returns:
+        The move, which is legal in that view.
+
     Raises:
-        IllegalMoveError: If there is no such move. It is worded to be sent back to the model.
+        IllegalMoveError: If there is no such move. It is worded to be sent back to the model. A reply that
+            marks no move, or more than one, raises the subclass `UnreadableReplyError`.
         TypeError: If the reply is neither text nor None.
+
+    Example:
+        >>> from daifugo_env import Game
+        >>> view = Game.from_hands("standard", ["7S 7H KD", "5S", "6S", "9S"], leader=0).view(0)
+        >>> print(read_reply("The King can wait. <answer>a pair of 7s</answer>", view))
+        7S 7H
+        >>> read_reply("I might play 7S.", view)
+        Traceback (most recent call last):
+        daifugo_env.text.reading.UnreadableReplyError: the reply marks no move as its answer
     """
     if not isinstance(reply, str | None):
         raise TypeError(f"a reply must be text, not {reply!r:.60}")
@@ -72,11 +89,14 @@ def _read_unmarked(text: str, view: View) -> Move:
 
 
 def _whole_answer(text: str, view: View) -> Answer:
+    """Parse what a mark holds, or raise the error that says why it is not a move."""
     answer = parse_answer(text, view.phase == "bomb")
     if answer and answer.is_whole:
         return answer
     first, _, second = without_markup(text).partition(" or ")
-    if (one := next(find_mentions(first), None)) and (other := next(find_mentions(second), None)):
+    one = next(find_mentions(first), None)
+    other = next(find_mentions(second), None)
+    if one and other:
         raise _two_moves(one.text, other.text)
     raise _no_move("must have one move as its answer, with nothing else")
 
@@ -97,7 +117,9 @@ def _one_move(answers: Sequence[Answer], view: View) -> Move:
             raise _two_moves(mentions[0].text, mention.text)
     if not moves:
         raise MalformedMoveError.because("no_such_play")
-    if written := next((each for each in mentions if each.cards and each.moves == moves), None):
+    # If some cards say all that the mentions do, the view checks them, and names any fault by those cards.
+    written = next((each for each in mentions if each.cards and each.moves == moves), None)
+    if written:
         move = view.check(written.text)
         if any(answer.may_be_plural for answer in answers) and all(each.cards for each in mentions):
             _check_not_plural(move, view)
@@ -105,8 +127,10 @@ def _one_move(answers: Sequence[Answer], view: View) -> Move:
     legal = sorted(moves.intersection(view.legal_moves()))
     if len(legal) > 1:
         raise _ambiguous(mentions[0].text, legal)
-    # With none, the reading that has most of the hand's cards gives the most useful error.
-    return view.check(legal[0] if legal else max(sorted(moves), key=lambda move: _held(move, view)))
+    if legal:
+        return legal[0]
+    # No reading is legal, so this raises. The one with most of the hand's cards gives the most useful error.
+    return view.check(max(sorted(moves), key=lambda move: _cards_held(move, view)))
 
 
 def _with_moves(mention: Mention, is_pick: bool) -> Mention:
@@ -118,7 +142,7 @@ def _with_moves(mention: Mention, is_pick: bool) -> Mention:
     return mention._replace(text=text, moves=frozenset(readings(text)))
 
 
-def _held(move: Move, view: View) -> int:
+def _cards_held(move: Move, view: View) -> int:
     return sum(card in view.hand for card in set(move.cards))
 
 
@@ -133,7 +157,8 @@ def _check_not_plural(move: Move, view: View) -> None:
     if move.kind != "set":
         return
     sets = [each for each in view.legal_moves() if each.kind == "set" and each.rank == move.rank]
-    if larger := [each for each in sets if sum(not card.is_joker for card in each.cards) > 1]:
+    larger = [each for each in sets if sum(not card.is_joker for card in each.cards) > 1]
+    if larger:
         raise _ambiguous("a rank with a small s", [move, *larger])
 
 
@@ -158,7 +183,9 @@ def _check_marks_before(move: Move, text: str, marks: Sequence[Mark], view: View
             if move in mention.moves or (cards and cards == own):
                 continue
             is_listed = not earlier.is_whole  # It ends on a comma, an "and" or an "or".
-            if is_listed or view.phase != "play" or (together > own and _could_be_a_play(together)):
+            if is_listed or view.phase != "play":
+                raise _two_moves(mention.text, move)
+            if together > own and _could_be_a_play(together):
                 raise _two_moves(mention.text, move)
 
 
@@ -169,13 +196,17 @@ def _cards_of(mention: Mention) -> set[str]:
 
 def _could_be_a_play(cards: set[str]) -> bool:
     text = " ".join(cards)
-    for each in [text, f"{text} JK"] if "JK" in cards else [text]:  # There may have been two.
+    candidates = [text]
+    if "JK" in cards:  # The reply may have named two Jokers, which count as one among `cards`.
+        candidates.append(f"{text} JK")
+    for each in candidates:
         with suppress(MalformedMoveError):
             return bool(readings(each))
     return False
 
 
 def _may_be_another_joker(named: set[str], move: Move, view: View) -> bool:
+    """Return whether a Joker is named while the hand holds one that the move does not spend."""
     held = sum(card.is_joker for card in view.hand)
     return "JK" in named and held > sum(card.is_joker for card in move.cards)
 

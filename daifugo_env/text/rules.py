@@ -8,7 +8,7 @@ from ..core.declarations import Sentence, told_under
 from ..core.rules import DECLARATIONS, Rules, as_rules
 from ..match.summary import deck_ranks, in_force, tributes
 
-_IN_THE_BASICS = ("players", "rounds", "ranks", "tribute")
+_IN_THE_BASICS = ("players", "rounds", "ranks", "tribute")  # told in the first paragraph, not as house rules
 _SUITS = str.maketrans(SUIT_SYMBOLS, SUIT_LETTERS)
 
 _LEADING = [
@@ -75,6 +75,15 @@ def describe_rules(rules: Rules | str = "standard") -> str:
 
     Returns:
         Three paragraphs of ASCII: the game, its house rules and the notation.
+
+    Raises:
+        ValueError: If there is no such preset.
+
+    Example:
+        >>> describe_rules("simple").partition(". ")[0]
+        'Daifugo is a card game for 4 players'
+        >>> "Revolution" in describe_rules("standard"), "Revolution" in describe_rules("simple")
+        (True, False)
     """
     return _described(as_rules(rules))
 
@@ -123,7 +132,10 @@ def _later_rounds(rules: Rules) -> Iterator[str]:
     if not rules.diamond_three_leads:
         opener = "winner" if rules.winner_leads else "loser"
         yield f"Last round's {opener} leads first in each later round."
-    if paid := " and ".join(f"the {payer} pays the {to} {count}" for payer, to, count in tributes(rules)):
+    paid = " and ".join(
+        f"the {payer} pays the {receiver} {count}" for payer, receiver, count in tributes(rules)
+    )
+    if paid:
         yield (
             f"From round 2, players first pay their strongest cards as tribute, by last round's titles: "
             f"{paid}. Each receiver returns as many cards, any that they like. Only those two see them."
