@@ -12,10 +12,12 @@ Episode = dict[str, Any]  # arrays, and dictionaries of them, under Minari's nam
 
 
 def episode_of(aec: DaifugoEnv, game: Game, seat: int, skip_forced: bool) -> Episode | None:
-    """The environment plays the match again. A seat that had no step has no episode."""
-    agent, seen, actions = aec.possible_agents[seat], [], []
-    paid = [0.0]  # before the first step, and then after each
-    finished = []  # how many rounds were, at each observation
+    """Replay a match in the environment, and return one seat's episode, or None if it made no step."""
+    agent = aec.possible_agents[seat]
+    seen = []  # the observation and the info at each step, and at the end
+    actions = []
+    paid = [0.0]  # the reward before the first step, and then after each
+    finished = []  # how many rounds were over, at each observation
     aec.reset(options={"game": game.at(0)})
     for move in game.moves:
         if aec.agent_selection == agent:
@@ -29,12 +31,16 @@ def episode_of(aec: DaifugoEnv, game: Game, seat: int, skip_forced: bool) -> Epi
         paid[-1] += aec.rewards[agent]
     if not actions:
         return None
-    paid[1] += paid[0]
-    seen.append(final := aec.observe(agent) | aec.infos[agent])
+    paid[1] += paid[0]  # A reward from before the first step comes with that step.
+
+    final = aec.observe(agent) | aec.infos[agent]
     if not final["action_mask"].any():
         final["action_mask"][PASS] = 1
+    seen.append(final)
+    finished.append(len(game.orders))
+
     infos = {name: np.array([each[name] for each in seen]) for name in final}
-    infos["round_done"] = np.diff([*finished, len(game.orders)], prepend=finished[0]) > 0
+    infos["round_done"] = np.diff(finished, prepend=finished[0]) > 0
     observations = {name: infos.pop(name) for name in ("observation", "history") if name in final}
     is_last = np.arange(len(actions)) == len(actions) - 1
     return {

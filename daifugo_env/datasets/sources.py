@@ -25,18 +25,22 @@ from ..runners.sharing import scope_in_arena
 from ..table.saves.match import Match
 from ..table.scenes.scene import seats_for
 
-_DEALS, _BOTS, _GLOBALS = range(3)  # streams of random numbers. No deal is one that the arena scores on.
+# Separate streams of random numbers. The deals have their own, so that none is one that the arena scores on.
+_DEALS, _BOTS, _GLOBALS = range(3)
 
 
 class Played(NamedTuple):
+    """A match, and who played it."""
+
     game: Game
     players: list[str]  # by seat
     source: str = ""  # a file's name
-    is_record: bool = False  # of the arena, where the same moves by other players are another match
+    # Whether it is one of the arena's records, where the same moves by other players are another match.
+    is_record: bool = False
 
 
 class FoundMatch(NamedTuple):
-    """A match that has been read, and put away until its turn."""
+    """A saved match that has been checked. Its moves are read again when its episodes are written."""
 
     source: Path | Game
     rules: Rules
@@ -51,7 +55,8 @@ def saved_match(source: Path | Game) -> Played:
     try:
         match = Match.from_dict(MATCH.read(source))
     except (ValueError, RecursionError) as error:
-        # This names what is wrong with a file of either format, but for a match's seats.
+        # It is not a sound match of the table's. This reader takes a saved game too, and names any fault in
+        # either format, except for one in a match's seats.
         game, seating = load_with_seating(source)
         if not isinstance(error, BadFileError):
             raise BadFileError(source, error) from None
@@ -64,23 +69,27 @@ def saved_match(source: Path | Game) -> Played:
 
 
 def distinct_matches(given: Iterable[StrPath | Game]) -> list[FoundMatch]:
-    """Each once, however many files hold it, and as far as the latest of them has it.
+    """Return the distinct matches among these files, folders and games.
 
-    All are read now, so that a bad one is found early.
+    A match that several files hold counts once, as far as the latest of them has it. All are read now, so
+    that a bad one is found early.
     """
     found: dict[bytes, FoundMatch] = {}  # by its opening and then its moves
     for each in given:
         for source, played in _matches_in(each):
             game = played.game
-            start = game.at(0).to_dict(), played.players if played.is_record else None
+            players = played.players if played.is_record else None
+            start = (game.at(0).to_dict(), players)
             opening = hashlib.sha256(repr(start).encode()).digest()
             moves = array("H", [move.action for move in game.moves]).tobytes()
             found.setdefault(opening + moves, FoundMatch(source, game.rules, played.players))
+    # An earlier save of a match has a key that begins a later one's, and so sorts just before such a key.
     earlier = {key for key, following in pairwise(sorted(found)) if following.startswith(key)}
     return [saved for key, saved in found.items() if key not in earlier]
 
 
 def _matches_in(given: StrPath | Game) -> Iterator[tuple[Path | Game, Played]]:
+    """Yield the match that is given, or each one in a folder, with where it came from."""
     if not isinstance(given, str | os.PathLike | Game):
         raise ValueError(f"games must be files, folders or Games, not {given!r:.60}")
     source = given if isinstance(given, Game) else Path(given).expanduser()
@@ -102,21 +111,26 @@ def _matches_in(given: StrPath | Game) -> Iterator[tuple[Path | Game, Played]]:
 
 
 def entrants_by_seat(bots: Player | Sequence[Player], rules: Rules) -> list[Contestant]:
+    """Return an entrant for each seat, or none if no bot is given. A single bot takes every seat."""
     listed = bots if isinstance(bots, Sequence) and not isinstance(bots, str) else [bots]
     if len(listed) not in (0, 1, rules.players):
         raise ValueError(f"name one bot, or one for each of the {rules.players} seats, not {len(listed)}")
     entrants = [Contestant(bot) for bot in listed]
     for entrant, name in zip(entrants, short_names([each.name for each in entrants]), strict=True):
         entrant.name = printable(usual_name(name))
-    check_seats(entrants := entrants * rules.players if len(entrants) == 1 else entrants)
+    if len(entrants) == 1:
+        entrants *= rules.players
+    check_seats(entrants)
     return entrants
 
 
 def bot_matches(entrants: Sequence[Contestant], rules: Rules, matches: int, seed: int) -> Iterator[Played]:
+    """Play new matches between the entrants, and yield each one as it ends."""
     names = [entrant.name for entrant in entrants]
     for number in range(matches):
         game = Game(rules, derive_seed(seed, _DEALS, number))
         with global_generators_seeded(derive_seed(seed, _GLOBALS, number)):
+            # Seats share a copy of a bot exactly where they would in the arena.
             copies: dict[Hashable, SeatedBot] = {}
             bots = []
             for seat, entrant in enumerate(entrants):

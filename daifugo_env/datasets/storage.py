@@ -27,6 +27,7 @@ CHUNK = 512  # steps that are compressed together
 
 
 def free_folder(dataset_id: str) -> Path:
+    """Return the folder for a new dataset, or raise an error if its id is malformed or taken."""
     parts = DATASET_ID_RE.fullmatch(dataset_id) if isinstance(dataset_id, str) else None
     if not (parts and parts["version"]):
         raise ValueError(
@@ -34,9 +35,9 @@ def free_folder(dataset_id: str) -> Path:
         )
     *namespaces, _ = dataset_id.split("/")
     # Minari takes a folder that holds one named "data" for a dataset, and does not look inside a dataset.
-    if parts["version"] != str(int(parts["version"])) or any(
-        re.fullmatch(r"|data|.*-v\d+", name, re.IGNORECASE) for name in namespaces
-    ):
+    has_bad_namespace = any(re.fullmatch(r"|data|.*-v\d+", name, re.IGNORECASE) for name in namespaces)
+    has_leading_zeros = parts["version"] != str(int(parts["version"]))
+    if has_bad_namespace or has_leading_zeros:
         raise ValueError(
             f"Minari could not list {dataset_id} again: write the version without leading zeros, "
             'and use no namespace that is empty, is "data" or ends in a version'
@@ -54,7 +55,15 @@ def write_dataset(
     spec: EnvSpec | None,
     metadata: dict[str, Any],
 ) -> Any:
-    """Each episode comes with its metadata. The dataset appears whole, or not at all."""
+    """Write a dataset, and return it as Minari loads it. It appears whole, or not at all.
+
+    Args:
+        dataset_id: Its id, which must be new.
+        episodes: Each episode, with its own metadata.
+        single: A one-seat environment with the spaces of the episodes.
+        spec: How to make the environment again, or None if the episodes have no one environment.
+        metadata: The dataset's own metadata.
+    """
     with draft_beside(get_dataset_path() / "dataset") as draft, naming(get_dataset_path(dataset_id)):
         draft.mkdir()
         storage = MinariStorage.new(draft / "data", single.observation_space, single.action_space, spec)
@@ -65,15 +74,16 @@ def write_dataset(
             h5py.File(disk, "w", libver="v110", track_order=True) as file,
         ):
             for number, (episode, about) in enumerate(episodes):
-                group, steps = file.create_group(f"episode_{number}"), len(episode["actions"])
+                steps = len(episode["actions"])
+                group = file.create_group(f"episode_{number}")
                 group.attrs.update(about | {"id": number, "total_steps": steps})
                 # Of an episode's metadata, `minari.combine_datasets` keeps only the options.
-                group.attrs.update(
-                    {f"options/{key}": about[key] for key in about} | {"options/dataset": dataset_id}
-                )
+                options = about | {"dataset": dataset_id}
+                group.attrs.update({f"options/{key}": value for key, value in options.items()})
                 _write_arrays(group, episode)
                 disk.check()
-                totals = {"total_episodes": number + 1, "total_steps": totals["total_steps"] + steps}
+                totals["total_episodes"] += 1
+                totals["total_steps"] += steps
         disk.check()
         if not totals["total_episodes"]:
             raise ValueError("these matches hold no move to keep")
@@ -82,7 +92,8 @@ def write_dataset(
         folder = free_folder(dataset_id)
         folder.parent.mkdir(parents=True, exist_ok=True)
         draft.rename(folder)
-    if (namespace := dataset_id.rpartition("/")[0]) and namespace not in list_local_namespaces():
+    namespace = dataset_id.rpartition("/")[0]
+    if namespace and namespace not in list_local_namespaces():
         create_namespace(namespace)
     return minari.load_dataset(dataset_id, download=False)
 
@@ -99,7 +110,10 @@ def _write_arrays(group: h5py.Group, arrays: Episode) -> None:
 
 
 class _PatientFile(io.FileIO):
-    """HDF5 crashes once a write has failed. So from then on this keeps writes in memory, until `check`."""
+    """A file that hides a failed write from HDF5, which would crash on it.
+
+    From the failure on, it keeps the writes in memory, until `check` raises the error.
+    """
 
     def __init__(self, path: Path) -> None:
         super().__init__(path, "w+")
@@ -107,11 +121,14 @@ class _PatientFile(io.FileIO):
         self._kept: list[tuple[int, bytes]] = []  # each with its position
 
     def check(self) -> None:
+        """Raise the error of any write that has failed."""
         if self._error:
             raise self._error
 
     def write(self, data: Any) -> int:
-        start, content, done = self.tell(), bytes(data), 0
+        start = self.tell()
+        content = bytes(data)
+        done = 0
         try:
             while done < len(content) and not self._error:
                 done += super().write(content[done:])
@@ -122,10 +139,13 @@ class _PatientFile(io.FileIO):
         return self.seek(start + len(content)) - start
 
     def readinto(self, buffer: Any) -> int:
-        start, view = self.tell(), memoryview(buffer).cast("B")
+        """Read from the disk, and lay over that whatever was written only to memory."""
+        start = self.tell()
+        view = memoryview(buffer).cast("B")
         view[:] = self.read(len(view)).ljust(len(view), b"\0")
         for position, content in self._kept:
-            first, last = max(position, start), min(position + len(content), start + len(view))
+            first = max(position, start)
+            last = min(position + len(content), start + len(view))
             if first < last:
                 view[first - start : last - start] = content[first - position : last - position]
         return self.seek(start + len(view)) - start
