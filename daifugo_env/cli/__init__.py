@@ -27,7 +27,8 @@ COMMANDS = {
     "review": "rank one seat's moves in a saved game, and mark its mistakes",
     "uecda": "seat a bot at a UECda server",
 }
-# The commands that share a module, where each is `run_NAME`. Any other is the `main` of a module of its own.
+# These commands share a module, in which each is the function `run_NAME`. Any other command is the function
+# `main` of a module with its name.
 _SHARED_MODULES = {
     **dict.fromkeys(("arena", "compare", "round-robin", "benchmark"), "contests"),
     **dict.fromkeys(("combine-runs", "compare-results"), "combining"),
@@ -35,7 +36,14 @@ _SHARED_MODULES = {
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    command, *rest = (sys.argv[1:] if argv is None else argv) or ["--help"]
+    """Run a command, and return its exit status.
+
+    Args:
+        argv: The words after `daifugo`. With None, they are the program's own arguments.
+    """
+    is_the_program = argv is None  # and not a call from another program
+    words = sys.argv[1:] if argv is None else argv
+    command, *rest = words or ["--help"]
     if command in ("-h", "--help"):
         print("usage: daifugo COMMAND [--help]\n")
         print("\n".join(f"  {name:<17}{summary}" for name, summary in COMMANDS.items()))
@@ -48,29 +56,34 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 2
     if os.getcwd() not in sys.path:
         sys.path.append(os.getcwd())  # so that `module:factory` finds the user's module
-    name = command.replace("-", "_")
-    shared = _SHARED_MODULES.get(command)
-    where = f"{__name__}.{shared}:run_{name}" if shared else f"{__name__}.{name}:main"
     try:
-        status = run_politely(f"daifugo {command}", lambda: pkgutil.resolve_name(where)(rest))
+        status = run_politely(f"daifugo {command}", lambda: _import_command(command)(rest))
     except SystemExit as leaving:
-        if argv is None and isinstance(leaving.code, int | None):
+        if is_the_program and isinstance(leaving.code, int | None):
             exit_if_compiling(leaving.code or 0)
         raise
-    if argv is None:  # so this is the program itself, and not a call from another
+    if is_the_program:
         exit_if_compiling(status)
     return status
 
 
+def _import_command(command: str) -> Callable[[list[str]], object]:
+    name = command.replace("-", "_")
+    if command in _SHARED_MODULES:
+        return pkgutil.resolve_name(f"{__name__}.{_SHARED_MODULES[command]}:run_{name}")
+    return pkgutil.resolve_name(f"{__name__}.{name}:main")
+
+
 def run_politely(program: str, work: Callable[[], object]) -> int:
-    """The exit status, with bad input told in one line in place of a traceback."""
+    """Do a program's work, and return its exit status. Bad input gets one line, and no traceback."""
     set_up_streams()
     try:
         with on_stop_signals(leave):
             work()
-        print(end="", flush=True)
+        print(end="", flush=True)  # so that a failed write is caught here, and not at exit
     except (ValueError, OSError, ImportError, MemoryError) as error:
         if _reader_has_left(error):
+            # Python flushes standard output again at exit, which must not fail too.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             return 0
         print(f"{program}: {describe(error)}", file=sys.stderr)
@@ -81,14 +94,19 @@ def run_politely(program: str, work: Callable[[], object]) -> int:
 
 
 def _reader_has_left(error: Exception) -> bool:
-    """As `head` does when it has seen enough. Windows reports that as an invalid argument."""
+    """Return whether the output's reader has closed the pipe, as `head` does when it has seen enough.
+
+    Windows reports that as an invalid argument.
+    """
     codes = (errno.EPIPE, errno.EINVAL) if sys.platform == "win32" else (errno.EPIPE,)
     return isinstance(error, OSError) and error.errno in codes and not error.filename
 
 
 def describe(error: BaseException) -> str:
-    """Never empty, and safe to print whatever it quotes."""
+    """Return an error's message. It is never empty, and is safe to print whatever it quotes."""
     if isinstance(error, OSError) and error.filename and error.strerror:
         return printable(f"{error.filename}: {error.strerror}")
-    unsaid = "out of memory" if isinstance(error, MemoryError) else type(error).__name__
-    return "\n".join(map(printable, (str(error).strip() or unsaid).split("\n")))
+    message = str(error).strip()
+    if not message:
+        message = "out of memory" if isinstance(error, MemoryError) else type(error).__name__
+    return "\n".join(printable(line) for line in message.split("\n"))

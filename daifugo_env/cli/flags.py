@@ -14,21 +14,28 @@ Flags = TypeVar("Flags")
 
 @dataclass(frozen=True, kw_only=True)
 class _Changes:
+    """The base of a dataclass that has a flag for each of some rules."""
+
     def changes(self) -> dict[str, Any]:
         """Return the fields of `Rules` whose flags were given."""
-        return {name: value for name in DECLARATIONS if (value := getattr(self, name, None)) is not None}
+        values = {name: getattr(self, name, None) for name in DECLARATIONS}
+        return {name: value for name, value in values.items() if value is not None}
 
 
 @dataclass(frozen=True, kw_only=True)
 class _Preset(_Changes):
+    """The base of a dataclass that also has `--rules`, for the preset that the other flags change."""
+
     rules: str = "standard"
-    """simple, standard, tournament, all-in, uecda, president, party, local or mini."""
+    """The preset: simple, standard, tournament, all-in, uecda, president, party, local or mini."""
 
     def build(self) -> Rules:
+        """Return the preset with the changes that were given."""
         return Rules.preset(self.rules, **self.changes())
 
 
 def _flag(declared: Declaration) -> Any:
+    """Return the type of a rule's flag, with its help. None stands for a flag that was left out."""
     if declared.is_switch:
         return Annotated[bool | None, tyro.conf.arg(help=declared.help)]
     return Annotated[int | None, tyro.conf.arg(help=f"{declared.help} It can be {declared.choices}.")]
@@ -41,7 +48,7 @@ def _with_flags(base: type, name: str, about: str, rules: Iterable[str]) -> type
     return make_dataclass(name, flags, bases=(base,), namespace=namespace, frozen=True, kw_only=True)
 
 
-if TYPE_CHECKING:
+if TYPE_CHECKING:  # A type checker cannot follow a class that is made as the program runs.
     RuleFlags = _Preset
     RuleChanges = _Changes
 else:
@@ -52,6 +59,9 @@ else:
 
 
 def parse(flags: type[Flags], argv: Sequence[str], command: str) -> Flags:
-    """Nested flags, such as a `RuleFlags` field's, get no prefix."""
+    """Parse a command's arguments into its dataclass of flags.
+
+    Nested flags, such as those of a `RuleFlags` field, get no prefix.
+    """
     config = (tyro.conf.OmitArgPrefixes, tyro.conf.DisallowNone)
     return tyro.cli(flags, args=list(argv), prog=f"daifugo {command}", config=config)

@@ -1,3 +1,5 @@
+"""The command `daifugo uecda`."""
+
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
@@ -20,10 +22,11 @@ class UecdaFlags:
     port: int = DEFAULT_PORT
     """The server's port."""
     seed: int = 0
-    """For the bot's own choices. The server deals."""
+    """Fixes the bot's random choices. The deals are the server's."""
 
 
 def main(argv: list[str]) -> None:
+    """Play on the server that the flags name, and print the result."""
     flags = parse(UecdaFlags, argv, "uecda")
     bot = load_bot(flags.bot, seed=flags.seed)
     print(play_on_server(bot, flags.host, flags.port, name=Path(flags.bot).stem))
