@@ -12,7 +12,7 @@ from .._support.files import StrPath, locked_without_trace
 from .._support.seeds import as_seed, derive_seed
 from ..arena.play.run import Run
 from ..bots import Analyst, load_bot
-from ..bots.loading import latest_name, usual_name
+from ..bots.loading import bare_name, latest_name, usual_name
 from ..bots.search.analysis import checked_effort
 from ..core.rules import DEFAULTS, PRESETS, Rules, as_rules
 from ..formats import PUZZLES, Data
@@ -105,7 +105,7 @@ def make_puzzles(
 
 def _is_a_version_of(versioned: str, bare: str) -> bool:
     """Return whether one name is a version of the other, as `expert-v1` is of `expert`."""
-    return usual_name(versioned).rpartition("-v")[0] == usual_name(bare)
+    return bare_name(usual_name(versioned)) == usual_name(bare)
 
 
 def _extend(path: Path, about: Data, entries: list[Data], count: int, run: Run) -> None:
