@@ -13,7 +13,8 @@ from . import tables
 from .connection import Connection, ProtocolError, Table
 from .notes import RULES, Notes
 
-DEFAULT_HOST, DEFAULT_PORT = "127.0.0.1", 42485
+DEFAULT_HOST = "127.0.0.1"
+DEFAULT_PORT = 42485
 GREETING_SECONDS = 15.0
 
 _REFUSED, _ACCEPTED = 8, 9
