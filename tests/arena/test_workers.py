@@ -19,6 +19,7 @@ from tests.arena import players
 QUICK = Rules.preset("standard", rounds=1)
 
 
+@pytest.mark.slow
 def test_results_do_not_depend_on_the_workers_whatever_state_the_bots_keep():
     generator = np.random.default_rng(0)
     bots = {

@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 
 import numpy as np
+import pytest
 
 from daifugo_env import PRESETS, BatchEnv, Rules
 
@@ -38,6 +39,7 @@ def playthroughs():
     return [playthrough(name) for name in ("uecda", "two Jokers", "local")]
 
 
+@pytest.mark.slow
 def test_the_engine_gives_the_same_uncompiled():
     code = "from encoding.test_playthroughs import playthroughs; print(*playthroughs())"
     environment, tests = os.environ | {"NUMBA_DISABLE_JIT": "1"}, Path(__file__).parents[1]

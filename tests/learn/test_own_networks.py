@@ -68,6 +68,7 @@ def decisions_in(out):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="has no SIGKILL")
+@pytest.mark.slow
 def test_it_is_killed_resumes_to_the_same_weights_and_plays_alike_in_every_form(tmp_path, monkeypatch):
     whole, killed = tmp_path / "whole", tmp_path / "killed"
     assert main(["train", *flags_for(whole, 128)]) == 0
@@ -85,6 +86,7 @@ def test_it_is_killed_resumes_to_the_same_weights_and_plays_alike_in_every_form(
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="names the loopback interface")
+@pytest.mark.slow
 def test_it_does_so_on_two_ranks(tmp_path):
     command = [sys.executable, *TORCHRUN, "-m", "daifugo_env", "train", *flags_for(tmp_path, 128)]
     environment = os.environ | {"GLOO_SOCKET_IFNAME": "lo"}
@@ -96,6 +98,7 @@ def test_it_does_so_on_two_ranks(tmp_path):
     assert_it_plays_alike_in_every_form(tmp_path)
 
 
+@pytest.mark.slow
 def test_the_example_learns(tmp_path):
     example = "training.examples.recurrent:Recurrent"
     settings = Settings(out=tmp_path, network=example, width=32, games=256, steps=8, learning_rate=0.01)

@@ -32,6 +32,7 @@ def python(code, folder, **variables):
     )
 
 
+@pytest.mark.slow
 def test_a_wheel_adds_one_name_trains_and_plays_without_torch(tmp_path):
     subprocess.run(
         [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path], cwd=ROOT, check=True

@@ -17,6 +17,7 @@ from daifugo_env.runners.copies import Shared, freeze, global_generators_seeded,
 ROOT = Path(__file__).parents[2]
 
 
+@pytest.mark.slow
 def test_a_script_that_trains_is_scored_as_it_is_now_here_on_threads_and_in_a_worker():
     command = [sys.executable, "-m", "tests.runners.script"]
     done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=False)

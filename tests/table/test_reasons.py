@@ -55,6 +55,7 @@ def marked():
     return list(kept())
 
 
+@pytest.mark.slow
 def test_all_that_is_said_of_500_marked_moves_is_so_and_most_get_a_reason(marked):
     faults = {kind: re.sub(r"\{\w+\}", ".+", text) for kind, text in wording.FAULTS.items()}
     kinds = Counter()
