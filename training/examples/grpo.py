@@ -28,12 +28,12 @@ from daifugo_env.text import TextBot, prompt, read_reply
 
 from .language_model import Messages
 
-ILLEGAL = 0.5  # points below the worst legal move
+ILLEGAL = 0.5  # how many points an illegal reply gets below the worst legal move
 REPLIES_SHOWN = 4  # for one puzzle of the supervised stage, at most
 
 
 def reward(puzzle: Puzzle, reply: str) -> float:
-    """Return the points of the reply's move, or less than any move's if it has no legal one."""
+    """Return the points of the reply's move. A reply with no legal move gets less than any move does."""
     try:
         return puzzle.points[read_reply(reply, puzzle.view)]
     except IllegalMoveError:
@@ -106,12 +106,12 @@ def main(
 
     Args:
         puzzles: A file from `daifugo puzzles --make`. Keep the shipped sets for testing.
-        model: Its name at Hugging Face, or its folder.
+        model: The model's name at Hugging Face, or its folder.
         out: The folder for the trained model and the scores.
         examples: Supervised updates, each on one puzzle. 0 skips that stage.
         steps: Updates by GRPO, each on one puzzle.
         generations: Replies to a puzzle, which are compared with each other.
-        max_tokens: In a reply.
+        max_tokens: The most tokens that a reply may have.
         held_out: The share of the puzzles, from the file's start, that is scored and never trained on.
         seed: For the examples, the puzzles' order and the replies.
     """

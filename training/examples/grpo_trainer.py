@@ -37,7 +37,9 @@ class SharedPromptTrainer(GRPOTrainer):  # type: ignore[misc]
     def _get_per_token_logps_and_entropies(
         self, _model: Any, tokens: torch.Tensor, mask: torch.Tensor, reply_length: int, **_: Any
     ) -> tuple[torch.Tensor, torch.Tensor, None]:
-        asked = tokens[0, :-reply_length][mask[0, :-reply_length].bool()]
+        # Each row is the same prompt, which may be padded, and then one reply.
+        padded_prompt = tokens[0, :-reply_length]
+        asked = padded_prompt[mask[0, :-reply_length].bool()]
         replies = tokens[:, -reply_length:]
         predicted = self.writer.predict(asked.tolist(), replies)
         with torch.no_grad():
@@ -65,10 +67,9 @@ def reinforce(
     """Run GRPO on one puzzle a step, and save the model in `out`."""
 
     def points(completions: list[Messages], number: list[int], **_: Any) -> list[float]:
-        return [
-            reward(puzzles[each], reply[-1]["content"])
-            for each, reply in zip(number, completions, strict=True)
-        ]
+        """Return each reply's reward. TRL passes the dataset's columns by name, so `number` is a row's."""
+        replies = [messages[-1]["content"] for messages in completions]
+        return [reward(puzzles[index], reply) for index, reply in zip(number, replies, strict=True)]
 
     settings = GRPOConfig(
         str(out),

@@ -22,7 +22,7 @@ class LanguageModel:
     Args:
         network: A causal language model, whose attention has no sliding window.
         tokenizer: Its tokenizer, with a chat template.
-        max_tokens: The most in a reply.
+        max_tokens: The most tokens that a reply may have.
     """
 
     def __init__(self, network: Any, tokenizer: Any, max_tokens: int) -> None:
@@ -52,14 +52,18 @@ class LanguageModel:
         for _ in range(self.max_tokens):
             logits = self.network(written[:, -1:], cache=cache, use_cache=True).logits[:, -1]
             written = torch.cat([written, logits.softmax(-1).multinomial(1)], dim=1)
-            if (written[:, 1:] == end).any(dim=1).all():
+            finished = (written[:, 1:] == end).any(dim=1)
+            if finished.all():
                 break
         replies = written[:, 1:].tolist()
-        return [reply[: reply.index(end) + 1] if end in reply else reply for reply in replies]
+        for reply in replies:
+            if end in reply:
+                del reply[reply.index(end) + 1 :]
+        return replies
 
     def predict(self, prompt: Tokens, replies: torch.Tensor) -> torch.distributions.Categorical:
         """Return the distribution of each token of `replies`, whose rows are padded on the right."""
-        before = replies.roll(1, dims=1)
+        before = replies.roll(1, dims=1)  # for each token, the one before it
         before[:, 0] = prompt[-1]
         cache = self._read(prompt, len(replies))
         logits = self.network(before, cache=cache, use_cache=True).logits
@@ -68,7 +72,9 @@ class LanguageModel:
     def imitate(self, examples: Sequence[tuple[Messages, list[str]]]) -> None:
         """Make one supervised update for each prompt, towards all of its replies alike."""
         optimizer = torch.optim.Adam(self.network.parameters(), SUPERVISED_RATE, fused=True)
-        schedule = torch.optim.lr_scheduler.LinearLR(optimizer, 1, 0, len(examples))
+        schedule = torch.optim.lr_scheduler.LinearLR(
+            optimizer, start_factor=1, end_factor=0, total_iters=len(examples)
+        )
         end = self.tokenizer.eos_token_id
         for messages, texts in examples:
             rows = [[*self.tokenizer.encode(text, add_special_tokens=False), end] for text in texts]
@@ -77,7 +83,7 @@ class LanguageModel:
                 batch_first=True,
                 padding_value=-1,
             )
-            replies = padded.clamp(min=0)
+            replies = padded.clamp(min=0)  # Any real token will do as padding, which the loss leaves out.
             log_probs = self.predict(self._tokens_of(messages), replies).log_prob(replies)
             loss = -log_probs[padded >= 0].mean()
             loss.backward()
@@ -105,7 +111,7 @@ class LanguageModel:
                 break
             shared += 1
         if shared < len(self._cached_tokens):
-            self._cache.crop(shared - len(self._cached_tokens))
+            self._cache.crop(shared - len(self._cached_tokens))  # A negative number drops that many.
         if shared < len(tokens):
             unread = torch.tensor([tokens[shared:]], device=self.network.device)
             output = self.network(unread, cache=self._cache, use_cache=True, logits_to_keep=1)

@@ -20,20 +20,30 @@ SHARPNESS = 4  # a quarter of a point a round worse makes an opponent e times as
 
 
 def main(generations: int = 4, steps: int = 100_000, matches: int = 8000, seed: int = 0) -> Scores:
-    """Train each generation for this many decisions, and score it against the last over this many matches."""
-    pool: dict[Any, float] = {"heuristic": 1}
+    """Train one generation after another, and score the last.
+
+    Args:
+        generations: How many to train.
+        steps: Decisions that each generation learns from.
+        matches: One-round matches in each score.
+        seed: For the network and the training deals.
+    """
+    newest: Any = "heuristic"
+    pool: dict[Any, float] = {newest: 1}  # each opponent, and the weight by which it is drawn
     games = make_vec_env(128, RULES, pool, menu=32, skip_forced=True)
     model = new_model(games, seed)
     for generation in range(1, generations + 1):
         model.learn(steps, reset_num_timesteps=False)
-        frozen = copy.deepcopy(bot_from(model))
+        frozen = copy.deepcopy(bot_from(model))  # The model itself goes on learning.
         points = {
             rival: arena(frozen, rival, RULES, matches=matches, seed=generation).points for rival in pool
         }
-        print(f"Generation {generation} against the last: {points[[*pool][-1]]}")
-        pool = {rival: math.exp(-SHARPNESS * points[rival].mean) for rival in pool} | {frozen: 1}
+        print(f"Generation {generation} against the last: {points[newest]}")
+        pool = {rival: math.exp(-SHARPNESS * points[rival].mean) for rival in pool}
+        newest = frozen
+        pool[newest] = 1
         games.set_attr("opponents", pool)  # They play each game's next match.
-    return score(frozen, matches)
+    return score(newest, matches)
 
 
 if __name__ == "__main__":

@@ -2,9 +2,12 @@
 
 One network has every seat. A seat's next step is its own next decision, some rows later, and its reward is
 all that it was paid meanwhile. So advantages are estimated for each seat apart.
+
+The network chooses from a menu: each legal move fills a slot, and comes with its features.
 """
 
-from typing import Any
+import math
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
@@ -13,58 +16,142 @@ from rich.progress import track
 from torch import Tensor, nn
 from torch.distributions import Categorical
 
-from daifugo_env import OBSERVATION_SIZE, BatchEnv, Decisions, Rules
+from daifugo_env import MOVE_SIZE, OBSERVATION_SIZE, BatchEnv, Decisions, Rules, Step
 from daifugo_env.arena import Estimate, arena
 
 RULES = Rules.preset("standard", rounds=1)
-GAMES, STEPS, SLOTS, WIDTH = 128, 64, 32, 64
-EPOCHS, MINIBATCH, LEARNING_RATE = 2, 512, 2e-3
-GAE_LAMBDA, CLIP, ENTROPY = 0.95, 0.2, 0.01
+GAMES = 128  # that are played at once
+STEPS = 64  # of each game, in a rollout
+SLOTS = 32  # of the menu
+WIDTH = 64  # of each hidden layer
+EPOCHS = 2
+MINIBATCH = 512
+LEARNING_RATE = 2e-3
+GAE_LAMBDA = 0.95
+CLIP = 0.2
+ENTROPY = 0.01
 
 
 class Agent(nn.Module):
-    stateless = True
+    """The actor and the critic. With `act_batch`, it is also a bot that the arena can seat."""
+
+    stateless = True  # It remembers nothing, so one object may play many seats.
 
     def __init__(self) -> None:
         super().__init__()
-        self.context, self.embed = nn.Linear(OBSERVATION_SIZE, WIDTH), nn.Linear(135, WIDTH)
+        self.context = nn.Linear(OBSERVATION_SIZE, WIDTH)
+        self.embed = nn.Linear(MOVE_SIZE, WIDTH)
         self.actor = nn.Sequential(nn.ReLU(), nn.Linear(WIDTH, WIDTH), nn.ReLU(), nn.Linear(WIDTH, 1))
         self.critic = nn.Sequential(nn.Linear(OBSERVATION_SIZE, WIDTH), nn.ReLU(), nn.Linear(WIDTH, 1))
 
     def forward(self, observation: Tensor, moves: Tensor, mask: Tensor) -> tuple[Categorical, Tensor]:
-        """The policy over the slots, of which only the filled are scored, and the value."""
+        """Return the policy over the slots, and the value. Only the slots that are filled are scored."""
         rows, slots = mask.nonzero(as_tuple=True)
+        hidden = self.context(observation)[rows] + self.embed(moves[rows, slots])
         logits = torch.full(mask.shape, -1e8)
-        logits[rows, slots] = self.actor(self.context(observation)[rows] + self.embed(moves[rows, slots]))[
-            :, 0
-        ]
-        return Categorical(logits=logits, validate_args=False), self.critic(observation)[:, 0]
+        logits[rows, slots] = self.actor(hidden)[:, 0]
+        value = self.critic(observation)[:, 0]
+        return Categorical(logits=logits, validate_args=False), value
 
     def act_batch(self, decisions: Decisions) -> Any:
+        """Return the action id of each position's likeliest move."""
         inputs, actions = read(decisions)
-        return actions[np.arange(len(actions)), self(*inputs)[0].mode.numpy()]
+        policy, _ = self(*inputs)
+        return actions[np.arange(len(actions)), policy.mode.numpy()]
+
+
+class Rollout(NamedTuple):
+    """What the games showed and did. The shapes are one step's, and a whole rollout has [STEPS] in front."""
+
+    observation: Tensor  # [GAMES, OBSERVATION_SIZE]
+    moves: Tensor  # [GAMES, SLOTS, MOVE_SIZE]
+    mask: Tensor  # [GAMES, SLOTS]: which slots are filled
+    slot: Tensor  # [GAMES]: the one that was chosen
+    log_prob: Tensor  # [GAMES]
+    value: Tensor  # [GAMES]
+    seat: Tensor  # [GAMES]: who moved
+    rewards: Tensor  # [GAMES, players]
+    done: Tensor  # [GAMES]: whether the move ended the round
 
 
 def read(decisions: Decisions) -> tuple[list[Tensor], Any]:
-    """The network's inputs, and each slot's action id."""
+    """Return the network's three inputs, and each slot's action id."""
     menu = decisions.menu(SLOTS)
-    return [*map(torch.from_numpy, (decisions.observation, menu.moves, menu.action_mask))], menu.actions
+    inputs = [torch.from_numpy(array) for array in (decisions.observation, menu.moves, menu.action_mask)]
+    return inputs, menu.actions
+
+
+@torch.no_grad()
+def play(agent: Agent, env: BatchEnv, step: Step) -> tuple[Rollout, Step]:
+    """Play on from `step`, and return the rollout and the step that it ends at."""
+    rows = []
+    for _ in range(STEPS):
+        (observation, moves, mask), actions = read(step)
+        seat = torch.from_numpy(step.seat)
+        policy, value = agent(observation, moves, mask)
+        slot = policy.sample()
+        step = env.step(actions[np.arange(GAMES), slot.numpy()])
+        rewards = torch.from_numpy(step.rewards)
+        done = torch.from_numpy(step.round_done)
+        rows.append(
+            Rollout(observation, moves, mask, slot, policy.log_prob(slot), value, seat, rewards, done)
+        )
+    columns = [torch.stack(column) for column in zip(*rows, strict=True)]
+    return Rollout(*columns), step
 
 
 def advantages_of(seats: Tensor, values: Tensor, rewards: Tensor, dones: Tensor) -> Tensor:
-    """[steps, games], from rewards by seat. NaN where the rollout ends before the seat's next step."""
-    games, advantages = torch.arange(seats.shape[1]), torch.empty_like(values)
-    # By seat: the rewards up to its next step, that step's value, and its advantage.
+    """Return the generalised advantage of each decision, of shape [steps, games].
+
+    It is NaN where the rollout ends before the mover's next step.
+    """
+    games = torch.arange(seats.shape[1])
+    advantages = torch.empty_like(values)
+    # Each is [games, players], and looks ahead to that seat's next step.
     paid = torch.zeros_like(rewards[0])
-    following = torch.full_like(rewards[0], torch.nan)
-    carried = torch.zeros_like(rewards[0])
+    next_value = torch.full_like(rewards[0], torch.nan)
+    next_advantage = torch.zeros_like(rewards[0])
     for step in reversed(range(len(seats))):
-        paid[dones[step]] = following[dones[step]] = carried[dones[step]] = 0
+        ended = dones[step]  # The later steps of these games are another round's.
+        paid[ended] = 0
+        next_value[ended] = 0
+        next_advantage[ended] = 0
         paid += rewards[step]
-        mover = games, seats[step]
-        advantages[step] = paid[mover] + following[mover] + GAE_LAMBDA * carried[mover] - values[step]
-        paid[mover], following[mover], carried[mover] = 0, values[step], advantages[step].nan_to_num()
+
+        mover = (games, seats[step])
+        target = paid[mover] + next_value[mover] + GAE_LAMBDA * next_advantage[mover]
+        advantages[step] = target - values[step]
+
+        # To the mover's step before, this one is the next.
+        paid[mover] = 0
+        next_value[mover] = values[step]
+        next_advantage[mover] = advantages[step].nan_to_num()
     return advantages
+
+
+def ppo_loss(agent: Agent, batch: Rollout, advantages: Tensor) -> Tensor:
+    """Return PPO's clipped loss on some decisions, with the critic's error and a bonus for entropy."""
+    policy, value = agent(batch.observation, batch.moves, batch.mask)
+    ratio = (policy.log_prob(batch.slot) - batch.log_prob).exp()
+    scaled = (advantages - advantages.mean()) / (advantages.std() + 1e-8)
+    surrogate = torch.min(ratio * scaled, ratio.clamp(1 - CLIP, 1 + CLIP) * scaled)
+    value_error = value - (batch.value + advantages)
+    return (value_error.square() - surrogate - ENTROPY * policy.entropy()).mean()
+
+
+def learn(agent: Agent, optimizer: torch.optim.Optimizer, rollout: Rollout) -> None:
+    """Update the network on each decision whose advantage is known."""
+    advantages = advantages_of(rollout.seat, rollout.value, rollout.rewards, rollout.done)
+    known = advantages.isfinite().nonzero()  # a step and a game in each row
+    for _ in range(EPOCHS):
+        shuffled = known[torch.randperm(len(known))]
+        for rows in shuffled.tensor_split(GAMES * STEPS // MINIBATCH):
+            steps, games = rows.unbind(1)
+            batch = Rollout(*(column[steps, games] for column in rollout))
+            loss = ppo_loss(agent, batch, advantages[steps, games])
+            optimizer.zero_grad()
+            loss.backward()
+            optimizer.step()
 
 
 def main(steps: int = 600_000, matches: int = 8000, seed: int = 0) -> dict[str, Estimate]:
@@ -76,40 +163,20 @@ def main(steps: int = 600_000, matches: int = 8000, seed: int = 0) -> dict[str, 
         seed: For the network and the training deals.
     """
     torch.manual_seed(seed)
-    env, agent = BatchEnv(RULES, GAMES, seed, skip_forced=True), Agent()
-    optimizer, updates = torch.optim.Adam(agent.parameters()), -(-steps // (GAMES * STEPS))
+    env = BatchEnv(RULES, GAMES, seed, skip_forced=True)
+    agent = Agent()
+    optimizer = torch.optim.Adam(agent.parameters())
+    updates = math.ceil(steps / (GAMES * STEPS))
     step = env.reset()
     for update in track(range(updates), "Training"):
         optimizer.param_groups[0]["lr"] = LEARNING_RATE * (1 - update / updates)
-        rollout = []
-        with torch.no_grad():
-            for _ in range(STEPS):
-                (inputs, actions), seat = read(step), step.seat
-                policy, value = agent(*inputs)
-                slot = policy.sample()
-                step = env.step(actions[np.arange(GAMES), slot.numpy()])
-                outcome = map(torch.from_numpy, (seat, step.rewards, step.round_done))
-                rollout.append((*inputs, slot, policy.log_prob(slot), value, *outcome))
-        *seen, slots, log_probs, values, seats, rewards, dones = map(torch.stack, zip(*rollout, strict=True))
-        advantages = advantages_of(seats, values, rewards, dones)
+        rollout, step = play(agent, env, step)
+        learn(agent, optimizer, rollout)
 
-        known = advantages.isfinite().nonzero()
-        for _ in range(EPOCHS):
-            for rows in known[torch.randperm(len(known))].tensor_split(GAMES * STEPS // MINIBATCH):
-                batch = rows.unbind(1)
-                policy, value = agent(*(part[batch] for part in seen))
-                ratio = (policy.log_prob(slots[batch]) - log_probs[batch]).exp()
-                advantage = (advantages[batch] - advantages[batch].mean()) / (advantages[batch].std() + 1e-8)
-                surrogate = torch.min(ratio * advantage, ratio.clamp(1 - CLIP, 1 + CLIP) * advantage)
-                error = value - (values[batch] + advantages[batch])
-                optimizer.zero_grad()
-                (error.square() - surrogate - ENTROPY * policy.entropy()).mean().backward()
-                optimizer.step()
-
-    scores = {
-        name: arena(agent, name, RULES, matches=matches).points for name in ("heuristic-v0", "selfplay-v1")
-    }
-    print(*(f"Against {name}: {points}" for name, points in scores.items()), sep="\n")
+    scores = {}
+    for opponent in ("heuristic-v0", "selfplay-v1"):
+        scores[opponent] = arena(agent, opponent, RULES, matches=matches).points
+        print(f"Against {opponent}: {scores[opponent]}")
     return scores
 
 

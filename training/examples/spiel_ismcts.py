@@ -7,16 +7,23 @@ from open_spiel.python.algorithms import ismcts, mcts
 from daifugo_env import Move, Rules, View, spiel
 from daifugo_env.arena import ArenaResult, arena, print_result
 
+EXPLORATION = 1.4  # UCT's constant
+
 
 class SearchingBot:
+    """A bot that hands each view to OpenSpiel's search."""
+
     def __init__(self, simulations: int, seed: int = 0) -> None:
-        self.simulations, self.rng = simulations, np.random.default_rng(seed)
+        self.simulations = simulations
+        self.rng = np.random.default_rng(seed)
 
     def act(self, view: View) -> Move:
         state = spiel.state_from(view, seed=int(self.rng.integers(2**32)))
-        luck = np.random.RandomState(self.rng.integers(2**32))
+        luck = np.random.RandomState(self.rng.integers(2**32))  # the kind that OpenSpiel takes
         rollouts = mcts.RandomRolloutEvaluator(random_state=luck)
-        search = ismcts.ISMCTSBot(state.get_game(), rollouts, 1.4, self.simulations, random_state=luck)
+        search = ismcts.ISMCTSBot(
+            state.get_game(), rollouts, EXPLORATION, self.simulations, random_state=luck
+        )
         # OpenSpiel's own resampler takes no seed.
         search.set_resampler(lambda state, player: state.resample_from_infostate(player, luck.uniform))
         return Move(int(search.step(state)))
@@ -26,9 +33,9 @@ def main(simulations: int = 30, opponent: str = "random", matches: int = 60, see
     """Score the search in rounds for two, with five cards each.
 
     Args:
-        simulations: For each decision.
+        simulations: Playouts for each decision.
         opponent: The bot in the other seat.
-        matches: Of one round each.
+        matches: One-round matches in the score.
         seed: For the deals and the search.
     """
     rules = Rules.preset("mini", ranks=5, blind=10)

@@ -1,6 +1,5 @@
 """Tianshou's PPO on the one-seat env's menu: `python -m training.examples.tianshou_ppo`."""
 
-from functools import partial
 from typing import Any
 
 import gymnasium
@@ -17,20 +16,22 @@ from tianshou.trainer import OnPolicyTrainerParams
 from .network import SLOTS, Actor, new_critic
 from .scoring import RULES, Scores, score
 
-ENVS, ROLLOUT = 64, 2048
+ENVS = 64
+ROLLOUT = 2048  # decisions between updates
 
 
 class FromBatch(torch.nn.Module):
-    """Tianshou calls a network with NumPy's arrays in a `Batch`, and wants a state back from an actor."""
+    """Adapts a network to Tianshou, which passes NumPy's arrays in a `Batch` and wants an actor's state."""
 
     def __init__(self, network: torch.nn.Module) -> None:
         super().__init__()
         self.network = network
 
     def forward(self, obs: Any, state: Any = None, info: Any = None) -> Any:
+        observation = torch.as_tensor(obs.observation)
         if isinstance(self.network, Actor):
-            return self.network(torch.as_tensor(obs.observation), torch.as_tensor(obs.moves)), state
-        return self.network(torch.as_tensor(obs.observation))
+            return self.network(observation, torch.as_tensor(obs.moves)), state
+        return self.network(observation)
 
 
 def main(steps: int = 122_880, opponent: str = "heuristic", matches: int = 8000, seed: int = 0) -> Scores:
@@ -44,22 +45,30 @@ def main(steps: int = 122_880, opponent: str = "heuristic", matches: int = 8000,
     """
     torch.manual_seed(seed)
     np.random.seed(seed)
-    make = partial(gymnasium.make, "daifugo_env:Daifugo-v1", rules=RULES, opponents=opponent, menu=SLOTS)
-    envs, actor = DummyVectorEnv([partial(make, skip_forced=True)] * ENVS), Actor()
-    envs.seed(ENVS * seed)
-    networks: Any = FromBatch(actor), FromBatch(new_critic())
-    policy = DiscreteActorPolicy(actor=networks[0], action_space=envs.action_space[0])
-    algorithm = PPO(policy=policy, critic=networks[1], optim=AdamOptimizerFactory(lr=1e-3), gamma=1)
-    algorithm.run_training(
-        OnPolicyTrainerParams(
-            training_collector=Collector[CollectStats](algorithm, envs, VectorReplayBuffer(ROLLOUT, ENVS)),
-            max_epochs=1,
-            epoch_num_steps=steps,
-            collection_step_num_env_steps=ROLLOUT,
-            batch_size=256,
-            update_step_num_repetitions=2,
+
+    def make_env() -> gymnasium.Env[Any, Any]:
+        return gymnasium.make(
+            "daifugo_env:Daifugo-v1", rules=RULES, opponents=opponent, menu=SLOTS, skip_forced=True
         )
+
+    envs = DummyVectorEnv([make_env] * ENVS)
+    envs.seed(ENVS * seed)  # Each env takes the next number, so no two runs share one.
+
+    actor = Actor()
+    wrapped_actor: Any = FromBatch(actor)
+    wrapped_critic: Any = FromBatch(new_critic())
+    policy = DiscreteActorPolicy(actor=wrapped_actor, action_space=envs.action_space[0])
+    algorithm = PPO(policy=policy, critic=wrapped_critic, optim=AdamOptimizerFactory(lr=1e-3), gamma=1)
+    collector = Collector[CollectStats](algorithm, envs, VectorReplayBuffer(ROLLOUT, ENVS))
+    settings = OnPolicyTrainerParams(
+        training_collector=collector,
+        max_epochs=1,
+        epoch_num_steps=steps,
+        collection_step_num_env_steps=ROLLOUT,
+        batch_size=256,
+        update_step_num_repetitions=2,
     )
+    algorithm.run_training(settings)
     return score(actor, matches)
 
 

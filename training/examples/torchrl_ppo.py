@@ -16,19 +16,43 @@ from torchrl.objectives import ClipPPOLoss, ValueEstimators
 from .network import SLOTS, Actor, new_critic
 from .scoring import RULES, Scores, score
 
-GAMES, EPOCHS, MINIBATCHES = 64, 2, 8
+GAMES = 64
+EPOCHS = 2
+MINIBATCHES = 8
 
 
 class WithoutInfo(gymnasium.vector.VectorWrapper):
-    """TorchRL cannot read a final observation that is a dictionary. With no truncation, none is needed."""
+    """Drops the `info` of a vector env, since TorchRL cannot read a final observation that is a dictionary.
+
+    No game is truncated, so PPO needs no final observation.
+    """
 
     autoreset_mode = gymnasium.vector.AutoresetMode.SAME_STEP
 
     def reset(self, **options: Any) -> Any:
-        return self.env.reset(**options)[0], {}
+        observation, _ = self.env.reset(**options)
+        return observation, {}
 
     def step(self, actions: Any) -> Any:
-        return *self.env.step(actions)[:4], {}
+        observation, reward, terminated, truncated, _ = self.env.step(actions)
+        return observation, reward, terminated, truncated, {}
+
+
+def make_env(opponent: str) -> Any:
+    """Return the vector env as TorchRL takes one."""
+    games = gymnasium.make_vec(
+        "daifugo_env:Daifugo-v1",
+        GAMES,
+        rules=RULES,
+        opponents=opponent,
+        menu=SLOTS,
+        skip_forced=True,
+        autoreset_mode="SameStep",
+        on_illegal="forfeit",
+    )
+    with warnings.catch_warnings():  # The wrapper tries one step without the mask, which forfeits most games.
+        warnings.filterwarnings("ignore", "the match is forfeit")
+        return GymWrapper(WithoutInfo(games), categorical_action_encoding=True)
 
 
 def main(
@@ -44,24 +68,16 @@ def main(
         seed: For the network and the training deals.
     """
     torch.manual_seed(seed)
-    options: dict[str, Any] = {
-        "opponents": opponent,
-        "menu": SLOTS,
-        "skip_forced": True,
-        "autoreset_mode": "SameStep",
-    }
-    games = gymnasium.make_vec("daifugo_env:Daifugo-v1", GAMES, rules=RULES, on_illegal="forfeit", **options)
-    with warnings.catch_warnings():  # The wrapper tries one step without the mask, which forfeits most games.
-        warnings.filterwarnings("ignore", "the match is forfeit")
-        env = GymWrapper(WithoutInfo(games), categorical_action_encoding=True)
-    env.set_seed(GAMES * seed)
-    logits = TensorDictModule(actor := Actor(), ["observation", "moves"], ["logits"])
+    env = make_env(opponent)
+    env.set_seed(GAMES * seed)  # Each game takes the next number, so no two runs share one.
+
+    actor = Actor()
+    logits = TensorDictModule(actor, in_keys=["observation", "moves"], out_keys=["logits"])
     policy = ProbabilisticActor(
-        logits, ["logits"], distribution_class=torch.distributions.Categorical, return_log_prob=True
+        logits, in_keys=["logits"], distribution_class=torch.distributions.Categorical, return_log_prob=True
     )
-    loss = ClipPPOLoss(
-        policy, TensorDictModule(new_critic(), ["observation"], ["state_value"]), normalize_advantage=True
-    )
+    critic = TensorDictModule(new_critic(), in_keys=["observation"], out_keys=["state_value"])
+    loss = ClipPPOLoss(policy, critic, normalize_advantage=True)
     loss.make_value_estimator(ValueEstimators.GAE, gamma=1.0, lmbda=0.95)
     optimizer = torch.optim.Adam(loss.parameters(), lr=1e-3)
 
@@ -74,8 +90,9 @@ def main(
         for _ in range(EPOCHS):
             for rows in torch.randperm(len(decisions)).tensor_split(MINIBATCHES):
                 losses = loss(decisions[rows])
+                total = losses["loss_objective"] + losses["loss_critic"] + losses["loss_entropy"]
                 optimizer.zero_grad()
-                (losses["loss_objective"] + losses["loss_critic"] + losses["loss_entropy"]).backward()
+                total.backward()
                 optimizer.step()
     collector.shutdown()
     return score(actor, matches)
