@@ -6,17 +6,29 @@ from types import TracebackType
 _EXTRA = '".[train]"'
 _EXAMPLES = "-r training/examples/requirements.txt"
 _TRL = "trl==1.20.0 transformers==5.27.1"
-_INSTALLS = dict.fromkeys(("torch", "tensorboard", "matplotlib"), _EXTRA)
-_INSTALLS |= dict.fromkeys(
-    ("sb3_contrib", "stable_baselines3", "tianshou", "torchrl", "tensordict"), _EXAMPLES
-)
-_INSTALLS |= dict.fromkeys(("datasets", "transformers", "trl"), _TRL)
-_INSTALLS["minari"] = '".[dataset]"'
+# What to give pip, for each library that may be missing.
+_INSTALLS = {
+    "torch": _EXTRA,
+    "tensorboard": _EXTRA,
+    "matplotlib": _EXTRA,
+    "sb3_contrib": _EXAMPLES,
+    "stable_baselines3": _EXAMPLES,
+    "tianshou": _EXAMPLES,
+    "torchrl": _EXAMPLES,
+    "tensordict": _EXAMPLES,
+    "datasets": _TRL,
+    "transformers": _TRL,
+    "trl": _TRL,
+    "minari": '".[dataset]"',
+}
 _usual_hook = sys.excepthook
 
 
 def _name_the_install(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
-    """The programs here import their libraries before any code of theirs could catch the error."""
+    """Say what to install when a library is missing, in place of a traceback.
+
+    It is a hook because the programs here import their libraries before their own code could catch the error.
+    """
     if isinstance(error, ModuleNotFoundError) and error.name in _INSTALLS:
         print(f"training: this needs {error.name}: run pip install {_INSTALLS[error.name]}", file=sys.stderr)
     else:

@@ -18,9 +18,9 @@ def average(old: str, new: str, /, out: Path, share: float = 0.6) -> None:
 
     Args:
         old: A shipped bot or a weights file.
-        new: One whose training started from it.
+        new: A shipped bot or a weights file whose training started from the old one.
         out: The weights file to write.
-        share: Of the new policy, in each weight whose input both read.
+        share: The new policy's share in each weight whose input both policies read.
     """
     if not 0 <= share <= 1:
         raise ValueError(f"--share must be from 0 to 1, not {share}")
@@ -29,9 +29,12 @@ def average(old: str, new: str, /, out: Path, share: float = 0.6) -> None:
     for weights, before in zip(policy.parameters(), load_policy(old).parameters(), strict=True):
         if weights.shape != before.shape:
             raise ValueError(f"{new} did not start from {old}: their sizes differ")
-        # The old one has zeros for rules that it never met.
-        read = before.any(dim=0) if weights.ndim > 1 else 1
-        weights.add_((before - weights) * (1 - share) * read)
+        towards_old = (before - weights) * (1 - share)
+        if weights.ndim > 1:
+            # The old policy has a column of zeros for each input that it never read, such as a later rule.
+            unread = ~before.any(dim=0)
+            towards_old[:, unread] = 0
+        weights.add_(towards_old)
     save_policy(out, policy, load_critic(new))
 
 

@@ -1,4 +1,8 @@
-"""The scripted players that `easy` and `normal` learn from. Their mistakes are a person's, and on purpose."""
+"""The scripted players that `easy` and `normal` learn from. Their mistakes are a person's, and on purpose.
+
+Each gives every legal move a score, which is a weighted sum of its traits. A trait that is true counts as 1.
+docs/observations.md explains the move features, and the scale of each.
+"""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,18 +19,24 @@ class Greedy(BatchBot):
 
     def score(self, decisions: Decisions) -> NDArray[np.float32]:
         traits = MoveTraits(decisions)
-        pile = traits.move("strength") - traits.move("margin")
-        grabs = traits.answers & traits.tops & ((pile > 2.5 / 14) | (traits.move("jokers_spent") > 0))
+        strength = traits.move("strength")
+        jokers_spent = traits.move("jokers_spent")
+        pile_strength = strength - traits.move("margin")
+        past_lowest_ranks = pile_strength > 2.5 / 14
+        grabs = traits.answers & traits.tops & (past_lowest_ranks | (jokers_spent > 0))
         size = 1 + traits.move("length", 1) + 2 * traits.move("length", 2) + 3 * traits.move("length", 3)
+        as_a_lead = 0.03 * size - 0.5 * jokers_spent
+        as_a_pick = 4 * traits.move("mean_strength") + traits.move("jokers")
+        special_effects = sum(traits.move("later_effects", part) for part in range(8))
         return (
             -10 * traits.passes
             + 2 * grabs
-            - 1.5 * traits.move("strength")
-            + traits.leading * (0.03 * size - 0.5 * traits.move("jokers_spent"))
-            + traits.picks * (4 * traits.move("mean_strength") + traits.move("jokers"))
+            - 1.5 * strength
+            + traits.leading * as_a_lead
+            + traits.picks * as_a_pick
             + 5 * traits.move("goes_out")
             + 4 * traits.move("own_bombed")
-            + 0.4 * sum(traits.move("later_effects", part) for part in range(8))
+            + 0.4 * special_effects
         )
 
 
@@ -39,23 +49,34 @@ class Orderly(BatchBot):
 
     def score(self, decisions: Decisions) -> NDArray[np.float32]:
         traits = MoveTraits(decisions)
-        near_the_end = traits.move("plays") * 8 <= 2
-        last_card = decisions.observation[:, OBSERVATION_SLICES["last_cards"]][:, 1:5].max(axis=1) > 0
-        panics = traits.answers & traits.tops & last_card[decisions.owners]
-        # Above 0 from a Jack up.
-        named = sum(traits.move("names", part) * (part - 7) / 5 for part in range(13))
-        bombs = named * (traits.move("unseen_bombed") - 3 * traits.move("own_bombed"))
-        broken = np.maximum(1 - traits.move("plays_saved"), 0) * ~traits.passes
+        strength = traits.move("strength")
+        plays_left = traits.move("plays") * 8  # that the hand would need after the move
+
+        # Near the end it leads from the top, as long as that keeps the lead.
+        cashes_in = (plays_left <= 2) & traits.leading & (traits.move("keeps_lead") > 0)
+        strength_cost = strength * np.where(cashes_in, -1, 1)
+        combinations_broken = np.maximum(1 - traits.move("plays_saved"), 0) * ~traits.passes
+        breaking_cost = combinations_broken * (1.1 - strength * traits.answers)
+        spends_top_early = traits.tops & traits.plays & (plays_left > 4)
+
+        others_last_cards = decisions.observation[:, OBSERVATION_SLICES["last_cards"]][:, 1:5]
+        threatened = others_last_cards.max(axis=1) > 0
+        panics = traits.answers & traits.tops & threatened[decisions.owners]
+
+        needless_revolution = traits.move("effects", 0) * (traits.move("goes_out") == 0)
+        as_a_pick = 2 * traits.move("mean_strength") + traits.move("jokers") - 1
+        # The height of the rank that a bomb names, which is above 0 from a Jack up.
+        height = sum(traits.move("names", part) * (part - 7) / 5 for part in range(13))
+        as_a_bomb = height * (traits.move("unseen_bombed") - 3 * traits.move("own_bombed"))
         return (
             20 * traits.move("goes_out")
             - 1.2 * traits.passes
-            - traits.move("strength")
-            * np.where(near_the_end & traits.leading & (traits.move("keeps_lead") > 0), -1, 1)
-            - broken * (1.1 - traits.move("strength") * traits.answers)
-            - 0.6 * traits.tops * traits.plays * (traits.move("plays") * 8 > 4)
+            - strength_cost
+            - breaking_cost
+            - 0.6 * spends_top_early
             - 0.3 * traits.move("jokers_spent")
             + 1.5 * panics
-            - 2.0 * traits.move("effects", 0) * (traits.move("goes_out") == 0)
-            + traits.picks * (2 * traits.move("mean_strength") + traits.move("jokers") - 1)
-            + bombs
+            - 2.0 * needless_revolution
+            + traits.picks * as_a_pick
+            + as_a_bomb
         )
