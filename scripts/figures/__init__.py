@@ -1,1 +1,1 @@
-"""Whatever makes a figure in the docs. Run each from the root of a clone, with `python -m`."""
+"""The scripts that make the figures in the docs. Run each from the root of a clone, with `python -m`."""

@@ -1,4 +1,4 @@
-"""Prints each bot's CPU time for a move, as a Markdown table."""
+"""Print each bot's CPU time for a move, as a Markdown table."""
 
 import time
 
@@ -16,12 +16,15 @@ STANDARD_MATCHES = 10
 
 
 def milliseconds(name: str, rules: Rules, seed: int) -> list[float]:
-    """For each move of a match in which the bot has every seat. Forced moves count."""
-    bots, game, times = [load_bot(name, seat) for seat in range(rules.players)], Game(rules, seed), []
+    """Return the CPU time of each move in a match where the bot has every seat. Forced moves count."""
+    bots = [load_bot(name, seat) for seat in range(rules.players)]
     for bot in bots:
         prepare(bot, rules, name)
+    game = Game(rules, seed)
+    times = []
     while game.turn is not None:
-        view, start = game.view(game.turn), time.process_time()
+        view = game.view(game.turn)
+        start = time.process_time()
         move = bots[view.seat].act(view)
         times.append(1000 * (time.process_time() - start))
         game.play(move)
@@ -35,10 +38,11 @@ def main() -> None:
             standard[name] += milliseconds(name, Rules(), seed)
     print("| Bot | Mean under `standard` | Mean under all | Longest |\n|---|--:|--:|--:|")
     for name, usual in standard.items():
-        times = [each for rules in TABLES for each in milliseconds(name, rules, 0)]
-        print(
-            f"| `{name}` | {np.mean(usual):.2f} ms | {np.mean(times):.2f} ms | {max(times + usual):.1f} ms |"
-        )
+        everywhere = []
+        for rules in TABLES:
+            everywhere += milliseconds(name, rules, 0)
+        longest = max(everywhere + usual)
+        print(f"| `{name}` | {np.mean(usual):.2f} ms | {np.mean(everywhere):.2f} ms | {longest:.1f} ms |")
 
 
 if __name__ == "__main__":

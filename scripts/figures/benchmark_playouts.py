@@ -1,4 +1,4 @@
-"""Turns a second in whole random playouts under UECda, deals included, without leaving compiled code."""
+"""Print the turns a second of random playouts under UECda, deals included, all inside compiled code."""
 
 import statistics
 from itertools import count
@@ -20,18 +20,24 @@ from .paths import steps_a_second
 
 @entry
 def play_match(row: Ints, legal: Ints, seed: int) -> int:
-    state, turns = as_state(row), 0
+    """Play a match at random in `row`, and return how many turns it took."""
+    state = as_state(row)
     begin_match(state, seed)
+    turns = 0
     while state.phase != OVER:
         end = add_legal(state, legal, 0)
-        first = int(state.pile == PASS and legal[0] == PASS)  # as in other engines' playouts, a leader plays
+        # As in other engines' playouts, a leader never passes.
+        leader_may_pass = state.pile == PASS and legal[0] == PASS
+        first = 1 if leader_may_pass else 0
         make_move(state, legal[first + draw(seed, turns, end - first)])
         turns += 1
     return turns
 
 
 if __name__ == "__main__":
-    row, legal = blank_row(Rules.preset("uecda")), np.empty(ALL_ACTIONS + 1, np.int64)
+    row = blank_row(Rules.preset("uecda"))
+    legal = np.empty(ALL_ACTIONS + 1, np.int64)
     matches = (play_match(row, legal, seed) for seed in count())
     next(matches)  # compiles
-    print(f"{statistics.median(steps_a_second(matches, 0.6) for _ in range(5)):,.0f} turns a second")
+    rates = [steps_a_second(matches, 0.6) for _ in range(5)]
+    print(f"{statistics.median(rates):,.0f} turns a second")

@@ -1,4 +1,4 @@
-"""Prints the arena's CPU time for one recurrent network, by what it declares, as a Markdown table."""
+"""Print the arena's CPU time for one recurrent network, by what it declares, as a Markdown table."""
 
 import time
 
@@ -6,10 +6,9 @@ import numpy as np
 import torch
 from threadpoolctl import threadpool_limits
 
-from daifugo_env import OBSERVATION_SIZE, Decisions
+from daifugo_env import MOVE_SIZE, OBSERVATION_SIZE, Decisions
 from daifugo_env._support.arrays import Ints
 from daifugo_env.arena import arena
-from daifugo_env.encoding.moves import MOVE_SIZE
 
 WIDTH = 128
 RUNS = 5
@@ -74,7 +73,7 @@ def main() -> None:
     seconds(Stateless(), seed=0)  # which loads the compiled code
     # In turn, so that all meet the machine in the same state.
     times = np.array([[seconds(bot, seed) for bot in bots.values()] for seed in range(RUNS)])
-    ratios = times / times[:, :1]
+    ratios = times / times[:, :1]  # to the stateless one's, in the same run
     print("| Declares | CPU seconds | Ratio | Range |\n|---|--:|--:|--:|")
     for name, spent, ratio in zip(bots, times.T, ratios.T, strict=True):
         span = f"{ratio.min():.2f} to {ratio.max():.2f}"

@@ -1,4 +1,4 @@
-"""The baselines' learning curves in docs/training.md: `python -m scripts.figures.curves`."""
+"""Draw the baselines' learning curves for docs/training.md: `python -m scripts.figures.curves`."""
 
 import json
 from collections.abc import Callable
@@ -21,7 +21,9 @@ from training import dmc
 
 GAMES = 512  # for every method, so all make as many updates
 SIXTEENTHS = (2, 4, 8, 12, 16)  # of the budget, at which a run is measured
-YARDSTICK, MATCHES, ARENA_SEED = "heuristic-v0", 512, 1_000_000
+YARDSTICK = "heuristic-v0"
+MATCHES = 512
+ARENA_SEED = 1_000_000
 
 Watch = Callable[[int, Any], None]  # gets the decisions so far, and the bot
 Curves = dict[str, np.typing.NDArray[np.float64]]  # by method: [seed, point, decisions and figure]
@@ -48,6 +50,7 @@ METHODS: dict[str, Callable[..., None]] = {
     "PPO, plain move features": partial(ppo, move_features="plain"),
     "Deep Monte Carlo": deep_monte_carlo,
 }
+# By rules: the axis's label, and how a bot is measured.
 MEASURES: dict[str, tuple[str, Callable[[Any], float]]] = {
     "standard": (
         f"points a round against {YARDSTICK}",
@@ -58,15 +61,21 @@ MEASURES: dict[str, tuple[str, Callable[[Any], float]]] = {
 
 
 def curve(method: str, rules: str, decisions: int, seed: int, folder: Path) -> list[list[float]]:
-    """A finished run is read back. Any other starts again, and its seed repeats it."""
-    path = folder / f"{rules}-{decisions}-{'-'.join(method.lower().replace(',', '').split())}-{seed}.json"
+    """Return one run's points, each of which is the decisions so far and the figure there.
+
+    A finished run is read back from `folder`. Any other starts again, and its seed repeats it.
+    """
+    method_name = method.lower().replace(",", "").replace(" ", "-")
+    path = folder / f"{rules}-{decisions}-{method_name}-{seed}.json"
     if not path.exists():
+        _, measure = MEASURES[rules]
+        marks = [decisions * part / 16 for part in SIXTEENTHS]
         points: list[list[float]] = []
 
         def watch(spent: int, bot: Any) -> None:
             before = points[-1][0] if points else 0
-            if any(before < decisions * part / 16 <= spent for part in SIXTEENTHS):
-                points.append([spent, MEASURES[rules][1](bot)])
+            if any(before < mark <= spent for mark in marks):
+                points.append([spent, measure(bot)])
 
         with TemporaryDirectory() as out:
             METHODS[method](Path(out), watch, rules=(rules,), decisions=decisions, seed=seed, games=GAMES)
@@ -75,12 +84,15 @@ def curve(method: str, rules: str, decisions: int, seed: int, folder: Path) -> l
 
 
 def draw(axes: Axes, rules: str, curves: Curves) -> None:
+    """Draw each method's mean over its seeds, in a band from the lowest to the highest."""
+    label, _ = MEASURES[rules]
     axes.axhline(0, color="grey", linewidth=0.8)
     for (method, runs), marker in zip(curves.items(), "oDs^", strict=True):
-        decisions, figures = runs[0, :, 0], runs[:, :, 1]
+        decisions = runs[0, :, 0]
+        figures = runs[:, :, 1]
         (line,) = axes.plot(decisions, figures.mean(0), marker=marker, markersize=4, label=method)
         axes.fill_between(decisions, figures.min(0), figures.max(0), color=line.get_color(), alpha=0.2, lw=0)
-    axes.set(title=rules, xlabel="decisions", ylabel=MEASURES[rules][0], xlim=(0, None))
+    axes.set(title=rules, xlabel="decisions", ylabel=label, xlim=(0, None))
     axes.xaxis.set_major_formatter(EngFormatter(sep=""))
     axes.spines[["top", "right"]].set_visible(False)
 
@@ -104,7 +116,8 @@ def main(
     if seeds < 1:
         raise ValueError(f"--seeds must be 1 or more, not {seeds}")
     runs.mkdir(parents=True, exist_ok=True)
-    figure, rows = Figure(figsize=(10, 3.8), layout="constrained"), dict.fromkeys(METHODS, "")
+    figure = Figure(figsize=(10, 3.8), layout="constrained")
+    rows = dict.fromkeys(METHODS, "")
     for axes, rules, budget in zip(figure.subplots(1, 2), MEASURES, (decisions, mini_decisions), strict=True):
         curves = {
             method: np.array([curve(method, rules, budget, seed, runs) for seed in range(seeds)])

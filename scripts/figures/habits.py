@@ -1,31 +1,35 @@
-"""Prints the tiers' habits as a Markdown table: `python -m scripts.figures.habits`."""
+"""Print the tiers' habits as a Markdown table: `python -m scripts.figures.habits`."""
 
-from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import product
 
 import numpy as np
 import tyro
 
-from daifugo_env import Bot, Game, Rules, load_bot
+from daifugo_env import Bot, Decisions, Game, Move, Rules, load_bot
 from daifugo_env._support.arrays import Flags
-from daifugo_env.bots import TIERS
-from daifugo_env.bots.traits import MoveTraits
+from daifugo_env.bots import TIERS, MoveTraits
 
-EIGHT_CUT, REVOLUTION = 1, 0  # among the "effects" of the move features
+# Columns of the "effects" in the move features.
+REVOLUTION = 0
+EIGHT_CUT = 1
 
 
 @dataclass(frozen=True)
 class Settings:
     bots: tuple[str, ...] = TIERS
-    """Each has one seat, with `heuristic` in the others."""
+    """The bots to measure. Each has one seat, with `heuristic` in the others."""
     matches: int = 60
-    """For each bot, under each of standard and tournament."""
+    """How many each bot plays under standard, and again under tournament."""
     seed: int = 5000
+    """For the first match and the bots."""
 
 
 def occasions(facts: MoveTraits) -> dict[str, tuple[Flags, Flags]]:
-    """For each habit: the moves that make a position an occasion for it, and the moves that show it."""
-    cuts, revolts = facts.move("effects", EIGHT_CUT) > 0, facts.move("effects", REVOLUTION) > 0
+    """Return, for each habit, the moves that make a position an occasion for it, and those that show it."""
+    cuts = facts.move("effects", EIGHT_CUT) > 0
+    revolts = facts.move("effects", REVOLUTION) > 0
     wins = facts.move("wins") > 0
     natural = revolts & (facts.move("jokers_spent") == 0)
     return {
@@ -41,22 +45,37 @@ def occasions(facts: MoveTraits) -> dict[str, tuple[Flags, Flags]]:
     }
 
 
+def decisions_of(bot: Bot, game: Game, others: Bot) -> Iterator[tuple[Decisions, Move]]:
+    """Play a match with the bot in seat 0, and yield each of its decisions with its move."""
+    while game.turn is not None:
+        view = game.view(game.turn)
+        if view.seat == 0:
+            move = bot.act(view)
+            yield view.decision(), move
+        else:
+            move = others.act(view)
+        game.play(move)
+
+
 def measure(bot: Bot, matches: int, seed: int) -> dict[str, list[bool]]:
-    """For each habit, whether the bot showed it on each occasion."""
+    """Return, for each habit, whether the bot showed it on each occasion."""
     others = load_bot("heuristic")
-    shown: dict[str, list[bool]] = defaultdict(list)
-    for game in (
-        Game(Rules.preset(name), seed + n) for name in ("standard", "tournament") for n in range(matches)
-    ):
-        while game.turn is not None:
-            view = game.view(game.turn)
-            move = (others if view.seat else bot).act(view)
-            if view.seat == 0:
-                decision = view.decision()
-                for habit, (occasion, shows) in occasions(MoveTraits(decision)).items():
-                    shown[habit] += [shows[decision.legal == move.action].item()] * int(occasion.any())
-            game.play(move)
+    shown: dict[str, list[bool]] = {}
+    for preset, number in product(("standard", "tournament"), range(matches)):
+        game = Game(Rules.preset(preset), seed + number)
+        for decision, move in decisions_of(bot, game, others):
+            made = decision.legal == move.action
+            for habit, (occasion, shows) in occasions(MoveTraits(decision)).items():
+                shown.setdefault(habit, [])
+                if occasion.any():
+                    shown[habit].append(shows[made].item())
     return shown
+
+
+def cell(shown: list[bool]) -> str:
+    if not shown:
+        return "–"
+    return f"{np.mean(shown):.0%} of {len(shown):,}"
 
 
 def main(settings: Settings) -> None:
@@ -66,9 +85,7 @@ def main(settings: Settings) -> None:
     print("| Habit | " + " | ".join(f"`{name}`" for name in settings.bots) + " |")
     print("|---|" + "--:|" * len(columns))
     for habit in columns[0]:
-        cells = [
-            f"{np.mean(each[habit]):.0%} of {len(each[habit]):,}" if each[habit] else "–" for each in columns
-        ]
+        cells = [cell(column[habit]) for column in columns]
         print(f"| {habit} | {' | '.join(cells)} |")
 
 

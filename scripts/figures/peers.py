@@ -17,7 +17,8 @@ from .paths import Play, play_aec
 def play_rlcard() -> Play:
     game = rlcard.make("doudizhu", {"seed": 0})
     while True:
-        (state, _), steps = game.reset(), 0
+        state, _ = game.reset()
+        steps = 0
         while not game.is_over():
             state, _ = game.step(random.choice(list(state["legal_actions"])))
             steps += 1
@@ -30,9 +31,10 @@ def play_openspiel() -> Play:
     observation = make_observation(game)
     terminal = int(pyspiel.PlayerId.TERMINAL)
     while True:
-        state, steps = game.new_initial_state(), 0
+        state = game.new_initial_state()
+        steps = 0
         while (player := state.current_player()) != terminal:
-            if player >= 0:
+            if player >= 0:  # and not chance
                 observation.set_from(state, player)
                 steps += 1
             state.apply_action(random.choice(state.legal_actions()))
@@ -44,12 +46,15 @@ def play_holdem(wrapped: bool) -> Play:
 
 
 def maskable_ppo(rollouts: int = 6) -> float:
-    """With the settings of its example, on one thread."""
+    """Return MaskablePPO's decisions a second, with its example's settings and one thread."""
     from daifugo_env.envs.sb3 import make_vec_env
     from training.examples.maskable_ppo import new_model
 
     require("torch").set_num_threads(1)
-    model = new_model(make_vec_env(128, Rules(rounds=1), menu=32, skip_forced=True), seed=0).learn(1)
+    games = make_vec_env(128, Rules(rounds=1), menu=32, skip_forced=True)
+    model = new_model(games, seed=0)
+    model.learn(1)  # which warms it up
+    steps = rollouts * model.n_steps * model.n_envs
     start = time.perf_counter()
-    model.learn(steps := rollouts * model.n_steps * model.n_envs)
+    model.learn(steps)
     return steps / (time.perf_counter() - start)

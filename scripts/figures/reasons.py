@@ -1,4 +1,4 @@
-"""How often the coach finds a reason for a marked move, beyond the contrast, and of what kinds.
+"""Print how often the coach finds a reason for a marked move, beyond the contrast, and of what kinds.
 
 The moves are those of weak bots under four presets. Their analyses are kept in tests/data/marked-moves.json,
 where the tests check every sentence about them. --analyse makes that file again, in about six minutes.
@@ -27,6 +27,8 @@ MOVES = 125  # under each preset
 
 
 class Marked(NamedTuple):
+    """A move that a review marks as a mistake."""
+
     game: Game  # at the decision
     ranking: Ranking
     option: Option  # that was played
@@ -53,7 +55,10 @@ def analysed(preset: str) -> Iterator[dict[str, Any]]:
 
 
 def entry(after: int, played: Plan, ranking: Ranking) -> dict[str, Any]:
-    """Each option is its moves, its places, its loss, the error of that, and whether its place is certain."""
+    """Return what is stored of a marked move.
+
+    Each option is its moves, its places, its loss, the error of that, and whether its place is certain.
+    """
     options = [[_written(option.plan), *option[1:]] for option in ranking]
     return {"after": after, "played": _written(played), "options": options}
 
@@ -64,6 +69,7 @@ def keep(matches: list[dict[str, Any]]) -> None:
 
 
 def kept() -> Iterator[Marked]:
+    """Yield each marked move in the stored file."""
     for match in json.loads(KEPT.read_bytes()):
         game = Game(Rules.preset(match["preset"], rounds=2), match["seed"])
         for move in _read(match["moves"]):
@@ -89,10 +95,13 @@ def main(analyse: bool = False) -> None:
     kinds: Counter[str] = Counter()
     explained: Counter[str] = Counter()
     for game, ranking, option in kept():
-        if reason := Comparison(Choice(game.view(game.turn or 0)), ranking).reason(option):
+        choice = Choice(game.view(game.turn or 0))
+        reason = Comparison(choice, ranking).reason(option)
+        if reason:
             kinds[reason.kind] += 1
             explained[game.rules.name] += 1
-    print(f"{kinds.total() / (MOVES * len(PRESETS)):.0%} of {MOVES * len(PRESETS)} marked moves get a reason")
+    marked = MOVES * len(PRESETS)
+    print(f"{kinds.total() / marked:.0%} of {marked} marked moves get a reason")
     print(", ".join(f"{preset} {explained[preset] / MOVES:.0%}" for preset in PRESETS))
     print(", ".join(f"{kind} {number}" for kind, number in kinds.most_common()))
 

@@ -1,4 +1,4 @@
-"""Prints the tables of strength in docs/bots.md. Each cell is one `daifugo arena` with `--seed 4000`."""
+"""Print the tables of strength in docs/bots.md. Each cell is one `daifugo arena` with `--seed 4000`."""
 
 import tyro
 
@@ -23,24 +23,28 @@ ROWS = [
 
 
 def main(bots: tuple[str, ...] = (), workers: int = 1) -> None:
-    """Points a round above level, with 95% intervals.
+    """Print the points a round above level, with 95% intervals.
 
     Args:
-        bots: Only the rows of these bots.
+        bots: The bots whose rows are played. By default, all.
         workers: Processes that play.
     """
     print("| One of | Against | Players | Matches | " + " | ".join(f"`{name}`" for name in PRESETS) + " |")
     print("|---|---|--:|--:|" + "--:|" * len(PRESETS))
     for bot, rival, players, standard, others in ROWS:
-        if bot in bots or not bots:
-            cells = []
-            for preset in PRESETS:
-                rules = Rules.preset(preset, players=players)
-                matches = standard if preset == "standard" else others
-                result = matches and arena(bot, rival, rules, matches=matches, seed=SEED, workers=workers)
-                cells.append(f"{result.points:+.2f}" if result else "")
-            count = f"{others:,} ({standard:,} `standard`)" if 0 < others < standard else f"{standard:,}"
-            print(f"| `{bot}` | `{rival}` | {players} | {count} | {' | '.join(cells)} |", flush=True)
+        if bots and bot not in bots:
+            continue
+        cells = []
+        for preset in PRESETS:
+            matches = standard if preset == "standard" else others
+            if matches == 0:
+                cells.append("")
+                continue
+            rules = Rules.preset(preset, players=players)
+            result = arena(bot, rival, rules, matches=matches, seed=SEED, workers=workers)
+            cells.append(f"{result.points:+.2f}")
+        count = f"{others:,} ({standard:,} `standard`)" if 0 < others < standard else f"{standard:,}"
+        print(f"| `{bot}` | `{rival}` | {players} | {count} | {' | '.join(cells)} |", flush=True)
 
 
 if __name__ == "__main__":

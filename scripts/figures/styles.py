@@ -1,4 +1,4 @@
-"""Prints how well `expert` foresees opponents that it was never trained on, before and as it adapts."""
+"""Print how well `expert` foresees opponents that it was never trained on, before and as it adapts."""
 
 import numpy as np
 import tyro
@@ -18,62 +18,96 @@ STRANGERS = {
     "UECda's network": str(weights_files("selfplay-v1")[1]),
     "`random`": "random",
 }
-RULES, SHOWN = Rules(rounds=10), (2, 4, 10)
-LONG_MATCH, LONG_MATCHES = Rules.preset("uecda", rounds=400), 8
+RULES = Rules(rounds=10)
+SHOWN = (2, 4, 10)  # the rounds that get a column
+LONG_MATCH = Rules.preset("uecda", rounds=400)
+LONG_MATCHES = 8
+LAST_ROUNDS = 100  # of a long match, which are the ones that count
 
 
 def surprise(stranger: str, seed: int, rules: Rules = RULES, imitates: bool = False) -> Doubles:
-    """[round, (plain, adapted, decisions)]: seat 1's log-loss in bits, by what seat 0 had learned of it."""
-    embeddings = read_reflex(weights_files("expert-v1")[-2 if rules.uecda else -1]).embeddings
-    game, opponents, rng = Game(rules, seed), OpponentModels(), np.random.default_rng(seed)
-    bots, plain = [load_bot("selfplay-v1"), load_bot(stranger, seed)], plain_reflexes(embeddings, rules)
+    """Play a match, and return how much seat 1's moves surprise seat 0, which watches as `expert` does.
+
+    Args:
+        stranger: The bot in every seat but 0.
+        seed: For the deals, the stranger and the watching.
+        rules: The match's rules.
+        imitates: Whether seat 0 also trains a copy of the reflex network on their moves.
+
+    Returns:
+        A row for each round: the log-loss in bits of the plain model, that of the model which has adapted
+        so far, and the number of decisions that each is summed over.
+    """
+    *_, uecda_reflex, usual_reflex = weights_files("expert-v1")
+    embeddings = read_reflex(uecda_reflex if rules.uecda else usual_reflex).embeddings
+    plain = plain_reflexes(embeddings, rules)
+    opponents = OpponentModels()
+    watcher = load_bot("selfplay-v1")
+    others = load_bot(stranger, seed)
+    game = Game(rules, seed)
+    rng = np.random.default_rng(seed)
     totals = np.zeros((rules.rounds, 3))
     while game.turn is not None:
         view = game.view(game.turn)
-        move = bots[view.seat > 0].act(view)
         if view.seat == 0:
+            move = watcher.act(view)
             opponents.watch(view, embeddings, rng, UNLIMITED, imitates)
-        elif view.seat == 1 and len(view.legal_moves()) > 1:
-            models = plain, opponents.reflexes(game.view(0), embeddings)
-            totals[view.round] += *(bits(game, move, model) for model in models), 1
+        else:
+            move = others.act(view)
+        if view.seat == 1 and len(view.legal_moves()) > 1:
+            adapted = opponents.reflexes(game.view(0), embeddings)
+            totals[view.round] += (bits(game, move, plain), bits(game, move, adapted), 1)
         game.play(move)
     return totals
 
 
 def bits(game: Game, move: Move, model: Reflexes) -> float:
+    """Return a model's surprise at seat 1's move. As in the search, it allows for a move at random."""
     choice = choices_of(1, state_row(game)[None], np.array([move.action]), model)
     assert choice
-    chance = choice.chances(np.append(model.sharpness[1], np.zeros(WIDTH)))[choice.made[0]]
-    return float(-np.log2((1 - EPSILON) * chance + EPSILON / len(choice.inputs)))
+    chances = choice.chances(np.append(model.sharpness[1], np.zeros(WIDTH)))
+    chance = (1 - EPSILON) * chances[choice.made[0]] + EPSILON / len(choice.inputs)
+    return float(-np.log2(chance))
 
 
 def interval(samples: Doubles) -> str:
     return f"{student(samples):.2f}"
 
 
-def main(matches: int = 100, seed: int = 6000) -> None:
-    """Bits of surprise for each decision, with 95% intervals over matches.
-
-    Args:
-        matches: Of ten rounds under standard, against each stranger.
-        seed: Of the first.
-    """
+def print_short_matches(matches: int, seed: int) -> None:
     print("| Opponent | Not adapted | " + " | ".join(f"Saved in round {number}" for number in SHOWN) + " |")
     print("|---|--:|" + "--:|" * len(SHOWN))
     for label, stranger in STRANGERS.items():
-        plain, adapted, counts = np.array([surprise(stranger, seed + match) for match in range(matches)]).T
-        saved = ((plain - adapted) / counts.mean(axis=1, keepdims=True))[np.array(SHOWN) - 1]
-        cells = " | ".join(map(interval, saved))
+        totals = np.array([surprise(stranger, seed + match) for match in range(matches)])
+        plain, adapted, counts = totals.T  # each [round, match]
+        saved = (plain - adapted) / counts.mean(axis=1, keepdims=True)
+        cells = " | ".join(interval(saved[number - 1]) for number in SHOWN)
         print(f"| {label} | {plain.sum() / counts.sum():.2f} | {cells} |", flush=True)
-    print("\n| Opponent | Not adapted | Saved by styles | Saved with the copy |\n|---|--:|--:|--:|")
+
+
+def print_long_matches(seed: int) -> None:
+    print("| Opponent | Not adapted | Saved by styles | Saved with the copy |\n|---|--:|--:|--:|")
     for label, stranger in list(STRANGERS.items())[:2]:
-        runs = [
-            [surprise(stranger, seed + match, LONG_MATCH, imitates)[-100:] for match in range(LONG_MATCHES)]
-            for imitates in (False, True)
-        ]
-        plain, adapted, counts = np.moveaxis(np.sum(runs, axis=2), -1, 0)
+        totals = np.zeros((2, LONG_MATCHES, 3))
+        for method, imitates in enumerate((False, True)):
+            for match in range(LONG_MATCHES):
+                by_round = surprise(stranger, seed + match, LONG_MATCH, imitates)
+                totals[method, match] = by_round[-LAST_ROUNDS:].sum(axis=0)
+        plain, adapted, counts = np.moveaxis(totals, -1, 0)  # each [method, match]
         cells = " | ".join(map(interval, (plain - adapted) / counts))
         print(f"| {label} | {plain.sum() / counts.sum():.2f} | {cells} |", flush=True)
+
+
+def main(matches: int = 100, seed: int = 6000) -> None:
+    """Print the bits of surprise for each decision, with 95% intervals over matches.
+
+    Args:
+        matches: Matches of ten rounds under standard, against each stranger.
+        seed: The first match's seed.
+    """
+    print_short_matches(matches, seed)
+    print()
+    print_long_matches(seed)
 
 
 if __name__ == "__main__":

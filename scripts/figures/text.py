@@ -1,4 +1,4 @@
-"""The speeds in docs/language-models.md: `python -m scripts.figures.text`."""
+"""Print the speeds in docs/language-models.md: `python -m scripts.figures.text`."""
 
 import re
 import time
@@ -9,14 +9,17 @@ from daifugo_env import Game, IllegalMoveError, Rules, View
 from daifugo_env.arena import arena
 from daifugo_env.text import TextBot, read_reply
 
-WAIT, THREADS = 0.05, 8
+WAIT = 0.05  # seconds for each reply
+THREADS = 8
+MEGABYTE = 2**20
 
 
 def waiting(messages: list[dict[str, str]]) -> str:
+    """Stand in for a model's server: wait, and then answer with the last move that the prompt lists."""
     time.sleep(WAIT)
-    return (
-        f"<answer>{re.findall('Your legal moves: (.*)', messages[1]['content'])[0].split(', ')[-1]}</answer>"
-    )
+    listed = re.findall("Your legal moves: (.*)", messages[1]["content"])[0]
+    last_move = listed.split(", ")[-1]
+    return f"<answer>{last_move}</answer>"
 
 
 def seconds_for_an_arena(executor: Executor | None, matches: int = 96) -> float:
@@ -40,7 +43,9 @@ def main() -> None:
     game = Game(seed=0)
     view = game.view(game.turn or 0)
     for filler in ("Let me think about 7S some more. ", "7S ", "3, ", "[", '{"a"}', "<answer>", "Move: \n"):
-        short, long = (seconds_to_read(filler * (size // len(filler)), view) for size in (2**17, 2**20))
+        repeats = MEGABYTE // len(filler)
+        short = seconds_to_read(filler * (repeats // 8), view)
+        long = seconds_to_read(filler * repeats, view)
         print(f"A megabyte of {filler!r} takes {long:.2f} s to read, {long / short:.1f} times an eighth's.")
 
 

@@ -31,7 +31,7 @@ def main(logs: list[Path], /, player: str | None = None, multiple: float = MULTI
     Args:
         logs: The pieces of one measurement, with the same players.
         player: Also print this player's points minus each other's.
-        multiple: Of the luck, to take out. Fix it before the run.
+        multiple: The multiple of the luck that is taken out. Fix it before the run.
         seed: For the fresh deals.
     """
     if not logs:
@@ -45,50 +45,59 @@ def main(logs: list[Path], /, player: str | None = None, multiple: float = MULTI
         raise ValueError("no game was finished")
     games = np.array([len(block) for block in blocks])
     points, luck = np.stack([block.sum(axis=0) for block in blocks], axis=1)  # each [block, name]
-    alone = dict(zip(names, np.eye(len(names)), strict=True))
-    rows = alone | {
-        f"{player} minus {name}": alone[player] - alone[name] for name in names if player and name != player
-    }
     print(f"Games: {games.sum():,}. Blocks: {len(blocks):,}.\n")
-    print(
-        line(["Player", "Points a game", "Less the luck", "Worst block"]),
-        line(["---", *["---:"] * 3]),
-        sep="\n",
-    )
-    for label, weights in rows.items():
-        raw, adjusted = points @ weights, (points - multiple * luck) @ weights
-        figures = mean_a_game(raw, games), mean_a_game(adjusted, games), min(raw / games)
-        print(line([label, *(format(figure, ".2f" if label in alone else "+.2f") for figure in figures)]))
+    print(line(["Player", "Points a game", "Less the luck", "Worst block"]))
+    print(line(["---", "---:", "---:", "---:"]))
+
+    def print_row(label: str, weights: Samples, style: str) -> None:
+        """Print the figures of a weighted sum of the players."""
+        raw = points @ weights
+        adjusted = (points - multiple * luck) @ weights
+        figures = [mean_a_game(raw, games), mean_a_game(adjusted, games), min(raw / games)]
+        print(line([label, *(format(figure, style) for figure in figures)]))
+
+    alone = dict(zip(names, np.eye(len(names)), strict=True))
+    for name in names:
+        print_row(name, alone[name], ".2f")
+    if player:
+        for name in names:
+            if name != player:
+                print_row(f"{player} minus {name}", alone[player] - alone[name], "+.2f")
 
 
 class Critic:
-    """`selfplay-v0`'s, for UECda's rules."""
+    """Judges the luck of a deal, by `selfplay-v0`'s critic for UECda's rules."""
 
     def __init__(self, seed: int) -> None:
-        self.network, self.rng = read_network(weights_files("selfplay-v0")[-1]), np.random.default_rng(seed)
+        self.network = read_network(weights_files("selfplay-v0")[-1])
+        self.rng = np.random.default_rng(seed)
         self.batch = BatchEnv(RULES, 1 + FRESH_DEALS, seed=0)
 
     def luck(self, game: Game) -> Samples:
-        """By seat, the deal's value in points less that of fresh deals. Its mean is 0, whoever plays."""
+        """Return each seat's value of the deal in points, less fresh deals'. Its mean is 0, whoever plays."""
         start = game.at(0)
         record = start.to_dict()
         hands = [hand.split() for hand in record["rounds"][0]["hands"]]
         previous = record["opening"]["previous"]
-        deck, ends = np.concatenate(hands), np.cumsum([len(hand) for hand in hands[:-1]])
+        deck = np.concatenate(hands)
+        ends = np.cumsum([len(hand) for hand in hands[:-1]])
         deals = (np.split(self.rng.permutation(deck), ends) for _ in range(FRESH_DEALS))
         fresh = [Game.from_hands(RULES, deal, previous=previous, exchange=bool(previous)) for deal in deals]
         step = self.batch.reset(games=[start, *fresh])
+        # The critic gives the seats from the mover on.
         from_mover = (np.arange(RULES.players) - step.seat[:, None]) % RULES.players
         values = POINTS_A_REWARD * np.take_along_axis(self.network.values(step), from_mover, axis=1)
         return values[0] - values[1:].mean(axis=0)
 
 
 def blocks_of(log: Path, names: list[str], critic: Critic) -> Iterator[Block]:
+    """Yield a log's finished games, in blocks that each begin where the titles were reset."""
     block: Block = []
     for logged in read_log(log):
         if programs(logged.names) != programs(names):
             raise ValueError(f"{log} has other players than {', '.join(names)}")
-        game, seats = logged.game(), np.argsort(logged.names)
+        game = logged.game()
+        seats = np.argsort(logged.names)  # in the order of `names`
         if block and not logged.has_titles:
             yield block
             block = []
@@ -99,12 +108,12 @@ def blocks_of(log: Path, names: list[str], critic: Critic) -> Iterator[Block]:
 
 
 def programs(names: Iterable[str]) -> list[str]:
-    """Less the numbers of namesakes, who may connect in another order in each piece."""
+    """Return the names without the numbers of namesakes, who may connect in another order in each piece."""
     return [name.partition(" #")[0] for name in sorted(names)]
 
 
 def mean_a_game(totals: Samples, games: Samples) -> Estimate:
-    """From each block's total. A block that was cut short weighs less."""
+    """Return the mean for a game, from each block's total. A block that was cut short weighs less."""
     mean = totals.sum() / games.sum()
     return student(mean + (totals - mean * games) / games.mean())
 

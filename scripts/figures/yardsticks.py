@@ -1,4 +1,4 @@
-"""The yardsticks' moves on the shipped puzzles, for reports: `python -m scripts.figures.yardsticks`."""
+"""Store the yardsticks' moves on the shipped puzzles: `python -m scripts.figures.yardsticks`."""
 
 import json
 
@@ -20,7 +20,8 @@ def main(workers: int = 1) -> None:
         puzzles.digest: {bot: actions_of(bot, puzzles, workers) for bot in YARDSTICKS}
         for puzzles in map(shipped_set, SHIPPED)
     }
-    text = json.dumps(stored, separators=(",", ":")).replace("],", "],\n").replace("},", "},\n")
+    text = json.dumps(stored, separators=(",", ":"))
+    text = text.replace("],", "],\n").replace("},", "},\n")  # a line for each bot on each set
     write_atomically(STORED_MOVES, f"{text}\n".encode())
 
 
