@@ -10,6 +10,7 @@ from pathlib import Path
 import griffe
 
 ROOT = Path(__file__).parents[2]
+NEVER_MADE_BY_USERS = {"PuzzleSet", "View"}  # classes whose constructors take what only the package has
 
 
 def public_modules() -> list[str]:
@@ -70,8 +71,8 @@ def has_fields(owner: griffe.Class) -> bool:
 
 
 def constructor(owner: griffe.Class) -> griffe.Function | None:
-    """Return the `__init__` that this package has written for the class, if there is one."""
-    if has_fields(owner) or "__init__" not in owner.all_members:
+    """Return the `__init__` that this package has written for users to call, if there is one."""
+    if has_fields(owner) or owner.name in NEVER_MADE_BY_USERS or "__init__" not in owner.all_members:
         return None
     function = _definition(owner.all_members["__init__"])
     assert isinstance(function, griffe.Function)
