@@ -21,7 +21,15 @@ class ReasonedError(ValueError):
 
     @classmethod
     def because(cls, reason: str, /, **values: Any) -> Self:
-        """Make the error for a code from `REASONS`, with the values that its wording names."""
+        """Make the error for a reason.
+
+        Args:
+            reason: A code from `REASONS`.
+            **values: What that code's wording names.
+
+        Returns:
+            The error, with the wording as its message.
+        """
         return cls(cls._worded(reason, values), reason=reason, values=values)
 
     @property
@@ -30,7 +38,14 @@ class ReasonedError(ValueError):
         return self._worded(self.reason, self.values) if self.reason else str(self)
 
     def within(self, context: str) -> Self:
-        """Put a context before the message, as in "game 3: ...", and return this same error."""
+        """Put a context before the message.
+
+        Args:
+            context: Where the error arose, such as "game 3".
+
+        Returns:
+            This same error.
+        """
         self.args = (f"{context}: {self}",)
         return self
 

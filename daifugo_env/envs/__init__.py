@@ -10,12 +10,23 @@ import pettingzoo  # noqa: E402
 
 from .._support.arguments import VERSION  # noqa: E402
 from .aec import DaifugoEnv, env  # noqa: E402
+from .one_seat import OneSeatEnv  # noqa: E402
 from .parallel import ParallelDaifugoEnv, parallel_env  # noqa: E402
+from .text import TextEnv  # noqa: E402
+from .vector import make_vector_env  # noqa: E402
 
 if _AUDIO_DRIVER is not None:
     os.environ["SDL_AUDIODRIVER"] = _AUDIO_DRIVER
 
-__all__ = ["DaifugoEnv", "ParallelDaifugoEnv", "env", "parallel_env"]
+__all__ = [
+    "DaifugoEnv",
+    "OneSeatEnv",
+    "ParallelDaifugoEnv",
+    "TextEnv",
+    "env",
+    "make_vector_env",
+    "parallel_env",
+]
 
 for _version in range(VERSION + 1):  # The retired id is listed so that its error can say how to upgrade.
     _id = f"daifugo/daifugo-v{_version}"

@@ -104,6 +104,9 @@ class DaifugoEnv(MatchEnv, AECEnv):  # type: ignore[misc]
 
     An episode is a match, and all seats end it together. docs/environment.md is the reference.
 
+    Args:
+        **changes: Any fields of `Rules`, which `env` calls its `options`.
+
     Attributes:
         possible_agents: The seats' names, from "player_0" on.
         agents: Those that are still in the episode.

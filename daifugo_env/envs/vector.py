@@ -41,14 +41,26 @@ def make_vector_env(
     """Make many one-seat environments at once, as `gymnasium.make_vec("daifugo_env:Daifugo-v1")` does.
 
     The games advance together in compiled code. If they render, or an opponent plays from views, they are
-    stepped one at a time instead. The arguments are those of `OneSeatEnv`, and these:
+    stepped one at a time instead.
 
-    - `num_envs` is the number of games.
-    - `rules` may be a list. Game i then plays `rules[i % len(rules)]`.
-    - `max_episode_steps` truncates each match after this many steps.
-    - `autoreset_mode` says when a finished game restarts, as in Gymnasium's own vector environments.
-    - `threads`, from 1 to 1,024, share the work of compiled games, and the results do not depend on it.
-      `heuristic` and the stock networks run on them too. Any other bot stays on the caller's thread.
+    Args:
+        num_envs: How many games there are.
+        rules: A preset's name or a `Rules`. Or a list of them: game i then plays `rules[i % len(rules)]`.
+        opponents: One player or pool for all other seats, or a list with one for each, as in `OneSeatEnv`.
+        max_episode_steps: Truncate each match after this many steps.
+        autoreset_mode: When a finished game restarts, as in Gymnasium's own vector environments.
+        threads: How many threads share the work of compiled games, from 1 to 1,024. The results do not depend
+            on it. `heuristic` and the stock networks run on them too, and any other bot on the caller's.
+        render_mode: "ansi" for text, "rgb_array" for frames, "human" for a window, or None.
+        reward: "round" to pay at the end of each round, or "match" to pay at the end of the match.
+        on_illegal: "raise" to refuse an illegal action, or "forfeit" to end the match with a penalty.
+        version: The version of the environment that the caller was written for, or None for the current one.
+        history: How many of the round's last turns to observe too. None or 0 asks for none.
+        across_rounds: Whether the history runs on across the match's rounds.
+        skip_forced: Whether each of the learner's moves that has no alternative is made at once.
+        num_actions: The size of the action space, if it is to be wider than the rules need.
+        menu: Show the legal moves in this many slots, with their features. An action is then a slot.
+        **changes: Any fields of `Rules`, such as `players=3`. They override those of `rules`.
 
     Returns:
         The vector environment. Its observations, rewards and flags have a first axis of `num_envs`.

@@ -86,6 +86,7 @@ class PuzzleScore(_Shown):
             `is_best` and `random_loss`.
         versions: The versions of this package, NumPy, Numba and Python.
         replies: How a `TextBot`'s replies went, or None for any other bot.
+        inputs: The files that were read, which no output may replace. They are never saved.
     """
 
     bot: Identity
@@ -95,7 +96,7 @@ class PuzzleScore(_Shown):
     answers: tuple[Answer, ...] = field(repr=False)
     versions: dict[str, str] = field(repr=False)
     replies: Replies | None = None
-    inputs: tuple[str, ...] = field(default=(), repr=False, compare=False)  # the files read, never saved
+    inputs: tuple[str, ...] = field(default=(), repr=False, compare=False)
 
     @property
     def scores(self) -> tuple["PuzzleScore", ...]:

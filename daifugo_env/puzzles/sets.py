@@ -70,6 +70,9 @@ class Puzzle:
         Args:
             move: A legal move, as a `Move`, its notation or its action id.
 
+        Returns:
+            The points, which are 0 for the best move.
+
         Raises:
             IllegalMoveError: If the move is not legal here.
         """
@@ -81,10 +84,13 @@ class Puzzle:
         return round(self.points[self.best] - statistics.fmean(self.points.values()), 6)
 
     def loss_error(self, move: MoveLike) -> float:
-        """Return the standard error of a move's loss, which is 0 for the best move.
+        """Return the standard error of a move's loss.
 
         Args:
             move: A legal move, as for `loss`.
+
+        Returns:
+            The error in points, which is 0 for the best move.
 
         Raises:
             IllegalMoveError: If the move is not legal here.
@@ -94,10 +100,13 @@ class Puzzle:
         return 0.0 if move == best else math.hypot(self.errors[best], self.errors[move])
 
     def is_best(self, move: MoveLike) -> bool:
-        """Return whether a move counts as a best one: its loss is no more than that loss's standard error.
+        """Return whether a move counts as a best one.
 
         Args:
             move: A legal move, as for `loss`.
+
+        Returns:
+            True if its loss is no more than that loss's standard error.
 
         Raises:
             IllegalMoveError: If the move is not legal here.

@@ -48,6 +48,9 @@ class Report:
         name: The bot's name, with its version and without any local folder.
         score: Its score, with every answer.
         yardsticks: The shipped bots' scores on the same puzzles, by name.
+        mistakes: Each of its moves that lost points, with the kind of mistake.
+        reference_mistakes: The same for the shipped network that it is set beside.
+        exhibits: The mistakes that the page draws, the worst first.
     """
 
     name: str
@@ -55,7 +58,7 @@ class Report:
     yardsticks: dict[str, PuzzleScore]
     mistakes: tuple[Mistake, ...]
     reference_mistakes: tuple[Mistake, ...]
-    exhibits: tuple[Exhibit, ...] = field(compare=False)  # the worst first
+    exhibits: tuple[Exhibit, ...] = field(compare=False)
 
     @cached_property
     def by_mistake(self) -> dict[str, Losses]:

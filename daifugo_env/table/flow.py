@@ -144,7 +144,12 @@ class Host(ABC):
         self._chosen: deque[Move] = deque()  # the moves of the person's plan that are still to be made
 
     def play(self, start: Game, bots: dict[int, SeatedBot]) -> None:
-        """Play from a copy of this position to the match's end. People have the seats that have no bot."""
+        """Play a match to its end.
+
+        Args:
+            start: The position to play from. It is copied, and stays as it is.
+            bots: The bots, by seat. People have the other seats.
+        """
         game = start.copy()
         while True:
             try:
@@ -179,7 +184,11 @@ class Host(ABC):
         return earlier
 
     def reset(self, game: Game) -> None:
-        """Start to show a game, from the deal of its present round."""
+        """Start to show a game, from the deal of its present round.
+
+        Args:
+            game: The match as it stands.
+        """
         self.on_move(game)
         seats = self.seats or seats_for(game.rules.players, self.human_seat)
         people = []
@@ -190,15 +199,26 @@ class Host(ABC):
         self._show_opening(game, self._audience.begin(game))
 
     def show(self, game: Game, events: Sequence[Event]) -> None:
-        """Show a move that has just been made, from the events that `Game.play` returned."""
+        """Show a move that has just been made.
+
+        Args:
+            game: The match after the move.
+            events: What `Game.play` returned for it.
+        """
         self.on_move(game)
         self._show_move(game, self._audience_of(game).follow(game, events))
 
     def ask(self, game: Game) -> Move:
-        """Return the next move of the person whose turn it is.
+        """Ask the person whose turn it is for a move.
 
         A person chooses the whole of a return, a gift, a discard or a bomb at once. The calls that follow
         return the rest of its moves without asking again.
+
+        Args:
+            game: The match, with a person to move.
+
+        Returns:
+            Their move, which is legal and not yet made.
         """
         audience = self._audience_of(game)
         if not self._chosen:

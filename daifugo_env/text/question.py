@@ -63,7 +63,14 @@ class Replies(NamedTuple):
     random: int = 0
 
     def plus(self, *others: "Replies") -> "Replies":
-        """Return the sum of these counts and the others, field by field."""
+        """Add other counts to these.
+
+        Args:
+            *others: The counts to add.
+
+        Returns:
+            New counts, summed field by field.
+        """
         return Replies(*map(sum, zip(self, *others, strict=True)))
 
     @property

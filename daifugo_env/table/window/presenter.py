@@ -63,7 +63,14 @@ class Presenter(Host):
         return self.window.settings
 
     def wait_for(self, work: Callable[[], Result]) -> Result:
-        """Do slow work, such as an agent's thinking, in a thread while the window stays alive."""
+        """Do slow work, such as an agent's thinking, in a thread while the window stays alive.
+
+        Args:
+            work: A function that takes no arguments.
+
+        Returns:
+            What it returns.
+        """
         if self._screen is None:
             return work()
         self._screen.thinking_since = self.window.now
