@@ -4,9 +4,11 @@ import numpy as np
 import pytest
 from learn.runs import ROOT
 
+from daifugo_env import BatchEnv, load_bot, load_critic
 from daifugo_env.bots.networks.files import read_weights
 from training.average import average
 from training.imitate import Lesson, imitate
+from training.widen import widen
 
 
 def test_an_average_blends_the_weights_that_both_have_and_keeps_the_rest(tmp_path):
@@ -19,6 +21,21 @@ def test_an_average_blends_the_weights_that_both_have_and_keeps_the_rest(tmp_pat
         average("hard-v1", "selfplay-v1", path)
     with pytest.raises(ValueError, match="--out would replace the weights"):
         average("selfplay-v0", str(path), path)
+
+
+def test_a_widened_network_scores_and_values_as_before_and_has_new_units(tmp_path):
+    path = tmp_path / "wide.safetensors"
+    widen("selfplay-v1", path, width=256, head=160, critic_width=224)
+    step = BatchEnv("local", num_envs=64, seed=0).reset()
+    bots = ["selfplay-v1", path]
+    np.testing.assert_allclose(*(load_bot(bot).score(step) for bot in bots), atol=1e-3)
+    values = [load_critic(bot)(step.observation, step.state).detach() for bot in bots]
+    np.testing.assert_allclose(*values, atol=1e-5)
+    weights = read_weights(path)
+    assert weights["policy.context.weight"].shape == (160, 256)
+    assert weights["critic.deeper.weight"][192:].any(axis=1).all()
+    with pytest.raises(ValueError, match="--head must be at least the bot's own 128, not 64"):
+        widen("selfplay-v1", path, head=64)
 
 
 def test_imitation_learns_its_teacher(tmp_path):
