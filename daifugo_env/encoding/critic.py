@@ -11,12 +11,13 @@ from ..core.actions import NO_PLAY
 from ..core.rules import MAX_PLAYERS
 from ..engine.counting import count_answers
 from ..engine.pile import clear_pile
-from ..engine.state import as_state, copy_row, seat_after
+from ..engine.state import as_state, seat_after
 from .checks import as_plain, checked_observations, impossible
 from .leads import HEAD_START, reset_scratch, workspace
 from .observation import PLANE, prefetch_observation, write_plane
-from .outlook import OUTLOOK_SIZE, as_outlook, write_outlook
+from .outlook import OUTLOOK_SIZE, as_outlook, grouping_of, write_outlook
 from .recall import could_be_observation, recall
+from .sets import find_set_risks
 
 # [ five hands, from the mover's on | the blind cards ]
 # A hand is [ its cards | their outlook | whether it can answer the pile ]
@@ -30,33 +31,33 @@ _prefetch_hand = prefetcher(4 * HAND_SIZE)
 @entry
 def _describe(observations: Floats, hands: Ints, movers: Ints, rows: Ints, space: Ints, out: Floats) -> int:
     """Write each position's row of `out`. Return the first position whose input is impossible, or -1."""
-    now = as_state(rows[0])
-    trial = as_state(rows[1])
+    state = as_state(rows[0])
     for game in range(len(observations)):
         if not could_be_observation(observations[game]):
             return game
         following = min(game + 1, len(observations) - 1)
         prefetch_observation(observations[following])
         recall(observations[game], rows[0])
-        copy_row(rows[0], rows[1])
-        clear_pile(trial)
-        players = now.rules.players
+        players = state.rules.players
+        mover = min(max(movers[game], 0), players - 1)  # compiled code checks no bounds
         held = 0
         for seat in range(players):
-            held += hands[game, seat]
+            hand = hands[game, seat_after(mover, seat, players)]
+            held += hand
+            out[game, (seat + 1) * HAND_SIZE - 1] = (
+                state.pile_kind == NO_PLAY or count_answers(state, hand) > 0
+            )
+        clear_pile(state)  # since an outlook is about leads
         for seat in range(MAX_PLAYERS):
-            if seat < players:
-                mover = min(max(movers[game], 0), players - 1)  # compiled code checks no bounds
-                hand = hands[game, seat_after(mover, seat, players)]
-            else:
-                hand = 0
+            hand = hands[game, seat_after(mover, seat, players)] if seat < players else 0
             numbers = out[game, seat * HAND_SIZE :]
             _prefetch_hand(out[following, seat * HAND_SIZE :])
             if hand:
+                scratch = reset_scratch(space, state, seat, held - hand)
+                grouping = grouping_of(state, scratch, hand)
+                set_risks = find_set_risks(state, scratch, grouping.rest)
                 write_plane(hand, numbers)
-                scratch = reset_scratch(space, trial, seat, hand, held - hand)
-                write_outlook(trial, scratch, hand, as_outlook(numbers[PLANE:]))
-                numbers[HAND_SIZE - 1] = now.pile_kind == NO_PLAY or count_answers(now, hand) > 0
+                write_outlook(state, scratch, grouping, set_risks, as_outlook(numbers[PLANE:]))
             else:
                 for column in range(HAND_SIZE):
                     numbers[column] = 0

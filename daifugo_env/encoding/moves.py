@@ -3,7 +3,7 @@
 They follow from the observation and the action alone, so they can show nothing that the seat does not know.
 """
 
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 import numpy as np
 
@@ -18,8 +18,8 @@ from .._support.threads import in_parts
 from ..core.actions import CARDS, KIND, NAME, NO_PLAY, PASS, PICK, RANK, SET, SIZE, SUITS
 from ..core.cards import ABOVE_TWO, ALL_SPADES, JOKER_SHIFT, REAL_CARDS
 from ..core.moves import move_of
-from ..engine.bits import has_bit, holds, suits_at
-from ..engine.counting import count_answers
+from ..engine.bits import count_jokers, has_bit, holds, suits_at
+from ..engine.counting import count_answers, count_singles, is_plain_single
 from ..engine.effects import CUTS, EQUAL_SKIP
 from ..engine.finishing import would_overthrow
 from ..engine.legal import add_plays
@@ -30,27 +30,26 @@ from ..engine.pile import (
     fouls,
     is_reversed,
     lay,
+    open_suits,
     rare_effects,
     strength,
 )
-from ..engine.state import EXCHANGE, PLAY, TRICK_SIZE, State, as_state, copy_row
+from ..engine.state import EXCHANGE, PLAY, State, as_state, copy_trick
 from .checks import checked_moves, checked_observations, impossible
 from .leads import (
     HEAD_START,
-    RISK,
     RISK_STEPS,
     Scratch,
     answers_held,
-    as_lead,
     chance_of_any,
     reset_scratch,
-    risk_of,
     strength_of,
     workspace,
 )
-from .observation import prefetch_observation
-from .outlook import OUTLOOK, OUTLOOK_SIZE, PLAYS_SCALE, as_outlook, plan_length, write_outlook
+from .observation import prefetch_observation, scaled
+from .outlook import OUTLOOK, OUTLOOK_SIZE, as_outlook, grouping_of, write_outlook
 from .recall import HAND, UNSEEN, could_be_observation, read_plane, recall
+from .sets import keep_set_risks, kept_risk, kept_set_risks, safest_single
 
 
 class MoveFacts:
@@ -66,7 +65,7 @@ class MoveFacts:
     goes_out: float
     fouls: float
     splits: float  # leaves a card of its set's rank behind
-    plays_saved: float  # 1 if the move is part of the plan; less if it breaks the plan up
+    plays_saved: float  # 1 if the move is part of the grouping; less if it breaks the grouping up
     answers: float  # among the unseen cards
     answer_risk: float  # that a player still in the trick holds one
     keeps_lead: float
@@ -81,6 +80,13 @@ class MoveFacts:
     names: Annotated[Floats, 13]  # weakest first, in the order that will outlast the trick
     own_bombed: float  # cards / 4
     unseen_bombed: float
+
+
+class Follows(NamedTuple):
+    """The answers to a play that its own player still holds."""
+
+    singles: int  # cards, each of which is one
+    listed: int  # how many others there are, whose actions are the first in `Scratch.plays`
 
 
 MOVE_FACTS = record(MoveFacts, np.float32)
@@ -150,33 +156,75 @@ def describe_cards(now: State, action: int, left: int, facts: MoveFacts) -> None
 
 
 @compiled
-def describe_trick(
-    now: State, trial: State, scratch: Scratch, action: int, left: int, facts: MoveFacts
-) -> None:
-    """Lay the play on `trial`, and write what it fires, who could answer it and what could follow it."""
+def describe_trick(trial: State, scratch: Scratch, action: int, left: int, facts: MoveFacts) -> Follows:
+    """Lay the play on `trial`, and write what it fires and who could answer it.
+
+    Return the answers to it that the hand which is `left` holds.
+    """
     effects = lay(trial, action)
     _spread_effects(effects, facts.effects, 0)
     if effects & CUTS:
         facts.keeps_lead = 1
-        return
-    answers = count_answers(trial, scratch.unseen)
+        return Follows(0, 0)
+    beating = beating_ranks(trial) & REAL_CARDS
+    if is_plain_single(trial) and not count_jokers(left):  # as most plays are, and it needs no list
+        singles = beating & (open_suits(trial) * ALL_SPADES)
+        answers = count_singles(scratch.unseen & singles, count_jokers(scratch.unseen))
+        follows = Follows(left & singles, 0)
+    else:
+        answers = count_answers(trial, scratch.unseen)
+        follows = Follows(0, add_plays(trial, left, scratch.plays, 0))
     facts.answers = answers / (answers + 4)
-    passed = 0 if now.rules.play_after_pass else now.passed
+    passed = 0 if trial.rules.play_after_pass else trial.passed
     still_in = ~passed >> 1  # a bit for each opponent: the shift drops the mover, who is seat 0
     facts.answer_risk = chance_of_any(answers_held(scratch, trial.pile_size, answers, still_in))
     facts.keeps_lead = facts.answer_risk == 0
-    above = beating_ranks(trial) & REAL_CARDS & (int(SUITS[action]) * ALL_SPADES)
-    facts.suit_answers = min(count_bits(scratch.unseen & above) / 8, 1)
+    above = beating & (int(SUITS[action]) * ALL_SPADES)
+    facts.suit_answers = scaled(min(count_bits(scratch.unseen & above), 8), 1 / 8)
     if left & above:
         rivals = (left | scratch.unseen) & above
         facts.suit_top = has_bit(left, lowest_bit(rivals) if is_reversed(trial) else highest_bit(rivals))
-    follows = add_plays(trial, left, scratch.plays, 0)
-    safest = RISK_STEPS << RISK  # the tally of a certain answer
-    clear_pile(trial)
-    for index in range(follows):
-        safest = min(safest, as_lead(trial, scratch, scratch.plays[index]).tally)
-    facts.can_follow = follows > 0
-    facts.follow_safety = 1 - risk_of(safest)
+    return follows
+
+
+@compiled
+def describe_follows(trial: State, scratch: Scratch, follows: Follows, facts: MoveFacts) -> None:
+    """Write whether the player could follow the play, and how safely. `trial` has no pile."""
+    safest = safest_single(trial, scratch, follows.singles)
+    for index in range(follows.listed):
+        safest = min(safest, kept_risk(trial, scratch, scratch.plays[index]))
+    facts.can_follow = (follows.singles | follows.listed) != 0
+    facts.follow_safety = scaled(RISK_STEPS - safest, 1 / RISK_STEPS)
+
+
+@compiled
+def describe_move(
+    state: State, scratch: Scratch, action: int, hand: int, plays: int, numbers: Floats
+) -> None:
+    """Write one move's features. `plays` are those of the hand's grouping. The state's trick is spoilt."""
+    for column in range(OUTLOOK_SIZE, MOVE_SIZE):
+        numbers[column] = 0
+    facts = as_facts(numbers)
+    left = hand - cards_spent(hand, action)
+    facts.kind[min(int(KIND[action]), PICK)] = 1
+    if action != PASS:
+        describe_cards(state, action, left, facts)
+    if state.rare_rules:
+        describe_rare_rules(state, scratch, action, hand, numbers)
+    follows = Follows(0, 0)
+    if action != PASS and KIND[action] < PICK and state.phase == PLAY:
+        follows = describe_trick(state, scratch, action, left, facts)
+
+    # The rest is about leads, in the order of the ranks that the move leaves.
+    clear_pile(state)
+    if scratch.set_stamps[state.revolution] != scratch.stamp:
+        keep_set_risks(state, scratch, hand)
+    describe_follows(state, scratch, follows, facts)
+    grouping = grouping_of(state, scratch, left)
+    outlook = as_outlook(numbers)
+    write_outlook(state, scratch, grouping, kept_set_risks(state, scratch, grouping.rest), outlook)
+    facts.plays_saved = plays - grouping.plays
+    facts.wins = (facts.keeps_lead * outlook.runs_out > 0 or left == 0) and facts.fouls == 0
 
 
 @entry
@@ -187,8 +235,7 @@ def describe_moves(
 
     Return the first position that is impossible, and any action that makes it so. -1 stands for none.
     """
-    now = as_state(rows[0])
-    trial = as_state(rows[1])  # a copy, on which moves are tried
+    state = as_state(rows[0])
     for game in range(len(observations)):
         if offsets[game] == offsets[game + 1]:
             continue
@@ -198,36 +245,20 @@ def describe_moves(
         while following + 1 < len(observations) and offsets[following] == offsets[following + 1]:
             following += 1
         prefetch_observation(observations[following])
-        recall(observations[game], rows[0])
-        copy_row(rows[0], rows[1])
         hand = read_plane(observations[game], HAND)
         unseen = read_plane(observations[game], UNSEEN)
-        clear_pile(trial)
-        scratch = reset_scratch(space, trial, 0, hand, unseen)
-        plays = plan_length(now, scratch, hand)
+        recall(observations[game], rows[0])
+        copy_trick(rows[0], rows[1])  # to put it back after each move that is tried
+        scratch = reset_scratch(space, state, 0, unseen)
+        clear_pile(state)
+        keep_set_risks(state, scratch, hand)
+        plays = grouping_of(state, scratch, hand).plays
         for index in range(offsets[game], offsets[game + 1]):
-            action = legal[index]
-            numbers = out[index]
             _prefetch_move(out[min(index + 2, len(out) - 1)])
-            for column in range(OUTLOOK_SIZE, MOVE_SIZE):
-                numbers[column] = 0
-            if not holds(hand, CARDS[action]):
-                return game, action
-            left = hand - cards_spent(hand, action)
-            outlook = as_outlook(numbers)
-            facts = as_facts(numbers)
-            facts.kind[min(int(KIND[action]), PICK)] = 1
-            copy_row(rows[0, :TRICK_SIZE], rows[1])
-            if action != PASS:
-                describe_cards(now, action, left, facts)
-            if action != PASS and KIND[action] < PICK and now.phase == PLAY:
-                describe_trick(now, trial, scratch, action, left, facts)
-            if now.rare_rules:
-                describe_rare_rules(now, scratch, action, hand, numbers)
-            clear_pile(trial)
-            write_outlook(trial, scratch, left, outlook)
-            facts.plays_saved = plays - outlook.plays * PLAYS_SCALE
-            facts.wins = (facts.keeps_lead * outlook.runs_out > 0 or left == 0) and facts.fouls == 0
+            if not holds(hand, CARDS[legal[index]]):
+                return game, legal[index]
+            copy_trick(rows[1], rows[0])
+            describe_move(state, scratch, legal[index], hand, plays, out[index])
     return -1, -1
 
 

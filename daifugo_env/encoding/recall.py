@@ -8,16 +8,20 @@ import numpy as np
 from .._support.arrays import Floats, Ints
 from .._support.compiling import compiled
 from .._support.intrinsics.bits import count_bits, lowest_bit
-from .._support.intrinsics.spread import bits_above
+from .._support.intrinsics.spread import comparer, range_checker
 from ..core.actions import NO_PLAY, SET
 from ..core.cards import ABOVE_TWO, ONE_JOKER, REAL_CARDS, THREE
 from ..core.rules import MAX_PLAYERS, Rules
 from ..engine.bits import bits_below, count_cards
 from ..engine.state import BOMB, NO_PLACE, OVER, RULE_FIELDS, State, as_state, blank_row
-from .observation import LARGE_HAND, OBSERVATION_SLICES, RULE_PLACES, as_observation
+from .observation import LARGE_HAND, OBSERVATION_SIZE, OBSERVATION_SLICES, RULE_PLACES, as_observation
 
 _PLAYERS = RULE_FIELDS["players"].start
 TOLERANCE = 0.01  # of each number, which is more than the rounding of bfloat16
+_FEW, _MANY = 16, 64  # numbers that are compared at once
+_few_above = comparer(_FEW)
+_many_above = comparer(_MANY)
+_in_range = range_checker(OBSERVATION_SIZE, -TOLERANCE, 1 + TOLERANCE)
 
 
 def _part(first: str, last: str = "") -> tuple[int, int]:
@@ -55,8 +59,13 @@ def read_count(number: float, scale: int) -> int:
 def read_bits(numbers: Floats, part: tuple[int, int]) -> int:
     """Return a bit for each number of a part, set if it is above 0.5. `part` is a start and a length."""
     start, length = part
-    first = min(start, len(numbers) - 64)  # `bits_above` reads 64 numbers, and must not run past the end
-    return (bits_above(numbers, first, 0.5) >> (start - first)) & bits_below(length)
+    if length <= _FEW:
+        first = min(start, OBSERVATION_SIZE - _FEW)  # so as not to read past the end
+        bits = _few_above(numbers, first, 0.5)
+    else:
+        first = min(start, OBSERVATION_SIZE - _MANY)
+        bits = _many_above(numbers, first, 0.5)
+    return (bits >> (start - first)) & bits_below(length)
 
 
 @compiled
@@ -137,12 +146,11 @@ def could_be_observation(numbers: Floats) -> bool:
 
     It finds what rescaling, noise or another layout does, not every position that cannot arise.
     """
+    if not _in_range(numbers):
+        return False
     strays = 0
-    for start in range(0, len(numbers), 64):
-        first = min(start, len(numbers) - 64)
-        strays |= ~bits_above(numbers, first, -TOLERANCE) | bits_above(numbers, first, 1 + TOLERANCE)
     for start, length in (HAND, UNSEEN):  # which hold only ones and zeros
-        between = bits_above(numbers, start, TOLERANCE) ^ bits_above(numbers, start, 1 - TOLERANCE)
+        between = _many_above(numbers, start, TOLERANCE) ^ _many_above(numbers, start, 1 - TOLERANCE)
         strays |= between & bits_below(length)
     if strays:
         return False

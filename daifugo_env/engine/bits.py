@@ -75,15 +75,6 @@ def rank_counts(cards: int) -> int:
 
 
 @compiled
-def sum_ranks(counts: int) -> int:
-    """Add up the numbers that `counts` holds, one in each rank's four bits."""
-    total = 0
-    for bit in range(4):
-        total += count_bits(counts & (ALL_SPADES << bit)) << bit
-    return total
-
-
-@compiled
 def ranks_with(cards: int, least: int) -> int:
     """Return the spade's bit of each rank that has at least `least` cards."""
     # Each rank's count is topped up so that it reaches 8, its fourth bit, just when it is large enough.

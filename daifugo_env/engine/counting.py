@@ -5,9 +5,10 @@ import numpy as np
 from .._support.arrays import Ints
 from .._support.compiling import compiled
 from .._support.intrinsics.bits import count_bits
+from .._support.intrinsics.vectors import Vector, nibbles, running_sums, sum_of, where
 from ..core.actions import JOKERS, LARGEST_SET, NAMED_JOKER, ONLY_UECDA, ROWS, SET, STRAIGHT
 from ..core.cards import ALL_SPADES, JOKER_SHIFT, REAL_CARDS, SPADE_THREE, THREE, TWO
-from .bits import bits_below, count_jokers, ranks_with, suits_at, sum_ranks
+from .bits import bits_below, count_jokers, rank_counts, suits_at
 from .pile import beating_ranks, can_counter, open_suits
 from .state import State
 
@@ -34,6 +35,23 @@ def _count_sets() -> Ints:
 
 # [Jokers or NAMED_JOKER, size, lock, suits held]: how many sets of one rank there are
 _SETS = _count_sets()
+# [Jokers or NAMED_JOKER, cards held]: the same under no lock, for all sizes at once. Each size has the byte
+# `size % 4`, which has room for the sets of all ranks together.
+_PACKED_SETS = np.array(
+    [
+        [
+            sum(by_size[size, 0, bits_below(held)] << (8 * (size % 4)) for size in range(1, 5))
+            for held in range(5)
+        ]
+        for by_size in _SETS
+    ]
+)
+
+
+@compiled
+def _way_of(state: State, jokers: int) -> int:
+    """Return the first index of `_SETS`, for cards with this many Jokers."""
+    return NAMED_JOKER if state.rules.uecda and jokers else jokers
 
 
 @compiled
@@ -65,25 +83,15 @@ def count_straights(state: State, real: int, jokers: int) -> int:
 
 
 @compiled
-def sets_by_rank(cards: int, size: int) -> int:
-    """Count the sets of this size that the cards hold, with bare Jokers and no lock.
-
-    Each rank's count is in that rank's four bits.
-    """
-    by_suits = _SETS[count_jokers(cards), size, 0]
-    counts = 0
-    for held in range(1, 5):  # only the number of suits matters, not which they are
-        counts += ranks_with(cards, held) * (by_suits[bits_below(held)] - by_suits[bits_below(held - 1)])
-    return counts
+def count_singles(real: int, jokers: int) -> int:
+    """Count the singles among the cards `real` and this many Jokers. Two Jokers are the same play."""
+    return count_bits(real) + int(jokers > 0)
 
 
 @compiled
-def count_unlocked(by_rank: int, ranks: int, cards: int, size: int) -> int:
-    """Count the answers among `cards` to a set of this size, under no lock and no sandstorm.
-
-    `by_rank` is their `sets_by_rank`, and `ranks` has all four bits of each rank that beats the set.
-    """
-    return sum_ranks(by_rank & ranks) + int(size <= count_jokers(cards))  # Jokers alone are one more
+def is_plain_single(state: State) -> bool:
+    """Whether the pile is a single, whose answers are a Joker and the open suits of the beating ranks."""
+    return state.pile_kind == SET and state.pile_size == 1 and not state.rare_rules
 
 
 @compiled
@@ -91,7 +99,6 @@ def count_answers(state: State, cards: int) -> int:
     """Count the plays from `cards` that beat the pile. There must be a pile."""
     jokers = count_jokers(cards)
     size = state.pile_size
-    way = NAMED_JOKER if state.rules.uecda and jokers else jokers
     real = cards & REAL_CARDS & (open_suits(state) * ALL_SPADES)
     beating = real & beating_ranks(state)
     if state.pile_kind == JOKERS:
@@ -99,10 +106,10 @@ def count_answers(state: State, cards: int) -> int:
     elif state.pile_kind == STRAIGHT:
         count = count_straights(state, real, jokers)
     elif size == 1:
-        count = count_bits(beating) + int(jokers > 0)
+        count = count_singles(beating, jokers)
     else:
         count = int(size <= jokers)  # Jokers alone
-        by_suits = _SETS[way, min(size, LARGEST_SET), state.lock]
+        by_suits = _SETS[_way_of(state, jokers), min(size, LARGEST_SET), state.lock]
         for rank in range(THREE, TWO + 1):
             count += by_suits[suits_at(beating, rank)]
     if state.rare_rules and state.rules.sandstorm:
@@ -110,3 +117,27 @@ def count_answers(state: State, cards: int) -> int:
         if state.pile_kind == SET and size == 3:  # or those that beat it as sets would count twice
             count -= _SETS[jokers, 3, state.lock, suits_at(beating, THREE)]
     return count
+
+
+@compiled
+def count_answers_to_sets(state: State, cards: int, sizes: Vector, reverse: Vector) -> Vector:
+    """Count as `count_answers` would after a set is led, for a set of each rank at once.
+
+    `sizes` has each set's size, up to 4, and `reverse` whether lower ranks win once it is on the pile.
+    """
+    jokers = count_jokers(cards)
+    packed = _PACKED_SETS[_way_of(state, jokers)]
+    held = nibbles(rank_counts(cards & REAL_CARDS))
+    of_rank = where(held == 1, packed[1], 0)
+    for count in range(2, 5):
+        of_rank = where(held == count, packed[count], of_rank)
+    up_to_rank = running_sums(of_rank)
+    beating = where(reverse, up_to_rank - of_rank, sum_of(of_rank) - up_to_rank)
+    if state.rare_rules and state.rules.equal_rank:
+        beating = beating + of_rank
+    counts = (beating >> (8 * (sizes & 3))) & 0xFF
+    counts = where(sizes > jokers, counts, counts + 1)  # Jokers alone
+    if state.rare_rules and state.rules.sandstorm:
+        counted_as_sets = (sizes == 3) & reverse
+        counts = where(counted_as_sets, counts, counts + _SETS[jokers, 3, 0, suits_at(cards, THREE)])
+    return counts

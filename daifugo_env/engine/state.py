@@ -117,6 +117,13 @@ def copy_row(source: np.typing.NDArray[Any], target: np.typing.NDArray[Any]) -> 
         target[word] = source[word]
 
 
+@compiled
+def copy_trick(source: Ints, target: Ints) -> None:
+    """Copy the fields of the trick from one row to another."""
+    for word in range(TRICK_SIZE):
+        target[word] = source[word]
+
+
 def fields_of(row: Ints) -> State:
     """Return the row as a record with named fields, as `as_state` does, for Python callers."""
     return cast(State, row.view(STATE)[0])
