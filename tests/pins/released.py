@@ -25,6 +25,7 @@ from daifugo_env.arena import arena
 from daifugo_env.bots import BatchBot
 
 POSITIONS_A_TABLE = 48
+RELEASED_SIZE = 413  # of the observation
 GYMNASIUM_ID = "daifugo_env:Daifugo-v1"
 
 
@@ -82,6 +83,13 @@ def digest(arrays):
     return total.hexdigest()[:16]
 
 
+def as_released(numbers):
+    """Take from numbers that begin with an observation what later rules have added to it, which must be 0."""
+    added = np.s_[RELEASED_SIZE : package.observation_size(1)]
+    assert not numbers[..., added].any()
+    return np.delete(numbers, added, axis=-1)
+
+
 def any_legal(mask, rng):
     legal = np.flatnonzero(mask)
     return int(legal[int(rng.random() * len(legal))])
@@ -104,7 +112,9 @@ def aec_arrays(rules):
                 seen, *outcome, info = aec.last()
                 yield from (aec.possible_agents.index(agent), *outcome, list(aec.rewards.values()))
                 yield from (info["place"], info["score"])
-                yield from (aec.observe(each)[part] for each in aec.agents for part in sorted(seen))
+                for each in map(aec.observe, aec.agents):
+                    each = each | {"observation": as_released(each["observation"])}
+                    yield from (each[part] for part in sorted(seen))
                 aec.step(None if outcome[1] else any_legal(seen["action_mask"], rng))
 
 
@@ -113,7 +123,8 @@ def flat_arrays(rules):
     aec.reset(seed=1)
     for _ in aec.agent_iter(100):
         seen, _, over, _, info = aec.last()
-        yield from (seen, info["action_mask"], aec.state()[654:])  # the features are compared less exactly
+        state = aec.state()[654:]  # the features are compared less exactly
+        yield from (as_released(seen), info["action_mask"], as_released(state))
         aec.step(None if over else any_legal(info["action_mask"], rng))
 
 
@@ -124,9 +135,10 @@ def one_seat_arrays(rules):
         for seed in (2, None):
             (seen, info), over = single.reset(seed=seed), False
             while not over:
-                yield from (seen, info["action_mask"])
+                yield from (as_released(seen), info["action_mask"])
                 seen, reward, over, cut, info = single.step(any_legal(info["action_mask"], rng))
-                yield from (seen, info["action_mask"], info["place"], info["score"], reward, over, cut)
+                yield as_released(seen)
+                yield from (info["action_mask"], info["place"], info["score"], reward, over, cut)
 
 
 def vector_arrays(rules):
@@ -134,10 +146,10 @@ def vector_arrays(rules):
     for opponents, skip_forced in (("heuristic-v0", True), (Arbitrary(), False)):
         many = gymnasium.make_vec(GYMNASIUM_ID, 4, rules=rules, opponents=opponents, skip_forced=skip_forced)
         seen, info = many.reset(seed=3)
-        yield seen
+        yield as_released(seen)
         for _ in range(150):
-            *outcome, info = many.step([any_legal(mask, rng) for mask in info["action_mask"]])
-            yield from (*outcome, info["action_mask"], info["place"], info["score"])
+            seen, *outcome, info = many.step([any_legal(mask, rng) for mask in info["action_mask"]])
+            yield from (as_released(seen), *outcome, info["action_mask"], info["place"], info["score"])
 
 
 def batch_steps(rules, games, count, **options):
@@ -151,7 +163,7 @@ def batch_steps(rules, games, count, **options):
 def batch_arrays(rules):
     for options in ({}, {"skip_forced": True, "reward": "match"}):
         for step in batch_steps(rules, 8, 400, **options):
-            yield from (step.observation, step.action_mask, step.legal, step.offsets)
+            yield from (as_released(step.observation), step.action_mask, step.legal, step.offsets)
             yield from (step.seat, step.rewards, step.done)
     yield from (step.history for step in batch_steps(rules, 8, 400, history=16))
 

@@ -8,6 +8,8 @@ import pytest
 from pins import released
 from pins.released import BOTS, COMMANDS, MODULES, PATHS, TABLES
 
+from daifugo_env import OBSERVATION_SIZE
+
 HERE = Path(__file__).parent
 POSITIONAL = ("POSITIONAL_ONLY", "POSITIONAL_OR_KEYWORD")
 
@@ -98,7 +100,19 @@ def test_released_names_take_their_released_arguments(version):
 
 @pytest.mark.parametrize("version", MODULES)
 def test_released_constants_keep_their_values(version):
-    assert released.constants() == stored(version, "interface")["constants"]
+    """A later rule adds a part to the observation, and a field to each preset that is off."""
+    now, pinned = released.constants(), stored(version, "interface")["constants"]
+    for rule in now["presets"]["standard"].keys() - pinned["presets"]["standard"].keys():
+        del now["observation_slices"][f"rule_{rule}"]
+        for preset in now["presets"].values():
+            assert preset.pop(rule) is False
+    assert now == pinned
+
+
+def test_a_longer_observation_is_a_break_that_the_changelog_lists():
+    changelog = (HERE.parents[1] / "CHANGELOG.md").read_text(encoding="utf-8")
+    is_listed = f"The observation has {OBSERVATION_SIZE} numbers" in changelog
+    assert OBSERVATION_SIZE == released.RELEASED_SIZE or is_listed
 
 
 @pytest.mark.filterwarnings("ignore:.*found in sys.modules")
