@@ -7,6 +7,8 @@ from types import MappingProxyType
 from .rules import COMMON_SWITCHES, DECLARATIONS, PRESETS, Rules
 
 _SWITCHES = tuple(name for name, rule in DECLARATIONS.items() if rule.is_switch and name != "uecda")
+# Those that `custom-v1` draws. They never change, since one more draw would alter every mix of every seed.
+_MIXED_SWITCHES = _SWITCHES[: _SWITCHES.index("gekokujo") + 1]
 
 
 def _mix(preset: str, switches: str, **numbers: int) -> Rules:
@@ -72,7 +74,7 @@ def random_mix(rng: random.Random, players: int | None = None) -> Rules:
             blind=rng.randint(0, most_blind),
             tribute=rng.choice((0, 1, 2, 2)),
             straight_revolution=rng.choice((0, 4, 5)),
-            **{name: rng.random() < share_on for name in _SWITCHES},
+            **{name: rng.random() < share_on for name in _MIXED_SWITCHES},
         )
         if not is_unseen(rules):
             return rules

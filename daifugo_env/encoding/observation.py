@@ -32,6 +32,7 @@ class Observation:
     """The parts of an observation, in their order.
 
     Seats count up from the observer, and are padded to five. Opponents are seats 1 to 4.
+    A new part goes last, and is 0 unless a new rule is in force.
     """
 
     hand: Annotated[Floats, PLANE]
@@ -120,6 +121,7 @@ OBSERVATION_SIZE = OBSERVATION.itemsize // 4
 OBSERVATION_SLICES = slices(OBSERVATION, np.float32)
 """Where each named part lies in an observation."""
 prefetch_observation = prefetcher(4 * OBSERVATION_SIZE)
+V1_SIZE = 413  # as version 1 was released. Stored networks read this much, and a new rule adds to it.
 FIRST_RARE = OBSERVATION_SLICES["naming"].start
 
 

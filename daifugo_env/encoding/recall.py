@@ -40,7 +40,8 @@ _KIND = _part("pile_kind")
 _RANKS = _part("pile_ranks")
 _SUITS = _part("pile_suits")
 _SWITCHES = _part("rule_straights", "rule_uecda")
-_RARE_SWITCHES = _part("rule_winner_leads", "rule_gekokujo")
+_RARE_SWITCHES = _part("rule_winner_leads", [*OBSERVATION_SLICES][-1])  # to the end, where a new rule goes
+assert _RARE_SWITCHES[1] <= 32, "the key that `recall_rules` makes has no room for more"
 _LOCKED_SUITS = _part("locked_suits")
 
 

@@ -13,7 +13,17 @@ import pytest
 import torch
 from onnx import TensorProto, helper, numpy_helper
 
-from daifugo_env import MOVE_SIZE, MOVE_SLICES, BadFileError, BatchEnv, Game, Rules, load_bot, load_policy
+from daifugo_env import (
+    MOVE_SIZE,
+    MOVE_SLICES,
+    OBSERVATION_SIZE,
+    BadFileError,
+    BatchEnv,
+    Game,
+    Rules,
+    load_bot,
+    load_policy,
+)
 from daifugo_env.arena import arena, load_json, save_json
 from daifugo_env.bots.factories import is_factory, split_name, with_absolute_path, without_folder
 from daifugo_env.bots.modules import Policy, save_onnx, save_policy
@@ -174,8 +184,11 @@ def rename_the_output(model):
         (lambda model: setattr(model.graph.node[0], "op_type", "Guess"), "cannot load it"),
         (rename_the_output, "no output named logits"),
         (with_input("state", TensorProto.FLOAT, ["n", 654]), "its input 'state' is none of"),
-        (with_input("observation", TensorProto.FLOAT, ["n", 363]), r"of shape \[any, 413\], not .*363"),
-        (with_input("observation", TensorProto.FLOAT, [1, 413]), r"of shape \[any, 413\]"),
+        (
+            with_input("observation", TensorProto.FLOAT, ["n", 363]),
+            rf"of shape \[any, {OBSERVATION_SIZE}\], not .*363",
+        ),
+        (with_input("observation", TensorProto.FLOAT, [1, 413]), rf"of shape \[any, {OBSERVATION_SIZE}\]"),
         (with_input("history", TensorProto.INT16, ["n", "turns", 8]), "its input history must be"),
         (with_input("history", TensorProto.INT16, ["n", 10**9, 8]), "its input history must be"),
         (with_input("owners", TensorProto.FLOAT, ["m"]), "owners must be int64"),

@@ -15,7 +15,7 @@ from daifugo_env import (
 )
 from daifugo_env._support.compiling import entry
 from daifugo_env.core.cards import DECK, JOKER
-from daifugo_env.core.rules import COMMON_RULES
+from daifugo_env.core.rules import COMMON_RULES, DECLARATIONS
 from daifugo_env.encoding.moves import move_features
 from daifugo_env.encoding.recall import new_rows, recall
 from daifugo_env.engine.state import RULE_FIELDS, fields_of
@@ -192,11 +192,19 @@ def test_features_are_made_under_the_very_rules_and_pile_of_the_game():
     for seed in range(1, 30, 2):
         game, row = played(random_rules(seed, rare=True), seed, moves=seed), new_rows()[0]
         recall_into(game.view(0).observation(), row)
-        shown = [name for name in RULE_FIELDS if f"rule_{name}" in observation_slices(1)]
-        assert len(shown) == 33
+        shown = [name for name in RULE_FIELDS if name not in ("players", "rounds")]
         assert [row[RULE_FIELDS[name]] for name in shown] == [getattr(game.rules, name) for name in shown]
         for name in ("phase", "pile_kind", "pile_size", "pile_rank", "lock", "number_lock", "revolution"):
             assert getattr(fields_of(row), name) == getattr(fields_of(game._row), name)
+
+
+def test_a_change_of_any_rule_is_noticed_from_one_position_to_the_next():
+    row = new_rows()[0]
+    for name in DECLARATIONS.keys() - {"players", "rounds", "uecda", "jokers", "ranks", "blind", "tribute"}:
+        for value in DECLARATIONS[name].values:  # those left out change the cards, or come with other changes
+            recall_into(Game(Rules().replace(**{name: value}), 0).view(0).observation(), row)
+            assert row[RULE_FIELDS[name]] == value, name
+            assert fields_of(row).rare_rules == (bool(value) and name not in COMMON_RULES), name
 
 
 def test_the_rare_rules_features_agree_with_what_the_move_then_does():

@@ -14,7 +14,7 @@ from ..._support.files import BadFileError, StrPath, bad_file, read_bytes, write
 from ...core.actions import ALL_ACTIONS, CARD_ACTIONS, table_hash
 from ...formats import POLICY, Format, upgrade_tensors
 from .inference import Network
-from .layers import Tensors, expected_shapes, parts_of
+from .layers import Tensors, expected_shapes, for_this_observation, parts_of
 
 ARCHITECTURE = "move-scorer"
 LARGEST_WEIGHTS = 2**30  # bytes
@@ -66,7 +66,18 @@ def read_tensors(path: StrPath, format: Format = POLICY) -> tuple[Tensors, dict[
     if about.get("checksum") != _checksum(tensors):
         raise bad_file(path, "damaged", detail="its numbers do not match their checksum")
     about = format.upgrade(about, path)
-    return tensors if _has_own_parts(about) else upgrade_tensors(tensors), about
+    return _up_to_date(tensors, about), about
+
+
+def _up_to_date(tensors: Tensors, about: dict[str, Any]) -> Tensors:
+    """Bring a file's stock networks up to date, and leave any network of one's own as it is."""
+    if not _has_own_parts(about):
+        tensors = upgrade_tensors(tensors)
+    if not about.get("network"):
+        tensors = for_this_observation(tensors, "policy")
+    if not about.get("critic"):
+        tensors = for_this_observation(tensors, "critic")
+    return tensors
 
 
 def _has_own_parts(about: dict[str, Any]) -> bool:

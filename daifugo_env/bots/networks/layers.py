@@ -2,11 +2,21 @@
 
 from collections.abc import Mapping
 
+import numpy as np
+
 from ..._support.arrays import Floats
 from ...core.rules import MAX_PLAYERS
 from ...encoding.critic import HAND_SIZE
 from ...encoding.moves import MOVE_SIZE
-from ...encoding.observation import FIRST_RARE, OBSERVATION_SIZE, OBSERVATION_SLICES, OPPONENTS, PLANE, RANKS
+from ...encoding.observation import (
+    FIRST_RARE,
+    OBSERVATION_SIZE,
+    OBSERVATION_SLICES,
+    OPPONENTS,
+    PLANE,
+    RANKS,
+    V1_SIZE,
+)
 
 # Networks play each round for its own sake, so they leave out the match's scores, which lie between
 # the round's numbers and those of the rare rules.
@@ -61,3 +71,26 @@ def expected_shapes(tensors: Tensors, part: str) -> dict[str, tuple[int, ...]]:
         shapes[f"{part}.{name}.weight"] = (outputs, inputs)
         shapes[f"{part}.{name}.bias"] = (outputs,)
     return shapes
+
+
+def for_this_observation(tensors: Tensors, part: str) -> Tensors:
+    """Give a stock "policy" or "critic" weights of 0 for what later rules have added to the observation.
+
+    It then plays as it did. A layer of any other shape is left for the reader's own checks to name.
+    """
+    if part == "policy":
+        layer = "position"
+        after = 0  # inputs that follow the observation's
+    else:
+        layer = "table"
+        after = PLANE
+    head = np.size(tensors.get("critic.hand.bias", ()))  # the policy's inputs do not depend on its sizes
+    inputs, _ = _LAYERS[part](0, head)[layer]
+    fitted = dict(tensors)
+    for name, tensor in tensors.items():
+        # The ending also finds a past policy's layer, and each moment that the optimiser keeps of one.
+        if name.endswith(f"{part}.{layer}.weight") and tensor.ndim == 2:
+            lacking = inputs - tensor.shape[1]
+            if 0 < lacking <= OBSERVATION_SIZE - V1_SIZE:
+                fitted[name] = np.insert(tensor, [tensor.shape[1] - after] * lacking, 0, axis=1)
+    return fitted

@@ -1,7 +1,7 @@
 """A bot that plays from an ONNX file, without Torch. The file is data, and is checked as it loads."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -11,10 +11,11 @@ import numpy as np
 from ..._support.arrays import Floats
 from ..._support.errors import require
 from ..._support.files import BadFileError, StrPath, read_bytes
+from ...encoding.checks import checked_observations
 from ...encoding.decisions import Decisions
 from ...encoding.history import LONGEST_HISTORY, TOKEN_SIZES
 from ...encoding.moves import MOVE_SIZE
-from ...encoding.observation import OBSERVATION_SIZE
+from ...encoding.observation import OBSERVATION_SIZE, V1_SIZE
 from ..base import BatchBot
 from .files import LARGEST_WEIGHTS
 from .rehearsal import check_repeatable
@@ -23,12 +24,13 @@ ACROSS_ROUNDS = "daifugo.across_rounds"  # a key of the file's metadata
 STANDARD_DOMAINS = ("", "ai.onnx", "ai.onnx.ml")  # some operators of other domains open files
 FATAL_ONLY = 4  # onnxruntime's level of logging. Its errors are raised as well.
 
-# Each input's type, and its shape after the first axis. None is the network's own number of turns.
-INPUTS: dict[str, tuple[str, list[int | None]]] = {
-    "observation": ("float", [OBSERVATION_SIZE]),
-    "move_features": ("float", [MOVE_SIZE]),
+# Each input's type, and the sizes that each axis after the first may have.
+_TURNS = range(1, LONGEST_HISTORY + 1)
+INPUTS: dict[str, tuple[str, list[Sequence[int]]]] = {
+    "observation": ("float", [range(V1_SIZE, OBSERVATION_SIZE + 1)]),
+    "move_features": ("float", [[MOVE_SIZE]]),
     "owners": ("int64", []),
-    "history": ("int16", [None, len(TOKEN_SIZES)]),
+    "history": ("int16", [_TURNS, [len(TOKEN_SIZES)]]),
 }
 _DTYPES = {"float": np.float32, "int64": np.int64, "int16": np.int16}
 
@@ -61,6 +63,9 @@ class OnnxBot(BatchBot):
     def score(self, decisions: Decisions) -> Floats:
         """Return the file's logit for each entry of `decisions.legal`."""
         arrays = {name: getattr(decisions, name) for name in self._inputs}
+        if "observation" in arrays:  # a file that is older than some rule reads only what came before it
+            width = self._inputs["observation"].shape[1]
+            arrays["observation"] = checked_observations(decisions.observation)[:, :width]
         if self.history:
             if decisions.history is None or decisions.history.shape[1] < self.history:
                 raise ValueError(f"this bot needs decisions with a history of {self.history} turns")
@@ -93,7 +98,8 @@ class OnnxBot(BatchBot):
                 raise ValueError(f"its input {name!r:.60} is none of {', '.join(INPUTS)}")
             kind, shape = INPUTS[name]
             if given.type != f"tensor({kind})" or not _fits(given.shape, shape):
-                wanted = ", ".join(["any", *(str(size or "turns") for size in shape)])
+                axes = ["turns" if sizes is _TURNS else str(sizes[-1]) for sizes in shape]
+                wanted = ", ".join(["any", *axes])
                 raise ValueError(
                     f"its input {name} must be {kind} of shape [{wanted}], "
                     f"not {given.type} of shape {given.shape!r:.60}"
@@ -147,14 +153,11 @@ def _check_self_contained(content: bytes) -> None:
             raise ValueError(f"its operator {part.op_type!r:.60} of {part.domain!r:.60} is not standard ONNX")
 
 
-def _fits(shape: list[Any], wanted: list[int | None]) -> bool:
+def _fits(shape: list[Any], wanted: list[Sequence[int]]) -> bool:
     """Whether an input's first axis is free, and the others are as wanted."""
     if len(shape) != 1 + len(wanted) or isinstance(shape[0], int):
         return False
-    turns = range(1, LONGEST_HISTORY + 1)
-    return all(
-        size == fixed if fixed else size in turns for size, fixed in zip(shape[1:], wanted, strict=True)
-    )
+    return all(size in sizes for size, sizes in zip(shape[1:], wanted, strict=True))
 
 
 def _first_line(error: Exception) -> str:

@@ -21,15 +21,18 @@ from ....core.cards import (
     TWO,
 )
 from ....core.rules import MAX_PLAYERS
-from ....engine.bits import count_cards, count_jokers, has_bit, suits_at, whole_rank
-from ....engine.effects import CUTS, GEKOKUJO, JACK_BACK, SUIT_LOCK
+from ....engine.bits import bits_below, count_cards, count_jokers, has_bit, suits_at, whole_rank
+from ....engine.effects import CUTS, JACK_BACK, SUIT_LOCK
 from ....engine.pile import fouls
 from ....engine.state import OVER, PHASE_NAMES, PILE_SHAPES, PLAY, State
 from .features import UNUSED, Count, Feature, cross, danger_of, shape_of, strength
 from .summaries import LEADS, Outcome, PositionSummary, weaker_than
 
 PHASES = len(PHASE_NAMES)
-EFFECTS = GEKOKUJO.bit_length()  # each that a play can have, and none
+# The stored networks have rows for no effect, and for each up to the Queen bomber. They take a later rule's
+# for none, though they do see what it does, such as that nobody can answer a cut.
+EFFECTS = 25
+_KNOWN_EFFECTS = bits_below(EFFECTS - 1) & ~SUIT_LOCK
 
 
 @compiled
@@ -113,7 +116,7 @@ def rule_move_features(state: State, position: PositionSummary, outcome: Outcome
     jack_back = state.jack_back | int((effects & JACK_BACK) != 0)
 
     # The move itself. Where it has several effects, the latest rule's counts.
-    effect = highest_bit(((effects & ~SUIT_LOCK) << 1) | 1)
+    effect = highest_bit(((effects & _KNOWN_EFFECTS) << 1) | 1)
     phase = OVER if action == PASS else state.phase  # which is free to stand for a pass
     kept, unseen = held(hand, trick.rank), held(position.unseen, trick.rank)
     answers = (count_bits(trick.answers) + 1) >> 1

@@ -22,7 +22,7 @@ from ...._support.intrinsics.lanes import WIDTH, Accumulator, Embeddings, gated_
 from ....core.actions import ALL_ACTIONS
 from ....core.cards import THREE, TWO
 from ....core.rules import MAX_PLAYERS, Rules
-from ....encoding.observation import OBSERVATION_SLICES, OPPONENTS
+from ....encoding.observation import OPPONENTS, RULE_PLACES, V1_SIZE
 from ....engine.state import State, next_in_round
 from ....formats import REFLEX
 from ...compiled import opening_view
@@ -39,7 +39,8 @@ from .features import (
 from .house_rules import rule_context_features, rule_move_features
 from .summaries import PositionSummary, outcome_of, summarize
 
-RULE_COLUMNS = [part.start for name, part in OBSERVATION_SLICES.items() if name.startswith("rule_")]
+# The observation's columns of the rules that have biases. The file's format has no rows for a later rule.
+RULE_COLUMNS = [place for place in RULE_PLACES[:, 0].tolist() if place < V1_SIZE]
 STYLES = 10
 
 # The matrix is these blocks in turn. The file's format fixes their sizes, and some have spare rows.
