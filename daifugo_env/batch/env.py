@@ -52,6 +52,14 @@ class BatchEnv(OwnArrays):
     Raises:
         ValueError: If an argument is not one of those described.
         MemoryError: If the batch would need more memory than the machine has.
+
+    Example:
+        >>> batch = BatchEnv("standard", num_envs=8, seed=0)
+        >>> step = batch.reset()
+        >>> first_legal = step.legal[step.offsets[:-1]]
+        >>> step = batch.step(first_legal)
+        >>> step.rewards.shape, step.done.shape
+        ((8, 4), (8,))
     """
 
     def __init__(
@@ -114,8 +122,8 @@ class BatchEnv(OwnArrays):
         Args:
             seed: Fixes the deals from here on. Without one, the first reset uses the batch's own, and a
                 second reset deals other cards than the first.
-            games: Positions to start from, at most `num_envs` of them. Game i goes on from a copy of `games[i
-                % len(games)]`, and the seed deals later matches.
+            games: Positions to start from, at most `num_envs` of them. Game i goes on from a copy of
+                `games[i % len(games)]`, and the seed deals later matches.
 
         Returns:
             The `Step` that shows each game's first decision.

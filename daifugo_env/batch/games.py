@@ -85,6 +85,7 @@ class Games(OwnArrays):
         return cls((rules,), rows, moves, None, places, seeds, episodes)
 
     def rules_of(self, game: int) -> Rules:
+        """Return the rules that this game plays."""
         return self.rules[game % len(self.rules)]
 
     def keep_past(self, turns: int) -> None:

@@ -9,11 +9,12 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 _NAME = re.compile(r"(\w[\w.]*:[\w.]+)(?:@(.*))?", re.DOTALL)
-WEIGHTS_SUFFIX, ONNX_SUFFIX = ".safetensors", ".onnx"
+WEIGHTS_SUFFIX = ".safetensors"
+ONNX_SUFFIX = ".onnx"
 
 
 class BotName(NamedTuple):
-    """The parts of a name. A shipped bot's has neither."""
+    """The code and the file that a bot's name refers to. A shipped bot's name has neither."""
 
     factory: str | None
     file: str | None

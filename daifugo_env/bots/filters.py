@@ -15,7 +15,8 @@ from ..engine.state import EXCHANGE, PLAY
 from .traits import jokers_and
 
 OUT_OF_THE_QUESTION = 1000  # far beyond any gap between logits
-_HIGH, _HIGH_REVERSED = jokers_and(ACE, TWO), jokers_and(THREE, FOUR)
+_HIGH = jokers_and(ACE, TWO)
+_HIGH_REVERSED = jokers_and(THREE, FOUR)
 
 
 @dataclass(frozen=True)

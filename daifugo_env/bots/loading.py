@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from .modules import Critic, Policy
 
 TIERS = ("easy", "normal", "hard", "expert")
+"""The names of the four levels of play, from the weakest to the strongest."""
 
 # A wheel holds the weights inside the package; a clone holds them beside it.
 _PACKAGE = Path(__file__).parent.parent
@@ -34,6 +35,8 @@ _POLICIES = _PACKAGE / "policies" if (_PACKAGE / "policies").is_dir() else _PACK
 
 
 class _Shipped(NamedTuple):
+    """How to make a shipped bot, from its weights files and a seed."""
+
     make: Callable[[list[Path], int], Bot]
     weights: tuple[str, ...] = ()  # as `SearchBot` takes them
 
@@ -89,7 +92,11 @@ _LATEST = {name.rpartition("-v")[0]: name for name in _SHIPPED}
 
 
 def bot_names() -> list[str]:
-    """The bare names. Each means the latest of its versions, such as `hard-v1`."""
+    """List the shipped bots.
+
+    Returns:
+        Their bare names. Each means the latest of its versions, such as `hard-v1` for `hard`.
+    """
     return list(_LATEST)
 
 
@@ -99,13 +106,20 @@ def load_bot(name: StrPath, seed: int | None = 0) -> Bot:
     Args:
         name: A shipped bot, a `.safetensors` or `.onnx` file, or `module:factory`. In `module:factory@FILE`,
             a network gets the file's weights, and any other factory gets the file as `path=`.
-        seed: For the bot's random choices. A factory gets it as `seed=`, if it takes one.
+        seed: For the bot's random choices. A factory gets it as `seed=`, if it takes one. None draws a
+            fresh one.
 
     Returns:
         A bot with `act(view)`.
 
     Raises:
-        ValueError: The name is unknown, or its code or its file cannot be used.
+        ValueError: If the name is unknown, or its code or its file cannot be used.
+
+    Example:
+        >>> from daifugo_env import Game
+        >>> game = Game.from_hands("standard", ["4S 4H", "5S", "6S", "7S"], leader=0)
+        >>> load_bot("heuristic").act(game.view(0))
+        <Move 4S 4H>
     """
     seed = as_seed(seed)
     files = weights_files(name)
@@ -123,13 +137,18 @@ def weights_files(name: StrPath) -> list[Path]:
     Args:
         name: Any name that `load_bot` takes.
 
+    Returns:
+        Their paths, with the everyday network's first. A script has none.
+
     Raises:
-        ValueError: The name is unknown, or its file is missing.
+        ValueError: If the name is unknown, or its file is missing.
     """
     if shipped := _shipped(name):
         return [_POLICIES / f"{file}.safetensors" for file in shipped.weights]
-    if (file := split_name(name).file) is not None:
-        if not (path := Path(file).expanduser()).is_file():
+    file = split_name(name).file
+    if file is not None:
+        path = Path(file).expanduser()
+        if not path.is_file():
             raise ValueError(f"there is no weights file {path}")
         return [path]
     if is_factory(name):
@@ -142,19 +161,21 @@ def weights_files(name: StrPath) -> list[Path]:
 
 
 def check_not_retired(name: str) -> None:
+    """Raise an error that names its successor if this is the name of a retired bot."""
     if successor := SUCCESSORS.get(usual_spelling(name)):
         raise retired(f"the bot {name}", f"use {successor}")
 
 
 @cache
 def _warm_up(shipped: _Shipped, files: tuple[Path, ...]) -> None:
-    """So that compiled code loads now, and not in the middle of a game."""
-    if isinstance(bot := shipped.make(list(files), 0), CompiledBot | SearchBot):
+    """Load a bot's compiled code now, and not in the middle of a game."""
+    bot = shipped.make(list(files), 0)
+    if isinstance(bot, CompiledBot | SearchBot):
         bot.prepare(Rules())
 
 
 def usual_name(name: str) -> str:
-    """A shipped bot's name as `bot_names` spells it, however it was typed. Any other name is left alone."""
+    """Return a shipped bot's name as `bot_names` spells it, and any other name as it is."""
     return usual_spelling(name) if _shipped(name) else name
 
 
@@ -164,14 +185,15 @@ def bare_name(name: str) -> str:
 
 
 def latest_name(name: str) -> str:
-    """A bare name with the version that it means today. Any other is left alone."""
+    """Return a bare name with the version that it means today, and any other name as it is."""
     return _LATEST.get(usual_name(name), name)
 
 
 def _shipped(name: StrPath) -> _Shipped | None:
     if not isinstance(name, str):
         return None
-    return _SHIPPED.get(_LATEST.get(usual := usual_spelling(name), usual))
+    usual = usual_spelling(name)
+    return _SHIPPED.get(_LATEST.get(usual, usual))
 
 
 def _is_onnx(path: Path) -> bool:
@@ -199,6 +221,7 @@ def _from_factory(name: str, path: Path | None, seed: int) -> Bot:
 
 
 def _with_weights(name: str, factory: object, path: Path) -> Bot:
+    """Build the user's network, give it the file's weights, and return a bot that plays it."""
     if isinstance(factory, type) and not is_network(factory):
         raise ValueError(
             f"{name} cannot take a file: it has no argument path, nor a network's encode and logits"
@@ -215,7 +238,15 @@ def load_policy(name: StrPath, version: int | None = None) -> "Policy":
 
     Args:
         name: A shipped bot or a weights file, which gives a `Policy`, or `module:Class@FILE`.
-        version: The environment's version that the caller expects, as a guard.
+        version: The version of the environment that the caller expects, or None for the present one.
+
+    Returns:
+        A new module on the CPU, which the caller may train.
+
+    Raises:
+        ValueError: If the name is unknown or has no network, its file cannot be used, or `version` is not
+            the present one.
+        ImportError: If Torch is not installed.
     """
     check_version(version)
     file = everyday_file(name)
@@ -228,12 +259,20 @@ def load_policy(name: StrPath, version: int | None = None) -> "Policy":
 
 
 def load_critic(name: StrPath, version: int | None = None) -> "Critic":
-    """Return that network's critic: `critic(observation, state)` gives each seat's expected reward.
+    """Return the critic of a bot's everyday network as a Torch module, in eval mode.
 
     Args:
         name: A shipped bot or a weights file, which gives a `Critic`. For a critic of your own, give its
             class as `module:Class@FILE`.
-        version: The environment's version that the caller expects, as a guard.
+        version: The version of the environment that the caller expects, or None for the present one.
+
+    Returns:
+        A new module on the CPU. `critic(observation, state)` gives each seat's expected reward, as [N, 5].
+
+    Raises:
+        ValueError: If the name is unknown or has no critic, its file cannot be used, or `version` is not the
+            present one.
+        ImportError: If Torch is not installed.
     """
     check_version(version)
     file = everyday_file(name)
@@ -243,7 +282,8 @@ def load_critic(name: StrPath, version: int | None = None) -> "Critic":
     modules = require("daifugo_env.bots.modules")
     if not about.get("critic"):
         return modules.Critic.from_tensors(stock_part(file, tensors, "critic")).eval()
-    if not (factory := split_name(name).factory):
+    factory = split_name(name).factory
+    if not factory:
         raise ValueError(
             f"{name} holds a critic of one's own, so name its class too: {about['critic']!s:.100}@{name}"
         )
@@ -254,7 +294,8 @@ def load_critic(name: StrPath, version: int | None = None) -> "Critic":
 
 def everyday_file(name: StrPath) -> Path:
     """Return the weights file of a bot's network: of two, the one that is not for UECda's rules."""
-    if not (files := weights_files(name)):
+    files = weights_files(name)
+    if not files:
         networks = ", ".join(filter(weights_files, bot_names()))
         raise ValueError(f"{name} has no network; choose from {networks}, or a .safetensors file")
     if _is_onnx(files[0]):

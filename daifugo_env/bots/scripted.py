@@ -20,6 +20,7 @@ class RandomBot(BatchBot):
     """Plays at random. Each legal move, passing too, is as likely as the next."""
 
     def score(self, decisions: Decisions) -> Floats:
+        """Return a random score for each entry of `decisions.legal`."""
         return self.rng.random(len(decisions.legal), np.float32)
 
     def probabilities(self, decisions: Decisions) -> Scores:
@@ -27,6 +28,7 @@ class RandomBot(BatchBot):
         return 1 / np.diff(decisions.offsets)[decisions.owners]
 
     def prepare(self, rules: Rules) -> None:
+        """Load the compiled code that a move needs, so that no move waits for it."""
         RandomBot().act(opening_view())  # Another, so that no draw of this one is spent.
 
 
@@ -34,6 +36,7 @@ class HeuristicBot(CompiledBot):
     """Plays for the hand that it leaves: few plays that could be answered, and the lead to shed them."""
 
     def score_arrays(self, observations: Floats, features: Floats, legal: Ints, offsets: Ints) -> Scores:
+        """Return the heuristic's score of each legal move."""
         scores = np.empty(len(legal))
         _score(observations, features, offsets, scores)
         return scores

@@ -17,7 +17,8 @@ def jokers_and(*ranks: int) -> int:
     return (0b11 << JOKER_SHIFT) | to_bits(card for card in DECK if card.rank in ranks)
 
 
-_TOP, _TOP_REVERSED = jokers_and(TWO), jokers_and(THREE)
+_TOP = jokers_and(TWO)
+_TOP_REVERSED = jokers_and(THREE)
 _ROUNDING = 1e-4  # less than any number of an observation but 0
 
 
@@ -41,6 +42,13 @@ class MoveTraits:
 
     Raises:
         ValueError: If `decisions` does not hold observations of this game, with moves that fit them.
+
+    Example:
+        >>> from daifugo_env import Game
+        >>> game = Game.from_hands("standard", ["4S 4H 2S", "5S", "6S", "7S"], leader=0)
+        >>> traits = MoveTraits(game.view(0).decision())  # the moves are 4S, 4H, 2S and 4S 4H
+        >>> traits.splits.tolist(), traits.tops.tolist()
+        ([True, True, False, False], [False, False, True, False])
     """
 
     def __init__(self, decisions: Decisions) -> None:

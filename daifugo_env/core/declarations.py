@@ -38,16 +38,19 @@ class Declaration:
 
     @property
     def is_switch(self) -> bool:
+        """Whether the rule is on or off, rather than a number."""
         return isinstance(self.values[0], bool)
 
     @property
     def choices(self) -> str:
+        """The values that the rule can take, in words for an error message."""
         if self.is_switch:
             return "True or False"
         *most, last = self.values
         return f"from {most[0]} to {last}" if len(most) > 3 else f"{', '.join(map(str, most))} or {last}"
 
     def checked(self, name: str, value: Any) -> int:
+        """Return a value as a plain bool or int. Raise a ValueError that says `name` if it is not allowed."""
         if type(value).__name__ in ("bool", "bool_"):  # NumPy's will do
             if self.is_switch:
                 return bool(value)
@@ -57,5 +60,5 @@ class Declaration:
 
 
 def rule(default: Value, *names: Any, **details: Any) -> Value:
-    """A field of `Rules`. The other arguments are those of `Declaration`."""
+    """Declare a field of `Rules`. The arguments after the default are those of `Declaration`."""
     return field(default=default, metadata={"declaration": Declaration(*names, **details)})

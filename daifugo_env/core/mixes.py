@@ -12,6 +12,7 @@ _MIXED_SWITCHES = _SWITCHES[: _SWITCHES.index("gekokujo") + 1]
 
 
 def _mix(preset: str, switches: str, **numbers: int) -> Rules:
+    """Return a preset with these switches turned on, whose names are separated by spaces."""
     return PRESETS[preset].replace(**dict.fromkeys(switches.split(), True), **numbers)
 
 
@@ -37,7 +38,7 @@ UNSEEN_MIXES: Mapping[str, Rules] = MappingProxyType(
 
 
 def switches_in_force(rules: Rules) -> frozenset[str]:
-    """Those that are on, less any that does nothing without another."""
+    """Return the switches that are on, less any that does nothing without another."""
     on = {name for name in _SWITCHES if getattr(rules, name)}
     return frozenset(name for name in on if (DECLARATIONS[name].needs or name) in on)
 
@@ -51,7 +52,7 @@ def is_unseen(rules: Rules) -> bool:
 
 
 def random_common_mix(rng: random.Random) -> Rules:
-    """The trainer's `custom`: the common house rules, at a table of four."""
+    """Draw a mix for the trainer's `custom`: of the common house rules, at a table of four."""
     return Rules().replace(
         jokers=rng.choice((0, 1, 2, 2)),
         straight_revolution=rng.choice((0, 4, 5)),
@@ -60,11 +61,12 @@ def random_common_mix(rng: random.Random) -> Rules:
 
 
 def random_mix(rng: random.Random, players: int | None = None) -> Rules:
-    """The trainer's `custom-v1`. It never has the switches of an unseen mix, whatever the table and deck."""
+    """Draw a mix for the trainer's `custom-v1`. It never has the switches of an unseen mix."""
     players = rng.choice((2, 3, 4, 4, 5)) if players is None else Rules(players=players).players
     while True:
         share_on = rng.choice((0.15, 0.4, 0.7))  # tables with few house rules are as real as those with many
-        jokers, ranks = rng.choice((0, 1, 2)), rng.randint(3, 12) if rng.random() < 0.25 else 13
+        jokers = rng.choice((0, 1, 2))
+        ranks = rng.randint(3, 12) if rng.random() < 0.25 else 13
         cards = 4 * ranks + jokers
         most_blind = min(rng.choice((0, 0, 4, cards // 2)), cards - 2 * players)
         rules = Rules().replace(

@@ -39,6 +39,11 @@ class Move:
     Raises:
         MalformedMoveError: If `action` is a bool, or the table has no such row.
         TypeError: If `action` is not an integer.
+
+    Example:
+        >>> move = Move(17)
+        >>> str(move), move.name, move.kind
+        ('7S', 'Single 7', 'set')
     """
 
     action: int

@@ -40,11 +40,24 @@ def _can_lock(rules: "Rules") -> bool:
 
 @dataclass(frozen=True, kw_only=True)
 class Rules:
-    """The defaults are the `standard` preset. docs/rules.md explains each field.
+    """The settings of a match: its table, its deck and its house rules.
 
-    A new field goes last, with a default that leaves the game as it was.
+    A `Rules` never changes. It takes its fields as keywords, and the defaults are the `standard` preset.
+    docs/rules.md explains each field.
+
+    Raises:
+        ValueError: If a field has a value that it cannot take, the deck leaves a player fewer than two cards,
+            or `uecda` is on with other settings than its preset's.
+
+    Example:
+        >>> rules = Rules.preset("all-in", players=3)
+        >>> rules.name, rules.seven_give, rules.titles
+        ('all-in', True, ('Rich', 'Commoner', 'Poor'))
+        >>> rules.replace(jokers=2).name
+        'custom'
     """
 
+    # A new field goes last, with a default that leaves the game as it was.
     # fmt: off
     players: int = rule(
         4, "Players", "人数", "ninzū", group="Match", values=(2, 3, 4, MAX_PLAYERS),
@@ -352,12 +365,15 @@ class Rules:
     def __post_init__(self) -> None:
         for name, declared in DECLARATIONS.items():
             object.__setattr__(self, name, declared.checked(name, getattr(self, name)))
-        for name, fixed in (DEFAULTS | _UECDA).items() if self.uecda else ():
-            if name != "rounds" and getattr(self, name) != fixed:
-                raise ValueError(
-                    f"uecda admits no change but rounds: {name} must be {fixed}, not {getattr(self, name)}"
-                )
-        if (dealt := len(self.deck) - self.blind) < 2 * self.players:
+        if self.uecda:
+            for name, fixed in (DEFAULTS | _UECDA).items():
+                value = getattr(self, name)
+                if name != "rounds" and value != fixed:
+                    raise ValueError(
+                        f"uecda admits no change but rounds: {name} must be {fixed}, not {value}"
+                    )
+        dealt = len(self.deck) - self.blind
+        if dealt < 2 * self.players:
             raise ValueError(
                 f"{self.players} players need at least {2 * self.players} cards, but ranks={self.ranks}, "
                 f"jokers={self.jokers} and blind={self.blind} leave {max(dealt, 0)} to deal"
@@ -365,20 +381,59 @@ class Rules:
 
     @classmethod
     def preset(cls, name: str = "standard", /, **changes: Any) -> "Rules":
+        """Return a preset, with any changes.
+
+        Args:
+            name: A key of `PRESETS`, in any case, and with `-`, `_` or a space between its words.
+            **changes: Fields to change, such as `players=3`.
+
+        Returns:
+            The rules.
+
+        Raises:
+            ValueError: If there is no such preset or field, or the changed rules are not valid.
+        """
         if not isinstance(name, str) or usual_spelling(name) not in PRESETS:
             raise ValueError(f"unknown preset {name!r}; choose from {', '.join(PRESETS)}")
         return PRESETS[usual_spelling(name)].replace(**changes)
 
     @classmethod
     def from_dict(cls, values: Mapping[str, Any]) -> "Rules":
+        """Return the rules that `to_dict` describes.
+
+        Args:
+            values: A mapping from fields to their values. A field that is missing has its default.
+
+        Returns:
+            The rules.
+
+        Raises:
+            ValueError: If it is no mapping or names an unknown field, or the rules are not valid.
+        """
         if not isinstance(values, Mapping):
             raise ValueError(f"rules must map fields to values, not be a {type(values).__name__}")
         return cls().replace(**values)
 
     def to_dict(self) -> dict[str, Any]:
+        """Return the rules as data that JSON can hold.
+
+        Returns:
+            A new dict with the value of every field.
+        """
         return {name: getattr(self, name) for name in DECLARATIONS}
 
     def replace(self, /, **changes: Any) -> "Rules":
+        """Return these rules with some fields changed.
+
+        Args:
+            **changes: The fields and their new values, such as `jokers=2`.
+
+        Returns:
+            The changed rules. These stay as they are.
+
+        Raises:
+            ValueError: If a field is unknown, or the changed rules are not valid.
+        """
         for name in changes:
             if name not in DECLARATIONS:
                 raise ValueError(f"unknown rule {name!r}; choose from {', '.join(DECLARATIONS)}")
@@ -386,7 +441,7 @@ class Rules:
 
     @property
     def name(self) -> str:
-        """The preset with these house rules, whatever the players and rounds, or "custom"."""
+        """The name of the preset with these house rules, whatever its players and rounds, or "custom"."""
         for name, preset in PRESETS.items():
             if preset.to_dict() | {"players": self.players, "rounds": self.rounds} == self.to_dict():
                 return name
@@ -394,12 +449,12 @@ class Rules:
 
     @property
     def deck(self) -> tuple[Card, ...]:
-        """The blind cards too."""
+        """Every card of the game, the blind ones too, from weak to strong."""
         return (*DECK[: 4 * self.ranks], *[JOKER] * self.jokers)
 
     @property
     def num_actions(self) -> int:
-        """How much of the action table these rules need."""
+        """How many action ids these rules need, from 0 up. It is the length of an action mask."""
         if self.queen_bomber:
             return ALL_ACTIONS
         if self.jokers == 2:
@@ -408,13 +463,14 @@ class Rules:
 
     @property
     def titles(self) -> tuple[str, ...]:
-        """By place, first to last."""
+        """The title that each place earns, from first to last."""
         return _TITLES[self.players]
 
     @property
     def points(self) -> tuple[int, ...]:
-        """By place, first to last."""
-        return tuple(self.players - 1 - place + self.uecda for place in range(self.players))
+        """The points that each place earns, from first to last."""
+        for_last = 1 if self.uecda else 0
+        return tuple(reversed(range(for_last, for_last + self.players)))
 
 
 DECLARATIONS: Mapping[str, Declaration] = {
@@ -427,7 +483,7 @@ COMMON_SWITCHES = tuple(name for name in COMMON_RULES if DECLARATIONS[name].is_s
 
 
 def as_rules(rules: "str | Rules", **changes: Any) -> Rules:
-    """What every entry point accepts: a preset's name or a `Rules`, and fields that override it.
+    """Return the `Rules` for what every entry point accepts: a preset's name or a `Rules`, and changes.
 
     A mapping of the fields will do too, since that is what Gymnasium's JSON makes of a `Rules`.
     """
@@ -462,3 +518,4 @@ PRESETS: Mapping[str, Rules] = MappingProxyType(
         "mini": _SIMPLE.replace(players=2, rounds=1, jokers=0, ranks=3, blind=6),
     }
 )
+"""The presets, as a read-only mapping from each name to its `Rules`. docs/rules.md describes them."""

@@ -25,12 +25,20 @@ class Decisions:
     Attributes:
         observation: Each mover's observation, of shape [N, OBSERVATION_SIZE].
         legal: The legal action ids, of shape [M]. Position i's are `legal[offsets[i]:offsets[i + 1]]`.
-        offsets: Where each position's actions begin in `legal`, and where the last one's end, of shape [N +
-            1].
+        offsets: Where each position's actions begin in `legal`, and where the last one's end, of shape
+            [N + 1].
         history: Each mover's history, of shape [N, turns, len(TOKEN_SIZES)], or None if none was asked for.
         episode_ids: One number for each seat of each match, of shape [N]. If it is left out, each position is
             an episode of its own.
         num_actions: The width of `action_mask`.
+
+    Example:
+        >>> from daifugo_env import MOVE_SLICES, Game, Move
+        >>> game = Game.from_hands("standard", ["4S 4H", "5S", "6S", "7S"], leader=0)
+        >>> decisions = game.view(0).decision()
+        >>> goes_out = decisions.move_features[:, MOVE_SLICES["goes_out"].start]
+        >>> [Move(action) for action in decisions.legal[decisions.best(goes_out)]]
+        [<Move 4S 4H>]
     """
 
     observation: Floats

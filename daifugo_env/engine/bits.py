@@ -23,6 +23,7 @@ def bits_below(bit: int) -> int:
 
 @compiled
 def has_bit(bits: int, bit: int) -> bool:
+    """Whether the bit with this index is set."""
     return (bits >> bit) & 1 != 0
 
 
@@ -34,6 +35,7 @@ def without_lowest(bits: int) -> int:
 
 @compiled
 def count_jokers(cards: int) -> int:
+    """Count the Jokers of a bit set."""
     return cards >> JOKER_SHIFT
 
 

@@ -111,6 +111,7 @@ def can_counter(state: State) -> bool:
 
 @compiled
 def is_set_of(action: int, rank: int, size: int) -> bool:
+    """Whether the play is a set of this rank, with exactly this many cards, Jokers included."""
     return bool(KIND[action] == SET and RANK[action] == rank and SIZE[action] == size)
 
 

@@ -50,7 +50,7 @@ def describe_view(view: View, list_moves: bool = True) -> str:
 
 
 def describe_table(position: Position) -> str:
-    """What everybody knows, without the round's history."""
+    """Return what everybody knows as English text, without the round's history."""
     names = _names(position)
     return _capitalised([*_match_lines(position, names), *_table_lines(position, names)])
 
@@ -94,8 +94,9 @@ def _table_lines(position: Position, names: Sequence[str]) -> Iterator[str]:
     if position.turn is None:
         yield "The match is over."
         return
-    order = deck_ranks(rules)[:: -1 if position.reversed else 1]
-    yield f"Weak to strong now: {_ranks(order)}{' JK' * bool(rules.jokers)}"
+    order = sorted(deck_ranks(rules), reverse=position.reversed)
+    joker = " JK" if rules.jokers else ""
+    yield f"Weak to strong now: {_ranks(order)}{joker}"
     yield from flags_in_force(position)
     owner = position.pile_owner
     yield "Pile: empty" if owner is None else f"Pile: {position.pile}, played by {names[owner]}"
@@ -145,4 +146,4 @@ def _ranks(ranks: Iterable[int]) -> str:
 
 def counted(number: int, noun: str) -> str:
     """Return a number with its noun, such as "1 card" or "2 cards"."""
-    return f"{number} {noun}{'s' * (number != 1)}"
+    return f"{number} {noun}" if number == 1 else f"{number} {noun}s"

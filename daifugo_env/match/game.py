@@ -26,7 +26,26 @@ from .view import View, view_of
 
 
 class Game(Position):
-    """A whole match, hidden cards and all. The next deal follows a round's end at once."""
+    """A whole match, hidden cards and all. The next deal follows a round's end at once.
+
+    Give a bot `game.view(seat)`, never the game itself.
+
+    Args:
+        rules: A preset's name or a `Rules`.
+        seed: Fixes the deals, which depend on it and the round alone. Without one, it is drawn afresh.
+
+    Raises:
+        ValueError: If the preset is unknown, or `seed` is neither None nor a whole number from 0 up.
+
+    Example:
+        >>> game = Game("standard", seed=7)
+        >>> while game.turn is not None:
+        ...     events = game.play(game.legal_moves()[-1])
+        >>> print(events[-1])
+        The match is over
+        >>> len(game.orders), sum(game.scores)
+        (4, 24)
+    """
 
     __slots__ = ("_actions", "_opening")
 
@@ -44,18 +63,39 @@ class Game(Position):
         seed: int | None = 0,
         blind: Hand | None = None,
     ) -> "Game":
-        """A match whose first round has these hands. Cards in no hand, and not blind, count as played.
+        """Start a match whose first round has these hands.
 
-        `previous` is last round's finishing order. With `exchange`, tribute and returns come first.
-        Without a `leader`, the rules name one. Without `blind`, the seed draws any blind cards.
+        Cards that are in no hand, and are not blind, count as played.
+
+        Args:
+            rules: A preset's name or a `Rules`.
+            hands: Each seat's cards, as text such as "4H 7S JK", or as a collection of cards.
+            leader: The seat that leads the first trick. Without one, the rules name it.
+            previous: The last round's seats from first to last, which gives the titles.
+            exchange: Whether the tribute and the returns come first. It needs `previous`.
+            seed: Fixes the later deals, and whatever else is drawn.
+            blind: The blind cards, if the rules have any. Without them, the seed draws them.
+
+        Returns:
+            The game, before its first move.
+
+        Raises:
+            ValueError: If the arguments do not fit the rules or each other, as when a card is there twice.
+
+        Example:
+            >>> game = Game.from_hands("standard", ["4H 7S", "6H 9S", "8H", "3C"], leader=0)
+            >>> _ = game.play("4H")
+            >>> [str(event) for event in game.play("6H")]
+            ['Player 1 played 6H', 'The suits are locked']
         """
         rules = as_rules(rules)
-        return cls._opened(
-            rules, as_seed(seed), Opening.checked(rules, hands, leader, previous, exchange, blind=blind)
-        )
+        seed = as_seed(seed)
+        opening = Opening.checked(rules, hands, leader, previous, exchange, blind=blind)
+        return cls._opened(rules, seed, opening)
 
     @classmethod
     def _opened(cls, rules: Rules, seed: int, opening: Opening | None) -> "Game":
+        """Start a game from arguments that have been checked."""
         game = cls.__new__(cls)
         game._begin(rules, seed, opening)
         return game
@@ -70,31 +110,51 @@ class Game(Position):
         log: Ints,
         actions: list[int],
     ) -> "Game":
+        """Make a game that stands at this row. It keeps the arrays and the list, and copies nothing."""
         game = cls.__new__(cls)
-        game._rules, game._opening, game._orders = rules, opening, orders
-        game._row, game._log, game._actions = row, log, actions
+        game._rules = rules
+        game._opening = opening
+        game._orders = orders
+        game._row = row
+        game._log = log
+        game._actions = actions
         return game
 
     def _begin(self, rules: Rules, seed: int, opening: Opening | None) -> None:
-        self._rules, self._opening = rules, opening
+        self._rules = rules
+        self._opening = opening
         self._actions: list[int] = []
         self._log = np.zeros(log_size(rules), np.int64)
         if opening:
-            self._row, self._orders = opening.start(rules, seed, self._log), opening.orders
+            self._row = opening.start(rules, seed, self._log)
+            self._orders = opening.orders
         else:
-            self._row, self._orders = blank_row(rules), ()
+            self._row = blank_row(rules)
+            self._orders = ()
             calls.start_match(self._row, self._log, seed)
 
     @property
     def seed(self) -> int:
+        """The seed of the deals."""
         return self._read("seed")
 
     @property
     def moves(self) -> list[Move]:
-        """All so far."""
+        """Every move of the match so far, in order."""
         return [move_of(action) for action in self._actions]
 
     def hand(self, seat: int) -> tuple[Card, ...]:
+        """Return the cards that a seat holds.
+
+        Args:
+            seat: The seat, from 0.
+
+        Returns:
+            Its cards, from weak to strong in the normal order.
+
+        Raises:
+            ValueError: If there is no such seat.
+        """
         return from_bits(self._read_each("hands")[as_seat(self._rules, seat)])
 
     @property
@@ -103,47 +163,97 @@ class Game(Position):
         return from_bits(self._read("blind"))
 
     def legal_moves(self) -> list[Move]:
+        """Return the mover's legal moves.
+
+        Returns:
+            The moves in the order of their action ids. There are none once the match is over.
+        """
         return [move_of(action) for action in sorted(legal_actions(self._row).tolist())]
 
     def play(self, move: MoveLike) -> list[Event]:
-        """Make a move, given as text, a `Move` or an action id. A bad one raises IllegalMoveError."""
+        """Make a move for the seat whose turn it is.
+
+        Args:
+            move: Text such as "7S 7H" or "pass", a `Move` or an action id.
+
+        Returns:
+            The move's events, in order. After a round's last move they include the next deal.
+
+        Raises:
+            IllegalMoveError: If the move cannot be made now. The game is then as it was.
+            MalformedMoveError: If the input is no move in any position.
+            AmbiguousMoveError: If a bare Joker has more than one legal reading.
+        """
         return self._play(move)[0]
 
     def _play(self, move: MoveLike) -> tuple[list[Event], int]:
-        action, before = self._action_of(move), self._row.copy()
+        """Make a move, and return its events and the engine's effects."""
+        action = self._action_of(move)
+        before = self._row.copy()
         effects = self._advance(action)
         return move_events(fields_of(before), move_of(action), effects, fields_of(self._row)), effects
 
     def _action_of(self, move: Any) -> int:
-        """A row of the action table. What can mean only one is not checked here, since `_advance` does it."""
+        """Return the action id that the input means.
+
+        Input that can mean only one is not checked here, since `_advance` does that.
+        """
         action = exact_action(move)
         return check_move(self._row, move).action if action is None else action
 
     def _advance(self, action: int) -> int:
-        """`play` without the events, for a row of the action table. Returns the engine's effects."""
+        """Make the move with this action id, without the cost of events. Return the engine's effects."""
         effects = calls.try_move(self._row, self._log, action)
         if effects < 0:
-            check_move(self._row, action)
+            check_move(self._row, action)  # which raises the error that says why not
         self._actions.append(action)
         if effects & ROUND_OVER:
             self._orders += (finishing_order(self._read_each("results")),)
         return effects
 
     def _end_with_this_round(self) -> None:
-        """No deal will follow it, so its turns stay in view."""
+        """Make this round the last. No deal will follow it, so its turns stay in view."""
         fields_of(self._row).final_round = self.round
 
     def view(self, seat: int) -> View:
+        """Return what a seat knows now.
+
+        Args:
+            seat: The seat, from 0. It need not be the mover's.
+
+        Returns:
+            A snapshot, which holds no hidden card and which later moves do not change.
+
+        Raises:
+            ValueError: If there is no such seat.
+        """
         return view_of(self._rules, as_seat(self._rules, seat), self._row, self._orders, self._log)
 
     def copy(self) -> "Game":
-        row, log, actions = self._row.copy(), self._log.copy(), self._actions.copy()
+        """Copy the game.
+
+        Returns:
+            A game in the same position and with the same later deals, which plays on by itself.
+        """
+        row = self._row.copy()
+        log = self._log.copy()
+        actions = self._actions.copy()
         return self._resumed(self._rules, self._opening, self._orders, row, log, actions)
 
     __copy__ = copy
 
     def at(self, moves: int) -> "Game":
-        """A new game, as this one stood after this many moves."""
+        """Return the game as it stood earlier.
+
+        Args:
+            moves: How many of its moves have been made, from 0 to all of them.
+
+        Returns:
+            A new game. This one stays as it is.
+
+        Raises:
+            ValueError: If `moves` is not a whole number in that range.
+        """
         moves = as_count(moves, "moves", 0, len(self._actions))
         game = self._opened(self._rules, self.seed, self._opening)
         for action in self._actions[:moves]:
@@ -151,14 +261,23 @@ class Game(Position):
         return game
 
     def events(self) -> list[Event]:
-        """All so far, from the first deal on."""
+        """Return all that has happened, by playing the match again.
+
+        Returns:
+            Every event from the first deal on. They name hidden cards too: see `Event.seen_by`.
+        """
         game = self.at(0)
-        return opening_events(fields_of(game._row)) + [
-            event for move in self.moves for event in game.play(move)
-        ]
+        events = opening_events(fields_of(game._row))
+        for move in self.moves:
+            events += game.play(move)
+        return events
 
     def to_dict(self) -> dict[str, Any]:
-        """What `save` writes."""
+        """Return the game as data that JSON can hold.
+
+        Returns:
+            What `save` writes: the rules, the seed, and each round's hands and moves.
+        """
         game = self.at(0)
         rounds = [records.RecordedRound(game._read_each("dealt"), [])]
         for action in self._actions:
@@ -169,6 +288,17 @@ class Game(Position):
 
     @classmethod
     def from_dict(cls, data: dict[str, Any]) -> "Game":
+        """Rebuild a game by playing its recorded moves again.
+
+        Args:
+            data: What `to_dict` gave, in this release or an earlier one.
+
+        Returns:
+            The game, after its last move.
+
+        Raises:
+            ValueError: If the data is damaged, foreign or newer, or a move is against the rules.
+        """
         record = records.Record.from_dict(data)
         game = cls._opened(record.rules, record.seed, record.opening)
         for number, (hands, moves) in enumerate(record.rounds, game.round + 1):
@@ -184,14 +314,29 @@ class Game(Position):
         return game
 
     def save(self, path: StrPath) -> None:
+        """Write the game as a JSON file. A failure leaves any earlier file as it was.
+
+        Args:
+            path: The file to write.
+
+        Raises:
+            OSError: If it cannot be written.
+        """
         write_json(path, self.to_dict())
 
     @classmethod
     def load(cls, path: StrPath) -> "Game":
-        """Open a file from `save`, one of the arena's records, or a match of `daifugo play`.
+        """Open a saved game.
+
+        Args:
+            path: A file from `save`, one of the arena's records, or a match of `daifugo play`.
+
+        Returns:
+            The game, after its last move.
 
         Raises:
-            BadFileError: The file is damaged, foreign, newer or against the rules.
+            BadFileError: If the file is damaged, foreign, newer or against the rules.
+            OSError: If it cannot be read.
         """
         return cls._load(path)[0]
 

@@ -11,6 +11,8 @@ from .opening import Opening
 
 
 class RecordedRound(NamedTuple):
+    """One round of a saved game."""
+
     hands: list[int]  # as dealt
     moves: list[str]
 
@@ -22,10 +24,12 @@ class Seating(NamedTuple):
     seat: int  # of the one that the file is about, such as the bot that the arena scored
 
     def to_dict(self) -> dict[str, Any]:
+        """Return the keys that this adds to a saved game."""
         return {"players": list(self.players), "seat": self.seat}
 
     @classmethod
     def from_dict(cls, data: dict[str, Any], rules: Rules) -> "Seating | None":
+        """Read who played from a file's data, or return None if it does not say."""
         if "players" not in data:
             return None
         players = _texts(data, "players")
@@ -35,12 +39,15 @@ class Seating(NamedTuple):
 
 
 class Record(NamedTuple):
+    """All that it takes to play a match again."""
+
     rules: Rules
     seed: int
     opening: Opening | None
     rounds: list[RecordedRound]
 
     def to_dict(self) -> dict[str, Any]:
+        """Return the data of a file in the latest format."""
         data: dict[str, Any] = GAME.header | {"rules": self.rules.to_dict(), "seed": self.seed}
         if opening := self.opening:
             data["opening"] = {
@@ -59,8 +66,10 @@ class Record(NamedTuple):
 
     @classmethod
     def from_dict(cls, data: Any) -> "Record":
+        """Read a file's data. Raise ValueError unless it is well formed; the moves are not tried here."""
         GAME.check(data)
-        rules, entries = Rules.from_dict(_field(data, "rules", dict)), _field(data, "rounds", list)
+        rules = Rules.from_dict(_field(data, "rules", dict))
+        entries = _field(data, "rounds", list)
         if not 1 <= len(entries) <= rules.rounds:
             raise ValueError(f'"rounds" must list from 1 to {rules.rounds} rounds')
         rounds = [

@@ -32,6 +32,15 @@ class View(Position):
 
     `Game.view` makes one. It is a snapshot, so later moves do not change it. It holds no hidden card and
     no seed, not even privately. `str(view)` gives all of it as text.
+
+    Example:
+        >>> from daifugo_env import Game
+        >>> game = Game.from_hands("standard", ["4S 9H", "5S 5H", "6S", "7S"], leader=0)
+        >>> view = game.view(0)
+        >>> view.hand, view.hand_sizes
+        ((<Card 4S>, <Card 9H>), (2, 2, 1, 1))
+        >>> view.legal_moves()
+        [<Move 4S>, <Move 9H>]
     """
 
     __slots__ = ("_seat",)

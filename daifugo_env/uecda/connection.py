@@ -38,6 +38,7 @@ class Connection:
         self._patient = True
 
     def send(self, table: Table) -> None:
+        """Send a table. Raise ConnectionError if the server has gone."""
         # The official server reads a table in one call, so it must go in one piece.
         try:
             self._link.sendall(_TABLE.pack(*table))

@@ -2,6 +2,7 @@
 
 import json
 import zlib
+from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -45,7 +46,8 @@ def read_tensors(path: StrPath, format: Format = POLICY) -> tuple[Tensors, dict[
     content = read_bytes(path, LARGEST_WEIGHTS)
     try:
         tensors = safetensors.numpy.load(content)
-        header = json.loads(content[8 : 8 + int.from_bytes(content[:8], "little")])
+        header_size = int.from_bytes(content[:8], "little")
+        header = json.loads(content[8 : 8 + header_size])
         about = json.loads((header.get("__metadata__") or {}).get("daifugo", "{}"))
     except (safetensors.SafetensorError, ValueError, KeyError, TypeError, RecursionError) as error:
         raise bad_file(path, "not_safetensors", detail=str(error)) from None
@@ -54,19 +56,27 @@ def read_tensors(path: StrPath, format: Format = POLICY) -> tuple[Tensors, dict[
     except ValueError as error:
         raise BadFileError(path, error) from None
     about = {"architecture": ARCHITECTURE, "actions": CARD_ACTIONS} | about  # the first files name neither
-    actions = about["actions"] if type(about["actions"]) is int and about["actions"] > 0 else ALL_ACTIONS
-    for key, ours in (
-        ("architecture", [ARCHITECTURE]),
-        ("environment", _ENVIRONMENTS),
-        ("action_table", [table_hash(actions)]),
-    ):
-        if about.get(key) not in ours:
-            found = str(about.get(key))[:40]
-            raise bad_file(path, "incompatible", what=key.replace("_", " "), found=found, ours=ours[-1])
+    _check_compatible(path, about)
     if about.get("checksum") != _checksum(tensors):
         raise bad_file(path, "damaged", detail="its numbers do not match their checksum")
     about = format.upgrade(about, path)
     return _up_to_date(tensors, about), about
+
+
+def _check_compatible(path: StrPath, about: dict[str, Any]) -> None:
+    """Check that a file is for our architecture, environment and action table."""
+    actions = about["actions"]
+    if type(actions) is not int or actions <= 0:
+        actions = ALL_ACTIONS
+    accepted: dict[str, Sequence[str]] = {
+        "architecture": [ARCHITECTURE],
+        "environment": _ENVIRONMENTS,
+        "action_table": [table_hash(actions)],
+    }
+    for key, ours in accepted.items():
+        if about.get(key) not in ours:
+            found = str(about.get(key))[:40]
+            raise bad_file(path, "incompatible", what=key.replace("_", " "), found=found, ours=ours[-1])
 
 
 def _up_to_date(tensors: Tensors, about: dict[str, Any]) -> Tensors:
@@ -93,12 +103,12 @@ def _checksum(tensors: Tensors) -> int:
 
 
 def read_weights(path: StrPath) -> Tensors:
-    """Read-only float32 arrays."""
+    """Return the weights of a file's stock networks, as read-only float32 arrays."""
     return read_network(path).tensors
 
 
 def read_network(path: StrPath) -> Network:
-    """Shared by all who read the same file."""
+    """Return a file's stock network. All who read the same file share it, until the file changes."""
     status = Path(path).stat()
     return _read_network(Path(path), (status.st_ino, status.st_mtime_ns, status.st_size))
 

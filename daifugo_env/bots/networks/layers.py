@@ -29,7 +29,10 @@ Shapes = dict[str, tuple[int, int]]
 
 
 def policy_layers(width: int, head: int) -> Shapes:
-    """Inputs and outputs of each layer. The position is encoded once, and then each legal move is scored."""
+    """Return how many inputs and outputs each of the policy's layers has.
+
+    The position is encoded once, and then each legal move is scored.
+    """
     return {
         "position": (ROUND.stop + RARE.stop - RARE.start, width),
         "deeper": (width, width),
@@ -42,7 +45,10 @@ def policy_layers(width: int, head: int) -> Shapes:
 
 
 def critic_layers(width: int, head: int) -> Shapes:
-    """One layer encodes every hand alike, and the rest weigh them against each other."""
+    """Return how many inputs and outputs each of the critic's layers has.
+
+    One layer encodes every hand alike, and the rest weigh them against each other.
+    """
     return {
         "hand": (HAND_SIZE, head),
         "table": (MAX_PLAYERS * head + TABLE.stop - TABLE.start + RARE.stop - RARE.start + PLANE, width),
@@ -55,12 +61,13 @@ _LAYERS = {"policy": policy_layers, "critic": critic_layers}
 
 
 def sizes_of(tensors: Tensors, part: str) -> tuple[int, int]:
-    """The width and head of "policy" or "critic"."""
+    """Return the width and the head of the stock "policy" or "critic" that has these weights."""
     head = "policy.move.bias" if part == "policy" else "critic.hand.bias"
     return tensors[f"{part}.deeper.bias"].size, tensors[head].size
 
 
 def parts_of(tensors: Tensors) -> list[str]:
+    """Return which of "policy" and "critic" have weights here."""
     return [part for part in _LAYERS if any(name.startswith(f"{part}.") for name in tensors)]
 
 

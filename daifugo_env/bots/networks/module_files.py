@@ -41,14 +41,17 @@ def save_policy(
             The file then sits down as `module:Class@FILE`.
 
     Raises:
-        ValueError: The file would not play as `policy` does.
+        ValueError: If the file would not play as `policy` does, or a weight is not finite.
+        OSError: If the file cannot be written.
     """
-    if network is None and (difference := _difference_from(Policy, policy)):
+    difference = _difference_from(Policy, policy) if network is None else ""
+    if difference:
         raise ValueError(
             f"this is not the stock Policy, which the file would load as: {difference}. "
             'Give its class as network="module:Class", and seat it as module:Class@FILE'
         )
-    if critic is not None and (difference := _difference_from(Critic, critic)):
+    difference = "" if critic is None else _difference_from(Critic, critic)
+    if difference:
         raise ValueError(f"this is not the stock Critic, which the file would load as: {difference}")
     tensors = tensors_of(policy, critic)
     if network is not None:

@@ -21,6 +21,8 @@ MOVES_IN_CACHE = 1024  # the hidden layers of this many moves fit in a core's ca
 
 
 class _Layers(nn.Module):
+    """What the policy and the critic share: named linear layers, and the checks of an observation."""
+
     version = VERSION  # of the environment whose numbers it reads
     checks_range = True  # of each observation, for which a GPU has to stop and report
 
@@ -31,12 +33,14 @@ class _Layers(nn.Module):
             self.add_module(name, nn.Linear(inputs, outputs))
 
     def load(self, tensors: Tensors, part: str) -> None:
+        """Take the weights of "policy" or "critic" from a file's arrays."""
         self.load_state_dict({name: torch.tensor(tensors[f"{part}.{name}"]) for name in self.state_dict()})
 
     def _observed(self, observation: Tensor, part: slice) -> list[Tensor]:
-        """That part of the observation, and the numbers of the rare rules."""
+        """Check the observation, and return this part of it and the numbers of the rare rules."""
         seen = _checked(observation, "observation", OBSERVATION_SIZE)
-        if self.checks_range and not _is_recording() and not ((seen - 0.5).abs() <= 0.5 + TOLERANCE).all():
+        can_check = self.checks_range and not _is_recording()
+        if can_check and not ((seen - 0.5).abs() <= 0.5 + TOLERANCE).all():
             raise ValueError(
                 "this is no observation of this game: it must be as the environment gave it, "
                 "with numbers from 0 to 1, not standardised and with no NaN"
@@ -45,7 +49,25 @@ class _Layers(nn.Module):
 
 
 class Policy(_Layers):
-    """`policy(observation, action_mask)` gives logits in the mask's shape, with or without batch axes."""
+    """The stock network, as a Torch module. It encodes a position once, and then scores each legal move.
+
+    A new one has random weights. `load_policy` gives a trained one.
+
+    Args:
+        width: The size of a position's encoding.
+        head: The size of the layer that joins a position and a move.
+        version: The version of the environment that the caller expects, or None for the present one.
+
+    Raises:
+        ValueError: If `version` is not the present one.
+
+    Example:
+        >>> from daifugo_env import Game
+        >>> view = Game.from_hands("standard", ["4S 4H", "5S", "6S", "7S"], leader=0).view(0)
+        >>> logits = Policy()(view.observation(), view.action_mask())
+        >>> logits.shape, int((logits > -1e9).sum())
+        (torch.Size([2368]), 3)
+    """
 
     LAYERS = tuple(policy_layers(2, 2))
     COMPUTING = ("forward", "encode", "logits", "beliefs", "_observed", "_judged")  # all that play rests on
@@ -64,18 +86,42 @@ class Policy(_Layers):
 
     @classmethod
     def from_tensors(cls, tensors: Tensors) -> "Policy":
+        """Build a policy of the sizes that some weights have, and give it those weights.
+
+        Args:
+            tensors: Arrays by their names in a weights file, such as "policy.move.weight".
+
+        Returns:
+            A new module with copies of them.
+
+        Raises:
+            KeyError: If one is missing.
+        """
         policy = cls(*sizes_of(tensors, "policy"))
         policy.load(tensors, "policy")
         return policy
 
     def forward(self, observation: Tensor, action_mask: Tensor) -> Tensor:
+        """Score every action of some positions.
+
+        Args:
+            observation: [..., OBSERVATION_SIZE], a tensor or an array, with any batch axes or none.
+            action_mask: [..., actions], with the same batch axes.
+
+        Returns:
+            Logits in the mask's shape. An illegal action has -1e9, or the lowest number of a smaller dtype.
+
+        Raises:
+            ValueError: If the shapes do not fit each other, or the observation is not one of this game.
+        """
         if _is_tracing() and torch.onnx.is_in_onnx_export():
             raise NotImplementedError(
                 "ONNX cannot hold the policy whole, as its move features come from compiled code: "
                 "use daifugo_env.bots.modules.save_onnx"
             )
         like = self.score.weight
-        seen, mask = _as_tensor(observation).to(like.device), _as_tensor(action_mask).to(like.device)
+        seen = _as_tensor(observation).to(like.device)
+        mask = _as_tensor(action_mask).to(like.device)
         features, owners, legal = legal_moves(seen.detach(), mask.detach())
         scores = self.logits(self.encode(_rows(seen).to(like)), features.to(like), owners)
         illegal = max(ILLEGAL, torch.finfo(scores.dtype).min)
@@ -83,7 +129,17 @@ class Policy(_Layers):
         return logits.index_put((owners, legal), scores).reshape_as(mask)
 
     def encode(self, observation: Tensor) -> Tensor:
-        """Return an encoding of shape [N, width], from observations of shape [N, 413]."""
+        """Encode each position, once for all its moves.
+
+        Args:
+            observation: [N, OBSERVATION_SIZE].
+
+        Returns:
+            [N, width], for `logits` and `beliefs`.
+
+        Raises:
+            ValueError: If it has another shape, or numbers that are not from 0 to 1.
+        """
         parts = self._observed(observation, ROUND)
         position = torch.relu_(self.position(torch.cat(parts, dim=1)))
         return torch.relu_(self.deeper(position))
@@ -93,11 +149,14 @@ class Policy(_Layers):
 
         Args:
             encoded: [N, width], from `encode`.
-            move_features: [M, 135], a row for each legal move.
+            move_features: [M, MOVE_SIZE], a row for each legal move.
             owners: [M], the position that each move belongs to.
 
         Returns:
             [M], a logit for each move.
+
+        Raises:
+            ValueError: If `move_features` has another shape.
         """
         move_features = _checked(move_features, "move_features", MOVE_SIZE)
         contexts = self.context(encoded)
@@ -112,16 +171,32 @@ class Policy(_Layers):
         return torch.cat([self._judged(contexts, *part) for part in parts])[: len(owners)]
 
     def beliefs(self, encoded: Tensor) -> Tensor:
-        """Return logits of shape [N, opponent, rank], for who holds an unseen card of each rank."""
+        """Guess where the hidden cards lie.
+
+        Args:
+            encoded: [N, width], from `encode`.
+
+        Returns:
+            [N, 4, 14]: a logit for each opponent's holding an unseen card of each rank, Jokers last.
+        """
         return self.belief(encoded).view(-1, OPPONENTS, RANKS)
 
     def extra_loss(self, encoded: Tensor, samples: Samples) -> Tensor:
-        """Return the cross-entropy of `beliefs` for each hidden card, times `belief_weight`."""
+        """Return what the trainer adds to its loss, so that the policy learns to place hidden cards.
+
+        Args:
+            encoded: [N, width], from `encode`.
+            samples: The same N decisions, whose `state` shows the hands.
+
+        Returns:
+            One number: the mean cross-entropy of `beliefs` over the hidden cards, times `belief_weight`.
+        """
         cards = hidden_ranks(samples.state).float()
         log_probabilities = self.beliefs(encoded).float().log_softmax(1)
         return -self.belief_weight * (cards * log_probabilities).sum() / cards.sum().clamp(min=1)
 
     def _judged(self, contexts: Tensor, move_features: Tensor, owners: Tensor) -> Tensor:
+        """Return each move's logit, from its features and its position's context."""
         moves = self.move(move_features)
         # The shapes must be equal, where a sum alone would spread one owner over all the moves.
         hidden = torch.relu_(moves.add_(contexts.index_select(0, owners).reshape_as(moves)))
@@ -129,7 +204,24 @@ class Policy(_Layers):
 
 
 class Critic(_Layers):
-    """`critic(observation, state)` gives the round's expected reward for each seat, from the mover on."""
+    """The stock critic, as a Torch module. It sees every hand, and values the round for each seat.
+
+    A new one has random weights. `load_critic` gives a trained one.
+
+    Args:
+        width: The size of the layers that weigh the hands against each other.
+        head: The size of each hand's encoding.
+        version: The version of the environment that the caller expects, or None for the present one.
+
+    Raises:
+        ValueError: If `version` is not the present one.
+
+    Example:
+        >>> from daifugo_env import BatchEnv
+        >>> step = BatchEnv("standard", num_envs=8, seed=0).reset()
+        >>> Critic()(step.observation, step.state).shape
+        torch.Size([8, 5])
+    """
 
     LAYERS = tuple(critic_layers(2, 2))
     COMPUTING = ("forward", "_observed")
@@ -145,12 +237,34 @@ class Critic(_Layers):
 
     @classmethod
     def from_tensors(cls, tensors: Tensors) -> "Critic":
+        """Build a critic of the sizes that some weights have, and give it those weights.
+
+        Args:
+            tensors: Arrays by their names in a weights file, such as "critic.hand.weight".
+
+        Returns:
+            A new module with copies of them.
+
+        Raises:
+            KeyError: If one is missing.
+        """
         critic = cls(*sizes_of(tensors, "critic"))
         critic.load(tensors, "critic")
         return critic
 
     def forward(self, observation: Tensor, state: Tensor) -> Tensor:
-        """Return values of shape [N, 5], from observations of [N, 413] and states of [N, 654]."""
+        """Value some positions.
+
+        Args:
+            observation: [N, OBSERVATION_SIZE], the movers', as a tensor or an array.
+            state: [N, 654], every hand, as `Step.state` has them.
+
+        Returns:
+            [N, 5]: the reward that each seat, from the mover on, can expect of this round.
+
+        Raises:
+            ValueError: If a shape is wrong, or the observation has numbers that are not from 0 to 1.
+        """
         observation, state = (_as_tensor(each).to(self.values.weight) for each in (observation, state))
         state = _checked(state, "state", CRITIC_STATE_SIZE)
         hands = [torch.relu_(self.hand(hand)) for hand in state.split(HAND_SIZE, dim=1)[: self.most_seats]]
@@ -192,11 +306,12 @@ def _is_recording() -> bool:
 
 
 def _as_tensor(values: Any) -> Tensor:
-    """An array is copied, since Torch takes none that is read-only or runs backwards."""
+    """Return a tensor as it is. Copy an array, since Torch takes none that is read-only or runs backwards."""
     return values if isinstance(values, Tensor) else torch.from_numpy(np.array(values))
 
 
 def _rows(tensor: Tensor) -> Tensor:
+    """Return a tensor with any batch axes, or none, as a matrix with a row for each position."""
     return tensor.unsqueeze(0).flatten(0, -2)
 
 
@@ -213,7 +328,8 @@ def segment_log_softmax(logits: Tensor, owners: Tensor, count: int) -> Tensor:
     """
     maxima = logits.new_empty(count).scatter_reduce(0, owners, logits.detach(), "amax", include_self=False)
     shifted = logits - maxima[owners]
-    return shifted - logits.new_zeros(count).index_add(0, owners, shifted.exp()).log().index_select(0, owners)
+    sums = logits.new_zeros(count).index_add(0, owners, shifted.exp())
+    return shifted - sums.log().index_select(0, owners)
 
 
 def hidden_ranks(state: Tensor) -> Tensor:
@@ -226,6 +342,7 @@ def hidden_ranks(state: Tensor) -> Tensor:
         [N, 4, 14]: for each seat after the mover, its cards of each rank from 3 to 2, and then its Jokers.
     """
     cards = state[:, :HANDS_SIZE].reshape(-1, MAX_PLAYERS, HAND_SIZE)[:, 1:, :PLANE]
-    places, ranks = (torch.arange(count, device=state.device) for count in (PLANE, RANKS))
+    places = torch.arange(PLANE, device=state.device)
+    ranks = torch.arange(RANKS, device=state.device)
     rank_of = places[:, None] // 4 == ranks
     return (cards.reshape(-1, PLANE) @ rank_of.to(state.dtype)).view(-1, OPPONENTS, RANKS)

@@ -36,7 +36,12 @@ _DTYPES = {"float": np.float32, "int64": np.int64, "int16": np.int16}
 
 
 class OnnxBot(BatchBot):
-    """Plays the move with the highest logit. `path` names the content in errors."""
+    """Plays the move with the highest logit.
+
+    Args:
+        content: The bytes of an ONNX file.
+        path: What to call that file in errors.
+    """
 
     stateless = True
 
@@ -78,7 +83,8 @@ class OnnxBot(BatchBot):
         except Exception as error:  # onnxruntime's errors have no narrower base
             raise ValueError(f"onnxruntime cannot run it: {_first_line(error)}") from None
         if logits.shape != decisions.legal.shape:
-            found, moves = list(logits.shape), len(decisions.legal)
+            found = list(logits.shape)
+            moves = len(decisions.legal)
             raise ValueError(
                 f"its logits must have the shape [{moves}], one for each legal move, not {found}"
             )
@@ -89,9 +95,8 @@ class OnnxBot(BatchBot):
 
     def _check_signature(self) -> None:
         """Check the names, types and shapes of the file's inputs and output."""
-        if ("logits", "tensor(float)") not in [
-            (each.name, each.type) for each in self._session.get_outputs()
-        ]:
+        outputs = [(each.name, each.type) for each in self._session.get_outputs()]
+        if ("logits", "tensor(float)") not in outputs:
             raise ValueError("it has no output named logits, of float32")
         for name, given in self._inputs.items():
             if name not in INPUTS:
@@ -138,6 +143,7 @@ def _open(content: bytes) -> Any:
 
 
 def _check_self_contained(content: bytes) -> None:
+    """Check that the model keeps no weights elsewhere, and has no operator that could open a file."""
     onnx = require("onnx", extra="onnx")
     decode_error = require("google.protobuf.message", extra="onnx").DecodeError
     try:

@@ -44,7 +44,9 @@ def save_onnx(path: StrPath, policy: nn.Module) -> None:
         policy: A stock `Policy`, or a network of your own. It is left as it was.
 
     Raises:
-        ValueError: Torch cannot export the network, or the file would not play as it does.
+        ValueError: If Torch cannot export the network, or the file would not play as it does.
+        ImportError: If the `onnx` extra is not installed.
+        OSError: If the file cannot be written.
     """
     import_runtime()  # first, so that nothing else loads it with its telemetry on
     require("onnxscript", extra="onnx")

@@ -37,10 +37,10 @@ class Samples(NamedTuple):
     """The N decisions of one update, with their M legal moves, as `extra_loss` gets them.
 
     Attributes:
-        observation: [N, 413].
+        observation: [N, OBSERVATION_SIZE].
         history: [N, turns, 8] of int64, or None for a network that reads none.
         state: [N, 654], with every hand: a target for a side task, never an input of the policy.
-        move_features: [M, 135].
+        move_features: [M, MOVE_SIZE].
         owners: [M], each move's decision.
         chosen: [N], the move that was made, as an index into the M.
         advantage: [N], how much better than expected it turned out.
@@ -86,6 +86,7 @@ class Checked:
             raise ValueError(f"the weights of {source} do not fit {self.name}: {cause:.300}") from None
 
     def _call(self, signature: str, method: Callable[..., Any], *arguments: object) -> Any:
+        """Call the user's method, and turn any failure into a ValueError that says where it arose."""
         try:
             return method(*arguments)
         except Exception as error:  # the user's code, which may raise anything
@@ -93,6 +94,7 @@ class Checked:
             raise ValueError(f"{self.name} failed in {signature}: {cause}") from error
 
     def _wrong(self, signature: str, wanted: str, result: object) -> ValueError:
+        """Return the error for a method whose result is not what is `wanted`."""
         found = f"a {type(result).__name__}"
         if isinstance(result, Tensor):
             found = f"{result.dtype} of shape {list(result.shape)}"

@@ -265,7 +265,8 @@ class Analysis:
                 totals = totals + self._play_out(deals, rivals).sum(axis=0)
                 used += count
                 kept = np.sort(np.argsort(totals, kind="stable")[: ceil(len(rivals) / 2)])
-                rivals, totals = [rivals[index] for index in kept], totals[kept]
+                rivals = [rivals[index] for index in kept]
+                totals = totals[kept]
             plan = rivals[0]
             playouts = playouts * 2 // 3
         return plan

@@ -31,7 +31,8 @@ LEARNING_RATE = 0.03
 MOST_DRIFT = 1.0  # of a weight, so that sums stay within their integers however long the match
 LEAST_SHARPNESS = 0.05
 MOST_SHARPNESS = 1.0  # a sharper player would leave the chain few deals to move between
-DEALS, DEALS_APART = 3, 8
+DEALS = 3  # in which a round's moves are learned from
+DEALS_APART = 8  # in the chain
 
 
 class Choices(NamedTuple):

@@ -171,7 +171,8 @@ def _reaches(path: Ints, line: Ints, place: int, others: int, moves: Ints, untri
                 return UNKNOWN
             depth += 1
             _hand_out(state, seat)
-            untried[depth, 0], untried[depth, 1] = end, end + 1
+            untried[depth, 0] = end
+            untried[depth, 1] = end + 1
             if depth < len(line):
                 moves[end] = line[depth]
             else:

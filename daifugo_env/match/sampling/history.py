@@ -33,6 +33,8 @@ BLIND, TRANSFERS = MAX_PLAYERS, MAX_PLAYERS + 1  # places in a deal
 
 
 class History(NamedTuple):
+    """A round's states and moves, and what one seat does not know of them."""
+
     seat: int
     states: Ints  # before each move, and after the last. Their hands are scratch space.
     actions: Ints
@@ -49,14 +51,16 @@ def history_of(view: View, seed: int, knows_tribute: bool) -> tuple[History, Int
     states = np.tile(state_row(game.at(0)), (len(actions) + 1, 1))
     states[0, FIELDS["final_round"]] = view.round  # a round that has ended stays on the table
     unseen = int(_replay(states, actions, view.seat))
-    receivers, phases = (states[:-1, FIELDS[name].start] for name in ("receiver", "phase"))
+    receivers = states[:-1, FIELDS["receiver"].start]
+    phases = states[:-1, FIELDS["phase"].start]
     transfers = np.flatnonzero((receivers != NOBODY) & (KIND[actions] == PICK))
     start = fields_of(states[0])
     deal = np.array([*start.hands, start.blind, *CARDS[actions[transfers]]], np.int64)
     for turn, card in zip(transfers, deal[TRANSFERS:], strict=True):
         deal[fields_of(states[turn]).turn] -= card
         deal[receivers[turn]] += card
-    if (now := fields_of(states[-1])).dethroned == view.seat:  # it knows what it lost
+    now = fields_of(states[-1])
+    if now.dethroned == view.seat:  # it knows what it lost
         unseen -= common(unseen, int(deal[view.seat] - now.played[view.seat]))
     elif now.dethroned != NOBODY and now.rules.blind:  # a rank bombed after the fall may be in either
         out_of_play = int(deal[BLIND] + deal[now.dethroned] - now.played[now.dethroned])
@@ -68,7 +72,7 @@ def history_of(view: View, seed: int, knows_tribute: bool) -> tuple[History, Int
 
 @entry
 def _replay(states: Ints, actions: Ints, seat: int) -> int:
-    """Fill in the states after the first. Returns the hidden cards."""
+    """Fill in the states after the first, and return the cards that are hidden from the seat."""
     for turn in range(len(actions)):
         copy_row(states[turn], states[turn + 1])
         make_move(as_state(states[turn + 1]), actions[turn])
@@ -84,16 +88,19 @@ def _replay(states: Ints, actions: Ints, seat: int) -> int:
 
 @compiled
 def present(history: History) -> State:
+    """Return the state after the last move."""
     return as_state(history.states[len(history.actions)])
 
 
 @compiled
 def transfer_of(history: History, index: int) -> State:
+    """Return the state before this one of the transfers. Its `turn` gives, and its `receiver` gets."""
     return as_state(history.states[history.transfers[index]])
 
 
 @compiled
 def is_seen(history: History, index: int) -> bool:
+    """Whether the seat took part in this one of the transfers, and so saw its card."""
     transfer = transfer_of(history, index)
     return history.seat in (transfer.turn, transfer.receiver)
 
@@ -107,6 +114,7 @@ def write_transfers(history: History, deal: Ints) -> None:
 
 @compiled
 def hand_before(history: History, deal: Ints, seat: int, turn: int) -> int:
+    """Return a seat's hand before this turn, in this deal."""
     hand = deal[seat] - as_state(history.states[turn]).played[seat]
     for index in range(len(history.transfers)):
         if history.transfers[index] >= turn:
@@ -120,8 +128,9 @@ def is_possible(history: History, deal: Ints) -> bool:
     """Whether every card was where the seat saw it, and where it was handed to."""
     now = present(history)
     possible = (deal[BLIND] & ~may_be_blind(now)) == 0
-    for seat in range(MAX_PLAYERS if now.bombed else 0):
-        possible &= seat == now.dethroned or (deal[seat] - now.played[seat]) & now.bombed == 0
+    if now.bombed:
+        for seat in range(MAX_PLAYERS):
+            possible &= seat == now.dethroned or (deal[seat] - now.played[seat]) & now.bombed == 0
     for index in range(len(history.transfers)):
         hand = hand_before(history, deal, transfer_of(history, index).receiver, history.transfers[index] + 1)
         possible &= holds(hand, deal[TRANSFERS + index])
@@ -133,12 +142,13 @@ def is_possible(history: History, deal: Ints) -> bool:
 
 @compiled
 def receiver_from(state: State, payer: int) -> int:
+    """Return the seat to which this one pays any tribute."""
     return seat_with_title(state, state.rules.players - 1 - state.titles[payer])
 
 
 @compiled
 def could_be_tribute(history: History, deal: Ints, payer: int) -> int:
-    """The receiver's cards that rank above all that the payer kept."""
+    """Return the receiver's cards that rank above all that the payer kept."""
     kept = hand_before(history, deal, payer, 0)
     above = (paid_before(first_paid(kept)) if kept else -1) | ~REAL_CARDS  # -1 has every card
     return hand_before(history, deal, receiver_from(as_state(history.states[0]), payer), 0) & above
@@ -186,8 +196,9 @@ def _ways_to_pay(history: History, deal: Ints, payer: int) -> float:
 
 @compiled
 def holder_of(history: History, deal: Ints, index: int) -> int:
-    """The seat that holds this one of the hidden cards now, or BLIND."""
-    card, played = history.hidden[index], present(history).played
+    """Return the seat that holds this one of the hidden cards now, or BLIND."""
+    card = history.hidden[index]
+    played = present(history).played
     earlier = int(index > 0 and history.hidden[index - 1] == card)  # the second Joker
     for other in range(MAX_PLAYERS):
         hand = deal[other] - played[other] if other != history.seat else 0

@@ -54,7 +54,9 @@ def any_game_for(view: View, seed: int) -> Game:
 
 
 def sight_of(view: View) -> Sight:
-    history, titles, leader = view.history, view._read_each("titles"), view._read_seat("leader")
+    """Return what a view has seen of its round."""
+    history = view.history
+    titles = view._read_each("titles")
     return Sight(
         view._rules,
         view._seat,
@@ -64,7 +66,7 @@ def sight_of(view: View) -> Sight:
         previous=None if titles[0] == NO_PLACE else finishing_order(titles),
         exchange=bool(view._read("exchanged")),
         tribute=view.tribute,
-        leader=leader,
+        leader=view._read_seat("leader"),
         diamond_holder=_diamond_holder(view, history),
         absent=from_bits(view._read("gone") - sum(view._read_each("played"))),
         bombed=[
@@ -78,6 +80,8 @@ def sight_of(view: View) -> Sight:
 
 @dataclass
 class _Guess:
+    """Where the cards might lie. Each card that was dealt has a slot, which is blank until it is placed."""
+
     pool: list[Card]  # not placed yet
     cards: list[Card | None]  # by slot
     hands: list[list[int]]  # the slots that each seat holds now
@@ -99,7 +103,7 @@ class _Guess:
         self.cards[slot] = card
 
     def show(self, seat: int, card: Card, to: int | None) -> bool:
-        """Move a card out of a hand, if that hand can hold it."""
+        """Move a card out of a hand, if that hand can hold it. Return whether it could."""
         slots = [slot for slot in self.hands[seat] if self.cards[slot] == card]
         if not slots and card in self.pool:
             slots = [slot for slot in self.hands[seat] if not self.cards[slot] and self.fits(slot, card)]
@@ -116,13 +120,14 @@ class _Guess:
             self.hands[to].append(slot)
 
     def after_gift(self, turn: Turn, slot: int) -> "_Guess":
+        """Return a copy in which this slot was the turn's unseen gift."""
         guess = self.copy()
         guess.gifts.append(slot)
         guess.move(turn.seat, slot, turn.to)
         return guess
 
     def complete(self, rng: random.Random) -> list[Card] | None:
-        """By slot, with the pool in the blank ones; None if it cannot go there."""
+        """Return each slot's card, with the pool in the blank ones, or None if it cannot go there."""
         guess = self.copy()
         blanks = [slot for slot, card in enumerate(self.cards) if card is None]
         for slot in sorted(blanks, key=lambda slot: (slot not in self.capped, not self.barred[slot])):
@@ -133,12 +138,13 @@ class _Guess:
         return [card for card in guess.cards if card]
 
     def _take_from_another(self, slot: int, others: list[int]) -> bool:
-        """An augmenting path: the slot takes another's card, and that one finds a new card in turn."""
+        """Fill a slot with another's card, and find that one a new card in turn: an augmenting path."""
         if spare := next((card for card in self.pool if self.fits(slot, card)), None):
             self.fill(slot, spare)
             return True
         for other in others.copy():
-            if other in others and other != slot and (card := self.cards[other]) and self.fits(slot, card):
+            card = self.cards[other]
+            if other in others and other != slot and card and self.fits(slot, card):
                 others.remove(other)
                 if self._take_from_another(other, others):
                     self.cards[slot] = card
@@ -147,13 +153,15 @@ class _Guess:
 
 
 def imagine_game(sight: Sight, seed: int) -> Game:
-    """Raises ValueError if no deal fits."""
-    rng, rules = random.Random(seed), sight.rules
+    """Return a game that fits what the seat has seen. Raise ValueError if no deal does."""
+    rng = random.Random(seed)
+    rules = sight.rules
     returns = list(takewhile(lambda turn: turn.to is not None, sight.turns))
     start = _dealt(sight)
     slots = [hand.copy() for hand in start.hands]
     guess = _follow(start, sight, len(returns), rng) if _exchanged(start, sight, returns) else None
-    if guess is None or (cards := guess.complete(rng)) is None:
+    cards = None if guess is None else guess.complete(rng)
+    if guess is None or cards is None:
         raise ValueError("no deal fits what this seat has seen")
     free = {slot for slot, card in enumerate(guess.cards) if card is None}
     hands = tuple(to_bits(cards[slot] for slot in hand) for hand in slots)
@@ -171,7 +179,8 @@ def imagine_game(sight: Sight, seed: int) -> Game:
         game._end_with_this_round()
 
     tributes = [list(from_bits(tribute)) for tribute in game._read_each("tributes")]
-    gifts, bombed = iter(guess.gifts), _bombed_turns(sight.turns)
+    gifts = iter(guess.gifts)
+    bombed = _bombed_turns(sight.turns)
     for index, (seat, move, to) in enumerate(sight.turns):
         if index in bombed:
             continue
@@ -197,17 +206,19 @@ def imagine_game(sight: Sight, seed: int) -> Game:
 
 
 def _diamond_holder(view: View, turns: Sequence[Turn]) -> int | None:
-    """Where the first lead has shown it."""
+    """Return who held the 3 of diamonds after the exchange, if the first lead has shown it."""
     if view._read_seat("leader") is not None:
         return None
-    return next(
-        (turn.seat for turn in turns if turn.to is None), None if view.phase == "exchange" else view.turn
-    )
+    for turn in turns:
+        if turn.to is None:  # the first that is no return
+            return turn.seat
+    return None if view.phase == "exchange" else view.turn
 
 
 def _bombed_turns(turns: Sequence[Turn]) -> set[int]:
-    """Those that are no moves: the picks that follow a naming."""
-    bombed, naming = set(), False
+    """Return the indexes of the turns that are no moves: the picks that follow a naming."""
+    bombed = set()
+    naming = False
     for index, (_, move, _) in enumerate(turns):
         if naming and move is not None and move.kind == "pick":
             bombed.add(index)
@@ -217,7 +228,9 @@ def _bombed_turns(turns: Sequence[Turn]) -> set[int]:
 
 
 def _dealt(sight: Sight) -> _Guess:
-    deck, blind = to_bits(sight.rules.deck), sight.rules.blind
+    """Return the guess at the deal: the seat's own cards, and a blank slot for each other card."""
+    deck = to_bits(sight.rules.deck)
+    blind = sight.rules.blind
     pool = list(from_bits(deck - to_bits((*sight.hand, *sight.absent))))
     if len(pool) + len(sight.hand) != sum(sight.sizes) + blind or len(sight.hand) != sight.sizes[sight.seat]:
         raise ValueError("the sizes of the hands do not fit the deck")
@@ -231,7 +244,10 @@ def _dealt(sight: Sight) -> _Guess:
 
 
 def _exchanged(guess: _Guess, sight: Sight, returns: Sequence[Turn]) -> bool:
-    """Follow the seat's own part in the exchange. The others' hands are guessed as they stand after it."""
+    """Follow the seat's own part in the exchange, and return whether it fits.
+
+    The others' hands are guessed as they stand after it.
+    """
     moves: list[tuple[int, Card, int | None]] = []
     if sight.tribute and sight.previous:
         place = list(sight.previous).index(sight.seat)
@@ -249,6 +265,10 @@ def _exchanged(guess: _Guess, sight: Sight, returns: Sequence[Turn]) -> bool:
 
 
 def _follow(guess: _Guess, sight: Sight, start: int, rng: random.Random) -> _Guess | None:
+    """Follow the turns from `start` on, and return a guess that fits them all, or None.
+
+    At an unseen gift it tries each kind of slot in the giver's hand, in a random order.
+    """
     for index, turn in enumerate(sight.turns[start:], start):
         if turn.move is None:
             hand = rng.sample(guess.hands[turn.seat], len(guess.hands[turn.seat]))
@@ -263,10 +283,11 @@ def _follow(guess: _Guess, sight: Sight, start: int, rng: random.Random) -> _Gue
 
 
 def _bar_bombed(guess: _Guess, sight: Sight) -> bool:
-    """No hand kept a card of a rank that was named while it was in the round."""
+    """Bar each hand from the ranks that were named while it was in the round. Return whether that fits."""
     for seat, hand in enumerate(guess.hands):
         for slot in hand:
             guess.barred[slot] |= sight.bombed[seat]
-            if (card := guess.cards[slot]) and card.bit & sight.bombed[seat]:
+            card = guess.cards[slot]
+            if card and card.bit & sight.bombed[seat]:
                 return False
     return True

@@ -40,21 +40,26 @@ _PARTIAL_DRAW = 4  # in a proposal's stream, whose earlier draws choose the chan
 
 
 def shuffled(history: History, deal: Ints, count: int, rng: np.random.Generator) -> Ints:
-    deals, swaps = np.empty((count, len(deal)), np.int64), SWAPS_A_CARD * (len(history.hidden) + _RETURNS)
+    """Return `count` deals that fit the history, from a chain that starts at `deal`."""
+    deals = np.empty((count, len(deal)), np.int64)
+    swaps = SWAPS_A_CARD * (len(history.hidden) + _RETURNS)
     _shuffle(history, np.tile(deal, (2, 1)), int(rng.integers(2**63)), swaps, deals)
     return deals
 
 
 def games_from_deals(view: View, history: History, deals: Ints, rng: np.random.Generator) -> list[Game]:
-    """Each opens at this round's deal, and stands at the view."""
-    count, opening = len(deals), opening_of(view.rules, history.states[0], view._orders[: view.round])
-    rows, logs = np.tile(history.states[0], (count, 1)), np.zeros((count, log_size(view.rules)), np.int64)
+    """Return a game for each deal. It opens at this round's deal, and stands at the view."""
+    count = len(deals)
+    opening = opening_of(view.rules, history.states[0], view._orders[: view.round])
+    rows = np.tile(history.states[0], (count, 1))
+    logs = np.zeros((count, log_size(view.rules)), np.int64)
     rows[:, FIELDS["final_round"]] = view._read("final_round")
     if view.turn is not None:  # or else no deal follows, and the seed may have drawn a stalemate's places
         rows[:, FIELDS["seed"].start] = rng.integers(2**48, size=count)
     actions = np.empty((count, len(history.actions)), np.int64)
     _replay(history, deals, int(rng.integers(2**63)), rows, logs, actions)
-    dealt, blinds = rows[:, FIELDS["dealt"]][:, : view.rules.players].tolist(), deals[:, BLIND].tolist()
+    dealt = rows[:, FIELDS["dealt"]][:, : view.rules.players].tolist()
+    blinds = deals[:, BLIND].tolist()
     openings = (
         opening._replace(hands=tuple(hands), blind=blind) for hands, blind in zip(dealt, blinds, strict=True)
     )
@@ -66,7 +71,7 @@ def games_from_deals(view: View, history: History, deals: Ints, rng: np.random.G
 
 @compiled
 def propose(history: History, deal: Ints, key: int) -> int:
-    """Change a deal a little, at random. Returns the seats whose hands or moves changed, as bits."""
+    """Change a deal a little, at random. Return the seats whose hands or moves changed, as bits."""
     transfers = len(history.transfers)
     index = draw(key, 0, 8 * max(transfers, _RETURNS))  # one proposal in eight is about a transfer
     if index < transfers:
@@ -81,9 +86,11 @@ def _swap_cards(history: History, deal: Ints, key: int) -> int:
         return 0
     one = draw(key, 1, len(history.hidden))
     another = draw(key, 2, len(history.hidden))
-    first, second = history.hidden[one], history.hidden[another]
+    first = history.hidden[one]
+    second = history.hidden[another]
     changed = 0
-    holder, other = holder_of(history, deal, one), holder_of(history, deal, another)
+    holder = holder_of(history, deal, one)
+    other = holder_of(history, deal, another)
     if holder != other and first != second:
         deal[holder] += second - first
         deal[other] += first - second
@@ -144,6 +151,7 @@ def _shuffle(history: History, chain: Ints, seed: int, swaps: int, deals: Ints) 
 
 @compiled
 def _draw_cards(cards: int, count: int, key: int) -> int:
+    """Draw `count` of these cards at random, from the stream that `key` names."""
     drawn = 0
     for index in range(count):
         rest = cards - drawn
@@ -155,9 +163,11 @@ def _draw_cards(cards: int, count: int, key: int) -> int:
 
 @entry
 def _replay(history: History, deals: Ints, seed: int, rows: Ints, logs: Ints, actions: Ints) -> None:
-    """Each row holds the history's first state. Undo the tribute, and play the round from its deal."""
+    """Undo the tribute in each deal, and play the round. Each row comes as the history's first state."""
     for game in range(len(deals)):
-        state, deal, log = as_state(rows[game]), deals[game], logs[game]
+        state = as_state(rows[game])
+        deal = deals[game]
+        log = logs[game]
         for seat in range(MAX_PLAYERS):
             state.hands[seat] = hand_before(history, deal, seat, 0)
         for payer in range(MAX_PLAYERS):
@@ -165,7 +175,8 @@ def _replay(history: History, deals: Ints, seed: int, rows: Ints, logs: Ints, ac
             if tribute:
                 receiver = receiver_from(state, payer)
                 if history.seat not in (payer, receiver):
-                    cards, key = could_be_tribute(history, deal, payer), mix(mix(seed, game), payer)
+                    cards = could_be_tribute(history, deal, payer)
+                    key = mix(mix(seed, game), payer)
                     tribute = _draw_cards(cards, count_cards(tribute), key)
                 state.hands[payer] += tribute
                 state.hands[receiver] -= tribute

@@ -16,31 +16,41 @@ _RESOLUTION = 2**30  # of a random fraction
 
 
 class BeliefSampler:
-    """`row` is a view's state, and `beliefs` a network's logits for it, by opponent and rank."""
+    """Draws deals for one view, from a network's beliefs.
+
+    Args:
+        row: The view's state.
+        seat: The view's seat.
+        players: How many seats there are.
+        beliefs: The network's logits for the view, of shape [opponent, rank].
+    """
 
     def __init__(self, row: Ints, seat: int, players: int, beliefs: Floats) -> None:
-        self.row, self.seats = row.copy(), (seat + 1 + np.arange(players - 1)) % players
-        room = np.zeros(OPPONENTS + 1, np.int64)
-        unseen, state = _place_traced(self.row, seat, self.seats, room), fields_of(self.row)
+        self.row = row.copy()
+        self.seats = (seat + 1 + np.arange(players - 1)) % players
+        self.room = np.zeros(OPPONENTS + 1, np.int64)
+        unseen = _place_traced(self.row, seat, self.seats, self.room)
+        state = fields_of(self.row)
         # What cannot be blind is in a hand, unless a dethroning took it. It goes first, to find room.
         held = unseen & ~int(may_be_blind(state)) if state.rules.blind and state.dethroned == NOBODY else 0
-        cards, self.held = from_bits(held) + from_bits(unseen - held), len(from_bits(held))
-        self.cards, self.room = np.array([card.bit for card in cards], np.int64), room
+        cards = from_bits(held) + from_bits(unseen - held)
+        self.held = len(from_bits(held))
+        self.cards = np.array([card.bit for card in cards], np.int64)
         # The last column is no hand at all: blind, dethroned and forgotten cards.
-        room[-1] = len(cards) - room.sum()
+        self.room[-1] = len(cards) - self.room.sum()
         ranks = [RANKS - 1 if card == JOKER else card.rank - THREE for card in cards]
         weights = np.exp(np.maximum(beliefs - beliefs.max(axis=0), -12)).T[ranks].astype(np.float64)
         weights = np.column_stack([weights, weights.mean(axis=1)])
         # Sinkhorn's scaling, until each card is somewhere and each hand is full, on average.
         for _ in range(8):
-            weights *= room / np.maximum(weights.sum(axis=0), 1e-12)
+            weights *= self.room / np.maximum(weights.sum(axis=0), 1e-12)
             weights /= weights.sum(axis=1, keepdims=True)
         # Cards go out in order, so a hand's share of one is its weight over that of all the cards left.
         weight_left = weights[::-1].cumsum(axis=0)[::-1]
         self.shares = np.ascontiguousarray(weights / np.maximum(weight_left, 1e-12))
 
     def sample(self, count: int, rng: np.random.Generator) -> Ints:
-        """A whole state for each deal."""
+        """Draw `count` deals, and return a whole row of state for each."""
         rows = np.tile(self.row, (count, 1))
         rows[:, FIELDS["seed"].start] = rng.integers(2**63, size=count)
         _deal_out(rows, self.seats, self.cards, self.held, self.shares, np.tile(self.room, (count, 1)))
@@ -66,10 +76,14 @@ def _place_traced(row: Ints, seat: int, others: Ints, room: Ints) -> int:
 def _deal_out(
     rows: Ints, others: Ints, cards: Ints, held: int, shares: np.typing.NDArray[np.float64], rooms: Ints
 ) -> None:
+    """Deal the cards into each row's hands, by their shares. The first `held` must go to some hand."""
     for deal in range(len(rows)):
-        state, room = as_state(rows[deal]), rooms[deal]
+        state = as_state(rows[deal])
+        room = rooms[deal]
         for card in range(len(cards)):
-            total, taker = 0.0, OPPONENTS  # a weighted reservoir sample of one hand
+            # This is a weighted reservoir sample of one hand.
+            total = 0.0
+            taker = OPPONENTS
             for hand in range(OPPONENTS if card < held else MAX_PLAYERS):
                 weight = room[hand] * (shares[card, hand] + 1e-12)
                 total += weight

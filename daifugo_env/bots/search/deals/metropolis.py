@@ -18,21 +18,28 @@ from ....match.view import View
 from ..reflex.network import UNIT, Reflexes, new_scratch, score_moves
 
 EPSILON = 0.03  # opponents are not the reflex network, so any move at all is left some chance
-SWAPS, BURN_IN = 16, 30  # between two deals; deals thrown away while the chain forgets its start
+SWAPS = 16  # between two deals
+BURN_IN = 30  # deals that are thrown away while the chain forgets its start
 UNLIMITED = 2**62
 Doubles = np.typing.NDArray[np.float64]
 
 
 class MetropolisSampler:
-    """The chain goes on from one call to the next. Once it has scored `limit` moves, it stands still."""
+    """Draws deals for one view, from a chain that goes on from one call to the next.
+
+    Once it has scored `limit` moves, the chain stands still.
+    """
 
     def __init__(
         self, view: View, reflexes: Reflexes, rng: np.random.Generator, limit: int = UNLIMITED
     ) -> None:
         # UECda's server does not mark tribute, and the search plays under its rules as it must there.
         self.history, deal = history_of(view, int(rng.integers(2**63)), knows_tribute=not view.rules.uecda)
-        self._reflexes, self._rng, self._scratch = reflexes, rng, new_scratch()
-        self._chain, self.limit = np.tile(deal, (2, 1)), limit
+        self._reflexes = reflexes
+        self._rng = rng
+        self._scratch = new_scratch()
+        self._chain = np.tile(deal, (2, 1))
+        self.limit = limit
         self.deals(BURN_IN)
 
     def restart(self) -> None:
@@ -41,20 +48,24 @@ class MetropolisSampler:
         self.deals(BURN_IN)
 
     def sample(self, count: int) -> Ints:
-        """A whole state for each deal."""
-        hands, rows = self.deals(count)[:, :MAX_PLAYERS], np.tile(self.history.states[-1], (count, 1))
-        rows[:, FIELDS["hands"]] = (hands - rows[:, FIELDS["played"]]) * (rows[:, FIELDS["sizes"]] > 0)
+        """Draw `count` deals, and return a whole row of state for each."""
+        hands = self.deals(count)[:, :MAX_PLAYERS]
+        rows = np.tile(self.history.states[-1], (count, 1))
+        has_cards = rows[:, FIELDS["sizes"]] > 0
+        rows[:, FIELDS["hands"]] = np.where(has_cards, hands - rows[:, FIELDS["played"]], 0)
         return rows
 
     def opponents_moves(self) -> tuple[Ints, Ints]:
-        """Each state in which an opponent moved, with their hand in the present deal, and the action."""
+        """Return the states in which an opponent moved, with the present deal's hands, and the actions."""
         self.deals(1, swaps=1)  # weighing a deal writes both into the history
         states = self.history.states[:-1]
         theirs = states[:, FIELDS["turn"].start] != self.history.seat
         return states[theirs], self.history.actions[theirs]
 
     def deals(self, count: int, swaps: int = SWAPS) -> Ints:
-        deals, likelihoods = np.empty((count, self._chain.shape[1]), np.int64), np.ones((2, MAX_PLAYERS))
+        """Draw `count` deals, this many swaps apart, laid out as `match.sampling.history` describes."""
+        deals = np.empty((count, self._chain.shape[1]), np.int64)
+        likelihoods = np.ones((2, MAX_PLAYERS))
         seed = int(self._rng.integers(2**63))
         self.limit -= _run_chain(
             self.history,
@@ -74,11 +85,14 @@ class MetropolisSampler:
 def likelihood_of_moves(
     history: History, deal: Ints, seat: int, reflexes: Reflexes, scratch: Ints, least: float
 ) -> tuple[float, int]:
-    """The chance that this player would have moved as they did, and how many moves that scored.
+    """Return the chance that this player would have moved as they did, and how many moves that scored.
 
     It stops once the chance is below `least`.
     """
-    chance, scored, moves, scores = 1.0, 0, scratch[0], scratch[1]
+    moves = scratch[0]
+    scores = scratch[1]
+    chance = 1.0
+    scored = 0
     write_transfers(history, deal)
     for turn in range(len(history.actions) - 1, -1, -1):
         state = as_state(history.states[turn])
@@ -88,12 +102,14 @@ def likelihood_of_moves(
         count = add_legal(state, moves, 0)
         if count > 1:
             score_moves(state, reflexes, moves, count, scores)
-            made, odds = 0, 0.0  # the softmax gives the move that was made 1 / odds
+            made = 0
+            odds = 0.0  # the softmax gives the move that was made 1 / odds
             for index in range(count):
                 made = scores[index] if moves[index] == history.actions[turn] else made
             for index in range(count):
                 odds += np.exp(np.float32((scores[index] - made) * (reflexes.sharpness[seat] / UNIT**2)))
-            chance, scored = chance * ((1 - EPSILON) / odds + EPSILON / count), scored + count
+            chance *= (1 - EPSILON) / odds + EPSILON / count
+            scored += count
             if chance < least:
                 break
     return chance, scored
@@ -111,8 +127,9 @@ def _run_chain(
     limit: int,
     deals: Ints,
 ) -> int:
-    """Fill `deals` with a sample after every `swaps` swaps. Returns how many moves it scored."""
-    weight, total = 0.0, 0  # a deal's weight is its posterior, unscaled
+    """Fill `deals` with a sample after every `swaps` swaps. Return how many moves it scored."""
+    weight = 0.0  # of the current deal: its posterior, unscaled
+    total = 0
     for step in range(len(deals) * swaps):
         copy_row(chain[CURRENT], chain[PROPOSED])
         key = draw(seed, step, RESOLUTION)
@@ -131,7 +148,8 @@ def _run_chain(
                         history, chain[PROPOSED], other, reflexes, scratch, threshold / new_weight
                     )
                     likelihoods[PROPOSED, other] = chance
-                    new_weight, total = new_weight * chance, total + scored
+                    new_weight *= chance
+                    total += scored
             if new_weight > threshold:
                 weight = new_weight
                 copy_row(chain[PROPOSED], chain[CURRENT])

@@ -18,8 +18,8 @@ from ..reflex.network import SHARPNESS, UNIT, Reflexes, new_scratch, score_moves
 SWAP_EFFORT = 5  # a swap takes about as long as this many moves
 OPEN = -1  # in a plan: the reflex network moves
 
-# The temperature of an opponent of the usual sharpness, and of the seat that searches.
-TEMPERATURE, OWN_TEMPERATURE = 1.2, 0.25
+TEMPERATURE = 1.2  # of an opponent of the usual sharpness
+OWN_TEMPERATURE = 0.25  # of the seat that searches
 # The Gumbel-max trick: the highest of the logits plus this noise is a draw from their softmax.
 _QUANTILES = 1024  # a power of two
 _GUMBEL = -np.log(-np.log((np.arange(_QUANTILES) + 0.5) / _QUANTILES))
@@ -27,15 +27,18 @@ NO_LINES = np.empty((0, 0, 0), np.int64)
 
 
 class Playouts(NamedTuple):
+    """The results of some playouts, and what they took."""
+
     places: Ints  # the seat's, by deal and plan
     made: int  # moves
-    scored: int
+    scored: int  # moves, by the reflex network
 
 
 class PlayoutEvaluator:
-    """Its effort is the number of moves made. `rewards` are by place.
+    """Evaluates moves by playing the round out, and gives each place its entry in `rewards`.
 
-    The deals and the playouts each score about `limit` moves at most, which bounds the time for any hand.
+    Its effort is the number of moves made. The deals and the playouts each score about `limit` moves at most,
+    which bounds the time for any hand.
     """
 
     def __init__(
@@ -47,18 +50,27 @@ class PlayoutEvaluator:
         limit: int,
         temperature: float,
     ) -> None:
-        self.seat, self.reflexes, self.rewards = view.seat, reflexes, rewards
-        self.rng, self.limit, self.temperature = rng, limit, temperature
+        self.seat = view.seat
+        self.reflexes = reflexes
+        self.rng = rng
+        self.rewards = rewards
+        self.limit = limit
+        self.temperature = temperature
         self.sampler = MetropolisSampler(view, reflexes, rng, limit)
 
     def evaluate(self, candidates: Ints, deals: int, effort: int) -> tuple[Floats, int]:
-        """At the limit there may be fewer deals, and all the effort is spent."""
-        starts, seed = self.sampler.sample(deals), int(self.rng.integers(2**63))
+        """Return the seat's rewards, of shape [deal, candidate], and the effort that they took.
+
+        At the limit there may be fewer deals, and all the effort counts as spent.
+        """
+        starts = self.sampler.sample(deals)
+        seed = int(self.rng.integers(2**63))
         plans = candidates[:, None].copy()
         played = play_out(starts, self.seat, plans, self.reflexes, seed, self.limit, self.temperature)
         self.limit -= played.scored
         at_limit = min(self.limit, self.sampler.limit) <= 0
-        return self.rewards[played.places], effort if at_limit else played.made + deals * SWAPS * SWAP_EFFORT
+        spent = effort if at_limit else played.made + deals * SWAPS * SWAP_EFFORT
+        return self.rewards[played.places], spent
 
 
 def play_out(
@@ -71,9 +83,10 @@ def play_out(
     temperature: float = TEMPERATURE,
     lines: Ints = NO_LINES,
 ) -> Playouts:
-    """From each state, after each plan of first moves. No new deal starts once `limit` moves are scored.
+    """Play on from each state, after each plan of first moves, until the seat's place is settled.
 
-    `lines` gets the actions of its first deals, by deal, plan and step.
+    No new deal starts once `limit` moves are scored. `lines` gets the actions of the first deals, by deal,
+    plan and step.
     """
     temperatures = temperature * (SHARPNESS / reflexes.sharpness)
     temperatures[seat] = OWN_TEMPERATURE
@@ -88,9 +101,11 @@ def play_out(
 
 @compiled
 def sample_move(state: State, reflexes: Reflexes, scratch: Ints, noise: Ints) -> tuple[int, int]:
-    """An action, and how many there were to choose from."""
-    moves, scores = scratch[0], scratch[1]
-    count, best = add_legal(state, moves, 0), 0
+    """Draw the mover's action from the reflex network. Return it, and how many there were to choose from."""
+    moves = scratch[0]
+    scores = scratch[1]
+    count = add_legal(state, moves, 0)
+    best = 0
     if count > 1:
         score_moves(state, reflexes, moves, count, scores)
         # Common random numbers: the same choice meets the same noise after every candidate, so it cancels.
@@ -116,20 +131,27 @@ def _play_out(
     places: Ints,
     lines: Ints,
 ) -> tuple[int, int, int]:
-    state, made, scored = as_state(row), 0, 0
+    """Fill `places`, with `row` to work in. Return the deals played, the moves made and the moves scored."""
+    state = as_state(row)
+    made = 0
+    scored = 0
     for deal in range(len(starts)):
         for plan in range(len(plans)):
             copy_row(starts[deal], row)
-            state.seed, state.final_round, step = mix(seed, deal), state.round_index, 0
+            state.seed = mix(seed, deal)
+            state.final_round = state.round_index
+            step = 0
             while state.places[seat] == NO_PLACE:
-                action, count = plans[plan, step] if step < plans.shape[1] else OPEN, 0
+                action = plans[plan, step] if step < plans.shape[1] else OPEN
                 if action == OPEN:
                     action, count = sample_move(state, reflexes, scratch, noise[state.turn])
+                    scored += count
                 if deal < len(lines):
                     lines[deal, plan, step] = action
                 make_move(state, action)
-                step, scored = step + 1, scored + count
-            places[deal, plan], made = state.places[seat], made + step
+                step += 1
+            places[deal, plan] = state.places[seat]
+            made += step
         if scored >= limit:
             return deal + 1, made, scored
     return len(starts), made, scored

@@ -50,7 +50,8 @@ OPPONENT_FEATURE_SIZE = HAND_SIZES * 2 * 2 * TITLES
 @compiled
 def cross(first: Count, second: Count, third: Count, fourth: Count) -> Feature:
     """Combine four counts into one index, as the digits of a number. Each is first clipped to its range."""
-    index, size = 0, 1
+    index = 0
+    size = 1
     for number, values in (first, second, third, fourth):
         index = index * values + min(number, values - 1)
         size *= values
@@ -127,7 +128,8 @@ def context_features(state: State, position: PositionSummary) -> tuple[Feature, 
 @compiled
 def rank_feature(state: State, position: PositionSummary, rank: int) -> Feature:
     """Return the feature of one rank: its strength, and how many of it are held and unseen."""
-    held, unseen = count_bits(suits_at(position.hand, rank)), count_bits(suits_at(position.unseen, rank))
+    held = count_bits(suits_at(position.hand, rank))
+    unseen = count_bits(suits_at(position.unseen, rank))
     return cross(
         strength(position, rank, state.revolution), (held, RANK_COUNTS), (unseen, RANK_COUNTS), UNUSED
     )
@@ -145,7 +147,7 @@ def opponent_feature(state: State, other: int) -> Feature:
 def hand_features(state: State, position: PositionSummary, outcome: Outcome) -> tuple[Feature, ...]:
     """Return the features of the hand that a move leaves."""
     cards = outcome.cards
-    plan = outcome.plan
+    grouping = outcome.grouping
     reverse = outcome.reverse
     hand = position.hand - cards
     unseen = position.unseen
@@ -153,22 +155,28 @@ def hand_features(state: State, position: PositionSummary, outcome: Outcome) -> 
     joker = joker_whereabouts(hand, unseen)
 
     # Its weak end
-    singles, pairs = count_bits(plan.weak_singles), count_bits(plan.weak_pairs)
-    larger = count_bits(plan.triples) + plan.straights
+    singles = count_bits(grouping.weak_singles)
+    pairs = count_bits(grouping.weak_pairs)
+    larger = count_bits(grouping.triples) + grouping.straights
     eights = count_bits(real & (ALL_SUITS * position.eights))
-    low, low_pair = weakest_rank(plan.weak_singles, reverse), weakest_rank(plan.weak_pairs, reverse)
-    next_low = weakest_rank(plan.weak_singles & ~spade_of(low), reverse)
-    nearly_out = int(count_bits(plan.ranks) + plan.straights <= 3)
+    low = weakest_rank(grouping.weak_singles, reverse)
+    low_pair = weakest_rank(grouping.weak_pairs, reverse)
+    next_low = weakest_rank(grouping.weak_singles & ~spade_of(low), reverse)
+    nearly_out = int(count_bits(grouping.ranks) + grouping.straights <= 3)
 
     # Its strong end, by the unseen cards that beat it
     top = strongest_rank(real, reverse)
     below_top = real & ~(ALL_SUITS * spade_of(top))
     over_top = count_bits(unseen & stronger_than(top, reverse))
     over_next = count_bits(unseen & beating(below_top, reverse))
-    over_pair = count_bits(ranks_with(unseen, 2) & beating(plan.pairs, reverse)) + 1 if plan.pairs else 0
+    over_pair = (
+        count_bits(ranks_with(unseen, 2) & beating(grouping.pairs, reverse)) + 1 if grouping.pairs else 0
+    )
 
     # What it could become
-    near_straight = position.straights * int((plan.rest & ((plan.rest >> 4) | (plan.rest >> 8))) != 0)
+    near_straight = position.straights * int(
+        (grouping.rest & ((grouping.rest >> 4) | (grouping.rest >> 8))) != 0
+    )
     could_revolt = state.rules.revolution * int(ranks_with(real, 4 - count_jokers(hand)) != 0)
     diamond_goes = state.rules.diamond_three_leads * int(cards == DIAMOND_THREE)
     threes = int((real & position.spade_three) != 0) + 2 * diamond_goes
@@ -179,7 +187,7 @@ def hand_features(state: State, position: PositionSummary, outcome: Outcome) -> 
         cross(
             strength(position, low, reverse), strength(position, next_low, reverse), (nearly_out, 2), UNUSED
         ),
-        cross(strength(position, low_pair, reverse), (over_pair, 6), (count_bits(plan.pairs), 4), UNUSED),
+        cross(strength(position, low_pair, reverse), (over_pair, 6), (count_bits(grouping.pairs), 4), UNUSED),
         cross((over_top, 7), (over_next, 12), (count_bits(suits_at(real, top)), 4), joker),
         cross((near_straight + 2 * could_revolt, 4), joker, (threes, 4), (balance, 9)),
     )
@@ -188,7 +196,7 @@ def hand_features(state: State, position: PositionSummary, outcome: Outcome) -> 
 @compiled
 def move_features(state: State, position: PositionSummary, outcome: Outcome) -> tuple[Feature, ...]:
     """Return the features of a move: of the trick after it, and of the hand that it leaves."""
-    action, cards, _, reverse, trick, plan = outcome
+    action, cards, _, reverse, trick, grouping = outcome
     hand = position.hand - cards
     real = hand & REAL_CARDS
     joker = joker_whereabouts(hand, position.unseen)
@@ -205,10 +213,10 @@ def move_features(state: State, position: PositionSummary, outcome: Outcome) -> 
     standing_with_joker = trick.own_standing + 4 * int(joker[0] == HELD)
 
     # The hand after the move
-    sets = count_bits(plan.ranks)
-    plays = sets + plan.straights
+    sets = count_bits(grouping.ranks)
+    plays = sets + grouping.straights
     plays_saved = max(position.plays - plays + 1, 0)
-    weaker = plan.ranks & weaker_than(trick.rank, reverse)
+    weaker = grouping.ranks & weaker_than(trick.rank, reverse)
     kept = count_bits(suits_at(real, trick.rank))
     return (
         cross(shape, power, (count_jokers(cards), 2), (leads, 2)),
@@ -216,8 +224,8 @@ def move_features(state: State, position: PositionSummary, outcome: Outcome) -> 
         cross(shape, (answers, 7), (trick.joker_answers, 2), (position.in_trick, 4)),
         cross(shape, (standing_with_eight, 8), (trick.lock, 3), (trick.suit_top, 2)),
         cross(shape, (position.smallest - 1, 5), (next_size - 1, 4), danger),
-        cross(shape, (count_bits(weaker), 5), (count_bits(weaker & plan.pairs), 3), situation),
-        cross((plan.weak_sets + plan.straights, 7), (sets - plan.weak_sets, 5), joker, danger),
-        cross((plays, 5), (plan.weak_sets, 4), (standing_with_joker, 8), (danger[0] + 4 * leads, 8)),
+        cross(shape, (count_bits(weaker), 5), (count_bits(weaker & grouping.pairs), 3), situation),
+        cross((grouping.weak_sets + grouping.straights, 7), (sets - grouping.weak_sets, 5), joker, danger),
+        cross((plays, 5), (grouping.weak_sets, 4), (standing_with_joker, 8), (danger[0] + 4 * leads, 8)),
         *hand_features(state, position, outcome),
     )

@@ -107,18 +107,19 @@ def likely_to_answer(state: State, outcome: Outcome, reverse: int) -> Count:
 @compiled
 def rule_move_features(state: State, position: PositionSummary, outcome: Outcome) -> tuple[Feature, ...]:
     """Return a move's features under house rules: its effects, and the powers that the hand keeps."""
-    action, cards, effects, reverse, trick, plan = outcome
+    action, cards, effects, reverse, trick, grouping = outcome
     rules = state.rules
     hand = position.hand - cards
     danger = danger_of(outcome)
     shape = shape_of(int(KIND[action]), int(SIZE[action]))
-    weak = (plan.weak_sets, 5)
+    weak = (grouping.weak_sets, 5)
     jack_back = state.jack_back | int((effects & JACK_BACK) != 0)
 
     # The move itself. Where it has several effects, the latest rule's counts.
     effect = highest_bit(((effects & _KNOWN_EFFECTS) << 1) | 1)
     phase = OVER if action == PASS else state.phase  # which is free to stand for a pass
-    kept, unseen = held(hand, trick.rank), held(position.unseen, trick.rank)
+    kept = held(hand, trick.rank)
+    unseen = held(position.unseen, trick.rank)
     answers = (count_bits(trick.answers) + 1) >> 1
     leads = int(position.situation == LEADS) + 2 * int((effects & CUTS) != 0)
 

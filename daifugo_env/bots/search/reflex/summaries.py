@@ -52,7 +52,7 @@ class Trick(NamedTuple):
     suit_top: int  # whether the mover holds the strongest card in the play's suits
 
 
-class HandPlan(NamedTuple):
+class RoughGrouping(NamedTuple):
     """A hand split into its straights, and then each rank whole. A weak set is one that might be answered."""
 
     straights: int  # how many
@@ -73,7 +73,7 @@ class Outcome(NamedTuple):
     effects: int
     reverse: int  # in the order that outlasts the trick
     trick: Trick
-    plan: HandPlan  # of the hand that it leaves
+    grouping: RoughGrouping  # of the hand that it leaves
 
 
 @compiled
@@ -151,7 +151,8 @@ def summarize(state: State) -> PositionSummary:
     others = state.in_round & ~(1 << seat)
     for other in range(MAX_PLAYERS):
         if has_bit(others, other):
-            smallest, largest = min(smallest, size_of(state, other)), max(largest, state.sizes[other])
+            smallest = min(smallest, size_of(state, other))
+            largest = max(largest, state.sizes[other])
     in_trick = others & ~state.passed
     if state.phase != PLAY or state.pile == PASS:
         situation = LEADS if state.phase == PLAY else PICKS
@@ -203,19 +204,22 @@ def trick_after(state: State, position: PositionSummary, action: int, effects: i
         above |= whole_rank(top_rank) & REAL_CARDS
     in_suit = above & (suits * ALL_SPADES)
     playable = in_suit if lock else above
-    theirs, mine = unseen & playable, real & playable
+    theirs = unseen & playable
+    mine = real & playable
 
     joker_fits = size == 1 or ranks_with(theirs, 1 if kind == STRAIGHT else min(size - 1, 3)) != 0
     joker_answers = int(joker_fits and count_jokers(unseen) > 0)
     if kind == STRAIGHT:
-        answers, own_answers = straight_starts(theirs), straight_starts(mine)
+        answers = straight_starts(theirs)
+        own_answers = straight_starts(mine)
     elif kind == JOKERS:
         counter = position.spade_three * int(size == 1)
         answers = unseen & counter
         own_answers = real & counter
         joker_answers = 0
     else:
-        answers, own_answers = ranks_with(theirs, size), ranks_with(mine, size)
+        answers = ranks_with(theirs, size)
+        own_answers = ranks_with(mine, size)
     if effects & CUTS or state.pile_kind == JOKERS or not position.in_trick or size > position.largest:
         answers = joker_answers = 0
 
@@ -232,7 +236,7 @@ def beatable(position: PositionSummary, size: int, reverse: int) -> int:
 
 
 @compiled
-def plan_for(position: PositionSummary, real: int, reverse: int) -> HandPlan:
+def rough_grouping(position: PositionSummary, real: int, reverse: int) -> RoughGrouping:
     """Split these cards, which hold no Joker, into straights and sets, and find the weak sets."""
     rest, straights = without_straights(real, position.straights)
     ranks = ranks_held(rest)
@@ -242,7 +246,7 @@ def plan_for(position: PositionSummary, real: int, reverse: int) -> HandPlan:
     weak_pairs = pairs & ~triples & beatable(position, 2, reverse)
     weak_triples = triples & beatable(position, 3, reverse)
     weak_sets = count_bits(weak_singles | weak_pairs | weak_triples)
-    return HandPlan(straights, rest, ranks, pairs, triples, weak_singles, weak_pairs, weak_sets)
+    return RoughGrouping(straights, rest, ranks, pairs, triples, weak_singles, weak_pairs, weak_sets)
 
 
 @compiled
@@ -255,5 +259,5 @@ def outcome_of(state: State, position: PositionSummary, action: int) -> Outcome:
     reverse = state.revolution ^ int((effects & REVOLUTION) != 0)
     jack_back = state.jack_back | int((effects & JACK_BACK) != 0)
     trick = trick_after(state, position, action, effects, reverse ^ jack_back)
-    plan = plan_for(position, (position.hand - cards) & REAL_CARDS, reverse)
-    return Outcome(action, cards, effects, reverse, trick, plan)
+    grouping = rough_grouping(position, (position.hand - cards) & REAL_CARDS, reverse)
+    return Outcome(action, cards, effects, reverse, trick, grouping)
