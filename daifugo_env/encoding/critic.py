@@ -14,8 +14,8 @@ from ..engine.pile import clear_pile
 from ..engine.state import as_state, seat_after
 from .checks import as_plain, checked_observations, impossible
 from .leads import HEAD_START, reset_scratch, workspace
-from .observation import PLANE, prefetch_observation, write_plane
-from .outlook import OUTLOOK_SIZE, as_outlook, grouping_of, write_outlook
+from .observation import PLANE, one_if, prefetch_observation, write_plane
+from .outlook import OUTLOOK_SIZE, grouping_of, write_outlook
 from .recall import could_be_observation, recall
 from .sets import find_set_risks
 
@@ -44,9 +44,8 @@ def _describe(observations: Floats, hands: Ints, movers: Ints, rows: Ints, space
         for seat in range(players):
             hand = hands[game, seat_after(mover, seat, players)]
             held += hand
-            out[game, (seat + 1) * HAND_SIZE - 1] = (
-                state.pile_kind == NO_PLAY or count_answers(state, hand) > 0
-            )
+            can_answer = state.pile_kind == NO_PLAY or count_answers(state, hand) > 0
+            out[game, (seat + 1) * HAND_SIZE - 1] = one_if(can_answer)
         clear_pile(state)  # since an outlook is about leads
         for seat in range(MAX_PLAYERS):
             hand = hands[game, seat_after(mover, seat, players)] if seat < players else 0
@@ -57,7 +56,7 @@ def _describe(observations: Floats, hands: Ints, movers: Ints, rows: Ints, space
                 grouping = grouping_of(state, scratch, hand)
                 set_risks = find_set_risks(state, scratch, grouping.rest)
                 write_plane(hand, numbers)
-                write_outlook(state, scratch, grouping, set_risks, as_outlook(numbers[PLANE:]))
+                write_outlook(state, scratch, grouping, set_risks, numbers[PLANE:])
             else:
                 for column in range(HAND_SIZE):
                     numbers[column] = 0

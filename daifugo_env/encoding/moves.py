@@ -10,7 +10,7 @@ import numpy as np
 from .._support.arguments import check_version
 from .._support.arrays import Floats, Ints, record, slices
 from .._support.compiling import compiled, entry, outlined
-from .._support.intrinsics.bits import count_bits, highest_bit, lowest_bit
+from .._support.intrinsics.bits import count_bits
 from .._support.intrinsics.memory import prefetcher, record_at
 from .._support.intrinsics.spread import spreader
 from .._support.recycling import recycled
@@ -46,7 +46,7 @@ from .leads import (
     strength_of,
     workspace,
 )
-from .observation import prefetch_observation, scaled
+from .observation import one_if, prefetch_observation, scaled
 from .outlook import OUTLOOK, OUTLOOK_SIZE, as_outlook, grouping_of, write_outlook
 from .recall import HAND, UNSEEN, could_be_observation, read_plane, recall
 from .sets import keep_set_risks, kept_risk, kept_set_risks, safest_single
@@ -142,7 +142,7 @@ def describe_cards(now: State, action: int, left: int, facts: MoveFacts) -> None
     """Write the facts about the cards of any move but a pass. `left` is the hand that it leaves."""
     facts.length[min(max(int(SIZE[action]), 1), 4) - 1] = 1
     facts.jokers_spent = CARDS[action] >> JOKER_SHIFT
-    facts.goes_out = left == 0
+    facts.goes_out = one_if(left == 0)
     if KIND[action] >= PICK:
         facts.fouls = left == 0 and now.fouling != 0
         return
@@ -152,7 +152,7 @@ def describe_cards(now: State, action: int, left: int, facts: MoveFacts) -> None
     if now.pile_kind != NO_PLAY:
         facts.margin = abs(RANK[action] - now.pile_rank) / ABOVE_TWO
     facts.fouls = left == 0 and fouls(now, action)
-    facts.splits = KIND[action] == SET and suits_at(left, int(RANK[action])) != 0
+    facts.splits = one_if((KIND[action] == SET) & (suits_at(left, int(RANK[action])) != 0))
 
 
 @compiled
@@ -178,12 +178,14 @@ def describe_trick(trial: State, scratch: Scratch, action: int, left: int, facts
     passed = 0 if trial.rules.play_after_pass else trial.passed
     still_in = ~passed >> 1  # a bit for each opponent: the shift drops the mover, who is seat 0
     facts.answer_risk = chance_of_any(answers_held(scratch, trial.pile_size, answers, still_in))
-    facts.keeps_lead = facts.answer_risk == 0
+    facts.keeps_lead = one_if(facts.answer_risk == 0)
     above = beating & (int(SUITS[action]) * ALL_SPADES)
-    facts.suit_answers = scaled(min(count_bits(scratch.unseen & above), 8), 1 / 8)
-    if left & above:
-        rivals = (left | scratch.unseen) & above
-        facts.suit_top = has_bit(left, lowest_bit(rivals) if is_reversed(trial) else highest_bit(rivals))
+    own = left & above
+    theirs = scratch.unseen & above
+    lowest = (own | theirs) & -(own | theirs)
+    facts.suit_answers = scaled(min(count_bits(theirs), 8), 1 / 8)
+    # Of two bit sets that share no card, the larger has the highest.
+    facts.suit_top = one_if(own & lowest != 0 if is_reversed(trial) else own > theirs)
     return follows
 
 
@@ -193,7 +195,7 @@ def describe_follows(trial: State, scratch: Scratch, follows: Follows, facts: Mo
     safest = safest_single(trial, scratch, follows.singles)
     for index in range(follows.listed):
         safest = min(safest, kept_risk(trial, scratch, scratch.plays[index]))
-    facts.can_follow = (follows.singles | follows.listed) != 0
+    facts.can_follow = one_if(follows.singles | follows.listed != 0)
     facts.follow_safety = scaled(RISK_STEPS - safest, 1 / RISK_STEPS)
 
 
@@ -201,7 +203,7 @@ def describe_follows(trial: State, scratch: Scratch, follows: Follows, facts: Mo
 def describe_move(
     state: State, scratch: Scratch, action: int, hand: int, plays: int, numbers: Floats
 ) -> None:
-    """Write one move's features. `plays` are those of the hand's grouping. The state's trick is spoilt."""
+    """Write one move's features. `plays` are those of the hand's grouping. It changes the state's trick."""
     for column in range(OUTLOOK_SIZE, MOVE_SIZE):
         numbers[column] = 0
     facts = as_facts(numbers)
@@ -221,10 +223,11 @@ def describe_move(
         keep_set_risks(state, scratch, hand)
     describe_follows(state, scratch, follows, facts)
     grouping = grouping_of(state, scratch, left)
-    outlook = as_outlook(numbers)
-    write_outlook(state, scratch, grouping, kept_set_risks(state, scratch, grouping.rest), outlook)
+    write_outlook(state, scratch, grouping, kept_set_risks(state, scratch, grouping.rest), numbers)
     facts.plays_saved = plays - grouping.plays
-    facts.wins = (facts.keeps_lead * outlook.runs_out > 0 or left == 0) and facts.fouls == 0
+    # These flags are numbers, so a product is their `and`, and the larger of two their `or`.
+    runs_out = facts.keeps_lead * as_outlook(numbers).runs_out
+    facts.wins = max(runs_out, one_if(left == 0)) * (1 - facts.fouls)
 
 
 @entry

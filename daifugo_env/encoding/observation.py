@@ -198,6 +198,7 @@ _STANDING = np.array(
 )
 # [players, rounds]: what one point adds to `score`. Two divisions would be 3% of a bare step.
 _POINT = 1 / np.maximum(np.arange(MAX_PLAYERS + 1), 1)[:, None] / np.maximum(np.arange(1024), 1)
+_ZERO_AND_ONE = np.array([0, 1], np.float32)
 
 
 @compiled
@@ -210,6 +211,12 @@ def as_observation(numbers: Floats) -> Observation:
 def scaled(count: int, by: float) -> float:
     """Return `count * by`, in single precision throughout, which saves a conversion."""
     return np.float32(count) * np.float32(by)  # type: ignore[return-value]
+
+
+@compiled
+def one_if(flag: bool) -> float:
+    """Return a flag as 1.0 or 0.0. Converting it takes a branch, which is slow when guessed wrongly."""
+    return _ZERO_AND_ONE[int(flag)]
 
 
 @compiled

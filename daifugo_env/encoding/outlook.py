@@ -4,7 +4,7 @@ from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from .._support.arrays import Floats, record
+from .._support.arrays import Floats, record, slices
 from .._support.compiling import compiled
 from .._support.intrinsics.bits import count_bits, highest_bit, lowest_bit, reverse_bits
 from .._support.intrinsics.memory import record_at
@@ -28,7 +28,7 @@ from .leads import (
     strength_of,
     tally_of,
 )
-from .observation import scaled
+from .observation import one_if, scaled
 from .sets import lone_cards, set_sizes, tally_of_sets
 
 
@@ -69,6 +69,8 @@ class Outlook:
 OUTLOOK = record(Outlook, np.float32)
 OUTLOOK_SIZE = OUTLOOK.itemsize // 4
 PLAYS_SCALE = 8
+_HELD = slices(OUTLOOK, np.float32)["held"].start
+_SHAPES = slices(OUTLOOK, np.float32)["shapes"].start
 _spread_ranks = spreader(16, 4)  # three more than there are ranks, since whole vectors are quicker to write
 _spread_counts = spreader(6, 4, 1 / 4)
 _STRENGTHS = np.arange(ABOVE_TWO + 1) / ABOVE_TWO  # from 0 to 1. A table spares a division.
@@ -154,35 +156,37 @@ def grouping_of(trial: State, scratch: Scratch, hand: int) -> Grouping:
 
 
 @compiled
-def write_cards(trial: State, hand: int, outlook: Outlook) -> None:
+def write_cards(trial: State, hand: int, numbers: Floats) -> None:
     """Write the part of an outlook that needs no grouping: the cards held, and what a Joker would save."""
+    outlook = as_outlook(numbers)
     # Turning all 64 bits round leaves the 2s one rank above the place of the 3s.
     weakest_first = reverse_bits(hand & REAL_CARDS) >> 4 if trial.revolution else hand
     for least in range(3):
-        _spread_ranks(ranks_with(weakest_first, least + 1) >> (4 * THREE), outlook.held, 13 * least)
+        _spread_ranks(ranks_with(weakest_first, least + 1) >> (4 * THREE), numbers, _HELD + 13 * least)
     # These three must come afterwards, since the last spread runs on into them.
     outlook.jokers = count_jokers(hand)
     outlook.cards = scaled(count_cards(hand), 1 / 16)
-    outlook.spade_three = trial.rules.spade_three != 0 and hand & SPADE_THREE != 0
+    outlook.spade_three = one_if(hand & (SPADE_THREE * trial.rules.spade_three) != 0)
     outlook.joker_saves = (
         saved_by_joker(hand & REAL_CARDS) / 2 if count_jokers(hand) and trial.rules.straights else 0
     )
 
 
 @compiled
-def write_tally(tally: int, plays: int, outlook: Outlook) -> None:
+def write_tally(tally: int, plays: int, numbers: Floats) -> None:
     """Write the counts of an outlook, from the number of the grouping's plays and their summed tally."""
+    outlook = as_outlook(numbers)
     losers = plays - counted(tally, WINNER)
     clean_finishes = counted(tally, CLEAN_FINISH)
     outlook.plays = scaled(plays, 1 / PLAYS_SCALE)
     for most in range(3):
-        outlook.few_plays[most] = plays <= most + 1
-    _spread_counts(tally >> SINGLE, outlook.shapes, 0)  # and on into `winners` and `single_winners`
+        outlook.few_plays[most] = one_if(plays <= most + 1)
+    _spread_counts(tally >> SINGLE, numbers, _SHAPES)  # `shapes`, `winners` and `single_winners`
     outlook.losers = scaled(losers, 1 / PLAYS_SCALE)
     outlook.cutters = scaled(counted(tally, CUTTER), 1 / 2)
     outlook.revolts = counted(tally, REVOLT)
     outlook.clean_finishes = scaled(min(clean_finishes, 4), 1 / 4)
-    outlook.runs_out = (losers <= 1) & ((clean_finishes > 0) | (plays == 0))  # `&` and `|` spare branches
+    outlook.runs_out = one_if((losers <= 1) & ((clean_finishes > 0) | (plays == 0)))  # with no branch
 
 
 @compiled
@@ -206,9 +210,9 @@ def write_strengths(trial: State, scratch: Scratch, grouping: Grouping, outlook:
     else:
         total = _SET_STRENGTHS[trial.revolution, ranks >> THREE]
     for joker in range(2):
-        total += np.float32(joker < count_jokers(grouping.hand))  # a Joker's strength is 1
+        total += one_if(joker < count_jokers(grouping.hand))  # a Joker's strength is 1
     outlook.least_strength = _STRENGTHS[least]
-    outlook.mean_strength = total / np.float32(max(grouping.plays, 1))
+    outlook.mean_strength = float(total / np.float32(max(grouping.plays, 1)))
 
 
 @compiled
@@ -220,13 +224,14 @@ def worst_with(worst: tuple[int, int, int], risk: int) -> tuple[int, int, int]:
 
 @compiled
 def write_outlook(
-    trial: State, scratch: Scratch, grouping: Grouping, set_risks: Vector, outlook: Outlook
+    trial: State, scratch: Scratch, grouping: Grouping, set_risks: Vector, numbers: Floats
 ) -> None:
-    """Write every number of a hand's outlook. `set_risks` are those of the grouping's sets.
+    """Write a hand's outlook at the start of `numbers`. `set_risks` are those of the grouping's sets.
 
     `trial` has no pile, and the order that will outlast this trick.
     """
-    write_cards(trial, grouping.hand, outlook)
+    outlook = as_outlook(numbers)
+    write_cards(trial, grouping.hand, numbers)
     write_strengths(trial, scratch, grouping, outlook)
     is_held = set_sizes(grouping.rest) > 0
     tally = tally_of_sets(trial, scratch, grouping.rest, set_risks)
@@ -238,7 +243,7 @@ def write_outlook(
         tally += its_tally
         safest = min(safest, its_tally >> RISK)
         worst = worst_with(worst, its_tally >> RISK)
-    write_tally(tally, grouping.plays, outlook)
+    write_tally(tally, grouping.plays, numbers)
     outlook.risk = scaled(tally >> RISK, 1 / RISK_STEPS / 4)
     outlook.least_risk = scaled(safest, 1 / RISK_STEPS)
     for place, risk in enumerate(worst):

@@ -170,9 +170,9 @@ def newly_locked(state: State, action: int) -> int:
     jokers = state.pile_jokers + count_jokers(CARDS[action])
     if not state.rules.suit_lock or KIND[action] == JOKERS or (jokers and not state.rules.uecda):
         return 0
-    if suits == state.pile_suits or (state.rare_rules and state.rules.partial_lock):
-        return suits & state.pile_suits & ~state.lock
-    return 0
+    partial = state.rare_rules != 0 and state.rules.partial_lock != 0
+    # Whether suits match is hard for the processor to guess, so this takes no branch.
+    return (suits & state.pile_suits & ~state.lock) * int((suits == state.pile_suits) | partial)
 
 
 @compiled
@@ -251,8 +251,7 @@ def _show(state: State, action: int) -> None:
 def lay(state: State, action: int) -> int:
     """Put a play on the pile, set the flags that it fires, and return its effects."""
     effects = effects_of(state, action)
-    if effects & SUIT_LOCK:
-        state.lock |= newly_locked(state, action)
+    state.lock |= newly_locked(state, action)
     _show(state, action)
     state.number_lock |= int(effects & NUMBER_LOCK != 0)
     state.revolution ^= int(effects & REVOLUTION != 0)

@@ -59,7 +59,7 @@ def with_the_rule_off():
 
 
 def checkpoint():
-    return read_tensors(SAMPLES / "checkpoint-v4.safetensors", formats.CHECKPOINT)[0]
+    return read_tensors(SAMPLES / "checkpoint-v3.safetensors", formats.CHECKPOINT)[0]
 
 
 def leading_a_six(rules):
