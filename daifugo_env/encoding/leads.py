@@ -59,7 +59,7 @@ class SetEffects:
 
 
 LEAD = record(Lead, np.int64)
-SET_EFFECTS = record(SetEffects, np.int64, {_BySize: np.dtype(np.int32)})  # type: ignore[dict-item]
+SET_EFFECTS = record(SetEffects, np.int64, {_BySize: np.dtype(np.int32)})
 _SetRisks = Annotated[Int32s, 2, 4, LANES]  # [revolution, size - 1, rank]
 
 
@@ -77,7 +77,7 @@ class Scratch:
     set_effects: Annotated[Ints, _RULE_SLOTS, 2, SET_EFFECTS.itemsize // 8]  # [slot, revolution]
 
 
-SCRATCH = record(Scratch, np.int64, {_SetRisks: np.dtype(np.int32)})  # type: ignore[dict-item]
+SCRATCH = record(Scratch, np.int64, {_SetRisks: np.dtype(np.int32)})
 
 
 class _Workspace(threading.local):

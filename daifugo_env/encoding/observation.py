@@ -1,6 +1,6 @@
 """The observation: what one seat knows, as numbers from 0 to 1. docs/observations.md explains them."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 import numpy as np
 
@@ -214,7 +214,7 @@ def scaled(count: int, by: float) -> float:
 
 
 @compiled
-def one_if(flag: bool) -> float:
+def one_if(flag: bool) -> Any:
     """Return a flag as 1.0 or 0.0. Converting it takes a branch, which is slow when guessed wrongly."""
     return _ZERO_AND_ONE[int(flag)]
 

@@ -39,12 +39,13 @@ class _VectorType(types.Type):  # type: ignore[misc]
         self.number = number
 
 
-@register_model(_VectorType)
 def _model(manager: Any, kind: _VectorType) -> Any:
+    """Tell Numba that LLVM holds a vector as one value."""
     lane = manager[kind.number].get_value_type()
     return models.PrimitiveModel(manager, kind, ir.VectorType(lane, LANES))
 
 
+register_model(_VectorType)(_model)
 _INT_VECTOR = _VectorType(types.int32)
 _FLOAT_VECTOR = _VectorType(types.float64)
 _FLAG_VECTOR = _VectorType(types.boolean)

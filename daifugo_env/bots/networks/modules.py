@@ -33,7 +33,15 @@ class _Layers(nn.Module):
             self.add_module(name, nn.Linear(inputs, outputs))
 
     def load(self, tensors: Tensors, part: str) -> None:
-        """Take the weights of "policy" or "critic" from a file's arrays."""
+        """Take the weights from a file's arrays.
+
+        Args:
+            tensors: Arrays by their names in a weights file, of this module's sizes.
+            part: Which of them to take: "policy" or "critic".
+
+        Raises:
+            KeyError: If one is missing.
+        """
         self.load_state_dict({name: torch.tensor(tensors[f"{part}.{name}"]) for name in self.state_dict()})
 
     def _observed(self, observation: Tensor, part: slice) -> list[Tensor]:
