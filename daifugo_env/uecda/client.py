@@ -14,7 +14,9 @@ from .connection import Connection, ProtocolError, Table
 from .notes import RULES, Notes
 
 DEFAULT_HOST = "127.0.0.1"
+"""Where a server is looked for unless another host is given: on this machine."""
 DEFAULT_PORT = 42485
+"""The port on which a server is looked for unless another is given."""
 GREETING_SECONDS = 15.0
 
 _REFUSED, _ACCEPTED = 8, 9
