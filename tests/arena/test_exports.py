@@ -64,7 +64,9 @@ def test_a_clone_that_is_not_installed_saves_its_version(monkeypatch):
     assert arena("easy", "easy", matches=1).versions["daifugo-env"] == __version__
 
 
-def test_the_formats_are_those_of_the_latest_samples(tmp_path):
+def test_the_formats_are_those_of_the_latest_samples(tmp_path, monkeypatch):
+    known = json.loads((SAMPLES / "results-v4.json").read_text())["arenas"][0]["rules"]  # without later rules
+    monkeypatch.setattr(Rules, "to_dict", lambda rules: {name: getattr(rules, name) for name in known})
     result = load_json(SAMPLES / "results-v4.json")
     save_json(result, tmp_path / "a.json")
     save_csv(result, tmp_path / "a.csv")

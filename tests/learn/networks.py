@@ -55,7 +55,7 @@ class SmallCritic(nn.Module):
         self.values = nn.LazyLinear(5)
 
     def forward(self, observation, state):
-        return self.values(torch.cat([observation, state], dim=1))
+        return self.values(torch.cat([observation[:, :413], state], dim=1))  # as in the samples
 
 
 class Plain(nn.Module):
@@ -63,11 +63,11 @@ class Plain(nn.Module):
 
     def __init__(self, size=16):
         super().__init__()
-        self.position = nn.Linear(OBSERVATION_SIZE, size, bias=False)
+        self.position = nn.Linear(413, size, bias=False)  # as in the samples, whatever rules follow
         self.move = nn.Linear(MOVE_SIZE, size, bias=False)
 
     def encode(self, observation):
-        return self.position(observation)
+        return self.position(observation[:, :413])
 
     def logits(self, encoded, move_features, owners):
         return (encoded[owners] * self.move(move_features)).sum(1)
