@@ -10,8 +10,9 @@ import pytest
 import torch
 
 from daifugo_env import Game, Rules
+from daifugo_env.arena import arena
 from daifugo_env.datasets import save_dataset
-from training.examples import clone, search, selfplay_ppo
+from training.examples import clone, maskable_ppo, search, selfplay_ppo
 
 
 @pytest.mark.filterwarnings("error:.*is out of date")
@@ -39,6 +40,25 @@ def test_an_example_trains_and_plays_legal_moves(example, settings, monkeypatch)
     assert gradients
     assert all(0 < size < torch.inf for size in gradients)
     assert list(result) == ["heuristic-v0", "selfplay-v1"]
+
+
+def test_maskable_ppo_keeps_to_a_budget_of_all_seats_decisions_and_its_weights_sit_down(
+    tmp_path, monkeypatch
+):
+    updates, train = [], maskable_ppo.MaskablePPO.train
+
+    def noting_train(model):
+        opponent = model.get_env().get_attr("opponents")[0][0]
+        updates.append((model.num_timesteps, opponent.decisions))
+        train(model)
+
+    monkeypatch.setattr(maskable_ppo.MaskablePPO, "train", noting_train)
+    out = tmp_path / "new" / "model.safetensors"
+    scores = maskable_ppo.main(decisions=24_000, matches=8, out=out)
+    [(own, others)] = updates
+    assert 2 * own < others <= 24_000 - own
+    saved = arena(f"training.examples.maskable_ppo:load@{out}", "heuristic-v0", maskable_ppo.RULES, matches=8)
+    assert saved.points == scores["heuristic-v0"]
 
 
 def test_each_seat_s_advantage_runs_to_its_own_next_step():
