@@ -155,6 +155,7 @@ GAME = Format("daifugo-game", 3)
 MATCH = Format("daifugo-match", 4, _match)  # the table's, which has a game under "game"
 SETTINGS = Format("daifugo-settings", 3, _settings)
 RESULTS = Format("daifugo-results", 4, _results)
+ENTRY = Format("daifugo-entry", 1)  # of the leaderboard
 TRANSCRIPT = Format("daifugo-transcript", 1)
 PUZZLES = Format("daifugo-puzzles", 1)
 PUZZLE_RESULTS = Format("daifugo-puzzle-results", 2, _puzzle_results)

@@ -5,9 +5,9 @@ from collections.abc import Iterable
 
 from .._support.files import StrPath
 from .across_runs import CombinedRuns, ComparedResults, labelled_runs
-from .matching import Scored, check_rivals, check_runs
+from .leaderboard.files import load_saved
+from .matching import Given, Scored, check_rivals, check_runs
 from .names import check_two_names, short_names
-from .reports.files import load_json
 from .results import without_local_paths
 
 Source = Scored | CombinedRuns | StrPath
@@ -26,11 +26,9 @@ def combine_runs(results: Iterable[Source], *, name: str | None = None) -> Combi
     """
     if isinstance(results, str | os.PathLike) or not isinstance(results, Iterable):
         raise TypeError("combine_runs takes a list, with a result or a file for each run")
-    opened = [_open(each, f"result {number}") for number, each in enumerate(results, 1)]
-    runs = [run for result, label, _ in opened for run in labelled_runs(result, label)]
+    runs, inputs = runs_in(results)
     check_runs(runs)
     name = name or ", ".join(dict.fromkeys(run.result.bot.name for run in runs))
-    inputs = tuple(file for *_, files in opened for file in files)
     return CombinedRuns(short_names([str(name)])[0], tuple(run.result for run in runs), inputs)
 
 
@@ -56,12 +54,23 @@ def compare_results(a: Source, b: Source, *, names: tuple[str, str] | None = Non
     return ComparedResults((one, other), first, second, first_files + second_files)
 
 
+def runs_in(sources: Iterable[Source]) -> tuple[list[Given], tuple[str, ...]]:
+    """Return every run that these results or files hold, and the files that were read."""
+    runs: list[Given] = []
+    inputs: list[str] = []
+    for number, source in enumerate(sources, 1):
+        result, label, files = _open(source, f"result {number}")
+        runs += labelled_runs(result, label)
+        inputs += files
+    return runs, tuple(inputs)
+
+
 def _open(source: Source, label: str) -> tuple[Scored | CombinedRuns, str, tuple[str, ...]]:
     """Return a result as a file would hold it, what an error calls it, and the files that it came from."""
     result: object = source
     files: tuple[str, ...] = ()
     if isinstance(source, str | os.PathLike):
-        result = load_json(source)
+        result = load_saved(source).result
         label = os.fspath(source)
         files = (os.path.realpath(source),)
     if isinstance(result, CombinedRuns):

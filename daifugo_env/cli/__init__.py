@@ -18,6 +18,7 @@ COMMANDS = {
     "benchmark": "score a bot on a fixed suite",
     "combine-runs": "score a method by the saved results of its training runs",
     "compare-results": "take one saved result from another, deal by deal",
+    "enter": "make an entry for the leaderboard from saved results",
     "puzzles": "score a bot on graded decisions, or make a set of them",
     "report": "write a page that shows what a bot does wrong",
     "exploit": "find what a best response wins from a bot",

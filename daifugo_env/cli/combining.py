@@ -31,7 +31,7 @@ class CompareResultsFlags(FileFlags):
     """Take saved result B from saved result A, deal by deal."""
 
     a: Annotated[Positional[Path], arg(metavar="A")]
-    """What --json saved of a benchmark, an arena or combine-runs."""
+    """What --json saved of a benchmark, an arena or combine-runs, or an entry of the leaderboard."""
     b: Annotated[Positional[Path], arg(metavar="B")]
     """The result to compare it with."""
     names: tuple[str, str] | None = None

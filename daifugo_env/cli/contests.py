@@ -2,12 +2,15 @@
 
 from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
 from typing import Annotated
 
 from tyro.conf import Positional, arg
 
 from ..arena import arena, benchmark, compare, round_robin
-from ..arena.suite import OPPONENTS, SUITE
+from ..arena.leaderboard.verifying import USUAL_SHARE, verify
+from ..arena.reports.text import print_summary
+from ..arena.suite import OPPONENTS, SUITE, check_suite_name
 from .evaluation import CONTESTS, ContestFlags, RunFlags, files_of_bots, run
 from .flags import parse
 
@@ -86,9 +89,37 @@ class BenchmarkFlags:
     """Run one track alone: standard, presets or unseen."""
     deals: int | None = None
     """Deals in each arena; fewer are quicker, and widen the interval. Left out: the suite's own numbers."""
+    verify: Path | None = None
+    """In place of a new run, check that the bot made the results or the leaderboard's entry in this file."""
+    share: float | None = None
+    """With --verify, the share of the batches to play again. Left out: 0.25."""
 
 
 def run_benchmark(argv: list[str]) -> None:
     flags = parse(BenchmarkFlags, argv, "benchmark")
+    if flags.verify is not None:
+        _verify(flags, flags.verify)
+        return
+    if flags.share is not None:
+        raise ValueError("--share is for --verify; for a shorter run, give --deals")
     play = partial(benchmark, flags.bot, suite=flags.suite, track=flags.track, deals=flags.deals)
     run(play, flags.run, CONTESTS, files_of_bots([flags.bot, *OPPONENTS]))
+
+
+def _verify(flags: BenchmarkFlags, file: Path) -> None:
+    """Print what a replay finds, and raise ValueError if the file fails."""
+    check_suite_name(flags.suite)
+    saves_files = flags.run != RunFlags(workers=flags.run.workers)
+    if saves_files or flags.track is not None or flags.deals is not None:
+        raise ValueError(
+            "--verify takes its tracks and deals from the file, and saves nothing: "
+            "leave out --track, --deals, --json, --csv, --plot and --records"
+        )
+    share = USUAL_SHARE if flags.share is None else flags.share
+    found = verify(flags.bot, file, share=share, workers=flags.run.workers, progress=True)
+    try:
+        print_summary(found.summary())
+    finally:
+        if found.fault:  # A reader that has left must not turn a failure into a success.
+            raise ValueError(f"{found.label} fails: {found.fault}")
+    print("Verified.")

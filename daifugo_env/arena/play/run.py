@@ -94,7 +94,7 @@ class Run:
                     self._save_records(deal, outcome)
 
             with self.counting(label, sum(pairing.deals for pairing in pairings)) as count:
-                self.finish(in_order, _tasks(plan, folder is not None), keep, result)
+                self.finish(in_order, tasks_of(plan, keep_games=folder is not None), keep, result)
 
         with self.started([each for pairing in pairings for each in pairing.entrants], result) as in_order:
             if margin is not None:
@@ -195,7 +195,8 @@ class Run:
                 )
 
 
-def _tasks(pairings: Sequence[Pairing], keep_games: bool) -> Iterator[Task]:
+def tasks_of(pairings: Sequence[Pairing], keep_games: bool) -> Iterator[Task]:
+    """Return the tasks that play these pairings' deals. Each gives the same result wherever it is run."""
     widest: dict[object, int] = {}  # of the rules that the same entrants play under
     for pairing in pairings:
         widest[pairing.entrants] = max(widest.get(pairing.entrants, 0), pairing.rules.num_actions)

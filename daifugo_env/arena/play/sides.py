@@ -29,6 +29,11 @@ def files_of(bot: str) -> list[str]:
     return [os.path.realpath(file) for file in files]
 
 
+def hashes_of(bot: str) -> dict[str, str]:
+    """Return the SHA-256 of each weights file of a named bot, by the file's name. Nothing is loaded."""
+    return {path.name: hashlib.sha256(path.read_bytes()).hexdigest() for path in weights_files(bot)}
+
+
 class Contestant(Entrant):
     """An entrant whose weights the results record."""
 
@@ -38,8 +43,7 @@ class Contestant(Entrant):
         self.public_name = self.name  # until its side takes any local folder out
         self.is_text = isinstance(self._bot, TextBot)
         self.files = files_of(self.source) if self.source else []
-        weights = weights_files(self.source) if self.source else []
-        self.weights = {path.name: hashlib.sha256(path.read_bytes()).hexdigest() for path in weights}
+        self.weights = hashes_of(self.source) if self.source else {}
         self.check_files_unchanged()
 
     @property

@@ -1,7 +1,8 @@
 """Results as JSON, which holds every deal and can be read back."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import asdict
 from itertools import permutations
 from typing import Any
@@ -39,18 +40,25 @@ def save_json(result: AnyResult, path: StrPath) -> None:
     Raises:
         ValueError: `path` is a file that one of the bots was read from.
     """
-    write_json(path, RESULTS.header | _to_dict(prepared_for(result, path)))
+    write_json(path, RESULTS.header | result_to_dict(prepared_for(result, path)))
 
 
 def load_json(path: StrPath) -> AnyResult:
     """Read what `save_json` wrote. The figures are worked out anew from the deals."""
     data = RESULTS.read(path, LARGEST_RESULTS)
+    with naming_damage(path):
+        return result_from_dict(data)
+
+
+@contextmanager
+def naming_damage(path: StrPath, lead_in: str = "the results are damaged") -> Iterator[None]:
+    """Turn whatever a missing or wrong field raises meanwhile into a `BadFileError` for this file."""
     try:
-        return _from_dict(data)
+        yield
     except KeyError as error:
         raise BadFileError(path, f"the field {error} is missing") from None
     except (TypeError, ValueError) as error:
-        raise BadFileError(path, f"the results are damaged: {error}") from None
+        raise BadFileError(path, f"{lead_in}: {error}") from None
 
 
 def prepared_for(result: AnyResult, path: StrPath) -> AnyResult:
@@ -62,7 +70,7 @@ def prepared_for(result: AnyResult, path: StrPath) -> AnyResult:
     return without_local_paths(result)
 
 
-def _to_dict(result: AnyResult) -> dict[str, Any]:
+def result_to_dict(result: AnyResult) -> dict[str, Any]:
     """Return its figures, and then all that they were worked out from."""
     match result:
         case CombinedRuns():
@@ -72,7 +80,7 @@ def _to_dict(result: AnyResult) -> dict[str, Any]:
                 "deals": result.deals,
                 "score": estimate_to_dict(result.score),
                 "parts": _each_to_dict(flat_parts(result)),
-                "runs": list(map(_to_dict, result.runs)),
+                "runs": list(map(result_to_dict, result.runs)),
             }
         case ComparedResults():
             chance = result.probability_of_improvement
@@ -83,14 +91,15 @@ def _to_dict(result: AnyResult) -> dict[str, Any]:
                 "difference": estimate_to_dict(result.difference),
                 "probability_of_improvement": estimate_to_dict(chance) if chance else None,
                 "parts": _each_to_dict(flat_parts(result)),
-                "a": _to_dict(result.a),
-                "b": _to_dict(result.b),
+                "a": result_to_dict(result.a),
+                "b": result_to_dict(result.b),
             }
     arenas = [_arena_to_dict(arena) for arena in result.arenas]
     return _summary(result) | {"complete": is_complete(result.arenas), "arenas": arenas}
 
 
-def _from_dict(data: dict[str, Any]) -> AnyResult:
+def result_from_dict(data: dict[str, Any]) -> AnyResult:
+    """Return the result whose deals these are. The figures that `data` states are not read."""
     if data["contest"] == "combined runs":
         return _combined_from_dict(data)
     if data["contest"] == "compared results":
@@ -200,11 +209,7 @@ def _splits_to_dict(result: ArenaResult | ComparisonResult) -> dict[str, Any]:
 
 def _arena_from_dict(data: dict[str, Any]) -> ArenaResult:
     rules = Rules.from_dict(data["rules"])
-    places = tuple(tuple(counts) for counts in data["places"])
-    for deal, counts in enumerate(places):
-        whole = all(type(count) is int and count >= 0 for count in counts)
-        if not whole or len(counts) != rules.players or sum(counts) != rules.players * rules.rounds:
-            raise ValueError(f"the places of deal {deal} do not fit the rules")
+    places = checked_places(data["places"], rules)
     wins = tuple(data["wins"]) if "wins" in data else None
     if wins is not None and (len(wins) != len(places) or not all(0 <= won <= rules.players for won in wins)):
         raise ValueError("the wins do not fit the deals")
@@ -234,6 +239,16 @@ def _arena_from_dict(data: dict[str, Any]) -> ArenaResult:
         opponent_names=names,
         meetings=_meetings_from_list(data["meetings"], places, rules, len(names)),
     )
+
+
+def checked_places(by_deal: Iterable[Iterable[Any]], rules: Rules) -> tuple[tuple[int, ...], ...]:
+    """Return each deal's count of rounds in each place. Raise ValueError if the rules could not give them."""
+    places = tuple(tuple(counts) for counts in by_deal)
+    for deal, counts in enumerate(places):
+        are_counts = all(type(count) is int and count >= 0 for count in counts)
+        if not are_counts or len(counts) != rules.players or sum(counts) != rules.players * rules.rounds:
+            raise ValueError(f"the places of deal {deal} do not fit the rules")
+    return places
 
 
 def _meetings_from_list(
@@ -268,7 +283,12 @@ def replies_from_dict(data: dict[str, Any] | None) -> Replies | None:
 
 
 def identity_from_dict(data: dict[str, Any]) -> Identity:
-    return Identity(checked_text(data["name"]), dict(data.get("weights", {})))
+    """Read a player's name and the hashes of its weights."""
+    name = checked_text(data["name"])
+    weights = dict(data.get("weights", {}))
+    if not all(isinstance(digest, str) for digest in weights.values()):
+        raise ValueError(f"the hashes of {name!r:.60} must be text")
+    return Identity(name, weights)
 
 
 def checked_text(name: object) -> str:
