@@ -1,4 +1,7 @@
-"""Print the leaderboard of docs/evaluating.md: `python -m scripts.figures.leaderboard easy normal hard`."""
+"""Score bots on a share of the suite's deals: `python -m scripts.figures.leaderboard hard-v1 --share 0.15`.
+
+With `--out` it keeps the results, from which `daifugo enter` makes an entry for docs/leaderboard.md.
+"""
 
 from collections.abc import Iterable
 from pathlib import Path

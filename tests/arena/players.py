@@ -120,6 +120,10 @@ class DrawsInBatches:
         return decisions.legal[decisions.best(self.rng.random(len(decisions.legal)))]
 
 
+class SharesItsDraws(DrawsInBatches):
+    shareable = True
+
+
 def stall_in_mid_result(sign):
     """Make this worker send the first half of its result, create the file `sign`, and send no more."""
 
