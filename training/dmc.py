@@ -6,6 +6,7 @@ it to start a model of your own. `training.dmc:load` seats the result: `daifugo 
 """
 
 import io
+import math
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -23,7 +24,8 @@ from daifugo_env import TOKEN_SIZES, BatchEnv, Decisions, move_slices, observati
 from daifugo_env.learn import Muon, Settings
 
 WEIGHTS = Path("runs/dmc.pt")
-HISTORY, TURNS_A_STEP = 16, 4  # as in DouZero, each step of the LSTM reads a turn round the table
+HISTORY = 16  # turns
+TURNS_A_STEP = 4  # As in DouZero, each step of the LSTM reads a turn round the table.
 COLUMNS = ("seat", "kind", "rank", "size")  # of the history's tokens
 MEMORY = 128  # steps whose decisions are kept to learn from: two or three rounds
 OBSERVATION_SIZE = observation_size()
@@ -62,7 +64,7 @@ class Config:
 
 
 class QNetwork(nn.Module):
-    """The position and its history are encoded once, and then each move is valued."""
+    """A network that encodes the position and its history once, and then values each move."""
 
     def __init__(self, width: int = 192, head: int = 128, recurrent: int = 48, embedding: int = 12) -> None:
         super().__init__()
@@ -75,7 +77,7 @@ class QNetwork(nn.Module):
         self.value = nn.Sequential(nn.ReLU(), nn.Linear(head, head // 2), nn.ReLU(), nn.Linear(head // 2, 1))
 
     def forward(self, observation: Tensor, history: Tensor, moves: Tensor, owners: Tensor) -> Tensor:
-        """A value for each row of `moves`. `owners` gives each one's position."""
+        """Return a value for each row of `moves`. `owners` gives each one's position."""
         columns = dict(zip(TOKEN_SIZES, history.long().unbind(2), strict=True))
         turns = torch.stack([self.tokens[name](columns[name]) for name in COLUMNS]).mean(0)
         summary = self.lstm(turns.view(len(history), HISTORY // TURNS_A_STEP, -1))[0][:, -1]
@@ -84,9 +86,10 @@ class QNetwork(nn.Module):
 
 
 class DMCBot:
-    """All that the arena needs: `act_batch`, and the history that its decisions must carry."""
+    """The network as a bot. The arena needs only `act_batch`, and the length of history that it reads."""
 
-    history, stateless = HISTORY, True
+    history = HISTORY
+    stateless = True
 
     def __init__(self, network: QNetwork) -> None:
         self.network = network
@@ -101,18 +104,20 @@ class DMCBot:
 
 
 def load(path: str | Path = WEIGHTS) -> DMCBot:
+    """Return a bot that plays with the weights in this file."""
     network = QNetwork()
     network.load_state_dict(torch.load(path, weights_only=True))
     return DMCBot(network)
 
 
 def train(config: Config, on_update: Callable[[int, DMCBot], object] | None = None) -> DMCBot:
-    """After each update, `on_update` gets the decisions so far and the bot."""
+    """Train and save a bot. After each update, `on_update` gets the decisions so far and the bot."""
     rule_sets = Settings(out=config.out, rules=config.rules, mix_seed=config.seed).rule_sets()
     config.out.parent.mkdir(parents=True, exist_ok=True)
     torch.set_num_threads(1)
     torch.manual_seed(config.seed)
-    rng, games = np.random.default_rng(config.seed), config.games
+    rng = np.random.default_rng(config.seed)
+    games = config.games
     env = BatchEnv(rule_sets, games, config.seed, skip_forced=True, history=HISTORY)
     bot = DMCBot(QNetwork())
     parameters = list(bot.network.parameters())
@@ -123,29 +128,38 @@ def train(config: Config, on_update: Callable[[int, DMCBot], object] | None = No
     observations = np.zeros((*shape, OBSERVATION_SIZE), np.float32)
     histories = np.zeros((*shape, HISTORY, len(TOKEN_SIZES)), np.int16)
     moves = np.zeros((*shape, MOVE_SIZE), np.float32)
-    seats, returns = np.zeros(shape, np.int64), np.zeros(shape, np.float32)
-    waiting, known = np.zeros(shape, np.bool_), np.zeros(shape, np.bool_)  # for its round's end; after it
+    seats = np.zeros(shape, np.int64)
+    returns = np.zeros(shape, np.float32)
+    waiting = np.zeros(shape, np.bool_)  # whether the decision's round is still under way
+    known = np.zeros(shape, np.bool_)  # whether it has ended, so that the return is known
 
-    step, updates = env.reset(), -(-config.decisions // games)
+    step = env.reset()
+    updates = math.ceil(config.decisions / games)
     for update in track(range(updates), description="Deep Monte Carlo"):
         left = 1 - update / updates
 
         # Act: the best move, or now and then any move.
         explores = rng.random(games) < config.epsilon * left
-        chosen = step.best(np.where(explores[step.owners], rng.random(len(step.legal)), bot.values(step)))
+        scores = np.where(explores[step.owners], rng.random(len(step.legal)), bot.values(step))
+        chosen = step.best(scores)
         now = update % MEMORY
-        observations[now], seats[now] = step.observation, step.seat
+        observations[now] = step.observation
+        seats[now] = step.seat
         histories[now] = np.asarray(step.history)
-        moves[now], waiting[now], known[now] = step.move_features[chosen], True, False
+        moves[now] = step.move_features[chosen]
+        waiting[now] = True
+        known[now] = False
         step = env.step(step.legal[chosen])
 
         # When a round ends, each of its decisions gets the mover's reward as its return.
         times, ended = np.nonzero(waiting & step.rewards.any(axis=1))
         returns[times, ended] = step.rewards[ended, seats[times, ended]]
-        waiting[times, ended], known[times, ended] = False, True
+        waiting[times, ended] = False
+        known[times, ended] = True
 
         # Learn: regress on the returns of some recent decisions, once there are enough.
-        if len(ready := np.flatnonzero(known)) >= games:
+        ready = np.flatnonzero(known)
+        if len(ready) >= games:
             batch = np.unravel_index(rng.choice(ready, games), shape)
             inputs = (torch.from_numpy(array[batch]) for array in (observations, histories, moves))
             values = bot.network(*inputs, torch.arange(games))
@@ -158,12 +172,14 @@ def train(config: Config, on_update: Callable[[int, DMCBot], object] | None = No
 
 
 def save(network: nn.Module, path: Path) -> None:
-    """Whole or not at all, and never a network that has diverged."""
+    """Write the weights whole or not at all. Raise ValueError if the network has diverged."""
     if not all(weights.isfinite().all() for weights in network.parameters()):
         raise ValueError(f"the run has diverged, so {path} is left as it was; try a lower --learning-rate")
-    torch.save(network.state_dict(), content := io.BytesIO())
+    content = io.BytesIO()
+    torch.save(network.state_dict(), content)
     with TemporaryDirectory(dir=path.parent) as drafts:
-        (draft := Path(drafts, path.name)).write_bytes(content.getvalue())
+        draft = Path(drafts, path.name)
+        draft.write_bytes(content.getvalue())
         draft.replace(path)
 
 

@@ -23,7 +23,7 @@ from .estimates import (
 from .matching import Given, Scored, Table, shared_tables
 from .results import ArenaResult, BenchmarkResult, Key, Result, SplitByTable, independent_parts, shared_deals
 
-Method = tuple[int, Sequence[Scored]]  # whether it is added or taken away, and its runs
+Method = tuple[int, Sequence[Scored]]  # 1 if it is added or -1 if it is taken away, and its runs
 
 
 class AcrossRuns(SplitByTable):
@@ -45,7 +45,7 @@ class AcrossRuns(SplitByTable):
 
     @property
     def suite(self) -> str | None:
-        """The benchmark's, or None if the results are of single arenas."""
+        """The name of the benchmark's suite, or None if the results are of single arenas."""
         first = self._runs[0]
         return first.suite if isinstance(first, BenchmarkResult) else None
 
@@ -87,11 +87,17 @@ class AcrossRuns(SplitByTable):
 
 @dataclass(frozen=True)
 class CombinedRuns(AcrossRuns):
-    """The results of one method's training runs. `combine_runs` makes it."""
+    """The results of one method's training runs. `combine_runs` makes it.
+
+    Attributes:
+        name: What the method is called.
+        runs: Each run's own result.
+        inputs: The files that were read, which no output may replace. They are never saved.
+    """
 
     name: str
     runs: tuple[Scored, ...] = field(repr=False)
-    inputs: tuple[str, ...] = field(default=(), repr=False, compare=False)  # the files read, never saved
+    inputs: tuple[str, ...] = field(default=(), repr=False, compare=False)
 
     @property
     def score(self) -> Estimate:
@@ -101,7 +107,8 @@ class CombinedRuns(AcrossRuns):
     @property
     def by_run(self) -> tuple[Estimate, ...]:
         """Each run's own score, over the shared deals alone."""
-        return tuple(estimate(*parts) for parts in zip(*independent_parts(self._tables), strict=True))
+        parts_by_run = zip(*independent_parts(self._tables), strict=True)
+        return tuple(estimate(*parts) for parts in parts_by_run)
 
     @property
     def _methods(self) -> list[Method]:
@@ -110,12 +117,19 @@ class CombinedRuns(AcrossRuns):
 
 @dataclass(frozen=True)
 class ComparedResults(AcrossRuns):
-    """Two results, paired by deal. `compare_results` makes it."""
+    """Two results, paired by deal. `compare_results` makes it.
+
+    Attributes:
+        names: What the two are called.
+        a: The first result, or its combined runs.
+        b: The one that is taken from it.
+        inputs: The files that were read, which no output may replace. They are never saved.
+    """
 
     names: tuple[str, str]
     a: Scored | CombinedRuns = field(repr=False)
     b: Scored | CombinedRuns = field(repr=False)
-    inputs: tuple[str, ...] = field(default=(), repr=False, compare=False)  # the files read, never saved
+    inputs: tuple[str, ...] = field(default=(), repr=False, compare=False)
 
     @property
     def difference(self) -> Estimate:
@@ -127,9 +141,10 @@ class ComparedResults(AcrossRuns):
         """The score of each, on the deals that they share."""
         count = len(runs_of(self.a))
         parts = independent_parts(self._tables)
-        scores = self._scores_by_method(parts)
-        sides = [part[:count] for part in parts], [part[count:] for part in parts]
-        return tuple(map(_mean_of_runs, sides, scores))
+        first_scores, second_scores = self._scores_by_method(parts)
+        first = _mean_of_runs([part[:count] for part in parts], first_scores)
+        second = _mean_of_runs([part[count:] for part in parts], second_scores)
+        return first, second
 
     @property
     def probability_of_improvement(self) -> Estimate | None:
@@ -138,7 +153,8 @@ class ComparedResults(AcrossRuns):
         sampled = [len(runs) for runs in (first, second) if len(runs) > 1]
         if not sampled:
             return None
-        return chance_of_a_lead(np.subtract.outer(first, second), min(sampled), estimate(*parts).margin)
+        leads = np.subtract.outer(first, second)
+        return chance_of_a_lead(leads, runs=min(sampled), luck=estimate(*parts).margin)
 
     @property
     def _methods(self) -> list[Method]:

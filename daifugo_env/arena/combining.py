@@ -18,11 +18,24 @@ def combine_runs(results: Iterable[Source], *, name: str | None = None) -> Combi
 
     Args:
         results: Each run's result, or its JSON file. They are benchmarks of the same tracks, or arenas with
-            the same opponent, rules and seed. Only the deals that all of them played count.
+            the same opponent, rules and seed. Combined runs and a leaderboard's entry give all their runs.
+            Only the deals that all of them played count.
         name: What to call the method. By default, its bots' names.
+
+    Returns:
+        The runs, with the method's `score` and each run's own in `by_run`.
 
     Raises:
         ValueError: There are fewer than two, they share no deals, or one is given twice.
+        BadFileError: A file does not hold results, or is damaged.
+
+    Example:
+        >>> from daifugo_env.arena import arena
+        >>> stand_ins = ("easy-v1", "normal-v1", "heuristic-v0")  # for your runs' weights
+        >>> runs = [arena(bot, "random-v0", matches=8) for bot in stand_ins]
+        >>> method = combine_runs(runs, name="mine")
+        >>> method.name, len(method.by_run), method.deals
+        ('mine', 3, 2)
     """
     if isinstance(results, str | os.PathLike) or not isinstance(results, Iterable):
         raise TypeError("combine_runs takes a list, with a result or a file for each run")
@@ -37,18 +50,34 @@ def compare_results(a: Source, b: Source, *, names: tuple[str, str] | None = Non
 
     Args:
         a: The result of a benchmark or an arena, which stands for one fixed bot; or that of `combine_runs`,
-            which stands for a method; or the JSON file of either.
+            which stands for a method; or the JSON file of either, or of a leaderboard's entry.
         b: Another, which is taken from it.
         names: What to call the two. By default, their own names.
 
+    Returns:
+        The two, with their `difference`, their `scores`, and the `probability_of_improvement`.
+
     Raises:
         ValueError: They share no deals, or the same result is on both sides.
+        BadFileError: A file does not hold results, or is damaged.
+
+    Example:
+        >>> from daifugo_env.arena import arena
+        >>> longer = arena("heuristic-v0", "random-v0", matches=80)
+        >>> shorter = arena("random-v0", "random-v0", matches=40)
+        >>> gap = compare_results(longer, shorter)
+        >>> print(gap.deals, gap.difference.low > 0)
+        10 True
     """
     check_two_names(names)
     first, first_label, first_files = _open(a, "the first result")
     second, second_label, second_files = _open(b, "the second result")
     check_rivals(labelled_runs(first, first_label), labelled_runs(second, second_label))
-    one, other = short_names([*map(str, names)]) if names else map(_name_of, (first, second))
+    if names:
+        one, other = short_names([str(name) for name in names])
+    else:
+        one = _name_of(first)
+        other = _name_of(second)
     if one == other:
         other += " #2"
     return ComparedResults((one, other), first, second, first_files + second_files)

@@ -19,7 +19,8 @@ from .results import ArenaResult, ComparisonResult, RoundRobinResult
 
 DEFAULT_ROUNDS = 1600  # for a margin of about 0.05 points
 FEWEST_DEFAULT_DEALS = 6  # however long a match is, an interval needs some samples
-PILOT_ROUNDS, FEWEST_PILOT_DEALS = 1024, 16
+PILOT_ROUNDS = 1024
+FEWEST_PILOT_DEALS = 16
 LEAST_MARGIN = 0.001  # takes about ten million rounds
 
 
@@ -42,11 +43,12 @@ def arena(
     Args:
         bot: A bot's name, a weights file, "module:factory", an object with `act(view)` or
             `act_batch(decisions)`, or a function from observation and action mask to action id.
-            Copies of it play, unless it is stateless. A mapping of such to weights is a pool, from which
-            each seat is drawn for each match.
+            Copies of it play, unless it is stateless. A mapping from such players to weights is a pool,
+            from which each seat is drawn for each match.
         opponent: Any of the same, for all the other seats. Or a list, with one for each seat after the bot's.
         rules: A preset's name, or a `Rules`.
-        matches: Rounded up to whole deals, which take a match for each seat. By default, about 1,600 rounds.
+        matches: How many to play. It is rounded up to whole deals, each of which takes a match for each
+            seat. By default, enough for about 1,600 rounds.
         margin: In place of `matches`, how far the interval of the points should reach to each side.
             A pilot, whose deals are not counted, sizes the run.
         seed: Fixes the deals and the bots' random choices.
@@ -56,13 +58,24 @@ def arena(
         records: A folder in which to save every game.
         progress: Whether to show a bar on standard error.
 
-    Raises:
-        BotError: A bot raised or moved illegally.
-        Interrupted: The `KeyboardInterrupt` of Ctrl-C, with what had finished.
+    Returns:
+        The bot's places in each deal, and the figures that follow from them, such as `points`.
 
-    Any other error that ends the run has the finished deals as its `result`, as these two have.
+    Raises:
+        ValueError: An argument is wrong, or a bot cannot be loaded.
+        BotError: A bot raised or moved illegally.
+        Interrupted: Ctrl-C was pressed. Like any other error that ends a run, it has the finished deals
+            as its `result`.
+
+    Example:
+        >>> result = arena("heuristic-v0", "random-v0", matches=40)
+        >>> result.deals, result.matches, result.rounds
+        (10, 40, 160)
+        >>> print(result.points.low > 0)
+        True
     """
-    rules, seed = as_rules(rules), as_seed(seed)
+    rules = as_rules(rules)
+    seed = as_seed(seed)
     deals = _count_deals(rules, matches, margin)
     side = Side(bot, name)
     table = _enter_table(opponent, rules)
@@ -86,11 +99,41 @@ def compare(
     records: StrPath | None = None,
     progress: bool = False,
 ) -> ComparisonResult:
-    """Play `a` and then `b` against a table of `opponent`, on the same deals, for the difference.
+    """Play two bots against the same table on the same deals, to measure the difference between them.
 
-    `matches` is for each of the two, and `margin` for the difference; the rest is as in `arena`.
+    The difference is taken deal by deal, so the luck that both had cancels.
+
+    Args:
+        a: The first bot, in any form that `arena` takes but a pool.
+        b: The bot whose points are taken from the first's.
+        opponent: Who has the other seats, as in `arena`.
+        rules: A preset's name, or a `Rules`.
+        matches: How many each of the two plays, as in `arena`.
+        margin: In place of `matches`, how far the interval of the difference should reach to each side.
+        seed: Fixes the deals and the bots' random choices.
+        names: What the result calls the two.
+        workers: How many processes play.
+        executor: Plays the deals in place of `workers`, and is left open.
+        records: A folder in which to save every game.
+        progress: Whether to show a bar on standard error.
+
+    Returns:
+        Each bot's result in `arenas`, and their `difference`.
+
+    Raises:
+        ValueError: An argument is wrong, or a bot cannot be loaded.
+        BotError: A bot raised or moved illegally.
+        Interrupted: Ctrl-C was pressed. Its `result` holds the finished deals.
+
+    Example:
+        >>> duel = compare("heuristic-v0", "random-v0", "random-v0", matches=40, names=("new", "old"))
+        >>> [each.bot.name for each in duel.arenas]
+        ['new', 'old']
+        >>> print(duel.difference.low > 0)
+        True
     """
-    rules, seed = as_rules(rules), as_seed(seed)
+    rules = as_rules(rules)
+    seed = as_seed(seed)
     deals = _count_deals(rules, matches, margin)
     check_two_names(names)
     bots = _enter_all([a, b] if names is None else dict(zip(names, (a, b), strict=True)))
@@ -113,9 +156,32 @@ def round_robin(
 ) -> RoundRobinResult:
     """Play each bot against a table of each other bot, on the same deals.
 
-    A mapping gives the bots their names. `matches` or `margin` is for each arena; the rest is as in `arena`.
+    Args:
+        bots: Two or more, in any form that `arena` takes. A mapping from names to bots names them.
+        rules: A preset's name, or a `Rules`.
+        matches: How many each ordered pair plays, as in `arena`.
+        margin: In place of `matches`, how far the cross-table's widest interval should reach to each side.
+        seed: Fixes the deals and the bots' random choices.
+        workers: How many processes play.
+        executor: Plays the deals in place of `workers`, and is left open.
+        records: A folder in which to save every game.
+        progress: Whether to show a bar on standard error.
+
+    Returns:
+        An arena for each ordered pair, with the `cross_table` and the `ratings`.
+
+    Raises:
+        ValueError: There are fewer than two bots, an argument is wrong, or a bot cannot be loaded.
+        BotError: A bot raised or moved illegally.
+        Interrupted: Ctrl-C was pressed. Its `result` holds the finished deals.
+
+    Example:
+        >>> league = round_robin({"chance": "random-v0", "script": "heuristic-v0"}, matches=8)
+        >>> list(league.ratings)
+        ['script', 'chance']
     """
-    rules, seed = as_rules(rules), as_seed(seed)
+    rules = as_rules(rules)
+    seed = as_seed(seed)
     deals = _count_deals(rules, matches, margin)
     sides = told_apart(_enter_all(bots))
     pairings = [Pairing(bot, (other,), rules, seed, deals) for bot, other in permutations(sides, 2)]
@@ -125,19 +191,17 @@ def round_robin(
 
 
 def _count_deals(rules: Rules, matches: int | None, margin: float | None) -> int:
-    """Of the run, or with a margin, of its pilot."""
+    """Return how many deals the run plays or, with a margin, how many its pilot does."""
+    rounds_in_a_deal = rules.rounds * rules.players
     if margin is not None:
         if matches is not None:
             raise ValueError("give matches or a margin, not both")
-        if (
-            isinstance(margin, bool)
-            or not isinstance(margin, Real)
-            or not LEAST_MARGIN <= float(margin) < math.inf
-        ):
+        is_number = isinstance(margin, Real) and not isinstance(margin, bool)
+        if not is_number or not LEAST_MARGIN <= float(margin) < math.inf:
             raise ValueError(f"margin must be a number of points from {LEAST_MARGIN} up, not {margin!r:.60}")
-        return max(math.ceil(PILOT_ROUNDS / (rules.rounds * rules.players)), FEWEST_PILOT_DEALS)
+        return max(math.ceil(PILOT_ROUNDS / rounds_in_a_deal), FEWEST_PILOT_DEALS)
     if matches is None:
-        return max(math.ceil(DEFAULT_ROUNDS / (rules.rounds * rules.players)), FEWEST_DEFAULT_DEALS)
+        return max(math.ceil(DEFAULT_ROUNDS / rounds_in_a_deal), FEWEST_DEFAULT_DEALS)
     return (as_count(matches, "matches") + rules.players - 1) // rules.players
 
 

@@ -4,8 +4,9 @@ A sample is a whole deal, whose seats and rounds share their cards, or a whole b
 of a bot, with one stream of random numbers, played them all.
 
 Each end of an interval is Student's, as if one more match had gone as badly, or as well, as a match can.
-That allows for an outcome too rare to have shown yet, and fades as the run grows. Nor does a run rule out
-more than it would if the outcome had never shown, when whole deals of it might have been missed.
+That allows for an outcome too rare to have shown yet, and fades as the run grows. Whole deals of such an
+outcome may have been missed too, so an interval always reaches as far as it would had the outcome never
+shown.
 """
 
 import math
@@ -26,22 +27,40 @@ Samples = NDArray[np.float64]
 
 @dataclass(frozen=True)
 class Estimate:
-    """A mean and its 95% interval. One deal leaves the margin infinite, and none leaves the mean NaN."""
+    """A mean and its 95% interval.
+
+    Attributes:
+        mean: The figure itself. It is NaN if no deal was played.
+        margin: The distance from the mean to the farther end. One sample leaves it infinite.
+        ends: The low and the high end if the interval is lopsided, as it is near the limits of what is
+            possible. Otherwise None.
+
+    Example:
+        >>> points = Estimate(0.5, 0.125)
+        >>> points.low, points.high
+        (0.375, 0.625)
+        >>> print(points)
+        +0.500 ± 0.125
+        >>> print(f"{Estimate(0.99, 0.05, (0.94, 1.0)):.0%}")
+        99% (94% to 100%)
+    """
 
     mean: float
-    margin: float  # to the farther end
-    ends: tuple[float, float] | None = None  # if the interval is lopsided, as near what is possible
+    margin: float
+    ends: tuple[float, float] | None = None
 
     @property
     def low(self) -> float:
+        """The lower end of the interval."""
         return self.ends[0] if self.ends else self.mean - self.margin
 
     @property
     def high(self) -> float:
+        """The upper end of the interval."""
         return self.ends[1] if self.ends else self.mean + self.margin
 
     def __format__(self, spec: str) -> str:
-        """`+0.412 ± 0.058`, or `99.2% (97.6% to 99.9%)`. A spec such as `.1%` applies to each number."""
+        """Write it as `+0.412 ± 0.058`, or `99.2% (97.6% to 99.9%)`. The spec applies to each number."""
         if math.isnan(self.mean):
             return "not played"
         spec = spec or "+.3f"
@@ -57,14 +76,15 @@ class Estimate:
 class Measured(NamedTuple):
     """A figure, deal by deal."""
 
-    values: Samples
-    least: float  # that it can be
-    most: float
-    matches: float  # that make one value
+    values: Samples  # [deal]
+    least: float  # the lowest value that is possible
+    most: float  # and the highest
+    matches: float  # how many make one value
     batch_size: int = 1  # deals in a row that make one sample
     weights: Samples | None = None  # how much each deal counts, if they differ. With 0, it says nothing.
 
     def times(self, weight: float) -> "Measured":
+        """Return the figure and its limits multiplied by a positive number."""
         return self._replace(values=self.values * weight, least=self.least * weight, most=self.most * weight)
 
     def only(self, kept: NDArray[np.bool_]) -> "Measured":
@@ -74,6 +94,7 @@ class Measured(NamedTuple):
 
     @property
     def mean(self) -> float:
+        """The average over the deals, by their weights."""
         return float(np.average(self.values, weights=self.weights))
 
     @property
@@ -81,11 +102,13 @@ class Measured(NamedTuple):
         """How many deals of equal weight would say as much: Kish's effective sample size."""
         if self.weights is None:
             return len(self.values)
-        return float(self.weights.sum() ** 2 / (self.weights @ self.weights)) if self.weights.any() else 0
+        if not self.weights.any():
+            return 0
+        return float(self.weights.sum() ** 2 / (self.weights @ self.weights))
 
     @property
     def samples(self) -> int:
-        """How many batches say anything."""
+        """The number of batches that have any weight."""
         if self.weights is None:
             return math.ceil(len(self.values) / self.batch_size)
         return len(np.unique(np.flatnonzero(self.weights) // self.batch_size))
@@ -101,12 +124,14 @@ class Measured(NamedTuple):
     def pull(self, extreme: float) -> float:
         """Return how far one more match at this extreme would move the mean.
 
-        It counts as more of a deal, up to a whole one, as far as the deals so far have been all or nothing.
+        A match is only part of a deal. But the more the deals so far have been all or nothing, the larger
+        the part that it counts as, up to a whole deal.
         """
         mean = self.mean
         spread = np.average((self.values - mean) ** 2, weights=self.weights)
         widest = (self.most - mean) * (mean - self.least)  # the largest variance that this mean allows
-        size = max(1 / self.matches, spread / widest if widest > 1e-12 else 0)
+        all_or_nothing = spread / widest if widest > 1e-12 else 0
+        size = max(1 / self.matches, all_or_nothing)
         return float(size * (extreme - mean) / (self.deals + size))
 
     @property
@@ -140,11 +165,12 @@ def estimate(*parts: Measured) -> Estimate:
     mean = sum(part.mean for part in parts)
     if min(part.samples for part in parts) == 1:
         return Estimate(mean, math.inf)
-    variances, freedoms = np.array([(part.variance, part.samples - 1) for part in parts]).T
+    variances = np.array([part.variance for part in parts])
+    freedoms = np.array([part.samples - 1 for part in parts], np.float64)
     variance = variances.sum()
-    quantile = student_quantile(
-        variance**2 / (variances**2 / freedoms).sum() if variance > 1e-24 else freedoms.sum()
-    )
+    # These are Welch's degrees of freedom. Where nothing varies, his formula would divide 0 by 0.
+    freedom = variance**2 / (variances**2 / freedoms).sum() if variance > 1e-24 else freedoms.sum()
+    quantile = student_quantile(freedom)
 
     def reach(pull: float) -> float:
         return pull + quantile * math.sqrt(variance + pull**2)
@@ -152,8 +178,10 @@ def estimate(*parts: Measured) -> Estimate:
     least = sum(part.least for part in parts)
     most = sum(part.most for part in parts)
     unseen = max(part.unseen for part in parts)
-    low = min(mean - reach(max(-part.pull(part.least) for part in parts)), most - unseen)
-    high = max(mean + reach(max(part.pull(part.most) for part in parts)), least + unseen)
+    pull_down = max(-part.pull(part.least) for part in parts)
+    pull_up = max(part.pull(part.most) for part in parts)
+    low = min(mean - reach(pull_down), most - unseen)
+    high = max(mean + reach(pull_up), least + unseen)
     return _within(mean, low, high, least, most)
 
 
@@ -184,7 +212,7 @@ def chance_of_a_lead(leads: Samples, runs: int, luck: float) -> Estimate:
 
     Args:
         leads: For each pair of runs, the first's score minus the second's.
-        runs: How many the method with fewer has.
+        runs: The number of runs of the method that has fewer.
         luck: How far the deals, which all runs share, may have moved every lead.
     """
 
@@ -207,11 +235,13 @@ def _within(mean: float, low: float, high: float, least: float, most: float) -> 
     high = min(high, most)
     shorter, margin = sorted((mean - low, high - mean))
     is_even = shorter >= NEARLY_EVEN * margin and least <= mean - margin and mean + margin <= most
-    return Estimate(mean, margin, None if is_even else (min(low, mean), max(high, mean)))
+    if is_even:
+        return Estimate(mean, margin)
+    return Estimate(mean, margin, ends=(min(low, mean), max(high, mean)))
 
 
 def deals_for_margin(margin: float, pilot_margin: float, pilot_deals: int, pilot_samples: int) -> int:
-    """How many new deals reach `margin` nine times in ten, though the pilot's spread is itself uncertain."""
+    """Return how many new deals reach `margin` nine times in ten, though the pilot's spread is uncertain."""
     # Wilson and Hilferty's formula gives the share of the true variance that nine pilots in ten exceed.
     spread = 2 / (9 * (pilot_samples - 1))
     share = (1 - spread + NormalDist().inv_cdf(0.1) * math.sqrt(spread)) ** 3
@@ -220,7 +250,7 @@ def deals_for_margin(margin: float, pilot_margin: float, pilot_deals: int, pilot
 
 @lru_cache
 def student_quantile(freedom: float) -> float:
-    """How many standard errors a 95% interval reaches to each side.
+    """Return how many standard errors a 95% interval reaches to each side.
 
     With t = sqrt(freedom) * tan(angle), Student's density is cos(angle) ** (freedom - 1) on a bounded range.
     Summing that spares every install SciPy.

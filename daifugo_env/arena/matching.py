@@ -32,7 +32,7 @@ def check_runs(runs: Sequence[Given]) -> None:
     for one, other in combinations(runs, 2):
         _check_pair(one, other)
         if set(_tracks(one.result)) != set(_tracks(other.result)):
-            tracks = " and ".join(", ".join(_tracks(each.result)) for each in (one, other))
+            tracks = f"{', '.join(_tracks(one.result))} and {', '.join(_tracks(other.result))}"
             raise ValueError(f"{one.label} and {other.label} played different tracks: {tracks}")
         # A bot that draws its moves may play otherwise in a run of another length.
         if _hashes(one) and _hashes(one) == _hashes(other):
@@ -55,12 +55,13 @@ def _check_pair(one: Given, other: Given) -> None:
     if cause := _why_no_deal_is_shared(one.result, other.result):
         raise ValueError(f"{both} share no deals: {cause}")
     _check_some_deal_is_in_all([one, other])
-    if _hashes(one) == _hashes(other) and all(map(_played_alike, shared_tables([one.result, other.result]))):
+    tables = shared_tables([one.result, other.result])
+    if _hashes(one) == _hashes(other) and all(map(_played_alike, tables)):
         raise ValueError(f"{both} are one result given twice: they scored the same in every deal")
 
 
 def _why_no_deal_is_shared(one: Scored, other: Scored) -> str:
-    """Return the first difference between their settings, or nothing if there is none."""
+    """Return the first difference between their settings, or an empty string if there is none."""
     if _kind(one) != _kind(other):
         return f"one is {_kind(one)}, and the other {_kind(other)}"
     tracks = _shared_tracks([one, other])

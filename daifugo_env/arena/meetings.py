@@ -21,7 +21,7 @@ class Meeting(NamedTuple):
     """How the bot did against one opponent, over all the matches of one deal."""
 
     opponent: int  # an index into the result's `opponent_names`
-    seats: int  # that the opponent had
+    seats: int  # how many the opponent had
     ahead: tuple[int, ...]  # [round]: how many of those seats finished after the bot
 
 

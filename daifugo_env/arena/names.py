@@ -31,12 +31,17 @@ def short_names(names: Sequence[str]) -> list[str]:
     published = {name: name for name in names if name not in local}
     for name, (factory, path) in local.items():
         others = {each for its_factory, each in local.values() if its_factory == factory} - {path}
-        kept = 1
-        while kept < len(path) and any(other[-kept:] == path[-kept:] for other in others):
-            kept += 1
-        short = factory + "/".join(path[-kept:])
+        short = factory + "/".join(_shortest_end(path, others))
         published[name] = next(each for each in numbered(short) if each not in published.values())
     return [published[name] for name in names]
+
+
+def _shortest_end(path: tuple[str, ...], others: set[tuple[str, ...]]) -> tuple[str, ...]:
+    """Return as few of a path's last parts as tell it from the other paths."""
+    kept = 1
+    while kept < len(path) and any(other[-kept:] == path[-kept:] for other in others):
+        kept += 1
+    return path[-kept:]
 
 
 def _local_path(name: str) -> tuple[str, tuple[str, ...]] | None:
@@ -44,4 +49,6 @@ def _local_path(name: str) -> tuple[str, tuple[str, ...]] | None:
     code, file = split_name(name)
     factory = f"{code}@" if code and file else ""
     path = PurePath(os.path.expanduser(name.removeprefix(factory)))
-    return (factory, path.parts[1:]) if path.root and path.name else None
+    if path.root and path.name:
+        return factory, path.parts[1:]
+    return None

@@ -24,6 +24,8 @@ _MIX_NAMES = {rules: name for name, rules in UNSEEN_MIXES.items()}
 
 @dataclass(frozen=True)
 class Identity:
+    """A player as results record it: by its name, and by the hashes of any weights."""
+
     name: str
     weights: dict[str, str] = field(default_factory=dict)  # file name -> SHA-256
 
@@ -32,7 +34,7 @@ class Shown:
     """A result that shows itself in Jupyter."""
 
     def _repr_html_(self: Any) -> str:
-        from .reports.showing import result_as_html  # which builds on the results
+        from .reports.showing import result_as_html  # not at the top, since that module imports this one
 
         return result_as_html(self)
 
@@ -79,52 +81,78 @@ class SplitByOpponentAndRound(Shown, ABC):
 
 @dataclass(frozen=True)
 class ArenaResult(SplitByOpponentAndRound):
-    """One bot against a table of others."""
+    """The result of one bot against a table of others. `arena` makes it.
+
+    Attributes:
+        bot: The bot's `name`, and under `weights` the SHA-256 of each of its files.
+        opponent: The same for the rest of the table.
+        rules: The rules that were played.
+        seed: The seed of the deals.
+        planned_deals: How many deals were asked for. A run that stopped early has fewer.
+        places: `places[deal][place]` counts the rounds that the bot finished in that place.
+        versions: The versions of the packages that played.
+        wins: `wins[deal]` counts the matches that the bot won. None from a file that does not hold them.
+        track: The benchmark's track, or an empty string.
+        batch_size: How many deals in a row one copy of a bot played. Together they are one sample.
+        mirror: Whether the same player had every seat.
+        skipped: The numbers of the deals that had not finished when the run stopped, though later ones had.
+        replies: The counts of the bot's replies, if it is a `TextBot`.
+        opponent_replies: The same for its opponents.
+        opponent_names: The name of each player who could sit against the bot.
+        meetings: `meetings[deal]` has the bot's record against each opponent that sat in that deal.
+            None from a file that does not hold them.
+        public_names: What saved files call each player, by its name here. It is never saved itself.
+        inputs: The bots' files, which no output may replace. They are never saved either.
+    """
 
     bot: Identity
     opponent: Identity
     rules: Rules
     seed: int
     planned_deals: int
-    places: tuple[tuple[int, ...], ...] = field(repr=False)  # [deal][place]: rounds that the bot ended there
-    versions: dict[str, str] = field(repr=False)  # of the packages that played
-    wins: tuple[float, ...] | None = field(default=None, repr=False)  # [deal]: matches that the bot won
-    track: str = ""  # of the benchmark
-    batch_size: int = 1  # deals in a row that one copy of a bot played, and that make one sample
-    mirror: bool = False  # whether the same player had every seat
-    skipped: tuple[int, ...] = ()  # the numbers of deals that had not finished, though later ones had
-    replies: Replies | None = None  # if the bot is a `TextBot`
+    places: tuple[tuple[int, ...], ...] = field(repr=False)
+    versions: dict[str, str] = field(repr=False)
+    wins: tuple[float, ...] | None = field(default=None, repr=False)
+    track: str = ""
+    batch_size: int = 1
+    mirror: bool = False
+    skipped: tuple[int, ...] = ()
+    replies: Replies | None = None
     opponent_replies: Replies | None = None
-    opponent_names: tuple[str, ...] = field(default=(), repr=False)  # each player who could sit against it
-    # [deal]: one for each opponent that sat. None from a file that does not hold them.
+    opponent_names: tuple[str, ...] = field(default=(), repr=False)
     meetings: tuple[tuple[Meeting, ...], ...] | None = field(default=None, repr=False)
-    # These two are of the machine that played, and are never saved.
-    public_names: dict[str, str] = field(default_factory=dict, repr=False, compare=False)  # by name
-    inputs: tuple[str, ...] = field(default=(), repr=False, compare=False)  # the bots' files
+    public_names: dict[str, str] = field(default_factory=dict, repr=False, compare=False)
+    inputs: tuple[str, ...] = field(default=(), repr=False, compare=False)
 
     @property
     def arenas(self) -> tuple["ArenaResult", ...]:
+        """This arena alone, so that every kind of result has `arenas`."""
         return (self,)
 
     @property
     def deals(self) -> int:
+        """The number of deals that were finished."""
         return len(self.places)
 
     @property
     def matches(self) -> int:
+        """The number of matches: for each deal, one with the bot in each seat."""
         return self.deals * self.rules.players
 
     @property
     def rounds(self) -> int:
+        """The number of rounds in all the matches."""
         return self.matches * self.rules.rounds
 
     @property
     def points_by_deal(self) -> Samples:
+        """The bot's points a round above level in each deal, as an array of shape [deals]."""
         points = np.array(self.rules.points)
         return self._per_round(self._places() @ (points - points.mean()))
 
     @property
     def measured_points(self) -> Measured:
+        """The points of each deal, with all else that their interval depends on."""
         reach = (self.rules.players - 1) / 2
         return Measured(self.points_by_deal, -reach, reach, self.rules.players, self.batch_size)
 
@@ -135,7 +163,7 @@ class ArenaResult(SplitByOpponentAndRound):
 
     @property
     def reward(self) -> Estimate:
-        """The same on the environment's scale, from +1 for first place to −1 for last."""
+        """The bot's points on the environment's scale, from +1 for first place to −1 for last."""
         return self._estimate(self.measured_points.times(2 / (self.rules.players - 1)))
 
     @property
@@ -146,27 +174,53 @@ class ArenaResult(SplitByOpponentAndRound):
 
     @property
     def matches_won(self) -> Estimate | None:
-        """The bot's share of them; those who tie share one. None from a file that does not hold the wins."""
-        return None if self.wins is None else self._share(np.array(self.wins) / self.rules.players)
+        """The share of matches that the bot won, or None from a file that does not hold the wins.
+
+        Those who tie for the highest total share that match.
+        """
+        if self.wins is None:
+            return None
+        return self._share(np.array(self.wins) / self.rules.players)
 
     @property
     def rules_name(self) -> str:
-        """The preset's, or the unseen mix's."""
+        """The name of the preset, or of the unseen mix."""
         return _MIX_NAMES.get(self.rules, self.rules.name)
 
     def part(self, opponent: str | None = None, rounds: slice = EVERY_ROUND) -> Estimate:
-        """Return the bot's points a round above level against one opponent, in some rounds, or both."""
+        """Return the bot's points a round above level against one opponent, in some rounds, or both.
+
+        Args:
+            opponent: One of the names in `by_opponent`. None stands for all.
+            rounds: Which rounds, counting from 0. `slice(-10, None)` is the last ten.
+
+        Returns:
+            The points, which are "not played" if that opponent never sat.
+
+        Raises:
+            ValueError: The opponent is unknown, the slice holds no round, or the result is from a file that
+                is too old to hold this figure.
+        """
         return self._estimate(self.measured_part(opponent, rounds))
 
     def measured_part(self, opponent: str | None, rounds: slice) -> Measured:
-        """Return the same, deal by deal."""
+        """Return what `part` estimates, deal by deal.
+
+        Args:
+            opponent: As in `part`.
+            rounds: As in `part`.
+
+        Returns:
+            The points of each deal, with all else that their interval depends on.
+        """
         names = _opponents_of(self)
         count = self.rules.rounds
         if opponent is not None and opponent not in names:
             raise ValueError(f"unknown opponent {opponent!r:.60}; choose from {', '.join(names)}")
         if not isinstance(rounds, slice) or not range(count)[rounds]:
             raise ValueError(f"rounds must be a slice with some of the {count} rounds, not {rounds!r:.60}")
-        return self._meeting_table.points(None if opponent is None else names.index(opponent), rounds)
+        number = None if opponent is None else names.index(opponent)
+        return self._meeting_table.points(number, rounds)
 
     @property
     def _split_arena(self) -> "ArenaResult":
@@ -180,7 +234,7 @@ class ArenaResult(SplitByOpponentAndRound):
         return self._estimate(Measured(by_deal, 0, 1, self.rules.players, self.batch_size))
 
     def _estimate(self, measured: Measured) -> Estimate:
-        """A player is level with itself, so deals that all show just that are exact."""
+        """Estimate a figure. A player is level with itself, so deals that all show just that are exact."""
         is_constant = measured.deals > 1 and np.ptp(measured.values) < 1e-12
         if self.mirror and is_constant and not self.points_by_deal.any():
             return Estimate(measured.mean, 0.0)
@@ -195,7 +249,11 @@ class ArenaResult(SplitByOpponentAndRound):
 
 @dataclass(frozen=True)
 class ComparisonResult(SplitByOpponentAndRound):
-    """Two bots' arenas against the same table, on the same deals."""
+    """Two bots' arenas against the same table, on the same deals. `compare` makes it.
+
+    Attributes:
+        arenas: The first bot's result, and the second's.
+    """
 
     arenas: tuple[ArenaResult, ...]
 
@@ -205,7 +263,20 @@ class ComparisonResult(SplitByOpponentAndRound):
         return estimate(_combined(self.arenas, (1, -1)))
 
     def part(self, opponent: str | None = None, rounds: slice = EVERY_ROUND) -> Estimate:
-        """Return the difference against one opponent, in some rounds, or both. Both met the same draws."""
+        """Return the difference against one opponent, in some rounds, or both.
+
+        The two bots met the same draws from any pool, so this too is taken deal by deal.
+
+        Args:
+            opponent: One of the names in `by_opponent`. None stands for all.
+            rounds: Which rounds, counting from 0. `slice(-10, None)` is the last ten.
+
+        Returns:
+            The first's points a round minus the second's.
+
+        Raises:
+            ValueError: As `ArenaResult.part` does.
+        """
         points = [arena.measured_part(opponent, rounds) for arena in self.arenas]
         return estimate(weighted_sum(on_shared_deals(self.arenas, points), (1, -1)))
 
@@ -216,24 +287,30 @@ class ComparisonResult(SplitByOpponentAndRound):
 
 @dataclass(frozen=True)
 class RoundRobinResult(Shown):
-    """An arena for each ordered pair of bots, all on the same deals."""
+    """An arena for each ordered pair of bots, all on the same deals. `round_robin` makes it.
+
+    Attributes:
+        arenas: The result of each bot against a table of each other.
+    """
 
     arenas: tuple[ArenaResult, ...]
 
     @property
     def cross_table(self) -> dict[tuple[str, str], Estimate]:
-        """(bot, opponent) -> the bot's points a round above level against a table of that opponent."""
+        """Each bot's points a round above level against a table of each other, by `(bot, opponent)`."""
         return {(arena.bot.name, arena.opponent.name): arena.points for arena in self.arenas}
 
     @property
     def ratings(self) -> dict[str, Estimate]:
-        """Best first: the ratings, averaging zero, whose differences fit the cross-table by least squares.
+        """Each bot's rating in points a round, best first.
 
-        The fit is linear, so each deal has ratings of its own, and those give the intervals.
+        The ratings average zero, and their differences fit the cross-table by least squares. That fit is
+        linear, so each deal has ratings of its own, and those give the intervals.
         """
-        names, ratings = list(dict.fromkeys(arena.bot.name for arena in self.arenas)), {}
+        names = list(dict.fromkeys(arena.bot.name for arena in self.arenas))
+        ratings = {}
         for name in names:
-            signs = [(arena.bot.name == name) - (arena.opponent.name == name) for arena in self.arenas]
+            signs = [_sign_for(name, arena) for arena in self.arenas]
             ratings[name] = estimate(_combined(self.arenas, signs).times(1 / (2 * len(names))))
         return dict(sorted(ratings.items(), key=lambda item: -item[1].mean))
 
@@ -247,19 +324,22 @@ class SplitByTable(Shown, ABC):
 
     @property
     def by_track(self) -> dict[str, Estimate]:
-        """Empty for the results of a suite without tracks."""
+        """The figure in each track. It is empty for the results of a suite without tracks."""
         return {track: points for track, points in self._by(lambda arena: arena.track).items() if track}
 
     @property
     def by_opponent(self) -> dict[str, Estimate]:
+        """The figure against each opponent."""
         return self._by(lambda arena: arena.opponent.name)
 
     @property
     def by_preset(self) -> dict[str, Estimate]:
+        """The figure under each preset or unseen mix."""
         return self._by(lambda arena: arena.rules_name)
 
     @property
     def by_players(self) -> dict[int, Estimate]:
+        """The figure at each size of table, smallest first."""
         return dict(sorted(self._by(lambda arena: arena.rules.players).items()))
 
     @property
@@ -276,18 +356,24 @@ class SplitByTable(Shown, ABC):
 
 @dataclass(frozen=True)
 class BenchmarkResult(SplitByTable):
-    """One bot's arenas in a suite, each on deals of its own."""
+    """One bot's arenas in a suite, each on deals of its own. `benchmark` makes it.
+
+    Attributes:
+        suite: The suite's name, such as "v1".
+        arenas: The result against each opponent under each set of rules, track by track.
+    """
 
     suite: str
     arenas: tuple[ArenaResult, ...]
 
     @property
     def bot(self) -> Identity:
+        """The bot's `name`, and under `weights` the SHA-256 of each of its files."""
         return self.arenas[0].bot
 
     @property
     def score(self) -> Estimate:
-        """Points a round above level, averaged over each track's arenas, and then over the tracks."""
+        """The points a round above level, averaged over each track's arenas, and then over the tracks."""
         return _average(self.arenas)
 
     def _by(self, key: Callable[[ArenaResult], Key]) -> dict[Key, Estimate]:
@@ -297,6 +383,13 @@ class BenchmarkResult(SplitByTable):
         return {name: _average(arenas) for name, arenas in groups.items()}
 
 
+def _sign_for(name: str, arena: ArenaResult) -> int:
+    """Return 1 if this player won the arena's points, -1 if it gave them, and 0 if it took no part."""
+    if name == arena.bot.name:
+        return 1
+    return -1 if name == arena.opponent.name else 0
+
+
 def _opponents_of(arena: ArenaResult) -> tuple[str, ...]:
     if arena.meetings is None:
         raise ValueError(f"this result is from an older file: {NO_MEETINGS}. Play the arena again")
@@ -304,12 +397,12 @@ def _opponents_of(arena: ArenaResult) -> tuple[str, ...]:
 
 
 def deal_numbers(arena: ArenaResult) -> NDArray[np.int64]:
-    """Return the numbers of the deals that it holds."""
+    """Return the numbers of the deals that an arena holds."""
     return np.delete(np.arange(arena.deals + len(arena.skipped)), arena.skipped)
 
 
 def shared_deals(arenas: Sequence[ArenaResult]) -> NDArray[np.int64]:
-    """Return the numbers of the deals that all of them have played."""
+    """Return the numbers of the deals that all these arenas have played."""
     return reduce(np.intersect1d, map(deal_numbers, arenas))
 
 
@@ -327,7 +420,8 @@ def _combined(arenas: Sequence[ArenaResult], signs: Sequence[int]) -> Measured:
 
 def _average(arenas: Sequence[ArenaResult]) -> Estimate:
     """Return their points, averaged over each track and then over the tracks."""
-    return estimate(*(only for (only,) in independent_parts([(arena,) for arena in arenas])))
+    parts = independent_parts([(arena,) for arena in arenas])  # as the tables of a single run
+    return estimate(*(part[0] for part in parts))
 
 
 def independent_parts(tables: Sequence[Sequence[ArenaResult]]) -> list[list[Measured]]:
@@ -343,29 +437,32 @@ def independent_parts(tables: Sequence[Sequence[ArenaResult]]) -> list[list[Meas
     for index, table in enumerate(tables):
         # A batch holds deals of each of a track's arenas against one opponent, which makes those one part.
         is_batched = any(arena.batch_size > 1 for arena in table)
-        key = table[0].track, table[0].opponent.name if is_batched else index
-        groups.setdefault(key, []).extend(table)
-    sizes = Counter(table[0].track for table in tables)
+        luck = table[0].opponent.name if is_batched else index
+        groups.setdefault((table[0].track, luck), []).extend(table)
+    tables_by_track = Counter(table[0].track for table in tables)
     runs = len(tables[0])
     parts = []
     for (track, _), arenas in groups.items():
         points = on_shared_deals(arenas, [arena.measured_points for arena in arenas])
-        totals = [weighted_sum(points[run::runs], [1] * (len(arenas) // runs)) for run in range(runs)]
-        parts.append([total.times(1 / (len(sizes) * sizes[track])) for total in totals])
+        by_run = [points[run::runs] for run in range(runs)]  # since the runs take turns in `arenas`
+        weight = 1 / (len(tables_by_track) * tables_by_track[track])
+        parts.append([weighted_sum(own, [1] * len(own)).times(weight) for own in by_run])
     return parts
 
 
 Result = ArenaResult | ComparisonResult | RoundRobinResult | BenchmarkResult
+"""The result of any contest that plays: an arena, a comparison, a round robin or a benchmark."""
+
 Kind = TypeVar("Kind", bound=Result)
 
 
 def is_complete(arenas: Sequence[ArenaResult]) -> bool:
-    """Whether they have played all the deals that were planned."""
+    """Return whether these arenas have played all the deals that were asked for."""
     return all(arena.deals == arena.planned_deals for arena in arenas)
 
 
 def has_meetings(result: Result) -> bool:
-    """Whether it can be read by opponent and by round, as one from an older file cannot."""
+    """Return whether a result can be read by opponent and by round. One from an older file cannot."""
     return all(arena.meetings is not None for arena in result.arenas)
 
 
@@ -388,5 +485,7 @@ def without_local_paths(result: Kind) -> Kind:
         )
 
     arenas = tuple(map(renamed, result.arenas))
-    whole: Result = result
-    return cast(Kind, arenas[0] if isinstance(whole, ArenaResult) else replace(whole, arenas=arenas))
+    whole: Result = result  # which mypy can narrow, as it cannot `Kind`
+    if isinstance(whole, ArenaResult):
+        return cast(Kind, arenas[0])
+    return cast(Kind, replace(whole, arenas=arenas))

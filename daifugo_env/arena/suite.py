@@ -20,6 +20,8 @@ from .results import ArenaResult, BenchmarkResult, Identity, is_complete
 
 
 class Track(NamedTuple):
+    """Some rules, each of which is played against each of the opponents."""
+
     tables: tuple[Rules, ...]
     first_seed: int  # Each arena takes the next seed, which makes the parts of the score independent.
     deals: int  # in each arena
@@ -57,9 +59,34 @@ def benchmark(
 ) -> BenchmarkResult:
     """Play `bot` against each frozen opponent at each table of the suite, or of one of its tracks.
 
-    `deals` is for each arena, and by default the suite's own number. More measure the same score with a
-    narrower interval. If the bot is slow, a line on standard error first says how long it will take.
-    The rest is as in `arena`.
+    If the bot is slow, a line on standard error first says how long it will take.
+
+    Args:
+        bot: Any player that `arena` takes.
+        suite: A guard, so that code which names a suite never gets another's scores.
+        track: "standard", "presets" or "unseen", to play that one alone. It scores the same either way.
+        deals: How many each arena plays, from 2 up. By default, the suite's own numbers. More measure the
+            same score with a narrower interval.
+        name: What the result calls `bot`.
+        workers: How many processes play.
+        executor: Plays the deals in place of `workers`, and is left open.
+        records: A folder in which to save every game.
+        progress: Whether to show a bar on standard error.
+
+    Returns:
+        The arenas, with their `score` and its splits, such as `by_track`.
+
+    Raises:
+        ValueError: The suite or the track is unknown, another argument is wrong, or the bot cannot be loaded.
+        BotError: A bot raised or moved illegally.
+        Interrupted: Ctrl-C was pressed. Its `result` holds the finished deals.
+
+    Example:
+        >>> result = benchmark("random-v0", track="standard", deals=4)
+        >>> list(result.by_opponent)
+        ['heuristic-v0', 'normal-v0', 'selfplay-v0']
+        >>> print(result.score.high < 0)
+        True
     """
     check_suite_name(suite)
     tracks = _tracks(track)
@@ -137,6 +164,7 @@ def check_suite_name(suite: str) -> None:
 def _tracks(track: str | None) -> dict[str, Track]:
     if track is None:
         return TRACKS
-    if (name := usual_spelling(str(track))) not in TRACKS:
+    name = usual_spelling(str(track))
+    if name not in TRACKS:
         raise ValueError(f"unknown track {track!r:.60}; choose from {', '.join(TRACKS)}")
     return {name: TRACKS[name]}

@@ -22,6 +22,7 @@ class CombineRunsFlags(FileFlags):
 
 
 def run_combine_runs(argv: list[str]) -> None:
+    """Run `daifugo combine-runs` with these arguments."""
     flags = parse(CombineRunsFlags, argv, "combine-runs")
     _save_and_print(combine_runs(flags.files, name=flags.name), flags)
 
@@ -39,6 +40,7 @@ class CompareResultsFlags(FileFlags):
 
 
 def run_compare_results(argv: list[str]) -> None:
+    """Run `daifugo compare-results` with these arguments."""
     flags = parse(CompareResultsFlags, argv, "compare-results")
     _save_and_print(compare_results(flags.a, flags.b, names=flags.names), flags)
 

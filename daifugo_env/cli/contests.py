@@ -17,14 +17,19 @@ from .flags import parse
 
 @dataclass(frozen=True, kw_only=True)
 class TableFlags(ContestFlags):
+    """The flags of a contest against a table of opponents."""
+
     opponent_weights: tuple[float, ...] = ()
     """One for each opponent. They then make a pool, from which each seat is drawn for each match."""
 
     def table(self, *names: str) -> list[str] | dict[str, float]:
+        """Return the opponents as `arena` takes them: a list by seat, or with weights a pool."""
         weights = self.opponent_weights
-        if weights and not len(weights) == len(names) == len(set(names)):
+        if not weights:
+            return list(names)
+        if len(weights) != len(names) or len(set(names)) < len(names):
             raise ValueError("--opponent-weights needs one number for each opponent, and each named once")
-        return dict(zip(names, weights, strict=True)) if weights else list(names)
+        return dict(zip(names, weights, strict=True))
 
 
 @dataclass(frozen=True)
@@ -40,6 +45,7 @@ class ArenaFlags(TableFlags):
 
 
 def run_arena(argv: list[str]) -> None:
+    """Run `daifugo arena` with these arguments."""
     flags = parse(ArenaFlags, argv, "arena")
     flags.play(arena, flags.bot, flags.table(flags.opponent, *flags.others))
 
@@ -59,6 +65,7 @@ class CompareFlags(TableFlags):
 
 
 def run_compare(argv: list[str]) -> None:
+    """Run `daifugo compare` with these arguments."""
     flags = parse(CompareFlags, argv, "compare")
     flags.play(compare, flags.a, flags.b, flags.table(flags.opponent, *flags.others))
 
@@ -72,6 +79,7 @@ class RoundRobinFlags(ContestFlags):
 
 
 def run_round_robin(argv: list[str]) -> None:
+    """Run `daifugo round-robin` with these arguments."""
     flags = parse(RoundRobinFlags, argv, "round-robin")
     flags.play(round_robin, flags.bots)
 
@@ -96,6 +104,7 @@ class BenchmarkFlags:
 
 
 def run_benchmark(argv: list[str]) -> None:
+    """Run `daifugo benchmark` with these arguments: score the bot, or verify a file."""
     flags = parse(BenchmarkFlags, argv, "benchmark")
     if flags.verify is not None:
         _verify(flags, flags.verify)

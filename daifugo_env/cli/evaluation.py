@@ -28,8 +28,8 @@ Output = tuple[Save, Path]
 class Reports(NamedTuple):
     """How one kind of result is told and saved."""
 
-    unit: str
-    is_begun: Callable[[Any], bool]
+    unit: str  # what it is made of, such as "deal"
+    is_begun: Callable[[Any], bool]  # whether a result holds any of those
     print: Callable[[Any], None]
     json: Save
     csv: Save
@@ -42,6 +42,8 @@ CONTESTS = Reports(
 
 @dataclass(frozen=True, kw_only=True)
 class FileFlags:
+    """The files to save the results in."""
+
     json: Path | None = None
     """Save the results, with every deal, to this JSON file."""
     csv: Path | None = None
@@ -52,6 +54,8 @@ class FileFlags:
 
 @dataclass(frozen=True, kw_only=True)
 class RunFlags(FileFlags):
+    """How to run, and what to save."""
+
     workers: int = 1
     """Processes that play. The result is the same for any number."""
     records: Path | None = None
@@ -60,6 +64,8 @@ class RunFlags(FileFlags):
 
 @dataclass(frozen=True, kw_only=True)
 class ContestFlags:
+    """What to play, and how much of it."""
+
     rules: RuleFlags
     run: RunFlags
     matches: int | None = None
@@ -71,9 +77,11 @@ class ContestFlags:
 
     def play(self, contest: Callable[..., Result], *sides: str | Collection[str]) -> None:
         """Run a contest whose first arguments are these: each a bot's name, or a list or pool of names."""
-        sizes = {"matches": self.matches, "margin": self.margin}
-        bots = [bot for side in sides for bot in ([side] if isinstance(side, str) else side)]
-        play = partial(contest, *sides, self.rules.build(), **sizes, seed=self.seed)
+        bots: list[str] = []
+        for side in sides:
+            bots += [side] if isinstance(side, str) else side
+        rules = self.rules.build()
+        play = partial(contest, *sides, rules, matches=self.matches, margin=self.margin, seed=self.seed)
         run(play, self.run, CONTESTS, files_of_bots(bots))
 
 
@@ -91,7 +99,7 @@ def run(
     """
     outputs = _outputs(flags, reports, inputs)
     stop: BaseException | None = None
-    received: list[int] = []
+    received: list[int] = []  # the signals' numbers
 
     def interrupt(number: int) -> None:
         received.append(number)
@@ -102,18 +110,21 @@ def run(
             with on_stop_signals(interrupt):
                 result = contest(workers=flags.workers, records=flags.records, progress=True)
         except BaseException as error:
-            if (result := getattr(error, "result", None)) is None:
+            result = getattr(error, "result", None)
+            if result is None:
                 raise
             stop = error
         played = reports.is_begun(result)
-        if played and (unsaved := _save(result, outputs, reports.json)):
+        unsaved = _save(result, outputs, reports.json) if played else []
+        if unsaved:
             causes = [describe(stop)] if isinstance(stop, Exception) else []
             stop = OSError("; ".join([*causes, *unsaved]))
     if isinstance(stop, KeyboardInterrupt) and received and received[0] != signal.SIGINT:
         stop = SystemExit(128 + received[0])
     try:
         if played:
-            to_stdout = any(stream_at(path) == 1 for _, path in outputs)  # whose reader wants only the file
+            # If a file goes to standard output, its reader wants nothing else there.
+            to_stdout = any(stream_at(path) == 1 for _, path in outputs)
             with redirect_stdout(sys.stderr if to_stdout else sys.stdout):
                 reports.print(result)
         else:
@@ -150,7 +161,8 @@ def _save(result: Any, outputs: list[Output], as_json: Save) -> list[str]:
         except Exception as error:
             unsaved[save] = describe(error)
     notes = list(unsaved.values())
-    if unsaved and (as_json in unsaved or outputs[0][0] is not as_json):
+    has_json = any(save is as_json for save, _ in outputs) and as_json not in unsaved
+    if unsaved and not has_json:
         with suppress(OSError):
             rescue = Path(tempfile.mkdtemp(prefix="daifugo-")) / "results.json"
             as_json(result, rescue)
@@ -159,7 +171,7 @@ def _save(result: Any, outputs: list[Output], as_json: Save) -> list[str]:
 
 
 def prepare_output(path: Path) -> None:
-    """Find out before a long run that its results would have nowhere to go."""
+    """Make the file's folder, and raise now if a long run's results could not be written there."""
     if path.is_dir():
         raise IsADirectoryError(f"{path} is a folder; name a file")
     path.parent.mkdir(parents=True, exist_ok=True)

@@ -10,7 +10,8 @@ from daifugo_env import MOVE_SIZE, OBSERVATION_SIZE, TOKEN_SIZES
 from daifugo_env.bots.modules import Samples, hidden_ranks
 
 COLUMNS = ("seat", "kind", "rank", "size")  # of a turn: who did what, with which rank and how many cards
-OPPONENTS, RANKS = 4, 14
+OPPONENTS = 4
+RANKS = 14
 
 
 class Recurrent(nn.Module):

@@ -10,7 +10,7 @@ Scores = dict[str, Estimate]
 
 
 def score(bot: Any, matches: int) -> Scores:
-    """Points a round above level against a table of each, on deals that no training has met."""
+    """Print and return the bot's points a round against two tables, on deals that no training has met."""
     scores = {
         name: arena(bot, name, RULES, matches=matches).points for name in ("heuristic-v0", "selfplay-v1")
     }

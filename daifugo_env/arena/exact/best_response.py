@@ -22,8 +22,8 @@ from ...runners.seating import Player
 from .strategy import Doubles, Strategy
 from .tree import Positions, all_deals
 
-# Of the orders in which the dealt cards can be drawn; `mini` has 665,280. No deck within it reaches the
-# Queens, so there is no bomb, and all that a player learns of the other's hand comes from the moves.
+# This limits the orders in which the dealt cards can be drawn; `mini` has 665,280. No deck within it reaches
+# the Queens, so there is no bomb, and all that a player learns of the other's hand comes from the moves.
 LARGEST_GAME = 1_000_000
 
 
@@ -42,6 +42,12 @@ def exploitability(bot: Player, rules: Rules | str = "mini", *, seed: int | None
 
     Raises:
         ValueError: The rules cannot be solved, or the bot answers one position of one episode in two ways.
+
+    Example:
+        >>> from daifugo_env import Rules
+        >>> tiny = Rules.preset("mini", ranks=2, blind=4)
+        >>> round(exploitability("random-v0", tiny), 3)
+        0.362
     """
     rules = as_rules(rules)
     if cause := why_unsolvable(rules):
@@ -49,18 +55,21 @@ def exploitability(bot: Player, rules: Rules | str = "mini", *, seed: int | None
     seed = as_seed(seed)
     with global_generators_seeded(seed):
         strategy = Strategy(bot, rules, seed)
-        deals = [all_deals(rules, start) for start in range(2)]
-        return sum(best_response(strategy, each, seat) for each in deals for seat in range(2)) / 4
+        by_leader = [all_deals(rules, start) for start in range(2)]
+        wins = [best_response(strategy, deals, seat) for deals in by_leader for seat in range(2)]
+    return sum(wins) / len(wins)
 
 
 def why_unsolvable(rules: Rules) -> str | None:
+    """Return why the exact exploitability cannot be found under these rules, or None if it can."""
     if (rules.players, rules.rounds) != (2, 1):
         return (
             'exact exploitability needs players=2 and rounds=1, as in "mini", '
             f"not players={rules.players} and rounds={rules.rounds}"
         )
     deck = len(rules.deck)
-    if (size := math.perm(deck, deck - rules.blind)) > LARGEST_GAME:
+    size = math.perm(deck, deck - rules.blind)
+    if size > LARGEST_GAME:
         return (
             f"this game is too large to solve: {deck - rules.blind} of {deck} cards can be drawn in "
             f"{size:.3g} orders, and the limit is {LARGEST_GAME:,}; use fewer ranks or more blind cards"
@@ -73,37 +82,49 @@ class _Level:
     """The positions after the same number of moves. A choice is one legal move of one information state."""
 
     payoffs: Doubles  # by position: the responder's reward times the bot's reach, if the round is over
-    parents: Ints  # by position of the next level
-    choices: Ints  # that led to them
+    parents: Ints  # by position of the next level: the position of this one that it came from
+    choices: Ints  # likewise: the choice that led to it
     offsets: Ints  # information state i has the choices from offsets[i] to offsets[i + 1]
     responds: NDArray[np.bool_]  # by information state: whether it is the responder's
 
 
 def best_response(strategy: Strategy, deals: Positions, responder: int) -> float:
-    """What the best player in this seat wins on average."""
-    levels, positions = [], deals
-    reach, public = np.ones(len(deals.hands)), np.zeros(len(deals.hands), np.int64)
+    """Return the mean reward of the best player in the responder's seat, over these deals."""
+    levels = []
+    positions = deals
+    reach = np.ones(len(deals.hands))  # by position: the chance that the bot makes its moves so far
+    public = np.zeros(len(deals.hands), np.int64)  # by position: a key for the moves so far and their movers
     while len(reach):
         seats, counts, legal, places = _survey(positions, responder)
         payoffs = np.where(seats == NOBODY, reach * place_reward(places, 2), 0)
 
-        live, public = np.flatnonzero(seats != NOBODY), _numbered(2 * public + (seats == responder))
+        # An information state is the public moves and the mover's hand. One position stands for each.
+        live = np.flatnonzero(seats != NOBODY)
+        public = _numbered(2 * public + (seats == responder))
         hands = _numbered(positions.hands[live, seats[live]])
         _, first, states = np.unique(public[live] * len(live) + hands, return_index=True, return_inverse=True)
         examples = live[first]
-        sizes, responds = counts[examples], seats[examples] == responder
-        offsets, asked = np.concatenate([[0], np.cumsum(sizes)]), ~responds & (sizes > 1)
+        sizes = counts[examples]
+        offsets = np.concatenate([[0], np.cumsum(sizes)])
+        responds = seats[examples] == responder
+
+        # The bot is asked wherever it has a choice. The responder tries every move.
+        asked = ~responds & (sizes > 1)
         chances = np.ones(offsets[-1])
         chances[np.repeat(asked, sizes)] = strategy.chances(positions.select(examples[asked]))
 
         # All positions of an information state list the same moves in the same order.
-        parents, starts = np.repeat(live, counts[live]), np.cumsum(counts[live]) - counts[live]
-        choices = np.arange(len(legal)) + np.repeat(offsets[states] - starts, counts[live])
-        made = chances[choices] > 0
-        parents, choices, actions = parents[made], choices[made], legal[made]
+        starts = np.cumsum(counts[live]) - counts[live]  # of each position's moves in `legal`
+        all_choices = np.arange(len(legal)) + np.repeat(offsets[states] - starts, counts[live])
+        made = chances[all_choices] > 0
+        parents = np.repeat(live, counts[live])[made]
+        choices = all_choices[made]
+        actions = legal[made]
+
         levels.append(_Level(payoffs, parents, choices, offsets, responds))
         positions = positions.after(parents, actions)
-        reach, public = reach[parents] * chances[choices], public[parents] * ALL_ACTIONS + actions
+        reach = reach[parents] * chances[choices]
+        public = public[parents] * ALL_ACTIONS + actions
     return float(_backed_up(levels).mean())
 
 
@@ -119,16 +140,20 @@ def _survey(positions: Positions, responder: int) -> list[Ints]:
 
 
 def _numbered(keys: Ints) -> Ints:
+    """Replace the keys by numbers from 0 up, so that they can be combined again without overflowing."""
     return np.unique(keys, return_inverse=True)[1]
 
 
 def _backed_up(levels: list[_Level]) -> Doubles:
-    """The value of each deal."""
+    """Return the value of each deal, when the responder makes its best choice at each information state."""
     values = levels[-1].payoffs
     for level in reversed(levels[:-1]):
         worth = np.bincount(level.choices, values, level.offsets[-1])
         owners = np.repeat(np.arange(len(level.responds)), np.diff(level.offsets))
+        best_first = np.lexsort((-worth, owners))  # within each information state
+        # All the bot's choices count, since the payoffs are already weighted by their chances.
         taken = ~level.responds[owners]
-        taken[np.lexsort((-worth, owners))[level.offsets[:-1]]] = True
-        values = level.payoffs + np.bincount(level.parents, values * taken[level.choices], len(level.payoffs))
+        taken[best_first[level.offsets[:-1]]] = True
+        counted = np.where(taken[level.choices], values, 0)
+        values = level.payoffs + np.bincount(level.parents, counted, len(level.payoffs))
     return values

@@ -33,7 +33,7 @@ _GIVE_A_FACTORY = 'give a factory as "module:factory"'
 
 
 class Strategy:
-    """Asks a bot for its chance of making each legal move."""
+    """A way to ask a bot for its chance of making each legal move."""
 
     def __init__(self, player: Player, rules: Rules, seed: int) -> None:
         self._entrant = Entrant(player)
@@ -50,7 +50,7 @@ class Strategy:
             )
         self._is_mixed = hasattr(self._first.bot, "probabilities")
         self._stepper = Stepper([rules], history=self._first.history)
-        self._has_memory = False  # so far as a bot that decides one position at a time has shown
+        self._has_memory = False  # until a bot that decides one position at a time shows that it has one
 
     def chances(self, positions: Positions) -> Doubles:
         """Return the chances of each position's legal moves, one position after another."""
@@ -76,9 +76,11 @@ class Strategy:
             )
         if not self._is_copied:
             return self._agreed(*self._with_and_without_past(moments))
-        if not self._has_memory and (chances := self._unless_it_remembers(moments)) is not None:
-            return chances
-        self._has_memory = True
+        if not self._has_memory:
+            chances = self._unless_it_remembers(moments)
+            if chances is not None:
+                return chances
+            self._has_memory = True
         return np.concatenate([self._ask_new_copies(moments, alone) for alone in everywhere[:, None]])
 
     def _with_and_without_past(self, moments: Sequence[Moment]) -> tuple[Doubles, Doubles]:
@@ -108,6 +110,7 @@ class Strategy:
         )
 
     def _agreed(self, first: Doubles, second: Doubles) -> Doubles:
+        """Return the chances on which two copies agree. Raise ValueError, with the cure, if they differ."""
         if _alike(first, second):
             return first
         if self._is_mixed:
@@ -141,7 +144,8 @@ class Strategy:
             if is_asked.any():
                 rehearse = self._stated if rehearse_probabilities else self._chosen
                 rehearse(seated, moment, chosen[is_asked], first_id)
-        return (self._stated if self._is_mixed else self._chosen)(seated, now, chosen, first_id)
+        answer = self._stated if self._is_mixed else self._chosen
+        return answer(seated, now, chosen, first_id)
 
     def _stated(self, seated: SeatedBot, moment: Moment, chosen: Ints, first_id: int) -> Doubles:
         """Return the bot's own `probabilities` for these positions, once they have been checked."""
@@ -166,10 +170,12 @@ class Strategy:
         games, step = moment
         if seated.batched:
             actions = seated.act_batch(*_in_episodes(step, chosen, first_id))
-            if (index := first_illegal(games.rows, chosen, actions)) >= 0:
+            index = first_illegal(games.rows, chosen, actions)
+            if index >= 0:
                 raise ValueError(f"{self.name} chose action {actions[index]}, which is not legal there")
-            is_chosen = np.isin(step.owners, chosen)
-            return (step.legal[is_chosen] == actions.repeat(np.diff(step.offsets)[chosen])).astype(np.float64)
+            legal = step.legal[np.isin(step.owners, chosen)]
+            counts = np.diff(step.offsets)[chosen]
+            return (legal == actions.repeat(counts)).astype(np.float64)
         made = []
         for game in chosen.tolist():
             action = seated.act(games.view(game, int(step.seat[game])), first_id + game)
@@ -199,9 +205,9 @@ def _fingerprint(bot: object) -> bytes | None:
 
 
 class _WithoutGenerators(cloudpickle.Pickler):  # type: ignore[misc]
-    """Leaves out the generators from which a mixed strategy draws its moves, since they are no memory."""
+    """A pickler that leaves out random generators. Drawing a move changes them, but is no memory."""
 
     def reducer_override(self, value: object) -> Any:
         if isinstance(value, random.Random | np.random.BitGenerator):
-            return int, ()
+            return int, ()  # which pickles a 0 in its place
         return super().reducer_override(value)

@@ -31,7 +31,7 @@ class Moment(NamedTuple):
 
 @dataclass(frozen=True)
 class Positions:
-    """Some that are the same number of moves into the round."""
+    """Some positions that are all the same number of moves into the round."""
 
     rules: Rules
     opening: Ints  # the row of any deal with the right starting seat
@@ -39,9 +39,11 @@ class Positions:
     moves: Moves  # [N, depth]
 
     def select(self, chosen: Ints) -> "Positions":
+        """Return the positions with these indexes."""
         return replace(self, hands=self.hands[chosen], moves=self.moves[chosen])
 
     def after(self, parents: Ints, actions: Ints) -> "Positions":
+        """Return the position that each action leads to, from the one whose index `parents` gives."""
         moves = np.column_stack([self.moves[parents], actions.astype(np.int16)])
         return replace(self, hands=self.hands[parents], moves=moves)
 
@@ -58,7 +60,8 @@ class Positions:
         _replay(self.opening, self.hands, self.moves, rows, logs)
         unlogged = Games.without_past(self.rules, rows)
         games = replace(unlogged, logs=logs)
-        step = stepper.step(games if stepper.history else unlogged, np.arange(count), np.full(count, NO_MOVE))
+        described = games if stepper.history else unlogged
+        step = stepper.step(described, np.arange(count), np.full(count, NO_MOVE))
         return Moment(games, step)
 
     def moments_so_far(self, stepper: Stepper) -> list[Moment]:
@@ -68,16 +71,26 @@ class Positions:
 
 
 def all_deals(rules: Rules, start: int) -> Positions:
-    """With this starting seat. They are equally likely: one that two Jokers can make twice is there twice."""
+    """Return every deal in which this seat starts.
+
+    They are equally likely: a deal that two Jokers can make in two ways is there twice.
+    """
     rows = (state_row(Game(rules, seed)) for seed in range(64))
     opening = next(row for row in rows if starting_seat(fields_of(row)) == start)
-    state, cards, hands = fields_of(opening), [card.bit for card in rules.deck], []
-    never_blind, places = ~int(may_be_blind(state)), range(len(cards))
-    for first in combinations(places, state.dealt_sizes[0]):
-        held, rest = sum(cards[place] for place in first), [cards[at] for at in places if at not in first]
-        spare = sum(rest)
-        seconds = map(sum, combinations(rest, state.dealt_sizes[1]))
-        hands += [(held, second) for second in seconds if not (spare - second) & never_blind]
+    state = fields_of(opening)
+    never_blind = ~int(may_be_blind(state))
+    cards = [card.bit for card in rules.deck]  # A set of cards is the sum of their bits.
+    indexes = range(len(cards))
+
+    hands = []
+    for chosen in combinations(indexes, state.dealt_sizes[0]):
+        first = sum(cards[index] for index in chosen)
+        rest = [cards[index] for index in indexes if index not in chosen]
+        undealt = sum(rest)
+        for second in map(sum, combinations(rest, state.dealt_sizes[1])):
+            blind = undealt - second
+            if not blind & never_blind:
+                hands.append((first, second))
     return Positions(rules, opening, np.array(hands), np.empty((len(hands), 0), np.int16))
 
 
@@ -86,7 +99,8 @@ def _replay(opening: Ints, hands: Ints, moves: Moves, rows: Ints, logs: Ints) ->
     for index in range(len(hands)):
         copy_row(opening, rows[index])
         state = as_state(rows[index])
-        state.hands[0], state.hands[1] = hands[index, 0], hands[index, 1]
+        state.hands[0] = hands[index, 0]
+        state.hands[1] = hands[index, 1]
         state.blind = state.deck - hands[index, 0] - hands[index, 1]
         begin_round(state, False)
         begin_log(state, logs[index])

@@ -1,1 +1,1 @@
-"""Playing a contest: `pairings` plans it, `deals` plays a part, and `run` gathers the parts."""
+"""Playing a contest: `pairings` shares it out, `deals` plays a part, and `run` gathers the parts."""

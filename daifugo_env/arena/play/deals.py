@@ -48,6 +48,7 @@ class Failure:
 
     @classmethod
     def of(cls, failure: BotFailure, game: Game, detail: str = "") -> "Failure":
+        """Describe a bot's fault in this game. `detail` is added to its cause."""
         seat = game.turn if failure.seat is None else failure.seat
         trace = "".join(traceback.format_exception(failure.error))
         return cls(failure.name, failure.cause + detail, seat, trace, game)
@@ -55,8 +56,10 @@ class Failure:
 
 @dataclass
 class PlayedDeal:
+    """What happened in all the matches of one deal."""
+
     places: list[int]  # how many rounds the bot finished in each place, first to last
-    wins: float = 0.0  # of matches; those who tie share one
+    wins: float = 0.0  # how many matches it won; those who tie share one
     meetings: dict[int, Meeting] = field(default_factory=dict)  # by the opponent's number
     games: list[Game] = field(default_factory=list)  # by the bot's seat, if they were to be kept
     transcripts: list[Transcript] = field(default_factory=list)  # likewise
@@ -72,7 +75,9 @@ class PlayedDeal:
         self.meetings[opponent] = Meeting(opponent, seats, tuple(map(int, ahead)))
 
 
-class PlannedMatch(NamedTuple):
+class ScheduledMatch(NamedTuple):
+    """One match of a deal, and the record that it will be added to."""
+
     deal: Deal
     bot_seat: int
     seated: list[Contestant]  # by seat
@@ -93,6 +98,7 @@ class PlannedMatch(NamedTuple):
 
     @property
     def rules(self) -> Rules:
+        """The rules that it is played under."""
         return self.deal.pairing.rules
 
     def failed(self, fault: BotFailure, game: Game, detail: str = "") -> Failure:
@@ -104,18 +110,22 @@ class PlannedMatch(NamedTuple):
 
 @dataclass(frozen=True)
 class Task:
+    """Some deals of the same entrants, which one worker plays by calling it."""
+
     deals: list[Deal] = field(repr=False)
-    num_actions: int  # that the widest rules in play need
+    num_actions: int  # the width of mask that the widest rules in play need
     keep_games: bool
 
     @property
     def has_text_bot(self) -> bool:
+        """Whether a language model plays in it."""
         return self.deals[0].pairing.has_text_bot
 
     def __call__(self) -> list[PlayedDeal] | Failure:
+        """Play the deals, and return what happened in each, or else the first fault of a bot's."""
         played = [PlayedDeal([0] * deal.pairing.rules.players) for deal in self.deals]
         matches = [
-            PlannedMatch(deal, bot_seat, deal.pairing.by_seat(bot_seat, deal.seed), outcome)
+            ScheduledMatch(deal, bot_seat, deal.pairing.by_seat(bot_seat, deal.seed), outcome)
             for deal, outcome in zip(self.deals, played, strict=True)
             for bot_seat in range(deal.pairing.rules.players)
         ]
@@ -123,9 +133,10 @@ class Task:
             entrant.load()
         with global_generators_seeded(derive_seed(self.deals[0].seed, 0, _GLOBALS)):
             play = self._side_by_side if self.deals[0].pairing.side_by_side else self._one_by_one
-            return play(matches) or played
+            failure = play(matches)
+        return failure or played
 
-    def _one_by_one(self, matches: list[PlannedMatch]) -> Failure | None:
+    def _one_by_one(self, matches: list[ScheduledMatch]) -> Failure | None:
         copies: dict[Hashable, SeatedBot] = {}
         for match in matches:
             game = Game(match.rules, match.deal.cards(match.bot_seat))
@@ -149,9 +160,10 @@ class Task:
                     match.played.opponent_replies = match.played.opponent_replies.plus(model.replies)
         return None
 
-    def _side_by_side(self, matches: list[PlannedMatch]) -> Failure | None:
+    def _side_by_side(self, matches: list[ScheduledMatch]) -> Failure | None:
         copies: dict[Hashable, SeatedBot] = {}
-        tables, everyone = [match.rules for match in matches], np.arange(len(matches))
+        tables = [match.rules for match in matches]
+        everyone = np.arange(len(matches))
         in_play = list(dict.fromkeys(tables))
         lineups: Lineups = {
             index: [*self._lineup(match, copies, in_play)] for index, match in enumerate(matches)
@@ -176,14 +188,14 @@ class Task:
         return None
 
     def _lineup(
-        self, match: PlannedMatch, copies: dict[Hashable, SeatedBot], tables: list[Rules]
+        self, match: ScheduledMatch, copies: dict[Hashable, SeatedBot], tables: list[Rules]
     ) -> list[SeatedBot | None]:
         """Return the match's bots by seat. `copies` holds those that the task has made so far."""
         deal = match.deal
         lineup: list[SeatedBot | None] = []
         for seat, entrant in enumerate(match.seated):
             scope = scope_in_arena(entrant.traits, deal.pairing.side_by_side)
-            # Each turn of the table has its own copies, or one would see a deal from two seats.
+            # The bot's seat is part of the key, or one copy would see the same deal from two seats.
             key = entrant, scope.served((deal.arena, deal.number), (match.bot_seat, seat))
             if key not in copies:
                 seed = derive_seed(deal.seed, match.bot_seat, seat)
@@ -193,7 +205,7 @@ class Task:
 
 
 def text_bots(lineup: Sequence[SeatedBot | None], transcript: Transcript | None) -> dict[int, TextBot]:
-    """Return each language model under its first seat, counting from nothing and writing to `transcript`."""
+    """Return each language model by its first seat, once it is set to count afresh and keep `transcript`."""
     models: dict[int, TextBot] = {}
     for seat, each in enumerate(lineup):
         if each and isinstance(each.bot, TextBot) and each.bot not in models.values():
@@ -203,17 +215,19 @@ def text_bots(lineup: Sequence[SeatedBot | None], transcript: Transcript | None)
     return models
 
 
-def _traced(failure: BotFailure, matches: list[PlannedMatch], games: Games, num_actions: int) -> Failure:
-    """A batch has failed as a whole. To name a position, a new copy of the bot is shown each alone."""
+def _traced(failure: BotFailure, matches: list[ScheduledMatch], games: Games, num_actions: int) -> Failure:
+    """Find the position that made a batch fail, by showing each one alone to a new copy of the bot."""
     first = failure.games[0]
     if len(failure.games) == 1:
         return matches[first].failed(failure, games.whole_match(first))
     for index in failure.games:
-        game, match = games.whole_match(index), matches[index]
+        game = games.whole_match(index)
+        match = matches[index]
         seat = game.turn or 0
         bot = match.seated[seat].spawn(0, [match.rules], num_actions)
+        past = Past(game, bot.history) if bot.across_rounds else None
         try:
-            bot.act_in(game, seat, first_episode(), Past(game, bot.history) if bot.across_rounds else None)
+            bot.act_in(game, seat, first_episode(), past)
         except BotFailure as alone:
             return match.failed(alone, game)
     detail = f" on a batch of {len(failure.games)}, but on no position alone. The first was"

@@ -2,7 +2,6 @@
 
 import sys
 from collections.abc import Sequence
-from contextlib import suppress
 from time import perf_counter
 
 import numpy as np
@@ -19,32 +18,42 @@ from ...runners.copies import global_generators_seeded
 from .pairings import Pairing, schedule
 
 TIMED_SECONDS = 2
-FEWEST_ANSWERS = 3  # of the bot's, however long they take
+FEWEST_ANSWERS = 3  # The bot is asked this often, however long it takes.
 SLOW_SECONDS = 300
 FEWEST_DEALS = 2  # in each arena, for an interval
 
 
 def warn_if_slow(pairings: Sequence[Pairing], workers: int) -> None:
+    """Say on standard error how long these pairings will take, if that is long, and how to take less."""
+    try:
+        with global_generators_seeded(0):
+            pace = _seconds_a_round(pairings) / workers
+    except BotFailure:  # The run itself reports a fault, with its game.
+        return
     rounds = sum(each.deals * each.rules.players * each.rules.rounds for each in pairings)
-    fewest = sum(FEWEST_DEALS * each.rules.players * each.rules.rounds for each in pairings)
-    with suppress(BotFailure), global_generators_seeded(0):  # The run itself reports a fault, with its game.
-        if (pace := _seconds_a_round(pairings) / workers) * rounds < SLOW_SECONDS:
-            return
-        advice = ["--track standard plays one track"] * (len({each.track for each in pairings}) > 1)
-        advice += [f"--deals {FEWEST_DEALS} takes about {_duration(pace * fewest)}"] * (fewest < rounds)
-        advice += ["--workers shares the work among processes"]
-        print(
-            f"{printable(pairings[0].bot.name)} will take about {_duration(pace * rounds)} "
-            f"for these {rounds:,} rounds. For less: {'; '.join(advice)}. Ctrl-C keeps the finished deals.",
-            file=sys.stderr,
-        )
+    if pace * rounds < SLOW_SECONDS:
+        return
+
+    advice = []
+    if len({each.track for each in pairings}) > 1:
+        advice.append("--track standard plays one track")
+    fewest_rounds = sum(FEWEST_DEALS * each.rules.players * each.rules.rounds for each in pairings)
+    if fewest_rounds < rounds:
+        advice.append(f"--deals {FEWEST_DEALS} takes about {_duration(pace * fewest_rounds)}")
+    advice.append("--workers shares the work among processes")
+    print(
+        f"{printable(pairings[0].bot.name)} will take about {_duration(pace * rounds)} "
+        f"for these {rounds:,} rounds. For less: {'; '.join(advice)}. Ctrl-C keeps the finished deals.",
+        file=sys.stderr,
+    )
 
 
 def _seconds_a_round(pairings: Sequence[Pairing]) -> float:
     """Time the bot in seat 0, in as many games at once as it will decide in the real run."""
     pairing = pairings[0]
     rules = pairing.rules
-    everyone = np.arange(len(next(schedule(pairings))) if pairing.traits[0].batched else 1)
+    first_task = next(schedule(pairings))
+    everyone = np.arange(len(first_task) if pairing.traits[0].batched else 1)
     bots = [entrant.spawn(seat, [rules]) for seat, entrant in enumerate(pairing.by_seat(0, 0))]
     games = Games.blank([rules], len(everyone), 0, first_episode=first_episode())
     games.start(everyone, spread(0, len(everyone)))
@@ -56,14 +65,17 @@ def _seconds_a_round(pairings: Sequence[Pairing]) -> float:
     spent: list[float] = []
     asked = 0
     while not step.done.all() and (sum(spent) < TIMED_SECONDS or asked < FEWEST_ANSWERS):
-        if ((step.seat == 0) & (np.diff(step.offsets) > 1)).any():
+        has_a_choice = np.diff(step.offsets) > 1
+        if (has_a_choice & (step.seat == 0)).any():
             asked += 1
         began = perf_counter()
         _, step = next(turns)
         spent.append(perf_counter() - began)
 
-    *_, next_slowest, slowest = sorted(spent)  # The slowest turn may have loaded or compiled something.
-    return (sum(spent) - slowest + next_slowest) / max(_rounds_played(games, rules), 0.1)
+    # The slowest turn may have loaded or compiled something, so it counts as the next slowest.
+    *_, next_slowest, slowest = sorted(spent)
+    seconds = sum(spent) - slowest + next_slowest
+    return seconds / max(_rounds_played(games, rules), 0.1)
 
 
 def _rounds_played(games: Games, rules: Rules) -> float:

@@ -17,8 +17,10 @@ from ..results import Identity
 from .sides import Contestant, Side, numbered_weights
 
 # A task is the work that one worker takes, and that Ctrl-C loses, so long matches come in smaller ones.
-LARGEST_TASK, SMALL_TASK, ROUNDS_IN_A_TASK = 256, 16, 1024
-FEWEST_BATCHES = 16  # for an interval, where each is one sample
+LARGEST_TASK = 256  # deals
+SMALL_TASK = 16  # deals
+ROUNDS_IN_A_TASK = 1024  # counting one match of each deal
+FEWEST_BATCHES = 16  # Where each batch is one sample, an interval needs this many.
 
 
 @dataclass(frozen=True)
@@ -38,6 +40,7 @@ class Pairing:
 
     @cached_property
     def entrants(self) -> tuple[Contestant, ...]:
+        """Everyone who may have a seat, beginning with the bot."""
         return tuple(each for side in (self.bot, *self.opponents) for each in side.pool.members)
 
     @property
@@ -61,10 +64,12 @@ class Pairing:
 
     @property
     def mirror(self) -> bool:
-        return len({latest_name(each.source) if each.source else each.key for each in self.entrants}) == 1
+        """Whether the same player has every seat."""
+        players = {latest_name(each.source) if each.source else each.key for each in self.entrants}
+        return len(players) == 1
 
     def by_seat(self, bot_seat: int, seed: int) -> list[Contestant]:
-        """In the match that has the bot in this seat, of the deal with this seed."""
+        """Return who has each seat, in the deal with this seed and its match with the bot in this seat."""
         return [side.draw(seed, bot_seat, seat) for seat, side in enumerate(self._sides(bot_seat))]
 
     def seating(self, bot_seat: int, seed: int) -> Seating:
@@ -74,15 +79,20 @@ class Pairing:
         return Seating(tuple(names), bot_seat)
 
     def _sides(self, bot_seat: int) -> list[Side]:
-        players, sides = self.rules.players, (self.bot, *self.opponents)
-        return [sides[min((seat - bot_seat) % players, len(self.opponents))] for seat in range(players)]
+        """Return the side that has each seat. A single opponent has all but the bot's."""
+        players = self.rules.players
+        others = self.opponents * (players - 1) if len(self.opponents) == 1 else self.opponents
+        from_bot = (self.bot, *others)
+        return [from_bot[(seat - bot_seat) % players] for seat in range(players)]
 
     @property
     def has_text_bot(self) -> bool:
+        """Whether a language model may have a seat."""
         return any(each.is_text for each in self.entrants)
 
     @cached_property
     def traits(self) -> list[Traits]:
+        """The traits of each entrant, which decide how many copies it gets."""
         return [each.traits for each in self.entrants]
 
     @cached_property
@@ -93,6 +103,7 @@ class Pairing:
 
     @property
     def is_batch_one_sample(self) -> bool:
+        """Whether the deals of a batch may share some bot's luck, and so count as one sample."""
         return sharing.is_batch_one_sample(self.traits, self.side_by_side)
 
     @property
@@ -106,14 +117,16 @@ class Pairing:
 
     @property
     def batch_size(self) -> int:
-        """The deals that make one sample. A power of two, so that the batches of two arenas nest."""
+        """How many deals make one sample. It is a power of two, so that the batches of two arenas nest."""
         most = min(self.deals // FEWEST_BATCHES, self.task_size, self.largest_batch)
-        return 1 << (most.bit_length() - 1) if most and self.is_batch_one_sample else 1
+        if most == 0 or not self.is_batch_one_sample:
+            return 1
+        return 2 ** (most.bit_length() - 1)
 
 
 @dataclass(frozen=True)
 class Deal:
-    """It is played with the bot in each seat."""
+    """One deal of a pairing. It is played once with the bot in each seat."""
 
     pairing: Pairing
     arena: int  # the pairing's index in its contest
@@ -121,6 +134,7 @@ class Deal:
 
     @cached_property
     def seed(self) -> int:
+        """The seed from which its cards, its draws from any pool and its bots' seeds all follow."""
         return derive_seed(self.pairing.seed, self.number)
 
     def cards(self, bot_seat: int) -> int:
@@ -131,9 +145,9 @@ class Deal:
 
 
 def schedule(pairings: Sequence[Pairing]) -> Iterator[list[Deal]]:
-    """The deals of each task. The pairings take turns, so that a run cut short has some of each.
+    """Return the deals of each task. The pairings take turns, so that a run cut short has some of each.
 
-    Pairings of the same entrants share tasks, and must have as many deals, from different seeds.
+    Pairings of the same entrants share tasks. They must have equal numbers of deals, and different seeds.
     """
 
     def tasks_of(entrants: tuple[Contestant, ...]) -> Iterator[list[Deal]]:
@@ -148,5 +162,9 @@ def schedule(pairings: Sequence[Pairing]) -> Iterator[list[Deal]]:
         while deals := list(islice(left, size)):
             yield deals
 
+    def progress(deals: list[Deal]) -> tuple[float, int]:
+        first = deals[0]
+        return first.number / first.pairing.deals, first.arena
+
     groups = map(tasks_of, dict.fromkeys(pairing.entrants for pairing in pairings))
-    return heapq.merge(*groups, key=lambda deals: (deals[0].number / deals[0].pairing.deals, deals[0].arena))
+    return heapq.merge(*groups, key=progress)

@@ -37,7 +37,11 @@ Played = list[dict[int, PlayedDeal]]  # for each pairing, by the deal's number
 
 
 class Interrupted(KeyboardInterrupt):
-    """Ctrl-C stopped a contest. `result` holds the deals that had finished."""
+    """The `KeyboardInterrupt` that Ctrl-C raises during a contest.
+
+    Attributes:
+        result: The contest's result, with the deals that had finished.
+    """
 
     def __init__(self, result: Any) -> None:
         super().__init__()
@@ -45,7 +49,14 @@ class Interrupted(KeyboardInterrupt):
 
 
 class BotError(ValueError):
-    """A bot raised or moved illegally. `game`, saved at `path`, stops at its turn."""
+    """The error for a bot that raised or moved illegally during a contest.
+
+    Attributes:
+        name: The bot's name.
+        game: The game as it stood at the bot's turn.
+        path: The file in which that game is saved.
+        result: The contest's result, with the deals that had finished.
+    """
 
     def __init__(self, failure: Failure, path: Path, result: Any) -> None:
         game = failure.game
@@ -57,7 +68,7 @@ class BotError(ValueError):
         self.name = failure.name
         self.game = game
         self.path = path
-        self.result = result  # the deals that had finished
+        self.result = result
 
 
 @dataclass(frozen=True)
@@ -77,39 +88,40 @@ class Run:
     ) -> R:
         """Play each pairing's deals. Whatever is raised meanwhile gets the finished ones as its `result`.
 
-        With a `margin`, that many other deals are first played as a pilot, which sets the number that count.
-        A run that stopped once its own interval was narrow enough would favour intervals that are too narrow.
+        With a `margin`, each pairing first plays its number of deals as a pilot, from another seed. The
+        pilot sets how many deals count. A run that stopped once its own interval was narrow enough would
+        favour intervals that are too narrow.
         """
         played: Played = [{} for _ in pairings]
 
         def result(played: Played = played) -> R:
             return collect(tuple(map(_arena_result, pairings, played)))
 
-        def play_all(label: str, plan: Sequence[Pairing], into: Played, folder: Path | None) -> None:
+        def play_all(label: str, stage: Sequence[Pairing], into: Played, keep_games: bool) -> None:
             def keep(task: Task, finished: list[PlayedDeal]) -> None:
                 for deal, outcome in zip(task.deals, finished, strict=True):
                     into[deal.arena][deal.number] = replace(outcome, games=[], transcripts=[])
                 count(len(finished))
-                for deal, outcome in zip(task.deals, finished, strict=True) if folder else ():
-                    self._save_records(deal, outcome)
+                if keep_games:
+                    for deal, outcome in zip(task.deals, finished, strict=True):
+                        self._save_records(deal, outcome)
 
-            with self.counting(label, sum(pairing.deals for pairing in pairings)) as count:
-                self.finish(in_order, tasks_of(plan, keep_games=folder is not None), keep, result)
+            with self.counting(label, sum(pairing.deals for pairing in stage)) as count:
+                self.finish(in_order, tasks_of(stage, keep_games), keep, result)
 
-        with self.started([each for pairing in pairings for each in pairing.entrants], result) as in_order:
+        entrants = [each for pairing in pairings for each in pairing.entrants]
+        with self.started(entrants, result) as in_order:
             if margin is not None:
                 others = [replace(pairing, seed=derive_seed(pairing.seed)) for pairing in pairings]
                 pilot: Played = [{} for _ in pairings]
-                play_all("Pilot", others, pilot, None)
-                # Batches keep the pilot's size: larger ones would be fewer samples than it reckoned with.
-                size, deals = max(pairing.batch_size for pairing in pairings), pairings[0].deals
-                deals = deals_for_margin(margin, _margin_of(result(pilot)), deals, deals // size)
-                pairings = [replace(pairing, deals=deals, largest_batch=size) for pairing in pairings]
-            play_all("Deals", pairings, played, self.folder)
+                play_all("Pilot", others, pilot, keep_games=False)
+                pairings = _sized_for(margin, pairings, _margin_of(result(pilot)))
+            play_all("Deals", pairings, played, keep_games=self.folder is not None)
         return result()
 
     @property
     def folder(self) -> Path | None:
+        """The folder for the records, if they are kept."""
         return None if self.records is None else Path(self.records)
 
     @contextmanager
@@ -159,7 +171,7 @@ class Run:
 
     @contextmanager
     def counting(self, label: str, total: int) -> Iterator[Callable[[int], None]]:
-        """Gives the function that moves the progress bar on."""
+        """Show a progress bar, and give the function that moves it on."""
         console = Console(stderr=True)
         columns = (label, BarColumn(), MofNCompleteColumn(), TimeRemainingColumn())
         with Progress(*columns, console=console, disable=not self.progress, redirect_stdout=False) as bar:
@@ -167,6 +179,7 @@ class Run:
             bar.refresh()  # In Jupyter, Rich would leave the bar where it last drew it.
 
     def save_transcript(self, stem: str, transcript: Transcript) -> None:
+        """Save a language model's turns beside the records, if there are any and records are kept."""
         if self.folder and transcript:
             write_json(self.folder / f"{stem}.transcript.json", TRANSCRIPT.header | {"turns": transcript})
 
@@ -175,7 +188,8 @@ class Run:
         assert self.folder
         pairing = deal.pairing
         players = f"{file_name(pairing.bot.public_name)}-vs-{file_name(pairing.public_opponent)}"
-        stem = f"{deal.arena:02}-{players}-deal{deal.number:04}"  # The index parts names that shorten alike.
+        # The arena's index keeps apart two players whose names shorten alike.
+        stem = f"{deal.arena:02}-{players}-deal{deal.number:04}"
         for seat, game in enumerate(outcome.games):
             _save_game(self.folder / f"{stem}-seat{seat}.json", game, pairing.seating(seat, deal.seed))
         for seat, transcript in enumerate(outcome.transcripts):
@@ -188,7 +202,8 @@ class Run:
             raise ValueError("give workers or an executor, not both")
         on_threads = isinstance(self.executor, ThreadPoolExecutor)
         for entrant in entrants:
-            if not (entrant.traits.copyable if on_threads else entrant.portable):
+            can_be_sent = entrant.traits.copyable if on_threads else entrant.portable
+            if not can_be_sent:
                 raise ValueError(
                     f"{entrant.name} cannot be pickled, so it cannot be sent to workers; "
                     'use one worker, or name it as "module:factory"'
@@ -197,10 +212,19 @@ class Run:
 
 def tasks_of(pairings: Sequence[Pairing], keep_games: bool) -> Iterator[Task]:
     """Return the tasks that play these pairings' deals. Each gives the same result wherever it is run."""
-    widest: dict[object, int] = {}  # of the rules that the same entrants play under
+    widest: dict[object, int] = {}  # by entrants: the most actions of any rules that they play under
     for pairing in pairings:
         widest[pairing.entrants] = max(widest.get(pairing.entrants, 0), pairing.rules.num_actions)
     return (Task(deals, widest[deals[0].pairing.entrants], keep_games) for deals in schedule(pairings))
+
+
+def _sized_for(margin: float, pairings: Sequence[Pairing], pilot_margin: float) -> list[Pairing]:
+    """Return the pairings with enough deals for `margin`, given what their present number reached."""
+    pilot_deals = pairings[0].deals
+    batch_size = max(pairing.batch_size for pairing in pairings)
+    deals = deals_for_margin(margin, pilot_margin, pilot_deals, pilot_deals // batch_size)
+    # Batches keep the pilot's size: larger ones would be fewer samples than it reckoned with.
+    return [replace(pairing, deals=deals, largest_batch=batch_size) for pairing in pairings]
 
 
 def _margin_of(result: Result) -> float:
@@ -235,7 +259,7 @@ def _arena_result(pairing: Pairing, played: dict[int, PlayedDeal]) -> ArenaResul
 
 
 def total_replies(parts: Iterable[Replies]) -> Replies | None:
-    """None if no `TextBot` had a turn."""
+    """Add up counts of replies. Return None if no `TextBot` had a turn."""
     total = NO_REPLIES.plus(*filter(any, parts))
     return total if any(total) else None
 
@@ -250,7 +274,7 @@ def versions() -> dict[str, str]:
 
 @contextmanager
 def _claimed(folder: Path) -> Iterator[None]:
-    """For one run's records."""
+    """Hold a folder for one run's records. Refuse it if it has another run's."""
     folder.mkdir(parents=True, exist_ok=True)
     refusal = f"another run is keeping its records in {folder}; choose another"
     with locked_without_trace(folder / ".lock", refusal):
@@ -260,6 +284,7 @@ def _claimed(folder: Path) -> Iterator[None]:
 
 
 def file_name(name: str) -> str:
+    """Return the end of a player's name, with only such characters as any file's name may have."""
     return re.sub(r"[^\w-]+", "_", name)[-24:]
 
 

@@ -48,6 +48,7 @@ class Contestant(Entrant):
 
     @property
     def identity(self) -> Identity:
+        """Its name and the hashes of its weights."""
         return Identity(self.name, self.weights)
 
 
@@ -59,7 +60,8 @@ class Side:
         if not isinstance(players, Pool):
             players = Pool((players,), (1,), (0,))
         self.is_pool = len(players.members) > 1
-        self.pool = players.map(lambda player: Contestant(player, None if self.is_pool else name))
+        member_name = None if self.is_pool else name
+        self.pool = players.map(lambda player: Contestant(player, member_name))
         self.pool_name = str(name) if name and self.is_pool else ""  # if it is not named after its members
         _name_contestants([], self.pool.members)
 
@@ -102,7 +104,8 @@ def told_apart(rivals: Iterable[Side], table: Sequence[Side] = ()) -> list[Side]
     """
     rivals = list(rivals)
     alone = [side.pool.members[0] for side in rivals if not side.is_pool]
-    others = [each for side in (*rivals, *table) for each in side.pool.members if each not in alone]
+    everyone = [each for side in (*rivals, *table) for each in side.pool.members]
+    others = [each for each in everyone if each not in alone]
     _name_contestants(alone, others)
     taken = {each.name for each in alone}
     for side in rivals:
@@ -115,7 +118,7 @@ def told_apart(rivals: Iterable[Side], table: Sequence[Side] = ()) -> list[Side]
 
 
 def _name_contestants(rivals: Sequence[Contestant], others: Sequence[Contestant]) -> None:
-    """Number those whose name is another's, and then give each its public name."""
+    """Add a number to each name that is another's, and then give everyone a public name."""
     owners: dict[str, Hashable] = {}
     for rival in rivals:
         rival.name = next(name for name in numbered(rival.own_name) if name not in owners)

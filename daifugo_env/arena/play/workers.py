@@ -19,12 +19,13 @@ Work = Callable[[], Any]
 W = TypeVar("W", bound=Work)
 
 # Tasks that are handed out before the first of them is waited for. An executor does not tell its size.
-AHEAD_FOR_A_WORKER, AHEAD_FOR_AN_EXECUTOR = 8, 512
+AHEAD_FOR_A_WORKER = 8
+AHEAD_FOR_AN_EXECUTOR = 512
 WINDOWS_WORKERS = 61  # the most that a pool of processes may have there
 
 
 class InOrder:
-    """This runs tasks, and yields their results in order. Once one has failed, it begins no later one."""
+    """A runner of tasks that yields their results in order. Once one has failed, it begins no later one."""
 
     def __init__(
         self, submit: Callable[[Work], Future[Any]] | None = None, ahead: int = 1, workers: int = 0
@@ -43,11 +44,13 @@ class InOrder:
         self._has_failed = False
 
     def __call__(self, tasks: Iterable[W]) -> Iterator[tuple[W, Any]]:
+        """Run the tasks, and yield each with what it returned."""
         for task in tasks:
             if self._submit is None:
                 yield task, task()
                 continue
-            if self._workers and _asks_a_model(task):  # It must not queue, since it could not be taken back.
+            # A model's task must not queue in our own pool, from which it could not be taken back.
+            if self._workers and _asks_a_model(task):
                 self._wait_for_a_free_worker()
             if self._has_failed:
                 break
@@ -69,7 +72,7 @@ class InOrder:
         wait([future for task, future in self._pending if _asks_a_model(task) and not future.cancelled()])
 
     def models_finished(self) -> list[tuple[Any, Any]]:
-        """Return the language models' tasks that succeeded but were never given, with their results."""
+        """Return the language models' tasks that succeeded but were not yielded, with their results."""
         ended = [(task, future) for task, future in self._pending if future.done() and not future.cancelled()]
         return [
             (task, future.result()) for task, future in ended if _asks_a_model(task) and not _failed(future)
@@ -122,7 +125,9 @@ def working(workers: int, executor: Executor | None) -> AbstractContextManager[I
         return _on_executor(executor)
     if sys.platform == "win32":
         workers = min(workers, WINDOWS_WORKERS)
-    return _in_processes(workers) if workers > 1 else nullcontext(InOrder())
+    if workers > 1:
+        return _in_processes(workers)
+    return nullcontext(InOrder())
 
 
 @contextmanager
@@ -180,7 +185,7 @@ def _start_worker(lifeline: Connection) -> None:
 
 @contextmanager
 def _ctrl_c_held_back() -> Iterator[None]:
-    """Workers started meanwhile inherit the block, so Ctrl-C cannot catch them while they still import."""
+    """Block Ctrl-C. Workers started meanwhile inherit the block, so it cannot catch them as they import."""
     if not hasattr(signal, "pthread_sigmask"):  # Windows
         yield
         return

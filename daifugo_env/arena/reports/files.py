@@ -31,11 +31,14 @@ from ..results import (
 )
 
 LARGEST_RESULTS = 2**30  # bytes: some five million deals
-_REPLIES = ("replies", "opponent_replies")
 
 
 def save_json(result: AnyResult, path: StrPath) -> None:
     """Save a result with every deal, as JSON that `load_json` reads.
+
+    Args:
+        result: Any kind of result.
+        path: The file to write. It is replaced whole, or not at all.
 
     Raises:
         ValueError: `path` is a file that one of the bots was read from.
@@ -44,7 +47,17 @@ def save_json(result: AnyResult, path: StrPath) -> None:
 
 
 def load_json(path: StrPath) -> AnyResult:
-    """Read what `save_json` wrote. The figures are worked out anew from the deals."""
+    """Read what `save_json` wrote, in this release or an earlier one.
+
+    Args:
+        path: The file to read.
+
+    Returns:
+        A result of the kind that was saved. Its figures are worked out anew from the deals.
+
+    Raises:
+        BadFileError: The file does not hold results, is damaged, or is from a later release.
+    """
     data = RESULTS.read(path, LARGEST_RESULTS)
     with naming_damage(path):
         return result_from_dict(data)
@@ -71,7 +84,7 @@ def prepared_for(result: AnyResult, path: StrPath) -> AnyResult:
 
 
 def result_to_dict(result: AnyResult) -> dict[str, Any]:
-    """Return its figures, and then all that they were worked out from."""
+    """Return a result's figures, and then all that they were worked out from."""
     match result:
         case CombinedRuns():
             return {
@@ -109,13 +122,16 @@ def result_from_dict(data: dict[str, Any]) -> AnyResult:
 
 def _compared_from_dict(data: dict[str, Any]) -> ComparedResults:
     first, second = map(checked_text, data["names"])
-    a, b = (_side_from_dict(data[side]) for side in ("a", "b"))
+    a = _side_from_dict(data["a"])
+    b = _side_from_dict(data["b"])
     check_rivals(labelled_runs(a, "the first"), labelled_runs(b, "the second"))
     return ComparedResults((first, second), a, b)
 
 
 def _side_from_dict(data: dict[str, Any]) -> Scored | CombinedRuns:
-    return _combined_from_dict(data) if data["contest"] == "combined runs" else _run_from_dict(data)
+    if data["contest"] == "combined runs":
+        return _combined_from_dict(data)
+    return _run_from_dict(data)
 
 
 def _combined_from_dict(data: dict[str, Any]) -> CombinedRuns:
@@ -164,14 +180,13 @@ def _summary(result: Result) -> dict[str, Any]:
 
 
 def flat_parts(result: SplitByTable) -> dict[str, Estimate]:
-    """Return all the splits of its figure, by label."""
+    """Return all the splits of a result's figure, by label."""
     return {label: points for group in result.parts for label, points in group.items()}
 
 
 def _arena_to_dict(arena: ArenaResult) -> dict[str, Any]:
-    won = arena.matches_won
-    return {
-        **({"track": arena.track} if arena.track else {}),
+    data: dict[str, Any] = {"track": arena.track} if arena.track else {}
+    data |= {
         "bot": asdict(arena.bot),
         "opponent": asdict(arena.opponent),
         "rules": arena.rules.to_dict(),
@@ -186,12 +201,21 @@ def _arena_to_dict(arena: ArenaResult) -> dict[str, Any]:
         "titles": _each_to_dict(arena.titles),
         **_splits_to_dict(arena),
         "places": arena.places,
-        **({"matches_won": estimate_to_dict(won), "wins": arena.wins} if won else {}),
-        **({"skipped": arena.skipped} if arena.skipped else {}),
-        **{name: each._asdict() for name in _REPLIES if (each := getattr(arena, name))},
-        "opponent_names": arena.opponent_names,
-        "meetings": arena.meetings and [[each._asdict() for each in deal] for deal in arena.meetings],
     }
+    if won := arena.matches_won:
+        data["matches_won"] = estimate_to_dict(won)
+        data["wins"] = arena.wins
+    if arena.skipped:
+        data["skipped"] = arena.skipped
+    if arena.replies:
+        data["replies"] = arena.replies._asdict()
+    if arena.opponent_replies:
+        data["opponent_replies"] = arena.opponent_replies._asdict()
+    data["opponent_names"] = arena.opponent_names
+    data["meetings"] = None
+    if arena.meetings is not None:
+        data["meetings"] = [[each._asdict() for each in deal] for deal in arena.meetings]
+    return data
 
 
 def _splits_to_dict(result: ArenaResult | ComparisonResult) -> dict[str, Any]:
@@ -214,10 +238,7 @@ def _arena_from_dict(data: dict[str, Any]) -> ArenaResult:
     if wins is not None and (len(wins) != len(places) or not all(0 <= won <= rules.players for won in wins)):
         raise ValueError("the wins do not fit the deals")
     planned = as_count(data["planned_deals"], "planned_deals", len(places))
-    last = min(planned, len(places) + len(data.get("skipped", ()))) - 1
-    skipped = tuple(sorted({as_count(number, "skipped", 0, last) for number in data.get("skipped", ())}))
-    if len(skipped) != len(data.get("skipped", ())):
-        raise ValueError("a deal is skipped twice")
+    skipped = _checked_skipped(data.get("skipped", ()), len(places), planned)
     names = tuple(map(checked_text, data["opponent_names"]))
     if len(set(names)) != len(names):
         raise ValueError("an opponent is named twice")
@@ -251,6 +272,14 @@ def checked_places(by_deal: Iterable[Iterable[Any]], rules: Rules) -> tuple[tupl
     return places
 
 
+def _checked_skipped(numbers: Sequence[Any], finished: int, planned: int) -> tuple[int, ...]:
+    last = min(planned, finished + len(numbers)) - 1
+    skipped = {as_count(number, "skipped", 0, last) for number in numbers}
+    if len(skipped) != len(numbers):
+        raise ValueError("a deal is skipped twice")
+    return tuple(sorted(skipped))
+
+
 def _meetings_from_list(
     data: list[Any] | None, places: Sequence[Sequence[int]], rules: Rules, opponents: int
 ) -> tuple[tuple[Meeting, ...], ...] | None:
@@ -269,17 +298,19 @@ def _meetings_from_list(
     by_deal = tuple(tuple(map(read, deal)) for deal in data)
     for deal, (meetings, counts) in enumerate(zip(by_deal, places, strict=True)):
         beaten = sum(count * (others - place) for place, count in enumerate(counts))
-        if (
-            any(len(each.ahead) != rules.rounds for each in meetings)
-            or sum(each.seats for each in meetings) != rules.players * others
-            or sum(sum(each.ahead) for each in meetings) != beaten
-        ):
+        has_every_round = all(len(each.ahead) == rules.rounds for each in meetings)
+        has_every_seat = sum(each.seats for each in meetings) == rules.players * others
+        has_same_points = sum(sum(each.ahead) for each in meetings) == beaten
+        if not (has_every_round and has_every_seat and has_same_points):
             raise ValueError(f"the meetings of deal {deal} do not fit its places")
     return by_deal
 
 
 def replies_from_dict(data: dict[str, Any] | None) -> Replies | None:
-    return None if data is None else Replies(*(as_count(data[name], name, 0) for name in Replies._fields))
+    """Read the counts of a language model's replies, if there are any."""
+    if data is None:
+        return None
+    return Replies(*(as_count(data[name], name, 0) for name in Replies._fields))
 
 
 def identity_from_dict(data: dict[str, Any]) -> Identity:
@@ -292,6 +323,7 @@ def identity_from_dict(data: dict[str, Any]) -> Identity:
 
 
 def checked_text(name: object) -> str:
+    """Return a name from a file. Raise ValueError unless it is a string."""
     if not isinstance(name, str):
         raise ValueError(f"a name must be text, not {name!r:.60}")
     return name
@@ -311,5 +343,6 @@ def _each_to_dict(estimates: dict[str, Estimate]) -> dict[str, dict[str, float |
 
 
 def estimate_to_dict(estimate: Estimate) -> dict[str, float | None]:
+    """Return its mean and its ends to six decimals, with None for any that is unknown."""
     figures = {"mean": estimate.mean, "low": estimate.low, "high": estimate.high}
     return {name: round(figure, 6) if math.isfinite(figure) else None for name, figure in figures.items()}

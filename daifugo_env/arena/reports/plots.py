@@ -25,7 +25,9 @@ if TYPE_CHECKING:
 
 FORMATS = (".png", ".svg", ".pdf")
 POINTS = "Points a round above level"
-BLUE, GREY, PALE = "#2166ac", "#777777", "#dddddd"
+BLUE = "#2166ac"
+GREY = "#777777"
+PALE = "#dddddd"
 STYLE = {
     "text.parse_math": False,  # A bot's name may hold dollar signs.
     "axes.spines.top": False,
@@ -46,7 +48,16 @@ def check_plot_path(path: Path) -> None:
 
 
 def save_plot(result: AnyResult, path: StrPath) -> None:
-    """Draw the result with its 95% intervals, as PNG, SVG or PDF according to the file's name."""
+    """Draw a result with its 95% intervals, and save the picture.
+
+    Args:
+        result: Any kind of result.
+        path: The file to write, whose name ends in `.png`, `.svg` or `.pdf`.
+
+    Raises:
+        ValueError: The name has another ending, or `path` is a file that one of the bots was read from.
+        ImportError: Matplotlib is missing. It comes with the `train` extra.
+    """
     result = prepared_for(result, path)
     path = Path(path)
     check_plot_path(path)
@@ -110,16 +121,11 @@ def _draw_round_robin(figure: Figure, result: RoundRobinResult) -> None:
 def _draw_cross_table(axes: Axes, names: list[str], cells: dict[tuple[str, str], Estimate]) -> None:
     means = np.full((len(names), len(names)), np.nan)
     for (bot, opponent), points in cells.items():
-        row, column = names.index(bot), names.index(opponent)
+        row = names.index(bot)
+        column = names.index(opponent)
         means[row, column] = points.mean
-        axes.text(
-            column,
-            row,
-            f"{points:+.2f}".replace(" ", "\n", 1).replace(" to ", " to\n"),
-            ha="center",
-            va="center",
-            size="small",
-        )
+        on_several_lines = f"{points:+.2f}".replace(" ", "\n", 1).replace(" to ", " to\n")
+        axes.text(column, row, on_several_lines, ha="center", va="center", size="small")
     reach = 2 * np.nanmax(np.abs(means), initial=0.1)  # Only the pale half of the colours, for black text.
     axes.imshow(means, cmap="RdBu", vmin=-reach, vmax=reach, aspect="auto")
     axes.set_xticks(
@@ -154,6 +160,6 @@ def _draw_intervals(axes: Axes, rows: dict[str, Estimate]) -> None:
 
 
 def _means_and_reaches(estimates: dict[str, Estimate]) -> tuple[list[float], np.typing.NDArray[np.float64]]:
-    """How far each interval reaches down and up. One that is unknown becomes NaN, which draws no bar."""
+    """Return the means, and how far each interval reaches down and up. NaN, if unknown, draws no bar."""
     reaches = np.array([(each.mean - each.low, each.high - each.mean) for each in estimates.values()]).T
     return [each.mean for each in estimates.values()], np.where(np.isfinite(reaches), reaches, math.nan)

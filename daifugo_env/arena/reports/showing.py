@@ -8,7 +8,7 @@ from .text import Summary, summary_of
 
 def result_as_html(result: AnyResult) -> str:
     """Return any kind of result as HTML. Notebooks get published, so it names no local folder."""
-    if not isinstance(result, AcrossRuns):  # whose names were made public when it was put together
+    if not isinstance(result, AcrossRuns):  # Its names were made public when it was put together.
         result = without_local_paths(result)
     return summary_as_html(summary_of(result))
 

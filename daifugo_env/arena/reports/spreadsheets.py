@@ -26,6 +26,10 @@ _READS_AS_VALUE = re.compile(
 def save_csv(result: AnyResult, path: StrPath) -> None:
     """Save a result's figures as CSV, with a row for each.
 
+    Args:
+        result: Any kind of result.
+        path: The file to write. It is replaced whole, or not at all.
+
     Raises:
         ValueError: `path` is a file that one of the bots was read from.
     """
@@ -33,13 +37,16 @@ def save_csv(result: AnyResult, path: StrPath) -> None:
 
 
 def write_csv(path: StrPath, rows: list[dict[str, Any]]) -> None:
+    """Write rows as CSV, with every column that any of them has."""
+    columns = dict.fromkeys(column for row in rows for column in row)
     text = io.StringIO()
-    writer = csv.DictWriter(text, fieldnames=list(dict.fromkeys(column for row in rows for column in row)))
+    writer = csv.DictWriter(text, fieldnames=list(columns))
     writer.writeheader()
     writer.writerows(rows)
     content = text.getvalue()
     # Excel takes a file for UTF-8 only if it has the byte-order mark, which other readers may not expect.
-    write_atomically(path, content.encode("ascii" if content.isascii() else "utf-8-sig", "backslashreplace"))
+    encoding = "ascii" if content.isascii() else "utf-8-sig"
+    write_atomically(path, content.encode(encoding, "backslashreplace"))
 
 
 def _rows(result: AnyResult) -> Iterator[dict[str, Any]]:
@@ -126,6 +133,7 @@ def _split_rows(
 
 
 def csv_row(measure: str, bot: str, estimate: Estimate) -> dict[str, Any]:
+    """Return the columns that every row has."""
     figures = estimate_to_dict(estimate)
     return {
         "measure": measure,
@@ -137,7 +145,7 @@ def csv_row(measure: str, bot: str, estimate: Estimate) -> dict[str, Any]:
 
 
 def _conditions(arena: ArenaResult) -> dict[str, Any]:
-    return {
+    columns = {
         "opponent": csv_text(arena.opponent.name),
         "preset": arena.rules_name,
         "players": arena.rules.players,
@@ -149,16 +157,22 @@ def _conditions(arena: ArenaResult) -> dict[str, Any]:
         "bot_weights": json.dumps(arena.bot.weights),
         "opponent_weights": json.dumps(arena.opponent.weights),
         "versions": json.dumps(arena.versions),
-        **({"track": csv_text(arena.track)} if arena.track else {}),
-        **replies_columns(arena.replies),
-        **replies_columns(arena.opponent_replies, "opponent_replies"),
     }
+    if arena.track:
+        columns["track"] = csv_text(arena.track)
+    columns |= replies_columns(arena.replies)
+    columns |= replies_columns(arena.opponent_replies, "opponent_replies")
+    return columns
 
 
 def replies_columns(replies: Replies | None, prefix: str = "replies") -> dict[str, int]:
-    return {f"{prefix}_{name}": count for name, count in replies._asdict().items()} if replies else {}
+    """Return a column for each count of a language model's replies, if there are any."""
+    if not replies:
+        return {}
+    return {f"{prefix}_{name}": count for name, count in replies._asdict().items()}
 
 
 def csv_text(name: str) -> str:
     """Put an apostrophe before a name that a spreadsheet would take for anything but text."""
-    return name if _STARTS_AS_TEXT.match(name) and not _READS_AS_VALUE.fullmatch(name) else f"'{name}"
+    reads_as_text = _STARTS_AS_TEXT.match(name) and not _READS_AS_VALUE.fullmatch(name)
+    return name if reads_as_text else f"'{name}"

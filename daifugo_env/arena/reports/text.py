@@ -1,7 +1,7 @@
 """Results as text for a terminal."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from rich import box
@@ -24,7 +24,7 @@ from ..results import (
     is_complete,
 )
 
-Sections = list[list[list[str]]]  # of a table, each a list of rows; the first holds its header
+Sections = list[list[list[str]]]  # a table as [section][row][cell], whose first section is its header
 
 MOST_ROWS_OF_ROUNDS = 10  # A longer match is shown in stretches.
 MOST_COLUMNS = 4  # of figures, which fit in 80 characters
@@ -40,7 +40,11 @@ class Summary(NamedTuple):
 
 
 def print_result(result: AnyResult) -> None:
-    """Print any kind of result as tables, with its 95% intervals."""
+    """Print a result as the commands do: in tables, with its 95% intervals.
+
+    Args:
+        result: Any kind of result.
+    """
     print_summary(summary_of(result))
 
 
@@ -62,7 +66,8 @@ def summary_of(result: AnyResult) -> Summary:
     models = [(each.bot.name, each.replies) for each in result.arenas]
     models += [(each.opponent.name, each.opponent_replies) for each in result.arenas]
     lines = [*summary.splitlines(), *reply_lines(models)]
-    tables = [sections] if sections[1:] else []
+    has_rows = len(sections) > 1
+    tables = [sections] if has_rows else []
     if isinstance(result, ArenaResult | ComparisonResult):
         if has_meetings(result):
             tables += _by_opponent_and_round(result)
@@ -78,8 +83,10 @@ def print_summary(summary: Summary) -> None:
         console.width = 10_000  # A file or a pipe has no edge to fold at.
 
     def shown(text: str) -> str:
-        """As this terminal can show it, before any column is measured."""
-        text = printable(text).replace("±", "+/-" if console.encoding == "ascii" else "±")
+        """Return the text as this terminal can show it, which must be known before a column is measured."""
+        text = printable(text)
+        if console.encoding == "ascii":
+            text = text.replace("±", "+/-")
         return text.encode(console.encoding, "backslashreplace").decode(console.encoding)
 
     console.print(shown(summary.title), style="bold")
@@ -87,11 +94,11 @@ def print_summary(summary: Summary) -> None:
     for line in summary.lines:
         console.print(shown(line))
     for sections in summary.tables:
-        console.print(_table([[list(map(shown, row)) for row in rows] for rows in sections]))
+        console.print(_table(sections, shown))
 
 
 def reply_lines(models: Iterable[tuple[str, Replies | None]]) -> list[str]:
-    """One for each name that has any."""
+    """Return a line for each language model, with its replies added up by its name."""
     totals: dict[str, Replies] = {}
     for name, replies in models:
         if replies:
@@ -124,21 +131,26 @@ def heading(result: AnyResult) -> str:
 def _where(result: BenchmarkResult | AcrossRuns) -> str:
     if result.suite is None:
         return f"against a table of {result.arenas[0].opponent.name}"
-    only, *others = {arena.track for arena in result.arenas}
-    return f"on benchmark {result.suite}" + (f", {only} track" if only and not others else "")
+    track = result.arenas[0].track
+    if track and all(arena.track == track for arena in result.arenas):
+        return f"on benchmark {result.suite}, {track} track"
+    return f"on benchmark {result.suite}"
 
 
 def conditions(result: AnyResult) -> str:
     """Return what was played, and how much of it."""
     if isinstance(result, AcrossRuns):
         return _shared_conditions(result)
-    arenas, first = result.arenas, result.arenas[0]
-    played, planned = sum(arena.deals for arena in arenas), sum(arena.planned_deals for arena in arenas)
+    arenas = result.arenas
+    first = arenas[0]
+    played = sum(arena.deals for arena in arenas)
+    planned = sum(arena.planned_deals for arena in arenas)
     if is_complete(arenas):
         deals = f"{played:,} {'deal' if played == 1 else 'deals'}"
     else:
         deals = f"stopped after {played:,} of {planned:,} deals"
-    matches, rounds = sum(arena.matches for arena in arenas), sum(arena.rounds for arena in arenas)
+    matches = sum(arena.matches for arena in arenas)
+    rounds = sum(arena.rounds for arena in arenas)
     amount = f"{deals}, {matches:,} matches, {rounds:,} rounds"
     if len(arenas) > 1:
         amount += f" in {len(arenas)} arenas"
@@ -152,7 +164,8 @@ def _shared_conditions(result: CombinedRuns | ComparedResults) -> str:
     counts = [len(runs_of(side)) for side in sides]
     who = " against ".join(f"{count} runs" if count > 1 else "one bot" for count in counts)
     deals = f"{result.deals:,} shared {'deal' if result.deals == 1 else 'deals'}"
-    longest = max(sum(arena.deals for arena in run.arenas) for side in sides for run in runs_of(side))
+    runs = [run for side in sides for run in runs_of(side)]
+    longest = max(sum(arena.deals for arena in run.arenas) for run in runs)
     if longest > result.deals:
         deals += f" of up to {longest:,}"
     first = result.arenas[0]
@@ -180,7 +193,7 @@ def _comparison(result: ComparisonResult) -> tuple[str, Sections]:
 def _by_opponent_and_round(result: ArenaResult | ComparisonResult) -> list[Sections]:
     """Return tables with a row for each round and a column for each opponent, if there are several."""
     first = result.arenas[0]
-    columns: list[str | None] = [None]
+    columns: list[str | None] = [None]  # None stands for all the opponents together.
     if len(first.opponent_names) > 1:
         columns += first.opponent_names
     stretches = _stretches(first.rules.rounds) if first.rules.rounds > 1 else {}
@@ -220,7 +233,9 @@ def _with_interval(points: Estimate) -> str:
 
 
 def _round_robin(result: RoundRobinResult) -> tuple[str, Sections]:
-    ratings, cross_table, rows = result.ratings, result.cross_table, []
+    ratings = result.ratings
+    cross_table = result.cross_table
+    rows = []
     for bot, rating in ratings.items():
         cells = ("" if bot == opponent else f"{cross_table[bot, opponent]:+.2f}" for opponent in ratings)
         rows.append([bot, f"{rating:+.2f}", *cells])
@@ -258,13 +273,14 @@ def _rows_of(groups: Iterable[dict[str, Estimate]]) -> Sections:
     return [[[label, str(points)] for label, points in group.items()] for group in groups]
 
 
-def _table(sections: Sections) -> Table:
-    table, (label, *figures) = Table(box=box.SIMPLE), sections[0][0]
+def _table(sections: Sections, shown: Callable[[str], str]) -> Table:
+    table = Table(box=box.SIMPLE)
+    label, *figures = map(shown, sections[0][0])
     table.add_column(label, overflow="fold")
     for figure in figures:
         table.add_column(figure, justify="right", overflow="fold")
     for rows in sections[1:]:
         for row in rows:
-            table.add_row(*row)
+            table.add_row(*map(shown, row))
         table.add_section()
     return table
