@@ -27,6 +27,7 @@ from daifugo_env import (
     puzzles,
 )
 from daifugo_env.arena import load_json, print_result
+from daifugo_env.arena.leaderboard.files import load_saved, misstatements
 from daifugo_env.table.saves.storage import DataFolder
 
 SAMPLES = Path(__file__).parents[1] / "samples"
@@ -224,6 +225,13 @@ def test_an_edited_game(folder, text):
 def test_edited_results(folder, text):
     if result := opened(load_json, folder / "results.json", text):
         print_result(result)
+
+
+@settings(quickly, max_examples=100)
+@given(text=samples("entry"))
+def test_an_edited_entry(folder, text):
+    if saved := opened(load_saved, folder / "entry.json", text):
+        assert all(wrong.startswith("it states") for wrong in misstatements(saved))
 
 
 @settings(quickly, max_examples=50)
