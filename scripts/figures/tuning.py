@@ -58,7 +58,7 @@ def joined(files: list[Path]) -> BenchmarkResult:
 
 def main(
     mixes: tuple[str, ...] = tuple(UNSEEN_MIXES),
-    decisions: int = 2_490_368,
+    decisions: int = 3_276_800,
     deals: int = 192,
     folder: Path = Path("runs/tuning"),
 ) -> None:
