@@ -106,7 +106,7 @@ def test_the_current_matchs_damaged_file_is_set_aside_and_written_again(home, ty
     type_in(["quit"])
     [path] = library.path.iterdir()
     path.write_text("{")
-    assert "set aside" in type_in(["quit"])
+    assert "set aside" in " ".join(type_in(["quit"]).split())
     assert [(type(entry), entry.path) for entry in library.summaries()] == [(Summary, path)]
 
 

@@ -202,7 +202,9 @@ def test_a_newer_release_s_file_is_left_for_it(home, type_in, name, versions):
     content = '"version": 1'.join(parts[:versions]) + '"version": 99' + '"version": 1'.join(parts[versions:])
     home.path.mkdir()
     (home.path / f"{name}.json").write_text(content)
-    assert "so upgrade to open it. It stays as it is" in type_in(["quit"], "--opponents", "heuristic")
+    printed = type_in(["quit"], "--opponents", "heuristic")
+    unwrapped = " ".join(printed.split())  # where its lines break depends on the folder's name
+    assert "so upgrade to open it. It stays as it is" in unwrapped
     assert (home.path / f"{name}.json").read_text() == content
     assert not list(home.path.glob("*damaged*"))
 
