@@ -20,6 +20,7 @@ from daifugo_env._support.errors import require
 
 from . import peers
 from .checkouts import COMPILED, FIRSTS, Checkout, checked_out
+from .leaderboard import line
 from .paths import PATHS, steps_a_second
 
 LABELS = {
@@ -117,7 +118,7 @@ def compared(runs: list[float], others: list[float] | None, form: str = "{:,.0f}
 
 def print_table(heading: list[str], rows: list[list[str]]) -> None:
     for cells in (heading, ["---"] * len(heading), *rows):
-        print(f"| {' | '.join(cells)} |")
+        print(line(cells))
     print()
 
 

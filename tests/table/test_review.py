@@ -240,6 +240,17 @@ def test_ones_own_round_under_way_is_reviewed_with_the_other_hands_hidden(clicke
     home.play(clicker, script())
 
 
+def play_in_the_environment(person, script, bot):
+    """Play out a last round in the environment's own window, with the person in seat 0."""
+    person.script = script
+    game = position(ALMOST_OVER, rounds=1)
+    aec = env(game.rules, "human", human_seat=0)
+    aec.reset(options={"game": game})
+    while (game := aec.unwrapped.game).turn is not None:
+        aec.step(bot.act(game.view(game.turn)))
+    aec.close()
+
+
 def test_the_environments_table_has_the_review_too(clicker, bot, written):
     def script():
         yield from clicker.play_on(bot, until=lambda: "review" in clicker.controls)
@@ -248,12 +259,7 @@ def test_the_environments_table_has_the_review_too(clicker, bot, written):
         for button in ("close", "standings", "done"):
             yield from clicker.use(button)
 
-    clicker.script, game = script(), position(ALMOST_OVER, rounds=1)
-    aec = env(game.rules, "human", human_seat=0)
-    aec.reset(options={"game": game})
-    while (game := aec.unwrapped.game).turn is not None:
-        aec.step(bot.act(game.view(game.turn)))
-    aec.close()
+    play_in_the_environment(clicker, script(), bot)
     assert "Luck of the deal" in written
 
 
@@ -280,12 +286,7 @@ def test_a_seated_persons_first_hint_is_the_searchs_if_its_code_is_shipped(
     monkeypatch.setattr(warmup, "is_shipped", lambda: shipped)
     monkeypatch.setattr(warmup, "STEPS", [lambda _: loaded.wait(PATIENCE)] * len(warmup.STEPS))
     warmup._started.cache_clear()
-    clicker.script, game = script(), position(ALMOST_OVER, rounds=1)
-    aec = env(game.rules, "human", human_seat=0)
-    aec.reset(options={"game": game})
-    while (game := aec.unwrapped.game).turn is not None:
-        aec.step(bot.act(game.view(game.turn)))
-    aec.close()
+    play_in_the_environment(clicker, script(), bot)
     assert loaded.is_set()
 
 
