@@ -25,6 +25,9 @@ class TrainFlags(Settings):
     """Go on from the checkpoint in OUT."""
     overwrite: Switch = False
     """Replace the run in OUT."""
+    title_values: Switch = False
+    """In place of --place-values, reward each place with what its title brings in later rounds too. That is
+    measured for each set of rules as the run starts."""
     changes: RuleChanges = field(default_factory=RuleChanges)
 
     def __post_init__(self) -> None:

@@ -13,6 +13,7 @@ from ..bots.networks.protocol import Samples
 from ..core.rules import MAX_PLAYERS
 from ..encoding.observation import OBSERVATION_SLICES
 from .learner import Learner, check_not_diverged
+from .rewards import PlaceRewards
 from .rollout import SelfPlay, Turn
 
 SEATS = np.arange(MAX_PLAYERS)
@@ -77,6 +78,7 @@ class PPO:
         self.games = games
         self.learner = games.learner
         self.settings = games.settings
+        self.rewards = PlaceRewards(games.settings)
         seated = games.step.observation[:, OBSERVATION_SLICES["seated"]]
         self.players = seated.sum(1, keepdims=True).astype(int)  # each game's table size, as [N, 1]
 
@@ -111,16 +113,7 @@ class PPO:
         turn = self.games.play_turn()
         state = self.learner.on_device(turn.step.state, self.learner.dtype)
         values = self._values(turn.step, turn.inputs.observation, state)
-        return Transition(turn, state, values, self._rewards(self.games.step))
-
-    def _rewards(self, step: Step) -> Floats:
-        """Return what each of the five seats got for the last move, by `settings.place_values`."""
-        even = np.pad(step.rewards, ((0, 0), (0, MAX_PLAYERS - step.rewards.shape[1])))
-        values = self.settings.place_values
-        # The env's own rewards fall evenly from +1 to −1, so minus the reward says where a place lies.
-        rewards = np.interp(-even, np.linspace(-1, 1, len(values)), values).astype(np.float32)
-        round_ended = even.any(axis=1, keepdims=True)
-        return rewards * round_ended
+        return Transition(turn, state, values, self.rewards.paid_for(self.games.step.rewards))
 
     def _priority_sample(self, turn: Turn, advantage: Floats) -> tuple[Samples, Tensor]:
         """Return the decisions that the policy learns from, and the log-probabilities of their moves.

@@ -75,6 +75,9 @@ class Settings:
     """The share of games in which the learner has one seat and opponents have the rest."""
     place_values: tuple[float, ...] = (1, -1)
     """Rewards from first place to last, interpolated for each table size."""
+    title_values: bool = False
+    """In place of --place-values, reward each place with what its title brings in later rounds too. That is
+    measured for each set of rules as the run starts."""
     yardstick: str = "heuristic"
     """The bot that the periodic scores are against."""
     checkpoint_seconds: float = 40
@@ -169,6 +172,8 @@ class Settings:
             raise ValueError("--minutes and --decisions exclude each other")
         if len(self.place_values) < 2 or not all(map(math.isfinite, self.place_values)):
             raise ValueError("--place-values needs at least two numbers, for first place and for last")
+        if self.title_values and tuple(self.place_values) != Settings.place_values:
+            raise ValueError("--place-values and --title-values exclude each other")
 
     def _check_networks(self) -> None:
         if self.move_features not in ("all", "plain"):

@@ -72,6 +72,32 @@ def test_place_values_are_the_rewards(tmp_path):
     assert not rewards.any(axis=1).all()
 
 
+def paid_places(settings):
+    """Play until every game has finished a round, and return what each game paid, from the most down."""
+    method = learner_and_method(settings)[1]
+    paid = np.zeros((settings.games, 5))
+    while not paid.any(axis=1).all():
+        rewards = method._play().rewards
+        ended = rewards.any(axis=1)
+        paid[ended] = rewards[ended]
+    return [sorted(row[:players], reverse=True) for row, [players] in zip(paid, method.players, strict=True)]
+
+
+@torch.no_grad()
+def test_title_values_are_measured_for_each_table(tmp_path):
+    tables = ("standard", "president", Rules(rounds=1), Rules(players=2), Rules(players=3))
+    settings = Settings(out=tmp_path, rules=tables, title_values=True, precision="float32", **TINY)
+    standard, president, one_round, two, three, standard_again, *_ = paid_places(settings)
+    # Under standard the second takes a card from the third. Under president the two exchange none.
+    assert standard == pytest.approx([1.07, 0.41, -0.56, -0.93], abs=0.05)
+    assert president[1] - president[2] < 0.6
+    assert one_round == pytest.approx([1, 1 / 3, -1 / 3, -1])
+    assert two == pytest.approx([1, -1], abs=0.01)
+    assert sum(three) == pytest.approx(0, abs=0.01)
+    assert three[1] < -0.05
+    assert standard_again == standard
+
+
 def test_names_may_be_in_any_case(tmp_path):
     typed = Settings(
         out=tmp_path,
@@ -266,6 +292,7 @@ def test_plain_move_features_are_all_that_the_policy_reads(rules, tmp_path):
         ({"decisions": 0}, "--decisions must be 1 or more"),
         ({"decisions": 9, "minutes": 1}, "--minutes and --decisions exclude each other"),
         ({"place_values": (1,)}, "at least two numbers"),
+        ({"place_values": (1, 0, 0), "title_values": True}, "--title-values exclude each other"),
         ({"device": "abacus"}, "cannot use --device abacus"),
         ({"resume": True}, "no checkpoint"),
         ({"opponents": ("expert-v0",)}, "CHANGELOG.md"),
