@@ -16,6 +16,8 @@ from daifugo_env.table.coach.level import YARDSTICKS, accuracies
 from daifugo_env.table.coach.ranking import analysed, option_for, shown
 from daifugo_env.table.scenes.choice import Plan, goes_on
 
+from .markdown import heading, line
+
 SAMPLED = 0.5  # the share of the choices that is judged, since neighbours are alike
 
 
@@ -51,13 +53,13 @@ def judged(rules: Rules, seed: int) -> Iterator[list[float]]:
 def main(
     presets: tuple[str, ...] = ("simple", "standard", "local"), choices: int = 600, seed: int = 1
 ) -> None:
-    print("", "Rules", *YARDSTICKS, "", sep=" | ")
+    print(heading(["Rules"], YARDSTICKS))
     for preset in presets:
         rows = list(islice(judged(Rules.preset(preset, rounds=2), seed), choices))
         means = np.mean(rows, axis=0)
         margins = 1.96 * np.std(rows, axis=0) / len(rows) ** 0.5
         cells = (f"{mean:.1%} ± {margin:.1%}" for mean, margin in zip(means, margins, strict=True))
-        print("", preset, *cells, "", sep=" | ", flush=True)
+        print(line([preset, *cells]), flush=True)
 
 
 if __name__ == "__main__":

@@ -20,7 +20,7 @@ from daifugo_env._support.errors import require
 
 from . import peers
 from .checkouts import COMPILED, FIRSTS, Checkout, checked_out
-from .leaderboard import line
+from .markdown import line
 from .paths import PATHS, steps_a_second
 
 LABELS = {

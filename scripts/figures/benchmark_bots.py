@@ -8,6 +8,8 @@ from threadpoolctl import threadpool_limits
 from daifugo_env import PRESETS, Game, Rules, load_bot
 from daifugo_env.runners.contract import prepare
 
+from .markdown import heading, line
+
 BOTS = ("heuristic-v0", "selfplay-v1", "easy-v1", "normal-v1", "hard-v1", "expert-v1")
 # Fewer players hold more cards, and have more moves.
 LARGE_HANDS = [Rules.preset(name, players=n, jokers=2) for name in ("all-in", "local") for n in (2, 3)]
@@ -36,13 +38,14 @@ def main() -> None:
     for seed in range(STANDARD_MATCHES):  # in turn, so that all meet the machine in the same state
         for name in BOTS:
             standard[name] += milliseconds(name, Rules(), seed)
-    print("| Bot | Mean under `standard` | Mean under all | Longest |\n|---|--:|--:|--:|")
+    print(heading(["Bot"], ["Mean under `standard`", "Mean under all", "Longest"]))
     for name, usual in standard.items():
         everywhere = []
         for rules in TABLES:
             everywhere += milliseconds(name, rules, 0)
         longest = max(everywhere + usual)
-        print(f"| `{name}` | {np.mean(usual):.2f} ms | {np.mean(everywhere):.2f} ms | {longest:.1f} ms |")
+        means = [f"{np.mean(times):.2f} ms" for times in (usual, everywhere)]
+        print(line([f"`{name}`", *means, f"{longest:.1f} ms"]))
 
 
 if __name__ == "__main__":

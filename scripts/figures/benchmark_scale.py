@@ -20,6 +20,7 @@ from typing import TypeVar
 
 from daifugo_env import BatchEnv, env
 
+from .markdown import heading, line
 from .paths import play_aec, play_batch, play_with_features, steps_a_second
 
 Row = tuple[str, str]
@@ -107,7 +108,7 @@ def scale() -> Iterator[Row]:
 
 
 if __name__ == "__main__":
-    print("| What | Measured |\n|---|---|")
+    print(heading(["What", "Measured"]))
     for part in (start_up, scale):
         for what, measured in part():
-            print(f"| {what} | {measured} |", flush=True)
+            print(line([what, measured]), flush=True)

@@ -10,6 +10,8 @@ from daifugo_env import MOVE_SIZE, OBSERVATION_SIZE, Decisions
 from daifugo_env._support.arrays import Ints
 from daifugo_env.arena import arena
 
+from .markdown import heading, line
+
 WIDTH = 128
 RUNS = 5
 OPPONENT = "heuristic-v0"
@@ -74,10 +76,10 @@ def main() -> None:
     # In turn, so that all meet the machine in the same state.
     times = np.array([[seconds(bot, seed) for bot in bots.values()] for seed in range(RUNS)])
     ratios = times / times[:, :1]  # to the stateless one's, in the same run
-    print("| Declares | CPU seconds | Ratio | Range |\n|---|--:|--:|--:|")
+    print(heading(["Declares"], ["CPU seconds", "Ratio", "Range"]))
     for name, spent, ratio in zip(bots, times.T, ratios.T, strict=True):
         span = f"{ratio.min():.2f} to {ratio.max():.2f}"
-        print(f"| {name} | {np.median(spent):.2f} | {np.median(ratio):.2f}× | {span} |")
+        print(line([name, f"{np.median(spent):.2f}", f"{np.median(ratio):.2f}×", span]))
 
 
 if __name__ == "__main__":

@@ -19,6 +19,8 @@ from daifugo_env.arena import arena, exploitability
 from daifugo_env.cli import run_politely
 from training import dmc
 
+from .markdown import heading, line
+
 GAMES = 512  # for every method, so all make as many updates
 SIXTEENTHS = (2, 4, 8, 12, 16)  # of the budget, at which a run is measured
 YARDSTICK = "heuristic-v0"
@@ -90,8 +92,8 @@ def draw(axes: Axes, rules: str, curves: Curves) -> None:
     for (method, runs), marker in zip(curves.items(), "oDs^", strict=True):
         decisions = runs[0, :, 0]
         figures = runs[:, :, 1]
-        (line,) = axes.plot(decisions, figures.mean(0), marker=marker, markersize=4, label=method)
-        axes.fill_between(decisions, figures.min(0), figures.max(0), color=line.get_color(), alpha=0.2, lw=0)
+        (mean,) = axes.plot(decisions, figures.mean(0), marker=marker, markersize=4, label=method)
+        axes.fill_between(decisions, figures.min(0), figures.max(0), color=mean.get_color(), alpha=0.2, lw=0)
     axes.set(title=rules, xlabel="decisions", ylabel=label, xlim=(0, None))
     axes.xaxis.set_major_formatter(EngFormatter(sep=""))
     axes.spines[["top", "right"]].set_visible(False)
@@ -117,7 +119,7 @@ def main(
         raise ValueError(f"--seeds must be 1 or more, not {seeds}")
     runs.mkdir(parents=True, exist_ok=True)
     figure = Figure(figsize=(10, 3.8), layout="constrained")
-    rows = dict.fromkeys(METHODS, "")
+    rows = {method: [method] for method in METHODS}
     for axes, rules, budget in zip(figure.subplots(1, 2), MEASURES, (decisions, mini_decisions), strict=True):
         curves = {
             method: np.array([curve(method, rules, budget, seed, runs) for seed in range(seeds)])
@@ -126,11 +128,12 @@ def main(
         draw(axes, rules, curves)
         for method, each in curves.items():
             ends = each[:, -1, 1]
-            rows[method] += f" {ends.mean():.3f} ({ends.min():.3f} to {ends.max():.3f}) |"
+            rows[method].append(f"{ends.mean():.3f} ({ends.min():.3f} to {ends.max():.3f})")
     figure.axes[0].legend(loc="lower right", frameon=False)
     figure.savefig(plot, dpi=110)
-    print("| Method | Points under `standard` | Exploitability under `mini` |\n|---|---|---|")
-    print("\n".join(f"| {method} |{row}" for method, row in rows.items()))
+    print(heading(["Method", "Points under `standard`", "Exploitability under `mini`"]))
+    for row in rows.values():
+        print(line(row))
 
 
 if __name__ == "__main__":

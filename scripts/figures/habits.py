@@ -11,6 +11,8 @@ from daifugo_env import Bot, Decisions, Game, Move, Rules, load_bot
 from daifugo_env._support.arrays import Flags
 from daifugo_env.bots import TIERS, MoveTraits
 
+from .markdown import heading, line
+
 # Columns of the "effects" in the move features.
 REVOLUTION = 0
 EIGHT_CUT = 1
@@ -82,11 +84,10 @@ def main(settings: Settings) -> None:
     columns = [
         measure(load_bot(name, settings.seed), settings.matches, settings.seed) for name in settings.bots
     ]
-    print("| Habit | " + " | ".join(f"`{name}`" for name in settings.bots) + " |")
-    print("|---|" + "--:|" * len(columns))
+    print(heading(["Habit"], [f"`{name}`" for name in settings.bots]))
     for habit in columns[0]:
         cells = [cell(column[habit]) for column in columns]
-        print(f"| {habit} | {' | '.join(cells)} |")
+        print(line([habit, *cells]))
 
 
 if __name__ == "__main__":

@@ -3,13 +3,14 @@
 With `--out` it keeps the results, from which `daifugo enter` makes an entry for docs/leaderboard.md.
 """
 
-from collections.abc import Iterable
 from pathlib import Path
 
 import tyro
 
 from daifugo_env.arena import ArenaResult, BenchmarkResult, benchmark, save_json
 from daifugo_env.arena.suite import SUITE, TRACKS
+
+from .markdown import heading, line
 
 
 def main(bots: list[str], /, share: float = 1, workers: int = 1, out: Path | None = None) -> None:
@@ -36,17 +37,14 @@ def main(bots: list[str], /, share: float = 1, workers: int = 1, out: Path | Non
 
 
 def markdown_table(results: list[BenchmarkResult]) -> str:
-    columns, spec = [f"`{track}`" for track in TRACKS], "+.3f"
-    lines = [line(["Bot", "Score", *columns, "Rounds"]), line(["---", *["---:"] * (len(columns) + 2)])]
+    columns = [f"`{track}`" for track in TRACKS]
+    spec = "+.3f"
+    lines = [heading(["Bot"], ["Score", *columns, "Rounds"])]
     for result in sorted(results, key=lambda result: -result.score.mean):
         parts = [format(points, spec) for points in result.by_track.values()]
         rounds = sum(arena.rounds for arena in result.arenas)
         lines.append(line([f"`{result.bot.name}`", f"**{result.score:{spec}}**", *parts, f"{rounds:,}"]))
     return "\n".join(lines)
-
-
-def line(cells: Iterable[str]) -> str:
-    return f"| {' | '.join(cells)} |"
 
 
 if __name__ == "__main__":

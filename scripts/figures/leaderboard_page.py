@@ -13,7 +13,7 @@ from daifugo_env.arena.leaderboard.entries import Entry
 from daifugo_env.arena.leaderboard.files import load_entry, misstatements
 from daifugo_env.cli import run_politely
 
-from .leaderboard import line
+from .markdown import heading, line
 
 PAGE = Path(__file__).parents[2] / "docs" / "leaderboard.md"
 BEGIN = "<!-- From here to the next comment, the page is made from the entries. -->"
@@ -61,15 +61,14 @@ def read_entries(folder: Path) -> dict[str, Entry]:
 def standings(entries: dict[str, Entry]) -> list[str]:
     """Return the lines of a table for each budget that has entries."""
     lines = []
-    for budget, heading in HEADINGS.items():
+    for budget, title in HEADINGS.items():
         entered = {link: entry for link, entry in entries.items() if entry.declared.budget == budget}
         if not entered:
             continue
         tracks = list(next(iter(entered.values())).result.by_track)
         figures = ["Score", *(f"`{track}`" for track in tracks), "Runs", "Rounds"]
-        lines += [f"### {heading}", ""]
-        lines.append(line(["Entry", "Search", "Move features", *figures]))
-        lines.append(line(["---"] * 3 + ["---:"] * len(figures)))
+        lines += [f"### {title}", ""]
+        lines.append(heading(["Entry", "Search", "Move features"], figures))
         lines += [row(link, entry, tracks) for link, entry in entered.items()]
         lines.append("")
     return lines

@@ -28,6 +28,8 @@ from daifugo_env.learn import checkpoint
 from training.examples.maskable_ppo import new_model
 from training.examples.scoring import RULES
 
+from .markdown import heading, line
+
 SEEDS = (0, 1, 2)
 MATCHES = 8000
 ARENA_SEED = 2_000_000
@@ -105,8 +107,7 @@ CURVES: dict[str, Callable[[int], Rows]] = {
 
 def print_table(found: dict[str, list[Rows]]) -> None:
     """Print where each run ended, for each seed."""
-    print("| Run | CPU seconds | Against `heuristic-v0`, by seed | Against `selfplay-v1` |")
-    print("|---|--:|---|---|")
+    print(heading(["Run"], ["CPU seconds", "Against `heuristic-v0`, by seed", "Against `selfplay-v1`"]))
     for name, seeds in found.items():
         ends = np.array([rows[-1] for rows in seeds])
         cells = []
@@ -114,7 +115,7 @@ def print_table(found: dict[str, list[Rows]]) -> None:
             means = ", ".join(f"{mean:+.2f}" for mean in ends[:, column])
             widest_margin = ends[:, column + 1].max()
             cells.append(f"{means}, each ± {widest_margin:.2f}")
-        print(f"| {name} | {ends[:, 0].mean():.0f} | {' | '.join(cells)} |")
+        print(line([name, f"{ends[:, 0].mean():.0f}", *cells]))
 
 
 def print_cost_of_menu() -> None:

@@ -13,7 +13,7 @@ import tyro
 from daifugo_env import Game, Rules, arena, learn, load_bot, puzzles
 from daifugo_env.arena.estimates import Estimate
 
-from .leaderboard import line
+from .markdown import line
 
 TABLE = "heuristic-v0"  # the bot in the other seats
 SEED = 7_600_000

@@ -5,6 +5,8 @@ import tyro
 from daifugo_env import Rules
 from daifugo_env.arena import arena
 
+from .markdown import heading, line
+
 PRESETS = ("simple", "standard", "tournament", "all-in", "president", "party", "local")
 SEED = 4000  # nothing was trained or tuned on its deals
 
@@ -29,8 +31,7 @@ def main(bots: tuple[str, ...] = (), workers: int = 1) -> None:
         bots: The bots whose rows are played. By default, all.
         workers: Processes that play.
     """
-    print("| One of | Against | Players | Matches | " + " | ".join(f"`{name}`" for name in PRESETS) + " |")
-    print("|---|---|--:|--:|" + "--:|" * len(PRESETS))
+    print(heading(["One of", "Against"], ["Players", "Matches", *(f"`{name}`" for name in PRESETS)]))
     for bot, rival, players, standard, others in ROWS:
         if bots and bot not in bots:
             continue
@@ -44,7 +45,7 @@ def main(bots: tuple[str, ...] = (), workers: int = 1) -> None:
             result = arena(bot, rival, rules, matches=matches, seed=SEED, workers=workers)
             cells.append(f"{result.points:+.2f}")
         count = f"{others:,} ({standard:,} `standard`)" if 0 < others < standard else f"{standard:,}"
-        print(f"| `{bot}` | `{rival}` | {players} | {count} | {' | '.join(cells)} |", flush=True)
+        print(line([f"`{bot}`", f"`{rival}`", str(players), count, *cells]), flush=True)
 
 
 if __name__ == "__main__":

@@ -12,6 +12,8 @@ from daifugo_env.bots.search.reflex.network import Reflexes, plain_reflexes, rea
 from daifugo_env.match.internal import state_row
 from scripts.figures.intervals import student
 
+from .markdown import heading, line
+
 STRANGERS = {
     "`Plain`": "scripts.figures.plain:Plain",
     "`hard-v1`'s network": str(weights_files("hard-v1")[0]),
@@ -75,18 +77,17 @@ def interval(samples: Doubles) -> str:
 
 
 def print_short_matches(matches: int, seed: int) -> None:
-    print("| Opponent | Not adapted | " + " | ".join(f"Saved in round {number}" for number in SHOWN) + " |")
-    print("|---|--:|" + "--:|" * len(SHOWN))
+    print(heading(["Opponent"], ["Not adapted", *(f"Saved in round {number}" for number in SHOWN)]))
     for label, stranger in STRANGERS.items():
         totals = np.array([surprise(stranger, seed + match) for match in range(matches)])
         plain, adapted, counts = totals.T  # each [round, match]
         saved = (plain - adapted) / counts.mean(axis=1, keepdims=True)
-        cells = " | ".join(interval(saved[number - 1]) for number in SHOWN)
-        print(f"| {label} | {plain.sum() / counts.sum():.2f} | {cells} |", flush=True)
+        cells = [interval(saved[number - 1]) for number in SHOWN]
+        print(line([label, f"{plain.sum() / counts.sum():.2f}", *cells]), flush=True)
 
 
 def print_long_matches(seed: int) -> None:
-    print("| Opponent | Not adapted | Saved by styles | Saved with the copy |\n|---|--:|--:|--:|")
+    print(heading(["Opponent"], ["Not adapted", "Saved by styles", "Saved with the copy"]))
     for label, stranger in list(STRANGERS.items())[:2]:
         totals = np.zeros((2, LONG_MATCHES, 3))
         for method, imitates in enumerate((False, True)):
@@ -94,8 +95,8 @@ def print_long_matches(seed: int) -> None:
                 by_round = surprise(stranger, seed + match, LONG_MATCH, imitates)
                 totals[method, match] = by_round[-LAST_ROUNDS:].sum(axis=0)
         plain, adapted, counts = np.moveaxis(totals, -1, 0)  # each [method, match]
-        cells = " | ".join(map(interval, (plain - adapted) / counts))
-        print(f"| {label} | {plain.sum() / counts.sum():.2f} | {cells} |", flush=True)
+        cells = [interval(saved) for saved in (plain - adapted) / counts]
+        print(line([label, f"{plain.sum() / counts.sum():.2f}", *cells]), flush=True)
 
 
 def main(matches: int = 100, seed: int = 6000) -> None:

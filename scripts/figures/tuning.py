@@ -14,7 +14,7 @@ from daifugo_env.arena import BenchmarkResult, arena, compare_results, load_json
 from daifugo_env.arena.suite import OPPONENTS
 from daifugo_env.core.mixes import UNSEEN_MIXES
 
-from .leaderboard import line
+from .markdown import heading, line
 
 START = "selfplay-v1"
 FIRST_SEED = 7_900_000  # None of the suite's arenas has a seed from here up.
@@ -78,8 +78,7 @@ def main(
             save_json(score(START, START, mix, deals), before[mix])
             save_json(score(weights, "tuned", mix, deals), after[mix])
 
-    print(line(["Mix", f"`{START}`", "Tuned on the mix", "Gain"]))
-    print(line(["---", "---:", "---:", "---:"]))
+    print(heading(["Mix"], [f"`{START}`", "Tuned on the mix", "Gain"]))
     rows = {f"`{mix}`": [mix] for mix in mixes} | {"Average": list(mixes)}
     for label, chosen in rows.items():
         gain = compare_results(

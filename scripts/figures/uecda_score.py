@@ -16,7 +16,7 @@ from daifugo_env.uecda import read_log
 from daifugo_env.uecda.log import RULES
 from scripts.figures.intervals import student
 
-from .leaderboard import line
+from .markdown import heading, line
 
 MULTIPLE = 2.8  # above 1, since titles carry a deal's luck into later games
 FRESH_DEALS = 16  # for each game; their noise adds a sixteenth to the variance of its luck
@@ -46,8 +46,7 @@ def main(logs: list[Path], /, player: str | None = None, multiple: float = MULTI
     games = np.array([len(block) for block in blocks])
     points, luck = np.stack([block.sum(axis=0) for block in blocks], axis=1)  # each [block, name]
     print(f"Games: {games.sum():,}. Blocks: {len(blocks):,}.\n")
-    print(line(["Player", "Points a game", "Less the luck", "Worst block"]))
-    print(line(["---", "---:", "---:", "---:"]))
+    print(heading(["Player"], ["Points a game", "Less the luck", "Worst block"]))
 
     def print_row(label: str, weights: Samples, style: str) -> None:
         """Print the figures of a weighted sum of the players."""
