@@ -21,7 +21,8 @@ from .estimates import (
     weighted_sum,
 )
 from .matching import Given, Scored, Table, shared_tables
-from .results import ArenaResult, BenchmarkResult, Key, Result, SplitByTable, independent_parts, shared_deals
+from .pairing import independent_parts, shared_deals
+from .results import ArenaResult, BenchmarkResult, Key, Result, SplitByTable
 
 Method = tuple[int, Sequence[Scored]]  # 1 if it is added or -1 if it is taken away, and its runs
 

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .results import ArenaResult, BenchmarkResult, Identity, on_shared_deals, shared_deals
+from .pairing import on_shared_deals, shared_deals
+from .results import ArenaResult, BenchmarkResult, Identity
 
 Scored = ArenaResult | BenchmarkResult  # a result that is about one bot
 Table = tuple[ArenaResult, ...]  # for each result, its arena with the same opponent, rules and seed

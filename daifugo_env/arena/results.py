@@ -1,10 +1,9 @@
 """What a contest found. Every figure follows from the bots' places and wins in each deal."""
 
 from abc import ABC, abstractmethod
-from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property, reduce
+from functools import cached_property
 from typing import Any, TypeVar, cast
 
 import numpy as np
@@ -16,6 +15,7 @@ from ..text.question import Replies
 from .estimates import Estimate, Measured, Samples, estimate, weighted_sum
 from .meetings import EVERY_ROUND, Meeting, MeetingTable
 from .names import short_names
+from .pairing import average_over_tracks, on_shared_deals, signed_sum
 
 Key = TypeVar("Key")
 NO_MEETINGS = "it holds no figures by opponent or by round, which results keep from version 4 of their format"
@@ -260,7 +260,7 @@ class ComparisonResult(SplitByOpponentAndRound):
     @property
     def difference(self) -> Estimate:
         """The first's points a round minus the second's. Deal by deal, the luck that they share cancels."""
-        return estimate(_combined(self.arenas, (1, -1)))
+        return estimate(signed_sum(self.arenas, (1, -1)))
 
     def part(self, opponent: str | None = None, rounds: slice = EVERY_ROUND) -> Estimate:
         """Return the difference against one opponent, in some rounds, or both.
@@ -311,7 +311,7 @@ class RoundRobinResult(Shown):
         ratings = {}
         for name in names:
             signs = [_sign_for(name, arena) for arena in self.arenas]
-            ratings[name] = estimate(_combined(self.arenas, signs).times(1 / (2 * len(names))))
+            ratings[name] = estimate(signed_sum(self.arenas, signs).times(1 / (2 * len(names))))
         return dict(sorted(ratings.items(), key=lambda item: -item[1].mean))
 
 
@@ -374,13 +374,13 @@ class BenchmarkResult(SplitByTable):
     @property
     def score(self) -> Estimate:
         """The points a round above level, averaged over each track's arenas, and then over the tracks."""
-        return _average(self.arenas)
+        return average_over_tracks(self.arenas)
 
     def _by(self, key: Callable[[ArenaResult], Key]) -> dict[Key, Estimate]:
         groups: dict[Key, list[ArenaResult]] = {}
         for arena in self.arenas:
             groups.setdefault(key(arena), []).append(arena)
-        return {name: _average(arenas) for name, arenas in groups.items()}
+        return {name: average_over_tracks(arenas) for name, arenas in groups.items()}
 
 
 def _sign_for(name: str, arena: ArenaResult) -> int:
@@ -394,60 +394,6 @@ def _opponents_of(arena: ArenaResult) -> tuple[str, ...]:
     if arena.meetings is None:
         raise ValueError(f"this result is from an older file: {NO_MEETINGS}. Play the arena again")
     return arena.opponent_names
-
-
-def deal_numbers(arena: ArenaResult) -> NDArray[np.int64]:
-    """Return the numbers of the deals that an arena holds."""
-    return np.delete(np.arange(arena.deals + len(arena.skipped)), arena.skipped)
-
-
-def shared_deals(arenas: Sequence[ArenaResult]) -> NDArray[np.int64]:
-    """Return the numbers of the deals that all these arenas have played."""
-    return reduce(np.intersect1d, map(deal_numbers, arenas))
-
-
-def on_shared_deals(arenas: Sequence[ArenaResult], figures: Sequence[Measured]) -> list[Measured]:
-    """Return a figure of each arena, cut down to the deals that all of them have played."""
-    shared = shared_deals(arenas)
-    pairs = zip(arenas, figures, strict=True)
-    return [figure.only(np.isin(deal_numbers(arena), shared)) for arena, figure in pairs]
-
-
-def _combined(arenas: Sequence[ArenaResult], signs: Sequence[int]) -> Measured:
-    """Return their points added or taken away deal by deal, as far as all have played."""
-    return weighted_sum(on_shared_deals(arenas, [arena.measured_points for arena in arenas]), signs)
-
-
-def _average(arenas: Sequence[ArenaResult]) -> Estimate:
-    """Return their points, averaged over each track and then over the tracks."""
-    parts = independent_parts([(arena,) for arena in arenas])  # as the tables of a single run
-    return estimate(*(part[0] for part in parts))
-
-
-def independent_parts(tables: Sequence[Sequence[ArenaResult]]) -> list[list[Measured]]:
-    """Cut some runs' scores into parts that share no luck. Each run's parts add up to its score.
-
-    Args:
-        tables: [table][run]: the arena that each run played with one table's opponent, rules and seed.
-
-    Returns:
-        [part][run]: points, on the deals that all the runs share.
-    """
-    groups: dict[tuple[str, object], list[ArenaResult]] = {}
-    for index, table in enumerate(tables):
-        # A batch holds deals of each of a track's arenas against one opponent, which makes those one part.
-        is_batched = any(arena.batch_size > 1 for arena in table)
-        luck = table[0].opponent.name if is_batched else index
-        groups.setdefault((table[0].track, luck), []).extend(table)
-    tables_by_track = Counter(table[0].track for table in tables)
-    runs = len(tables[0])
-    parts = []
-    for (track, _), arenas in groups.items():
-        points = on_shared_deals(arenas, [arena.measured_points for arena in arenas])
-        by_run = [points[run::runs] for run in range(runs)]  # since the runs take turns in `arenas`
-        weight = 1 / (len(tables_by_track) * tables_by_track[track])
-        parts.append([weighted_sum(own, [1] * len(own)).times(weight) for own in by_run])
-    return parts
 
 
 Result = ArenaResult | ComparisonResult | RoundRobinResult | BenchmarkResult
