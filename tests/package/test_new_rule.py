@@ -39,7 +39,7 @@ ADDITIONS = [
 ]
 
 
-def with_the_rule_off():
+def with_the_rule_off(onnx_file):
     """What must not change."""
     rng = random.Random(0)
     mixes = [random_mix(rng).to_dict() for _ in range(96)]
@@ -51,6 +51,7 @@ def with_the_rule_off():
         "observation": step.observation[:, :413],
         "move features": step.move_features,
         "logits": load_bot(policy).score(step),
+        "ONNX logits": load_bot(onnx_file).score(step),
         "values": network.values(step),
         "reflex biases": plain_reflexes(read_reflex(reflex).embeddings, Rules.preset("local")).gates,
         "reflex rows": rows_for(step).moves,
@@ -72,7 +73,17 @@ def leading_a_six(rules):
 
 
 @pytest.fixture(scope="module")
-def in_the_copy(tmp_path_factory):
+def onnx_file(tmp_path_factory):
+    """A file from before the rule was added."""
+    from daifugo_env.bots.modules import save_onnx  # here, so that the copy need not import Torch
+
+    path = tmp_path_factory.mktemp("onnx") / "policy.onnx"
+    save_onnx(path, daifugo_env.load_policy("easy-v1"))
+    return path
+
+
+@pytest.fixture(scope="module")
+def in_the_copy(tmp_path_factory, onnx_file):
     folder = tmp_path_factory.mktemp("new_rule")
     package = folder / "daifugo_env"
     shutil.copytree(ROOT / "daifugo_env", package, ignore=shutil.ignore_patterns("table", "__pycache__"))
@@ -82,13 +93,13 @@ def in_the_copy(tmp_path_factory):
         assert text.count(anchor) == 1, (file, anchor)
         (package / file).write_text(text.replace(anchor, added + anchor), encoding="utf-8")
     environment = os.environ | {"NUMBA_DISABLE_JIT": "1", "PYTHONPATH": str(folder)}
-    return pickle.loads(subprocess.check_output([sys.executable, __file__], env=environment))
+    return pickle.loads(subprocess.check_output([sys.executable, __file__, onnx_file], env=environment))
 
 
-def test_while_it_is_off_nothing_changes(in_the_copy):
+def test_while_it_is_off_nothing_changes(in_the_copy, onnx_file):
     assert in_the_copy["size"] == OBSERVATION_SIZE + 1
-    for name, before in with_the_rule_off().items():
-        if name in ("logits", "values"):
+    for name, before in with_the_rule_off(onnx_file).items():
+        if name in ("logits", "ONNX logits", "values"):
             np.testing.assert_allclose(in_the_copy["off"][name], before, atol=1e-4, err_msg=name)
         else:
             np.testing.assert_array_equal(in_the_copy["off"][name], before, name)
@@ -119,7 +130,7 @@ def test_once_it_is_on_it_is_played_and_shown(in_the_copy):
 if __name__ == "__main__":
     found = {
         "size": OBSERVATION_SIZE,
-        "off": with_the_rule_off(),
+        "off": with_the_rule_off(sys.argv[1]),
         "checkpoint": checkpoint(),
         "on": leading_a_six(Rules(new_cut=True)),
         "off again": leading_a_six(Rules()),
