@@ -108,6 +108,13 @@ def load(settings: Settings) -> tuple[Kept, Progress, Tensors]:
     return kept, progress, tensors
 
 
+def start_of(folder: Path) -> str | None:
+    """Return what the run in a folder started from, with the version that a bare name then meant."""
+    _, about = read_tensors(folder / CHECKPOINT, formats.CHECKPOINT)
+    start: str | None = about["settings"]["start_from"]
+    return start
+
+
 def lock(settings: Settings) -> AbstractContextManager[None]:
     """Return a context that keeps any other run out of the folder."""
     refusal = f"another run is training in {settings.out}; stop it, or give this one another --out"
