@@ -20,7 +20,8 @@ def average(old: str, new: str, /, out: Path, share: float = 0.6) -> None:
         old: A shipped bot or a weights file.
         new: A shipped bot or a weights file whose training started from the old one.
         out: The weights file to write.
-        share: The new policy's share in each weight whose input both policies read.
+        share: The new policy's share in each weight whose input both policies read. With 0, the old policy
+            only gets the new critic.
     """
     if not 0 <= share <= 1:
         raise ValueError(f"--share must be from 0 to 1, not {share}")

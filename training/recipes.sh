@@ -4,6 +4,7 @@
 set -euo pipefail
 
 self_play() { python -m daifugo_env train --out "runs/$1" "${@:2}"; }
+on_two_cores() { torchrun --standalone --nproc-per-node 2 -m daifugo_env train --out "runs/$1" "${@:2}"; }
 imitate() { python -m training.imitate "$1" --out "runs/$2.safetensors" "${@:3}"; }
 distil() { python -m training.distil "$1" --seed 1 --out "runs/$2.safetensors" "${@:3}"; }
 
@@ -22,7 +23,19 @@ for name; do
     easy | easy-v1) imitate greedy easy "${family[@]}" uecda ;;
     normal | normal-v1) imitate orderly normal "${family[@]}" uecda ;;
     hard | hard-v1) self_play hard "${small[@]}" --decisions 3000000 "${family[@]}" uecda ;;
-    selfplay | selfplay-v1)
+    selfplay | selfplay-v2)
+        mix=(--mix-seed 21 "${sizes[@]}" --rules standard standard standard standard everyday all-in "${rare[@]}" custom-v1 custom-v1)
+        python -m training.widen selfplay-v1 --critic-width 320 --out runs/selfplay-v2-1.safetensors
+        self_play selfplay-v2-2 --start-from runs/selfplay-v2-1.safetensors --seed 11 --decisions 62455808 --games 4096 \
+            --learning-rate 0.0012 --entropy 0.06 --final-entropy 0.005 --rules standard --place-values 1.07 0.41 -0.56 -0.93
+        on_two_cores selfplay-v2-3 --start-from runs/selfplay-v2-2/policy.safetensors --seed 21 --decisions 153092096 --games 8192 \
+            --learning-rate 0.0011 --entropy 0.06 --final-entropy 0.005 --title-values "${mix[@]}"
+        # Only this run's critic is kept: it values the round's own reward again.
+        on_two_cores selfplay-v2-4 --start-from runs/selfplay-v2-3/policy.safetensors --seed 22 --decisions 3211264 --games 2048 \
+            --learning-rate 0.0003 --entropy 0.005 --final-entropy 0.005 "${mix[@]}"
+        python -m training.average runs/selfplay-v2-{3,4}/policy.safetensors --share 0 --out runs/selfplay-v2.safetensors
+        ;;
+    selfplay-v1)
         # The shipped run had a budget of 36,000,000 and was stopped here, so its learning rate fell less.
         self_play selfplay-1 --start-from selfplay-v0 --seed 4 --mix-seed 4 --decisions 6750000 --games 4096 \
             --learning-rate 0.0015 --entropy 0.05 --final-entropy 0.04 "${family[@]}"
@@ -49,6 +62,6 @@ for name; do
         self_play selfplay-uecda-v0 --start-from runs/uecda-2/policy.safetensors --seed 3 --minutes 28 \
             --learning-rate 0.0009 --entropy 0.025 --place-values 1.09 0.57 -0.15 -0.6 -0.91 "${further[@]}"
         ;;
-    *) echo "usage: $0 NAME..., from easy, normal, hard, selfplay, expert, normal-v0 and selfplay-v0" >&2 && exit 2 ;;
+    *) echo "usage: $0 NAME..., from easy, normal, hard, selfplay, expert, normal-v0, selfplay-v0 and selfplay-v1" >&2 && exit 2 ;;
     esac
 done

@@ -45,7 +45,7 @@ def _neural(files: list[Path], seed: int, move_filter: MoveFilter | None = None)
     return NeuralBot([*map(read_network, files)], seed, move_filter)
 
 
-_SELFPLAY = ("selfplay-v1", "selfplay-uecda-v0")
+_SELFPLAY_V1 = ("selfplay-v1", "selfplay-uecda-v0")
 _SHALLOW = Search(candidates=3, least_prior=0.05, deals=12, depth=2, effort=1, prior_weight=0.02, memory=0.6)
 _QUICK = Search(
     candidates=8,
@@ -79,13 +79,14 @@ _SHIPPED = {
     "random-v0": _Shipped(lambda _, seed: RandomBot(seed)),
     "heuristic-v0": _Shipped(lambda _, seed: HeuristicBot(seed)),
     "selfplay-v0": _Shipped(_neural, ("selfplay-v0", "selfplay-uecda-v0")),
-    "selfplay-v1": _Shipped(_neural, _SELFPLAY),
+    "selfplay-v1": _Shipped(_neural, _SELFPLAY_V1),
+    "selfplay-v2": _Shipped(_neural, ("selfplay-v2", "selfplay-uecda-v0")),
     "easy-v1": _Shipped(partial(_neural, move_filter=MoveFilter(always_answers=True)), ("easy-v1",)),
     "normal-v0": _Shipped(partial(_neural, move_filter=MoveFilter(presses=False)), ("normal-v0",)),
     "normal-v1": _Shipped(partial(_neural, move_filter=MoveFilter()), ("normal-v1",)),
     "hard-v1": _Shipped(partial(SearchBot, search=_SHALLOW), ("hard-v1",)),
     "expert-v1": _Shipped(
-        partial(SearchBot, search=_QUICK, uecda=_TOURNAMENT), (*_SELFPLAY, "reflex-uecda-v1", "reflex-v1")
+        partial(SearchBot, search=_QUICK, uecda=_TOURNAMENT), (*_SELFPLAY_V1, "reflex-uecda-v1", "reflex-v1")
     ),
 }
 _LATEST = {name.rpartition("-v")[0]: name for name in _SHIPPED}

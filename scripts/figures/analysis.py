@@ -13,7 +13,7 @@ from daifugo_env import BatchEnv, Game, View, load_bot
 from daifugo_env.bots import Analyst, Prospect
 from daifugo_env.table.coach.ranking import Option
 
-PLAYERS = ("easy", "normal", "heuristic", "selfplay", "selfplay")
+PLAYERS = ("easy-v1", "normal-v1", "heuristic-v0", "selfplay-v1", "selfplay-v1")
 SHARE = 0.04  # of a match's decisions that are analysed, so that few come from one round
 GAMES = 256  # that are sampled from one view
 

@@ -84,7 +84,7 @@ def example(name: str, seed: int) -> Rows:
 
 
 class OnAMenu:
-    """The bot `selfplay`, which may choose only among the moves that a menu of 32 shows."""
+    """The bot `selfplay-v1`, which may choose only among the moves that a menu of 32 shows."""
 
     stateless = True
 
@@ -121,7 +121,7 @@ def print_table(found: dict[str, list[Rows]]) -> None:
 def print_cost_of_menu() -> None:
     for rules in (Rules(), Rules.preset("local"), Rules(players=2, jokers=2)):
         result = compare(OnAMenu(), "selfplay-v1", "selfplay-v1", rules, matches=8000, seed=ARENA_SEED)
-        print(f"selfplay on a menu of 32, {rules.name} rules for {rules.players}: {result.difference}")
+        print(f"selfplay-v1 on a menu of 32, {rules.name} rules for {rules.players}: {result.difference}")
 
 
 def draw(found: dict[str, list[Rows]], plot: Path) -> None:

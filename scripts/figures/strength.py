@@ -12,10 +12,14 @@ SEED = 4000  # nothing was trained or tuned on its deals
 
 # The bot, its opponents, the players, and the matches of four rounds under standard and under the others.
 ROWS = [
+    ("selfplay-v2", "selfplay-v1", 2, 4096, 4096),
+    ("selfplay-v2", "selfplay-v1", 3, 4200, 4200),
+    ("selfplay-v2", "selfplay-v1", 4, 32_768, 8192),
+    ("selfplay-v2", "selfplay-v1", 5, 8000, 8000),
     ("selfplay-v1", "selfplay-v0", 4, 4096, 4096),
-    ("selfplay-v1", "heuristic-v0", 3, 1200, 1200),
-    ("selfplay-v1", "heuristic-v0", 4, 2048, 2048),
-    ("selfplay-v1", "heuristic-v0", 5, 3200, 3200),
+    ("selfplay-v2", "heuristic-v0", 3, 1200, 1200),
+    ("selfplay-v2", "heuristic-v0", 4, 2048, 2048),
+    ("selfplay-v2", "heuristic-v0", 5, 3200, 3200),
     ("easy-v1", "random-v0", 4, 1024, 1024),
     ("normal-v1", "easy-v1", 4, 2048, 2048),
     ("hard-v1", "normal-v1", 4, 1024, 1024),

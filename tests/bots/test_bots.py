@@ -162,6 +162,16 @@ def test_the_ladder(better, worse):
     assert arena(better, worse, matches=160, seed=11).points.low > 0.1
 
 
+def test_the_latest_network_beats_a_table_of_the_one_before():
+    assert arena("selfplay", "selfplay-v1", matches=4096, seed=11).points.low > 0
+
+
+def test_under_uecda_every_version_of_selfplay_plays_alike():
+    step = BatchEnv("uecda", 64, seed=0).reset()
+    first, *later = (load_bot(f"selfplay-v{version}").score(step) for version in range(3))
+    assert all(np.array_equal(scores, first) for scores in later)
+
+
 @pytest.mark.parametrize("name", ["heuristic", *TIERS])
 def test_no_plain_foul(name):
     rules, bot = Rules.preset("tournament", players=3), load_bot(name)

@@ -144,6 +144,21 @@ def test_a_loaded_critic_values_arrays_as_the_bot_does(step):
 
 
 @torch.no_grad()
+def test_the_latest_critic_values_the_round_alone_and_not_its_titles():
+    """Third place has a reward of -1/3, and a title value of about -0.53."""
+    bot, critic = load_bot("selfplay"), load_critic("selfplay")
+    batch = BatchEnv("standard", 128, seed=0, skip_forced=True)
+    step, of_thirds = batch.reset(), []
+    for _ in range(120):
+        values, movers = critic(step.observation, step.state).numpy(), step.seat.copy()
+        step = batch.step(bot.act_batch(step))
+        games, thirds = np.nonzero(np.isclose(step.rewards, -1 / 3))
+        of_thirds += list(values[games, (thirds - movers[games]) % 4])
+    assert len(of_thirds) > 200
+    assert np.median(of_thirds) == pytest.approx(-1 / 3, abs=0.08)
+
+
+@torch.no_grad()
 @pytest.mark.parametrize(("width", "head"), [(3, 2), (64, 65), (130, 40)])
 def test_the_networks_are_the_same_without_torch(width, head, step, wider):
     torch.manual_seed(0)
