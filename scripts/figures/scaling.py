@@ -43,7 +43,7 @@ def read_points(path: Path) -> list[Point]:
 
 
 def add_points(path: Path, weights: Path, run: str, core_minutes: float) -> None:
-    """Score some weights against a table of the yardstick, and add a row to the data for each set of rules."""
+    """Score some weights against a table of the yardstick, and add a row for each set of rules."""
     for rules, matches in MATCHES.items():
         found = arena(weights, YARDSTICK, rules, matches=matches, seed=SEED).points
         point = Point(run, core_minutes, rules, round(found.mean, 4), round(found.margin, 4))
