@@ -78,9 +78,9 @@ class PPO:
         self.games = games
         self.learner = games.learner
         self.settings = games.settings
-        self.rewards = PlaceRewards(games.settings)
         seated = games.step.observation[:, OBSERVATION_SLICES["seated"]]
         self.players = seated.sum(1, keepdims=True).astype(int)  # each game's table size, as [N, 1]
+        self.rewards = PlaceRewards(games.settings, self.players)
 
     @torch.no_grad()
     def rollout(self) -> list[PPOMinibatch]:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .._support.arrays import Floats
+from .._support.arrays import Floats, Ints
 from ..bots.loading import weights_files
 from ..bots.search.reflex.network import read_reflex
 from ..bots.search.titles import place_values
@@ -15,17 +15,21 @@ APPRAISER = "expert-v1"
 
 
 class PlaceRewards:
-    """Turns the rewards of a run's games into those that the run learns from."""
+    """Turns the rewards of a run's games into those that the run learns from.
 
-    def __init__(self, settings: Settings) -> None:
+    Args:
+        settings: The run's settings.
+        players: Each game's table size, as [games, 1].
+    """
+
+    def __init__(self, settings: Settings, players: Ints) -> None:
+        self._players = players
         rule_sets = settings.rule_sets()[: settings.games]
         values = {rules: _values_at(settings, rules) for rules in dict.fromkeys(rule_sets)}
         self._values = np.zeros((settings.games, MAX_PLAYERS), np.float32)  # by game and place
-        self._players = np.zeros((settings.games, 1), np.int64)
         for game in range(settings.games):
             rules = rule_sets[game % len(rule_sets)]
             self._values[game, : rules.players] = values[rules]
-            self._players[game] = rules.players
 
     def paid_for(self, rewards: Floats) -> Floats:
         """Return what each of five seats is paid, as [games, 5], for a step with these rewards."""
