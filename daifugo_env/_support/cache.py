@@ -23,7 +23,7 @@ import platformdirs
 from numba.core import caching, compiler, serialize
 
 from .files import write_atomically
-from .shipped import shipped_code
+from .shipped import SETTINGS, shipped_code
 from .sources import sources_hash
 
 _TOOLS = sys.version, numba.__version__, llvmlite.__version__, np.__version__
@@ -65,9 +65,8 @@ class DiskCache(caching.NullCache):  # type: ignore[misc]
             return None
         function = self._function
         code = (function.__module__, sources_hash(Path(function.__code__.co_filename)), signature)
-        options = (numba.config.OPT, numba.config.BOUNDSCHECK)
         processor = context.codegen().magic_tuple()
-        key = hashlib.sha256(repr((code, _TOOLS, options, processor)).encode())
+        key = hashlib.sha256(repr((code, _TOOLS, SETTINGS, processor)).encode())
         return folder / f"{function.__name__}-{key.hexdigest()[:24]}.nbc"
 
 

@@ -25,7 +25,7 @@ from .sources import PACKAGE, sources_hash
 SERIES = ".".join(numba.__version__.split(".")[:2])
 ARCHIVE = Path(__file__).with_name("bitcode") / f"numba-{SERIES}.zip"
 
-_SETTINGS = repr((numba.config.OPT, numba.config.BOUNDSCHECK))
+SETTINGS = repr((numba.config.OPT, numba.config.BOUNDSCHECK))  # those of Numba's that change the code
 # Bitcode holds offsets into words and into Python's objects. A free-threaded Python has larger objects.
 _LAYOUT = repr((sys.byteorder, sys.maxsize, object.__basicsize__))
 
@@ -79,4 +79,4 @@ def _is_current(member: str) -> bool:
 
 
 def _system_key() -> str:
-    return hashlib.sha256((_SETTINGS + _LAYOUT).encode()).hexdigest()[:8]
+    return hashlib.sha256((SETTINGS + _LAYOUT).encode()).hexdigest()[:8]
