@@ -7,6 +7,12 @@ self_play() { python -m daifugo_env train --out "runs/$1" "${@:2}"; }
 on_two_cores() { torchrun --standalone --nproc-per-node 2 -m daifugo_env train --out "runs/$1" "${@:2}"; }
 imitate() { python -m training.imitate "$1" --out "runs/$2.safetensors" "${@:3}"; }
 distil() { python -m training.distil "$1" --seed 1 --out "runs/$2.safetensors" "${@:3}"; }
+# Keeps the policy of a run on title values, and teaches its critic the round's own reward again.
+refit_critic() {
+    on_two_cores "$1-critic" --start-from "runs/$1/policy.safetensors" --decisions 3211264 --games 2048 \
+        --learning-rate 0.0003 --entropy 0.005 --final-entropy 0.005 "${@:3}"
+    python -m training.average "runs/$1/policy.safetensors" "runs/$1-critic/policy.safetensors" --share 0 --out "runs/$2.safetensors"
+}
 
 long=(--seed 1 --mix-seed 1 --games 4096 --learning-rate 0.003 --checkpoint-seconds 120)
 further=(--rules uecda --games 8192 --steps 12 --final-entropy 0.01)
@@ -30,10 +36,14 @@ for name; do
             --learning-rate 0.0012 --entropy 0.06 --final-entropy 0.005 --rules standard --place-values 1.07 0.41 -0.56 -0.93
         on_two_cores selfplay-v2-3 --start-from runs/selfplay-v2-2/policy.safetensors --seed 21 --decisions 153092096 --games 8192 \
             --learning-rate 0.0011 --entropy 0.06 --final-entropy 0.005 --title-values "${mix[@]}"
-        # Only this run's critic is kept: it values the round's own reward again.
-        on_two_cores selfplay-v2-4 --start-from runs/selfplay-v2-3/policy.safetensors --seed 22 --decisions 3211264 --games 2048 \
-            --learning-rate 0.0003 --entropy 0.005 --final-entropy 0.005 "${mix[@]}"
-        python -m training.average runs/selfplay-v2-{3,4}/policy.safetensors --share 0 --out runs/selfplay-v2.safetensors
+        refit_critic selfplay-v2-3 selfplay-v2-4 --seed 22 "${mix[@]}"
+        python -m training.widen runs/selfplay-v2-4.safetensors --width 320 --head 192 --out runs/selfplay-v2-5.safetensors
+        mix=(--mix-seed 31 --players 2 3 3 4 4 4 4 4 4 4 4 4 4 5 5
+            --rules standard standard standard standard standard standard standard standard standard
+            everyday everyday all-in "${rare[@]}" custom-v1 custom-v1)
+        on_two_cores selfplay-v2-6 --start-from runs/selfplay-v2-5.safetensors --seed 31 --decisions 184025088 --games 8192 \
+            --learning-rate 0.0011 --entropy 0.1 --final-entropy 0.005 --gae-lambda 0.75 --title-values "${mix[@]}"
+        refit_critic selfplay-v2-6 selfplay-v2 --seed 32 "${mix[@]}"
         ;;
     selfplay-v1)
         # The shipped run had a budget of 36,000,000 and was stopped here, so its learning rate fell less.
