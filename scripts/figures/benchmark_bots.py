@@ -10,7 +10,7 @@ from daifugo_env.runners.contract import prepare
 
 from .markdown import heading, line
 
-BOTS = ("heuristic-v0", "selfplay-v1", "easy-v1", "normal-v1", "hard-v1", "expert-v1")
+BOTS = ("heuristic-v0", "selfplay-v1", "selfplay-v2", "easy-v1", "normal-v1", "hard-v1", "expert-v1")
 # Fewer players hold more cards, and have more moves.
 LARGE_HANDS = [Rules.preset(name, players=n, jokers=2) for name in ("all-in", "local") for n in (2, 3)]
 TABLES = [rules.replace(rounds=2) for rules in (*PRESETS.values(), *LARGE_HANDS)]

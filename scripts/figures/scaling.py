@@ -82,12 +82,12 @@ def main(weights: Path | None = None, run: str = "", core_minutes: float = 0, da
             raise ValueError("--weights needs --run, and --core-minutes above 0")
         add_points(data, weights, run, core_minutes)
     points = read_points(data)
-    figure = Figure(figsize=(10, 3.8), layout="constrained")
+    figure = Figure(figsize=(10, 4), layout="constrained")
     for axes, rules in zip(figure.subplots(1, len(MATCHES)), MATCHES, strict=True):
         draw(axes, rules, points)
     figure.axes[0].set_ylabel(f"points a round against {YARDSTICK}")
     lines, labels = figure.axes[0].get_legend_handles_labels()
-    figure.legend(lines, labels, loc="outside lower center", ncols=len(labels), frameon=False)
+    figure.legend(lines, labels, loc="outside lower center", ncols=2, frameon=False)
     figure.savefig(data.with_suffix(".png"), dpi=110)
 
 
