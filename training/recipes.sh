@@ -7,7 +7,7 @@ self_play() { python -m daifugo_env train --out "runs/$1" "${@:2}"; }
 on_two_cores() { torchrun --standalone --nproc-per-node 2 -m daifugo_env train --out "runs/$1" "${@:2}"; }
 imitate() { python -m training.imitate "$1" --out "runs/$2.safetensors" "${@:3}"; }
 distil() { python -m training.distil "$1" --seed 1 --out "runs/$2.safetensors" "${@:3}"; }
-# Keeps the policy of a run on title values, and teaches its critic the round's own reward again.
+# refit_critic RUN OUT FLAGS... keeps the policy of a run on title values, and teaches its critic the round's own reward again.
 refit_critic() {
     on_two_cores "$1-critic" --start-from "runs/$1/policy.safetensors" --decisions 3211264 --games 2048 \
         --learning-rate 0.0003 --entropy 0.005 --final-entropy 0.005 "${@:3}"
