@@ -18,14 +18,14 @@ from .markdown import line
 TABLE = "heuristic-v0"  # the bot in the other seats
 SEED = 7_600_000
 # The deals that each bot plays: fewer for those that search.
-DEALS = dict.fromkeys(("random-v0", "easy-v1", "normal-v1", "heuristic-v0", "selfplay-v1"), 1000)
-DEALS |= {"hard-v1": 100, "expert-v1": 20}
+WITHOUT_SEARCH = ("random-v0", "easy-v1", "normal-v1", "heuristic-v0", "selfplay-v1", "selfplay-v2")
+DEALS = dict.fromkeys(WITHOUT_SEARCH, 1000) | {"hard-v1": 100, "expert-v1": 20}
 DECISIONS = 1_048_576  # of the training run
 CHECKPOINTS = (1, 4, 16)  # in sixteenths of that run
 
 
 def main(out: Path = Path("runs/puzzles"), sets: tuple[str, ...] = ("standard", "house")) -> None:
-    """Score ten agents both ways, and print Markdown.
+    """Score eleven agents both ways, and print Markdown.
 
     Args:
         out: A folder for the run and the results. What is already there is used again.
