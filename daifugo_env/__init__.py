@@ -23,7 +23,7 @@ from .match.events import Event
 from .match.game import Game
 from .match.view import View
 
-__version__ = "0.3.0"
+__version__ = "0.4.0"
 __all__ = [
     "MOVE_SIZE",
     "MOVE_SLICES",

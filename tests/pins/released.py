@@ -45,6 +45,7 @@ BOTS = {
         [f"{name}-v1" for name in ("selfplay", "easy", "normal", "hard", "expert")],
         presets("president", "party", "local", "mini", "standard", "uecda"),
     ),
+    "0.4.0": (["selfplay-v2"], TABLES),
 }
 # By release, likewise: its public modules and its commands.
 MODULES = {
@@ -53,6 +54,7 @@ MODULES = {
         *(".learn", ".spiel", ".table", ".uecda"),
     ],
     "0.3.0": [".puzzles", ".text"],
+    "0.4.0": [".report"],
 }
 COMMANDS = {
     "0.2.0": [
@@ -67,6 +69,11 @@ COMMANDS = {
             f"training.examples.{name}"
             for name in ("selfplay_ppo", "selfplay_jax", "league", "search", "grpo")
         ),
+    ],
+    "0.4.0": [
+        *(f"daifugo_env {name}" for name in ("combine-runs", "compare-results", "enter", "report")),
+        *(f"training.examples.{name}" for name in ("clone", "spiel_cfr", "spiel_ismcts")),
+        "training.widen",
     ],
 }
 
@@ -190,6 +197,16 @@ def memory_arrays(rules):
         yield from (step.history, step.round_done)
 
 
+def pool_arrays(rules):
+    """Who is drawn for each seat, and how they play, on two threads."""
+    rng, pool = random.Random(0), {"heuristic-v0": 2, Arbitrary(): 1}
+    many = gymnasium.make_vec(GYMNASIUM_ID, 4, rules=rules, opponents=pool, threads=2)
+    seen, info = many.reset(seed=3)
+    for _ in range(150):
+        yield from (as_released(seen), info["opponent_ids"])
+        seen, *_, info = many.step([any_legal(mask, rng) for mask in info["action_mask"]])
+
+
 PATHS = {
     "0.2.0": {
         "aec": aec_arrays,
@@ -200,6 +217,7 @@ PATHS = {
         "arena": arena_arrays,
     },
     "0.3.0": {"menu": menu_arrays, "across rounds": memory_arrays},
+    "0.4.0": {"pool": pool_arrays},
 }
 
 
@@ -346,15 +364,16 @@ def write_puzzles(out):
 
 
 def write_interface(out):
-    """A name counts if the docs show it, and a member if they show it after a dot or by itself."""
+    """Pin the names that the docs show, and the members that they show after a dot or by themselves."""
     checkout = Path(package.__file__).parents[1]
     pages = [checkout / "README.md", *checkout.glob("docs/*.md")]
     code = " ".join(re.findall(r"```.*?```|`[^`]+`", "".join(page.read_text() for page in pages), re.DOTALL))
     words, members = set(re.findall(r"\w+", code)), set(re.findall(r"[.`](\w+)", code))
+    has_reference = package.__version__ >= "0.4.0"  # which shows every public name
 
     def is_shown(name):
         owner, dot, member = name.partition(":")[2].partition(".")
-        return owner in words and (not dot or member in members)
+        return (has_reference or owner in words) and (not dot or member in members)
 
     names = {name: value for name, value in public_names().items() if is_shown(name)}
     commands = {command: flags(command) for command in so_far(COMMANDS)}
