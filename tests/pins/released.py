@@ -198,7 +198,7 @@ def memory_arrays(rules):
 
 
 def pool_arrays(rules):
-    """Who is drawn for each seat, and how they play, on two threads."""
+    """Yield the observations of games against a pool, on two threads, and who was drawn for each seat."""
     rng, pool = random.Random(0), {"heuristic-v0": 2, Arbitrary(): 1}
     many = gymnasium.make_vec(GYMNASIUM_ID, 4, rules=rules, opponents=pool, threads=2)
     seen, info = many.reset(seed=3)
@@ -369,7 +369,8 @@ def write_interface(out):
     pages = [checkout / "README.md", *checkout.glob("docs/*.md")]
     code = " ".join(re.findall(r"```.*?```|`[^`]+`", "".join(page.read_text() for page in pages), re.DOTALL))
     words, members = set(re.findall(r"\w+", code)), set(re.findall(r"[.`](\w+)", code))
-    has_reference = package.__version__ >= "0.4.0"  # which shows every public name
+    # From 0.4.0 on, the docs have a reference that shows every public name.
+    has_reference = package.__version__ >= "0.4.0"
 
     def is_shown(name):
         owner, dot, member = name.partition(":")[2].partition(".")
